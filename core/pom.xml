@@ -1,0 +1,44 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.colonnade</groupId>
+    <artifactId>colonnade-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>colonnade-core</artifactId>
+  <description>Schemas, tuples, the store API, the engine interface and the memory engine.</description>
+
+  <properties>
+    <module.name>dev.colonnade</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-comparators</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>msgpack-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.util</groupId>
+      <artifactId>java-merge-sort</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,207 @@
+package dev.colonnade;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.colonnade.comparators.Bytes;
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.RecordCursor;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.records.Selection;
+import java.lang.ref.Cleaner;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One read, which streams and sees the moment at which its first item was asked for. Not
+ * thread-safe, and good for one use.
+ *
+ * <pre>{@code
+ * Page<Grade> passed = ranking.read(Slice.atLeast(10)).as(Grade.class).page(50);
+ *
+ * try (Cursor<Column> all = ranking.read(Slice.all())) {
+ *   all.forEachRemaining(System.out::println);
+ * }
+ * }</pre>
+ *
+ * <p>Reading to the end closes it, as do {@link #toList}, {@link #count} and {@link #page(int)}.
+ */
+public final class Cursor<T> implements Iterator<T>, AutoCloseable {
+  private static final int USUAL_CHUNK = 128;
+
+  /** Releases the snapshots of cursors that were dropped half read. */
+  private static final Supplier<Cleaner> CLEANER = Suppliers.memoize(Cleaner::create);
+
+  private final Database database;
+  private final Layout layout;
+  private final int depth;
+  private final Function<RecordCursor, T> assemble;
+  private final long limit;
+  private Selection selection;
+  private long expected;
+  private long taken;
+  private @Nullable RecordCursor records;
+  private Cleaner.@Nullable Cleanable release;
+  private boolean exhausted;
+  private boolean closed;
+
+  /** {@code assemble} takes the records that share their first {@code depth} fields. */
+  Cursor(
+      Database database,
+      Layout layout,
+      Selection selection,
+      long limit,
+      int depth,
+      Function<RecordCursor, T> assemble) {
+    this.database = database;
+    this.layout = layout;
+    this.selection = selection;
+    this.limit = limit;
+    this.expected = limit == Long.MAX_VALUE ? USUAL_CHUNK : limit;
+    this.depth = depth;
+    this.assemble = assemble;
+  }
+
+  static Cursor<Column> ofColumns(
+      Database database, Layout layout, Selection selection, long limit) {
+    return new Cursor<>(
+        database,
+        layout,
+        selection,
+        limit,
+        layout.identitySize(),
+        records -> new Column(records.next()));
+  }
+
+  /** Returns this read with each column as a Java record: see {@link Column#as}. */
+  public <R extends Record> Cursor<R> as(Class<R> type) {
+    checkUnread();
+    checkState(depth == layout.identitySize(), "a supercolumn is not one record");
+    RecordMapping<R> mapping = RecordMapping.of(type, layout);
+    return new Cursor<>(
+        database, layout, selection, limit, depth, each -> mapping.read(each.next()));
+  }
+
+  @Override
+  public boolean hasNext() {
+    database.checkOpen();
+    if (exhausted) {
+      return false;
+    }
+    checkState(!closed, "the cursor is closed");
+    if (taken >= limit || !records().hasNext()) {
+      close();
+      exhausted = true;
+    }
+    return !exhausted;
+  }
+
+  @Override
+  public T next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    taken++;
+    return assemble.apply(records());
+  }
+
+  private RecordCursor records() {
+    if (records == null) {
+      RecordReader reader = database.read();
+      release = CLEANER.get().register(this, reader::close);
+      records = reader.select(layout, selection, expected);
+    }
+    return records;
+  }
+
+  /** Returns all that is left. */
+  public List<T> toList() {
+    try (Cursor<T> rest = this) {
+      return ImmutableList.copyOf(rest);
+    }
+  }
+
+  /** Counts what is left, by reading it. */
+  public long count() {
+    try (Stream<T> rest = stream()) {
+      return rest.mapToLong(unused -> 1).sum();
+    }
+  }
+
+  /** Returns what is left as a stream, which closes this cursor when it is closed. */
+  public Stream<T> stream() {
+    return Streams.stream(this).onClose(this::close);
+  }
+
+  /** Returns the first page, of at most {@code size} items. */
+  public Page<T> page(int size) {
+    checkUnread();
+    checkArgument(size > 0, "a page holds at least one item, not %s", size);
+    expected = Math.min(limit, size + 1L);
+    try (Cursor<T> rest = this) {
+      List<T> items = new ArrayList<>();
+      byte[] last = {};
+      while (items.size() < size && rest.hasNext()) {
+        last = records().peek().prefix(depth);
+        items.add(rest.next());
+      }
+      PageToken token = new PageToken(Bytes.copyOf(last), taken);
+      return new Page<>(
+          List.copyOf(items),
+          rest.hasNext() ? Optional.of(token.encode(scope())) : Optional.empty());
+    }
+  }
+
+  /**
+   * Returns the page after the one that gave {@code token}. It resumes in stored order, so nothing
+   * that stayed in place meanwhile is repeated or skipped.
+   *
+   * @throws InvalidInputException if the token is from another row or direction
+   */
+  public Page<T> page(int size, String token) {
+    checkUnread();
+    PageToken resume = PageToken.decode(token, scope());
+    selection =
+        selection.within(Span.ALL.beyond(resume.last().toByteArray(), selection.namesReversed()));
+    taken = resume.taken();
+    return page(size);
+  }
+
+  private String scope() {
+    List<Object> row =
+        layout.accept(0, Lists.transform(selection.equalities(), only -> only.get(0)));
+    return layout.schema().name()
+        + " "
+        + Bytes.copyOf(layout.bytesOf(0, row))
+        + " "
+        + depth
+        + " "
+        + selection.namesReversed();
+  }
+
+  private void checkUnread() {
+    checkState(records == null && !closed, "the cursor has been used");
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    if (release != null) {
+      release.clean();
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package dev.colonnade;
+
+import com.google.common.collect.Streams;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.records.Catalog;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.RecordCursor;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.records.RecordWriter;
+import dev.colonnade.records.Selection;
+import dev.colonnade.records.StoredRecord;
+import dev.colonnade.records.WriteOptions;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.ViewSchema;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.OptionalLong;
+
+/**
+ * A column family or a view: a sorted map of rows. Thread-safe, and cheap to keep. A view is read
+ * like a family and refuses writes.
+ */
+public final class Family {
+  private final Database database;
+  private final QualifiedName name;
+
+  Family(Database database, QualifiedName name) {
+    this.database = database;
+    this.name = database.catalog().layout(name).schema().name();
+  }
+
+  /** Returns the fields and their orders. */
+  public FamilySchema schema() {
+    return layout().schema();
+  }
+
+  /**
+   * Returns the row with this key, which need not have columns yet. It reads nothing.
+   *
+   * <p>Where the key ends in a time bucket, leave that out: a write fills it in, and a read walks
+   * the buckets in order. With one more component, a time, the row is just the bucket of that time.
+   *
+   * @throws InvalidInputException if the components are not those of the family's KEY
+   */
+  public Row row(Object... key) {
+    boolean isKey = key.length == 1 && key[0] instanceof RowKey;
+    return new Row(
+        new RowAddress(this, isKey ? ((RowKey) key[0]).components() : Arrays.asList(key)));
+  }
+
+  /** Writes a Java record that has the key, name and value fields: see {@link Column#as}. */
+  public void put(Record record) {
+    database.run(/* large= */ false, writer -> put(record, writer));
+  }
+
+  void put(Record record, RecordWriter writer) {
+    Layout layout = writer.layout(name);
+    writer.put(
+        layout, layout.draft(RecordMapping.flatten(record, layout), 0), WriteOptions.DEFAULTS);
+  }
+
+  /** Reads every column of every row, in key order. */
+  public Cursor<Column> scan() {
+    return Cursor.ofColumns(database, layout(), Selection.ALL, Long.MAX_VALUE);
+  }
+
+  /**
+   * Reads the same slice of several rows, at one moment.
+   *
+   * @return the columns of each key, in the order of {@code keys}; a row that has none is there too
+   */
+  public Map<RowKey, List<Column>> read(Collection<RowKey> keys, Slice slice) {
+    Layout layout = layout();
+    Map<RowKey, List<Column>> rows = new LinkedHashMap<>();
+    try (RecordReader reader = database.read()) {
+      for (RowKey key : keys) {
+        Selection selection = slice.of(new RowAddress(this, key.components()).selection());
+        RecordCursor records = reader.select(layout, selection, slice.maxCount());
+        rows.put(key, Streams.stream(records).limit(slice.maxCount()).map(Column::new).toList());
+      }
+    }
+    return Collections.unmodifiableMap(rows);
+  }
+
+  /**
+   * Returns the place in this view of one record of its family: 1 plus the entries of its row that
+   * are strictly ahead by the first component of the view's COLUMN. It is empty if the record does
+   * not exist, or is not in the view.
+   *
+   * @throws InvalidInputException if this is not a view with a COLUMN
+   */
+  public OptionalLong rankOf(RowKey key, ColumnKey column) {
+    Catalog catalog = database.catalog();
+    Layout ranking = catalog.layout(name);
+    if (!(catalog.schema().find(name).orElse(null) instanceof ViewSchema view)
+        || view.columnName().isEmpty()) {
+      throw new InvalidInputException(
+          "'" + name.name() + "' is not a view with a COLUMN", "Row.rank gives a place in any row");
+    }
+    RowAddress row = new RowAddress(new Family(database, view.family()), key.components());
+    try (RecordReader reader = database.read()) {
+      StoredRecord record = reader.get(row.layout(), row.identityOf(column));
+      StoredRecord entry = record == null ? null : reader.entryOf(record, ranking);
+      return entry == null
+          ? OptionalLong.empty()
+          : OptionalLong.of(
+              reader.rank(entry, ranking.keySize(), ranking.keySize() + 1, /* reversed= */ false));
+    }
+  }
+
+  /**
+   * Returns the family as the sorted map of sorted maps that it is: live, lazy and read-only. Each
+   * call on it reads the store; {@code size()} reads all that it counts. Its iterators need no
+   * closing, and like those of a concurrent map may or may not see later writes.
+   */
+  public NavigableMap<RowKey, NavigableMap<ColumnKey, Column>> asMap() {
+    Layout layout = layout();
+    return Level.rows(layout, row -> Level.columns(layout, row, layout.keySize()).asMap(database))
+        .asMap(database);
+  }
+
+  /**
+   * As {@link #asMap}, with the extra level of a super column family.
+   *
+   * @throws InvalidInputException if this is not one
+   */
+  public NavigableMap<RowKey, NavigableMap<ColumnKey, NavigableMap<ColumnKey, Column>>>
+      asSuperMap() {
+    Layout layout = superLayout();
+    return Level.rows(layout, row -> Level.superColumns(layout, row, database).asMap(database))
+        .asMap(database);
+  }
+
+  QualifiedName name() {
+    return name;
+  }
+
+  Database database() {
+    return database;
+  }
+
+  Layout layout() {
+    return database.catalog().layout(name);
+  }
+
+  Layout superLayout() {
+    Layout layout = layout();
+    if (layout.schema().superDepth() == 0) {
+      throw new InvalidInputException("'" + name.name() + "' is not a super column family");
+    }
+    return layout;
+  }
+
+  @Override
+  public String toString() {
+    return name.toString();
+  }
+}

@@ -1,0 +1,160 @@
+package dev.colonnade;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.StoredRecord;
+import dev.colonnade.values.Values;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.function.Function;
+
+/**
+ * One level of a family seen as nested maps: its rows, the supercolumns of a row, or the columns of
+ * either. An entry is the cells that share the fields up to {@code end}.
+ */
+final class Level<K extends Key, V> {
+  private final Layout layout;
+  private final byte[] parent;
+  private final int start;
+  private final int end;
+  private final Class<K> keyType;
+  private final Function<StoredRecord, K> keyOf;
+  private final Function<StoredRecord, V> valueOf;
+
+  /**
+   * The keys are the fields from {@code start}, of the cells whose keys begin with {@code parent}.
+   */
+  private Level(
+      Layout layout,
+      byte[] parent,
+      int start,
+      int end,
+      Class<K> keyType,
+      Function<StoredRecord, K> keyOf,
+      Function<StoredRecord, V> valueOf) {
+    this.layout = layout;
+    this.parent = parent;
+    this.start = start;
+    this.end = end;
+    this.keyType = keyType;
+    this.keyOf = keyOf;
+    this.valueOf = valueOf;
+  }
+
+  static <V> Level<RowKey, V> rows(Layout layout, Function<byte[], V> rowAt) {
+    int end = layout.keySize();
+    return new Level<>(
+        layout,
+        new byte[0],
+        0,
+        end,
+        RowKey.class,
+        record -> new RowKey(record.rowKey()),
+        record -> rowAt.apply(record.prefix(end)));
+  }
+
+  static Level<ColumnKey, NavigableMap<ColumnKey, Column>> superColumns(
+      Layout layout, byte[] row, Database database) {
+    int end = layout.keySize() + layout.schema().superDepth();
+    return names(
+        layout,
+        row,
+        layout.keySize(),
+        end,
+        record -> columns(layout, record.prefix(end), end).asMap(database));
+  }
+
+  static Level<ColumnKey, Column> columns(Layout layout, byte[] parent, int start) {
+    return names(layout, parent, start, layout.identitySize(), record -> new Column(record, start));
+  }
+
+  private static <V> Level<ColumnKey, V> names(
+      Layout layout, byte[] parent, int start, int end, Function<StoredRecord, V> valueOf) {
+    return new Level<>(
+        layout,
+        parent,
+        start,
+        end,
+        ColumnKey.class,
+        record -> new ColumnKey(record.identity(start, end)),
+        valueOf);
+  }
+
+  /** Returns the start of the bucket that a caller names by a time or a date in it. */
+  static Instant bucketStart(Layout layout, Object time) {
+    return requireNonNull(layout.schema().bucket())
+        .startOf(Values.as(Values.of(time), Instant.class));
+  }
+
+  NavigableMap<K, V> asMap(Database database) {
+    return Maps.unmodifiableNavigableMap(
+        new LevelMap<>(database, this, Span.of(parent), /* descending= */ false));
+  }
+
+  Layout layout() {
+    return layout;
+  }
+
+  Comparator<K> order() {
+    return (a, b) -> Arrays.compareUnsigned(bytesOf(a), bytesOf(b));
+  }
+
+  /** Returns how many cells to read at a time: one for an entry that may stand for millions. */
+  int chunk() {
+    return end == layout.identitySize() ? 256 : 1;
+  }
+
+  Map.Entry<K, V> entryOf(StoredRecord record) {
+    return Map.entry(keyOf.apply(record), valueOf.apply(record));
+  }
+
+  byte[] prefixOf(StoredRecord record) {
+    return record.prefix(end);
+  }
+
+  /**
+   * Returns the cells of the entry with this key. A key with too few components has none, and sorts
+   * before those that start with it.
+   *
+   * @throws ClassCastException as a sorted map does for a key that its comparator cannot take
+   */
+  Span spanOf(Object key) {
+    K typed = keyType.cast(requireNonNull(key));
+    byte[] bytes = bytesOf(typed);
+    return typed.components().size() == width()
+        ? Span.of(bytes)
+        : new Span(Cut.before(bytes), Cut.before(bytes));
+  }
+
+  private int width() {
+    return end - start + (keyType == RowKey.class && layout.bucketSource() >= 0 ? 1 : 0);
+  }
+
+  private byte[] bytesOf(K key) {
+    List<Object> components = key.components();
+    if (components.size() > width()) {
+      throw new ClassCastException(key + " has too many components for a key of this map");
+    }
+    int fields = Math.min(components.size(), end - start);
+    try {
+      byte[] bytes = layout.bytesOf(start, layout.accept(start, components.subList(0, fields)));
+      byte[] bucket =
+          fields == components.size()
+              ? new byte[0]
+              : layout.bucketBytesOf(bucketStart(layout, components.get(fields)));
+      return Cut.join(parent, bytes, bucket);
+    } catch (InvalidInputException e) {
+      throw new ClassCastException(e.problem());
+    }
+  }
+}

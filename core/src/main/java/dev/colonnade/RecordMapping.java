@@ -1,0 +1,163 @@
+package dev.colonnade;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.StoredRecord;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import dev.colonnade.values.Values;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between the records of a family and a Java record class, by the names of the fields. */
+final class RecordMapping<T extends Record> {
+  private static final ClassValue<Shape> SHAPES =
+      new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+          return new Shape(type);
+        }
+      };
+
+  private final Class<T> type;
+  private final Shape shape;
+  private final Layout layout;
+
+  /** For each component, the position of its field. */
+  private final int[] fields;
+
+  private RecordMapping(Class<T> type, Layout layout) {
+    this.type = type;
+    this.shape = SHAPES.get(type);
+    this.layout = layout;
+    this.fields = shape.components.stream().mapToInt(this::fieldOf).toArray();
+  }
+
+  static <T extends Record> RecordMapping<T> of(Class<T> type, Layout layout) {
+    return new RecordMapping<>(type, layout);
+  }
+
+  /**
+   * Returns the flat record that a write of {@code value} gives. Key fields that it lacks are
+   * {@link TupleFormat#OMITTED}, like the others.
+   */
+  static List<@Nullable Object> flatten(Record value, Layout layout) {
+    RecordMapping<?> mapping = of(value.getClass(), layout);
+    List<@Nullable Object> flat =
+        new ArrayList<>(Collections.nCopies(layout.fields().size(), TupleFormat.OMITTED));
+    for (int i = 0; i < mapping.fields.length; i++) {
+      try {
+        flat.set(mapping.fields[i], mapping.shape.accessors.get(i).invoke(value));
+      } catch (ReflectiveOperationException e) {
+        throw failure(e);
+      }
+    }
+    return flat;
+  }
+
+  T read(StoredRecord record) {
+    @Nullable Object[] arguments = new Object[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      RecordComponent component = shape.components.get(i);
+      Object value = record.get(fields[i]);
+      try {
+        if (value == null && component.getType().isPrimitive()) {
+          throw new InvalidInputException("it is null", "make the component a boxed type");
+        }
+        arguments[i] = value == null ? null : convert(value, component.getGenericType());
+      } catch (InvalidInputException e) {
+        throw e.at(type.getSimpleName() + "." + component.getName());
+      }
+    }
+    try {
+      return type.cast(shape.constructor.newInstance(arguments));
+    } catch (ReflectiveOperationException e) {
+      throw failure(e);
+    }
+  }
+
+  /**
+   * Converts the elements too, so that a {@code List<Integer>} does not come back holding Longs.
+   */
+  private static @Nullable Object convert(@Nullable Object value, Type target) {
+    if (value != null && target instanceof Class<?> plain) {
+      return Values.as(value, plain);
+    } else if (value == null || !(target instanceof ParameterizedType generic)) {
+      return value;
+    } else if (value instanceof Map<?, ?> map && generic.getRawType() == Map.class) {
+      Type[] types = generic.getActualTypeArguments();
+      Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+      map.forEach((k, v) -> copy.put(convert(k, types[0]), convert(v, types[1])));
+      return Collections.unmodifiableMap(copy);
+    } else if (value instanceof List<?> list) {
+      Type element = generic.getActualTypeArguments()[0];
+      return convert(
+          list.stream().map(each -> convert(each, element)).toList(), generic.getRawType());
+    } else {
+      return convert(value, generic.getRawType());
+    }
+  }
+
+  private int fieldOf(RecordComponent component) {
+    List<Name> names = Lists.transform(layout.fields(), Field::name);
+    int exact = names.indexOf(Name.of(component.getName()));
+    int loose =
+        Lists.transform(names, name -> loosely(name.toString()))
+            .indexOf(loosely(component.getName()));
+    if (exact < 0 && loose < 0) {
+      throw new InvalidInputException(
+          type.getSimpleName()
+              + "."
+              + component.getName()
+              + " is no field of '"
+              + layout.schema().name().name()
+              + "'",
+          Wording.suggest(component.getName(), names));
+    }
+    return exact >= 0 ? exact : loose;
+  }
+
+  private static String loosely(String name) {
+    return CharMatcher.anyOf("_ ").removeFrom(name).toLowerCase(Locale.ROOT);
+  }
+
+  /** What the record's own code threw goes to the caller as it is. */
+  private static RuntimeException failure(ReflectiveOperationException e) {
+    return e.getCause() instanceof RuntimeException thrown ? thrown : new IllegalStateException(e);
+  }
+
+  /** What reflection finds out about a record class, once. */
+  private static final class Shape {
+    final List<RecordComponent> components;
+    final List<Method> accessors;
+    final Constructor<?> constructor;
+
+    Shape(Class<?> type) {
+      components = List.of(type.getRecordComponents());
+      accessors = components.stream().map(RecordComponent::getAccessor).toList();
+      try {
+        constructor =
+            type.getDeclaredConstructor(
+                components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
+      } catch (NoSuchMethodException e) {
+        throw new AssertionError("every record has a canonical constructor", e);
+      }
+      constructor.setAccessible(true);
+      accessors.forEach(accessor -> accessor.setAccessible(true));
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package dev.colonnade;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.RecordCursor;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.records.WriteOptions;
+import dev.colonnade.values.Tuple;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+
+/**
+ * One row of a family: a sorted map of columns. It is a handle that holds no data. Thread-safe.
+ *
+ * <pre>{@code
+ * Row biology = store.family("grades").row("Biologie", 2010);
+ * biology.put(ColumnKey.of("Marie"), Tuple.of(20));
+ * biology.update(ColumnKey.of("Marie"), value -> value.with("remark", "well done"));
+ * }</pre>
+ */
+public final class Row extends RowWriter {
+  Row(RowAddress row) {
+    super(row, WriteOptions.DEFAULTS, null);
+  }
+
+  /** Returns the column of this name, if there is one. */
+  public Optional<Column> get(ColumnKey name) {
+    RowAddress row = address();
+    return Optional.ofNullable(row.database().get(row.layout(), row.identityOf(name)))
+        .map(Column::new);
+  }
+
+  /** Returns the one column of a row in a family that has no COLUMN. */
+  public Optional<Column> get() {
+    return get(ColumnKey.of());
+  }
+
+  /** Returns the first {@code count} columns in stored order. It reads no others. */
+  public List<Column> first(int count) {
+    return head(count, /* reversed= */ false);
+  }
+
+  /** Returns the last {@code count} columns, the very last one first. */
+  public List<Column> last(int count) {
+    return head(count, /* reversed= */ true);
+  }
+
+  private List<Column> head(int count, boolean reversed) {
+    checkArgument(count >= 0, "a count cannot be negative: %s", count);
+    RowAddress row = address();
+    Layout layout = row.layout();
+    return count == 0
+        ? List.of()
+        : row.database().head(layout, Span.of(row.prefix(layout)), reversed, count).stream()
+            .map(Column::new)
+            .toList();
+  }
+
+  /** Starts to read a slice. */
+  public Cursor<Column> read(Slice slice) {
+    RowAddress row = address();
+    return Cursor.ofColumns(
+        row.database(), row.layout(), slice.of(row.selection()), slice.maxCount());
+  }
+
+  /**
+   * Returns the first {@code count} columns and all that tie with the last of them, each with its
+   * rank. Columns tie when their names have the same first component.
+   */
+  public List<Ranked> top(int count) {
+    checkArgument(count >= 0, "a count cannot be negative: %s", count);
+    RowAddress row = address();
+    Layout layout = rankable(1);
+    List<Ranked> top = new ArrayList<>();
+    try (RecordReader reader = row.database().read()) {
+      RecordCursor records = reader.select(layout, row.selection(), count + 1L);
+      while (top.size() < count && records.hasNext()) {
+        long rank = top.size() + 1L;
+        byte[] tied = records.peek().prefix(layout.keySize() + 1);
+        while (records.hasNext() && records.peek().startsWith(tied)) {
+          top.add(new Ranked(rank, new Column(records.next())));
+        }
+      }
+    }
+    return List.copyOf(top);
+  }
+
+  /**
+   * Returns the rank that a column whose name starts with these components has, or would have: 1
+   * plus the number of columns strictly ahead in stored order. It reads them to count them.
+   */
+  public long rank(Object... components) {
+    RowAddress row = address();
+    Layout layout = rankable(components.length);
+    List<Object> values =
+        layout.accept(0, ImmutableList.builder().addAll(row.key()).add(components).build());
+    boolean byTime = layout.bucketSource() == layout.keySize();
+    if (byTime && row.bucket() != null) {
+      throw new InvalidInputException(
+          "ranks run on across time buckets", "leave the bucket out of the row key");
+    }
+    try (RecordReader reader = row.database().read()) {
+      Object bucket = byTime ? values.get(layout.keySize()) : row.bucket();
+      return reader.rank(layout, values, layout.keySize(), bucket, /* reversed= */ false);
+    }
+  }
+
+  private Layout rankable(int components) {
+    Layout layout = address().layout();
+    int available = layout.identitySize() - layout.keySize();
+    if (components < 1 || components > available) {
+      throw new InvalidInputException(
+          "cannot rank by "
+              + Wording.count(components, "component")
+              + " of a column name that has "
+              + available);
+    } else if (layout.bucketSource() > layout.keySize() && address().bucket() == null) {
+      throw new InvalidInputException(
+          "each time bucket of this family is a ranking of its own", "add a time to the row key");
+    }
+    return layout;
+  }
+
+  /** Writes a column unless the row has one of this name, and returns whether it did. Atomic. */
+  public boolean putIfAbsent(ColumnKey name, Tuple value) {
+    RowAddress row = address();
+    return row.database()
+        .write(
+            writer -> {
+              Layout layout = writer.layout(row.family().name());
+              return writer.putIfAbsent(
+                  layout, layout.draft(row.identityOf(name), value, 0), WriteOptions.DEFAULTS);
+            });
+  }
+
+  /**
+   * Returns the supercolumns of this row.
+   *
+   * @throws InvalidInputException if its family is not a super column family
+   */
+  public SuperColumns superColumns() {
+    return new SuperColumns(address());
+  }
+
+  /**
+   * Returns the row as a live, lazy, read-only map: see {@link Family#asMap}.
+   *
+   * @throws InvalidInputException if the family has time buckets and this row is not one of them
+   */
+  public NavigableMap<ColumnKey, Column> asMap() {
+    RowAddress row = address();
+    Layout layout = row.layout();
+    if (layout.bucketSource() >= 0 && row.bucket() == null) {
+      throw new InvalidInputException(
+          "each time bucket is a map of its own", "add a time to the row key");
+    }
+    return Level.columns(layout, row.prefix(layout), layout.keySize()).asMap(row.database());
+  }
+
+  @Override
+  public String toString() {
+    return address().toString();
+  }
+}

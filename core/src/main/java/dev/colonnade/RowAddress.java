@@ -1,0 +1,109 @@
+package dev.colonnade;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.Selection;
+import dev.colonnade.schema.KeyField;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A family and a checked row key: what every read and write of a row starts from. Immutable. */
+final class RowAddress {
+  private final Family family;
+  private final List<Object> key;
+
+  /** A time in the one bucket that this row is confined to, or null. */
+  private final @Nullable Object bucket;
+
+  RowAddress(Family family, List<Object> components) {
+    Layout layout = family.layout();
+    int size = layout.keySize();
+    boolean namesBucket = layout.bucketSource() >= 0 && components.size() == size + 1;
+    if (!namesBucket) {
+      checkCount("row key", layout.schema().key(), components, family);
+    }
+    this.family = family;
+    this.key = layout.accept(0, components.subList(0, size));
+    this.bucket = namesBucket ? Level.bucketStart(layout, components.get(size)) : null;
+  }
+
+  Family family() {
+    return family;
+  }
+
+  Database database() {
+    return family.database();
+  }
+
+  /**
+   * Returns the present layout, which is refused if the family has been made anew with other keys.
+   */
+  Layout layout() {
+    Layout layout = family.layout();
+    checkCount("row key", layout.schema().key(), key, family);
+    return layout;
+  }
+
+  List<Object> key() {
+    return key;
+  }
+
+  @Nullable Object bucket() {
+    return bucket;
+  }
+
+  /** Returns the order bytes with which the keys of this row's cells start. */
+  byte[] prefix(Layout layout) {
+    byte[] fields = layout.bytesOf(0, layout.accept(0, key));
+    return bucket == null ? fields : Cut.join(fields, layout.bucketBytesOf(bucket));
+  }
+
+  Selection selection() {
+    Selection row = Selection.startingWith(key);
+    return bucket == null ? row : row.within(Span.of(prefix(layout())));
+  }
+
+  /** Returns the accepted row key and column name. */
+  List<Object> identityOf(ColumnKey name) {
+    Layout layout = layout();
+    checkCount("column name", layout.schema().columnName(), name.components(), family);
+    List<Object> identity = new ArrayList<>(key);
+    identity.addAll(name.components());
+    identity = layout.accept(0, identity);
+    if (bucket != null && !Cut.startsWith(layout.keyOf(identity), prefix(layout))) {
+      throw new InvalidInputException(
+          "column " + name + " is not in this row's time bucket",
+          "leave the bucket out of the row key");
+    }
+    return identity;
+  }
+
+  private static void checkCount(
+      String what, List<KeyField> fields, List<Object> given, Family family) {
+    if (given.size() != fields.size()) {
+      throw new InvalidInputException(
+          "a "
+              + what
+              + " of '"
+              + family.name().name()
+              + "' has "
+              + Wording.count(fields.size(), "component")
+              + ", not "
+              + given.size(),
+          fields.isEmpty()
+              ? "give none"
+              : "give " + Wording.list(Lists.transform(fields, KeyField::name)));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return family + " " + new RowKey(key);
+  }
+}

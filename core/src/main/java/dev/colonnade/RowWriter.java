@@ -1,0 +1,149 @@
+package dev.colonnade;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.records.Draft;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.RecordWriter;
+import dev.colonnade.records.Selection;
+import dev.colonnade.records.WriteOptions;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Tuple;
+import dev.colonnade.values.TupleFormat;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes to one row. Immutable. A {@link Row} writes at once, and the writer that a {@link Batch}
+ * gives writes when the batch is committed.
+ */
+public sealed class RowWriter permits Row {
+  private final RowAddress row;
+  private final WriteOptions options;
+  private final @Nullable Batch batch;
+
+  RowWriter(RowAddress row, WriteOptions options, @Nullable Batch batch) {
+    this.row = row;
+    this.options = options;
+    this.batch = batch;
+  }
+
+  /**
+   * Returns a writer whose writes and deletes have this timestamp, in microseconds since 1970. The
+   * greater timestamp wins, whatever the order of arrival. A family with views refuses it.
+   */
+  public final RowWriter withTimestamp(long micros) {
+    return new RowWriter(row, new WriteOptions(micros, options.ttl()), batch);
+  }
+
+  /**
+   * Returns a writer whose columns expire after {@code ttl}, in whole seconds; or never, if zero.
+   */
+  public final RowWriter withTtl(Duration ttl) {
+    long seconds = ttl.isNegative() ? ttl.toSeconds() : ttl.plusNanos(999_999_999).toSeconds();
+    return new RowWriter(
+        row, new WriteOptions(options.timestamp(), FamilySchema.checkTtl(seconds)), batch);
+  }
+
+  /** Writes a column, replacing the whole of any value that it had. */
+  public final void put(ColumnKey name, Tuple value) {
+    submit(
+        /* large= */ false,
+        (writer, layout) ->
+            writer.put(layout, layout.draft(row.identityOf(name), value, 0), options));
+  }
+
+  /** Writes a column that has no value. */
+  public final void put(ColumnKey name) {
+    put(name, Tuple.empty());
+  }
+
+  /** Writes the one column of a row in a family that has no COLUMN. */
+  public final void put(Tuple value) {
+    put(ColumnKey.of(), value);
+  }
+
+  /**
+   * Writes a Java record that has the name and value fields: see {@link Column#as}. Any key fields
+   * in it must be this row's.
+   */
+  public final void put(Record record) {
+    submit(
+        /* large= */ false,
+        (writer, layout) -> writer.put(layout, draftOf(record, layout), options));
+  }
+
+  private Draft draftOf(Record record, Layout layout) {
+    List<@Nullable Object> flat = RecordMapping.flatten(record, layout);
+    for (int i = 0; i < row.key().size(); i++) {
+      if (flat.get(i) == TupleFormat.OMITTED) {
+        flat.set(i, row.key().get(i));
+      }
+    }
+    Draft draft = layout.draft(flat, 0);
+    if (!draft.toRecord(layout).startsWith(row.prefix(row.layout()))) {
+      throw new InvalidInputException(
+          record + " belongs in another row than " + row, "Family.put finds a record's row");
+    }
+    return draft;
+  }
+
+  /**
+   * Changes a column's value atomically. It keeps its expiry. {@code change} runs while other
+   * writes wait, so it should be quick, and must not write.
+   *
+   * @throws InvalidInputException if there is no such column
+   */
+  public final void update(ColumnKey name, UnaryOperator<Tuple> change) {
+    if (!options.equals(WriteOptions.DEFAULTS)) {
+      throw new InvalidInputException("an update takes no timestamp and keeps the column's expiry");
+    }
+    submit(
+        /* large= */ false,
+        (writer, layout) ->
+            writer.update(
+                layout, row.identityOf(name), old -> requireNonNull(change.apply(old.value()))));
+  }
+
+  /** Deletes a column, if it is there. */
+  public final void delete(ColumnKey name) {
+    submit(
+        /* large= */ false,
+        (writer, layout) ->
+            writer.delete(layout, Selection.startingWith(row.identityOf(name)), options));
+  }
+
+  /** Deletes a range of columns: {@code Slice.startingWith(name)} for a supercolumn. */
+  public final void delete(Slice range) {
+    if (range.maxCount() != Long.MAX_VALUE) {
+      throw new InvalidInputException("a delete takes a range with no limit");
+    }
+    submit(
+        /* large= */ true,
+        (writer, layout) -> writer.delete(layout, range.of(row.selection()), options));
+  }
+
+  /** Deletes the whole row. */
+  public final void delete() {
+    delete(Slice.all());
+  }
+
+  final RowAddress address() {
+    return row;
+  }
+
+  private void submit(boolean large, BiConsumer<RecordWriter, Layout> write) {
+    Consumer<RecordWriter> step =
+        writer -> write.accept(writer, writer.layout(row.family().name()));
+    if (batch != null) {
+      batch.add(step);
+    } else {
+      row.database().run(large, step);
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.colonnade;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.EngineProvider;
+import dev.colonnade.engine.embedded.EmbeddedEngine;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.FamilyStats;
+import dev.colonnade.records.Maintenance;
+import dev.colonnade.records.Migrator;
+import dev.colonnade.records.Verification;
+import dev.colonnade.records.Verifier;
+import dev.colonnade.schema.Migration;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Column families in memory or on disk. Thread-safe.
+ *
+ * <pre>{@code
+ * try (Store store = Store.open(Path.of("school.db"), Ddl.read(Path.of("school.ddl")))) {
+ *   store.family("grades").row("Biologie", 2010).put(ColumnKey.of("Marie"), Tuple.of(20));
+ *   List<Column> podium = store.family("ranking").row("Biologie", 2010).first(3);
+ * }
+ * }</pre>
+ *
+ * <p>A write, with its entries in views, is atomic, and on disk when it returns. A read sees one
+ * moment. After {@link #close}, the store and all that came from it throw {@link
+ * IllegalStateException}.
+ */
+public final class Store implements AutoCloseable {
+  private final Database database;
+
+  private Store(Database database) {
+    this.database = database;
+  }
+
+  /** Returns a new store on the heap. */
+  public static Store inMemory(Schema schema) {
+    return inMemory(schema, StoreOptions.defaults());
+  }
+
+  /** Returns a new store on the heap. */
+  public static Store inMemory(Schema schema, StoreOptions options) {
+    return on(EmbeddedEngine.inMemory(), options).matching(schema);
+  }
+
+  /**
+   * Opens the store in a directory.
+   *
+   * @throws StoreUnavailableException if there is none, or another process has it open
+   */
+  public static Store open(Path directory) {
+    return open(directory.toString(), StoreOptions.defaults());
+  }
+
+  /**
+   * Opens the store in a directory, making it if need be, and {@linkplain #apply applies} {@code
+   * schema}. Whatever else the store holds stays.
+   */
+  public static Store open(Path directory, Schema schema) {
+    return open(directory.toString(), schema, StoreOptions.defaults());
+  }
+
+  /** As {@link #open(Path)}, for a directory or an engine's URL. */
+  public static Store open(String location, StoreOptions options) {
+    return open(location, options, /* create= */ false);
+  }
+
+  /** As {@link #open(Path, Schema)}, for a directory or an engine's URL. */
+  public static Store open(String location, Schema schema, StoreOptions options) {
+    return open(location, options, /* create= */ true).matching(schema);
+  }
+
+  private static Store open(String location, StoreOptions options, boolean create) {
+    return new Store(Database.open(engineAt(location, options, create), options.clock(), create));
+  }
+
+  /** Returns the store on an engine that the caller opened. Closing the store closes the engine. */
+  public static Store on(Engine engine, StoreOptions options) {
+    return new Store(Database.open(engine, options.clock(), /* create= */ true));
+  }
+
+  private static Engine engineAt(String location, StoreOptions options, boolean create) {
+    return EngineProvider.of(location).open(location, options.engineSettings(create));
+  }
+
+  private Store matching(Schema schema) {
+    try {
+      apply(schema, Migration.Removal.KEEP);
+      return this;
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Returns what the store holds. */
+  public Schema schema() {
+    return database.catalog().schema();
+  }
+
+  /**
+   * Returns a column family or a view. Its name needs no {@code keyspace.} if it is unambiguous.
+   *
+   * @throws InvalidInputException if there is none
+   */
+  public Family family(String name) {
+    int dot = name.indexOf('.');
+    boolean qualified = dot > 0 && schema().keyspaces().contains(Name.of(name.substring(0, dot)));
+    Name keyspace = qualified ? Name.of(name.substring(0, dot)) : null;
+    return family(
+        schema().resolve(keyspace, Name.of(name.substring(qualified ? dot + 1 : 0)), null).name());
+  }
+
+  /** As {@link #family(String)}. */
+  public Family family(QualifiedName name) {
+    return new Family(database, name);
+  }
+
+  /** Starts a group of writes that take effect together. */
+  public Batch batch() {
+    database.checkOpen();
+    return new Batch(database);
+  }
+
+  /** Returns what {@link #apply} would do and refuse, and changes nothing. */
+  public Migration plan(Schema wanted, Migration.Removal removal) {
+    return Migrator.plan(database, wanted, removal);
+  }
+
+  /**
+   * Makes the store match a schema, all at once: adds keyspaces, families, queries and views, which
+   * it fills; appends nullable fields; widens types; changes defaults and expiry.
+   *
+   * @return what was done
+   * @throws InvalidInputException if any change is refused; then none is made
+   */
+  @CanIgnoreReturnValue
+  public Migration apply(Schema wanted, Migration.Removal removal) {
+    Migration migration = Migrator.apply(database, wanted, removal);
+    if (!migration.refusals().isEmpty()) {
+      throw new InvalidInputException(
+          "the store cannot be made to match the schema: "
+              + migration.refusals().stream().map(Migration.Refusal::reason).collect(joining("; ")),
+          "'colonnade apply --dry-run' shows how to move the data");
+    }
+    return migration;
+  }
+
+  /** Measures every family and view, by reading it. */
+  public List<FamilyStats> stats() {
+    return FamilyStats.of(database);
+  }
+
+  /** Checks the checksums, the tuples against the schema, and the views against their families. */
+  public Verification verify() {
+    return Verifier.verify(database);
+  }
+
+  /** Rebuilds the views that a check found broken. Damage to a family takes a clone to undo. */
+  public void repair(Verification found) {
+    Verifier.repair(database, found.brokenViews());
+  }
+
+  /** Purges what is deleted or expired, and gives back its space. */
+  public void compact() {
+    Maintenance.compact(database);
+  }
+
+  /**
+   * Copies the store, as it is at one moment, to a new one. It stays in use meanwhile.
+   *
+   * @param location a directory that is empty or does not exist, or an engine's URL
+   * @return the number of records copied
+   */
+  @CanIgnoreReturnValue
+  public long cloneTo(String location) {
+    database.checkOpen();
+    try (Engine target = engineAt(location, StoreOptions.defaults(), /* create= */ true)) {
+      return Maintenance.copy(database, target);
+    }
+  }
+
+  /** As {@link #cloneTo(String)}. */
+  @CanIgnoreReturnValue
+  public long cloneTo(Path directory) {
+    return cloneTo(directory.toString());
+  }
+
+  /** For Colonnade's other modules: returns the store in terms of flat records. */
+  public Database database() {
+    return database;
+  }
+
+  /** Closes the store, and with it every cursor. A second call does nothing. */
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.colonnade.engine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads cells. Those that have expired may be among them; those that were deleted are not. */
+public interface CellReader {
+  /**
+   * The first cells of a span, as they were at one moment.
+   *
+   * @param more false if the span has no others; true if it may have. Then there is at least one.
+   */
+  record Chunk(List<Cell> cells, boolean more) {}
+
+  /** Returns the cell with this key, or null. */
+  @Nullable Cell get(Table table, byte[] key);
+
+  /** Returns up to {@code limit} cells from one end of {@code span}; fewer if they are large. */
+  Chunk read(Table table, Span span, boolean reversed, int limit);
+}

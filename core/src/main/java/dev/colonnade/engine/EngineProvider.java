@@ -1,0 +1,38 @@
+package dev.colonnade.engine;
+
+import dev.colonnade.errors.StoreUnavailableException;
+import java.util.ServiceLoader;
+
+/** Opens the engines of one kind. Providers are found with {@link ServiceLoader}. */
+public interface EngineProvider {
+  /**
+   * How to open an engine.
+   *
+   * @param create whether to make the store if there is none
+   * @param durable whether {@link Engine#sync} waits for the disk
+   * @param salvage whether to open a store whose commit log is damaged, and lose all from there on
+   */
+  record Settings(boolean create, boolean durable, boolean salvage) {}
+
+  /** Returns whether {@code location}, a directory or a URL, is of this provider's kind. */
+  boolean accepts(String location);
+
+  /**
+   * Opens the engine at {@code location}.
+   *
+   * @throws StoreUnavailableException if there is no store there, or it cannot be used now
+   */
+  Engine open(String location, Settings settings);
+
+  /** Returns the provider on the class path that accepts {@code location}. */
+  static EngineProvider of(String location) {
+    for (EngineProvider provider : ServiceLoader.load(EngineProvider.class)) {
+      if (provider.accepts(location)) {
+        return provider;
+      }
+    }
+    throw new StoreUnavailableException(
+        "no engine on the class path opens '" + location.replaceFirst("(?s)(://).*", "$1…") + "'",
+        "a store is a directory, for which a program needs dev.colonnade:colonnade-rocksdb");
+  }
+}

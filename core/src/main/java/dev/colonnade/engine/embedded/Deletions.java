@@ -1,0 +1,140 @@
+package dev.colonnade.engine.embedded;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Deletion;
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.DamagedDataException;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The remembered deletes of a table. They are kept apart from its cells, so that no read meets
+ * them, as spans that never overlap, each under the position of its end; one seek finds the span
+ * that covers a key.
+ */
+final class Deletions {
+  static final byte[] FIRST_KEY = {CellFormat.DELETION};
+
+  private static final byte[] END_KEY = {CellFormat.DELETION + 1};
+  private static final int PAGE = 1000;
+
+  private Deletions() {}
+
+  /** Returns whether a remembered delete hides {@code cell}. */
+  static boolean hide(StorageReader source, int map, Cell cell) {
+    return overlapping(source, map, Span.of(cell.key()), 1).stream()
+        .anyMatch(deletion -> deletion.timestamp() >= cell.timestamp());
+  }
+
+  /** Remembers {@code added}. Where it overlaps an earlier delete, the later times hold. */
+  static void add(PendingChanges changes, int map, Deletion added) {
+    Cut uncovered = added.span().start();
+    for (Deletion old : overlapping(changes, map, added.span(), Integer.MAX_VALUE)) {
+      Span shared = old.span().intersect(added.span());
+      forget(changes, map, old);
+      store(changes, map, old.span().start(), shared.start(), old);
+      store(changes, map, shared.end(), old.span().end(), old);
+      if (added.timestamp() < old.timestamp() || added.second() < old.second()) {
+        store(changes, map, uncovered, shared.start(), added);
+        Deletion later =
+            new Deletion(
+                shared,
+                Math.max(added.timestamp(), old.timestamp()),
+                Math.max(added.second(), old.second()));
+        store(changes, map, shared.start(), shared.end(), later);
+        uncovered = shared.end();
+      }
+    }
+    store(changes, map, uncovered, added.span().end(), added);
+  }
+
+  static void forget(PendingChanges changes, int map, Deletion deletion) {
+    changes.remove(map, keyOf(deletion.span().end()));
+  }
+
+  static Iterator<Deletion> all(StorageReader source, int map) {
+    return Iterators.concat(
+        new AbstractIterator<Iterator<Deletion>>() {
+          private Span rest = Span.ALL;
+
+          @Override
+          protected @Nullable Iterator<Deletion> computeNext() {
+            List<Deletion> page = overlapping(source, map, rest, PAGE);
+            if (page.isEmpty()) {
+              return endOfData();
+            }
+            rest = new Span(Iterables.getLast(page).span().end(), rest.end());
+            return page.iterator();
+          }
+        });
+  }
+
+  private static List<Deletion> overlapping(StorageReader source, int map, Span span, int limit) {
+    byte[] endsAtStart = keyOf(span.start());
+    byte[] endsAfterStart = Arrays.copyOf(endsAtStart, endsAtStart.length + 1);
+    List<Deletion> found = new ArrayList<>();
+    source.scan(
+        map,
+        endsAfterStart,
+        END_KEY,
+        /* reversed= */ false,
+        (key, value) -> {
+          Deletion deletion = parse(value);
+          return hasRoom(deletion.span().start(), span.end())
+              && found.add(deletion)
+              && found.size() < limit;
+        });
+    return found;
+  }
+
+  private static void store(PendingChanges changes, int map, Cut start, Cut end, Deletion times) {
+    if (hasRoom(start, end)) {
+      ByteBuffer value = ByteBuffer.allocate(26 + start.prefix().length + end.prefix().length);
+      value.putLong(times.timestamp()).putLong(times.second());
+      for (Cut cut : List.of(start, end)) {
+        value.put((byte) (cut.isAfter() ? 1 : 0)).putInt(cut.prefix().length).put(cut.prefix());
+      }
+      changes.put(map, keyOf(end), value.array());
+    }
+  }
+
+  private static Deletion parse(byte[] value) {
+    ByteBuffer in = ByteBuffer.wrap(value);
+    try {
+      long timestamp = in.getLong();
+      long second = in.getLong();
+      return new Deletion(new Span(parseCut(in), parseCut(in)), timestamp, second);
+    } catch (BufferUnderflowException e) {
+      throw new DamagedDataException("a remembered delete is cut off", e);
+    }
+  }
+
+  private static Cut parseCut(ByteBuffer in) {
+    boolean after = in.get() != 0;
+    int length = in.getInt();
+    if (length < 0 || length > in.remaining()) {
+      throw new BufferUnderflowException();
+    }
+    byte[] prefix = new byte[length];
+    in.get(prefix);
+    return after ? Cut.after(prefix) : Cut.before(prefix);
+  }
+
+  /** Different cuts can have one position: no key lies between "after 1" and "before 2". */
+  private static boolean hasRoom(Cut start, Cut end) {
+    return Arrays.compareUnsigned(CellFormat.positionOf(start), CellFormat.positionOf(end)) < 0;
+  }
+
+  private static byte[] keyOf(Cut end) {
+    return CellFormat.tagged(CellFormat.DELETION, CellFormat.positionOf(end));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.colonnade.engine.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction's changes, laid over the storage so that it reads its own. */
+final class PendingChanges implements StorageReader {
+  private static final byte[] REMOVED = {};
+
+  /** Roughly what the heap spends on an entry besides its bytes. */
+  private static final int ENTRY_OVERHEAD = 80;
+
+  private final StorageReader committed;
+  private Map<Integer, NavigableMap<byte[], byte[]>> changes = new HashMap<>();
+  private long bytes;
+
+  PendingChanges(StorageReader committed) {
+    this.committed = committed;
+  }
+
+  void put(int map, byte[] key, byte[] value) {
+    changes.computeIfAbsent(map, unused -> new TreeMap<>(Arrays::compareUnsigned)).put(key, value);
+    bytes += key.length + value.length + ENTRY_OVERHEAD;
+  }
+
+  void remove(int map, byte[] key) {
+    put(map, key, REMOVED);
+  }
+
+  long heapBytes() {
+    return bytes;
+  }
+
+  /** Hands over the changes, and forgets them. */
+  Map<Integer, NavigableMap<byte[], byte[]>> drain() {
+    Map<Integer, NavigableMap<byte[], byte[]>> drained = changes;
+    changes = new HashMap<>();
+    bytes = 0;
+    return drained;
+  }
+
+  /** As {@link #drain}, but keeps what has a key from {@code kept} on. */
+  Map<Integer, NavigableMap<byte[], byte[]>> drainBelow(byte[] kept) {
+    Map<Integer, NavigableMap<byte[], byte[]>> drained = drain();
+    drained.forEach(
+        (map, entries) -> {
+          NavigableMap<byte[], byte[]> tail = entries.tailMap(kept, true);
+          changes.put(map, new TreeMap<>(tail));
+          tail.clear();
+        });
+    return drained;
+  }
+
+  @Override
+  public byte @Nullable [] get(int map, byte[] key) {
+    NavigableMap<byte[], byte[]> changed = changes.get(map);
+    byte[] value = changed == null ? null : changed.get(key);
+    if (value == null) {
+      return committed.get(map, key);
+    }
+    return value.length == 0 ? null : value;
+  }
+
+  @Override
+  public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+    NavigableMap<byte[], byte[]> changed = changes.get(map);
+    if (changed == null) {
+      committed.scan(map, from, to, reversed, visitor);
+      return;
+    }
+    NavigableMap<byte[], byte[]> range = changed.subMap(from, true, to, false);
+    Merge merge = new Merge(reversed ? range.descendingMap() : range, visitor);
+    committed.scan(map, from, to, reversed, merge);
+    while (merge.going && merge.pending.hasNext()) {
+      merge.emitPending();
+    }
+  }
+
+  /** Slips the pending entries in among the committed ones. */
+  private static final class Merge implements Visitor {
+    final PeekingIterator<Map.Entry<byte[], byte[]>> pending;
+    final Comparator<? super byte[]> order;
+    final Visitor visitor;
+    boolean going = true;
+
+    Merge(NavigableMap<byte[], byte[]> changes, Visitor visitor) {
+      this.pending = Iterators.peekingIterator(changes.entrySet().iterator());
+      this.order = requireNonNull(changes.comparator());
+      this.visitor = visitor;
+    }
+
+    @Override
+    public boolean visit(byte[] key, byte[] value) {
+      boolean replaced = false;
+      while (going && pending.hasNext() && order.compare(pending.peek().getKey(), key) <= 0) {
+        replaced = Arrays.equals(pending.peek().getKey(), key);
+        emitPending();
+      }
+      going = going && (replaced || visitor.visit(key, value));
+      return going;
+    }
+
+    void emitPending() {
+      Map.Entry<byte[], byte[]> change = pending.next();
+      going = change.getValue().length == 0 || visitor.visit(change.getKey(), change.getValue());
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.colonnade.engine.embedded;
+
+import dev.colonnade.engine.Engine;
+import dev.colonnade.errors.StoreUnavailableException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Numbered sorted maps from bytes to bytes, with atomic writes and snapshots. Threads and closing
+ * are as for an {@link Engine}.
+ */
+public interface Storage extends StorageReader, AutoCloseable {
+  /** The number of the map that always exists. */
+  int META = 0;
+
+  /** Reads that all see one moment. */
+  interface Snapshot extends StorageReader, AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /**
+   * One atomic write. Its changes come sorted, by map; an empty value removes the key. Closing it
+   * before {@link #commit} discards them.
+   */
+  interface Write extends AutoCloseable {
+    /** Takes some of the changes ahead of the commit, so that the caller can let go of them. */
+    void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes);
+
+    /** Applies all that was staged, and then these changes. */
+    void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes);
+
+    @Override
+    void close();
+  }
+
+  /** Creates the missing maps of these numbers, and drops all others but {@link #META}. */
+  void setMaps(Set<Integer> maps);
+
+  /** See {@link Engine#snapshot}. */
+  Snapshot snapshot();
+
+  /** Starts a write. */
+  Write write();
+
+  /** See {@link Engine#sync}. */
+  void sync();
+
+  /** See {@link Engine#compact}. */
+  void compact(int map);
+
+  /** See {@link Engine#verifyChecksums}. */
+  void verifyChecksums();
+
+  /** See {@link Engine#sizeOf}. */
+  Engine.TableSize sizeOf(int map);
+
+  /** Returns a directory of the storage's own for temporary files, if it has one. */
+  Optional<Path> scratchDirectory();
+
+  @Override
+  void close();
+
+  /** Returns what a read throws when its map has been dropped. */
+  static RuntimeException dropped() {
+    return new StoreUnavailableException(
+        "the family or view was dropped or rebuilt during this read", "read again");
+  }
+}

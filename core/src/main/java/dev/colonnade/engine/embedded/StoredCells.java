@@ -1,0 +1,58 @@
+package dev.colonnade.engine.embedded;
+
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellReader;
+import dev.colonnade.engine.Span;
+import dev.colonnade.engine.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the cells in a storage, in a snapshot of it, or in a transaction's view of it. */
+class StoredCells implements CellReader {
+  private static final int CHUNK_BYTES = 4 << 20;
+
+  private final StorageReader source;
+
+  StoredCells(StorageReader source) {
+    this.source = source;
+  }
+
+  @Override
+  public final @Nullable Cell get(Table table, byte[] key) {
+    byte[] storedKey = CellFormat.keyOf(key);
+    byte[] value = source.get(table.id(), storedKey);
+    return value == null ? null : CellFormat.parse(storedKey, value);
+  }
+
+  @Override
+  public final Chunk read(Table table, Span span, boolean reversed, int limit) {
+    byte[] from = CellFormat.positionOf(span.start());
+    byte[] to = CellFormat.positionOf(span.end());
+    Collector collector = new Collector(limit);
+    if (Arrays.compareUnsigned(from, to) < 0) {
+      source.scan(table.id(), from, to, reversed, collector);
+    }
+    return new Chunk(collector.cells, collector.full);
+  }
+
+  private static final class Collector implements StorageReader.Visitor {
+    final List<Cell> cells = new ArrayList<>();
+    final int limit;
+    long bytes;
+    boolean full;
+
+    Collector(int limit) {
+      this.limit = limit;
+    }
+
+    @Override
+    public boolean visit(byte[] key, byte[] value) {
+      cells.add(CellFormat.parse(key, value));
+      bytes += key.length + value.length;
+      full = cells.size() >= limit || bytes >= CHUNK_BYTES;
+      return !full;
+    }
+  }
+}

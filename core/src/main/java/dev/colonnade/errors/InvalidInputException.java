@@ -1,0 +1,36 @@
+package dev.colonnade.errors;
+
+import org.jspecify.annotations.Nullable;
+
+/** A schema, value, statement or file was refused. Nothing was changed. */
+public class InvalidInputException extends ColonnadeException {
+  private static final long serialVersionUID = 1;
+
+  private final @Nullable String subject;
+
+  /** A refusal with no advice. */
+  public InvalidInputException(String problem) {
+    this(problem, null);
+  }
+
+  /** A refusal that says what to try. */
+  public InvalidInputException(String problem, @Nullable String help) {
+    this(problem, help, null);
+  }
+
+  /** A refusal that is about the field or other named thing {@code subject}. */
+  public InvalidInputException(String problem, @Nullable String help, @Nullable String subject) {
+    super(problem, help, null);
+    this.subject = subject;
+  }
+
+  /** Returns the name at fault, by which a caller can point to the place; or null. */
+  public final @Nullable String subject() {
+    return subject;
+  }
+
+  /** Returns this refusal with {@code place}, such as a file and line, in front of it. */
+  public final InvalidInputException at(String place) {
+    return new InvalidInputException(place + ": " + problem(), help(), subject);
+  }
+}

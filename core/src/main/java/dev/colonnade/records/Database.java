@@ -1,0 +1,271 @@
+package dev.colonnade.records;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.CellReader;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A catalog and its records on an engine. Thread-safe: writes take turns, and reads wait for none.
+ */
+public final class Database implements AutoCloseable {
+  private final Engine engine;
+  private final Clock clock;
+  private final ReentrantLock writeLock = new ReentrantLock();
+  private final Timestamps timestamps;
+  private volatile Catalog catalog;
+  private volatile boolean closed;
+
+  private Database(Engine engine, Clock clock, Catalog catalog) {
+    this.engine = engine;
+    this.clock = clock;
+    this.catalog = catalog;
+    this.timestamps = new Timestamps(clock, engine.lastTimestamp());
+  }
+
+  /**
+   * Opens the database on {@code engine}, which it owns from now on, even if this fails.
+   *
+   * @param create whether an engine that has no catalog gets an empty one
+   */
+  public static Database open(Engine engine, Clock clock, boolean create) {
+    try {
+      byte[] stored = engine.catalog();
+      if (stored == null && !create) {
+        throw new StoreUnavailableException(
+            "the making of this store was interrupted", "run the CREATE, apply or clone again");
+      }
+      Catalog catalog = stored == null ? Catalog.EMPTY : CatalogFormat.decode(stored);
+      if (stored == null) {
+        storeCatalog(engine, CatalogFormat.encode(catalog));
+      }
+      // This drops what an interrupted change of the schema left behind.
+      engine.setTables(catalog.tables());
+      return new Database(engine, clock, catalog);
+    } catch (RuntimeException e) {
+      engine.close();
+      throw e;
+    }
+  }
+
+  static void storeCatalog(Engine engine, byte[] catalog) {
+    try (Engine.Transaction transaction = engine.begin(/* large= */ false)) {
+      transaction.putCatalog(catalog);
+      transaction.commit();
+    }
+    engine.sync();
+  }
+
+  /** Returns the present catalog. */
+  public Catalog catalog() {
+    checkOpen();
+    return catalog;
+  }
+
+  /** Returns the clock by which records are stamped and expire. */
+  public Clock clock() {
+    return clock;
+  }
+
+  /** Returns where temporary files go. */
+  public Path scratchDirectory() {
+    return engine.scratchDirectory();
+  }
+
+  /** Fixes the present moment for reading. The caller closes the reader. */
+  public RecordReader read() {
+    checkOpen();
+    Engine.Snapshot snapshot = engine.snapshot();
+    return new RecordReader(this, snapshot, second(), snapshot::close);
+  }
+
+  /** Returns the record with these accepted identity values, or null. */
+  public @Nullable StoredRecord get(Layout layout, List<Object> identity) {
+    return latest().get(layout, identity);
+  }
+
+  /** Returns the first {@code limit} records of a span, as they are at one moment. */
+  public List<StoredRecord> head(Layout layout, Span span, boolean reversed, int limit) {
+    RecordReader latest = latest();
+    CellReader.Chunk chunk = engine.read(layout.table(), span, reversed, limit);
+    List<StoredRecord> records = new ArrayList<>(chunk.cells().size());
+    for (Cell cell : chunk.cells()) {
+      StoredRecord record = latest.live(layout, cell);
+      if (record != null) {
+        records.add(record);
+      }
+    }
+    if (records.size() == limit || !chunk.more()) {
+      return ImmutableList.copyOf(records);
+    }
+    // One read was not enough, and a second could see another moment.
+    try (RecordReader reader = read()) {
+      RecordCursor all =
+          reader.select(layout, Selection.ALL.within(span).reversed(reversed), limit);
+      return ImmutableList.copyOf(Iterators.limit(all, limit));
+    }
+  }
+
+  /** Each single read of the engine sees one moment, without the cost of a snapshot. */
+  private RecordReader latest() {
+    checkOpen();
+    return new RecordReader(this, engine, second(), () -> {});
+  }
+
+  /** Runs {@code work} as one transaction, and returns its result once that is durable. */
+  @CanIgnoreReturnValue
+  public <T extends @Nullable Object> T write(Function<RecordWriter, T> work) {
+    return transact(/* large= */ false, work);
+  }
+
+  /** As {@link #write}, for work of any size that touches no record twice. */
+  @CanIgnoreReturnValue
+  public <T extends @Nullable Object> T writeLarge(Function<RecordWriter, T> work) {
+    return transact(/* large= */ true, work);
+  }
+
+  /** As {@link #write} or {@link #writeLarge}, for work that has no result. */
+  public void run(boolean large, Consumer<RecordWriter> work) {
+    transact(
+        large,
+        writer -> {
+          work.accept(writer);
+          return writer;
+        });
+  }
+
+  @CanIgnoreReturnValue
+  private <T extends @Nullable Object> T transact(boolean large, Function<RecordWriter, T> work) {
+    return exclusively(
+        () -> {
+          try (Engine.Transaction transaction = engine.begin(large)) {
+            T result = work.apply(new RecordWriter(this, transaction, timestamps));
+            transaction.commit();
+            return result;
+          }
+        });
+  }
+
+  /** Changes the schema. New views are filled, and appear together with the rest. */
+  public void alter(UnaryOperator<Schema> change) {
+    exclusively(
+        () -> {
+          Schema target = change.apply(catalog.schema());
+          return target.equals(catalog.schema())
+              ? catalog
+              : install(catalog.next(target, Set.of()));
+        });
+  }
+
+  /** Fills these views anew from their families. */
+  void rebuild(Set<QualifiedName> views) {
+    exclusively(() -> install(catalog.next(catalog.schema(), views)));
+  }
+
+  private Catalog install(Catalog next) {
+    byte[] encoded = CatalogFormat.encode(next);
+    engine.setTables(ImmutableList.copyOf(Iterables.concat(catalog.tables(), next.tables())));
+    try (Engine.Transaction transaction = engine.begin(/* large= */ true)) {
+      for (Layout family : next.layouts()) {
+        for (View view : family.views()) {
+          if (view.layout().table().id() >= catalog.nextId()) {
+            fill(view, family, transaction);
+          }
+        }
+      }
+      transaction.putCatalog(encoded);
+      transaction.commit();
+    } catch (InvalidInputException e) {
+      engine.setTables(catalog.tables());
+      throw e;
+    }
+    catalog = next;
+    // The catalog must be on disk before the tables that it no longer lists are gone.
+    engine.sync();
+    engine.setTables(next.tables());
+    return next;
+  }
+
+  private void fill(View view, Layout family, Engine.Transaction transaction) {
+    CellCursor cells =
+        new CellCursor(engine, family.table(), Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
+    while (cells.hasNext()) {
+      StoredRecord record = new StoredRecord(family, cells.next());
+      try {
+        Cell entry = view.entryOf(record);
+        if (entry != null) {
+          transaction.put(view.layout().table(), entry);
+        }
+      } catch (InvalidInputException e) {
+        throw e.at("record " + family.describe(record.identity()));
+      }
+    }
+  }
+
+  /** Runs {@code work} while nothing else writes, then waits until its commits are durable. */
+  @CanIgnoreReturnValue
+  <T extends @Nullable Object> T exclusively(Supplier<T> work) {
+    checkState(!writeLock.isHeldByCurrentThread(), "a write cannot start inside another");
+    T result;
+    writeLock.lock();
+    try {
+      checkOpen();
+      result = work.get();
+    } finally {
+      writeLock.unlock();
+    }
+    // Outside the lock, so that writers share a sync.
+    engine.sync();
+    return result;
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  long second() {
+    return Math.floorDiv(clock.millis(), 1000);
+  }
+
+  /** Throws {@link IllegalStateException} if the database has been closed. */
+  public void checkOpen() {
+    checkState(!closed, "the store is closed");
+  }
+
+  /** Waits for the write in progress, if any, and closes the engine. A second call does nothing. */
+  @Override
+  public void close() {
+    checkState(!writeLock.isHeldByCurrentThread(), "a store cannot be closed inside a write");
+    writeLock.lock();
+    try {
+      if (!closed) {
+        closed = true;
+        engine.close();
+      }
+    } finally {
+      writeLock.unlock();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.colonnade.records;
+
+import com.google.common.collect.Iterators;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.CellReader;
+import dev.colonnade.engine.Deletion;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Span;
+import dev.colonnade.engine.Table;
+import dev.colonnade.errors.InvalidInputException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** Compacts and clones a database, which stays in use meanwhile. */
+public final class Maintenance {
+  private static final int DELETIONS_A_COMMIT = 10_000;
+
+  private Maintenance() {}
+
+  /** Purges what is deleted or expired, and gives back its space. */
+  public static void compact(Database database) {
+    Engine engine = database.engine();
+    for (Table table : database.catalog().tables()) {
+      // A purge that raced a write could erase it.
+      database.exclusively(
+          () -> {
+            engine.purge(table, database.second());
+            return table;
+          });
+      engine.compact(table);
+    }
+  }
+
+  /**
+   * Copies the database as it is at one moment, with its timestamps, expiries and remembered
+   * deletes. The target refuses to open until the copy is whole.
+   *
+   * @return the number of live records copied, without the entries of views
+   * @throws InvalidInputException if the target holds a store already
+   */
+  public static long copy(Database source, Engine target) {
+    byte[] present = target.catalog();
+    if (present != null && !Arrays.equals(present, CatalogFormat.INCOMPLETE)) {
+      throw new InvalidInputException(
+          "the target is a store already", "clone to a new place; a clone never overwrites");
+    }
+    Database.storeCatalog(target, CatalogFormat.INCOMPLETE);
+    Map.Entry<Catalog, Engine.Snapshot> moment =
+        source.exclusively(() -> Map.entry(source.catalog(), source.engine().snapshot()));
+    Catalog catalog = moment.getKey();
+    long records;
+    try (Engine.Snapshot snapshot = moment.getValue()) {
+      target.setTables(List.of());
+      target.setTables(catalog.tables());
+      records = copyCells(snapshot, catalog.tables(), target, source.second());
+      catalog.tables().forEach(table -> copyDeletions(snapshot, table, target));
+    }
+    Database.storeCatalog(target, CatalogFormat.encode(catalog));
+    return records;
+  }
+
+  private static long copyCells(CellReader source, List<Table> tables, Engine target, long second) {
+    long records = 0;
+    try (Engine.Transaction transaction = target.begin(/* large= */ true)) {
+      for (Table table : tables) {
+        CellCursor cells =
+            new CellCursor(source, table, Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
+        while (cells.hasNext()) {
+          Cell cell = cells.next();
+          transaction.put(table, cell);
+          records += !table.derived() && cell.isLiveAt(second) ? 1 : 0;
+        }
+      }
+      transaction.commit();
+    }
+    return records;
+  }
+
+  private static void copyDeletions(Engine.Snapshot source, Table table, Engine target) {
+    Iterator<List<Deletion>> groups =
+        Iterators.partition(source.deletions(table), DELETIONS_A_COMMIT);
+    while (groups.hasNext()) {
+      try (Engine.Transaction transaction = target.begin(/* large= */ false)) {
+        groups.next().forEach(deletion -> transaction.delete(table, deletion));
+        transaction.commit();
+      }
+    }
+  }
+}

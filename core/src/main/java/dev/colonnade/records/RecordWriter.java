@@ -1,0 +1,193 @@
+package dev.colonnade.records;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.Deletion;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Tuple;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Changes records, and their entries in views, inside one transaction. Not thread-safe. */
+public final class RecordWriter {
+  private final Catalog catalog;
+  private final Engine.Transaction transaction;
+  private final Timestamps timestamps;
+  private final long second;
+  private final RecordReader reader;
+
+  RecordWriter(Database database, Engine.Transaction transaction, Timestamps timestamps) {
+    this.catalog = database.catalog();
+    this.transaction = transaction;
+    this.timestamps = timestamps;
+    this.second = database.second();
+    this.reader = new RecordReader(database, transaction, second, () -> {});
+  }
+
+  /** Returns a reader that sees this transaction's changes. */
+  public RecordReader reader() {
+    return reader;
+  }
+
+  /**
+   * Returns the present layout of a family, with which its records must be drafted.
+   *
+   * @throws InvalidInputException if it is a view
+   */
+  public Layout layout(QualifiedName family) {
+    return catalog.writable(family);
+  }
+
+  /**
+   * Returns the present layout of the family for which records were drafted before the transaction.
+   *
+   * @throws InvalidInputException if the family has changed since
+   */
+  public Layout confirm(Layout drafted) {
+    Layout present = layout(drafted.schema().name());
+    if (present != drafted && !present.table().equals(drafted.table())) {
+      throw new InvalidInputException(
+          "'" + drafted.schema().name().name() + "' was changed meanwhile",
+          "run the statement again");
+    }
+    return present;
+  }
+
+  /** Writes a record, which replaces any that has its key and is not newer. */
+  public void put(Layout layout, Draft draft, WriteOptions options) {
+    put(layout, draft.toCell(timestampOf(layout, options), expiryOf(layout, options)));
+  }
+
+  void put(Layout layout, Cell cell) {
+    Cell old = layout.views().isEmpty() ? null : transaction.get(layout.table(), cell.key());
+    replace(layout, old, cell);
+  }
+
+  /** Writes a record unless there is one with its key, and returns whether it did. */
+  public boolean putIfAbsent(Layout layout, Draft draft, WriteOptions options) {
+    checkUnconditional(options);
+    return putIfAbsent(layout, draft.toCell(timestamps.next(), expiryOf(layout, options)));
+  }
+
+  boolean putIfAbsent(Layout layout, Cell cell) {
+    Cell old = transaction.get(layout.table(), cell.key());
+    boolean absent = old == null || !old.isLiveAt(second);
+    if (absent) {
+      replace(layout, old, cell);
+    }
+    return absent;
+  }
+
+  /** An older timestamp could lose to a delete, after the write had been reported as made. */
+  static void checkUnconditional(WriteOptions options) {
+    if (options.timestamp() != null) {
+      throw new InvalidInputException(
+          "a conditional write cannot set its own timestamp", "leave out one or the other");
+    }
+  }
+
+  /**
+   * Changes the value of a record, which keeps its expiry.
+   *
+   * @param change returns the new value, or null to leave the record as it is
+   * @return the new record, or null if it was left
+   * @throws InvalidInputException if there is no such record
+   */
+  public @Nullable StoredRecord update(
+      Layout layout, List<Object> identity, Function<StoredRecord, @Nullable Tuple> change) {
+    List<Object> accepted = layout.accept(0, identity);
+    StoredRecord old = reader.get(layout, accepted);
+    if (old == null) {
+      throw new InvalidInputException(
+          "'" + layout.schema().name().name() + "' has no record " + layout.describe(accepted),
+          "an update changes a record that exists; INSERT makes one");
+    }
+    Tuple value = change.apply(old);
+    if (value == null) {
+      return null;
+    }
+    Cell cell =
+        layout.draft(old.identity(), value, 0).toCell(timestamps.next(), old.cell().expiresAt());
+    replace(layout, old.cell(), cell);
+    return new StoredRecord(layout, cell);
+  }
+
+  /** Deletes a selection that fixes the row key, and returns how many records that removed. */
+  @CanIgnoreReturnValue
+  public long delete(Layout layout, Selection selection, WriteOptions options) {
+    checkArgument(selection.equalities().size() >= layout.keySize(), "a delete names its rows");
+    Iterator<Span> spans = new SpanPlan(layout, selection).spans(transaction);
+    long timestamp = timestampOf(layout, options);
+    long removed = 0;
+    while (spans.hasNext()) {
+      Span span = spans.next();
+      if (span.isEmpty()) {
+        continue;
+      }
+      CellCursor cells =
+          new CellCursor(transaction, layout.table(), span, /* reversed= */ false, 64);
+      while (cells.hasNext()) {
+        Cell cell = cells.next();
+        removed += cell.timestamp() <= timestamp && cell.isLiveAt(second) ? 1 : 0;
+        for (View view : layout.views()) {
+          removeEntry(view, view.keyOf(new StoredRecord(layout, cell)), timestamp);
+        }
+      }
+      transaction.delete(layout.table(), new Deletion(span, timestamp, second));
+    }
+    return removed;
+  }
+
+  /** {@code old} may have expired: its entries still go, lest a clock set back revive them. */
+  private void replace(Layout layout, @Nullable Cell old, Cell cell) {
+    transaction.put(layout.table(), cell);
+    if (layout.views().isEmpty()) {
+      return;
+    }
+    StoredRecord before = old == null ? null : new StoredRecord(layout, old);
+    StoredRecord after = new StoredRecord(layout, cell);
+    for (View view : layout.views()) {
+      byte[] oldKey = before == null ? null : view.keyOf(before);
+      Cell entry = view.entryOf(after);
+      if (entry == null || !Arrays.equals(oldKey, entry.key())) {
+        removeEntry(view, oldKey, cell.timestamp());
+      }
+      if (entry != null) {
+        transaction.put(view.layout().table(), entry);
+      }
+    }
+  }
+
+  private void removeEntry(View view, byte @Nullable [] key, long timestamp) {
+    if (key != null) {
+      transaction.delete(view.layout().table(), new Deletion(Span.of(key), timestamp, second));
+    }
+  }
+
+  long timestampOf(Layout layout, WriteOptions options) {
+    if (options.timestamp() == null) {
+      return timestamps.next();
+    } else if (!layout.views().isEmpty()) {
+      throw new InvalidInputException(
+          "'"
+              + layout.schema().name().name()
+              + "' has views, so a write cannot set its own timestamp",
+          "leave out USING TIMESTAMP: writes out of order would make the views drift");
+    }
+    return timestamps.accept(options.timestamp());
+  }
+
+  long expiryOf(Layout layout, WriteOptions options) {
+    int ttl = options.ttl() == null ? layout.schema().ttl() : options.ttl();
+    return ttl == 0 ? Cell.NEVER : second + ttl;
+  }
+}

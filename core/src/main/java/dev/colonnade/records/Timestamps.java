@@ -1,0 +1,43 @@
+package dev.colonnade.records;
+
+import dev.colonnade.errors.InvalidInputException;
+import java.time.Clock;
+import java.time.Instant;
+
+/** Hands out timestamps that strictly increase, whatever the clock does. Not thread-safe. */
+final class Timestamps {
+  private static final long MAX_LEAD_MICROS = 60_000_000;
+
+  private final Clock clock;
+  private long last;
+
+  Timestamps(Clock clock, long last) {
+    this.clock = clock;
+    this.last = last;
+  }
+
+  long next() {
+    last = Math.max(last + 1, now());
+    return last;
+  }
+
+  /** Accepts a caller's own timestamp, and sees to it that automatic ones will be greater. */
+  long accept(long timestamp) {
+    if (timestamp == Long.MIN_VALUE) {
+      throw new InvalidInputException("timestamp " + timestamp + " is out of range");
+    } else if (timestamp > last && timestamp > now() + MAX_LEAD_MICROS) {
+      throw new InvalidInputException(
+          "timestamp "
+              + timestamp
+              + " is over a minute ahead of the clock, and would hide later writes",
+          "a timestamp counts microseconds since 1970; it is now " + now());
+    }
+    last = Math.max(last, timestamp);
+    return timestamp;
+  }
+
+  private long now() {
+    Instant now = clock.instant();
+    return now.getEpochSecond() * 1_000_000 + now.getNano() / 1000;
+  }
+}

@@ -1,0 +1,15 @@
+package dev.colonnade.schema;
+
+/**
+ * A SELECT that is kept with the schema.
+ *
+ * @param from the family or view that it reads
+ * @param text the statement in its printed form, which only the query module reads
+ */
+public record NamedQuery(QualifiedName name, QualifiedName from, String text)
+    implements Definition {
+  @Override
+  public String noun() {
+    return "query";
+  }
+}

@@ -1,0 +1,219 @@
+package dev.colonnade.schema;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.OrderedPMap;
+import org.pcollections.OrderedPSet;
+
+/** The keyspaces of a store and what they hold, in the order of their creation. Immutable. */
+public final class Schema {
+  /** The keyspace of whatever is created with none selected. */
+  public static final Name MAIN = Name.of("main");
+
+  /** The keyspace of the catalog, which is reserved. */
+  public static final Name SYSTEM = Name.of("system");
+
+  private static final Schema EMPTY = new Schema(OrderedPSet.empty(), OrderedPMap.empty());
+
+  private final OrderedPSet<Name> keyspaces;
+  private final OrderedPMap<QualifiedName, Definition> definitions;
+
+  private Schema(OrderedPSet<Name> keyspaces, OrderedPMap<QualifiedName, Definition> definitions) {
+    this.keyspaces = keyspaces;
+    this.definitions = definitions;
+  }
+
+  /** Returns the schema with nothing in it. */
+  public static Schema empty() {
+    return EMPTY;
+  }
+
+  /** Returns the keyspaces. */
+  public List<Name> keyspaces() {
+    return List.copyOf(keyspaces);
+  }
+
+  /** Returns the families, views and queries. A view comes after its family. */
+  public List<Definition> definitions() {
+    return List.copyOf(definitions.values());
+  }
+
+  /** Returns the definitions of one kind, such as {@code FamilySchema.class}. */
+  public <T extends Definition> List<T> all(Class<T> kind) {
+    return definitions.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+  }
+
+  /** Returns the definition of this name, if there is one. */
+  public Optional<Definition> find(QualifiedName name) {
+    return Optional.ofNullable(definitions.get(name));
+  }
+
+  /** Returns the views of a family. */
+  public List<ViewSchema> viewsOf(QualifiedName family) {
+    return all(ViewSchema.class).stream().filter(view -> view.family().equals(family)).toList();
+  }
+
+  /**
+   * Returns how a family or a view lays out its records.
+   *
+   * @throws InvalidInputException if {@code name} is neither
+   */
+  public FamilySchema layoutOf(QualifiedName name) {
+    Definition found = resolve(name.keyspace(), name.name(), null);
+    if (found instanceof ViewSchema view) {
+      return view.layoutOver(layoutOf(view.family()));
+    } else if (found instanceof FamilySchema family) {
+      return family;
+    }
+    throw new InvalidInputException(
+        "'" + name.name() + "' is a query, not a column family", "run it with EXECUTE");
+  }
+
+  /**
+   * Finds what a statement names. Without a {@code keyspace}, that is the thing of this name in the
+   * {@code selected} keyspace, or else the only one anywhere.
+   *
+   * @throws InvalidInputException if there is none, or several
+   */
+  public Definition resolve(@Nullable Name keyspace, Name name, @Nullable Name selected) {
+    Name first = keyspace != null ? keyspace : selected;
+    Definition direct = first == null ? null : definitions.get(new QualifiedName(first, name));
+    if (direct != null) {
+      return direct;
+    } else if (keyspace != null) {
+      checkKeyspace(keyspace);
+    }
+    List<Definition> visible =
+        definitions.values().stream()
+            .filter(each -> keyspace == null || each.name().keyspace().equals(keyspace))
+            .toList();
+    List<Definition> matches =
+        visible.stream().filter(each -> each.name().name().equals(name)).toList();
+    if (matches.isEmpty()) {
+      throw new InvalidInputException(
+          "no column family, view or query is named '" + name + "'",
+          Wording.suggest(name.toString(), Lists.transform(visible, each -> each.name().name())));
+    } else if (matches.size() > 1) {
+      throw new InvalidInputException(
+          "several keyspaces have a '" + name + "'",
+          "write one of: " + Wording.list(Lists.transform(matches, Definition::name)));
+    }
+    return matches.get(0);
+  }
+
+  /**
+   * Checks that a keyspace exists; {@link #MAIN} always does.
+   *
+   * @throws InvalidInputException if it does not
+   */
+  public void checkKeyspace(Name keyspace) {
+    if (!keyspace.equals(MAIN) && !keyspaces.contains(keyspace)) {
+      throw new InvalidInputException(
+          "no keyspace is named '" + keyspace + "'",
+          Wording.closest(keyspace.toString(), keyspaces)
+              .map(near -> "did you mean '" + near + "'?")
+              .orElse("make it with CREATE KEYSPACE"));
+    }
+  }
+
+  /** Returns this schema with a keyspace, which may be there already. */
+  public Schema withKeyspace(Name keyspace) {
+    if (keyspace.equals(SYSTEM)) {
+      throw new InvalidInputException("the keyspace 'system' is reserved", "choose another name");
+    }
+    return new Schema(keyspaces.plus(keyspace), definitions);
+  }
+
+  /**
+   * Returns this schema with a definition and its keyspace. It may be there already, unchanged.
+   *
+   * @throws InvalidInputException if its name is taken by something else, or it is an unsound view
+   */
+  public Schema with(Definition definition) {
+    Definition existing = definitions.get(definition.name());
+    if (definition.equals(existing)) {
+      return this;
+    } else if (existing != null) {
+      throw new InvalidInputException(
+          "a different " + existing.noun() + " named '" + existing.name().name() + "' exists",
+          "change it with 'colonnade apply', which keeps its data; DESCRIBE shows it as it is");
+    }
+    if (definition instanceof ViewSchema view) {
+      if (!(resolve(view.family().keyspace(), view.family().name(), null)
+          instanceof FamilySchema family)) {
+        throw new InvalidInputException(
+            "'" + view.family().name() + "' is not a column family",
+            "a view is made FROM a column family, never from another view");
+      }
+      view.layoutOver(family);
+    } else if (definition instanceof NamedQuery query) {
+      layoutOf(query.from());
+    }
+    return new Schema(
+        withKeyspace(definition.name().keyspace()).keyspaces,
+        definitions.plus(definition.name(), definition));
+  }
+
+  /**
+   * Returns this schema without a definition.
+   *
+   * @throws InvalidInputException if a view or a query needs it
+   */
+  public Schema without(QualifiedName name) {
+    return remove(Set.of(name), keyspaces);
+  }
+
+  /**
+   * Returns this schema without a keyspace and all that it holds.
+   *
+   * @throws InvalidInputException if a view or a query in another keyspace needs any of that
+   */
+  public Schema withoutKeyspace(Name keyspace) {
+    return remove(
+        Sets.filter(definitions.keySet(), name -> name.keyspace().equals(keyspace)),
+        keyspaces.minus(keyspace));
+  }
+
+  private Schema remove(Set<QualifiedName> names, OrderedPSet<Name> keyspacesLeft) {
+    OrderedPMap<QualifiedName, Definition> left = definitions.minusAll(names);
+    for (Definition each : left.values()) {
+      QualifiedName needed =
+          each instanceof ViewSchema view
+              ? view.family()
+              : each instanceof NamedQuery query ? query.from() : each.name();
+      if (names.contains(needed)) {
+        throw new InvalidInputException(
+            each.noun() + " '" + each.name().name() + "' needs '" + needed.name() + "'",
+            "first DROP " + Ascii.toUpperCase(each.noun()) + " " + each.name());
+      }
+    }
+    return new Schema(keyspacesLeft, left);
+  }
+
+  /** Two schemas are equal if they hold the same things, in whatever order. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Schema that
+        && keyspaces.equals(that.keyspaces)
+        && definitions.equals(that.definitions);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(keyspaces, definitions);
+  }
+
+  @Override
+  public String toString() {
+    return definitions.values().toString();
+  }
+}

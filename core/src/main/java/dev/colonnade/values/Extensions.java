@@ -1,0 +1,159 @@
+package dev.colonnade.values;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.CharMatcher;
+import dev.colonnade.comparators.Bytes;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.LongStream;
+import org.msgpack.core.MessagePack;
+import org.msgpack.core.MessageUnpacker;
+
+/** The payloads of Tarantool's MessagePack extensions: decimal, uuid, datetime and interval. */
+final class Extensions {
+  static final byte DECIMAL = 1;
+  static final byte UUID_TYPE = 2;
+  static final byte DATETIME = 4;
+  static final byte INTERVAL = 6;
+
+  private static final int MAX_DIGITS = 38;
+  private static final int MIN_SCALE = -37;
+  private static final int MAX_DECIMAL_BYTES = 64;
+  private static final int ADJUST_ID = Interval.PARTS;
+
+  private Extensions() {}
+
+  static boolean isInterpreted(int type) {
+    return type == DECIMAL || type == UUID_TYPE || type == DATETIME || type == INTERVAL;
+  }
+
+  /** Refuses a decimal that Tarantool 3.3 would have to round, or could not hold. */
+  static BigDecimal checkDecimal(BigDecimal value) {
+    checkArgument(
+        value.unscaledValue().bitLength() <= 4 * MAX_DIGITS
+            && value.precision() <= MAX_DIGITS
+            && value.scale() >= MIN_SCALE
+            && value.scale() <= MAX_DIGITS
+            && value.precision() - value.scale() <= MAX_DIGITS,
+        "a decimal in a tuple has at most %s digits",
+        MAX_DIGITS);
+    return value;
+  }
+
+  /** The scale, then a nibble for each digit and one for the sign. */
+  static byte[] encode(BigDecimal value) {
+    String nibbles = checkDecimal(value).unscaledValue().abs() + (value.signum() < 0 ? "d" : "c");
+    byte[] digits = HexFormat.of().parseHex(nibbles.length() % 2 == 0 ? nibbles : "0" + nibbles);
+    return ValueWriter.toBytes(out -> out.packInt(value.scale()).writePayload(digits));
+  }
+
+  static byte[] encode(UUID value) {
+    return ByteBuffer.allocate(16)
+        .putLong(value.getMostSignificantBits())
+        .putLong(value.getLeastSignificantBits())
+        .array();
+  }
+
+  /** Seconds, then nanoseconds, offset and zone unless all three are zero; little-endian. */
+  static byte[] encode(DateTime value) {
+    Instant instant = value.instant();
+    long seconds = instant.getEpochSecond();
+    int nanos = instant.getNano();
+    int minutes = value.offset().getTotalSeconds() / 60;
+    int zone = value.zone() == null ? 0 : Zones.numberOf(value.zone());
+    ByteBuffer out = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN);
+    out.putLong(seconds).putInt(nanos).putShort((short) minutes).putShort((short) zone);
+    return Arrays.copyOf(out.array(), (nanos | minutes | zone) == 0 ? 8 : 16);
+  }
+
+  /** A count, then an id and a number for each part that is not zero. */
+  static byte[] encode(Interval value) {
+    long[] parts = Arrays.copyOf(value.parts(), Interval.PARTS + 1);
+    parts[ADJUST_ID] = List.of(Interval.Adjust.values()).indexOf(value.adjust());
+    return ValueWriter.toBytes(
+        out -> {
+          out.packLong(LongStream.of(parts).filter(part -> part != 0).count());
+          for (int id = 0; id < parts.length; id++) {
+            if (parts[id] != 0) {
+              out.packInt(id).packLong(parts[id]);
+            }
+          }
+        });
+  }
+
+  static Object decode(byte type, byte[] payload) throws IOException {
+    return switch (type) {
+      case DECIMAL -> decodeDecimal(payload);
+      case UUID_TYPE -> decodeUuid(payload);
+      case DATETIME -> decodeDateTime(payload);
+      case INTERVAL -> decodeInterval(payload);
+      default -> new Extension(type, Bytes.copyOf(payload));
+    };
+  }
+
+  private static BigDecimal decodeDecimal(byte[] payload) throws IOException {
+    checkArgument(payload.length <= MAX_DECIMAL_BYTES, "a decimal is too long");
+    MessageUnpacker in = MessagePack.newDefaultUnpacker(payload);
+    int scale = in.unpackInt();
+    String nibbles =
+        HexFormat.of().formatHex(payload, (int) in.getTotalReadBytes(), payload.length);
+    int last = nibbles.length() - 1;
+    checkArgument(
+        last > 0 && CharMatcher.inRange('a', 'f').indexIn(nibbles) == last,
+        "a decimal is not digits and a sign");
+    boolean negative = nibbles.charAt(last) == 'b' || nibbles.charAt(last) == 'd';
+    BigDecimal magnitude =
+        last <= 18
+            ? BigDecimal.valueOf(Long.parseLong(nibbles, 0, last, 10), scale)
+            : new BigDecimal(new BigInteger(nibbles.substring(0, last)), scale);
+    return checkDecimal(negative ? magnitude.negate() : magnitude);
+  }
+
+  private static UUID decodeUuid(byte[] payload) {
+    checkArgument(payload.length == 16, "a uuid has 16 bytes, not %s", payload.length);
+    ByteBuffer in = ByteBuffer.wrap(payload);
+    return new UUID(in.getLong(), in.getLong());
+  }
+
+  private static DateTime decodeDateTime(byte[] payload) {
+    checkArgument(
+        payload.length == 8 || payload.length == 16,
+        "a datetime has 8 or 16 bytes, not %s",
+        payload.length);
+    ByteBuffer in = ByteBuffer.wrap(Arrays.copyOf(payload, 16)).order(ByteOrder.LITTLE_ENDIAN);
+    long seconds = in.getLong();
+    int nanos = in.getInt();
+    int minutes = in.getShort();
+    int number = in.getShort();
+    String zone = number == 0 ? null : Zones.nameOf(number);
+    checkArgument(nanos >= 0 && nanos < 1_000_000_000, "a datetime has %s nanoseconds", nanos);
+    checkArgument(number == 0 || zone != null, "a datetime has the unknown zone %s", number);
+    return new DateTime(
+        Instant.ofEpochSecond(seconds, nanos), ZoneOffset.ofTotalSeconds(60 * minutes), zone);
+  }
+
+  private static Interval decodeInterval(byte[] payload) throws IOException {
+    MessageUnpacker in = MessagePack.newDefaultUnpacker(payload);
+    long[] parts = new long[Interval.PARTS + 1];
+    for (int pairs = in.unpackInt(); pairs > 0; pairs--) {
+      int id = in.unpackInt();
+      checkArgument(id >= 0 && id < parts.length, "an interval has no part %s", id);
+      parts[id] = in.unpackLong();
+    }
+    Interval.Adjust[] modes = Interval.Adjust.values();
+    long mode = parts[ADJUST_ID];
+    checkArgument(mode >= 0 && mode < modes.length, "an interval has no mode %s", mode);
+    checkArgument(!in.hasNext(), "an interval has bytes to spare");
+    return Interval.fromParts(parts, modes[(int) mode]);
+  }
+}
