@@ -1,0 +1,175 @@
+// Colonnade's language. docs/language.md says what it means.
+//
+// A script is cut at its semicolons before it comes here, so that an error in one statement does
+// not hide those in the next. No rule is left-recursive: Expectations walks this grammar itself.
+grammar Colonnade;
+
+options { caseInsensitive = true; }
+
+single : statement EOF ;
+
+statement
+    : createKeyspace | use | createFamily | createView | createQuery | drop
+    | insert | update | delete | select | copy | execute | explain | describe
+    ;
+
+// Schema
+
+createKeyspace : CREATE KEYSPACE ifNotExists? name ;
+use            : USE name ;
+createFamily   : CREATE SUPER? COLUMN FAMILY ifNotExists? reference clauses settings? ;
+createView     : CREATE VIEW ifNotExists? view=reference FROM family=reference clauses ;
+createQuery    : CREATE QUERY ifNotExists? reference AS select ;
+drop           : DROP (KEYSPACE ifExists? name | (SUPER? COLUMN FAMILY | VIEW | QUERY) ifExists? reference) ;
+
+ifNotExists : IF NOT EXISTS ;
+ifExists    : IF EXISTS ;
+
+// One form of entry serves every clause, so that a misplaced word gets its own explanation.
+clauses  : '(' clause (',' clause)* ','? ')' ;
+clause   : kind=(KEY | SUPERCOLUMN | COLUMN | VALUE) '(' (entry (',' entry)* ','?)? ')' ;
+entry    : ELLIPSIS | field=name ('(' bucketed=name ')' | typeName? modifier*) ;
+modifier : ASC | DESC | NOT? NULL | DEFAULT literal | COLLATE (STRING | name) ;
+typeName : IDENTIFIER | QUOTED_IDENTIFIER | TIMESTAMP ;
+settings : WITH setting (AND setting)* ;
+setting  : (name | NULL) '=' literal ;
+
+// Data
+
+insert
+    : INSERT INTO reference ('(' names ','? ')')? (VALUES row (',' row)* ','? | select)
+      (ifNotExists using? | using ifNotExists?)?
+    ;
+row        : '(' (literal (',' literal)* ','?)? ')' ;
+using      : USING writeOption (AND writeOption)* ;
+writeOption : (TIMESTAMP | TTL) count ;
+update     : UPDATE reference SET assignment (',' assignment)* where? (ifExists | IF conditions)? ;
+assignment : name '=' sum ;
+delete     : DELETE FROM reference using? where? ;
+copy       : COPY reference (FROM (STRING | STDIN) | TO (STRING | STDOUT)) settings? ;
+execute    : EXECUTE reference row? ;
+explain    : EXPLAIN (select | execute) ;
+describe   : DESCRIBE reference? ;
+
+select
+    : SELECT selector (',' selector)* FROM reference where? (GROUP BY names)?
+      (ORDER BY ordering (',' ordering)*)? (PER ROW perRow=limit)? total=limit?
+    ;
+selector : '*' | (function=name '(' ('*' | field=name) ')' | field=name | literal) (AS alias=name)? ;
+ordering : name (ASC | DESC)? ;
+limit    : LIMIT count (WITH TIES)? ;
+count    : '-'? NUMBER | '?' ;
+
+where      : WHERE conditions ;
+conditions : condition (AND condition)* ;
+condition
+    : name
+      ( operator=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=' | LIKE) literal
+      | operator=BETWEEN literal AND literal
+      | operator=IN row
+      | operator=IS NOT? NULL
+      )
+    ;
+
+sum     : product (operators+=('+' | '-') product)* ;
+product : factor (operators+=('*' | '/') factor)* ;
+factor  : literal | name | '(' sum ')' ;
+
+literal
+    : ('-' | '+')? NUMBER | STRING | HEX | UUID | TRUE | FALSE | NULL | '?'
+    | function=name '(' ')'
+    | array='[' (literal (',' literal)* ','?)? ']'
+    | map='{' (literal ':' literal (',' literal ':' literal)* ','?)? '}'
+    ;
+
+// Names. Only FALSE, FROM, NULL, SELECT, TRUE, WHERE are reserved.
+
+names     : name (',' name)* ;
+reference : name ('.' name)? ;
+name
+    : IDENTIFIER | QUOTED_IDENTIFIER
+    | AND | AS | ASC | BETWEEN | BY | COLLATE | COLUMN | COPY | CREATE | DEFAULT | DELETE | DESC
+    | DESCRIBE | DROP | EXECUTE | EXISTS | EXPLAIN | FAMILY | GROUP | IF | IN | INSERT | INTO
+    | IS | KEY | KEYSPACE | LIKE | LIMIT | NOT | ORDER | PER | QUERY | ROW | SET | STDIN | STDOUT
+    | SUPER | SUPERCOLUMN | TIES | TIMESTAMP | TO | TTL | UPDATE | USE | USING | VALUE
+    | VALUES | VIEW | WITH
+    ;
+
+AND : 'AND' ;
+AS : 'AS' ;
+ASC : 'ASC' ;
+BETWEEN : 'BETWEEN' ;
+BY : 'BY' ;
+COLLATE : 'COLLATE' ;
+COLUMN : 'COLUMN' ;
+COPY : 'COPY' ;
+CREATE : 'CREATE' ;
+DEFAULT : 'DEFAULT' ;
+DELETE : 'DELETE' ;
+DESC : 'DESC' ;
+DESCRIBE : 'DESCRIBE' ;
+DROP : 'DROP' ;
+EXECUTE : 'EXECUTE' ;
+EXISTS : 'EXISTS' ;
+EXPLAIN : 'EXPLAIN' ;
+FALSE : 'FALSE' ;
+FAMILY : 'FAMILY' ;
+FROM : 'FROM' ;
+GROUP : 'GROUP' ;
+IF : 'IF' ;
+IN : 'IN' ;
+INSERT : 'INSERT' ;
+INTO : 'INTO' ;
+IS : 'IS' ;
+KEY : 'KEY' ;
+KEYSPACE : 'KEYSPACE' ;
+LIKE : 'LIKE' ;
+LIMIT : 'LIMIT' ;
+NOT : 'NOT' ;
+NULL : 'NULL' ;
+ORDER : 'ORDER' ;
+PER : 'PER' ;
+QUERY : 'QUERY' ;
+ROW : 'ROW' ;
+SELECT : 'SELECT' ;
+SET : 'SET' ;
+STDIN : 'STDIN' ;
+STDOUT : 'STDOUT' ;
+SUPER : 'SUPER' ;
+SUPERCOLUMN : 'SUPERCOLUMN' ;
+TIES : 'TIES' ;
+TIMESTAMP : 'TIMESTAMP' ;
+TO : 'TO' ;
+TRUE : 'TRUE' ;
+TTL : 'TTL' ;
+UPDATE : 'UPDATE' ;
+USE : 'USE' ;
+USING : 'USING' ;
+VALUE : 'VALUE' ;
+VALUES : 'VALUES' ;
+VIEW : 'VIEW' ;
+WHERE : 'WHERE' ;
+WITH : 'WITH' ;
+
+SEMICOLON : ';' ;
+ELLIPSIS  : '...' ;
+UUID      : HEX4 HEX4 '-' HEX4 '-' HEX4 '-' HEX4 '-' HEX4 HEX4 HEX4 ;
+HEX       : '0X' [0-9A-F]* ;
+NUMBER    : ([0-9]+ ('.' [0-9]*)? | '.' [0-9]+) ('E' [+-]? [0-9]+)? ;
+STRING    : '\'' (~'\'' | '\'\'')* '\'' ;
+
+IDENTIFIER options { caseInsensitive = false; } : [\p{L}_] [\p{L}\p{M}\p{Nd}_]* ;
+QUOTED_IDENTIFIER : '"' (~["\r\n] | '""')* '"' ;
+
+SPACE         : [\p{White_Space}\uFEFF]+ -> skip ;
+LINE_COMMENT  : ('--' | '//') ~[\r\n]* -> skip ;
+BLOCK_COMMENT : '/*' COMMENT_TEXT '*'+ '/' -> skip ;
+
+// What follows is never right, and is recognised in order to say why.
+UNCLOSED_STRING     : '\'' (~'\'' | '\'\'')* EOF ;
+UNCLOSED_IDENTIFIER : '"' (~["\r\n] | '""')* ;
+UNCLOSED_COMMENT    : '/*' COMMENT_TEXT '*'* EOF ;
+STRAY               : . ;
+
+fragment HEX4         : [0-9A-F] [0-9A-F] [0-9A-F] [0-9A-F] ;
+fragment COMMENT_TEXT : (~'*' | '*'+ ~[*/])* ;

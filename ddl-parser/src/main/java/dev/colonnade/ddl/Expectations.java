@@ -1,0 +1,107 @@
+package dev.colonnade.ddl;
+
+import dev.colonnade.ddl.grammar.ColonnadeParser;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.ATNState;
+import org.antlr.v4.runtime.atn.RuleStopState;
+import org.antlr.v4.runtime.atn.RuleTransition;
+import org.antlr.v4.runtime.atn.Transition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows tokens through the grammar, every way at once, to find where they stop making sense and
+ * what could have come there. A parser that has failed knows only its last decision.
+ */
+final class Expectations {
+  /** Rules that are named as a whole, instead of by the many tokens that can start them. */
+  private static final Map<Integer, String> PHRASES =
+      Map.of(
+          ColonnadeParser.RULE_name, "a name",
+          ColonnadeParser.RULE_typeName, "a type",
+          ColonnadeParser.RULE_literal, "a value",
+          ColonnadeParser.RULE_count, "a number");
+
+  static final String END = "';'";
+
+  private record Call(ATNState returnTo, @Nullable Call caller) {}
+
+  /** {@code phrase} is the outermost named rule that starts at the present token. */
+  private record Path(ATNState state, @Nullable Call call, @Nullable String phrase) {}
+
+  private Set<Path> paths = new LinkedHashSet<>();
+
+  Expectations() {
+    spread(
+        new Path(ColonnadeParser._ATN.ruleToStartState[ColonnadeParser.RULE_single], null, null),
+        paths);
+  }
+
+  /** Moves past a token, or returns false and stays if it cannot come next. */
+  boolean advance(int tokenType) {
+    Set<Path> next = new LinkedHashSet<>();
+    for (Path path : paths) {
+      for (Transition step : path.state().getTransitions()) {
+        if (!step.isEpsilon() && step.label().contains(tokenType)) {
+          spread(new Path(step.target, path.call(), null), next);
+        }
+      }
+    }
+    if (!next.isEmpty()) {
+      paths = next;
+    }
+    return !next.isEmpty();
+  }
+
+  /** Returns what can come next: keywords as they are, punctuation in quotes, and phrases. */
+  Set<String> next() {
+    Set<String> expected = new LinkedHashSet<>();
+    for (Path path : paths) {
+      for (Transition step : path.state().getTransitions()) {
+        if (!step.isEpsilon()) {
+          step.label()
+              .toList()
+              .forEach(
+                  type -> expected.add(path.phrase() != null ? path.phrase() : describe(type)));
+        }
+      }
+    }
+    return expected;
+  }
+
+  private static String describe(int tokenType) {
+    if (tokenType == Token.EOF) {
+      return END;
+    }
+    String literal = ColonnadeParser.VOCABULARY.getLiteralName(tokenType);
+    if (literal == null) {
+      return tokenType == ColonnadeParser.NUMBER ? "a number" : "quoted text";
+    }
+    return Character.isLetter(literal.charAt(1))
+        ? literal.substring(1, literal.length() - 1)
+        : literal;
+  }
+
+  private static void spread(Path path, Set<Path> reached) {
+    if (!reached.add(path)) {
+      return;
+    }
+    Call call = path.call();
+    if (path.state() instanceof RuleStopState) {
+      if (call != null) {
+        spread(new Path(call.returnTo(), call.caller(), null), reached);
+      }
+      return;
+    }
+    for (Transition step : path.state().getTransitions()) {
+      if (step instanceof RuleTransition rule) {
+        String phrase = path.phrase() != null ? path.phrase() : PHRASES.get(rule.ruleIndex);
+        spread(new Path(rule.target, new Call(rule.followState, call), phrase), reached);
+      } else if (step.isEpsilon()) {
+        spread(new Path(step.target, call, path.phrase()), reached);
+      }
+    }
+  }
+}

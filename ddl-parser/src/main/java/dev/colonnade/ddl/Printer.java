@@ -1,0 +1,288 @@
+package dev.colonnade.ddl;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import dev.colonnade.values.Values;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Writes schemas and queries as text that parses back to them. */
+public final class Printer {
+  private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{Nd}_]*");
+  private static final Set<String> RESERVED =
+      Set.of("FALSE", "FROM", "NULL", "SELECT", "TRUE", "WHERE");
+
+  private Printer() {}
+
+  static boolean isReserved(String word) {
+    return RESERVED.contains(Ascii.toUpperCase(word));
+  }
+
+  /** Returns whether this is a function that makes a value: {@code now} or {@code uuid}. */
+  static boolean isGenerator(Name function) {
+    return function.equals(Name.of("now")) || function.equals(Name.of("uuid"));
+  }
+
+  /** Returns the statements that make a schema. */
+  public static String print(Schema schema) {
+    List<String> statements = new ArrayList<>();
+    Set<Name> made = new HashSet<>();
+    Name selected = Schema.MAIN;
+    for (Definition definition : schema.definitions()) {
+      Name keyspace = definition.name().keyspace();
+      if (!keyspace.equals(selected)) {
+        boolean exists = made.contains(keyspace) || keyspace.equals(Schema.MAIN);
+        statements.add((exists ? "USE " : "CREATE KEYSPACE ") + print(keyspace) + ";");
+        selected = keyspace;
+      }
+      made.add(keyspace);
+      statements.add(print(definition, selected));
+    }
+    for (Name keyspace : schema.keyspaces()) {
+      if (!made.contains(keyspace)) {
+        statements.add("CREATE KEYSPACE " + print(keyspace) + ";");
+      }
+    }
+    return statements.stream().map(statement -> statement + "\n").collect(joining("\n"));
+  }
+
+  /**
+   * Returns the statement that makes a definition while the keyspace {@code selected} is in use.
+   */
+  public static String print(Definition definition, Name selected) {
+    String name = print(definition.name(), selected);
+    if (definition instanceof FamilySchema family) {
+      return printFamily(family, name);
+    } else if (definition instanceof ViewSchema view) {
+      Function<ViewSchema.Part, String> part =
+          each -> print(each.field()) + print(each.direction());
+      List<String> copied =
+          view.copied() == null ? null : Lists.transform(view.copied(), Printer::print);
+      return "CREATE VIEW "
+          + name
+          + " FROM "
+          + print(view.family(), selected)
+          + " "
+          + clauses(
+              map(view.key(), part),
+              view.bucket(),
+              map(view.columnName(), part),
+              view.superDepth(),
+              copied)
+          + ";";
+    }
+    Select select = Ddl.parseQuery((NamedQuery) definition);
+    Reference from = select.from();
+    Select relative =
+        selected.equals(from.keyspace())
+            ? select.withFrom(new Reference(null, from.name(), from.place()))
+            : select;
+    return "CREATE QUERY " + name + " AS\n  " + print(relative) + ";";
+  }
+
+  private static String printFamily(FamilySchema family, String name) {
+    Function<KeyField, String> keyField =
+        each -> print(each.name()) + " " + print(each.type()) + print(each.direction());
+    TupleFormat format = family.format();
+    List<String> values = new ArrayList<>(map(format.fields(), Printer::print));
+    if (format.open()) {
+      values.add("...");
+    }
+    List<String> settings = new ArrayList<>();
+    if (format.fieldCount() != 0) {
+      settings.add("field_count = " + format.fieldCount());
+    }
+    if (family.ttl() != 0) {
+      settings.add("ttl = " + family.ttl());
+    }
+    return (family.superDepth() > 0 ? "CREATE SUPER COLUMN FAMILY " : "CREATE COLUMN FAMILY ")
+        + name
+        + " "
+        + clauses(
+            map(family.key(), keyField),
+            family.bucket(),
+            map(family.columnName(), keyField),
+            family.superDepth(),
+            values.isEmpty() ? null : values)
+        + joined(" WITH ", settings, " AND ")
+        + ";";
+  }
+
+  private static String clauses(
+      List<String> key,
+      @Nullable Bucket bucket,
+      List<String> name,
+      int superDepth,
+      @Nullable List<String> values) {
+    List<String> wholeKey = new ArrayList<>(key);
+    if (bucket != null) {
+      wholeKey.add(bucket.unit() + "(" + print(bucket.field()) + ")");
+    }
+    Map<String, List<String>> clauses = new LinkedHashMap<>();
+    clauses.put("KEY", wholeKey);
+    clauses.put("SUPERCOLUMN", name.subList(0, superDepth));
+    clauses.put("COLUMN", name.subList(superDepth, name.size()));
+    clauses.values().removeIf(List::isEmpty);
+    if (values != null || clauses.isEmpty()) {
+      clauses.put(values != null ? "VALUE" : "KEY", values != null ? values : List.of());
+    }
+    int width = clauses.keySet().stream().mapToInt(String::length).max().orElseThrow();
+    return clauses.entrySet().stream()
+        .map(
+            clause ->
+                "  "
+                    + Strings.padEnd(clause.getKey(), width, ' ')
+                    + " ("
+                    + Wording.list(clause.getValue())
+                    + ")")
+        .collect(joining(",\n", "(\n", "\n)"));
+  }
+
+  private static String print(Field field) {
+    return print(field.name())
+        + " "
+        + print(field.type())
+        + (field.nullable() ? " NULL" : "")
+        + (field.defaultValue() == null ? "" : " DEFAULT " + printValue(field.defaultValue()));
+  }
+
+  private static String printValue(Object value) {
+    boolean nonFinite =
+        (value instanceof Double || value instanceof Float)
+            && !Double.isFinite(((Number) value).doubleValue());
+    return Values.toLiteral(nonFinite ? value.toString() : value);
+  }
+
+  private static String print(FieldType type) {
+    // A plug-in may have any name, and keywords are not type names.
+    boolean plain =
+        type.name().endsWith("Type") || Ascii.toLowerCase(type.name()).equals(type.name());
+    return plain && PLAIN.matcher(type.name()).matches() ? type.toString() : quote(type.name());
+  }
+
+  private static String print(Direction direction) {
+    return direction == Direction.DESC ? " DESC" : "";
+  }
+
+  /** Returns a name, with its keyspace unless that is {@code selected}. */
+  public static String print(QualifiedName name, Name selected) {
+    return (name.keyspace().equals(selected) ? "" : print(name.keyspace()) + ".")
+        + print(name.name());
+  }
+
+  /** Returns a name, in quotes if it needs them. */
+  public static String print(Name name) {
+    String text = name.toString();
+    return PLAIN.matcher(text).matches() && !isReserved(text) ? text : quote(text);
+  }
+
+  /** Returns a SELECT on one line, without a semicolon. */
+  public static String print(Select select) {
+    Reference from = select.from();
+    return "SELECT "
+        + Wording.list(map(select.selectors(), Printer::print))
+        + " FROM "
+        + (from.keyspace() == null ? "" : print(from.keyspace()) + ".")
+        + print(from.name())
+        + joined(" WHERE ", map(select.where(), Printer::print), " AND ")
+        + joined(" GROUP BY ", map(select.groupBy(), each -> print(each.name())), ", ")
+        + joined(
+            " ORDER BY ",
+            map(select.orderBy(), each -> print(each.field().name()) + print(each.direction())),
+            ", ")
+        + print(" PER ROW LIMIT ", select.perRowLimit())
+        + print(" LIMIT ", select.limit());
+  }
+
+  private static String print(String keyword, Select.@Nullable Limit limit) {
+    return limit == null
+        ? ""
+        : keyword + print(limit.count()) + (limit.withTies() ? " WITH TIES" : "");
+  }
+
+  private static String print(Select.Selector selector) {
+    String field = selector.field() == null ? "" : print(selector.field().name());
+    String text =
+        switch (selector.output()) {
+          case EVERY_FIELD -> "*";
+          case FIELD -> field;
+          case CONSTANT -> print(requireNonNull(selector.constant()));
+          case COUNT -> "count(" + (field.isEmpty() ? "*" : field) + ")";
+          default -> selector.output() + "(" + field + ")";
+        };
+    return text + (selector.alias() == null ? "" : " AS " + print(selector.alias().name()));
+  }
+
+  /** Returns a condition of a WHERE. */
+  public static String print(Condition condition) {
+    String values = Wording.list(map(condition.values(), Printer::print));
+    return (print(condition.field().name())
+            + " "
+            + condition.operator()
+            + " "
+            + (condition.operator() == Condition.Operator.IN ? "(" + values + ")" : values))
+        .stripTrailing();
+  }
+
+  /** Returns a literal as it was written. */
+  public static String print(Literal literal) {
+    if (literal instanceof Literal.Numeric number) {
+      return number.text();
+    } else if (literal instanceof Literal.Text text) {
+      return Values.toLiteral(text.text());
+    } else if (literal instanceof Literal.Constant constant) {
+      return Values.toLiteral(constant.value());
+    } else if (literal instanceof Literal.Sequence sequence) {
+      return "[" + Wording.list(map(sequence.elements(), Printer::print)) + "]";
+    } else if (literal instanceof Literal.Mapping mapping) {
+      return "{"
+          + Wording.list(
+              map(
+                  Lists.partition(mapping.keysAndValues(), 2),
+                  pair -> print(pair.get(0)) + ": " + print(pair.get(1))))
+          + "}";
+    }
+    return literal instanceof Literal.Call call ? print(call.function()) + "()" : "?";
+  }
+
+  private static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  private static String joined(String opening, List<String> items, String separator) {
+    return items.isEmpty() ? "" : opening + String.join(separator, items);
+  }
+
+  private static <T> List<String> map(List<T> items, Function<T, String> printer) {
+    return items.stream().map(printer).toList();
+  }
+}

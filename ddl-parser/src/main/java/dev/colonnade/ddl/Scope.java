@@ -1,0 +1,156 @@
+package dev.colonnade.ddl;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Name;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the names in a statement can mean: a schema, and the keyspace that is in use. Immutable.
+ *
+ * @param selected the keyspace of the last USE or CREATE KEYSPACE, if any
+ */
+public record Scope(Schema schema, @Nullable Name selected) {
+  /** Where a script starts when there is no store. */
+  public static final Scope EMPTY = new Scope(Schema.empty(), null);
+
+  /**
+   * Finds what a name refers to.
+   *
+   * @throws ScriptException if that is nothing, or ambiguous
+   */
+  public Definition resolve(Reference name) {
+    return name.place().check(() -> schema.resolve(name.keyspace(), name.name(), selected));
+  }
+
+  /** Returns the layout of the family or view that a name refers to. */
+  public FamilySchema layoutOf(Reference name) {
+    return name.place().check(() -> schema.layoutOf(resolve(name).name()));
+  }
+
+  /**
+   * Returns the scope after a statement.
+   *
+   * @throws ScriptException if it does not make sense here
+   */
+  public Scope after(SchemaStatement statement) {
+    if (statement instanceof SchemaStatement.CreateKeyspace create) {
+      Name name = create.name().name();
+      return new Scope(create.name().place().check(() -> schema.withKeyspace(name)), name);
+    } else if (statement instanceof SchemaStatement.Use use) {
+      return new Scope(schema, keyspace(use.keyspace().name(), use.keyspace().place()));
+    } else if (statement instanceof SchemaStatement.CreateFamily create) {
+      FamilySchema family = create.family().named(qualify(create.name(), Schema.MAIN));
+      return create(family, create.ifNotExists(), List.of(), create.name().place());
+    } else if (statement instanceof SchemaStatement.CreateView create) {
+      QualifiedName family = resolve(create.family()).name();
+      ViewSchema parts = create.view();
+      ViewSchema view =
+          new ViewSchema(
+              qualify(create.name(), family.keyspace()),
+              family,
+              parts.key(),
+              parts.bucket(),
+              parts.columnName(),
+              parts.superDepth(),
+              parts.copied());
+      return create(view, create.ifNotExists(), create.fields(), create.name().place());
+    } else if (statement instanceof SchemaStatement.CreateQuery create) {
+      Reference written = create.select().from();
+      QualifiedName family = layoutOf(written).name();
+      String text =
+          Printer.print(
+              create
+                  .select()
+                  .withFrom(new Reference(family.keyspace(), family.name(), written.place())));
+      return create(
+          new NamedQuery(qualify(create.name(), family.keyspace()), family, text),
+          create.ifNotExists(),
+          List.of(),
+          create.name().place());
+    } else if (statement instanceof SchemaStatement.DropKeyspace drop) {
+      return dropKeyspace(drop);
+    }
+    return drop((SchemaStatement.Drop) statement);
+  }
+
+  private QualifiedName qualify(Reference name, Name fallback) {
+    Name keyspace =
+        name.keyspace() != null ? name.keyspace() : requireNonNullElse(selected, fallback);
+    return new QualifiedName(keyspace(keyspace, name.place()), name.name());
+  }
+
+  /** Returns the keyspace as it was first spelt. */
+  private Name keyspace(Name written, Place place) {
+    return place.check(
+        () -> {
+          schema.checkKeyspace(written);
+          return schema.keyspaces().stream()
+              .filter(written::equals)
+              .findFirst()
+              .orElse(Schema.MAIN);
+        });
+  }
+
+  private Scope create(
+      Definition definition, boolean ifNotExists, List<Identifier> fields, Place place) {
+    try {
+      return ifNotExists && schema.find(definition.name()).isPresent()
+          ? this
+          : new Scope(schema.with(definition), selected);
+    } catch (InvalidInputException e) {
+      throw Identifier.placeOf(e, fields, place).blame(e);
+    }
+  }
+
+  private Scope dropKeyspace(SchemaStatement.DropKeyspace drop) {
+    Place place = drop.name().place();
+    if (drop.ifExists() && !schema.keyspaces().contains(drop.name().name())) {
+      return this;
+    }
+    Name name = keyspace(drop.name().name(), place);
+    return new Scope(
+        place.check(() -> schema.withoutKeyspace(name)), name.equals(selected) ? null : selected);
+  }
+
+  /**
+   * While a keyspace is selected, a bare name never reaches into another one to destroy something.
+   */
+  private Scope drop(SchemaStatement.Drop drop) {
+    Reference written = drop.name();
+    Name keyspace = written.keyspace() != null ? written.keyspace() : selected;
+    boolean exists =
+        schema.definitions().stream()
+            .map(Definition::name)
+            .anyMatch(
+                each ->
+                    each.name().equals(written.name())
+                        && (keyspace == null || each.keyspace().equals(keyspace)));
+    if (drop.ifExists() && !exists) {
+      return this;
+    }
+    Definition found = resolve(new Reference(keyspace, written.name(), written.place()));
+    if (!drop.kind().isInstance(found)) {
+      throw written
+          .place()
+          .error(
+              "'" + written.name() + "' is a " + found.noun(),
+              "write DROP " + Ascii.toUpperCase(found.noun()));
+    }
+    return new Scope(written.place().check(() -> schema.without(found.name())), selected);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.colonnade.ddl;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import dev.colonnade.ddl.grammar.ColonnadeLexer;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.errors.Wording;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Explains text that does not parse, in a user's words. */
+final class SyntaxErrors {
+  private static final Map<String, String> FORMS =
+      ImmutableMap.<String, String>builder()
+          .put("CREATE KEYSPACE", "CREATE KEYSPACE name")
+          .put(
+              "CREATE VIEW",
+              "CREATE VIEW name FROM family (KEY (field, …), COLUMN (field [DESC], …))")
+          .put("CREATE QUERY", "CREATE QUERY name AS SELECT …")
+          .put(
+              "CREATE",
+              "CREATE COLUMN FAMILY name (KEY (field type, …), COLUMN (field type [DESC], …), VALUE"
+                  + " (field type [NULL], …))")
+          .put("DROP", "DROP COLUMN FAMILY | VIEW | QUERY | KEYSPACE name")
+          .put("USE", "USE keyspace")
+          .put("INSERT", "INSERT INTO family [(field, …)] VALUES (value, …), …")
+          .put("UPDATE", "UPDATE family SET field = value, … WHERE field = value AND … [IF …]")
+          .put("DELETE", "DELETE FROM family WHERE field = value AND …")
+          .put(
+              "SELECT",
+              "SELECT field, … FROM family [WHERE …] [GROUP BY …] [ORDER BY …] [PER ROW LIMIT n]"
+                  + " [LIMIT n]")
+          .put("COPY", "COPY family FROM | TO 'file' [WITH option = value AND …]")
+          .put("EXECUTE", "EXECUTE query (value, …)")
+          .put("EXPLAIN", "EXPLAIN SELECT …")
+          .put("DESCRIBE", "DESCRIBE [name]")
+          .buildOrThrow();
+
+  /** Words from SQL and CQL that users will try. */
+  private static final Map<String, String> OTHER_LANGUAGES =
+      Map.of(
+          "TABLE", "a table is a column family here: " + FORMS.get("CREATE"),
+          "PRIMARY", "the partition key is KEY (…) here, and the clustering columns are COLUMN (…)",
+          "OR", "a read is one slice, so there is no OR; IN (…) lists several values of a field",
+          "JOIN", "there are no joins: keep what a query needs together in one family",
+          "ALLOW", "nothing is filtered: a view keeps the records in the order that a query needs",
+          "OFFSET", "go on from the last name that you read, with WHERE",
+          "PARTITION", "a partition is a row here: PER ROW LIMIT",
+          "ALTER", "change the schema file, and run 'colonnade apply'",
+          "INDEX", "a view serves another order: " + FORMS.get("CREATE VIEW"));
+
+  private SyntaxErrors() {}
+
+  /** Returns the error of a token that is wrong wherever it stands, or null. */
+  static @Nullable ScriptException ofToken(Source source, Token token) {
+    Place first = new Place(source, token.getStartIndex(), token.getStartIndex() + 1);
+    return switch (token.getType()) {
+      case ColonnadeLexer.UNCLOSED_STRING ->
+          first.error(
+              "this text has no closing quote",
+              "end it with '; a quote inside text is written twice: 'it''s'");
+      case ColonnadeLexer.UNCLOSED_IDENTIFIER ->
+          first.error("this name has no closing quote", "end it with \"");
+      case ColonnadeLexer.UNCLOSED_COMMENT ->
+          first.error("this comment is never closed", "end it with */");
+      case ColonnadeLexer.STRAY ->
+          first.error(
+              "unexpected character '" + Wording.visible(token.getText()) + "'",
+              helpForStray(token.getText()));
+      default -> null;
+    };
+  }
+
+  private static String helpForStray(String character) {
+    return switch (character) {
+      case "‘", "’", "“", "”", "`", "«", "»" ->
+          "text goes in straight single quotes, and a name in straight double quotes";
+      case "#" -> "a comment starts with --";
+      case "\0" -> "save the file as UTF-8";
+      default -> "remove it, or put it in quotes";
+    };
+  }
+
+  /** Returns the error of a statement that does not parse. Its last token is the end. */
+  static ScriptException ofStatement(Source source, List<Token> tokens) {
+    Expectations expectations = new Expectations();
+    int at = 0;
+    while (at < tokens.size() - 1
+        && !(isName(tokens.get(at)) && isUnquotedText(tokens, at, expectations.next()))
+        && expectations.advance(tokens.get(at).getType())) {
+      at++;
+    }
+    Token found = tokens.get(at);
+    Set<String> expected = expectations.next();
+    if (found.getType() == Token.EOF) {
+      int end = tokens.get(at - 1).getStopIndex() + 1;
+      return new Place(source, end, end)
+          .error("the statement ends too soon: expected " + choice(expected), formOf(tokens));
+    }
+    String problem = at == 0 ? "expected a statement" : "expected " + choice(expected);
+    String text = Wording.excerpt(found.getText());
+    return new Place(source, found.getStartIndex(), found.getStopIndex() + 1)
+        .error(
+            problem + ", but found " + (text.startsWith("'") ? text : "'" + text + "'"),
+            helpFor(tokens, at, expected));
+  }
+
+  private static String helpFor(List<Token> tokens, int at, Set<String> expected) {
+    Token found = tokens.get(at);
+    String word = Ascii.toUpperCase(found.getText());
+    List<String> keywords =
+        expected.stream().filter(each -> Ascii.isUpperCase(each.charAt(0))).toList();
+    Optional<String> near =
+        found.getType() == ColonnadeLexer.IDENTIFIER
+            ? Wording.closest(word, keywords)
+            : Optional.empty();
+    if (OTHER_LANGUAGES.containsKey(word)) {
+      return OTHER_LANGUAGES.get(word);
+    } else if (near.isPresent()) {
+      return "did you mean " + near.get() + "?";
+    } else if (at == 0) {
+      return "a statement starts with " + choice(keywords);
+    } else if (expected.contains(Expectations.END) && FORMS.containsKey(word)) {
+      return "end the statement before it with ';'";
+    } else if (expected.contains("a name") && Printer.isReserved(word)) {
+      return "a name is missing here; to use " + word + " as a name, put it in double quotes";
+    } else if (isName(found)
+        && (expected.contains("quoted text") || expected.contains("a value"))) {
+      return "text goes in single quotes";
+    }
+    return formOf(tokens);
+  }
+
+  private static boolean isName(Token token) {
+    return token.getType() == ColonnadeLexer.IDENTIFIER
+        || token.getType() == ColonnadeLexer.QUOTED_IDENTIFIER;
+  }
+
+  /** A name can start a value, as in now(); but with no parenthesis after it, it is the fault. */
+  private static boolean isUnquotedText(List<Token> tokens, int at, Set<String> expected) {
+    return expected.contains("a value")
+        && !expected.contains("a name")
+        && !tokens.get(at + 1).getText().equals("(");
+  }
+
+  private static String formOf(List<Token> tokens) {
+    String form = FORMS.get(word(tokens, 0) + " " + word(tokens, 1));
+    return "the form is: " + (form != null ? form : FORMS.get(word(tokens, 0)));
+  }
+
+  private static String word(List<Token> tokens, int index) {
+    return Ascii.toUpperCase(tokens.get(index).getText());
+  }
+
+  private static String choice(Collection<String> options) {
+    List<String> all = List.copyOf(options);
+    int last = all.size() - 1;
+    return last == 0 ? all.get(0) : Wording.list(all.subList(0, last)) + " or " + all.get(last);
+  }
+}

@@ -1,0 +1,260 @@
+package dev.colonnade.ddl;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionsContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.CopyContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.CreateQueryContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.DeleteContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.DropContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ExecuteContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ExplainContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.InsertContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.LimitContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ReferenceContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.SelectContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.SelectorContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.StatementContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.UpdateContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.UsingContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.WhereContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.WriteOptionContext;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Name;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse of one statement into its node. */
+final class TreeBuilder {
+  private final Terms terms;
+
+  TreeBuilder(Source source) {
+    this.terms = new Terms(source);
+  }
+
+  Statement statement(StatementContext node) {
+    Place place = terms.place(node);
+    if (node.createKeyspace() != null) {
+      return new SchemaStatement.CreateKeyspace(
+          terms.identifier(node.createKeyspace().name()), place);
+    } else if (node.use() != null) {
+      return new SchemaStatement.Use(terms.identifier(node.use().name()), place);
+    } else if (node.createFamily() != null) {
+      return new Declaration(terms).family(node.createFamily());
+    } else if (node.createView() != null) {
+      return new Declaration(terms).view(node.createView());
+    } else if (node.createQuery() != null) {
+      CreateQueryContext query = node.createQuery();
+      return new SchemaStatement.CreateQuery(
+          terms.reference(query.reference()),
+          query.ifNotExists() != null,
+          select(query.select()),
+          place);
+    } else if (node.drop() != null) {
+      return drop(node.drop());
+    } else if (node.insert() != null) {
+      return insert(node.insert());
+    } else if (node.update() != null) {
+      return update(node.update());
+    } else if (node.delete() != null) {
+      return delete(node.delete());
+    } else if (node.select() != null) {
+      return select(node.select());
+    } else if (node.copy() != null) {
+      return copy(node.copy());
+    } else if (node.execute() != null) {
+      return execute(node.execute());
+    } else if (node.explain() != null) {
+      ExplainContext explain = node.explain();
+      return new Statement.Explain(
+          explain.select() != null ? select(explain.select()) : execute(explain.execute()), place);
+    }
+    ReferenceContext name = node.describe().reference();
+    return new Statement.Describe(name == null ? null : terms.reference(name), place);
+  }
+
+  private Statement drop(DropContext node) {
+    boolean ifExists = node.ifExists() != null;
+    if (node.KEYSPACE() != null) {
+      return new SchemaStatement.DropKeyspace(
+          terms.identifier(node.name()), ifExists, terms.place(node));
+    }
+    Class<? extends Definition> kind =
+        node.VIEW() != null
+            ? ViewSchema.class
+            : node.QUERY() != null ? NamedQuery.class : FamilySchema.class;
+    return new SchemaStatement.Drop(
+        kind, terms.reference(node.reference()), ifExists, terms.place(node));
+  }
+
+  private Statement insert(InsertContext node) {
+    return new Statement.Insert(
+        terms.reference(node.reference()),
+        terms.identifiers(node.names()),
+        node.row().stream()
+            .map(row -> new Statement.ValueList(terms.literals(row.literal()), terms.place(row)))
+            .toList(),
+        node.select() == null ? null : select(node.select()),
+        node.ifNotExists() != null,
+        using(node.using()),
+        terms.place(node));
+  }
+
+  private Statement.Using using(@Nullable UsingContext node) {
+    Map<Boolean, Literal> isTtl = new HashMap<>();
+    for (WriteOptionContext option :
+        node == null ? List.<WriteOptionContext>of() : node.writeOption()) {
+      if (isTtl.put(option.TTL() != null, terms.count(option.count())) != null) {
+        throw terms.place(option).error("this is set twice", "keep one");
+      }
+    }
+    return new Statement.Using(isTtl.get(false), isTtl.get(true));
+  }
+
+  private Statement update(UpdateContext node) {
+    return new Statement.Update(
+        terms.reference(node.reference()),
+        node.assignment().stream()
+            .map(
+                each ->
+                    new Statement.Assignment(terms.identifier(each.name()), terms.sum(each.sum())))
+            .toList(),
+        where(node.where()),
+        conditions(node.conditions()),
+        node.ifExists() != null,
+        terms.place(node));
+  }
+
+  private Statement delete(DeleteContext node) {
+    Statement.Using using = using(node.using());
+    if (using.ttl() != null) {
+      throw using
+          .ttl()
+          .place()
+          .error("a DELETE has no time to live", "it takes only USING TIMESTAMP");
+    }
+    return new Statement.Delete(
+        terms.reference(node.reference()), using, where(node.where()), terms.place(node));
+  }
+
+  private Statement copy(CopyContext node) {
+    return new Statement.Copy(
+        terms.reference(node.reference()),
+        node.FROM() != null,
+        node.STRING() == null ? null : terms.text(node.STRING().getSymbol()),
+        terms.settings(node.settings()),
+        terms.place(node));
+  }
+
+  private Statement execute(ExecuteContext node) {
+    List<Literal> arguments = node.row() == null ? List.of() : terms.literals(node.row().literal());
+    return new Statement.Execute(terms.reference(node.reference()), arguments, terms.place(node));
+  }
+
+  private Select select(SelectContext node) {
+    return new Select(
+        node.selector().stream().map(this::selector).toList(),
+        terms.reference(node.reference()),
+        where(node.where()),
+        terms.identifiers(node.names()),
+        node.ordering().stream()
+            .map(
+                each ->
+                    new Select.Ordering(
+                        terms.identifier(each.name()),
+                        each.DESC() == null ? Direction.ASC : Direction.DESC))
+            .toList(),
+        limit(node.perRow),
+        limit(node.total),
+        terms.place(node));
+  }
+
+  private Select.@Nullable Limit limit(@Nullable LimitContext node) {
+    return node == null ? null : new Select.Limit(terms.count(node.count()), node.TIES() != null);
+  }
+
+  private Select.Selector selector(SelectorContext node) {
+    Place place = terms.place(node);
+    Identifier alias = node.alias == null ? null : terms.identifier(node.alias);
+    Identifier field = node.field == null ? null : terms.identifier(node.field);
+    Literal literal = node.literal() == null ? null : terms.literal(node.literal());
+    if (node.function != null) {
+      Select.Output function = function(terms.identifier(node.function).name(), place);
+      if (function == Select.Output.RANK || (field == null && function != Select.Output.COUNT)) {
+        throw wrongArgument(function, place);
+      }
+      return new Select.Selector(function, field, null, alias, place);
+    } else if (literal instanceof Literal.Call call && !Printer.isGenerator(call.function())) {
+      Select.Output function = function(call.function(), place);
+      if (function.isAggregate()) {
+        throw wrongArgument(function, place);
+      }
+      return new Select.Selector(function, null, null, alias, place);
+    }
+    Select.Output output =
+        literal != null
+            ? Select.Output.CONSTANT
+            : field != null ? Select.Output.FIELD : Select.Output.EVERY_FIELD;
+    return new Select.Selector(output, field, literal, alias, place);
+  }
+
+  private static Select.Output function(Name name, Place place) {
+    List<Select.Output> functions =
+        Stream.of(Select.Output.values()).filter(Select.Output::isFunction).toList();
+    return functions.stream()
+        .filter(each -> Name.of(each.toString()).equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                place.error(
+                    "no function is named '" + name + "'",
+                    Wording.suggest(name.toString(), functions)));
+  }
+
+  private static ScriptException wrongArgument(Select.Output function, Place place) {
+    String argument = function == Select.Output.COUNT ? "*" : function.isAggregate() ? "field" : "";
+    return place.error(
+        function + " is not called like this", "write " + function + "(" + argument + ")");
+  }
+
+  private List<Condition> where(@Nullable WhereContext node) {
+    return conditions(node == null ? null : node.conditions());
+  }
+
+  private List<Condition> conditions(@Nullable ConditionsContext node) {
+    return node == null ? List.of() : node.condition().stream().flatMap(this::condition).toList();
+  }
+
+  private Stream<Condition> condition(ConditionContext node) {
+    Identifier field = terms.identifier(node.name());
+    List<Literal> values =
+        terms.literals(node.row() != null ? node.row().literal() : node.literal());
+    if (node.BETWEEN() != null) {
+      return Stream.of(
+          new Condition(field, Condition.Operator.AT_LEAST, values.subList(0, 1)),
+          new Condition(field, Condition.Operator.AT_MOST, values.subList(1, 2)));
+    }
+    String written = Ascii.toUpperCase(node.operator.getText()).replace("<>", "!=");
+    String symbol = node.IS() == null ? written : node.NOT() == null ? "IS NULL" : "IS NOT NULL";
+    return Stream.of(Condition.Operator.values())
+        .filter(operator -> operator.toString().equals(symbol))
+        .map(operator -> new Condition(field, operator, values));
+  }
+}

@@ -1,0 +1,44 @@
+package dev.colonnade.ddl.source;
+
+import dev.colonnade.errors.Wording;
+import org.jspecify.annotations.Nullable;
+
+/** A fault in a script: where it is, what it is, and what to try. */
+public record Diagnostic(Place place, String problem, @Nullable String help) {
+  /** How much of a long line is shown on either side of the fault, in code points. */
+  private static final int CONTEXT = 100;
+
+  /** Returns the place and the problem, the line with carets under the fault, and the help. */
+  @Override
+  public String toString() {
+    String text = place.source().text();
+    int lineEnd = text.indexOf('\n', place.offset());
+    int[] line =
+        text.substring(place.lineOffset(), lineEnd < 0 ? text.length() : lineEnd)
+            .codePoints()
+            .toArray();
+    int start = place.column() - 1;
+    int end = Math.min(line.length, start + Math.min(place.end() - place.start(), CONTEXT));
+    int from = Math.max(0, start - CONTEXT);
+    int to = Math.min(line.length, end + CONTEXT);
+    String before = (from > 0 ? "…" : "") + show(line, from, start);
+    String fault = show(line, start, end);
+    String after = show(line, end, to) + (to < line.length ? "…" : "");
+    String number = "  " + place.line();
+    return place
+        + ": error: "
+        + problem
+        + "\n"
+        + (number + " | " + before + fault + after).stripTrailing()
+        + "\n"
+        + " ".repeat(number.length())
+        + " | "
+        + " ".repeat(Wording.width(before))
+        + "^".repeat(Math.max(1, Wording.width(fault)))
+        + (help == null ? "" : "\n  help: " + help.replace("\n", "\n    "));
+  }
+
+  private static String show(int[] line, int from, int to) {
+    return Wording.visible(new String(line, from, to - from).replace('\t', ' ').replace('\r', ' '));
+  }
+}

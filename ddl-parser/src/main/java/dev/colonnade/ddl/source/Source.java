@@ -1,0 +1,61 @@
+package dev.colonnade.ddl.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Utf8;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A script.
+ *
+ * @param name what messages call it
+ * @param directory what the paths in it are relative to
+ */
+public record Source(String name, String text, Path directory) {
+  /** Returns a script that has no file. Its paths are relative to the working directory. */
+  public static Source of(String name, String text) {
+    return new Source(name, text, Path.of(""));
+  }
+
+  /**
+   * Reads a file in UTF-8.
+   *
+   * @throws InvalidInputException if it cannot be read, or is in another encoding
+   */
+  public static Source read(Path file) {
+    try {
+      return decode(
+          file.toString(),
+          Files.readAllBytes(file),
+          requireNonNullElse(file.getParent(), Path.of("")));
+    } catch (IOException e) {
+      throw new InvalidInputException("cannot read " + file + ": " + Wording.reason(e));
+    }
+  }
+
+  /**
+   * Returns the script that is these bytes of UTF-8, whatever ends its lines.
+   *
+   * @throws InvalidInputException if they are in another encoding
+   */
+  public static Source decode(String name, byte[] bytes, Path directory) {
+    String text = CharMatcher.is('\uFEFF').trimLeadingFrom(new String(bytes, UTF_8));
+    Source source = new Source(name, text.replace("\r\n", "\n").replace('\r', '\n'), directory);
+    if (!Utf8.isWellFormed(bytes)) {
+      int at = source.text.codePointCount(0, source.text.indexOf('\uFFFD'));
+      throw new Place(source, at, at + 1).error("the file is not UTF-8 text", "save it as UTF-8");
+    }
+    return source;
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.colonnade.ddl.tree;
+
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.values.Name;
+import java.util.List;
+
+/** Something that stands for a value. */
+public sealed interface Expression permits Literal, Expression.FieldValue, Expression.Arithmetic {
+  /** Returns where it was written. */
+  Place place();
+
+  /** The value of a field of the record at hand. */
+  record FieldValue(Name field, Place place) implements Expression {}
+
+  /** Operands from left to right, with one of {@code + - * /} between each two. */
+  record Arithmetic(List<Expression> operands, String operators, Place place)
+      implements Expression {}
+}

@@ -1,0 +1,85 @@
+package dev.colonnade.ddl.tree;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.source.Place;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A SELECT. */
+public record Select(
+    List<Selector> selectors,
+    Reference from,
+    List<Condition> where,
+    List<Identifier> groupBy,
+    List<Ordering> orderBy,
+    @Nullable Limit perRowLimit,
+    @Nullable Limit limit,
+    Place place)
+    implements Statement {
+
+  /** What a selector computes. */
+  public enum Output {
+    EVERY_FIELD,
+    FIELD,
+    CONSTANT,
+    RANK,
+    WRITETIME,
+    TTL,
+    COUNT,
+    SUM,
+    AVG,
+    MIN,
+    MAX;
+
+    /** Returns whether it sums up a group of records. */
+    public boolean isAggregate() {
+      return compareTo(COUNT) >= 0;
+    }
+
+    /** Returns whether it is written as a function. */
+    public boolean isFunction() {
+      return compareTo(RANK) >= 0;
+    }
+
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name());
+    }
+  }
+
+  /**
+   * One item after SELECT.
+   *
+   * @param field the field that is shown or summed up, if there is one
+   * @param constant the value, for {@link Output#CONSTANT}
+   */
+  public record Selector(
+      Output output,
+      @Nullable Identifier field,
+      @Nullable Literal constant,
+      @Nullable Identifier alias,
+      Place place) {}
+
+  /** One item after ORDER BY. */
+  public record Ordering(Identifier field, Direction direction) {}
+
+  /** A LIMIT, or a PER ROW LIMIT. */
+  public record Limit(Literal count, boolean withTies) {}
+
+  /** Returns the same SELECT on another family. */
+  public Select withFrom(Reference other) {
+    return new Select(selectors, other, where, groupBy, orderBy, perRowLimit, limit, place);
+  }
+
+  /** Returns whether any selector has this output. */
+  public boolean selects(Output output) {
+    return selectors.stream().anyMatch(selector -> selector.output() == output);
+  }
+
+  /** Returns whether the results are groups, not records. */
+  public boolean isGrouped() {
+    return !groupBy.isEmpty()
+        || selectors.stream().anyMatch(selector -> selector.output().isAggregate());
+  }
+}
