@@ -1,0 +1,108 @@
+package dev.colonnade.query;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.records.StoredRecord;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the results of a SELECT from records, or from groups of them. Not thread-safe. */
+final class Projection {
+  /** One field of a result. The record is the first of its group, and null if that is empty. */
+  private interface Part {
+    @Nullable Object of(@Nullable StoredRecord record, long rank);
+  }
+
+  private final List<Name> headings = new ArrayList<>();
+  private final List<Part> parts = new ArrayList<>();
+  private final List<Aggregate> aggregates = new ArrayList<>();
+
+  /**
+   * The fields are those of {@code named}, in its order, and are read from records of {@code
+   * served}. {@code second} is the time from which a time to live is counted.
+   */
+  Projection(
+      Select select, FamilySchema named, FamilySchema served, Literals literals, long second) {
+    for (Select.Selector selector : select.selectors()) {
+      if (selector.output() == Select.Output.EVERY_FIELD) {
+        named.fieldNames().forEach(field -> add(field, fieldOf(served.indexOf(field))));
+      } else {
+        add(headingOf(selector, named), partOf(selector, served, literals, second));
+      }
+    }
+  }
+
+  private void add(Name heading, Part part) {
+    headings.add(heading);
+    parts.add(part);
+  }
+
+  private static Name headingOf(Select.Selector selector, FamilySchema named) {
+    Name field = selector.field() == null ? null : named.field(selector.field().name()).name();
+    if (selector.alias() != null) {
+      return selector.alias().name();
+    } else if (selector.constant() != null) {
+      return Name.of(Ascii.truncate(Wording.excerpt(Printer.print(selector.constant())), 200, ""));
+    } else if (selector.output() == Select.Output.FIELD) {
+      return requireNonNull(field);
+    }
+    String argument =
+        field != null
+            ? Ascii.truncate(field.toString(), 200, "")
+            : selector.output() == Select.Output.COUNT ? "*" : "";
+    return Name.of(selector.output() + "(" + argument + ")");
+  }
+
+  private Part partOf(
+      Select.Selector selector, FamilySchema served, Literals literals, long second) {
+    return switch (selector.output()) {
+      case FIELD -> fieldOf(served.indexOf(requireNonNull(selector.field()).name()));
+      case CONSTANT -> (record, rank) -> literals.read(requireNonNull(selector.constant()));
+      case RANK -> (record, rank) -> rank;
+      case WRITETIME -> (record, rank) -> requireNonNull(record).cell().timestamp();
+      case TTL ->
+          (record, rank) -> {
+            long expiresAt = requireNonNull(record).cell().expiresAt();
+            return expiresAt == Cell.NEVER ? null : expiresAt - second;
+          };
+      default -> {
+        Aggregate aggregate = new Aggregate(selector, served);
+        aggregates.add(aggregate);
+        yield (record, rank) -> aggregate.finish();
+      }
+    };
+  }
+
+  private static Part fieldOf(int index) {
+    return (record, rank) -> record == null ? null : record.get(index);
+  }
+
+  List<Name> headings() {
+    return headings;
+  }
+
+  /** Counts a record into the present group. */
+  void include(StoredRecord record) {
+    for (Aggregate aggregate : aggregates) {
+      aggregate.add(record);
+    }
+  }
+
+  /** Returns the result for a record, or for the group that it starts, which is then finished. */
+  List<@Nullable Object> resultFor(@Nullable StoredRecord record, long rank) {
+    List<@Nullable Object> values = new ArrayList<>(parts.size());
+    for (Part part : parts) {
+      values.add(part.of(record, rank));
+    }
+    return values;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.colonnade.query;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterators;
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.plan.Planner;
+import dev.colonnade.records.Catalog;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.RecordCursor;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.records.StoredRecord;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Runs and explains SELECTs, on one catalog. */
+final class Reads {
+  private final Database database;
+  private final Catalog catalog;
+  private final Scope scope;
+
+  Reads(Database database, @Nullable Name selected) {
+    this.database = database;
+    this.catalog = database.catalog();
+    this.scope = new Scope(catalog.schema(), selected);
+  }
+
+  Rows run(Select select, Literals literals) {
+    if (SystemCatalog.isNamedBy(select.from())) {
+      return new Reads(SystemCatalog.of(scope.schema()).database(), Schema.MAIN)
+          .run(SystemCatalog.redirect(select), literals);
+    }
+    Plan plan = served(select);
+    Plan.Read read = plan instanceof Plan.RankOfOne one ? one.lookup() : (Plan.Read) plan;
+    long second = database.clock().instant().getEpochSecond();
+    Projection projection =
+        new Projection(select, scope.layoutOf(select.from()), read.layout(), literals, second);
+    RecordReader reader = database.read();
+    try {
+      Iterator<List<@Nullable Object>> results =
+          plan instanceof Plan.RankOfOne one
+              ? rankOfOne(select, one, reader, literals, projection)
+              : new SliceResults(
+                  select, read, catalog.layout(read.layout().name()), reader, literals, projection);
+      return new Rows(projection.headings(), results, reader::close);
+    } catch (RuntimeException e) {
+      reader.close();
+      throw e;
+    }
+  }
+
+  private Iterator<List<@Nullable Object>> rankOfOne(
+      Select select,
+      Plan.RankOfOne plan,
+      RecordReader reader,
+      Literals literals,
+      Projection projection) {
+    FamilySchema holder = plan.lookup().layout();
+    Plan.Read ranking = plan.ranking();
+    RecordCursor found =
+        reader.select(
+            catalog.layout(holder.name()),
+            Selections.of(ranking.where(), holder, literals, false, false),
+            1);
+    StoredRecord record = found.hasNext() ? found.next() : null;
+    StoredRecord entry =
+        record == null ? null : reader.entryOf(record, catalog.layout(ranking.layout().name()));
+    if (entry == null
+        || new Quota(select.limit(), 0, literals).isSpent()
+        || new Quota(select.perRowLimit(), 0, literals).isSpent()) {
+      return Collections.emptyIterator();
+    }
+    long rank =
+        reader.rank(entry, ranking.rankDepth(), ranking.tieDepth(), ranking.namesReversed());
+    return Iterators.singletonIterator(projection.resultFor(record, rank));
+  }
+
+  String explain(Select select, UnaryOperator<Literal> arguments) {
+    if (SystemCatalog.isNamedBy(select.from())) {
+      return "read the catalog, which is in memory\n";
+    }
+    return new Explanation(scope.schema(), arguments).of(select, served(select));
+  }
+
+  private Plan served(Select select) {
+    Plan plan = Planner.plan(select, scope);
+    if (plan instanceof Plan.Unserved unserved) {
+      throw select
+          .from()
+          .place()
+          .error(
+              unserved.reason(),
+              unserved.advice(requireNonNullElse(scope.selected(), Schema.MAIN)));
+    }
+    return plan;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.colonnade.query;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Tuple;
+import dev.colonnade.values.TupleFormat;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The results of a SELECT, which stream and see one moment. Each is a tuple whose fields have the
+ * {@link #headings} as their names. Not thread-safe. Reading to the end closes it.
+ */
+public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
+  private final TupleFormat format;
+  private final Iterator<List<@Nullable Object>> values;
+  private final Runnable release;
+  private boolean exhausted;
+  private boolean closed;
+
+  Rows(List<Name> headings, Iterator<List<@Nullable Object>> values, Runnable release) {
+    FieldType any = FieldType.named("any");
+    this.format =
+        new TupleFormat(
+            Lists.transform(headings, name -> new Field(name, any, true, null)), false, 0);
+    this.values = values;
+    this.release = release;
+  }
+
+  /** Returns the names of the fields. */
+  public List<String> headings() {
+    return format.fields().stream().map(field -> field.name().toString()).toList();
+  }
+
+  @Override
+  public boolean hasNext() {
+    if (!exhausted) {
+      checkState(!closed, "the results are closed");
+      exhausted = !values.hasNext();
+      if (exhausted) {
+        close();
+      }
+    }
+    return !exhausted;
+  }
+
+  @Override
+  public Tuple next() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return format.label(values.next());
+  }
+
+  /** Returns all that is left, and closes. */
+  public List<Tuple> toList() {
+    try (Rows rest = this) {
+      return ImmutableList.copyOf(rest);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      release.run();
+    }
+  }
+}

@@ -1,0 +1,291 @@
+package dev.colonnade.query;
+
+import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.Store;
+import dev.colonnade.comparators.TimeUuids;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.copy.Copier;
+import dev.colonnade.query.copy.CopyStreams;
+import dev.colonnade.query.plan.Where;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.Selection;
+import dev.colonnade.records.WriteOptions;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements on a store, and remembers which keyspace is in use. Thread-safe.
+ *
+ * <pre>{@code
+ * Session session = Session.on(store);
+ * session.execute("INSERT INTO grades VALUES (?, ?, ?, ?)", "Biologie", 2010, "Marie", 20);
+ * for (Tuple best : session.query("EXECUTE top_five (?, ?)", "Biologie", 2010).toList()) {
+ *   System.out.println(best.getString("student"));
+ * }
+ * }</pre>
+ *
+ * <p>A parameter is always a value, and never part of the statement. A statement that is refused
+ * throws a {@link ScriptException} that shows the place, and changes nothing.
+ */
+public final class Session {
+  /** A parsed statement, with the number of its {@code ?}s. */
+  private record Prepared(Statement statement, int parameters) {}
+
+  private final Database database;
+  private final CopyStreams streams;
+  private final Supplier<TimeUuids> timeUuids;
+  private final Supplier<Cache<Source, Prepared>> prepared =
+      Suppliers.memoize(() -> CacheBuilder.newBuilder().maximumSize(256).build());
+  private volatile @Nullable Name selected;
+
+  private Session(Database database, CopyStreams streams) {
+    this.database = database;
+    this.streams = streams;
+    this.timeUuids = Suppliers.memoize(() -> new TimeUuids(database.clock(), new SecureRandom()));
+  }
+
+  /** Returns a session in which COPY's STDIN and STDOUT are those of the process. */
+  public static Session on(Store store) {
+    return on(store, System.in, System.out);
+  }
+
+  /** Returns a session with streams for COPY's STDIN and STDOUT, which it never closes. */
+  public static Session on(Store store, InputStream in, OutputStream out) {
+    return new Session(store.database(), new CopyStreams(in, out));
+  }
+
+  /** Runs a SELECT or an EXECUTE. The caller reads the results to the end, or closes them. */
+  public Rows query(String statement, @Nullable Object... parameters) {
+    Statement parsed = prepare(Source.of("statement", statement), parameters.length);
+    if (!(parsed instanceof Select || parsed instanceof Statement.Execute)) {
+      throw parsed.place().error("this statement is not a query", "run it with execute");
+    }
+    return (Rows) execute(parsed, Arrays.asList(parameters));
+  }
+
+  /** Runs one statement of any kind, with a value for each {@code ?} in it. */
+  @CanIgnoreReturnValue
+  public Result execute(String statement, @Nullable Object... parameters) {
+    return execute(
+        prepare(Source.of("statement", statement), parameters.length), Arrays.asList(parameters));
+  }
+
+  /** Runs a statement that {@link Ddl#parse} gave. */
+  @CanIgnoreReturnValue
+  public Result execute(Statement statement, List<? extends @Nullable Object> parameters) {
+    return statement.place().check(() -> dispatch(statement, new Literals(parameters, this::call)));
+  }
+
+  /**
+   * Runs a script for its effects, and stops at its first error. It runs none of it unless it
+   * parses.
+   */
+  public void run(Source script) {
+    for (Statement statement : Ddl.parse(script)) {
+      if (execute(statement, List.of()) instanceof Rows rows) {
+        rows.close();
+      }
+    }
+  }
+
+  /** Returns what names mean in this session now. */
+  public Scope scope() {
+    return new Scope(database.catalog().schema(), selected);
+  }
+
+  private Statement prepare(Source source, int given) {
+    Prepared known = prepared(source);
+    if (known.parameters() != given) {
+      throw known
+          .statement()
+          .place()
+          .error(
+              "the statement has "
+                  + Wording.count(known.parameters(), "parameter")
+                  + ", but was given "
+                  + given,
+              "give one value for each ?");
+    }
+    return known.statement();
+  }
+
+  private Prepared prepared(Source source) {
+    Prepared known = prepared.get().getIfPresent(source);
+    if (known == null) {
+      List<Statement> statements = Ddl.parse(source);
+      if (statements.size() != 1) {
+        throw new InvalidInputException(
+            "expected one statement, but found " + statements.size(), "Session.run takes a script");
+      }
+      known =
+          new Prepared(
+              statements.get(0), source.text().indexOf('?') < 0 ? 0 : Ddl.countParameters(source));
+      if (source.text().length() <= 10_000) {
+        prepared.get().put(source, known);
+      }
+    }
+    return known;
+  }
+
+  private Result dispatch(Statement statement, Literals literals) {
+    if (statement instanceof Select || statement instanceof Statement.Execute) {
+      Map.Entry<Select, Literals> query = bind(statement, literals);
+      return new Reads(database, selected).run(query.getKey(), query.getValue());
+    } else if (statement instanceof Statement.Explain explain) {
+      Map.Entry<Select, Literals> query = bind(explain.query(), literals);
+      return new Result.Text(
+          new Reads(database, selected).explain(query.getKey(), query.getValue()::resolveIfGiven));
+    } else if (statement instanceof SchemaStatement change) {
+      SchemaChange made = SchemaChange.make(change, database, selected);
+      selected = made.selected();
+      return made.result();
+    } else if (statement instanceof Statement.Insert insert) {
+      return insert(insert, literals);
+    } else if (statement instanceof Statement.Update update) {
+      return new Updates(update, writable(update.family()), literals).run(database);
+    } else if (statement instanceof Statement.Delete delete) {
+      return delete(delete, literals);
+    } else if (statement instanceof Statement.Copy copy) {
+      Layout layout =
+          copy.isImport()
+              ? writable(copy.family())
+              : database.catalog().layout(scope().layoutOf(copy.family()).name());
+      Copier.Report report = new Copier(database, copy, layout, literals, streams).run();
+      return new Result.Done(report.records(), report.message(), true);
+    }
+    return new Result.Text(Descriptions.of((Statement.Describe) statement, scope()));
+  }
+
+  /** Returns the SELECT that a statement is or names, with the values for its {@code ?}s. */
+  private Map.Entry<Select, Literals> bind(Statement statement, Literals literals) {
+    if (!(statement instanceof Statement.Execute execute)) {
+      return Map.entry((Select) statement, literals);
+    }
+    Place place = execute.query().place();
+    if (!(scope().resolve(execute.query()) instanceof NamedQuery query)) {
+      throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
+    }
+    Prepared select = prepared(Source.of("query " + query.name(), query.text()));
+    if (select.parameters() != execute.arguments().size()) {
+      throw place.error(
+          "'"
+              + query.name().name()
+              + "' takes "
+              + Wording.count(select.parameters(), "value")
+              + ", not "
+              + execute.arguments().size(),
+          "it is: " + query.text());
+    }
+    return Map.entry(
+        (Select) select.statement(),
+        new Literals(execute.arguments().stream().map(literals::resolve).toList(), this::call));
+  }
+
+  private Result insert(Statement.Insert insert, Literals literals) {
+    Inserts inserts =
+        new Inserts(
+            database,
+            insert,
+            writable(insert.family()),
+            literals,
+            optionsOf(insert.using(), literals));
+    if (insert.select() == null) {
+      return inserts.fromValues();
+    }
+    try (Rows results = new Reads(database, selected).run(insert.select(), literals)) {
+      return inserts.fromResults(results);
+    }
+  }
+
+  private Result delete(Statement.Delete delete, Literals literals) {
+    Layout layout = writable(delete.family());
+    FamilySchema family = layout.schema();
+    Where where = new Where(delete.where(), family);
+    String obstacle =
+        where.listedPrefix(family) < layout.keySize()
+            ? "it needs = or IN on the whole row key"
+            : where.obstacleIn(family);
+    if (obstacle != null) {
+      throw delete
+          .family()
+          .place()
+          .error(
+              "this DELETE is not a slice of '" + family.name().name() + "': " + obstacle,
+              "it is sorted by "
+                  + Wording.list(Lists.transform(family.identity(), KeyField::name)));
+    }
+    Selection selection = Selections.of(where, family, literals, false, false);
+    WriteOptions options = optionsOf(delete.using(), literals);
+    long removed =
+        database.writeLarge(writer -> writer.delete(writer.confirm(layout), selection, options));
+    return new Result.Done(removed, "deleted " + Wording.count(removed, "record"), false);
+  }
+
+  private Layout writable(Reference name) {
+    if (SystemCatalog.isNamedBy(name)) {
+      throw name.place()
+          .error("the catalog is read-only", "it changes with CREATE, DROP and 'colonnade apply'");
+    }
+    return name.place().check(() -> database.catalog().writable(scope().resolve(name).name()));
+  }
+
+  private static WriteOptions optionsOf(Statement.Using using, Literals literals) {
+    Literal timestamp = using.timestamp();
+    Literal ttl = using.ttl();
+    return new WriteOptions(
+        timestamp == null ? null : literals.readCount(timestamp, Long.MIN_VALUE, "a timestamp"),
+        ttl == null
+            ? null
+            : ttl.place()
+                .check(() -> FamilySchema.checkTtl(literals.readCount(ttl, 0, "a time to live"))));
+  }
+
+  private Object call(Name function, FieldType type) {
+    if (function.equals(Name.of("uuid"))) {
+      return UUID.randomUUID();
+    } else if (!function.equals(Name.of("now"))) {
+      throw new InvalidInputException(
+          "no function is named '" + function + "'", "a value can be now() or uuid()");
+    }
+    Instant now = database.clock().instant();
+    return switch (type.kind()) {
+      case DATETIME -> now;
+      case INSTANT -> now.truncatedTo(ChronoUnit.MILLIS);
+      case DATE -> LocalDate.ofInstant(now, ZoneOffset.UTC);
+      default -> timeUuids.get().next();
+    };
+  }
+}

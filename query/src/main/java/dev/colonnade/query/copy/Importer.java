@@ -1,0 +1,71 @@
+package dev.colonnade.query.copy;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterables;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.records.Draft;
+import dev.colonnade.records.Layout;
+import dev.colonnade.values.Kind;
+import dev.colonnade.values.TupleFormat;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records of a file as drafts. Its refusals name the line or record. Not thread-safe. */
+abstract class Importer extends AbstractIterator<Draft> implements Closeable {
+  private static final int NAMES_LISTED = 40;
+
+  final Layout layout;
+  final CopyOptions options;
+  private long count;
+
+  Importer(Layout layout, CopyOptions options) {
+    this.layout = layout;
+    this.options = options;
+  }
+
+  static Importer open(Path file, Layout layout, CopyOptions options) throws IOException {
+    return switch (options.format) {
+      case CSV -> new CsvImporter(file, layout, options);
+      case JSONL -> new JsonLinesImporter(file, layout, options);
+      case MSGPACK -> new MessagePackImporter(file, layout, options);
+    };
+  }
+
+  /** Returns what was passed over so far, for the person who asked for the import. */
+  List<String> notes() {
+    return List.of();
+  }
+
+  /** Starts the next record, with what the options supply. */
+  final List<@Nullable Object> newRecord() {
+    List<@Nullable Object> record =
+        new ArrayList<>(Collections.nCopies(layout.fields().size(), TupleFormat.OMITTED));
+    options.constants.forEach(record::set);
+    count++;
+    if (options.number >= 0) {
+      record.set(
+          options.number,
+          layout.fields().get(options.number).type().kind() == Kind.TEXT
+              ? Long.toString(count)
+              : (Object) count);
+    }
+    return record;
+  }
+
+  static List<String> note(String what, Collection<String> names) {
+    return names.isEmpty()
+        ? List.of()
+        : List.of(
+            what
+                + ": "
+                + Wording.list(
+                    Iterables.transform(Iterables.limit(names, NAMES_LISTED), Wording::excerpt))
+                + (names.size() > NAMES_LISTED ? ", …" : ""));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.colonnade.query.copy;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.values.Kind;
+import dev.colonnade.values.Values;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the numbers of one file, however they are punctuated, and never guesses. */
+final class NumberCells {
+  private static final Pattern PUNCTUATED =
+      Pattern.compile(
+          "([+-]?)(?:([1-9]\\d{0,2}([.,"
+              + " '’\u00a0\u202f\u2009])\\d{3}(?:\\3\\d{3})*+)|(\\d*+))(?:([.,])(\\d*+))?([eE][+-]?\\d++)?");
+  private static final Pattern THOUSANDS_OR_DECIMALS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+
+  private final @Nullable Character declaredMark;
+  private boolean sawDecimalComma;
+  private @Nullable String doubtfulPoint;
+
+  NumberCells(@Nullable Character declaredMark) {
+    this.declaredMark = declaredMark;
+  }
+
+  /** Returns a number as the language writes it; or text that is none, for the type to refuse. */
+  String normalize(String cell, Kind kind) {
+    if (DIGIT.matchesAllOf(cell)) {
+      return cell;
+    }
+    String text = cell.replace('\u2212', '-');
+    String plain = THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
+    if (sawDecimalComma && doubtfulPoint != null) {
+      throw ambiguous(doubtfulPoint);
+    }
+    // Spreadsheets and data frames write whole numbers as 15.0.
+    int point = plain.indexOf('.');
+    return kind == Kind.INTEGER
+            && point > 0
+            && CharMatcher.is('0').matchesAllOf(plain.substring(point + 1))
+        ? plain.substring(0, point)
+        : plain;
+  }
+
+  /** 1,234 is always in doubt; 1.234 only in a whole-number field, or beside decimal commas. */
+  private String settle(String text, Kind kind) {
+    char mark = text.charAt(text.length() - 4);
+    if (declaredMark != null) {
+      return mark == declaredMark ? text.replace(mark, '.') : CharMatcher.is(mark).removeFrom(text);
+    } else if (mark == ',' || kind == Kind.INTEGER) {
+      throw ambiguous(text);
+    }
+    doubtfulPoint = text;
+    return text;
+  }
+
+  private String strip(String text) {
+    Matcher parts = PUNCTUATED.matcher(text);
+    if (!parts.matches() || (parts.group(5) != null && parts.group(5).equals(parts.group(3)))) {
+      return text;
+    }
+    String mark = parts.group(5);
+    if (declaredMark != null
+        && (declaredMark.toString().equals(parts.group(3))
+            || (mark != null && mark.charAt(0) != declaredMark))) {
+      throw new InvalidInputException(
+          Values.describe(text) + " is not a number under decimal = '" + declaredMark + "'",
+          "correct the cell, or the option");
+    }
+    sawDecimalComma |= ",".equals(mark) || ".".equals(parts.group(3));
+    return parts.group(1)
+        + (parts.group(2) != null ? DIGIT.retainFrom(parts.group(2)) : parts.group(4))
+        + (mark == null ? "" : "." + parts.group(6))
+        + Strings.nullToEmpty(parts.group(7));
+  }
+
+  private static InvalidInputException ambiguous(String text) {
+    return new InvalidInputException(
+        Values.describe(text) + " is ambiguous: it could have thousands or decimals",
+        "say which mark is the decimal one: WITH decimal = ',' or decimal = '.'");
+  }
+}
