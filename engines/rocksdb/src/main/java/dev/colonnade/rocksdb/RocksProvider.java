@@ -1,0 +1,58 @@
+package dev.colonnade.rocksdb;
+
+import com.google.common.base.Throwables;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.EngineProvider;
+import dev.colonnade.engine.embedded.EmbeddedEngine;
+import dev.colonnade.engine.embedded.Storage;
+import dev.colonnade.errors.StoreUnavailableException;
+import java.nio.file.Path;
+import java.util.ServiceLoader;
+import java.util.regex.Pattern;
+import org.rocksdb.RocksDB;
+
+/** Opens the store in a directory. */
+public final class RocksProvider implements EngineProvider {
+  private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+://");
+
+  /** For {@link ServiceLoader}. */
+  public RocksProvider() {}
+
+  @Override
+  public boolean accepts(String location) {
+    return !URL.matcher(location).lookingAt();
+  }
+
+  @Override
+  public Engine open(String location, Settings settings) {
+    Storage storage = openStorage(Path.of(location), settings);
+    try {
+      return new EmbeddedEngine(storage);
+    } catch (RuntimeException e) {
+      storage.close();
+      throw e;
+    }
+  }
+
+  static Storage openStorage(Path path, Settings settings) {
+    loadLibrary();
+    StoreDirectory directory = StoreDirectory.claim(path, settings.create());
+    try {
+      return new RocksStorage(Rocks.open(directory, settings), directory, settings.durable());
+    } catch (RuntimeException e) {
+      directory.close();
+      throw e;
+    }
+  }
+
+  private static void loadLibrary() {
+    try {
+      RocksDB.loadLibrary();
+    } catch (UnsatisfiedLinkError | RuntimeException e) {
+      throw new StoreUnavailableException(
+          "RocksDB's native library cannot be loaded: " + Throwables.getRootCause(e).getMessage(),
+          "set ROCKSDB_SHAREDLIB_DIR to a directory that can be written and allows programs to run",
+          e);
+    }
+  }
+}

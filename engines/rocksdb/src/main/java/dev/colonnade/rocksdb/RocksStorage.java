@@ -1,0 +1,394 @@
+package dev.colonnade.rocksdb;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.embedded.Storage;
+import dev.colonnade.errors.ColonnadeException;
+import dev.colonnade.errors.StoreUnavailableException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.ColumnFamilyMetaData;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+
+/**
+ * {@link Storage} on RocksDB.
+ *
+ * <p>Using a native object after it is closed kills the JVM. So every native call runs under {@link
+ * #inUse}, no iterator outlives the call that made it, and snapshots are released before the end.
+ */
+final class RocksStorage implements Storage {
+  /** Reads must merge every file of level 0, and ingested files that overlap all land there. */
+  private static final int MOST_OVERLAPPING_FILES = 4;
+
+  private final Rocks rocks;
+  private final StoreDirectory directory;
+  private final Path staging;
+  private final boolean durable;
+  private final Set<Moment> moments = ConcurrentHashMap.newKeySet();
+
+  /** Shared by every native call; exclusive to close, to drop a map and to ingest. */
+  private final ReadWriteLock inUse = new ReentrantReadWriteLock();
+
+  /**
+   * Held through long calls, so that who needs {@link #inUse} alone waits without holding up reads.
+   */
+  private final Object maintenance = new Object();
+
+  private final Object syncing = new Object();
+  private volatile long committed;
+  private volatile long synced;
+  private volatile boolean dirty;
+  private boolean closed;
+  private @Nullable ColonnadeException unfinished;
+
+  private interface NativeCall<T extends @Nullable Object> {
+    T call() throws RocksDBException, IOException;
+  }
+
+  private interface NativeStep {
+    void run() throws RocksDBException, IOException;
+  }
+
+  /**
+   * Takes ownership of {@code rocks}, even if it fails, and of {@code directory} if it does not.
+   */
+  RocksStorage(Rocks rocks, StoreDirectory directory, boolean durable) {
+    this.rocks = rocks;
+    this.directory = directory;
+    this.staging = directory.path().resolve("staging");
+    this.durable = durable;
+    try {
+      new Staging(rocks, staging).recover();
+    } catch (IOException | RocksDBException e) {
+      rocks.close();
+      throw directory.failure(e);
+    }
+  }
+
+  @Override
+  public byte @Nullable [] get(int map, byte[] key) {
+    return call(inUse.readLock(), () -> rocks.db().get(rocks.map(map), rocks.readOptions(), key));
+  }
+
+  @Override
+  public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+    shared(() -> scan(rocks.readOptions(), map, from, to, reversed, visitor));
+  }
+
+  private void scan(
+      ReadOptions base, int map, byte[] from, byte[] to, boolean reversed, Visitor visitor)
+      throws RocksDBException {
+    // Without bounds, a read would walk on through whatever dead keys lie beside its range.
+    try (org.rocksdb.Slice lower = new org.rocksdb.Slice(from);
+        org.rocksdb.Slice upper = new org.rocksdb.Slice(to);
+        ReadOptions options = new ReadOptions(base);
+        RocksIterator entries =
+            rocks
+                .db()
+                .newIterator(
+                    rocks.map(map),
+                    options.setIterateLowerBound(lower).setIterateUpperBound(upper))) {
+      if (reversed) {
+        entries.seekToLast();
+      } else {
+        entries.seek(from);
+      }
+      while (entries.isValid() && visitor.visit(entries.key(), entries.value())) {
+        if (reversed) {
+          entries.prev();
+        } else {
+          entries.next();
+        }
+      }
+      // An error looks just like the end.
+      entries.status();
+    }
+  }
+
+  @Override
+  public Storage.Snapshot snapshot() {
+    return call(inUse.readLock(), Moment::new);
+  }
+
+  private final class Moment implements Storage.Snapshot {
+    private final org.rocksdb.Snapshot snapshot = rocks.db().getSnapshot();
+    private final ReadOptions options = new ReadOptions().setSnapshot(snapshot);
+
+    Moment() {
+      moments.add(this);
+    }
+
+    @Override
+    public synchronized byte @Nullable [] get(int map, byte[] key) {
+      return call(inUse.readLock(), () -> rocks.db().get(rocks.map(map), options(), key));
+    }
+
+    @Override
+    public synchronized void scan(
+        int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+      shared(() -> RocksStorage.this.scan(options(), map, from, to, reversed, visitor));
+    }
+
+    private ReadOptions options() {
+      checkState(options.isOwningHandle(), "the snapshot is closed");
+      return options;
+    }
+
+    @Override
+    public synchronized void close() {
+      inUse.readLock().lock();
+      try {
+        release();
+      } finally {
+        inUse.readLock().unlock();
+      }
+    }
+
+    void release() {
+      if (moments.remove(this)) {
+        options.close();
+        rocks.db().releaseSnapshot(snapshot);
+      }
+    }
+  }
+
+  @Override
+  public Write write() {
+    Staging staged = new Staging(rocks, staging);
+    return new Write() {
+      @Override
+      public void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+        shared(() -> staged.add(changes));
+      }
+
+      @Override
+      public void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+        dirty = true;
+        if (staged.isEmpty()) {
+          shared(() -> writeBatch(changes));
+        } else {
+          stage(changes);
+          shared(staged::prepare);
+          ingest(staged);
+        }
+      }
+
+      @Override
+      public void close() {
+        staged.discard();
+      }
+    };
+  }
+
+  private void writeBatch(Map<Integer, NavigableMap<byte[], byte[]>> changes)
+      throws RocksDBException {
+    try (WriteBatch batch = new WriteBatch()) {
+      for (Map.Entry<Integer, NavigableMap<byte[], byte[]>> map : changes.entrySet()) {
+        ColumnFamilyHandle handle = rocks.map(map.getKey());
+        for (Map.Entry<byte[], byte[]> change : map.getValue().entrySet()) {
+          if (change.getValue().length == 0) {
+            batch.delete(handle, change.getKey());
+          } else {
+            batch.put(handle, change.getKey(), change.getValue());
+          }
+        }
+      }
+      rocks.db().write(rocks.writeOptions(), batch);
+      committed = rocks.db().getLatestSequenceNumber();
+    }
+  }
+
+  private void ingest(Staging staged) {
+    synchronized (maintenance) {
+      call(inUse.writeLock(), () -> commitOrGiveUp(staged)).forEach(this::tidy);
+    }
+  }
+
+  private Set<Integer> commitOrGiveUp(Staging staged) {
+    try {
+      return staged.commit();
+    } catch (IOException | RocksDBException e) {
+      // Some maps may have the write and others not, so nobody may read until it is finished.
+      unfinished =
+          new StoreUnavailableException(
+              "a large write is unfinished: " + directory.failure(e).problem(),
+              "remove the cause, and open the store again to finish it",
+              e);
+      throw unfinished;
+    }
+  }
+
+  private void tidy(int map) {
+    try {
+      shared(
+          () -> {
+            String files = rocks.db().getProperty(rocks.map(map), "rocksdb.num-files-at-level0");
+            if (Integer.parseInt(files) > MOST_OVERLAPPING_FILES) {
+              rocks.db().compactRange(rocks.map(map));
+            }
+          });
+    } catch (ColonnadeException e) {
+      // The write has been made and must not be reported as failed. The next one meets the cause.
+    }
+  }
+
+  /** Whoever waited while another synced finds its commit covered, or covers the others' too. */
+  @Override
+  public void sync() {
+    long needed = committed;
+    if (durable && synced < needed) {
+      synchronized (syncing) {
+        inUse.readLock().lock();
+        try {
+          // A close in the meantime has synced.
+          if (synced < needed) {
+            shared(this::syncLog);
+          }
+        } finally {
+          inUse.readLock().unlock();
+        }
+      }
+    }
+  }
+
+  private void syncLog() throws RocksDBException, IOException {
+    long covered = committed;
+    rocks.db().syncWal();
+    synced = covered;
+    directory.acknowledge(covered);
+  }
+
+  @Override
+  public void setMaps(Set<Integer> maps) {
+    Set<Integer> present = call(inUse.readLock(), rocks::mapNumbers);
+    List<Integer> missing = List.copyOf(Sets.difference(maps, present));
+    if (!missing.isEmpty()) {
+      shared(() -> rocks.createMaps(missing));
+    }
+    for (int unwanted : Sets.difference(present, Sets.union(maps, Set.of(META)))) {
+      synchronized (maintenance) {
+        // Even with relaxed durability, a catalog that lists this map must not come back.
+        run(inUse.writeLock(), this::syncLog);
+        run(inUse.writeLock(), () -> rocks.dropMap(unwanted));
+      }
+    }
+  }
+
+  @Override
+  public void compact(int map) {
+    synchronized (maintenance) {
+      shared(() -> rocks.compact(map, null, null));
+    }
+  }
+
+  @Override
+  public void verifyChecksums() {
+    synchronized (maintenance) {
+      shared(() -> rocks.db().verifyChecksum());
+    }
+  }
+
+  @Override
+  public Engine.TableSize sizeOf(int map) {
+    return call(
+        inUse.readLock(),
+        () -> {
+          ColumnFamilyHandle handle = rocks.map(map);
+          ColumnFamilyMetaData files = rocks.db().getColumnFamilyMetaData(handle);
+          boolean unflushed =
+              rocks.db().getLongProperty(handle, "rocksdb.num-entries-active-mem-table") > 0;
+          long memtables =
+              unflushed ? rocks.db().getLongProperty(handle, "rocksdb.cur-size-all-mem-tables") : 0;
+          return new Engine.TableSize(memtables, files.size(), files.fileCount());
+        });
+  }
+
+  @Override
+  public Optional<Path> scratchDirectory() {
+    return Optional.of(staging);
+  }
+
+  private void shared(NativeStep step) {
+    run(inUse.readLock(), step);
+  }
+
+  private void run(Lock lock, NativeStep step) {
+    call(
+        lock,
+        () -> {
+          step.run();
+          return step;
+        });
+  }
+
+  @CanIgnoreReturnValue
+  private <T extends @Nullable Object> T call(Lock lock, NativeCall<T> call) {
+    lock.lock();
+    try {
+      checkState(!closed, "the store is closed");
+      if (unfinished != null) {
+        throw unfinished;
+      }
+      return call.call();
+    } catch (RocksDBException | IOException e) {
+      throw directory.failure(e);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (maintenance) {
+      inUse.writeLock().lock();
+      try {
+        if (!closed) {
+          closed = true;
+          shutDown();
+        }
+      } finally {
+        inUse.writeLock().unlock();
+      }
+    }
+  }
+
+  private void shutDown() {
+    try (directory;
+        rocks) {
+      List.copyOf(moments).forEach(Moment::release);
+      if (synced < committed) {
+        syncLog();
+      }
+      if (dirty) {
+        flushIfPossible();
+      }
+    } catch (RocksDBException | IOException e) {
+      throw directory.failure(e);
+    }
+  }
+
+  private void flushIfPossible() {
+    try {
+      rocks.flush();
+    } catch (RocksDBException e) {
+      // The log is synced and has it all; the flush only spares the next open a replay.
+    }
+  }
+}
