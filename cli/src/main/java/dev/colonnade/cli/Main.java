@@ -1,0 +1,116 @@
+package dev.colonnade.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.util.Set;
+import java.util.function.Supplier;
+import dev.colonnade.errors.Wording;
+import static java.util.Objects.requireNonNullElse;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Reads the command line, runs the command, and turns its outcome into an exit status. */
+@Command(
+    name = "colonnade",
+    description = "Design a wide-column schema, prove it on real data, and read it pre-sorted.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "",
+      "Examples:",
+      "  colonnade run samples/school/demo.ddl",
+      "  colonnade run --db school.db -e \"EXECUTE top_five ('Biologie', 2010)\"",
+      "  colonnade run --help"
+    })
+public final class Main {
+  static final int FAULT = 1;
+
+  /** What a shell reports for a program that SIGPIPE ended. */
+  private static final int CLOSED_PIPE = 141;
+
+  private Main() {}
+
+  /** Runs the command on the process's own streams, and exits. */
+  public static void main(String[] args) {
+    if (Runtime.version().feature() >= 24) {
+      // Otherwise msgpack-core uses sun.misc.Unsafe, of which these versions of Java warn.
+      System.setProperty("msgpack.universal-buffer", "true");
+    }
+    // System.out would hide a failure to write.
+    System.exit(run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err));
+  }
+
+  /** Returns 0 for success, 1 for a fault in the input or the store, and 2 for a wrong command line. */
+  public static int run(String[] args, InputStream in, OutputStream out, OutputStream err) {
+    Console console = new Console(in, out, err);
+    CommandLine parser = parser(args);
+    parser.setOut(new PrintWriter(console.out));
+    parser.setErr(console.err);
+    try {
+      CommandLine.ParseResult parsed = parser.parseArgs(args);
+      if (CommandLine.printHelpIfRequested(parsed)) {
+        return 0;
+      } else if (!parsed.hasSubcommand()) {
+        parser.usage(console.err);
+        return CommandLine.ExitCode.USAGE;
+      }
+      return execute(parsed.subcommand().commandSpec().commandLine().getCommand(), console);
+    } catch (ParameterException e) {
+      console.err.println("error: " + Wording.visible(String.valueOf(e.getMessage())));
+      UnmatchedArgumentException.printSuggestions(e, console.err);
+      console.err.println("  help: see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
+      return CommandLine.ExitCode.USAGE;
+    }
+  }
+
+  /** Reading a command's annotations takes time, so only the one that is named is read. */
+  private static CommandLine parser(String[] args) {
+    Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
+    commands.put("run", RunCommand::new);
+    commands.put("apply", ApplyCommand::new);
+    commands.put("clone", CloneCommand::new);
+    commands.put("stats", StatsCommand::new);
+    commands.put("verify", VerifyCommand::new);
+    commands.put("compact", CompactCommand::new);
+    if (args.length > 0 && commands.containsKey(args[0])) {
+      commands.keySet().retainAll(Set.of(args[0]));
+    }
+    CommandLine parser = new CommandLine(new Main());
+    commands.forEach((name, command) -> parser.addSubcommand(name, command.get()));
+    return parser.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  private static int execute(Subcommand command, Console console) {
+    try {
+      try {
+        return command.runWithPlugIns(console);
+      } finally {
+        console.out.flush();
+      }
+    } catch (ParameterException e) {
+      throw e;
+    } catch (IOException | RuntimeException | VirtualMachineError | LinkageError e) {
+      if (Console.isClosedPipe(e)) {
+        return CLOSED_PIPE;
+      }
+      console.report(e);
+      return FAULT;
+    }
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"colonnade " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")};
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package dev.colonnade.cli;
+
+import java.util.ArrayList;
+import dev.colonnade.ddl.Ddl;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.colonnade.query.Result;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.query.Session;
+import dev.colonnade.ddl.source.Source;
+import java.util.Stack;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.MissingParameterException;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    description = {"Run scripts and statements, in the order given.", "Nothing runs unless all of it parses; the first error stops the rest."},
+    footer = {
+      "",
+      "Examples:",
+      "  colonnade run --db school.db school.ddl",
+      "  colonnade run --db school.db --format csv -e 'SELECT * FROM grades LIMIT 10'"
+    })
+final class RunCommand extends Subcommand {
+  /** A script: the text itself, or the name of its file. */
+  record Input(boolean isText, String value) {}
+
+  @Spec @Nullable CommandSpec spec;
+
+  @Option(names = "--db", paramLabel = STORE, description = "The store's directory. Without it, the store is in memory.")
+  @Nullable String location;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or jsonl.")
+  OutputFormat format = OutputFormat.TABLE;
+
+  private final List<Input> inputs = new ArrayList<>();
+
+  // These two declare the arguments; InOrder collects them.
+  @Option(names = "-e", paramLabel = "TEXT", parameterConsumer = InOrder.class, description = "Statements to run.")
+  List<String> texts = List.of();
+
+  @Parameters(paramLabel = "FILE", parameterConsumer = InOrder.class, description = "A script, or - for the standard input.")
+  List<String> files = List.of();
+
+  /** Keeps files and texts in one list, because their order matters. */
+  static final class InOrder implements IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete") // picocli's interface takes a Stack.
+    public void consumeParameters(Stack<String> args, ArgSpec arg, CommandSpec command) {
+      if (args.isEmpty()) {
+        throw new MissingParameterException(command.commandLine(), arg, "-e needs the text of a statement");
+      }
+      ((RunCommand) command.userObject()).inputs.add(new Input(arg.isOption(), args.pop()));
+    }
+  }
+
+  @Override
+  int run(Console console) throws IOException {
+    if (inputs.isEmpty()) {
+      throw new ParameterException(requireNonNull(spec).commandLine(), "give a FILE, -, or -e TEXT");
+    }
+    List<Source> sources = new ArrayList<>();
+    for (Input input : inputs) {
+      sources.add(input.isText() ? Source.of("-e", input.value()) : Scripts.read(input.value(), console));
+    }
+    List<Statement> statements = Ddl.parseAll(sources);
+    try (Store store = open(statements)) {
+      Session session = Session.on(store, console.in, console.outBytes);
+      for (Statement statement : statements) {
+        Result result = session.execute(statement, List.of());
+        statement.place().check(() -> print(result, console));
+      }
+    }
+    return 0;
+  }
+
+  private Result print(Result result, Console console) {
+    try {
+      format.print(result, console.out);
+      console.out.flush();
+      if (result instanceof Result.Done done && done.isNews()) {
+        console.status(done.message());
+      }
+      return result;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Store open(List<Statement> statements) {
+    if (location == null) {
+      return Store.inMemory(Schema.empty());
+    }
+    boolean creates =
+        statements.stream().anyMatch(each -> each instanceof SchemaStatement.CreateFamily || each instanceof SchemaStatement.CreateKeyspace);
+    return creates ? Store.open(location, Schema.empty(), StoreOptions.defaults()) : Store.open(location, StoreOptions.defaults());
+  }
+}

@@ -1,0 +1,24 @@
+package dev.colonnade.cli;
+
+import java.io.IOException;
+import dev.colonnade.errors.InvalidInputException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.errors.Wording;
+/** Reads the scripts that a command line names. */
+final class Scripts {
+  private Scripts() {}
+
+  /** Reads a file, or for {@code -} the standard input. */
+  static Source read(String file, Console console) throws IOException {
+    if (file.equals("-")) {
+      return Source.decode("stdin", console.in.readAllBytes(), Path.of(""));
+    }
+    try {
+      return Source.read(Path.of(file));
+    } catch (InvalidPathException e) {
+      throw new InvalidInputException("cannot read " + Wording.excerpt(file) + ": " + e.getReason());
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.colonnade.cli;
+
+import dev.colonnade.engine.Engine;
+import dev.colonnade.records.FamilyStats;
+import java.io.IOException;
+import com.google.common.collect.ImmutableMap;
+import java.util.List;
+import com.google.common.collect.Lists;
+import dev.colonnade.RowKey;
+import dev.colonnade.Store;
+import dev.colonnade.errors.Wording;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "Show the size of each family and view, and its largest rows.",
+    footer = {"", "Example:", "  colonnade stats --db school.db"})
+final class StatsCommand extends StoreCommand {
+  private static final List<String> HEADINGS =
+      List.of("family", "rows", "columns", "memtable_bytes", "sstable_bytes", "sstables", "largest_rows");
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or jsonl.")
+  OutputFormat format = OutputFormat.TABLE;
+
+  @Override
+  int run(Console console) throws IOException {
+    try (Store store = open()) {
+      format.print(HEADINGS, store.stats().stream().map(this::recordOf).iterator(), console.out);
+    }
+    return 0;
+  }
+
+  private List<Object> recordOf(FamilyStats stats) {
+    Object largest =
+        format == OutputFormat.TABLE
+            ? Wording.list(Lists.transform(stats.largestRows(), row -> Wording.excerpt(RowKey.of(row.key().toArray()).toString()) + ": " + row.columns()))
+            : Lists.transform(stats.largestRows(), row -> ImmutableMap.of("key", row.key(), "columns", row.columns(), "bytes", row.bytes()));
+    Engine.TableSize size = stats.size();
+    return List.of(stats.name().toString(), stats.rows(), stats.columns(), size.memtableBytes(), size.sstableBytes(), size.sstables(), largest);
+  }
+}
