@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.colonnade</groupId>
+    <artifactId>colonnade-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>colonnade-samples</artifactId>
+  <description>Runnable examples and their data.</description>
+
+  <properties>
+    <module.name>dev.colonnade.samples</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-query</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-rocksdb</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
