@@ -22,6 +22,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
     <guava.version>33.8.0-jre</guava.version>
@@ -225,7 +226,6 @@
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all,-processing</arg>
-                <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

@@ -1,20 +1,22 @@
 package dev.colonnade.samples;
 
-import java.util.Arrays;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.KeyReader;
 import dev.colonnade.comparators.KeyWriter;
-import java.util.regex.Pattern;
+import java.util.Arrays;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /**
  * A plug-in comparator: version numbers, in which 1.9 comes before 1.10, and 2 before 2.0.
  *
  * <p>It takes this class, and its name in {@code META-INF/services}.
  */
 public final class VersionType implements ColumnComparator.Decodable<String> {
-  private static final Pattern VERSION = Pattern.compile("(0|[1-9]\\d{0,8})(\\.(0|[1-9]\\d{0,8})){0,15}");
+  private static final Pattern VERSION =
+      Pattern.compile("(0|[1-9]\\d{0,8})(\\.(0|[1-9]\\d{0,8})){0,15}");
   private static final int END = 0;
   private static final int MORE = 1;
 

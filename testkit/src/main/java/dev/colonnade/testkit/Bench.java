@@ -1,0 +1,52 @@
+package dev.colonnade.testkit;
+
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.query.Session;
+import java.time.Instant;
+import java.util.function.Supplier;
+
+/** A store under test, which can be reopened, with its clock. */
+final class Bench implements AutoCloseable {
+  private final Supplier<Engine> place;
+  private final TestClock clock = new TestClock(Instant.parse("2030-01-01T00:00:00Z"));
+  private final StoreOptions options;
+  private Store store;
+  private Session session;
+
+  Bench(Supplier<Engine> place, StoreOptions options) {
+    this.place = place;
+    this.options = options.withClock(clock);
+    this.store = Store.on(place.get(), this.options);
+    this.session = Session.on(store);
+  }
+
+  Store store() {
+    return store;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  TestClock clock() {
+    return clock;
+  }
+
+  void run(String script) {
+    session.run(Source.of("script", script));
+  }
+
+  void reopen() {
+    store.close();
+    store = Store.on(place.get(), options);
+    session = Session.on(store);
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,153 @@
+package dev.colonnade.testkit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.query.Session;
+import dev.colonnade.records.Maintenance;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * What every engine must do, so that the same statements give the same answers on all.
+ *
+ * <p>The random tests are seeded, and a failure names its seed. {@code -Dcolonnade.seeds=200} runs
+ * more of them.
+ */
+public abstract class EngineContract {
+  private static final int SEEDS = Integer.getInteger("colonnade.seeds", 8);
+
+  private final AtomicInteger stores = new AtomicInteger();
+
+  /** For subclasses. */
+  protected EngineContract() {}
+
+  /**
+   * Opens the store that {@code place}, a path that does not exist yet, stands for: empty the first
+   * time, and with its data when it is opened again.
+   */
+  protected abstract Engine open(Path place);
+
+  /** Returns the options with which the contract opens stores. */
+  protected StoreOptions options() {
+    return StoreOptions.defaults();
+  }
+
+  private Supplier<Engine> newPlace(Path directory) {
+    Path place = directory.resolve("store" + stores.incrementAndGet());
+    return () -> open(place);
+  }
+
+  private Bench newBench(Path directory) {
+    return new Bench(newPlace(directory), options());
+  }
+
+  private static Stream<DynamicTest> seeded(LongConsumer test) {
+    return LongStream.rangeClosed(1, SEEDS)
+        .mapToObj(
+            seed ->
+                dynamicTest(
+                    "seed " + seed,
+                    () -> {
+                      try {
+                        test.accept(seed);
+                      } catch (AssertionError | RuntimeException e) {
+                        throw new AssertionError("seed " + seed + ": " + e.getMessage(), e);
+                      }
+                    }));
+  }
+
+  @TestFactory
+  final Stream<DynamicTest> cellsAgreeWithNestedTreeMaps(@TempDir Path directory) {
+    return seeded(seed -> new CellHistory(newPlace(directory), new Random(seed)).run(300));
+  }
+
+  @TestFactory
+  final Stream<DynamicTest> statementsAgreeWithAPlainModel(@TempDir Path directory) {
+    return seeded(
+        seed -> {
+          try (Bench bench = newBench(directory)) {
+            new StatementHistory(bench, new Random(seed)).run(500);
+          }
+        });
+  }
+
+  @TestFactory
+  final Stream<DynamicTest> scriptsGiveTheirAnswers(@TempDir Path directory) {
+    return Script.NAMES.stream()
+        .map(
+            name ->
+                dynamicTest(
+                    name,
+                    () -> {
+                      try (Bench bench = newBench(directory)) {
+                        Script.named(name).runOn(bench);
+                      }
+                    }));
+  }
+
+  @Test
+  final void topTenReadsAboutTenColumns(@TempDir Path directory) {
+    ReadCosts.check(newPlace(directory).get());
+  }
+
+  @Test
+  final void concurrentUpdatesLoseNothingAndViewsStayWhole(@TempDir Path directory)
+      throws InterruptedException, ExecutionException {
+    try (Bench bench = newBench(directory)) {
+      ConcurrentUse.updateWhileReading(bench, 8, 10_000);
+    }
+  }
+
+  @Test
+  final void useAfterCloseThrows(@TempDir Path directory)
+      throws InterruptedException, ExecutionException {
+    ConcurrentUse.closeWhileInUse(newBench(directory));
+  }
+
+  @Test
+  final void aCloneHasEveryRecordAndDelete(@TempDir Path directory) {
+    try (Bench source = newBench(directory)) {
+      source.run(
+          """
+          CREATE COLUMN FAMILY t (KEY (k int), COLUMN (n decimal), VALUE (v text));
+          INSERT INTO t VALUES (1, 1.50, 'old') USING TIMESTAMP 5;
+          INSERT INTO t VALUES (1, 2, 'brief') USING TTL 600;
+          DELETE FROM t USING TIMESTAMP 9 WHERE k = 2 AND n > 0;
+          CREATE VIEW by_v FROM t (COLUMN (v, k, n));
+          """);
+      Supplier<Engine> place = newPlace(directory);
+      try (Engine target = place.get()) {
+        assertEquals(2, Maintenance.copy(source.store().database(), target));
+      }
+      try (Store clone = Store.on(place.get(), options().withClock(source.clock()))) {
+        assertEquals(source.store().schema(), clone.schema());
+        for (String name : List.of("t", "by_v")) {
+          assertEquals(
+              source.store().family(name).scan().toList(), clone.family(name).scan().toList());
+        }
+        Session.on(clone)
+            .run(
+                Source.of(
+                    "late",
+                    "DROP VIEW by_v; INSERT INTO t VALUES (2, 1, 'late') USING TIMESTAMP 8"));
+        assertEquals(List.of(), clone.family("t").row(2).first(1));
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.colonnade.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.query.Result;
+import dev.colonnade.query.Rows;
+import dev.colonnade.query.Session;
+import dev.colonnade.query.text.CsvOutput;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * A test that is a text file. Each paragraph is statements and, after a line {@code ----}, what
+ * they print: CSV, messages, or an error. A paragraph {@code @reopen}, {@code @compact} or
+ * {@code @wait PT5S} acts on the store.
+ */
+record Script(String name, String text) {
+  static final List<String> NAMES =
+      List.of(
+          "slices",
+          "timestamps",
+          "expiry",
+          "views",
+          "ranks",
+          "aggregates",
+          "updates",
+          "buckets",
+          "types",
+          "schema");
+
+  static Script named(String name) throws IOException {
+    return new Script(
+        name, Resources.toString(Resources.getResource(Script.class, name + ".test"), UTF_8));
+  }
+
+  void runOn(Bench bench) throws IOException {
+    for (String paragraph : Splitter.on("\n\n").trimResults().omitEmptyStrings().split(text)) {
+      List<String> parts = Splitter.on("\n----\n").limit(2).splitToList(paragraph);
+      if (paragraph.equals("@reopen")) {
+        bench.reopen();
+      } else if (paragraph.equals("@compact")) {
+        bench.store().compact();
+      } else if (paragraph.startsWith("@wait ")) {
+        bench.clock().advance(Duration.parse(paragraph.substring("@wait ".length())));
+      } else {
+        assertEquals(
+            parts.size() > 1 ? parts.get(1) : "",
+            outputOf(parts.get(0), bench.session()),
+            name + ".test:\n" + parts.get(0) + "\n");
+      }
+    }
+    assertEquals(List.of(), bench.store().verify().problems());
+  }
+
+  private String outputOf(String statements, Session session) throws IOException {
+    StringWriter out = new StringWriter();
+    try {
+      for (Statement statement : Ddl.parse(Source.of(name, statements))) {
+        Result result = session.execute(statement, List.of());
+        if (result instanceof Rows rows) {
+          CsvOutput csv = new CsvOutput(rows.headings(), CsvOutput.Style.PLAIN, out);
+          rows.toList().forEach(row -> csv.write(row.toList()));
+        } else if (result instanceof Result.Text lines) {
+          out.write(lines.text());
+        } else if (result instanceof Result.Done done && done.isNews()) {
+          out.write(done.message() + "\n");
+        }
+      }
+    } catch (InvalidInputException e) {
+      out.write(
+          "error: "
+              + e.problem()
+              + (e.help() != null && e.help().contains("\n") ? "\n" + e.help() : ""));
+    }
+    return out.toString().replace("\n\n", "\n").strip();
+  }
+}
