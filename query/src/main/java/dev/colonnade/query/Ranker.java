@@ -22,11 +22,12 @@ final class Ranker {
   private long rank;
   private long tied;
 
-  Ranker(RecordReader reader, Plan.Read plan) {
+  Ranker(RecordReader reader, Plan.Read plan, boolean limitsRows) {
     this.reader = reader;
     this.plan = plan;
     this.fromTop = plan.where().fields().size() <= plan.rankDepth();
-    this.gapless = plan.where().listedPrefix(plan.layout()) <= plan.rankDepth();
+    boolean cutsBuckets = limitsRows && plan.layout().bucket() != null;
+    this.gapless = !cutsBuckets && plan.where().listedPrefix(plan.layout()) <= plan.rankDepth();
   }
 
   long rankOf(StoredRecord record) {

@@ -40,7 +40,8 @@ final class SliceResults extends AbstractIterator<List<@Nullable Object>> {
     this.owesResult = grouped && select.groupBy().isEmpty();
     this.total = new Quota(select.limit(), plan.tieDepth(), literals);
     this.perRow = new Quota(select.perRowLimit(), plan.tieDepth(), literals);
-    this.ranker = select.selects(Select.Output.RANK) ? new Ranker(reader, plan) : null;
+    this.ranker =
+        select.selects(Select.Output.RANK) ? new Ranker(reader, plan, !perRow.isUnlimited()) : null;
     Selection selection =
         Selections.of(
             plan.where(), plan.layout(), literals, plan.rowsReversed(), plan.namesReversed());

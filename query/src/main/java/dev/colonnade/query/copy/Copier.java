@@ -1,5 +1,6 @@
 package dev.colonnade.query.copy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.ddl.Literals;
@@ -73,7 +74,7 @@ public final class Copier {
     } catch (InvalidPathException e) {
       throw place.error("this is not a path: " + e.getReason(), null);
     } catch (UncheckedIOException e) {
-      throw failure(e.getCause(), file, place);
+      throw failure(requireNonNull(e.getCause()), file, place);
     } catch (IOException e) {
       throw failure(e, file, place);
     } catch (InvalidInputException e) {

@@ -1,5 +1,6 @@
 package dev.colonnade.query.copy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -49,7 +50,7 @@ record Exporter(Database database, Layout layout, CopyOptions options) {
           ? writeMessagePack(records, new BufferedOutputStream(out, 1 << 16))
           : writeText(records, out);
     } catch (UncheckedIOException e) {
-      throw e.getCause();
+      throw requireNonNull(e.getCause());
     }
   }
 

@@ -14,7 +14,7 @@ final class NumberCells {
   private static final Pattern PUNCTUATED =
       Pattern.compile(
           "([+-]?)(?:([1-9]\\d{0,2}([.,"
-              + " '’\u00a0\u202f\u2009])\\d{3}(?:\\3\\d{3})*+)|(\\d*+))(?:([.,])(\\d*+))?([eE][+-]?\\d++)?");
+              + " '’\u00a0\u202f\u2009])\\d{3}(?:\\3\\d{3})*+(?![eE]))|(\\d*+))(?:([.,])(\\d*+))?([eE][+-]?\\d++)?");
   private static final Pattern THOUSANDS_OR_DECIMALS =
       Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');

@@ -1,0 +1,265 @@
+package dev.colonnade.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.colonnade.Store;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.errors.Wording;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Files as people save them give what a clean one gives, or a message; never something else. */
+class CopyTest {
+  private static final String CLEAN =
+      "student_id,name,grade,passed,day\n"
+          + "1,Zoé,15.5,true,2010-12-31\n"
+          + "2,\"Lee, Al\",1234,false,2010-04-03\n";
+
+  @TempDir Path directory;
+
+  private final Store store =
+      Store.inMemory(
+          Ddl.schema(
+              """
+              CREATE COLUMN FAMILY marks (KEY (student_id int), VALUE (name text, grade decimal NULL, passed boolean NULL, day date NULL));
+              CREATE COLUMN FAMILY book (KEY (subject text), COLUMN (pupil text), VALUE (grade decimal, n int NULL));
+              CREATE COLUMN FAMILY texts (KEY (id int), VALUE (s text NULL, at timestamp NULL));
+              """));
+  private final Session session = Session.on(store);
+
+  private String copy(String family, String name, byte[] content, String options)
+      throws IOException {
+    Path file = Files.write(directory.resolve(name), content);
+    return ((Result.Done)
+            session.execute(
+                "COPY "
+                    + family
+                    + " FROM '"
+                    + file
+                    + "'"
+                    + (options.isEmpty() ? "" : " WITH " + options)))
+        .message();
+  }
+
+  private String copy(String family, String csv, String options) throws IOException {
+    return copy(family, "a.csv", csv.getBytes(UTF_8), options);
+  }
+
+  private String contentOf(String family) {
+    return Wording.list(session.query("SELECT * FROM " + family).toList());
+  }
+
+  static Stream<Arguments> ordinaryFiles() {
+    String semicolons = CLEAN.replaceAll(",(?! )", ";");
+    return Stream.of(
+        Arguments.of(CLEAN, ""),
+        Arguments.of("\uFEFF" + CLEAN.replace("\n", "\r\n").strip(), ""),
+        Arguments.of(CLEAN.replace('\n', '\r'), ""),
+        Arguments.of(semicolons.replace("15.5", "15,5").replace("1234", "1 234"), ""),
+        Arguments.of(semicolons.replace(';', '\t'), ""),
+        Arguments.of(semicolons.replace(';', '|'), ""),
+        Arguments.of(
+            "sep=;\n\"Class\" of 2010, term 1\n\n;;;;\n" + semicolons + ";;;;\n\n\"\";\"\"\n", ""),
+        Arguments.of(
+            CLEAN
+                .replace("student_id,name", " Student ID ,\"NAME\"")
+                .replace(",Zoé,", " ,  Zoé , ")
+                .replace(",\"Lee", ", \"Lee"),
+            ""),
+        Arguments.of(CLEAN.replace("\n", ",,\n").replace("1,Zoé", "1.0,Zoé"), ""),
+        Arguments.of(CLEAN.replace("true", "Yes").replace("false", "0"), ""),
+        Arguments.of(
+            CLEAN.replace("2010-12-31", "12/31/2010").replace("2010-04-03", "4/3/2010"), ""),
+        Arguments.of(
+            "day,name,student_id,grade,passed\n"
+                + "03.04.2010,\"Lee, Al\",2,1234,n\n"
+                + "31.12.2010,Zoé,1,15.5,y",
+            ""),
+        Arguments.of(
+            CLEAN.replace("2010-12-31", "2010/12/31 00:00").replace("2010-04-03", "3 Apr 2010"),
+            ""),
+        Arguments.of(CLEAN.replace("2010-04-03", "03/04/2010"), "date_order = 'dmy'"),
+        Arguments.of(CLEAN.replace("1234", "\"1,234\""), "decimal = '.'"),
+        Arguments.of(CLEAN.replace("grade", "G3"), "fields = {'grade': 'g3'}"),
+        Arguments.of(CLEAN.replace("student_id", "code"), "number = 'student_id'"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("ordinaryFiles")
+  void readsTheSame(String csv, String options) throws IOException {
+    copy("marks", csv, options);
+    assertThat(contentOf("marks"))
+        .isEqualTo(
+            "[1, 'Zoé', 15.5, true, '2010-12-31'], [2, 'Lee, Al', 1234, false, '2010-04-03']");
+  }
+
+  static Stream<Arguments> refusedFiles() {
+    return Stream.of(
+        Arguments.of(
+            "1234", "abs", "line 3: field 'grade': 'abs' is not a valid decimal", "null = 'abs'"),
+        Arguments.of(
+            "1234", "\"1,234\"", "line 3: field 'grade': '1,234' is ambiguous", "decimal = ','"),
+        Arguments.of(
+            "15.5,true,2010-12-31\n2,\"Lee, Al\",1234",
+            "1.234,true,\n2,Al,\"15,5\"",
+            "'1.234' is ambiguous",
+            "decimal = ','"),
+        Arguments.of(
+            "2010-04-03",
+            "03/04/2010",
+            "line 3: field 'day': '03/04/2010' is ambiguous",
+            "date_order"),
+        Arguments.of("2010-04-03", "31/12/10", "its year has no century", "four digits"),
+        Arguments.of(
+            "2010-12-31\n2,\"Lee, Al\",1234,false,2010-04-03",
+            "31/12/2010\n2,Al,1,n,12/31/2010",
+            "line 3: field 'day': '12/31/2010' is not in the order",
+            "one way"),
+        Arguments.of("Zoé", "\"Zoé", "line 2: text follows the closing quote", "written twice"),
+        Arguments.of("Al\"", "Al", "line 3: a quote is opened and never closed", "written twice"),
+        Arguments.of(
+            "\"Lee, Al\"",
+            "Lee, Al",
+            "line 3: it has 6 cells, but the header has 5",
+            "double quotes"),
+        Arguments.of(
+            ",false,2010-04-03\n",
+            "",
+            "line 3: it has 3 cells, but the header has 5",
+            "all its cells"),
+        Arguments.of("Zoé", "", "line 2: field 'name' needs a value", "NULL"),
+        Arguments.of("name", "nom", "line 1: the header has no 'name'", "fields = {'name'"),
+        Arguments.of("passed", "grade", "columns 3 and 4 both have the header 'grade'", "rename"),
+        Arguments.of(
+            "\n2,",
+            "\n1,",
+            "lines 2 and 3 have the same key and name (student_id = 1), so one would overwrite the"
+                + " other: 1 of 2 records would be lost",
+            "duplicates = 'first'"),
+        Arguments.of(CLEAN, "", "the file is empty", "header"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("refusedFiles")
+  void isRefusedWithItsCauseAndChangesNothing(
+      String before, String after, String problem, String help) {
+    assertThatThrownBy(() -> copy("marks", CLEAN.replace(before, after), ""))
+        .hasMessageContaining(problem)
+        .hasMessageContaining(help);
+    assertThat(contentOf("marks")).isEmpty();
+  }
+
+  @Test
+  void anotherEncodingMustBeNamed() throws IOException {
+    byte[] latin =
+        (CLEAN.replace("é", "e") + "\n".repeat(20_000) + "3,Zoé,1,y,\n")
+            .getBytes(StandardCharsets.ISO_8859_1);
+    assertThatThrownBy(() -> copy("marks", "a.csv", latin, ""))
+        .hasMessageContaining("line 20004: the text is not UTF-8");
+    assertThatThrownBy(() -> copy("marks", "a.csv", CLEAN.getBytes(StandardCharsets.UTF_16), ""))
+        .hasMessageContaining("line 1: the text is not UTF-8");
+    copy("marks", "a.csv", latin, "encoding = 'windows-1252'");
+    assertThat(contentOf("marks")).contains("[3, 'Zoé'");
+  }
+
+  @Test
+  void duplicatesCanBeSettledAndWhatIsLeftOutIsListed() throws IOException {
+    String csv = "id,s,other\n1,a,x\n1,b,x\n";
+    assertThat(copy("texts", csv, "duplicates = 'first'"))
+        .contains(
+            "copied 1 record",
+            "left out 1 duplicate",
+            "skipped headers: other",
+            "fields with no header: at");
+    assertThat(contentOf("texts")).isEqualTo("[1, 'a', NULL]");
+    copy("texts", csv, "duplicates = 'last' AND constants = {'at': '2010-12-31 08:00'}");
+    assertThat(contentOf("texts")).isEqualTo("[1, 'b', '2010-12-31T08:00:00Z']");
+  }
+
+  @Test
+  void aGradebookHasASubjectInEachColumn() throws IOException {
+    String csv = "Pupil;Maths;Français;Total\nZoé;15,5;abs;15,5\nAl;;9;9\n";
+    copy(
+        "book",
+        csv,
+        "unpivot = ['subject', 'grade'] AND headers = ['Maths', 'Français'] AND null = 'abs' AND"
+            + " number = 'n'");
+    assertThat(contentOf("book")).isEqualTo("['Français', 'Al', 9, 2], ['Maths', 'Zoé', 15.5, 1]");
+    assertThatThrownBy(() -> copy("book", csv, "unpivot = ['subject', 'grade']"))
+        .hasMessageContaining("line 2: under 'Français': field 'grade'");
+  }
+
+  @Test
+  void nullsAndFormulasSurviveExportAndImport() throws IOException {
+    session.execute(
+        "INSERT INTO texts VALUES (1, NULL), (2, ''), (3, 'NULL'), (4, '=1+1'), (5, '''@x'), (6,"
+            + " '-1'), (7, ' a')");
+    String before = contentOf("texts");
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Session.on(store, InputStream.nullInputStream(), out).execute("COPY texts TO STDOUT");
+    assertThat(out.toString(UTF_8))
+        .isEqualTo("id,s,at\n1,,\n2,\"\",\n3,NULL,\n4,'=1+1,\n5,''@x,\n6,-1,\n7,\" a\",\n");
+    session.execute("DELETE FROM texts WHERE id IN (1, 2, 3, 4, 5, 6, 7)");
+    Session.on(store, new ByteArrayInputStream(out.toByteArray()), out)
+        .execute("COPY texts FROM STDIN");
+    assertThat(contentOf("texts")).isEqualTo(before);
+  }
+
+  @Test
+  void aFailedExportLeavesTheOldFile() throws IOException {
+    session.execute("INSERT INTO texts VALUES (1, '成绩')");
+    Path file = Files.writeString(directory.resolve("out.csv"), "old");
+    assertThatThrownBy(
+            () -> session.execute("COPY texts TO '" + file + "' WITH encoding = 'ISO-8859-1'"))
+        .hasMessageContaining("cannot be written in ISO-8859-1");
+    assertThat(file).hasContent("old");
+    assertThat(directory.toFile().list()).containsExactly("out.csv");
+  }
+
+  @Test
+  void jsonLinesKeepDigitsAndNameTheirLine() throws IOException {
+    String lines = "{\"Student ID\": 1, \"name\": \"Zoé\", \"grade\": 17.50, \"other\": [{}]}\n\n";
+    assertThatThrownBy(
+            () ->
+                copy(
+                    "marks",
+                    "a.jsonl",
+                    (lines + "{\"student_id\": 2, \"name\": }").getBytes(UTF_8),
+                    ""))
+        .hasMessageContaining("line 3: it is not JSON");
+    assertThatThrownBy(() -> copy("marks", "a.jsonl", (lines + "[1]").getBytes(UTF_8), ""))
+        .hasMessageContaining("line 3: it is not a JSON object");
+    assertThat(copy("marks", "a.json", ("[" + lines + "]").getBytes(UTF_8), ""))
+        .contains("skipped members: other");
+    assertThat(contentOf("marks")).isEqualTo("[1, 'Zoé', 17.50, NULL, NULL]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "delimeter = ';' | did you mean 'delimiter'?",
+        "duplicates = 'skip' | 'error', 'first', 'last'",
+        "number = 'nr' | has no field 'nr'",
+        "encoding = 'klingon' | no encoding",
+        "constants = {'id': 'x'} | field 'id'"
+      })
+  void aWrongOptionIsRefused(String option, String message) {
+    assertThatThrownBy(() -> copy("texts", "id\n1\n", option)).hasMessageContaining(message);
+  }
+}
