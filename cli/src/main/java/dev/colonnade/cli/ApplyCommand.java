@@ -1,35 +1,38 @@
 package dev.colonnade.cli;
 
-import java.util.ArrayList;
 import com.google.common.base.Ascii;
-import dev.colonnade.ddl.Ddl;
-import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.values.Field;
-import java.io.IOException;
-import java.util.List;
 import com.google.common.collect.Lists;
-import dev.colonnade.schema.Migration;
-import dev.colonnade.records.Migrator;
-import dev.colonnade.values.Name;
-import dev.colonnade.query.plan.NamedQueries;
-import dev.colonnade.schema.NamedQuery;
-import dev.colonnade.errors.NoSuchStoreException;
-import dev.colonnade.ddl.Printer;
-import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.schema.Schema;
-import dev.colonnade.ddl.tree.SchemaStatement;
-import dev.colonnade.ddl.Scope;
-import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.query.plan.NamedQueries;
+import dev.colonnade.records.Migrator;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.Migration;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Name;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = {"Make a store match schema files, keeping its data.", "If any change is refused, none is made."},
+    description = {
+      "Make a store match schema files, keeping its data.",
+      "If any change is refused, none is made."
+    },
     footer = {"", "Example:", "  colonnade apply school.ddl --db school.db --dry-run"})
 final class ApplyCommand extends StoreCommand {
   @Parameters(paramLabel = "FILE", arity = "1..*", description = "The whole schema.")
@@ -49,11 +52,13 @@ final class ApplyCommand extends StoreCommand {
     }
     List<Statement> statements = Ddl.parseAll(sources);
     Schema wanted = Ddl.schemaOf(statements);
-    List<String> warnings = NamedQueries.warnings(wanted.all(NamedQuery.class), new Scope(wanted, null));
+    List<String> warnings =
+        NamedQueries.warnings(wanted.all(NamedQuery.class), new Scope(wanted, null));
     Migration.Removal removal = allowDrop ? Migration.Removal.DROP : Migration.Removal.REFUSE;
     Migration migration;
     try (Store store = openTarget()) {
-      migration = dryRun ? store.plan(wanted, removal) : Migrator.apply(store.database(), wanted, removal);
+      migration =
+          dryRun ? store.plan(wanted, removal) : Migrator.apply(store.database(), wanted, removal);
       for (Migration.Refusal refusal : migration.refusals()) {
         console.status("error: " + refusal.reason() + adviceFor(refusal, store.schema()));
       }
@@ -67,12 +72,16 @@ final class ApplyCommand extends StoreCommand {
     }
     long ignored = statements.stream().filter(each -> !(each instanceof SchemaStatement)).count();
     if (ignored > 0) {
-      warnings.add("passed over " + Wording.count(ignored, "statement") + " about data, which 'colonnade run' runs");
+      warnings.add(
+          "passed over "
+              + Wording.count(ignored, "statement")
+              + " about data, which 'colonnade run' runs");
     }
     warnings.add(
         migration.steps().isEmpty()
             ? "the store matches already"
-            : (dryRun ? "dry run: would make " : "made ") + Wording.count(migration.steps().size(), "change"));
+            : (dryRun ? "dry run: would make " : "made ")
+                + Wording.count(migration.steps().size(), "change"));
     console.status(String.join("\n", warnings));
     return 0;
   }
@@ -95,15 +104,33 @@ final class ApplyCommand extends StoreCommand {
       return "";
     }
     QualifiedName old = wanted.name();
-    QualifiedName moved = new QualifiedName(old.keyspace(), Name.of(Ascii.truncate(old.name().toString(), 250, "") + "_new"));
+    QualifiedName moved =
+        new QualifiedName(
+            old.keyspace(), Name.of(Ascii.truncate(old.name().toString(), 250, "") + "_new"));
     List<Name> present = current.layoutOf(old).fieldNames();
-    List<Field> fields = wanted.fields().stream().filter(field -> present.contains(field.name()) || !field.isOptional()).toList();
+    List<Field> fields =
+        wanted.fields().stream()
+            .filter(field -> present.contains(field.name()) || !field.isOptional())
+            .toList();
     String statements =
         Printer.print(wanted.named(moved), Schema.MAIN)
-            + "\nINSERT INTO " + Printer.print(moved, Schema.MAIN) + " (" + Wording.list(Lists.transform(fields, field -> Printer.print(field.name()))) + ")"
-            + "\n  SELECT " + Wording.list(Lists.transform(fields, field -> present.contains(field.name()) ? Printer.print(field.name()) : "?"))
-            + " FROM " + Printer.print(old, Schema.MAIN) + ";";
+            + "\nINSERT INTO "
+            + Printer.print(moved, Schema.MAIN)
+            + " ("
+            + Wording.list(Lists.transform(fields, field -> Printer.print(field.name())))
+            + ")"
+            + "\n  SELECT "
+            + Wording.list(
+                Lists.transform(
+                    fields,
+                    field -> present.contains(field.name()) ? Printer.print(field.name()) : "?"))
+            + " FROM "
+            + Printer.print(old, Schema.MAIN)
+            + ";";
     boolean hasGaps = fields.stream().anyMatch(field -> !present.contains(field.name()));
-    return "\n  help: move the data to a new family" + (hasGaps ? ", with a field or a value for each ?" : "") + ":\n" + statements.indent(4).stripTrailing();
+    return "\n  help: move the data to a new family"
+        + (hasGaps ? ", with a field or a value for each ?" : "")
+        + ":\n"
+        + statements.indent(4).stripTrailing();
   }
 }

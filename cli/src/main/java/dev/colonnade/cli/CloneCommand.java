@@ -1,9 +1,9 @@
 package dev.colonnade.cli;
 
-import java.io.IOException;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.Wording;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 

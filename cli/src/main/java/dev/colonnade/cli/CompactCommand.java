@@ -1,7 +1,7 @@
 package dev.colonnade.cli;
 
-import java.io.IOException;
 import dev.colonnade.Store;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 
 @Command(

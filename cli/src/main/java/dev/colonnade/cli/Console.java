@@ -1,19 +1,21 @@
 package dev.colonnade.cli;
 
-import java.io.BufferedWriter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.errors.ColonnadeException;
+import dev.colonnade.errors.Wording;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import dev.colonnade.ddl.source.ScriptException;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.UncheckedIOException;
-import dev.colonnade.errors.Wording;
 import java.io.Writer;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** The standard streams. Results go to one and everything else to the other, both in UTF-8. */
 final class Console {
   final InputStream in;
@@ -41,11 +43,18 @@ final class Console {
     } else if (failure instanceof ColonnadeException) {
       err.println("error: " + failure.getMessage());
     } else if (failure instanceof OutOfMemoryError) {
-      err.println("error: out of memory\n  help: allow more, as in JAVA_OPTS=-Xmx4g; keep large data on disk with --db");
+      err.println(
+          "error: out of memory\n"
+              + "  help: allow more, as in JAVA_OPTS=-Xmx4g; keep large data on disk with --db");
     } else if (ioFailureIn(failure) != null) {
-      err.println("error: cannot write the output: " + Wording.reason(requireNonNull(ioFailureIn(failure))));
+      err.println(
+          "error: cannot write the output: "
+              + Wording.reason(requireNonNull(ioFailureIn(failure))));
     } else {
-      err.println("error: a fault in Colonnade or a plug-in: " + failure + "\n  help: set COLONNADE_DEBUG=1 to see where");
+      err.println(
+          "error: a fault in Colonnade or a plug-in: "
+              + failure
+              + "\n  help: set COLONNADE_DEBUG=1 to see where");
     }
     if (System.getenv("COLONNADE_DEBUG") != null) {
       failure.printStackTrace(err);
@@ -59,6 +68,8 @@ final class Console {
   }
 
   private static @Nullable IOException ioFailureIn(Throwable failure) {
-    return failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure instanceof IOException io ? io : null;
+    return failure instanceof UncheckedIOException unchecked
+        ? unchecked.getCause()
+        : failure instanceof IOException io ? io : null;
   }
 }

@@ -1,17 +1,18 @@
 package dev.colonnade.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.colonnade.errors.Wording;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import dev.colonnade.errors.Wording;
-import static java.util.Objects.requireNonNullElse;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -49,7 +50,9 @@ public final class Main {
     System.exit(run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err));
   }
 
-  /** Returns 0 for success, 1 for a fault in the input or the store, and 2 for a wrong command line. */
+  /**
+   * Returns 0 for success, 1 for a fault in the input or the store, and 2 for a wrong command line.
+   */
   public static int run(String[] args, InputStream in, OutputStream out, OutputStream err) {
     Console console = new Console(in, out, err);
     CommandLine parser = parser(args);
@@ -67,7 +70,8 @@ public final class Main {
     } catch (ParameterException e) {
       console.err.println("error: " + Wording.visible(String.valueOf(e.getMessage())));
       UnmatchedArgumentException.printSuggestions(e, console.err);
-      console.err.println("  help: see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
+      console.err.println(
+          "  help: see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
       return CommandLine.ExitCode.USAGE;
     }
   }
@@ -110,7 +114,10 @@ public final class Main {
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"colonnade " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")};
+      return new String[] {
+        "colonnade "
+            + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
     }
   }
 }

@@ -1,18 +1,19 @@
 package dev.colonnade.cli;
 
 import com.google.common.base.Ascii;
-import dev.colonnade.query.text.CsvOutput;
-import java.io.IOException;
-import java.util.Iterator;
 import com.google.common.collect.Iterators;
-import dev.colonnade.query.text.JsonLinesOutput;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.query.text.RecordOutput;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
+import dev.colonnade.query.text.CsvOutput;
+import dev.colonnade.query.text.JsonLinesOutput;
+import dev.colonnade.query.text.RecordOutput;
 import dev.colonnade.values.Tuple;
+import java.io.IOException;
 import java.io.Writer;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** The forms in which results are printed. */
 enum OutputFormat {
   TABLE,
@@ -40,7 +41,11 @@ enum OutputFormat {
     }
   }
 
-  void print(List<String> headings, Iterator<? extends List<? extends @Nullable Object>> records, Writer out) throws IOException {
+  void print(
+      List<String> headings,
+      Iterator<? extends List<? extends @Nullable Object>> records,
+      Writer out)
+      throws IOException {
     // A read that fails at once prints no header, which would pass for an empty result.
     boolean more = records.hasNext();
     RecordOutput output = start(headings, out);

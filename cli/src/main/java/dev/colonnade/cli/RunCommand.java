@@ -1,21 +1,22 @@
 package dev.colonnade.cli;
 
-import java.util.ArrayList;
-import dev.colonnade.ddl.Ddl;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.query.Result;
-import dev.colonnade.schema.Schema;
-import dev.colonnade.ddl.tree.SchemaStatement;
-import dev.colonnade.query.Session;
-import dev.colonnade.ddl.source.Source;
-import java.util.Stack;
-import dev.colonnade.ddl.tree.Statement;
+import static java.util.Objects.requireNonNull;
+
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.query.Result;
+import dev.colonnade.query.Session;
+import dev.colonnade.schema.Schema;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Stack;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.MissingParameterException;
@@ -27,7 +28,10 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
-    description = {"Run scripts and statements, in the order given.", "Nothing runs unless all of it parses; the first error stops the rest."},
+    description = {
+      "Run scripts and statements, in the order given.",
+      "Nothing runs unless all of it parses; the first error stops the rest."
+    },
     footer = {
       "",
       "Examples:",
@@ -40,19 +44,32 @@ final class RunCommand extends Subcommand {
 
   @Spec @Nullable CommandSpec spec;
 
-  @Option(names = "--db", paramLabel = STORE, description = "The store's directory. Without it, the store is in memory.")
+  @Option(
+      names = "--db",
+      paramLabel = STORE,
+      description = "The store's directory. Without it, the store is in memory.")
   @Nullable String location;
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or jsonl.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or jsonl.")
   OutputFormat format = OutputFormat.TABLE;
 
   private final List<Input> inputs = new ArrayList<>();
 
   // These two declare the arguments; InOrder collects them.
-  @Option(names = "-e", paramLabel = "TEXT", parameterConsumer = InOrder.class, description = "Statements to run.")
+  @Option(
+      names = "-e",
+      paramLabel = "TEXT",
+      parameterConsumer = InOrder.class,
+      description = "Statements to run.")
   List<String> texts = List.of();
 
-  @Parameters(paramLabel = "FILE", parameterConsumer = InOrder.class, description = "A script, or - for the standard input.")
+  @Parameters(
+      paramLabel = "FILE",
+      parameterConsumer = InOrder.class,
+      description = "A script, or - for the standard input.")
   List<String> files = List.of();
 
   /** Keeps files and texts in one list, because their order matters. */
@@ -61,7 +78,8 @@ final class RunCommand extends Subcommand {
     @SuppressWarnings("JdkObsolete") // picocli's interface takes a Stack.
     public void consumeParameters(Stack<String> args, ArgSpec arg, CommandSpec command) {
       if (args.isEmpty()) {
-        throw new MissingParameterException(command.commandLine(), arg, "-e needs the text of a statement");
+        throw new MissingParameterException(
+            command.commandLine(), arg, "-e needs the text of a statement");
       }
       ((RunCommand) command.userObject()).inputs.add(new Input(arg.isOption(), args.pop()));
     }
@@ -70,11 +88,13 @@ final class RunCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     if (inputs.isEmpty()) {
-      throw new ParameterException(requireNonNull(spec).commandLine(), "give a FILE, -, or -e TEXT");
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(), "give a FILE, -, or -e TEXT");
     }
     List<Source> sources = new ArrayList<>();
     for (Input input : inputs) {
-      sources.add(input.isText() ? Source.of("-e", input.value()) : Scripts.read(input.value(), console));
+      sources.add(
+          input.isText() ? Source.of("-e", input.value()) : Scripts.read(input.value(), console));
     }
     List<Statement> statements = Ddl.parseAll(sources);
     try (Store store = open(statements)) {
@@ -105,7 +125,13 @@ final class RunCommand extends Subcommand {
       return Store.inMemory(Schema.empty());
     }
     boolean creates =
-        statements.stream().anyMatch(each -> each instanceof SchemaStatement.CreateFamily || each instanceof SchemaStatement.CreateKeyspace);
-    return creates ? Store.open(location, Schema.empty(), StoreOptions.defaults()) : Store.open(location, StoreOptions.defaults());
+        statements.stream()
+            .anyMatch(
+                each ->
+                    each instanceof SchemaStatement.CreateFamily
+                        || each instanceof SchemaStatement.CreateKeyspace);
+    return creates
+        ? Store.open(location, Schema.empty(), StoreOptions.defaults())
+        : Store.open(location, StoreOptions.defaults());
   }
 }

@@ -1,11 +1,12 @@
 package dev.colonnade.cli;
 
-import java.io.IOException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
+
 /** Reads the scripts that a command line names. */
 final class Scripts {
   private Scripts() {}
@@ -18,7 +19,8 @@ final class Scripts {
     try {
       return Source.read(Path.of(file));
     } catch (InvalidPathException e) {
-      throw new InvalidInputException("cannot read " + Wording.excerpt(file) + ": " + e.getReason());
+      throw new InvalidInputException(
+          "cannot read " + Wording.excerpt(file) + ": " + e.getReason());
     }
   }
 }

@@ -1,14 +1,14 @@
 package dev.colonnade.cli;
 
-import dev.colonnade.engine.Engine;
-import dev.colonnade.records.FamilyStats;
-import java.io.IOException;
 import com.google.common.collect.ImmutableMap;
-import java.util.List;
 import com.google.common.collect.Lists;
 import dev.colonnade.RowKey;
 import dev.colonnade.Store;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.records.FamilyStats;
+import java.io.IOException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -17,9 +17,19 @@ import picocli.CommandLine.Option;
     footer = {"", "Example:", "  colonnade stats --db school.db"})
 final class StatsCommand extends StoreCommand {
   private static final List<String> HEADINGS =
-      List.of("family", "rows", "columns", "memtable_bytes", "sstable_bytes", "sstables", "largest_rows");
+      List.of(
+          "family",
+          "rows",
+          "columns",
+          "memtable_bytes",
+          "sstable_bytes",
+          "sstables",
+          "largest_rows");
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or jsonl.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or jsonl.")
   OutputFormat format = OutputFormat.TABLE;
 
   @Override
@@ -33,9 +43,26 @@ final class StatsCommand extends StoreCommand {
   private List<Object> recordOf(FamilyStats stats) {
     Object largest =
         format == OutputFormat.TABLE
-            ? Wording.list(Lists.transform(stats.largestRows(), row -> Wording.excerpt(RowKey.of(row.key().toArray()).toString()) + ": " + row.columns()))
-            : Lists.transform(stats.largestRows(), row -> ImmutableMap.of("key", row.key(), "columns", row.columns(), "bytes", row.bytes()));
+            ? Wording.list(
+                Lists.transform(
+                    stats.largestRows(),
+                    row ->
+                        Wording.excerpt(RowKey.of(row.key().toArray()).toString())
+                            + ": "
+                            + row.columns()))
+            : Lists.transform(
+                stats.largestRows(),
+                row ->
+                    ImmutableMap.of(
+                        "key", row.key(), "columns", row.columns(), "bytes", row.bytes()));
     Engine.TableSize size = stats.size();
-    return List.of(stats.name().toString(), stats.rows(), stats.columns(), size.memtableBytes(), size.sstableBytes(), size.sstables(), largest);
+    return List.of(
+        stats.name().toString(),
+        stats.rows(),
+        stats.columns(),
+        size.memtableBytes(),
+        size.sstableBytes(),
+        size.sstables(),
+        largest);
   }
 }

@@ -6,7 +6,11 @@ import picocli.CommandLine.Option;
 
 /** A command that needs a store. */
 abstract class StoreCommand extends Subcommand {
-  @Option(names = "--db", paramLabel = STORE, required = true, description = "The store's directory.")
+  @Option(
+      names = "--db",
+      paramLabel = STORE,
+      required = true,
+      description = "The store's directory.")
   String location = "";
 
   final Store open() {

@@ -1,25 +1,31 @@
 package dev.colonnade.cli;
 
-import java.util.ArrayList;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.colonnade.errors.InvalidInputException;
-import java.util.List;
-import java.nio.file.Path;
 import com.google.common.base.Splitter;
+import dev.colonnade.errors.InvalidInputException;
+import java.io.File;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Option;
 
 /** What every command has: help, and plug-ins. */
 abstract class Subcommand {
   static final String STORE = "STORE";
 
-  @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this help.")
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
   boolean help;
 
-  @Option(names = "--classpath", paramLabel = "JAR", description = "Add comparator plug-ins. May be repeated.")
+  @Option(
+      names = "--classpath",
+      paramLabel = "JAR",
+      description = "Add comparator plug-ins. May be repeated.")
   List<String> classpath = new ArrayList<>();
 
   /** Returns the exit status. */

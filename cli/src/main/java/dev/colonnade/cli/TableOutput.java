@@ -1,17 +1,21 @@
 package dev.colonnade.cli;
 
-import java.util.ArrayList;
-import dev.colonnade.query.text.CellText;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.query.text.RecordOutput;
-import java.util.StringJoiner;
-import dev.colonnade.errors.Wording;
-import java.io.Writer;
 import static java.util.stream.Collectors.joining;
-/** Records in aligned columns, for people. The first of a long result set the widths for the rest. */
+
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.CellText;
+import dev.colonnade.query.text.RecordOutput;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records in aligned columns, for people. The first of a long result set the widths for the rest.
+ */
 final class TableOutput implements RecordOutput {
   private static final int MEASURED_RECORDS = 1000;
 
@@ -34,7 +38,10 @@ final class TableOutput implements RecordOutput {
 
   @Override
   public void write(List<? extends @Nullable Object> record) throws IOException {
-    List<String> cells = record.stream().map(value -> value == null ? "NULL" : Wording.visible(CellText.of(value))).toList();
+    List<String> cells =
+        record.stream()
+            .map(value -> value == null ? "NULL" : Wording.visible(CellText.of(value)))
+            .toList();
     if (started) {
       line(cells);
       return;
@@ -60,7 +67,10 @@ final class TableOutput implements RecordOutput {
   private void start() throws IOException {
     started = true;
     line(headings);
-    out.write(IntStream.of(widths).mapToObj(width -> "─".repeat(width + 2)).collect(joining("┼", "", "\n")));
+    out.write(
+        IntStream.of(widths)
+            .mapToObj(width -> "─".repeat(width + 2))
+            .collect(joining("┼", "", "\n")));
     for (List<String> cells : held) {
       line(cells);
     }

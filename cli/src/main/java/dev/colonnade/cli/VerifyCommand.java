@@ -1,27 +1,33 @@
 package dev.colonnade.cli;
 
-import java.io.IOException;
+import static java.util.stream.Collectors.joining;
+
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import dev.colonnade.records.Verification;
 import dev.colonnade.errors.Wording;
-import static java.util.stream.Collectors.joining;
+import dev.colonnade.records.Verification;
+import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
-    description = "Check the checksums, the tuples against the schema, and the views against their families.",
+    description =
+        "Check the checksums, the tuples against the schema, and the views against their families.",
     footer = {"", "Example:", "  colonnade verify --db school.db --repair"})
 final class VerifyCommand extends StoreCommand {
   @Option(names = "--repair", description = "Rebuild the views that differ from their families.")
   boolean repair;
 
-  @Option(names = "--salvage", description = "Open a store whose commit log is damaged, and lose the writes from the damage on.")
+  @Option(
+      names = "--salvage",
+      description =
+          "Open a store whose commit log is damaged, and lose the writes from the damage on.")
   boolean salvage;
 
   @Override
   int run(Console console) throws IOException {
-    try (Store store = salvage ? Store.open(location, StoreOptions.defaults().withSalvage()) : open()) {
+    try (Store store =
+        salvage ? Store.open(location, StoreOptions.defaults().withSalvage()) : open()) {
       Verification found = store.verify();
       if (repair && !found.brokenViews().isEmpty()) {
         store.repair(found);
@@ -34,7 +40,9 @@ final class VerifyCommand extends StoreCommand {
       }
       console.status(
           found.problems().stream().map(problem -> "error: " + problem + "\n").collect(joining())
-              + (found.brokenViews().isEmpty() ? "  help: restore the store from a clone" : "  help: --repair rebuilds views from their families"));
+              + (found.brokenViews().isEmpty()
+                  ? "  help: restore the store from a clone"
+                  : "  help: --repair rebuilds views from their families"));
       return Main.FAULT;
     }
   }

@@ -1,6 +1,5 @@
 package dev.colonnade.rocksdb;
 
-import dev.colonnade.errors.NoSuchStoreException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.errors.Wording;
 import java.io.File;

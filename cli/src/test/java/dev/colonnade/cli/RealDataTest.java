@@ -1,0 +1,86 @@
+package dev.colonnade.cli;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Scripts with known answers on public data sets, which are not part of the project. They are read
+ * from the directory in {@code -Dcolonnade.reference}, and the tests are skipped where it is
+ * absent.
+ */
+class RealDataTest {
+  private static final Path REFERENCE =
+      Path.of(
+          System.getProperty(
+              "colonnade.reference", System.getProperty("colonnade.root") + "/../shared"));
+
+  @TempDir Path store;
+
+  @BeforeEach
+  void needsTheData() {
+    assumeTrue(
+        Files.isDirectory(REFERENCE.resolve("data")),
+        "the reference data sets are not in " + REFERENCE);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"school", "supercolumns", "real-grades", "spaces", "rankings"})
+  void aScriptGivesItsAnswersInMemoryOnDiskAndInASecondProcess(String name)
+      throws IOException, InterruptedException {
+    Path script = REFERENCE.resolve("examples/" + name + ".ddl");
+    String expected = Files.readString(REFERENCE.resolve("examples/" + name + ".csv"));
+    assertEquals(expected, Outcome.of("run", "--format", "csv", script).succeeded());
+    assertEquals(expected, Outcome.of("run", "--format", "csv", "--db", store, script).succeeded());
+    // The first reads of rankings come before its changes.
+    String text = Files.readString(script);
+    String reads =
+        Pattern.compile("(?m)^(SELECT|EXECUTE).*;")
+            .matcher(text.substring(Math.max(0, text.indexOf("DELETE"))))
+            .results()
+            .map(MatchResult::group)
+            .collect(joining("\n"));
+    Path again = Files.writeString(store.resolve("reads.ddl"), reads);
+    String second =
+        Outcome.ofProcess(List.of(), "run", "--format", "csv", "--db", store, again).succeeded();
+    assertThat(second)
+        .isNotEmpty()
+        .isEqualTo(
+            name.equals("rankings")
+                ? expected.substring(expected.lastIndexOf("place,"))
+                : expected);
+  }
+
+  @Test
+  void aKeyThatWouldLoseRecordsIsRefused() {
+    Path file = REFERENCE.resolve("data/uci-student-performance/student-mat.csv");
+    Outcome.of(
+            "run",
+            "--db",
+            store,
+            "-e",
+            "CREATE COLUMN FAMILY t (KEY (school text), COLUMN (G3 int)); COPY t FROM '"
+                + file
+                + "'")
+        .failedWith(
+            "lines 2 and 3 have the same key and name (school = 'GP', G3 = 6)",
+            "363 of 395 records would be lost");
+    assertEquals(
+        "n\n0\n",
+        Outcome.of("run", "--db", store, "--format", "csv", "-e", "SELECT count(*) AS n FROM t")
+            .succeeded());
+  }
+}

@@ -1,0 +1,72 @@
+package dev.colonnade.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.common.collect.ObjectArrays;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoreCommandsTest {
+  private static final String FAMILY =
+      "CREATE COLUMN FAMILY t (KEY (k text), COLUMN (n text), VALUE (v int));";
+
+  @TempDir Path directory;
+
+  private Outcome apply(String schema, String... options) {
+    return Outcome.withInput(
+        schema,
+        ObjectArrays.concat(
+            new Object[] {"apply", "-", "--db", directory.resolve("a")}, options, Object.class));
+  }
+
+  private String run(String store, String statements) {
+    return Outcome.of("run", "--db", directory.resolve(store), "--format", "csv", "-e", statements)
+        .succeeded();
+  }
+
+  @Test
+  void applyShowsItsPlanAndDropsOnlyWhenAllowed() {
+    assertEquals("create column family main.t\n", apply(FAMILY, "--dry-run").succeeded());
+    assertThat(directory).isEmptyDirectory();
+    apply(FAMILY).succeeded();
+    run("a", "INSERT INTO t VALUES ('a', '1', 5)");
+    assertEquals(
+        "create view main.by_v, filled from main.t\n",
+        apply(FAMILY + "CREATE VIEW by_v FROM t (COLUMN (v, k, n))").succeeded());
+    apply(FAMILY).failedWith("view main.by_v would be dropped", "--allow-drop");
+    assertEquals("v\n5\n", run("a", "SELECT v FROM by_v"));
+    assertEquals("drop view main.by_v\n", apply(FAMILY, "--allow-drop").succeeded());
+  }
+
+  @Test
+  void aRefusedChangeOfOrderShowsStatementsThatMoveTheData() {
+    run("a", FAMILY + "INSERT INTO t VALUES ('a', '10', 1), ('a', '9', 2)");
+    Outcome refused = apply(FAMILY.replace("n text", "n bigint"));
+    refused.failedWith("the column name, or its order, would change");
+    String advice =
+        refused.err().substring(refused.err().indexOf("CREATE"), refused.err().lastIndexOf(';'));
+    assertEquals("n\n9\n10\n", run("a", advice + "; SELECT n FROM t_new"));
+  }
+
+  @Test
+  void aCloneCanBeCompactedCheckedAndMeasured() {
+    run(
+        "a",
+        FAMILY
+            + "INSERT INTO t VALUES ('a', '1', 1), ('a', '2', 2), ('b', '1', 3); DELETE FROM t"
+            + " WHERE k = 'b'");
+    Path clone = directory.resolve("b");
+    Outcome.of("clone", directory.resolve("a"), clone).succeeded();
+    Outcome.of("clone", directory.resolve("a"), clone).failedWith("a store already");
+    Outcome.of("compact", "--db", clone).succeeded();
+    assertEquals(
+        "ok: checked 2 columns\n", Outcome.of("verify", "--db", clone, "--repair").succeeded());
+    assertThat(Outcome.of("stats", "--db", clone, "--format", "jsonl").succeeded())
+        .contains(
+            "\"family\":\"main.t\",\"rows\":1,\"columns\":2", "\"sstables\":1", "\"key\":[\"a\"]");
+    assertEquals(
+        run("a", "SELECT *, writetime() FROM t"), run("b", "SELECT *, writetime() FROM t"));
+  }
+}
