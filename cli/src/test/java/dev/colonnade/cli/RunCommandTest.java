@@ -106,6 +106,9 @@ class RunCommandTest {
     Outcome.of("run", "--db", directory, "-e", SCHEMA).failedWith("is not a Colonnade store");
     Outcome.of("run", "--db", file, "-e", SCHEMA).failedWith("it is a file");
     assertThat(directory.toFile().list()).containsExactly("notes.txt");
+    Path store = directory.resolve("store");
+    Outcome.of("run", "--db", store, "-e", SCHEMA + "COPY t TO '" + store.resolve("CURRENT") + "'")
+        .failedWith("inside the store");
   }
 
   @Test

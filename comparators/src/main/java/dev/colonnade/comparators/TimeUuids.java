@@ -57,17 +57,18 @@ public final class TimeUuids {
     return of(ticksOf(time), 0x7f7f7f7f7f7f7f7fL);
   }
 
+  /** Returns whether a version 1 UUID can hold this time: from 1582 to 5236. */
+  public static boolean canHold(Instant time) {
+    return !time.isBefore(EPOCH) && time.isBefore(END);
+  }
+
   static UUID of(long ticks, long tail) {
     long middle = (ticks >>> 32) & 0xffff;
     return new UUID((ticks << 32) | (middle << 16) | 0x1000 | ((ticks >>> 48) & 0xfff), tail);
   }
 
   private static long ticksOf(Instant time) {
-    checkArgument(
-        !time.isBefore(EPOCH) && time.isBefore(END),
-        "a TimeUUID holds a time from %s to %s",
-        EPOCH,
-        END);
+    checkArgument(canHold(time), "a TimeUUID holds a time from %s to %s", EPOCH, END);
     long seconds = time.getEpochSecond() - EPOCH.getEpochSecond();
     return seconds * TICKS_PER_SECOND + time.getNano() / 100;
   }

@@ -4,6 +4,7 @@ import dev.colonnade.errors.DamagedDataException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * IllegalStateException}.
  */
 public interface Engine extends CellReader, AutoCloseable {
+  /** In an engine's {@link #directory}, the one for temporary files, which opening empties. */
+  String SCRATCH = "staging";
+
   /** Reads that all see the moment at which the snapshot was taken. */
   interface Snapshot extends CellReader, AutoCloseable {
     /** Returns the remembered deletes of a table. */
@@ -83,10 +87,8 @@ public interface Engine extends CellReader, AutoCloseable {
   /** Measures a table. */
   TableSize sizeOf(Table table);
 
-  /** Returns where temporary files go. */
-  default Path scratchDirectory() {
-    return Path.of(System.getProperty("java.io.tmpdir"));
-  }
+  /** Returns the real path of the directory that holds the data, if one does. */
+  Optional<Path> directory();
 
   @Override
   void close();

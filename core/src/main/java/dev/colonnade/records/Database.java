@@ -15,6 +15,7 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -89,9 +90,18 @@ public final class Database implements AutoCloseable {
     return clock;
   }
 
-  /** Returns where temporary files go. */
+  /** Returns where temporary files go: beside the data if that is on this machine. */
   public Path scratchDirectory() {
-    return engine.scratchDirectory();
+    return engine
+        .directory()
+        .map(own -> own.resolve(Engine.SCRATCH))
+        .orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /** Returns whether {@code file}, which need not exist, is among the engine's own. */
+  public boolean owns(Path file) throws IOException {
+    Path real = file.toFile().getCanonicalFile().toPath();
+    return engine.directory().filter(real::startsWith).isPresent();
   }
 
   /** Fixes the present moment for reading. The caller closes the reader. */

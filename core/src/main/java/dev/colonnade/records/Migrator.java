@@ -6,11 +6,15 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Kind;
 import dev.colonnade.values.TupleFormat;
+import dev.colonnade.values.Values;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 
 /** Plans and makes a {@link Migration} on a database, whose records may have a say. */
 public final class Migrator {
@@ -45,20 +49,39 @@ public final class Migrator {
     return requireNonNull(planned.get());
   }
 
-  /** Unnamed fields and field_count are the two things that the schemas alone cannot settle. */
+  /** Returns the positions of the fields that go from integers to doubles, which can round. */
+  private static List<Integer> becomingDoubles(TupleFormat old, TupleFormat wanted) {
+    return IntStream.range(0, old.fields().size())
+        .filter(
+            i ->
+                old.fields().get(i).type().kind() == Kind.INTEGER
+                    && wanted.fields().get(i).type().kind() == Kind.DOUBLE)
+        .boxed()
+        .toList();
+  }
+
+  /** Returns whether the schemas alone cannot settle it. */
   private static boolean mayNotFit(TupleFormat old, TupleFormat wanted) {
     return (old.open() && (!wanted.open() || wanted.fields().size() > old.fields().size()))
+        || !becomingDoubles(old, wanted).isEmpty()
         || (wanted.fieldCount() != 0 && wanted.fieldCount() != old.fieldCount());
   }
 
   private static Optional<Migration.Refusal> firstMisfit(
       Database database, Layout layout, FamilySchema wanted) {
+    List<Integer> rounded = becomingDoubles(layout.schema().format(), wanted.format());
     try (RecordReader reader = database.read()) {
       RecordCursor records = reader.select(layout, Selection.ALL, Long.MAX_VALUE);
       while (records.hasNext()) {
         StoredRecord record = records.next();
         try {
           wanted.format().check(record.value());
+          for (int field : rounded) {
+            if (record.value().get(field) instanceof Number n
+                && new BigDecimal(n.doubleValue()).compareTo(Values.toDecimal(n)) != 0) {
+              throw new InvalidInputException("no double is exactly " + n);
+            }
+          }
         } catch (InvalidInputException e) {
           String place = wanted.name() + ": record " + layout.describe(record.identity());
           return Optional.of(

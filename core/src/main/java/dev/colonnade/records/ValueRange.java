@@ -12,6 +12,8 @@ import dev.colonnade.values.DateTime;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -19,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,42 +38,63 @@ final class ValueRange {
   ValueRange(Layout layout, int first, @Nullable Bound lower, @Nullable Bound upper) {
     this.layout = layout;
     this.first = first;
-    this.lower = lower == null ? null : accept(layout, first, lower, /* isLower= */ true);
-    this.upper = upper == null ? null : accept(layout, first, upper, /* isLower= */ false);
+    this.lower = lower == null ? null : accept(lower, /* isLower= */ true);
+    this.upper = upper == null ? null : accept(upper, /* isLower= */ false);
   }
 
-  /** A bound may be a time where the field is a TimeUUID, or finer than the field's own times. */
-  private static Bound accept(Layout layout, int first, Bound bound, boolean isLower) {
-    int last = first + bound.values().size() - 1;
-    if (last >= layout.identitySize()) {
+  /** A bound's last value need only compare with those of its field: see {@link #nearest}. */
+  private Bound accept(Bound bound, boolean isLower) {
+    int last = bound.values().size() - 1;
+    if (first + last >= layout.identitySize()) {
       throw new InvalidInputException(
           "a bound has more components than a column name of '"
               + layout.schema().name().name()
               + "'");
     }
     List<Object> values = new ArrayList<>(bound.values());
-    FieldType type = layout.identityField(last).type();
-    Object value = Iterables.getLast(values);
-    boolean inclusive = bound.inclusive();
-    if (value instanceof Instant || value instanceof DateTime || value instanceof LocalDate) {
-      Instant time = Values.as(value, Instant.class);
-      if (type.sortsAs(Comparators.TIME_UUID)) {
-        value = timeUuidFor(time, isLower == inclusive);
-      } else if (type.kind() == Kind.INSTANT && !time.truncatedTo(ChronoUnit.MILLIS).equals(time)) {
-        value = time.truncatedTo(ChronoUnit.MILLIS);
-        inclusive = !isLower;
-      }
+    Object given = values.remove(last);
+    Nearest nearest =
+        nearest(layout.identityField(first + last).type(), given, isLower == bound.inclusive());
+    if (nearest.value() != null) {
+      values.add(nearest.value());
     }
-    values.set(last - first, value);
+    boolean inclusive = nearest.side() == 0 ? bound.inclusive() : nearest.side() > 0 != isLower;
     return new Bound(layout.accept(first, values), inclusive);
   }
 
-  private static UUID timeUuidFor(Instant time, boolean least) {
-    try {
-      return least ? TimeUuids.least(time) : TimeUuids.greatest(time);
-    } catch (IllegalArgumentException e) {
-      throw new InvalidInputException(time + " is out of range: " + e.getMessage());
+  /**
+   * A value of a field, and on which side of it the one that was given lies, with none between.
+   * With no value, the one given lies on that side of them all.
+   */
+  private record Nearest(@Nullable Object value, int side) {}
+
+  /**
+   * A time stands for the least TimeUUID that has it if {@code early}, and else for the greatest.
+   */
+  private static Nearest nearest(FieldType type, Object given, boolean early) {
+    if (type.kind() == Kind.INTEGER
+        && given instanceof Number number
+        && Double.isFinite(number.doubleValue())) {
+      BigDecimal exact = (BigDecimal) FieldType.named("DecimalType").accept(number);
+      BigDecimal floor = exact.setScale(0, RoundingMode.FLOOR);
+      Object whole = Values.of(floor.toBigInteger());
+      return type.spans(whole)
+          ? new Nearest(whole, exact.compareTo(floor))
+          : new Nearest(null, exact.signum());
+    } else if (given instanceof Instant
+        || given instanceof DateTime
+        || given instanceof LocalDate) {
+      Instant time = Values.as(given, Instant.class);
+      if (type.sortsAs(Comparators.TIME_UUID)) {
+        return TimeUuids.canHold(time)
+            ? new Nearest(early ? TimeUuids.least(time) : TimeUuids.greatest(time), 0)
+            : new Nearest(null, time.compareTo(Instant.EPOCH));
+      } else if (type.kind() == Kind.INSTANT) {
+        Instant floor = time.truncatedTo(ChronoUnit.MILLIS);
+        return new Nearest(floor, time.compareTo(floor));
+      }
     }
+    return new Nearest(given, 0);
   }
 
   /** Returns the spans, in stored order, relative to the fields before the first. */
@@ -95,8 +117,12 @@ final class ValueRange {
     Bound start = ascending ? lower : upper;
     Bound end = ascending ? upper : lower;
     return new Span(
-        start == null ? Span.ALL.start() : Cut.before(layout.bucketBytesOf(start.values().get(0))),
-        end == null ? Span.ALL.end() : Cut.after(layout.bucketBytesOf(end.values().get(0))));
+        start == null || start.values().isEmpty()
+            ? Span.ALL.start()
+            : Cut.before(layout.bucketBytesOf(start.values().get(0))),
+        end == null || end.values().isEmpty()
+            ? Span.ALL.end()
+            : Cut.after(layout.bucketBytesOf(end.values().get(0))));
   }
 
   /** Adds the part of the range that starts with {@code prefix}, with which both bounds start. */

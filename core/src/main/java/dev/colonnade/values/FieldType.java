@@ -136,7 +136,10 @@ public final class FieldType {
     }
   }
 
-  /** Returns whether every stored value of type {@code older} is one of this type, unchanged. */
+  /**
+   * Returns whether every stored value of type {@code older} is one of this type. Only an integer
+   * beyond 2^53 that is read as a double may change by it.
+   */
   public boolean includes(FieldType older) {
     if (name.equals(older.name)) {
       return true;
@@ -146,6 +149,13 @@ public final class FieldType {
       return older.range != null && range.encloses(older.range);
     }
     return !Vocabulary.isChoosy(this);
+  }
+
+  /** Returns whether an integer is within the range of this type, as far as it has a fixed one. */
+  public boolean spans(Object integer) {
+    return range == null
+        || (integer instanceof Long n && n >= 0 && n <= Byte.MAX_VALUE)
+        || range.contains(integer instanceof Long n ? BigInteger.valueOf(n) : (BigInteger) integer);
   }
 
   /** Returns what a tuple's bytes mean in a field of this type. */
@@ -182,13 +192,9 @@ public final class FieldType {
 
   @CanIgnoreReturnValue
   private Object check(Object value) {
-    if (range != null && range.hasLowerBound() && !(value instanceof Long n && n >= 0 && n < 128)) {
-      BigInteger n = value instanceof Long small ? BigInteger.valueOf(small) : (BigInteger) value;
-      checkArgument(
-          range.contains(n),
-          "it is outside the range %s to %s",
-          range.lowerEndpoint(),
-          range.upperEndpoint());
+    if (range != null && !spans(value)) {
+      throw new IllegalArgumentException(
+          "it is outside the range " + range.lowerEndpoint() + " to " + range.upperEndpoint());
     }
     if (value instanceof BigDecimal decimal && !name.equals("DecimalType")) {
       Extensions.checkDecimal(decimal);

@@ -100,14 +100,14 @@ public enum Kind {
     return false;
   }
 
-  /** Returns whether a stored value of kind {@code other} reads the same as one of this kind. */
+  /** Returns whether a stored value of kind {@code other} reads as an equal one of this kind. */
   boolean includes(Kind other) {
     return other == this
         || switch (this) {
           case ANY -> other != DATE;
           case SCALAR -> other != DATE && other != ARRAY && other != MAP && other != ANY;
           case NUMBER -> other.isNumeric();
-          case DOUBLE -> other == FLOAT;
+          case DOUBLE -> other == FLOAT || other == INTEGER;
           case DATETIME -> other == INSTANT;
           default -> false;
         };

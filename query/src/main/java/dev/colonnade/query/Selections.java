@@ -80,12 +80,23 @@ final class Selections {
     }
     Object value =
         valueOf(
-            literal,
-            isTimeFor(field.type(), literal) ? Field.required(field.name(), TIME) : field,
-            literals);
+            literal, Field.required(field.name(), boundTypeOf(field.type(), literal)), literals);
     return new Bound(
         List.of(value),
         operator == Condition.Operator.AT_LEAST || operator == Condition.Operator.AT_MOST);
+  }
+
+  /**
+   * A bound need only compare with the values of a field: 14.5 with integers, a time with
+   * TimeUUIDs.
+   */
+  private static FieldType boundTypeOf(FieldType type, Literal literal) {
+    boolean isNumber =
+        literal instanceof Literal.Numeric
+            || (literal instanceof Literal.Constant constant && constant.value() instanceof Number);
+    return type.kind() == Kind.INTEGER && isNumber
+        ? FieldType.named("DecimalType")
+        : isTimeFor(type, literal) ? TIME : type;
   }
 
   private static boolean isTimeFor(FieldType type, Literal literal) {

@@ -128,7 +128,12 @@ public final class Session {
 
   private Statement prepare(Source source, int given) {
     Prepared known = prepared(source);
-    if (known.parameters() != given) {
+    // The parameters of a named query are given when it runs, and EXPLAIN can do without.
+    boolean deferred =
+        given == 0
+            && (known.statement() instanceof SchemaStatement
+                || known.statement() instanceof Statement.Explain);
+    if (known.parameters() != given && !deferred) {
       throw known
           .statement()
           .place()

@@ -25,9 +25,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Files as people save them give what a clean one gives, or a message; never something else. */
 class CopyTest {
   private static final String CLEAN =
-      "student_id,name,grade,passed,day\n"
-          + "1,Zoé,15.5,true,2010-12-31\n"
-          + "2,\"Lee, Al\",1234,false,2010-04-03\n";
+      """
+      student_id,name,grade,passed,day
+      1,Zoé,15.5,true,2010-12-31
+      2,"Lee, Al",1234,false,2010-04-03
+      """;
 
   @TempDir Path directory;
 
@@ -85,9 +87,11 @@ class CopyTest {
         Arguments.of(
             CLEAN.replace("2010-12-31", "12/31/2010").replace("2010-04-03", "4/3/2010"), ""),
         Arguments.of(
-            "day,name,student_id,grade,passed\n"
-                + "03.04.2010,\"Lee, Al\",2,1234,n\n"
-                + "31.12.2010,Zoé,1,15.5,y",
+            """
+            day,name,student_id,grade,passed
+            03.04.2010,"Lee, Al",2,1234,n
+            31.12.2010,Zoé,1,15.5,y
+            """,
             ""),
         Arguments.of(
             CLEAN.replace("2010-12-31", "2010/12/31 00:00").replace("2010-04-03", "3 Apr 2010"),
@@ -188,6 +192,19 @@ class CopyTest {
     assertThat(contentOf("texts")).isEqualTo("[1, 'a', NULL]");
     copy("texts", csv, "duplicates = 'last' AND constants = {'at': '2010-12-31 08:00'}");
     assertThat(contentOf("texts")).isEqualTo("[1, 'b', '2010-12-31T08:00:00Z']");
+  }
+
+  @Test
+  void aWordInTheDataIsNotTakenForTheHeader() {
+    assertThatThrownBy(() -> copy("texts", "Code,Note\n1,a\nid,b\n2,c\n", ""))
+        .hasMessageContaining("line 1: the header has no 'id'");
+  }
+
+  @Test
+  void aRecordThatIsAllNullsSurvives() throws IOException {
+    session.execute("CREATE COLUMN FAMILY one (VALUE (s text NULL))");
+    copy("one", "s\n\n", "");
+    assertThat(contentOf("one")).isEqualTo("[NULL]");
   }
 
   @Test

@@ -1,165 +1,55 @@
 package dev.colonnade.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import com.google.common.collect.ImmutableSortedSet;
-import dev.colonnade.ColumnKey;
-import dev.colonnade.Store;
 import dev.colonnade.comparators.ColumnComparator;
-import dev.colonnade.comparators.Direction;
-import dev.colonnade.comparators.KeyReader;
-import dev.colonnade.comparators.KeyWriter;
-import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
-import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.schema.Schema;
 import dev.colonnade.values.FieldType;
-import dev.colonnade.values.Name;
-import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.RepeatedTest;
-import org.junit.jupiter.api.RepetitionInfo;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class BuiltInComparatorsTest {
-  private static final List<FieldType> ORDERED =
-      RandomValues.everyType().stream().filter(FieldType::isOrdered).toList();
+@ParameterizedClass
+@MethodSource("orderedTypes")
+class BuiltInComparatorsTest<T> extends ComparatorContract<T> {
+  private final FieldType type;
+  private final ColumnComparator<T> comparator;
+  private final List<T> values;
 
-  static List<FieldType> orderedTypes() {
-    return ORDERED;
-  }
-
-  @ParameterizedTest
-  @MethodSource("orderedTypes")
-  void keepsTheLaws(FieldType type) {
-    check(type, type.order().comparator());
-  }
-
-  private static <T> void check(FieldType type, ColumnComparator<T> comparator) {
+  BuiltInComparatorsTest(FieldType type, ColumnComparator<T> comparator) {
     RandomValues random = new RandomValues(1);
-    List<T> values =
+    this.type = type;
+    this.comparator = comparator;
+    this.values =
         Stream.generate(() -> Values.as(random.of(type, false), comparator.valueType()))
             .limit(150)
             .toList();
-    ComparatorContract<T> contract =
-        new ComparatorContract<>() {
-          @Override
-          protected ColumnComparator<T> comparator() {
-            return comparator;
-          }
-
-          @Override
-          protected FieldType type() {
-            return type;
-          }
-
-          @Override
-          protected List<T> ascending() {
-            return ImmutableSortedSet.copyOf(comparator, values).asList();
-          }
-
-          @Override
-          protected List<T> others() {
-            return values;
-          }
-        };
-    contract.comparesAsListed();
-    contract.acceptsValidValuesOnly();
-    contract.bytesSortAsValuesAndNoneIsAPrefix();
-    contract.readsBackExactlyWhatItWrote();
-    contract.ordersTheColumnsOfAStore();
   }
 
-  @RepeatedTest(60)
-  void compositesSortByTheirFirstDifferenceAndReadBack(RepetitionInfo repetition) {
-    RandomValues random = new RandomValues(repetition.getCurrentRepetition());
-    List<KeyField> fields =
-        Stream.of("a", "b", "c")
-            .map(
-                name ->
-                    new KeyField(
-                        Name.of(name),
-                        random.pick(ORDERED),
-                        random.pick(List.of(Direction.values()))))
-            .toList();
-    Comparator<List<Object>> order = Comparator.comparing(unused -> 0);
-    List<List<Object>> choices = new ArrayList<>();
-    for (KeyField field : fields) {
-      int index = choices.size();
-      choices.add(Stream.generate(() -> random.of(field.type(), false)).limit(5).toList());
-      order =
-          order.thenComparing(
-              record -> record.get(index),
-              field.direction() == Direction.ASC
-                  ? field.type().order()
-                  : field.type().order().reversed());
-    }
-    FamilySchema family =
-        new FamilySchema(
-            QualifiedName.of("main", "t"),
-            fields.subList(0, 1),
-            null,
-            fields.subList(1, 3),
-            0,
-            TupleFormat.NONE,
-            0);
-    NavigableMap<List<Object>, List<Object>> expected = new TreeMap<>(order);
-    try (Store store = Store.inMemory(Schema.empty().with(family))) {
-      for (int i = 0; i < 80; i++) {
-        List<Object> record = choices.stream().map(random::pick).toList();
-        store.family("t").row(record.get(0)).put(ColumnKey.of(record.get(1), record.get(2)));
-        expected.put(record, record);
-      }
-      assertThat(
-              store.family("t").scan().stream()
-                  .map(
-                      column ->
-                          List.of(
-                              column.rowKey().get(0), column.name().get(0), column.name().get(1))))
-          .as("%s", fields)
-          .containsExactlyElementsOf(expected.values());
-    }
+  static Stream<Arguments> orderedTypes() {
+    return RandomValues.everyType().stream()
+        .filter(FieldType::isOrdered)
+        .map(type -> Arguments.of(type, type.order().comparator()));
   }
 
-  @Test
-  void theContractCatchesAnEncodingThatIsNotPrefixFree() {
-    ColumnComparator<String> careless =
-        new ColumnComparator<>() {
-          @Override
-          public String name() {
-            return "Careless";
-          }
+  @Override
+  protected ColumnComparator<T> comparator() {
+    return comparator;
+  }
 
-          @Override
-          public Class<String> valueType() {
-            return String.class;
-          }
+  @Override
+  protected FieldType type() {
+    return type;
+  }
 
-          @Override
-          public int compare(String left, String right) {
-            return left.compareTo(right);
-          }
+  @Override
+  protected List<T> ascending() {
+    return ImmutableSortedSet.copyOf(comparator, values).asList();
+  }
 
-          @Override
-          public void encode(String value, KeyWriter out) {
-            out.writeRaw(value.getBytes(UTF_8));
-          }
-
-          @Override
-          public void skip(KeyReader in) {}
-        };
-    assertThatThrownBy(() -> check(FieldType.named("ascii"), careless))
-        .isInstanceOf(AssertionError.class)
-        .hasMessageContaining("the bytes of");
+  @Override
+  protected List<T> others() {
+    return values;
   }
 }

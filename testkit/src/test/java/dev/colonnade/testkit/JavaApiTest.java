@@ -214,6 +214,8 @@ class JavaApiTest {
   void aParameterIsAlwaysAValue() {
     Session session = Session.on(store);
     String name = "x'); DROP VIEW ranking; --";
+    session.execute("CREATE QUERY priced AS SELECT price FROM catalog WHERE id = ?");
+    assertThat(session.query("EXECUTE priced (?)", 1).toList()).isEmpty();
     session.execute("INSERT INTO grades VALUES ('Biologie', ?, ?, ?)", 2010, name, 17.5);
     assertThat(
             session

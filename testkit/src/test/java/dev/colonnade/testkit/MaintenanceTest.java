@@ -98,6 +98,18 @@ class MaintenanceTest {
   }
 
   @Test
+  void integersBecomeDoublesOnlyIfNoneWouldBeRounded() {
+    store.apply(Ddl.schema(FAMILY.formatted("v integer, ...", "")), Migration.Removal.DROP);
+    Schema doubles = Ddl.schema(FAMILY.formatted("v double, ...", ""));
+    session.execute("INSERT INTO t VALUES (9, 9, 9007199254740993)");
+    assertThatThrownBy(() -> store.apply(doubles, Migration.Removal.DROP))
+        .hasMessageContaining("no double is exactly 9007199254740993");
+    session.execute("DELETE FROM t WHERE k = 9");
+    store.apply(doubles, Migration.Removal.DROP);
+    assertThat(valuesOf("SELECT v FROM t")).containsExactly(10.0, 30.0, 20.0);
+  }
+
+  @Test
   void removalMustBeAskedFor() {
     Schema without = Ddl.schema(FAMILY.formatted("v int, ...", ""));
     assertThatThrownBy(() -> store.apply(without, Migration.Removal.REFUSE))

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,8 +132,8 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   }
 
   @Override
-  public Path scratchDirectory() {
-    return storage.scratchDirectory().orElseGet(Engine.super::scratchDirectory);
+  public Optional<Path> directory() {
+    return storage.directory();
   }
 
   @Override

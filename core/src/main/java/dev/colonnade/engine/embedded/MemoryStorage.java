@@ -136,7 +136,7 @@ public final class MemoryStorage implements Storage {
   }
 
   @Override
-  public Optional<Path> scratchDirectory() {
+  public Optional<Path> directory() {
     return Optional.empty();
   }
 

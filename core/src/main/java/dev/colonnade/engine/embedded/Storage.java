@@ -58,8 +58,8 @@ public interface Storage extends StorageReader, AutoCloseable {
   /** See {@link Engine#sizeOf}. */
   Engine.TableSize sizeOf(int map);
 
-  /** Returns a directory of the storage's own for temporary files, if it has one. */
-  Optional<Path> scratchDirectory();
+  /** See {@link Engine#directory}. */
+  Optional<Path> directory();
 
   @Override
   void close();

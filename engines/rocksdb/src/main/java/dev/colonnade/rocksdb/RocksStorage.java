@@ -72,7 +72,7 @@ final class RocksStorage implements Storage {
   RocksStorage(Rocks rocks, StoreDirectory directory, boolean durable) {
     this.rocks = rocks;
     this.directory = directory;
-    this.staging = directory.path().resolve("staging");
+    this.staging = directory.path().resolve(Engine.SCRATCH);
     this.durable = durable;
     try {
       new Staging(rocks, staging).recover();
@@ -321,8 +321,8 @@ final class RocksStorage implements Storage {
   }
 
   @Override
-  public Optional<Path> scratchDirectory() {
-    return Optional.of(staging);
+  public Optional<Path> directory() {
+    return Optional.of(directory.path());
   }
 
   private void shared(NativeStep step) {

@@ -152,6 +152,9 @@ public final class Copier {
   }
 
   private Report exportTo(@Nullable Path file) throws IOException {
+    if (file != null && database.owns(file)) {
+      throw new InvalidInputException("it is inside the store", "write it somewhere else");
+    }
     Exporter exporter = new Exporter(database, layout, options);
     long records =
         file == null

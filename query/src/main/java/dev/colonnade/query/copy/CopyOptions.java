@@ -83,6 +83,11 @@ final class CopyOptions {
     delimiter =
         written == null && !copy.isImport() && extension.equals("tsv") ? (Character) '\t' : written;
     encoding = requireNonNullElse(read("encoding", this::charsetOf), UTF_8);
+    if (!copy.isImport() && !encoding.canEncode()) {
+      throw requireNonNull(given.get("encoding"))
+          .place()
+          .error(encoding + " can be read but not written", "leave the encoding at UTF-8");
+    }
     decimalMark = choice("decimal", List.of('.', ','));
     dateOrder = choice("date_order", List.of(DateCells.Order.values()));
     nullTexts = requireNonNullElse(read("null", this::texts), List.of());

@@ -60,8 +60,8 @@ record CsvHeader(
       }
       CsvHeader best = readings.stream().max(BY_FIT).orElse(null);
       if (best != null
-          && best.missing(matcher).isEmpty()
-          && (!best.matches.isEmpty() || matcher.fromHeaders().isEmpty())) {
+          && best.isComplete(matcher)
+          && tried.stream().noneMatch(best::couldBeDataUnder)) {
         return best;
       }
       unreadable = best == null && tried.isEmpty() && unreadable == null ? fault : unreadable;
@@ -74,6 +74,7 @@ record CsvHeader(
       throw unreadable;
     }
     throw tried.stream()
+        .filter(each -> !each.isComplete(matcher))
         .max(BY_FIT)
         .map(best -> best.incomplete(matcher))
         .orElseGet(
@@ -108,6 +109,22 @@ record CsvHeader(
             .map(cell -> CellText.unguard(CharMatcher.whitespace().trimFrom(cell)))
             .toList();
     return new CsvHeader(delimiter, offset, line, names, matcher.match(names));
+  }
+
+  private boolean isComplete(HeaderMatcher matcher) {
+    return missing(matcher).isEmpty() && (!matches.isEmpty() || matcher.fromHeaders().isEmpty());
+  }
+
+  /** One word in a list can be a field's name by chance; a title is narrower, or set apart. */
+  private boolean couldBeDataUnder(CsvHeader earlier) {
+    return matches.keySet().size() < 2
+        && earlier.above == above - 1
+        && earlier.delimiter == delimiter
+        && earlier.filledCells() >= filledCells();
+  }
+
+  private long filledCells() {
+    return names.stream().filter(name -> !name.isEmpty()).count();
   }
 
   private List<Integer> missing(HeaderMatcher matcher) {

@@ -19,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -144,12 +145,21 @@ final class CsvImporter extends Importer {
         if (!isBlank(line)) {
           checkShape(line);
           read(line);
+        } else if (isAllNulls(line)) {
+          ready.add(layout.draft(Collections.nCopies(layout.fields().size(), null), line.number()));
         }
       } catch (InvalidInputException e) {
         throw e.at("line " + line.number());
       }
     }
     return ready.isEmpty() ? endOfData() : ready.remove();
+  }
+
+  /** A family of one record that is all nulls is exported as one blank line. */
+  private boolean isAllNulls(CsvLines.Line blank) {
+    return blank.number() == header.above() + 2L
+        && layout.fields().stream().allMatch(Field::nullable)
+        && !lines.hasNext();
   }
 
   /** Quoted empty cells are a record of empty strings, if every required field can be one. */

@@ -41,6 +41,7 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
             .fieldSeparator(delimiter)
             .trimWhitespacesAroundQuotes(true)
             .allowUnclosedQuote(false)
+            .skipEmptyLines(false)
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .maxBufferSize(LONGEST_CELL)

@@ -2,15 +2,19 @@ package dev.colonnade.query.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -109,8 +113,32 @@ record Demand(Select select, FamilySchema family, Where where, Set<Name> fields)
         .anyMatch(limit -> limit != null && limit.withTies());
   }
 
-  /** Returns whether the records in which this field is null are not wanted. */
-  boolean excludesNullsOf(Name field) {
+  /** Returns whether a view lacks only records that are not wanted: those with nulls in its key. */
+  boolean isWhollyIn(FamilySchema view) {
+    return view.identity().stream()
+        .allMatch(each -> !family.field(each.name()).nullable() || excludesNullsOf(each.name()));
+  }
+
+  /** Returns why no view could serve, where that lies in the declaration of a field. */
+  Optional<String> obstacleToViews() {
+    for (Name name :
+        Iterables.concat(
+            where.fields(), Lists.transform(orderBy(), each -> each.field().name()), groupBy())) {
+      Field field = family.field(name);
+      if (!field.type().isOrdered()) {
+        return Optional.of(
+            "'" + name + "' is " + field.type() + ", by which nothing can be sorted");
+      } else if (field.nullable() && !excludesNullsOf(name)) {
+        return Optional.of(
+            "no view has the records in which '"
+                + name
+                + "' is null; leave them out with IS NOT NULL");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean excludesNullsOf(Name field) {
     return where.fields().contains(field)
         || select.orderBy().stream().anyMatch(each -> each.field().name().equals(field));
   }

@@ -98,7 +98,9 @@ final class Fit {
     if (byRows && demand.ranks()) {
       return "rank() counts within a row, and ORDER BY names a field of the row key";
     }
-    return byRows && namesReversed != null && !bucketsRunOn()
+    // Nobody sees the buckets, so their separate orders would pass for one.
+    boolean asksForRows = !byRows && demand.select().perRowLimit() != null;
+    return namesReversed != null && !bucketsRunOn() && !asksForRows
         ? "each time bucket is sorted on its own"
         : null;
   }
@@ -123,9 +125,7 @@ final class Fit {
       return null;
     } else if (!layout.fieldNames().containsAll(demand.fields())) {
       return "it lacks fields";
-    } else if (identity.stream()
-        .anyMatch(
-            each -> family.field(each.name()).nullable() && !demand.excludesNullsOf(each.name()))) {
+    } else if (!demand.isWhollyIn(layout)) {
       return "it lacks the records with nulls";
     }
     boolean perRow = demand.select().perRowLimit() != null;
@@ -135,7 +135,12 @@ final class Fit {
     boolean listsSeveral = free.stream().anyMatch(i -> i < keySize);
     boolean familyRowFixed =
         family.key().stream().allMatch(each -> demand.where().fixes(each.name()));
-    boolean rowsAreMeant = namesItsRows && (!perRow || listsSeveral || familyRowFixed);
+    // Several rows of the view, each in its own order, must not pass for one ranking.
+    boolean rowsAreMeant =
+        namesItsRows
+            && (listsSeveral
+                ? perRow || (!familyRowFixed && demand.select().limit() == null)
+                : !perRow || familyRowFixed);
     return !rowsMatter || whollyOrdered || rowsAreMeant || hasRowsOf(layout, family)
         ? null
         : "its rows are other rows";

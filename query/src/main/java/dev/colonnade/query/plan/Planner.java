@@ -42,7 +42,10 @@ public final class Planner {
             && !(plan(Demand.of(select, source), source, List.of(source, view.layoutOver(source)))
                 instanceof Plan.Unserved);
     return new Plan.Unserved(
-        "'" + named.name().name() + "' does not serve this SELECT: " + unserved.reason(),
+        "'"
+            + named.name().name()
+            + "' does not serve this SELECT: "
+            + (serves ? unserved.reason() : demand.obstacleToViews().orElse(unserved.reason())),
         serves ? view : null);
   }
 
@@ -74,13 +77,16 @@ public final class Planner {
 
   private static Plan rankOfOne(Demand demand, FamilySchema holder, List<FamilySchema> layouts) {
     Plan.Read lookup = new Plan.Read(holder, demand.where(), false, false, 0, 0, 0);
-    for (FamilySchema layout : layouts) {
-      Plan.Read ranking = rankingIn(layout, demand);
-      if (ranking != null) {
-        return new Plan.RankOfOne(lookup, ranking);
-      }
-    }
-    return new Plan.Unserved("no row is sorted as its ORDER BY asks", null);
+    // Among several rankings, the one of the record's own row is meant; or else the narrowest.
+    return layouts.stream()
+        .filter(layout -> demand.isWhollyIn(layout))
+        .flatMap(layout -> Stream.ofNullable(rankingIn(layout, demand)))
+        .min(
+            Comparator.comparing((Plan.Read read) -> !Fit.hasRowsOf(read.layout(), holder))
+                .thenComparing(read -> -read.rankDepth())
+                .thenComparing(read -> read.layout().name().name()))
+        .<Plan>map(ranking -> new Plan.RankOfOne(lookup, ranking))
+        .orElse(new Plan.Unserved("no row is sorted as its ORDER BY asks", null));
   }
 
   /** The name must start with the fields of ORDER BY, after any that WHERE fixes. */
