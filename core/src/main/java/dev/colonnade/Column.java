@@ -2,7 +2,7 @@ package dev.colonnade;
 
 import dev.colonnade.engine.Cell;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.records.StoredRecord;
+import dev.colonnade.records.Layout;
 import dev.colonnade.values.Tuple;
 import java.time.Instant;
 import java.util.Objects;
@@ -11,46 +11,53 @@ import org.jspecify.annotations.Nullable;
 
 /** A column as it was read: a name, a value and a timestamp. Immutable. */
 public final class Column {
-  private final StoredRecord record;
+  private final Layout layout;
+  private final RowKey rowKey;
+  private final ColumnKey wholeName;
+  private final Tuple value;
+  private final long timestamp;
+  private final long expiresAt;
 
-  /**
-   * Where in the record the name starts: after the row key, or after the supercolumn's name too.
-   */
-  private final int nameStart;
+  /** How many components of the whole name are those of a supercolumn that this was read inside. */
+  private final int outer;
 
-  Column(StoredRecord record) {
-    this(record, record.layout().keySize());
-  }
-
-  Column(StoredRecord record, int nameStart) {
-    this.record = record;
-    this.nameStart = nameStart;
+  Column(Layout layout, RowKey rowKey, ColumnKey wholeName, int outer, Tuple value, Cell cell) {
+    this.layout = layout;
+    this.rowKey = rowKey;
+    this.wholeName = wholeName;
+    this.outer = outer;
+    this.value = value;
+    this.timestamp = cell.timestamp();
+    this.expiresAt = cell.expiresAt();
   }
 
   /** Returns the key of the column's row. */
   public RowKey rowKey() {
-    return new RowKey(record.rowKey());
+    return rowKey;
   }
 
   /** Returns the name, as the winning write spelt it. Inside a supercolumn it is the name there. */
   public ColumnKey name() {
-    return new ColumnKey(record.identity(nameStart, record.layout().identitySize()));
+    return outer == 0
+        ? wholeName
+        : new ColumnKey(wholeName.components().stream().skip(outer).toArray());
   }
 
   /** Returns the value, which is empty in a family with no VALUE. */
   public Tuple value() {
-    return record.value();
+    return value;
   }
 
   /** Returns the time of the write, in microseconds since 1970. */
   public long timestamp() {
-    return record.cell().timestamp();
+    return timestamp;
   }
 
   /** Returns the first instant at which the column is gone, if it expires. */
   public Optional<Instant> expiresAt() {
-    long second = record.cell().expiresAt();
-    return second == Cell.NEVER ? Optional.empty() : Optional.of(Instant.ofEpochSecond(second));
+    return expiresAt == Cell.NEVER
+        ? Optional.empty()
+        : Optional.of(Instant.ofEpochSecond(expiresAt));
   }
 
   /**
@@ -61,26 +68,35 @@ public final class Column {
    * @throws InvalidInputException if a component matches no field, or cannot hold its value
    */
   public <T extends Record> T as(Class<T> type) {
-    return RecordMapping.of(type, record.layout()).read(record.unshared());
+    return RecordMapping.of(type, layout).read(this::field);
+  }
+
+  private @Nullable Object field(int position) {
+    if (position < layout.keySize()) {
+      return rowKey.get(position);
+    }
+    return position < layout.identitySize()
+        ? wholeName.get(position - layout.keySize())
+        : value.get(position - layout.identitySize());
   }
 
   /** Columns are equal if their names, values, timestamps and expiries are. */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Column that
-        && timestamp() == that.timestamp()
-        && expiresAt().equals(that.expiresAt())
+        && timestamp == that.timestamp
+        && expiresAt == that.expiresAt
         && name().equals(that.name())
-        && value().equals(that.value());
+        && value.equals(that.value);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(name(), value(), timestamp());
+    return Objects.hash(name(), value, timestamp);
   }
 
   @Override
   public String toString() {
-    return name() + " = " + value() + " @" + timestamp();
+    return name() + " = " + value + " @" + timestamp;
   }
 }

@@ -1,10 +1,8 @@
 package dev.colonnade;
 
-import java.util.List;
-
 /** The name of a column: a value for each field of SUPERCOLUMN, then of COLUMN. Immutable. */
 public final class ColumnKey extends Key {
-  ColumnKey(List<Object> components) {
+  ColumnKey(Object[] components) {
     super(components);
   }
 

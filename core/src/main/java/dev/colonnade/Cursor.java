@@ -78,13 +78,14 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
 
   static Cursor<Column> ofColumns(
       Database database, Layout layout, Selection selection, long limit) {
+    ColumnMaker columns = new ColumnMaker();
     return new Cursor<>(
         database,
         layout,
         selection,
         limit,
         layout.identitySize(),
-        records -> new Column(records.next()));
+        records -> columns.make(records.next()));
   }
 
   /** Returns this read with each column as a Java record: see {@link Column#as}. */
@@ -93,7 +94,7 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
     checkState(depth == layout.identitySize(), "a supercolumn is not one record");
     RecordMapping<R> mapping = RecordMapping.of(type, layout);
     return new Cursor<>(
-        database, layout, selection, limit, depth, each -> mapping.read(each.next()));
+        database, layout, selection, limit, depth, each -> mapping.read(each.next()::get));
   }
 
   @Override

@@ -31,9 +31,17 @@ public final class Family {
   private final Database database;
   private final QualifiedName name;
 
-  Family(Database database, QualifiedName name) {
+  private final HeadCache heads;
+
+  /** The layout in the catalog that was last seen, which spares every call a lookup. */
+  private volatile Map.Entry<Catalog, Layout> known;
+
+  Family(Database database, HeadCache heads, QualifiedName name) {
+    Catalog catalog = database.catalog();
     this.database = database;
-    this.name = database.catalog().layout(name).schema().name();
+    this.heads = heads;
+    this.known = Map.entry(catalog, catalog.layout(name));
+    this.name = known.getValue().schema().name();
   }
 
   /** Returns the fields and their orders. */
@@ -83,7 +91,9 @@ public final class Family {
       for (RowKey key : keys) {
         Selection selection = slice.of(new RowAddress(this, key.components()).selection());
         RecordCursor records = reader.select(layout, selection, slice.maxCount());
-        rows.put(key, Streams.stream(records).limit(slice.maxCount()).map(Column::new).toList());
+        rows.put(
+            key,
+            Streams.stream(records).limit(slice.maxCount()).map(new ColumnMaker()::make).toList());
       }
     }
     return Collections.unmodifiableMap(rows);
@@ -104,7 +114,7 @@ public final class Family {
       throw new InvalidInputException(
           "'" + name.name() + "' is not a view with a COLUMN", "Row.rank gives a place in any row");
     }
-    RowAddress row = new RowAddress(new Family(database, view.family()), key.components());
+    RowAddress row = new RowAddress(new Family(database, heads, view.family()), key.components());
     try (RecordReader reader = database.read()) {
       StoredRecord record = reader.get(row.layout(), row.identityOf(column));
       StoredRecord entry = record == null ? null : reader.entryOf(record, ranking);
@@ -146,8 +156,18 @@ public final class Family {
     return database;
   }
 
+  HeadCache heads() {
+    return heads;
+  }
+
   Layout layout() {
-    return database.catalog().layout(name);
+    Catalog catalog = database.catalog();
+    Map.Entry<Catalog, Layout> last = known;
+    if (last.getKey() != catalog) {
+      last = Map.entry(catalog, catalog.layout(name));
+      known = last;
+    }
+    return last.getValue();
   }
 
   Layout superLayout() {

@@ -4,34 +4,36 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.values.Values;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The components that a row key or a column name is made of. */
 abstract sealed class Key permits RowKey, ColumnKey {
-  private final List<Object> components;
+  private final Object[] components;
 
-  /** {@code components} is an immutable list of values. */
-  Key(List<Object> components) {
+  /** Takes ownership of {@code components}, which are values. */
+  Key(Object[] components) {
     this.components = components;
   }
 
-  static List<Object> valuesOf(Object[] components) {
+  static Object[] valuesOf(Object[] components) {
     Object[] values = new Object[components.length];
     for (int i = 0; i < values.length; i++) {
       values[i] = Values.of(requireNonNull(components[i], "a component of a key cannot be null"));
     }
-    return List.of(values);
+    return values;
   }
 
   /** Returns the components, as {@linkplain dev.colonnade.values values}. */
   public final List<Object> components() {
-    return components;
+    return List.of(components);
   }
 
   /** Returns one component, from 0. */
   public final Object get(int index) {
-    return components.get(index);
+    return components[index];
   }
 
   /** Returns one component as a {@code type}: see {@link Values#as}. */
@@ -44,16 +46,16 @@ abstract sealed class Key permits RowKey, ColumnKey {
   public final boolean equals(@Nullable Object other) {
     return other instanceof Key that
         && getClass() == that.getClass()
-        && components.equals(that.components);
+        && Arrays.equals(components, that.components);
   }
 
   @Override
   public final int hashCode() {
-    return components.hashCode();
+    return Arrays.hashCode(components);
   }
 
   @Override
   public final String toString() {
-    return components.stream().map(Values::toLiteral).collect(joining(", ", "(", ")"));
+    return Stream.of(components).map(Values::toLiteral).collect(joining(", ", "(", ")"));
   }
 }

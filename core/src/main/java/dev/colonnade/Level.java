@@ -59,7 +59,7 @@ final class Level<K extends Key, V> {
         0,
         end,
         RowKey.class,
-        record -> new RowKey(record.rowKey()),
+        record -> new RowKey(record.rowKey().toArray()),
         record -> rowAt.apply(record.prefix(end)));
   }
 
@@ -75,7 +75,12 @@ final class Level<K extends Key, V> {
   }
 
   static Level<ColumnKey, Column> columns(Layout layout, byte[] parent, int start) {
-    return names(layout, parent, start, layout.identitySize(), record -> new Column(record, start));
+    return names(
+        layout,
+        parent,
+        start,
+        layout.identitySize(),
+        record -> new ColumnMaker(start - layout.keySize()).make(record));
   }
 
   private static <V> Level<ColumnKey, V> names(
@@ -86,7 +91,7 @@ final class Level<K extends Key, V> {
         start,
         end,
         ColumnKey.class,
-        record -> new ColumnKey(record.identity(start, end)),
+        record -> new ColumnKey(record.identity(start, end).toArray()),
         valueOf);
   }
 

@@ -86,7 +86,7 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
     @Override
     protected @Nullable StoredRecord computeNext() {
       if (!chunk.hasNext()) {
-        chunk = database.head(level.layout(), rest, descending, level.chunk()).iterator();
+        chunk = database.head(level.layout(), rest, descending, level.chunk()).records().iterator();
       }
       if (!chunk.hasNext()) {
         return endOfData();
@@ -99,7 +99,7 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
 
   @Override
   public Map.@Nullable Entry<K, V> firstEntry() {
-    List<StoredRecord> first = database.head(level.layout(), span, descending, 1);
+    List<StoredRecord> first = database.head(level.layout(), span, descending, 1).records();
     return first.isEmpty() ? null : level.entryOf(first.get(0));
   }
 

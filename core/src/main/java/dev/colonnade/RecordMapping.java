@@ -5,7 +5,6 @@ import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.records.Layout;
-import dev.colonnade.records.StoredRecord;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
@@ -21,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the records of a family and a Java record class, by the names of the fields. */
@@ -69,11 +69,12 @@ final class RecordMapping<T extends Record> {
     return flat;
   }
 
-  T read(StoredRecord record) {
+  /** {@code record} gives the field at a position. */
+  T read(IntFunction<@Nullable Object> record) {
     @Nullable Object[] arguments = new Object[fields.length];
     for (int i = 0; i < fields.length; i++) {
       RecordComponent component = shape.components.get(i);
-      Object value = record.get(fields[i]);
+      Object value = record.apply(fields[i]);
       try {
         if (value == null && component.getType().isPrimitive()) {
           throw new InvalidInputException("it is null", "make the component a boxed type");

@@ -3,7 +3,6 @@ package dev.colonnade;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
-import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.records.Layout;
@@ -34,7 +33,7 @@ public final class Row extends RowWriter {
   public Optional<Column> get(ColumnKey name) {
     RowAddress row = address();
     return Optional.ofNullable(row.database().get(row.layout(), row.identityOf(name)))
-        .map(Column::new);
+        .map(new ColumnMaker()::make);
   }
 
   /** Returns the one column of a row in a family that has no COLUMN. */
@@ -56,11 +55,13 @@ public final class Row extends RowWriter {
     checkArgument(count >= 0, "a count cannot be negative: %s", count);
     RowAddress row = address();
     Layout layout = row.layout();
-    return count == 0
-        ? List.of()
-        : row.database().head(layout, Span.of(row.prefix(layout)), reversed, count).stream()
-            .map(Column::new)
-            .toList();
+    if (count == 0) {
+      return List.of();
+    } else if (row.bucket() != null) {
+      return read(reversed ? Slice.all().reversed().limit(count) : Slice.all().limit(count))
+          .toList();
+    }
+    return row.family().heads().head(layout, row.prefix(layout), reversed, count);
   }
 
   /** Starts to read a slice. */
@@ -79,13 +80,14 @@ public final class Row extends RowWriter {
     RowAddress row = address();
     Layout layout = rankable(1);
     List<Ranked> top = new ArrayList<>();
+    ColumnMaker columns = new ColumnMaker();
     try (RecordReader reader = row.database().read()) {
       RecordCursor records = reader.select(layout, row.selection(), count + 1L);
       while (top.size() < count && records.hasNext()) {
         long rank = top.size() + 1L;
         byte[] tied = records.peek().prefix(layout.keySize() + 1);
         while (records.hasNext() && records.peek().startsWith(tied)) {
-          top.add(new Ranked(rank, new Column(records.next())));
+          top.add(new Ranked(rank, columns.make(records.next())));
         }
       }
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** A family and a checked row key: what every read and write of a row starts from. Immutable. */
 final class RowAddress {
   private final Family family;
+  private final Layout checkedBy;
   private final List<Object> key;
 
   /** A time in the one bucket that this row is confined to, or null. */
@@ -29,7 +30,8 @@ final class RowAddress {
       checkCount("row key", layout.schema().key(), components, family);
     }
     this.family = family;
-    this.key = layout.accept(0, components.subList(0, size));
+    this.checkedBy = layout;
+    this.key = layout.accept(0, namesBucket ? components.subList(0, size) : components);
     this.bucket = namesBucket ? Level.bucketStart(layout, components.get(size)) : null;
   }
 
@@ -46,7 +48,13 @@ final class RowAddress {
    */
   Layout layout() {
     Layout layout = family.layout();
-    checkCount("row key", layout.schema().key(), key, family);
+    if (layout != checkedBy) {
+      checkCount("row key", layout.schema().key(), key, family);
+      if (!layout.accept(0, key).equals(key)) {
+        throw new InvalidInputException(
+            "the key of '" + family.name().name() + "' has other types now", "get the row again");
+      }
+    }
     return layout;
   }
 
@@ -60,7 +68,7 @@ final class RowAddress {
 
   /** Returns the order bytes with which the keys of this row's cells start. */
   byte[] prefix(Layout layout) {
-    byte[] fields = layout.bytesOf(0, layout.accept(0, key));
+    byte[] fields = layout.bytesOf(0, key);
     return bucket == null ? fields : Cut.join(fields, layout.bucketBytesOf(bucket));
   }
 
@@ -74,8 +82,7 @@ final class RowAddress {
     Layout layout = layout();
     checkCount("column name", layout.schema().columnName(), name.components(), family);
     List<Object> identity = new ArrayList<>(key);
-    identity.addAll(name.components());
-    identity = layout.accept(0, identity);
+    identity.addAll(layout.accept(key.size(), name.components()));
     if (bucket != null && !Cut.startsWith(layout.keyOf(identity), prefix(layout))) {
       throw new InvalidInputException(
           "column " + name + " is not in this row's time bucket",
@@ -104,6 +111,6 @@ final class RowAddress {
 
   @Override
   public String toString() {
-    return family + " " + new RowKey(key);
+    return family + " " + new RowKey(key.toArray());
   }
 }

@@ -1,10 +1,8 @@
 package dev.colonnade;
 
-import java.util.List;
-
 /** The key of a row: a value for each field of a family's KEY. Immutable. */
 public final class RowKey extends Key {
-  RowKey(List<Object> components) {
+  RowKey(Object[] components) {
     super(components);
   }
 

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.records.Bound;
 import dev.colonnade.records.Selection;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,7 @@ public final class Slice {
     boolean isName = components.length == 1 && components[0] instanceof ColumnKey;
     return isName
         ? bound(((ColumnKey) components[0]).components().toArray(), inclusive)
-        : new Bound(Key.valuesOf(components), inclusive);
+        : new Bound(List.of(Key.valuesOf(components)), inclusive);
   }
 
   boolean isReversed() {
@@ -120,10 +121,12 @@ public final class Slice {
   public String toString() {
     return (lower == null
             ? "all"
-            : (lower.inclusive() ? "at least " : "above ") + new ColumnKey(lower.values()))
+            : (lower.inclusive() ? "at least " : "above ")
+                + new ColumnKey(lower.values().toArray()))
         + (upper == null
             ? ""
-            : (upper.inclusive() ? ", at most " : ", below ") + new ColumnKey(upper.values()))
+            : (upper.inclusive() ? ", at most " : ", below ")
+                + new ColumnKey(upper.values().toArray()))
         + (reversed ? ", reversed" : "")
         + (limit == ALL.limit ? "" : ", limit " + limit);
   }

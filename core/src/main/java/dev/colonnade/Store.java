@@ -38,8 +38,12 @@ import java.util.List;
 public final class Store implements AutoCloseable {
   private final Database database;
 
-  private Store(Database database) {
-    this.database = database;
+  private final HeadCache heads;
+
+  private Store(Engine engine, StoreOptions options, boolean create) {
+    this.database = Database.open(engine, options.clock(), create);
+    this.heads = new HeadCache(database, options.cacheBytes());
+    database.watch(heads);
   }
 
   /** Returns a new store on the heap. */
@@ -80,12 +84,12 @@ public final class Store implements AutoCloseable {
   }
 
   private static Store open(String location, StoreOptions options, boolean create) {
-    return new Store(Database.open(engineAt(location, options, create), options.clock(), create));
+    return new Store(engineAt(location, options, create), options, create);
   }
 
   /** Returns the store on an engine that the caller opened. Closing the store closes the engine. */
   public static Store on(Engine engine, StoreOptions options) {
-    return new Store(Database.open(engine, options.clock(), /* create= */ true));
+    return new Store(engine, options, /* create= */ true);
   }
 
   private static Engine engineAt(String location, StoreOptions options, boolean create) {
@@ -122,7 +126,7 @@ public final class Store implements AutoCloseable {
 
   /** As {@link #family(String)}. */
   public Family family(QualifiedName name) {
-    return new Family(database, name);
+    return new Family(database, heads, name);
   }
 
   /** Starts a group of writes that take effect together. */

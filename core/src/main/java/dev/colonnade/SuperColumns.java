@@ -63,12 +63,13 @@ public final class SuperColumns {
     byte[] prefix = first.prefix(depth);
     NavigableMap<ColumnKey, Column> columns =
         new TreeMap<>(Level.columns(layout, prefix, depth).order());
+    ColumnMaker maker = new ColumnMaker(depth - layout.keySize());
     while (records.hasNext() && records.peek().startsWith(prefix)) {
-      Column column = new Column(records.next(), depth);
+      Column column = maker.make(records.next());
       columns.put(column.name(), column);
     }
     return new SuperColumn(
-        new ColumnKey(first.identity(layout.keySize(), depth)),
+        new ColumnKey(first.identity(layout.keySize(), depth).toArray()),
         Collections.unmodifiableNavigableMap(columns));
   }
 }

@@ -2,11 +2,18 @@ package dev.colonnade.comparators;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /**
  * Reads what a {@link KeyWriter} wrote. Not thread-safe. Every method throws {@link
  * IllegalArgumentException} on bytes that no writer could have written.
  */
 public final class KeyReader {
+  static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private final byte[] bytes;
   private int position;
   private int mask;
@@ -31,6 +38,10 @@ public final class KeyReader {
   /** The reverse of {@link KeyWriter#writeUnsigned}. */
   public long readUnsigned(int width) {
     require(width);
+    if (width == Long.BYTES) {
+      position += width;
+      return (long) LONGS.get(bytes, position - width) ^ mask;
+    }
     long value = 0;
     for (int i = 0; i < width; i++) {
       value = (value << 8) | ((bytes[position++] ^ mask) & 0xff);

@@ -4,11 +4,19 @@ import com.google.common.collect.Iterables;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a span a chunk at a time, in chunks that grow as it goes on. Not thread-safe. */
+/**
+ * Walks a span a chunk at a time, in chunks that grow as it goes on. Not thread-safe.
+ *
+ * <p>A long walk of a snapshot reads its next chunk on the common pool, while the caller works
+ * through the last.
+ */
 public final class CellCursor implements Iterator<Cell> {
-  private static final int LARGEST_CHUNK = 1024;
+  private static final int LARGEST_CHUNK = 2048;
 
   private final CellReader reader;
   private final Table table;
@@ -16,6 +24,7 @@ public final class CellCursor implements Iterator<Cell> {
   private final int firstChunk;
   private int nextChunk;
   private @Nullable Span unread;
+  private @Nullable ForkJoinTask<Optional<CellReader.Chunk>> ahead;
   private List<Cell> cells = List.of();
   private int position;
 
@@ -27,20 +36,39 @@ public final class CellCursor implements Iterator<Cell> {
     this.table = table;
     this.unread = span;
     this.reversed = reversed;
-    this.firstChunk = (int) Math.max(1, Math.min(expected, LARGEST_CHUNK));
+    this.firstChunk = (int) Math.max(1, Math.min(expected, LARGEST_CHUNK / 2));
     this.nextChunk = firstChunk;
   }
 
   @Override
   public boolean hasNext() {
     if (position == cells.size() && unread != null && !unread.isEmpty()) {
-      CellReader.Chunk chunk = reader.read(table, unread, reversed, nextChunk);
-      cells = chunk.cells();
-      position = 0;
-      unread = chunk.more() ? unread.beyond(Iterables.getLast(cells).key(), reversed) : null;
-      nextChunk = Math.min(2 * nextChunk, LARGEST_CHUNK);
+      fetch(unread);
     }
     return position < cells.size();
+  }
+
+  private void fetch(Span span) {
+    Optional<CellReader.Chunk> early = ahead == null ? Optional.empty() : ahead.join();
+    ahead = null;
+    CellReader.Chunk chunk = early.orElseGet(() -> reader.read(table, span, reversed, nextChunk));
+    cells = chunk.cells();
+    position = 0;
+    Span rest = chunk.more() ? span.beyond(Iterables.getLast(cells).key(), reversed) : null;
+    if (rest != null && nextChunk == LARGEST_CHUNK && reader instanceof Engine.Snapshot) {
+      ahead = ForkJoinPool.commonPool().submit(() -> readAhead(rest));
+    }
+    unread = rest;
+    nextChunk = Math.min(2 * nextChunk, LARGEST_CHUNK);
+  }
+
+  /** A read that fails here is made again by the caller, who then gets the failure as it is. */
+  private Optional<CellReader.Chunk> readAhead(Span span) {
+    try {
+      return Optional.of(reader.read(table, span, reversed, LARGEST_CHUNK));
+    } catch (RuntimeException e) {
+      return Optional.empty();
+    }
   }
 
   @Override
@@ -59,6 +87,7 @@ public final class CellCursor implements Iterator<Cell> {
     if (position == cells.size() && unread != null) {
       unread = unread.beyond(prefix, reversed);
       nextChunk = firstChunk;
+      ahead = null;
     }
   }
 }

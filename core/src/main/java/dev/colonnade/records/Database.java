@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ public final class Database implements AutoCloseable {
   private final Clock clock;
   private final ReentrantLock writeLock = new ReentrantLock();
   private final Timestamps timestamps;
+  private final List<CommitWatcher> watchers = new CopyOnWriteArrayList<>();
   private volatile Catalog catalog;
   private volatile boolean closed;
 
@@ -116,8 +118,16 @@ public final class Database implements AutoCloseable {
     return latest().get(layout, identity);
   }
 
+  /**
+   * The first records of a span.
+   *
+   * @param since a second before which others would be among them, because those had not expired
+   *     yet; or {@code Long.MIN_VALUE}
+   */
+  public record Head(List<StoredRecord> records, long since) {}
+
   /** Returns the first {@code limit} records of a span, as they are at one moment. */
-  public List<StoredRecord> head(Layout layout, Span span, boolean reversed, int limit) {
+  public Head head(Layout layout, Span span, boolean reversed, int limit) {
     RecordReader latest = latest();
     CellReader.Chunk chunk = engine.read(layout.table(), span, reversed, limit);
     List<StoredRecord> records = new ArrayList<>(chunk.cells().size());
@@ -128,13 +138,14 @@ public final class Database implements AutoCloseable {
       }
     }
     if (records.size() == limit || !chunk.more()) {
-      return ImmutableList.copyOf(records);
+      return new Head(
+          records, records.size() == chunk.cells().size() ? Long.MIN_VALUE : latest.second());
     }
     // One read was not enough, and a second could see another moment.
     try (RecordReader reader = read()) {
       RecordCursor all =
           reader.select(layout, Selection.ALL.within(span).reversed(reversed), limit);
-      return ImmutableList.copyOf(Iterators.limit(all, limit));
+      return new Head(ImmutableList.copyOf(Iterators.limit(all, limit)), reader.second());
     }
   }
 
@@ -171,11 +182,27 @@ public final class Database implements AutoCloseable {
     return exclusively(
         () -> {
           try (Engine.Transaction transaction = engine.begin(large)) {
-            T result = work.apply(new RecordWriter(this, transaction, timestamps));
-            transaction.commit();
+            RecordWriter writer = new RecordWriter(this, transaction, timestamps);
+            T result = work.apply(writer);
+            commit(writer.changes(), transaction::commit);
             return result;
           }
         });
+  }
+
+  /** Adds a watcher of all later commits. */
+  public void watch(CommitWatcher watcher) {
+    watchers.add(watcher);
+  }
+
+  /** Runs a step that makes {@code changes} visible, or with null any changes. */
+  void commit(@Nullable List<CommitWatcher.Change> changes, Runnable step) {
+    watchers.forEach(watcher -> watcher.before(changes));
+    try {
+      step.run();
+    } finally {
+      watchers.forEach(CommitWatcher::after);
+    }
   }
 
   /** Changes the schema. New views are filled, and appear together with the rest. */
@@ -211,7 +238,7 @@ public final class Database implements AutoCloseable {
       engine.setTables(catalog.tables());
       throw e;
     }
-    catalog = next;
+    commit(null, () -> catalog = next);
     // The catalog must be on disk before the tables that it no longer lists are gone.
     engine.sync();
     engine.setTables(next.tables());
@@ -255,7 +282,8 @@ public final class Database implements AutoCloseable {
     return engine;
   }
 
-  long second() {
+  /** Returns the present second, by which cells expire. */
+  public long second() {
     return Math.floorDiv(clock.millis(), 1000);
   }
 

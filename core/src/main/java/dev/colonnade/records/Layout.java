@@ -39,6 +39,7 @@ public final class Layout {
   private final @Nullable Bucket bucket;
   private final int bucketSource;
   private final boolean spelled;
+  private final boolean spellsRowKeys;
   private final List<View> views;
 
   /** {@code views} are the layouts of this family's views. */
@@ -51,6 +52,8 @@ public final class Layout {
     this.bucket = schema.bucket();
     this.bucketSource = bucket == null ? -1 : schema.indexOf(bucket.field());
     this.spelled = Stream.of(identity).anyMatch(field -> !field.type().order().isDecodable());
+    this.spellsRowKeys =
+        schema.key().stream().anyMatch(field -> !field.type().order().isDecodable());
     this.views = views.stream().map(view -> new View(schema, view)).toList();
   }
 
@@ -82,6 +85,11 @@ public final class Layout {
   /** Returns the number of fields in the row key and the column name. */
   public int identitySize() {
     return identity.length;
+  }
+
+  /** Returns whether the columns of one row can differ in how they spell its key. */
+  public boolean spellsRowKeys() {
+    return spellsRowKeys;
   }
 
   Table table() {
@@ -210,7 +218,7 @@ public final class Layout {
   }
 
   /** Returns the start of {@code key} that holds the row key's fields, without the bucket. */
-  byte[] rowFieldsOf(byte[] key) {
+  public byte[] rowFieldsOf(byte[] key) {
     return Arrays.copyOf(key, lengthOf(key, keySize) - (bucket == null ? 0 : Long.BYTES));
   }
 
@@ -247,10 +255,18 @@ public final class Layout {
 
   /** Decodes the identity fields from {@code from} to just before {@code to}. */
   Object[] decode(Cell cell, int from, int to) {
+    return decode(cell, lengthOf(cell.key(), from), from, to);
+  }
+
+  /** Decodes the column name of a cell whose row key and bucket take {@code rowLength} bytes. */
+  public Object[] decodeName(Cell cell, int rowLength) {
+    return decode(cell, rowLength, keySize, identity.length);
+  }
+
+  private Object[] decode(Cell cell, int position, int from, int to) {
     Object[] values = new Object[to - from];
-    KeyReader in = new KeyReader(cell.key());
+    KeyReader in = new KeyReader(cell.key(), position);
     try {
-      skip(in, from);
       for (int i = from; i < to; i++) {
         Object value = identity[i].type().order().decode(identity[i].direction(), in);
         values[i - from] = value != null ? value : spellingOf(i, cell);

@@ -27,7 +27,7 @@ public final class Maintenance {
       // A purge that raced a write could erase it.
       database.exclusively(
           () -> {
-            engine.purge(table, database.second());
+            database.commit(null, () -> engine.purge(table, database.second()));
             return table;
           });
       engine.compact(table);

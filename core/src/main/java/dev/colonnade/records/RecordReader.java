@@ -102,6 +102,10 @@ public final class RecordReader implements AutoCloseable {
     return live(view, new View(record.layout().schema(), view).entryOf(record));
   }
 
+  long second() {
+    return second;
+  }
+
   CellReader cells() {
     return cells;
   }

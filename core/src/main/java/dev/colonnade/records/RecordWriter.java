@@ -11,6 +11,7 @@ import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Tuple;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Changes records, and their entries in views, inside one transaction. Not thread-safe. */
 public final class RecordWriter {
+  /** Beyond this many changes, listing them costs more than it saves. */
+  private static final int MOST_CHANGES = 10_000;
+
+  private final List<CommitWatcher.Change> changes = new ArrayList<>();
   private final Catalog catalog;
   private final Engine.Transaction transaction;
   private final Timestamps timestamps;
@@ -137,6 +142,7 @@ public final class RecordWriter {
           new CellCursor(transaction, layout.table(), span, /* reversed= */ false, 64);
       while (cells.hasNext()) {
         Cell cell = cells.next();
+        note(layout, cell.key());
         removed += cell.timestamp() <= timestamp && cell.isLiveAt(second) ? 1 : 0;
         for (View view : layout.views()) {
           removeEntry(view, view.keyOf(new StoredRecord(layout, cell)), timestamp);
@@ -149,6 +155,7 @@ public final class RecordWriter {
 
   /** {@code old} may have expired: its entries still go, lest a clock set back revive them. */
   private void replace(Layout layout, @Nullable Cell old, Cell cell) {
+    note(layout, cell.key());
     transaction.put(layout.table(), cell);
     if (layout.views().isEmpty()) {
       return;
@@ -162,6 +169,7 @@ public final class RecordWriter {
         removeEntry(view, oldKey, cell.timestamp());
       }
       if (entry != null) {
+        note(view.layout(), entry.key());
         transaction.put(view.layout().table(), entry);
       }
     }
@@ -169,8 +177,20 @@ public final class RecordWriter {
 
   private void removeEntry(View view, byte @Nullable [] key, long timestamp) {
     if (key != null) {
+      note(view.layout(), key);
       transaction.delete(view.layout().table(), new Deletion(Span.of(key), timestamp, second));
     }
+  }
+
+  private void note(Layout layout, byte[] key) {
+    if (changes.size() < MOST_CHANGES) {
+      changes.add(new CommitWatcher.Change(layout, key));
+    }
+  }
+
+  /** Returns the cells that were written or removed, or null if they were too many to list. */
+  @Nullable List<CommitWatcher.Change> changes() {
+    return changes.size() < MOST_CHANGES ? changes : null;
   }
 
   long timestampOf(Layout layout, WriteOptions options) {

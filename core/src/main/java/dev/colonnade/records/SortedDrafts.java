@@ -19,8 +19,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,18 +30,17 @@ import org.msgpack.core.MessageUnpacker;
  * Any number of drafts in stored order, those with one key by origin. What is large goes to disk.
  */
 public final class SortedDrafts extends AbstractIterator<Draft> implements AutoCloseable {
-  private static final Comparator<Draft> ORDER =
-      (a, b) -> {
-        int byKey = Arrays.compareUnsigned(a.key(), b.key());
-        return byKey != 0 ? byKey : Long.compare(a.origin(), b.origin());
-      };
-  private static final long MEMORY = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
-  private static final int BUFFER = 1 << 16;
+  /** Runs that fit the processor's cache sort fastest, and die young. */
+  private static final long MEMORY = Math.min(12 << 20, Runtime.getRuntime().maxMemory() / 4);
+
+  private static final int RUNS_A_MERGE = 160;
+  private static final int BUFFER = 1 << 15;
 
   private final Path scratch;
   private final List<Path> runs = new ArrayList<>();
   private final IteratingSorter<Draft> sorter;
   private final Iterator<Draft> sorted;
+  private int largest = 1;
 
   /** Takes all of {@code drafts} before it returns. Temporary files go in {@code scratch}. */
   public SortedDrafts(Iterator<Draft> drafts, Path scratch) {
@@ -52,17 +49,30 @@ public final class SortedDrafts extends AbstractIterator<Draft> implements AutoC
 
   SortedDrafts(Iterator<Draft> drafts, Path scratch, long memory) {
     this.scratch = scratch;
-    SortConfig config =
-        new SortConfig().withMaxMemoryUsage(memory).withTempFileProvider(this::newRun);
-    this.sorter = new IteratingSorter<>(config, new RunReaders(), new RunWriters(), ORDER);
-    try {
-      this.sorted = sorter.sort(new Input(drafts));
+    this.sorter =
+        new IteratingSorter<>(
+            new Config(memory), new RunReaders(), new RunWriters(), Draft::compare);
+    try (DraftsAhead ahead = new DraftsAhead(drafts, memory)) {
+      this.sorted = sorter.sort(new Input(ahead));
     } catch (IOException e) {
       close();
       throw failure(e);
     } catch (RuntimeException e) {
       close();
       throw e;
+    }
+  }
+
+  private final class Config extends SortConfig {
+    Config(long memory) {
+      _maxMemoryUsage = memory;
+      _tempFileProvider = SortedDrafts.this::newRun;
+    }
+
+    /** A merge holds one draft of each run, so large ones allow few runs. */
+    @Override
+    public int getMergeFactor() {
+      return (int) Math.max(2, Math.min(RUNS_A_MERGE, 2 * MEMORY / largest));
     }
   }
 
@@ -95,11 +105,11 @@ public final class SortedDrafts extends AbstractIterator<Draft> implements AutoC
   private abstract static class DraftReader extends DataReader<Draft> {
     @Override
     public final int estimateSizeInBytes(Draft draft) {
-      return 72 + draft.key().length + draft.payload().length;
+      return draft.heapBytes();
     }
   }
 
-  private static final class Input extends DraftReader {
+  private final class Input extends DraftReader {
     private final Iterator<Draft> drafts;
 
     Input(Iterator<Draft> drafts) {
@@ -108,7 +118,12 @@ public final class SortedDrafts extends AbstractIterator<Draft> implements AutoC
 
     @Override
     public @Nullable Draft readNext() {
-      return drafts.hasNext() ? drafts.next() : null;
+      if (!drafts.hasNext()) {
+        return null;
+      }
+      Draft draft = drafts.next();
+      largest = Math.max(largest, estimateSizeInBytes(draft));
+      return draft;
     }
 
     @Override

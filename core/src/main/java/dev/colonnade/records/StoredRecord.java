@@ -20,11 +20,6 @@ public final class StoredRecord {
     this.cell = cell;
   }
 
-  /** Returns the same record, for the calling thread alone. Thread-safe. */
-  public StoredRecord unshared() {
-    return new StoredRecord(layout, cell);
-  }
-
   /** Returns the layout of the family or view. */
   public Layout layout() {
     return layout;

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
 import dev.colonnade.comparators.Bytes;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -16,8 +15,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.LongStream;
-import org.msgpack.core.MessagePack;
-import org.msgpack.core.MessageUnpacker;
 
 /** The payloads of Tarantool's MessagePack extensions: decimal, uuid, datetime and interval. */
 final class Extensions {
@@ -91,7 +88,7 @@ final class Extensions {
         });
   }
 
-  static Object decode(byte type, byte[] payload) throws IOException {
+  static Object decode(byte type, byte[] payload) {
     return switch (type) {
       case DECIMAL -> decodeDecimal(payload);
       case UUID_TYPE -> decodeUuid(payload);
@@ -101,12 +98,11 @@ final class Extensions {
     };
   }
 
-  private static BigDecimal decodeDecimal(byte[] payload) throws IOException {
+  private static BigDecimal decodeDecimal(byte[] payload) {
     checkArgument(payload.length <= MAX_DECIMAL_BYTES, "a decimal is too long");
-    MessageUnpacker in = MessagePack.newDefaultUnpacker(payload);
-    int scale = in.unpackInt();
-    String nibbles =
-        HexFormat.of().formatHex(payload, (int) in.getTotalReadBytes(), payload.length);
+    ValueReader in = new ValueReader(payload, 0, payload.length);
+    int scale = Math.toIntExact(in.readLong());
+    String nibbles = HexFormat.of().formatHex(payload, in.position(), payload.length);
     int last = nibbles.length() - 1;
     checkArgument(
         last > 0 && CharMatcher.inRange('a', 'f').indexIn(nibbles) == last,
@@ -142,18 +138,18 @@ final class Extensions {
         Instant.ofEpochSecond(seconds, nanos), ZoneOffset.ofTotalSeconds(60 * minutes), zone);
   }
 
-  private static Interval decodeInterval(byte[] payload) throws IOException {
-    MessageUnpacker in = MessagePack.newDefaultUnpacker(payload);
+  private static Interval decodeInterval(byte[] payload) {
+    ValueReader in = new ValueReader(payload, 0, payload.length);
     long[] parts = new long[Interval.PARTS + 1];
-    for (int pairs = in.unpackInt(); pairs > 0; pairs--) {
-      int id = in.unpackInt();
+    for (long pairs = in.readLong(); pairs > 0; pairs--) {
+      long id = in.readLong();
       checkArgument(id >= 0 && id < parts.length, "an interval has no part %s", id);
-      parts[id] = in.unpackLong();
+      parts[(int) id] = in.readLong();
     }
     Interval.Adjust[] modes = Interval.Adjust.values();
     long mode = parts[ADJUST_ID];
     checkArgument(mode >= 0 && mode < modes.length, "an interval has no mode %s", mode);
-    checkArgument(!in.hasNext(), "an interval has bytes to spare");
+    checkArgument(in.position() == payload.length, "an interval has bytes to spare");
     return Interval.fromParts(parts, modes[(int) mode]);
   }
 }

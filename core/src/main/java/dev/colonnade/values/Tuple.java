@@ -1,6 +1,7 @@
 package dev.colonnade.values;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -37,22 +38,28 @@ public final class Tuple {
 
   private final TupleFormat format;
 
-  /** The fields, if this tuple was made from Java values. */
-  private final @Nullable List<@Nullable Object> values;
+  /** The fields, if this tuple was made from Java values or has been decoded. */
+  private final @Nullable Object @Nullable [] values;
 
-  /** Otherwise its MessagePack, which starts this array and may be followed by other data. */
-  private final byte[] bytes;
+  /** Its MessagePack, unless it was made from Java values. Other data may follow in the array. */
+  private final byte @Nullable [] bytes;
+
+  /** Whether other data may follow. */
+  private final boolean trailed;
 
   Tuple(List<@Nullable Object> values, TupleFormat format) {
-    this.format = format;
-    this.values = values;
-    this.bytes = new byte[0];
+    this(format, values.toArray(), null, false);
   }
 
-  private Tuple(byte[] bytes, TupleFormat format) {
+  private Tuple(
+      TupleFormat format,
+      @Nullable Object @Nullable [] values,
+      byte @Nullable [] bytes,
+      boolean trailed) {
     this.format = format;
-    this.values = null;
+    this.values = values;
     this.bytes = bytes;
+    this.trailed = trailed;
   }
 
   /** Returns the value of a column that has none. */
@@ -93,7 +100,7 @@ public final class Tuple {
     } catch (IllegalArgumentException e) {
       throw malformed(e);
     }
-    return new Tuple(copy, TupleFormat.ANY);
+    return ofChecked(copy, TupleFormat.ANY);
   }
 
   /**
@@ -101,7 +108,7 @@ public final class Tuple {
    * The caller vouches that it was written under {@code format}, and never changes the array.
    */
   public static Tuple stored(byte[] payload, TupleFormat format) {
-    return new Tuple(payload, format);
+    return new Tuple(format, null, payload, /* trailed= */ true);
   }
 
   static Tuple encode(List<@Nullable Object> values, TupleFormat format) {
@@ -115,7 +122,7 @@ public final class Tuple {
 
   static Tuple ofChecked(byte[] bytes, TupleFormat format) {
     checkLength(bytes.length);
-    return new Tuple(bytes, format);
+    return new Tuple(format, null, bytes, /* trailed= */ false);
   }
 
   /** Checks the tuple that starts at {@code start}, and returns where it ends. */
@@ -141,7 +148,7 @@ public final class Tuple {
 
   /** Returns the number of fields, which does not count those left out at the end. */
   public int size() {
-    return values != null ? values.size() : decoding(ValueReader::readSize);
+    return values != null ? values.length : decoding(ValueReader::readSize);
   }
 
   /**
@@ -151,7 +158,7 @@ public final class Tuple {
    */
   public @Nullable Object get(int index) {
     if (values != null) {
-      return index >= values.size() && index < format.fields().size() ? null : values.get(index);
+      return index >= values.length && index < format.fields().size() ? null : values[index];
     }
     return decoding(
         in -> {
@@ -226,36 +233,43 @@ public final class Tuple {
 
   /** Returns all {@link #size} fields. */
   public List<@Nullable Object> toList() {
-    if (values != null) {
-      return values;
-    }
+    return Collections.unmodifiableList(Arrays.asList(values != null ? values : decodeAll()));
+  }
+
+  private @Nullable Object[] decodeAll() {
     return decoding(
         in -> {
           @Nullable Object[] fields = new Object[in.readSize()];
           for (int i = 0; i < fields.length; i++) {
             fields[i] = typed(i, in.read());
           }
-          return Collections.unmodifiableList(Arrays.asList(fields));
+          return fields;
         });
   }
 
   /** Returns the tuple as one MessagePack array. */
   @CanIgnoreReturnValue
   public byte[] toBytes() {
-    if (values != null) {
-      return encode(values, format).bytes;
-    }
-    return Arrays.copyOf(bytes, decoding(unused -> endOf(bytes, 0, bytes.length)));
+    return bytes == null ? encode(toList(), format).toBytes() : Arrays.copyOf(bytes, length(bytes));
+  }
+
+  /** For the store: returns the same tuple with all its fields decoded, to be read many times. */
+  public Tuple decoded() {
+    return values != null ? this : new Tuple(format, decodeAll(), bytes, trailed);
   }
 
   /** For the store: returns the tuple that follows this {@link #stored} one in its payload. */
   public Tuple trailer() {
-    int end = decoding(unused -> endOf(bytes, 0, bytes.length));
-    return new Tuple(Arrays.copyOfRange(bytes, end, bytes.length), TupleFormat.ANY);
+    byte[] payload = requireNonNull(bytes);
+    return stored(Arrays.copyOfRange(payload, length(payload), payload.length), TupleFormat.ANY);
+  }
+
+  private int length(byte[] payload) {
+    return trailed ? decoding(unused -> endOf(payload, 0, payload.length)) : payload.length;
   }
 
   boolean isEncoded() {
-    return values == null;
+    return bytes != null;
   }
 
   private @Nullable Object typed(int index, @Nullable Object stored) {
@@ -266,7 +280,7 @@ public final class Tuple {
 
   private <T extends @Nullable Object> T decoding(Function<ValueReader, T> step) {
     try {
-      return step.apply(new ValueReader(bytes, 0, bytes.length));
+      return step.apply(new ValueReader(requireNonNull(bytes), 0, bytes.length));
     } catch (IllegalArgumentException e) {
       throw new DamagedDataException("a stored tuple is damaged: " + e.getMessage(), e);
     }

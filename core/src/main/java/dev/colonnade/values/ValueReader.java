@@ -4,28 +4,27 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
+import com.google.common.primitives.UnsignedLong;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.comparators.Bytes;
-import java.io.IOException;
 import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.msgpack.core.ExtensionTypeHeader;
 import org.msgpack.core.MessageFormat;
-import org.msgpack.core.MessageInsufficientBufferException;
 import org.msgpack.core.MessagePack;
-import org.msgpack.core.MessagePackException;
-import org.msgpack.core.MessageSizeException;
-import org.msgpack.core.MessageUnpacker;
 
 /**
  * Reads MessagePack that nobody vouches for. It allocates nothing for a length that the bytes do
  * not bear out, limits nesting, and refuses text that is not UTF-8. Every failure is an {@link
  * IllegalArgumentException}.
+ *
+ * <p>It walks the array itself, because setting up a {@code MessageUnpacker} costs several times
+ * what reading a small tuple does.
  */
 final class ValueReader {
   /** The bytes end before the value does. */
@@ -38,86 +37,118 @@ final class ValueReader {
   }
 
   private final byte[] bytes;
-  private final int start;
   private final int end;
-  private final MessageUnpacker in;
+  private int position;
 
   ValueReader(byte[] bytes, int start, int end) {
     this.bytes = bytes;
-    this.start = start;
+    this.position = start;
     this.end = end;
-    this.in = MessagePack.newDefaultUnpacker(bytes, start, end - start);
   }
 
   int position() {
-    return start + (int) in.getTotalReadBytes();
+    return position;
   }
 
   /** Reads the header of a tuple, and returns the number of its fields. */
   int readSize() {
-    try {
-      checkArgument(in.getNextFormat().getValueType().isArrayType(), "it is not an array");
-      return fitting(in.unpackArrayHeader());
-    } catch (IOException | MessagePackException e) {
-      throw malformed(e);
-    }
+    byte marker = bytes[take(1)];
+    return switch (MessageFormat.valueOf(marker)) {
+      case FIXARRAY -> fitting(marker & 0x0f);
+      case ARRAY16 -> length(2);
+      case ARRAY32 -> length(4);
+      default -> throw new IllegalArgumentException("it is not an array");
+    };
   }
 
   /** Reads a field. */
   @Nullable Object read() {
-    return readField(/* keep= */ true);
+    return readValue(0, /* keep= */ true);
   }
 
   /** Checks a field and returns it, but any array or map empty, so that no size needs memory. */
   @CanIgnoreReturnValue
   @Nullable Object skim() {
-    return readField(/* keep= */ false);
+    return readValue(0, /* keep= */ false);
+  }
+
+  /** Reads a number inside an extension. */
+  long readLong() {
+    MessageFormat format =
+        position < end ? MessageFormat.valueOf(bytes[position]) : MessageFormat.NEVER_USED;
+    if (format != MessageFormat.NEVER_USED
+        && format.getValueType().isIntegerType()
+        && read() instanceof Long n) {
+      return n;
+    }
+    throw new IllegalArgumentException("an extension lacks a number");
   }
 
   /** Returns whether the next field is an integer written with a signed marker. */
   boolean atSignedInteger() {
-    MessageFormat format = MessageFormat.valueOf(bytes[position()]);
-    return switch (format) {
+    return switch (MessageFormat.valueOf(bytes[position])) {
       case INT8, INT16, INT32, INT64, NEGFIXINT -> true;
       default -> false;
     };
   }
 
-  private @Nullable Object readField(boolean keep) {
-    try {
-      return readValue(0, keep);
-    } catch (IOException | MessagePackException | DateTimeException e) {
-      throw malformed(e);
+  private @Nullable Object readValue(int depth, boolean keep) {
+    byte marker = bytes[take(1)];
+    if (MessagePack.Code.isFixedRaw(marker)) {
+      return readText(marker & 0x1f);
+    } else if (MessagePack.Code.isFixInt(marker)) {
+      return (long) marker;
     }
+    return readOther(marker, depth, keep);
   }
 
-  private @Nullable Object readValue(int depth, boolean keep) throws IOException {
-    MessageFormat format = in.getNextFormat();
-    return switch (format.getValueType()) {
-      case NIL -> {
-        in.unpackNil();
-        yield null;
-      }
-      case BOOLEAN -> in.unpackBoolean();
-      case INTEGER ->
-          format == MessageFormat.UINT64 ? Values.narrow(in.unpackBigInteger()) : in.unpackLong();
-      case FLOAT -> format == MessageFormat.FLOAT32 ? (Object) in.unpackFloat() : in.unpackDouble();
-      case STRING -> {
-        byte[] utf8 = in.readPayload(fitting(in.unpackRawStringHeader()));
-        checkArgument(Utf8.isWellFormed(utf8), "a string in it is not UTF-8");
-        yield new String(utf8, UTF_8);
-      }
-      case BINARY -> Bytes.copyOf(in.readPayload(fitting(in.unpackBinaryHeader())));
-      case ARRAY -> readArray(Values.deeper(depth), keep);
-      case MAP -> readMap(Values.deeper(depth), keep);
-      case EXTENSION -> readExtension();
+  private @Nullable Object readOther(byte marker, int depth, boolean keep) {
+    return switch (MessageFormat.valueOf(marker)) {
+      case NIL -> null;
+      case BOOLEAN -> marker == MessagePack.Code.TRUE;
+      case UINT8, UINT16, UINT32 -> unsigned(1 << (marker - MessagePack.Code.UINT8));
+      case UINT64 -> Values.narrow(UnsignedLong.fromLongBits(unsigned(8)).bigIntegerValue());
+      case INT8 -> (long) (byte) unsigned(1);
+      case INT16 -> (long) (short) unsigned(2);
+      case INT32 -> (long) (int) unsigned(4);
+      case INT64 -> unsigned(8);
+      case FLOAT32 -> Float.intBitsToFloat((int) unsigned(4));
+      case FLOAT64 -> Double.longBitsToDouble(unsigned(8));
+      case STR8, STR16, STR32 -> readText(length(1 << (marker - MessagePack.Code.STR8)));
+      case BIN8, BIN16, BIN32 ->
+          Bytes.copyOf(readBytes(length(1 << (marker - MessagePack.Code.BIN8))));
+      case FIXARRAY -> readArray(marker & 0x0f, depth, keep);
+      case ARRAY16, ARRAY32 ->
+          readArray(length(2 << (marker - MessagePack.Code.ARRAY16)), depth, keep);
+      case FIXMAP -> readMap(marker & 0x0f, depth, keep);
+      case MAP16, MAP32 -> readMap(length(2 << (marker - MessagePack.Code.MAP16)), depth, keep);
+      case FIXEXT1, FIXEXT2, FIXEXT4, FIXEXT8, FIXEXT16 ->
+          readExtension(1 << (marker - MessagePack.Code.FIXEXT1));
+      case EXT8, EXT16, EXT32 -> readExtension(length(1 << (marker - MessagePack.Code.EXT8)));
+      default -> throw new IllegalArgumentException("it is not MessagePack");
     };
   }
 
-  private Object readArray(int depth, boolean keep) throws IOException {
+  private String readText(int length) {
+    int start = take(length);
+    String text = new String(bytes, start, length, UTF_8);
+    // Decoding puts U+FFFD for what is malformed, so only text that has one needs a second look.
+    checkArgument(
+        text.indexOf('\uFFFD') < 0 || Utf8.isWellFormed(bytes, start, length),
+        "a string in it is not UTF-8");
+    return text;
+  }
+
+  private byte[] readBytes(int length) {
+    int start = take(length);
+    return Arrays.copyOfRange(bytes, start, start + length);
+  }
+
+  private Object readArray(int size, int depth, boolean keep) {
+    int inside = Values.deeper(depth);
     List<@Nullable Object> elements = new ArrayList<>();
-    for (int left = fitting(in.unpackArrayHeader()); left > 0; left--) {
-      Object element = readValue(depth, keep);
+    for (int i = 0; i < size; i++) {
+      Object element = readValue(inside, keep);
       if (keep) {
         elements.add(element);
       }
@@ -125,11 +156,12 @@ final class ValueReader {
     return Collections.unmodifiableList(elements);
   }
 
-  private Object readMap(int depth, boolean keep) throws IOException {
+  private Object readMap(int size, int depth, boolean keep) {
+    int inside = Values.deeper(depth);
     Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-    for (int left = fitting(in.unpackMapHeader()); left > 0; left--) {
-      Object key = readValue(depth, keep);
-      Object value = readValue(depth, keep);
+    for (int i = 0; i < size; i++) {
+      Object key = readValue(inside, keep);
+      Object value = readValue(inside, keep);
       if (keep) {
         entries.put(key, value);
       }
@@ -137,32 +169,39 @@ final class ValueReader {
     return Collections.unmodifiableMap(entries);
   }
 
-  private Object readExtension() throws IOException {
-    ExtensionTypeHeader header = in.unpackExtensionTypeHeader();
-    byte[] payload = in.readPayload(fitting(header.getLength()));
+  private Object readExtension(int length) {
+    byte type = bytes[take(1)];
+    byte[] payload = readBytes(length);
     try {
-      return Extensions.decode(header.getType(), payload);
-    } catch (MessagePackException e) {
-      throw new IllegalArgumentException("extension " + header.getType() + " is malformed", e);
+      return Extensions.decode(type, payload);
+    } catch (CutOffException | DateTimeException | ArithmeticException e) {
+      throw new IllegalArgumentException("extension " + type + " is malformed", e);
     }
+  }
+
+  private long unsigned(int width) {
+    long value = 0;
+    for (int i = take(width); i < position; i++) {
+      value = (value << 8) | (bytes[i] & 0xff);
+    }
+    return value;
+  }
+
+  private int length(int width) {
+    return fitting(unsigned(width));
+  }
+
+  /** Moves past {@code count} bytes, and returns where they start. */
+  private int take(int count) {
+    position += fitting(count);
+    return position - count;
   }
 
   /** Every byte, element and entry takes at least a byte. */
-  private int fitting(int declared) {
-    if (declared > end - position()) {
+  private int fitting(long declared) {
+    if (declared > end - position) {
       throw new CutOffException();
     }
-    return declared;
-  }
-
-  private static IllegalArgumentException malformed(Exception e) {
-    if (e instanceof MessageInsufficientBufferException || e instanceof MessageSizeException) {
-      return new CutOffException();
-    }
-    return new IllegalArgumentException(
-        e instanceof DateTimeException
-            ? "a datetime in it is out of range"
-            : "it is not MessagePack",
-        e);
+    return (int) declared;
   }
 }

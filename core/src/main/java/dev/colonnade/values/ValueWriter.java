@@ -18,7 +18,7 @@ import org.msgpack.core.MessagePacker;
 /** Writes values as Tarantool does: always with the shortest header. */
 final class ValueWriter {
   private static final MessagePack.PackerConfig SMALL_BUFFER =
-      new MessagePack.PackerConfig().withBufferSize(128);
+      new MessagePack.PackerConfig().withBufferSize(64);
 
   /** Something that writes MessagePack. */
   interface Body {

@@ -110,6 +110,10 @@ public final class Values {
    * @throws InvalidInputException otherwise
    */
   public static <T> T as(Object value, Class<T> type) {
+    return type.isInstance(value) ? type.cast(value) : converted(value, type);
+  }
+
+  private static <T> T converted(Object value, Class<T> type) {
     Class<T> boxed = Primitives.wrap(type);
     try {
       return boxed.cast(boxed.isInstance(value) ? value : convert(value, boxed));

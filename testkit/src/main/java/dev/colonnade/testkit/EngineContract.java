@@ -22,6 +22,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What every engine must do, so that the same statements give the same answers on all.
@@ -43,18 +45,20 @@ public abstract class EngineContract {
    */
   protected abstract Engine open(Path place);
 
-  /** Returns the options with which the contract opens stores. */
-  protected StoreOptions options() {
-    return StoreOptions.defaults();
-  }
-
   private Supplier<Engine> newPlace(Path directory) {
     Path place = directory.resolve("store" + stores.incrementAndGet());
     return () -> open(place);
   }
 
   private Bench newBench(Path directory) {
-    return new Bench(newPlace(directory), options());
+    return newBench(directory, /* tinyCache= */ false);
+  }
+
+  /** A tiny cache holds a few rows, and so evicts all the time. */
+  private Bench newBench(Path directory, boolean tinyCache) {
+    return new Bench(
+        newPlace(directory),
+        tinyCache ? StoreOptions.defaults().withCacheBytes(14_000) : StoreOptions.defaults());
   }
 
   private static Stream<DynamicTest> seeded(LongConsumer test) {
@@ -81,7 +85,7 @@ public abstract class EngineContract {
   final Stream<DynamicTest> statementsAgreeWithAPlainModel(@TempDir Path directory) {
     return seeded(
         seed -> {
-          try (Bench bench = newBench(directory)) {
+          try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
             new StatementHistory(bench, new Random(seed)).run(500);
           }
         });
@@ -106,10 +110,11 @@ public abstract class EngineContract {
     ReadCosts.check(newPlace(directory).get());
   }
 
-  @Test
-  final void concurrentUpdatesLoseNothingAndViewsStayWhole(@TempDir Path directory)
-      throws InterruptedException, ExecutionException {
-    try (Bench bench = newBench(directory)) {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  final void concurrentUpdatesLoseNothingAndViewsStayWhole(
+      boolean tinyCache, @TempDir Path directory) throws InterruptedException, ExecutionException {
+    try (Bench bench = newBench(directory, tinyCache)) {
       ConcurrentUse.updateWhileReading(bench, 8, 10_000);
     }
   }
@@ -135,7 +140,7 @@ public abstract class EngineContract {
       try (Engine target = place.get()) {
         assertEquals(2, Maintenance.copy(source.store().database(), target));
       }
-      try (Store clone = Store.on(place.get(), options().withClock(source.clock()))) {
+      try (Store clone = Store.on(place.get(), StoreOptions.defaults().withClock(source.clock()))) {
         assertEquals(source.store().schema(), clone.schema());
         for (String name : List.of("t", "by_v")) {
           assertEquals(

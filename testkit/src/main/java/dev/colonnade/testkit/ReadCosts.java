@@ -52,6 +52,10 @@ final class ReadCosts {
       String select = "SELECT rank(), player FROM scores WHERE game = 1 ";
       costs.expect(10, 10, () -> board.first(10));
       costs.expect(10, 10, () -> board.last(10));
+      costs.cells.set(0);
+      store.family("scores").row(1).put(ColumnKey.of(-1), Tuple.of(5000));
+      assertEquals(5, board.first(5).size());
+      assertEquals(0, costs.cells.get(), "a change far from the head of a row emptied the cache");
       costs.expect(10, 11, () -> board.top(10));
       costs.expect(10, 11, () -> board.read(Slice.all().below(5000)).page(10).items());
       costs.expect(10, 10, () -> session.query(select + "ORDER BY score DESC LIMIT 10").toList());

@@ -10,6 +10,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.colonnade.Row;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.query.Session;
@@ -110,6 +111,8 @@ final class StatementHistory {
     if (order.keySize() == 1) {
       long key = ModelOrder.randomValue(order.sorted().get(0), random);
       int count = 1 + random.nextInt(6);
+      boolean reversed = random.nextInt(3) == 0;
+      Row row = bench.store().family(order.name()).row(key);
       List<List<Long>> expected =
           order
               .family()
@@ -118,7 +121,7 @@ final class StatementHistory {
                   entry ->
                       entry.fields().keySet().containsAll(order.sorted())
                           && entry.get(order.sorted().get(0)) == key)
-              .sorted(order.order(false))
+              .sorted(order.order(reversed))
               .limit(count)
               .map(
                   entry ->
@@ -129,15 +132,16 @@ final class StatementHistory {
                               .build()))
               .toList();
       List<List<@Nullable Long>> head =
-          bench.store().family(order.name()).row(key).first(count).stream()
-              .map(
-                  column ->
-                      Stream.concat(
-                              column.name().components().stream(),
-                              Stream.of(column.value().get("v")))
-                          .map(StatementHistory::toLong)
-                          .toList())
-              .toList();
+          (reversed ? row.last(count) : row.first(count))
+              .stream()
+                  .map(
+                      column ->
+                          Stream.concat(
+                                  column.name().components().stream(),
+                                  Stream.of(column.value().get("v")))
+                              .map(StatementHistory::toLong)
+                              .toList())
+                  .toList();
       assertEquals(
           expected,
           head,
@@ -146,9 +150,9 @@ final class StatementHistory {
                   + step
                   + ", after "
                   + last
-                  + ": first("
+                  + (reversed ? ": last " : ": first ")
                   + count
-                  + ") of "
+                  + " of "
                   + order.name()
                   + " "
                   + key);

@@ -21,6 +21,8 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.records.Layout;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.records.Selection;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.Migration;
@@ -141,14 +143,12 @@ class FuzzTest {
           }
           transaction.commit();
         }
-        store
-            .family("t")
-            .scan()
-            .forEachRemaining(
-                column ->
-                    attempt(
-                        fields,
-                        () -> assertThat(column.rowKey() + " " + column.name()).isNotEmpty()));
+        try (RecordReader reader = store.database().read()) {
+          reader
+              .select(store.database().catalog().layout(family.name()), Selection.ALL, 100)
+              .forEachRemaining(
+                  record -> attempt(fields, () -> assertThat(record.identity()).hasSize(2)));
+        }
         assertFalse(store.verify().isClean());
       }
     }

@@ -183,6 +183,17 @@ class JavaApiTest {
   }
 
   @Test
+  void aCachedHeadFollowsTheClockBothWays() {
+    biology.withTtl(Duration.ofSeconds(10)).put(MARIE, Tuple.of(1));
+    for (int seconds : List.of(0, 10, -10, 10)) {
+      clock.advance(Duration.ofSeconds(seconds));
+      assertThat(biology.first(1))
+          .isEqualTo(biology.read(Slice.all()).toList())
+          .hasSize(seconds > 0 ? 0 : 1);
+    }
+  }
+
+  @Test
   void theMapIsLiveAndACursorIsNot() {
     NavigableMap<RowKey, NavigableMap<ColumnKey, Column>> map = store.family("grades").asMap();
     assertThat(map).isEmpty();

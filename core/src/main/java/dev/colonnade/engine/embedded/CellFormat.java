@@ -55,17 +55,20 @@ final class CellFormat {
     return value.put(cell.payload()).array();
   }
 
-  static Cell parse(byte[] key, byte[] value) {
-    int header = value.length > 0 && value[0] == EXPIRING ? 17 : 9;
-    if (value.length <= header || (value[0] != PERMANENT && value[0] != EXPIRING)) {
+  /**
+   * {@code key} is without its tag, and the value is the first {@code length} bytes of its array.
+   */
+  static Cell parse(byte[] key, byte[] value, int length) {
+    int header = length > 0 && value[0] == EXPIRING ? 17 : 9;
+    if (length <= header || (value[0] != PERMANENT && value[0] != EXPIRING)) {
       throw new DamagedDataException(
           "the cell with key " + HexFormat.of().formatHex(key) + " has no valid header", null);
     }
     ByteBuffer in = ByteBuffer.wrap(value);
     return new Cell(
-        Arrays.copyOfRange(key, 1, key.length),
+        key,
         in.getLong(1),
         value[0] == EXPIRING ? in.getLong(9) : Cell.NEVER,
-        Arrays.copyOfRange(value, header, value.length));
+        Arrays.copyOfRange(value, header, length));
   }
 }

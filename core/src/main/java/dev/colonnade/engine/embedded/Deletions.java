@@ -87,11 +87,19 @@ final class Deletions {
         endsAfterStart,
         END_KEY,
         /* reversed= */ false,
-        (key, value) -> {
-          Deletion deletion = parse(value);
-          return hasRoom(deletion.span().start(), span.end())
-              && found.add(deletion)
-              && found.size() < limit;
+        new StorageReader.Visitor() {
+          @Override
+          public boolean visit(byte[] key, int keyLength, byte[] value, int valueLength) {
+            Deletion deletion = parse(ByteBuffer.wrap(value, 0, valueLength));
+            return hasRoom(deletion.span().start(), span.end())
+                && found.add(deletion)
+                && found.size() < limit;
+          }
+
+          @Override
+          public void restart() {
+            found.clear();
+          }
         });
     return found;
   }
@@ -107,8 +115,7 @@ final class Deletions {
     }
   }
 
-  private static Deletion parse(byte[] value) {
-    ByteBuffer in = ByteBuffer.wrap(value);
+  private static Deletion parse(ByteBuffer in) {
     try {
       long timestamp = in.getLong();
       long second = in.getLong();

@@ -29,7 +29,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   private static final byte[] CATALOG_KEY = "catalog".getBytes(UTF_8);
   private static final byte[] CLOCK_KEY = "clock".getBytes(UTF_8);
   private static final int STEP = 1000;
-  private static final long DEFAULT_STAGING_BYTES = 48 << 20;
+  private static final long DEFAULT_STAGING_BYTES = 32 << 20;
 
   private final Storage storage;
   private final long stagingBytes;

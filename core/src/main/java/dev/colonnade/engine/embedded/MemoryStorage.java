@@ -54,7 +54,7 @@ public final class MemoryStorage implements Storage {
       NavigableMap<byte[], byte[]> range = map(map).subMap(from, true, to, false);
       for (Map.Entry<byte[], byte[]> entry :
           (reversed ? range.descendingMap() : range).entrySet()) {
-        if (!visitor.visit(entry.getKey(), entry.getValue())) {
+        if (!visitor.visit(entry)) {
           return;
         }
       }

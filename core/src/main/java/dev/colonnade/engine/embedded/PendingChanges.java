@@ -87,31 +87,39 @@ final class PendingChanges implements StorageReader {
 
   /** Slips the pending entries in among the committed ones. */
   private static final class Merge implements Visitor {
-    final PeekingIterator<Map.Entry<byte[], byte[]>> pending;
-    final Comparator<? super byte[]> order;
+    final NavigableMap<byte[], byte[]> changes;
     final Visitor visitor;
+    PeekingIterator<Map.Entry<byte[], byte[]>> pending;
     boolean going = true;
 
     Merge(NavigableMap<byte[], byte[]> changes, Visitor visitor) {
+      this.changes = changes;
       this.pending = Iterators.peekingIterator(changes.entrySet().iterator());
-      this.order = requireNonNull(changes.comparator());
       this.visitor = visitor;
     }
 
     @Override
-    public boolean visit(byte[] key, byte[] value) {
+    public boolean visit(byte[] keyBuffer, int keyLength, byte[] value, int valueLength) {
+      byte[] key = Arrays.copyOf(keyBuffer, keyLength);
+      Comparator<? super byte[]> order = requireNonNull(changes.comparator());
       boolean replaced = false;
       while (going && pending.hasNext() && order.compare(pending.peek().getKey(), key) <= 0) {
         replaced = Arrays.equals(pending.peek().getKey(), key);
         emitPending();
       }
-      going = going && (replaced || visitor.visit(key, value));
+      going = going && (replaced || visitor.visit(key, keyLength, value, valueLength));
       return going;
+    }
+
+    @Override
+    public void restart() {
+      pending = Iterators.peekingIterator(changes.entrySet().iterator());
+      visitor.restart();
     }
 
     void emitPending() {
       Map.Entry<byte[], byte[]> change = pending.next();
-      going = change.getValue().length == 0 || visitor.visit(change.getKey(), change.getValue());
+      going = change.getValue().length == 0 || visitor.visit(change);
     }
   }
 }

@@ -1,13 +1,25 @@
 package dev.colonnade.engine.embedded;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the maps of a {@link Storage}. Keys compare as unsigned bytes. */
 public interface StorageReader {
   /** Takes entries one at a time. It must not call the storage. */
   interface Visitor {
-    /** Returns whether to go on. */
-    boolean visit(byte[] key, byte[] value);
+    /**
+     * Takes an entry at the starts of two arrays, which it must not keep. Returns whether to go on.
+     */
+    boolean visit(byte[] key, int keyLength, byte[] value, int valueLength);
+
+    /** Forgets what it has taken, because the scan starts again. */
+    void restart();
+
+    /** As above, for arrays that hold nothing else. */
+    default boolean visit(Map.Entry<byte[], byte[]> entry) {
+      return visit(
+          entry.getKey(), entry.getKey().length, entry.getValue(), entry.getValue().length);
+    }
   }
 
   /** Returns the value of a key, or null. */

@@ -21,9 +21,8 @@ class StoredCells implements CellReader {
 
   @Override
   public final @Nullable Cell get(Table table, byte[] key) {
-    byte[] storedKey = CellFormat.keyOf(key);
-    byte[] value = source.get(table.id(), storedKey);
-    return value == null ? null : CellFormat.parse(storedKey, value);
+    byte[] value = source.get(table.id(), CellFormat.keyOf(key));
+    return value == null ? null : CellFormat.parse(key, value, value.length);
   }
 
   @Override
@@ -48,11 +47,17 @@ class StoredCells implements CellReader {
     }
 
     @Override
-    public boolean visit(byte[] key, byte[] value) {
-      cells.add(CellFormat.parse(key, value));
-      bytes += key.length + value.length;
+    public boolean visit(byte[] key, int keyLength, byte[] value, int valueLength) {
+      cells.add(CellFormat.parse(Arrays.copyOfRange(key, 1, keyLength), value, valueLength));
+      bytes += keyLength + valueLength;
       full = cells.size() >= limit || bytes >= CHUNK_BYTES;
       return !full;
+    }
+
+    @Override
+    public void restart() {
+      cells.clear();
+      bytes = 0;
     }
   }
 }

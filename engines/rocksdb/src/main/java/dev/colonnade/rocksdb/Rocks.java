@@ -24,9 +24,10 @@ import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompressionType;
 import org.rocksdb.DBOptions;
+import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.FlushOptions;
+import org.rocksdb.HyperClockCache;
 import org.rocksdb.InfoLogLevel;
-import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -63,10 +64,15 @@ final class Rocks implements AutoCloseable {
         .setStatsPersistPeriodSec(0);
     mapOptions
         .setWriteBufferSize(MEMTABLE_BYTES)
+
+        // Every read merges all the files of level 0.
+        .setLevel0FileNumCompactionTrigger(2)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
         .setTableFormatConfig(
             new BlockBasedTableConfig()
-                .setBlockCache(own(new LRUCache(BLOCK_CACHE_BYTES)))
+                .setBlockCache(own(new HyperClockCache(BLOCK_CACHE_BYTES, 0, -1, false)))
+                .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash)
+                .setBlockRestartInterval(8)
                 .setFilterPolicy(own(new BloomFilter(10))));
   }
 

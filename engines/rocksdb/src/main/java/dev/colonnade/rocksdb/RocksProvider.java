@@ -6,10 +6,15 @@ import dev.colonnade.engine.EngineProvider;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.errors.StoreUnavailableException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import org.rocksdb.RocksDB;
+import org.rocksdb.util.Environment;
 
 /** Opens the store in a directory. */
 public final class RocksProvider implements EngineProvider {
@@ -45,10 +50,28 @@ public final class RocksProvider implements EngineProvider {
     }
   }
 
+  /**
+   * RocksDB unpacks its library on every start, unless it finds it on {@code java.library.path}.
+   */
+  private static void keepLibrary(Path directory) throws IOException {
+    String name = Environment.getJniLibraryFileName("rocksdb");
+    try (InputStream library = RocksDB.class.getResourceAsStream("/" + name)) {
+      if (library != null) {
+        Path partial = directory.resolve(name + ".tmp");
+        Files.copy(library, partial, StandardCopyOption.REPLACE_EXISTING);
+        Files.move(partial, directory.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+      }
+    }
+  }
+
   private static void loadLibrary() {
     try {
+      String cache = System.getProperty("colonnade.cache");
+      if (cache != null) {
+        keepLibrary(Path.of(cache));
+      }
       RocksDB.loadLibrary();
-    } catch (UnsatisfiedLinkError | RuntimeException e) {
+    } catch (UnsatisfiedLinkError | IOException | RuntimeException e) {
       throw new StoreUnavailableException(
           "RocksDB's native library cannot be loaded: " + Throwables.getRootCause(e).getMessage(),
           "set ROCKSDB_SHAREDLIB_DIR to a directory that can be written and allows programs to run",

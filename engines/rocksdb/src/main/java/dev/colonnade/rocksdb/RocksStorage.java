@@ -1,6 +1,8 @@
 package dev.colonnade.rocksdb;
 
+import org.rocksdb.Snapshot;
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -24,14 +26,13 @@ import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyMetaData;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 
 /**
  * {@link Storage} on RocksDB.
  *
  * <p>Using a native object after it is closed kills the JVM. So every native call runs under {@link
- * #inUse}, no iterator outlives the call that made it, and snapshots are released before the end.
+ * #inUse}, and iterators and snapshots are released before the end.
  */
 final class RocksStorage implements Storage {
   /** Reads must merge every file of level 0, and ingested files that overlap all land there. */
@@ -41,6 +42,12 @@ final class RocksStorage implements Storage {
   private final StoreDirectory directory;
   private final Path staging;
   private final boolean durable;
+  private final Scanners scanners;
+  private final Sweeper sweeper = new Sweeper();
+
+  /** Stands for the latest commit, so that iterators can be used again; null during a commit. */
+  private volatile @Nullable Object latest = new Object();
+
   private final Set<Moment> moments = ConcurrentHashMap.newKeySet();
 
   /** Shared by every native call; exclusive to close, to drop a map and to ingest. */
@@ -74,6 +81,7 @@ final class RocksStorage implements Storage {
     this.directory = directory;
     this.staging = directory.path().resolve(Engine.SCRATCH);
     this.durable = durable;
+    this.scanners = new Scanners(rocks);
     try {
       new Staging(rocks, staging).recover();
     } catch (IOException | RocksDBException e) {
@@ -89,36 +97,35 @@ final class RocksStorage implements Storage {
 
   @Override
   public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
-    shared(() -> scan(rocks.readOptions(), map, from, to, reversed, visitor));
+    scan(
+        new Scanner.Sight(map, requireNonNullElseGet(latest, Object::new)),
+        null,
+        from,
+        to,
+        reversed,
+        visitor);
   }
 
   private void scan(
-      ReadOptions base, int map, byte[] from, byte[] to, boolean reversed, Visitor visitor)
-      throws RocksDBException {
-    // Without bounds, a read would walk on through whatever dead keys lie beside its range.
-    try (org.rocksdb.Slice lower = new org.rocksdb.Slice(from);
-        org.rocksdb.Slice upper = new org.rocksdb.Slice(to);
-        ReadOptions options = new ReadOptions(base);
-        RocksIterator entries =
-            rocks
-                .db()
-                .newIterator(
-                    rocks.map(map),
-                    options.setIterateLowerBound(lower).setIterateUpperBound(upper))) {
-      if (reversed) {
-        entries.seekToLast();
-      } else {
-        entries.seek(from);
-      }
-      while (entries.isValid() && visitor.visit(entries.key(), entries.value())) {
-        if (reversed) {
-          entries.prev();
-        } else {
-          entries.next();
-        }
-      }
-      // An error looks just like the end.
-      entries.status();
+      Scanner.Sight sight,
+      org.rocksdb.@Nullable Snapshot snapshot,
+      byte[] from,
+      byte[] to,
+      boolean reversed,
+      Visitor visitor) {
+    if (call(inUse.readLock(), () -> scanners.scan(sight, snapshot, from, to, reversed, visitor))) {
+      sweeper.offer(() -> compact(sight.map(), from, to));
+    }
+  }
+
+  /** Runs a step after which the iterators that were made before it show old data, or old files. */
+  private void superseding(NativeStep step) throws RocksDBException, IOException {
+    latest = null;
+    try {
+      scanners.blank(null);
+      step.run();
+    } finally {
+      latest = new Object();
     }
   }
 
@@ -143,9 +150,11 @@ final class RocksStorage implements Storage {
     @Override
     public synchronized void scan(
         int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
-      shared(() -> RocksStorage.this.scan(options(), map, from, to, reversed, visitor));
+      options();
+      RocksStorage.this.scan(new Scanner.Sight(map, this), snapshot, from, to, reversed, visitor);
     }
 
+    @CanIgnoreReturnValue
     private ReadOptions options() {
       checkState(options.isOwningHandle(), "the snapshot is closed");
       return options;
@@ -163,6 +172,7 @@ final class RocksStorage implements Storage {
 
     void release() {
       if (moments.remove(this)) {
+        scanners.blank(this);
         options.close();
         rocks.db().releaseSnapshot(snapshot);
       }
@@ -182,7 +192,7 @@ final class RocksStorage implements Storage {
       public void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
         dirty = true;
         if (staged.isEmpty()) {
-          shared(() -> writeBatch(changes));
+          shared(() -> superseding(() -> writeBatch(changes)));
         } else {
           stage(changes);
           shared(staged::prepare);
@@ -222,6 +232,8 @@ final class RocksStorage implements Storage {
   }
 
   private Set<Integer> commitOrGiveUp(Staging staged) {
+    scanners.blank(null);
+    latest = new Object();
     try {
       return staged.commit();
     } catch (IOException | RocksDBException e) {
@@ -286,15 +298,23 @@ final class RocksStorage implements Storage {
       synchronized (maintenance) {
         // Even with relaxed durability, a catalog that lists this map must not come back.
         run(inUse.writeLock(), this::syncLog);
-        run(inUse.writeLock(), () -> rocks.dropMap(unwanted));
+        run(inUse.writeLock(), () -> superseding(() -> rocks.dropMap(unwanted)));
       }
     }
   }
 
   @Override
   public void compact(int map) {
+    compact(map, null, null);
+  }
+
+  private void compact(int map, byte @Nullable [] from, byte @Nullable [] to) {
     synchronized (maintenance) {
-      shared(() -> rocks.compact(map, null, null));
+      shared(
+          () -> {
+            rocks.compact(map, from, to);
+            scanners.blank(null);
+          });
     }
   }
 
@@ -371,7 +391,8 @@ final class RocksStorage implements Storage {
 
   private void shutDown() {
     try (directory;
-        rocks) {
+        rocks;
+        scanners) {
       List.copyOf(moments).forEach(Moment::release);
       if (synced < committed) {
         syncLog();

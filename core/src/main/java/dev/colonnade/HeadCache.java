@@ -1,0 +1,228 @@
+package dev.colonnade;
+
+import com.google.common.collect.Iterables;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Span;
+import dev.colonnade.records.CommitWatcher;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.StoredRecord;
+import dev.colonnade.values.Kind;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ends of rows that were read lately, as ready-made columns. Thread-safe, and a hit takes no
+ * lock.
+ *
+ * <p>A commit removes the entries that it reaches before it becomes visible. A read that overlaps a
+ * commit is not kept. So an entry is never older than anything that a reader could have seen.
+ */
+final class HeadCache implements CommitWatcher {
+  private static final int MOST_COLUMNS = 256;
+
+  /** Roughly what the heap spends on an entry, on a column, and on a field besides its bytes. */
+  private static final int ENTRY_BYTES = 240;
+
+  private static final int COLUMN_BYTES = 140;
+  private static final int FIELD_BYTES = 32;
+
+  private final Database database;
+  private final long budget;
+  private final Map<End, Entry> entries = new ConcurrentHashMap<>();
+  private Iterator<Entry> hand = Collections.emptyIterator();
+  private long used;
+
+  /** Odd during a commit. */
+  private volatile long version;
+
+  HeadCache(Database database, long budget) {
+    this.database = database;
+    this.budget = budget;
+  }
+
+  /**
+   * Returns the first or last {@code count} columns of the row whose keys start with {@code row}.
+   */
+  List<Column> head(Layout layout, byte[] row, boolean reversed, int count) {
+    End end = new End(layout, row, reversed);
+    Entry entry = entries.get(end);
+    if (entry != null
+        && (entry.whole || count <= entry.columns.size())
+        && entry.holdsAt(database)) {
+      if (!entry.hit) {
+        entry.hit = true;
+      }
+      return count < entry.columns.size() ? entry.columns.subList(0, count) : entry.columns;
+    }
+    long before = version;
+    Database.Head head = database.head(layout, Span.of(row), reversed, count);
+    long weight =
+        budget == 0 || count > MOST_COLUMNS
+            ? Long.MAX_VALUE
+            : weigh(head.records(), layout) + row.length;
+    boolean keep = weight <= budget / 4 && before % 2 == 0;
+    ColumnMaker maker = new ColumnMaker();
+    Column[] columns = new Column[head.records().size()];
+    for (int i = 0; i < columns.length; i++) {
+      StoredRecord record = head.records().get(i);
+      columns[i] = maker.make(record, keep ? record.value().decoded() : record.value());
+    }
+    List<Column> result = List.of(columns);
+    if (keep) {
+      keep(new Entry(end, head, result, columns.length < count, weight), before);
+    }
+    return result;
+  }
+
+  private static long weigh(List<StoredRecord> records, Layout layout) {
+    boolean nested =
+        layout.fields().stream()
+            .map(field -> field.type().kind())
+            .anyMatch(kind -> kind == Kind.ARRAY || kind == Kind.MAP || kind == Kind.ANY);
+    long weight = ENTRY_BYTES;
+    for (StoredRecord record : records) {
+      // One byte of an array can be an object of its own.
+      weight +=
+          COLUMN_BYTES
+              + (long) FIELD_BYTES * (layout.fields().size() - layout.keySize())
+              + record.cell().key().length
+              + (nested ? 40L : 2L) * record.cell().payload().length;
+    }
+    return weight;
+  }
+
+  private synchronized void keep(Entry entry, long readAt) {
+    if (version != readAt) {
+      return;
+    }
+    remove(entry);
+    // Second chance: the hand passes over an entry once if it has been hit since the last round.
+    for (int spared = 0; used + entry.weight > budget; ) {
+      hand = hand.hasNext() ? hand : entries.values().iterator();
+      Entry next = hand.next();
+      if (next.hit && spared++ < entries.size()) {
+        next.hit = false;
+      } else {
+        remove(next);
+      }
+    }
+    entries.put(entry, entry);
+    used += entry.weight;
+  }
+
+  private void remove(End end) {
+    Entry removed = entries.remove(end);
+    used -= removed == null ? 0 : removed.weight;
+  }
+
+  @Override
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Commits come one at a time.
+  public synchronized void before(@Nullable List<Change> changes) {
+    version++;
+    if (changes == null) {
+      entries.clear();
+      used = 0;
+      return;
+    }
+    for (int i = 0; i < changes.size() && used > 0; i++) {
+      Change change = changes.get(i);
+      byte[] row = change.layout().rowFieldsOf(change.key());
+      removeIfReached(new End(change.layout(), row, /* reversed= */ false), change.key());
+      removeIfReached(new End(change.layout(), row, /* reversed= */ true), change.key());
+    }
+  }
+
+  private void removeIfReached(End end, byte[] key) {
+    Entry entry = entries.get(end);
+    if (entry != null
+        && (entry.whole
+            || Arrays.compareUnsigned(key, entry.lastKey) * (end.reversed ? -1 : 1) <= 0)) {
+      remove(end);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Commits come one at a time.
+  public void after() {
+    version++;
+  }
+
+  /** One end of one row. A change of the schema makes new layouts, so they compare by identity. */
+  private static class End implements Comparable<End> {
+    final Layout layout;
+    final byte[] row;
+    final boolean reversed;
+
+    End(Layout layout, byte[] row, boolean reversed) {
+      this.layout = layout;
+      this.row = row;
+      this.reversed = reversed;
+    }
+
+    @Override
+    public final boolean equals(@Nullable Object other) {
+      return other instanceof End that
+          && layout == that.layout
+          && reversed == that.reversed
+          && Arrays.equals(row, that.row);
+    }
+
+    @Override
+    public final int hashCode() {
+      int hash = reversed ? ~layout.hashCode() : layout.hashCode();
+      for (byte b : row) {
+        // Arrays.hashCode multiplies by 31, under which the bytes of neighbouring numbers collide.
+        hash = 257 * hash + (b & 0xff);
+      }
+      return hash;
+    }
+
+    @Override
+    public final int compareTo(End other) {
+      return Arrays.compareUnsigned(row, other.row);
+    }
+  }
+
+  /** Its own key in the map, which saves a hit one visit to memory. */
+  private static final class Entry extends End {
+    final List<Column> columns;
+    final boolean whole;
+    final byte[] lastKey;
+    final long weight;
+
+    /** The seconds during which no expiry changes the answer. */
+    final long from;
+
+    final long until;
+    volatile boolean hit;
+
+    Entry(End end, Database.Head head, List<Column> columns, boolean whole, long weight) {
+      super(end.layout, end.row, end.reversed);
+      this.columns = columns;
+      this.whole = whole;
+      this.lastKey = whole ? end.row : Iterables.getLast(head.records()).cell().key();
+      this.weight = weight;
+      this.from = head.since();
+      this.until =
+          head.records().stream()
+              .mapToLong(record -> record.cell().expiresAt())
+              .filter(second -> second != Cell.NEVER)
+              .min()
+              .orElse(Long.MAX_VALUE);
+    }
+
+    boolean holdsAt(Database database) {
+      if (from == Long.MIN_VALUE && until == Long.MAX_VALUE) {
+        return true;
+      }
+      long now = database.second();
+      return from <= now && now < until;
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.colonnade.rocksdb;
+
+import org.rocksdb.Snapshot;
+import dev.colonnade.engine.embedded.StorageReader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksDBException;
+
+/** Runs scans, on scanners that it keeps between them. Thread-safe. */
+final class Scanners implements AutoCloseable {
+  private static final int BOUND_BYTES = 512;
+  private static final int MOST_IDLE = 32;
+  private static final long DEAD_KEY_LIMIT = 1000;
+
+  private final Rocks rocks;
+  private final List<Scanner> idle = new ArrayList<>();
+
+  Scanners(Rocks rocks) {
+    this.rocks = rocks;
+  }
+
+  /** Scans, and returns whether that had to pass a long run of dead keys. */
+  boolean scan(
+      Scanner.Sight sight,
+      org.rocksdb.@Nullable Snapshot snapshot,
+      byte[] from,
+      byte[] to,
+      boolean reversed,
+      StorageReader.Visitor visitor)
+      throws RocksDBException {
+    if (from.length > BOUND_BYTES || to.length > BOUND_BYTES) {
+      scanPatiently(sight, snapshot, from, to, reversed, visitor);
+      return false;
+    }
+    Scanner scanner = borrow(sight);
+    try {
+      scanner.aim(sight, rocks, snapshot);
+      if (scanner.scan(from, to, reversed, visitor)) {
+        return false;
+      }
+    } finally {
+      giveBack(scanner);
+    }
+    // A second iterator may show a later commit, so the read starts again and still sees one
+    // moment.
+    visitor.restart();
+    scanPatiently(sight, snapshot, from, to, reversed, visitor);
+    return true;
+  }
+
+  private void scanPatiently(
+      Scanner.Sight sight,
+      org.rocksdb.@Nullable Snapshot snapshot,
+      byte[] from,
+      byte[] to,
+      boolean reversed,
+      StorageReader.Visitor visitor)
+      throws RocksDBException {
+    try (Scanner scanner = new Scanner(Math.max(from.length, to.length), /* deadKeyLimit= */ 0)) {
+      scanner.aim(sight, rocks, snapshot);
+      scanner.scan(from, to, reversed, visitor);
+    }
+  }
+
+  private synchronized Scanner borrow(Scanner.Sight sight) {
+    int chosen = -1;
+    for (int i = idle.size() - 1; i >= 0; i--) {
+      if (idle.get(i).shows(sight)) {
+        return idle.remove(i);
+      }
+      chosen = idle.get(i).isBlank() ? i : chosen;
+    }
+    return chosen >= 0 ? idle.remove(chosen) : new Scanner(BOUND_BYTES, DEAD_KEY_LIMIT);
+  }
+
+  private synchronized void giveBack(Scanner scanner) {
+    if (idle.size() == MOST_IDLE) {
+      idle.remove(0).close();
+    }
+    idle.add(scanner);
+  }
+
+  /**
+   * Closes the idle iterators, or those of one moment, so that they hold on to nothing that is old.
+   */
+  synchronized void blank(@Nullable Object moment) {
+    for (Scanner scanner : idle) {
+      if (moment == null || scanner.isAt(moment)) {
+        scanner.blank();
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    idle.forEach(Scanner::close);
+    idle.clear();
+  }
+}
