@@ -73,7 +73,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Comes last, and tells the launcher when that layout was finished. -->
+      <!-- Comes last: has the command fill its cache, and tells the launcher when all was finished. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.1.0</version>
@@ -85,6 +85,11 @@
             </goals>
             <configuration>
               <target>
+                <delete dir="${project.build.directory}/colonnade/cache"/>
+                <exec executable="sh" osfamily="unix">
+                  <arg value="${project.build.directory}/colonnade/bin/colonnade"/>
+                  <arg value="--version"/>
+                </exec>
                 <touch file="${project.build.directory}/built"/>
               </target>
             </configuration>

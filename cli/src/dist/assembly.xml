@@ -16,6 +16,10 @@
       <outputDirectory>lib</outputDirectory>
       <destName>colonnade.jar</destName>
     </file>
+  <file>
+      <source>src/dist/warm-up.ddl</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>
