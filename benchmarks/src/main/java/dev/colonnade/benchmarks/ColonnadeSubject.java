@@ -1,0 +1,92 @@
+package dev.colonnade.benchmarks;
+
+import dev.colonnade.Batch;
+import dev.colonnade.Column;
+import dev.colonnade.ColumnKey;
+import dev.colonnade.Cursor;
+import dev.colonnade.Family;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.values.Tuple;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Colonnade on disk, through its public API. */
+final class ColonnadeSubject implements Subject {
+  static final String SCHEMA =
+      "CREATE COLUMN FAMILY scores (KEY (game bigint), COLUMN (points bigint DESC, player bigint),"
+          + " VALUE (nick text));";
+
+  private final Store store;
+  private final Family scores;
+
+  ColonnadeSubject(Path directory, boolean durable, boolean cached) {
+    this.store = open(directory, SCHEMA, durable, cached);
+    this.scores = store.family("scores");
+  }
+
+  static Store open(Path directory, String schema, boolean durable, boolean cached) {
+    StoreOptions options =
+        durable ? StoreOptions.defaults() : StoreOptions.defaults().withRelaxedDurability();
+    return Store.open(
+        directory.toString(), Ddl.schema(schema), cached ? options : options.withCacheBytes(0));
+  }
+
+  static long fold(long sum, Column column) {
+    ColumnKey name = column.name();
+    return Score.fold(
+        sum, name.get(0, Long.class), name.get(1, Long.class), column.value().get(0, String.class));
+  }
+
+  @Override
+  public long topTen(long game) {
+    long sum = 0;
+    for (Column column : scores.row(game).first(10)) {
+      sum = fold(sum, column);
+    }
+    return sum;
+  }
+
+  @Override
+  public long get(long game, long points, long player) {
+    return Score.fold(
+        0,
+        points,
+        player,
+        scores
+            .row(game)
+            .get(ColumnKey.of(points, player))
+            .orElseThrow()
+            .value()
+            .get(0, String.class));
+  }
+
+  @Override
+  public long scan() {
+    long sum = 0;
+    try (Cursor<Column> all = scores.scan()) {
+      while (all.hasNext()) {
+        Column column = all.next();
+        sum = fold(sum, column) + column.rowKey().get(0, Long.class);
+      }
+    }
+    return sum;
+  }
+
+  @Override
+  public void put(List<Score> records) {
+    Batch batch = store.batch();
+    for (Score score : records) {
+      batch
+          .on(scores.row(score.game()))
+          .put(ColumnKey.of(score.points(), score.player()), Tuple.of(score.nick()));
+    }
+    batch.commit();
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

@@ -1,0 +1,241 @@
+package dev.colonnade.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import dev.colonnade.errors.Wording;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs the measurements, and prints one table of ratios beside their targets. */
+public final class Suite {
+  private static final String COLONNADE = "COLONNADE";
+  private static final String UNCACHED = "UNCACHED";
+
+  private final boolean quick;
+  private final List<String> wanted;
+  private final Map<List<String>, Double> measured = new HashMap<>();
+
+  private Suite(List<String> arguments) {
+    this.quick = arguments.contains("--quick");
+    this.wanted = arguments.stream().filter(each -> !each.equals("--quick")).toList();
+  }
+
+  /** Takes {@code --quick}, and words that choose some of the lines. */
+  public static void main(String[] args) throws Exception {
+    Data.fresh("");
+    Data.build();
+    Leaderboard.checkAgreement();
+    System.out.println(
+        "| work | Colonnade | against | ratio | target | met | bare RocksDB |\n"
+            + "|---|--:|---|--:|---|---|--:|");
+    new Suite(List.of(args)).run();
+    Data.delete(Data.ROOT);
+  }
+
+  private void run() throws Exception {
+    int lines = quick ? 2_000_000 : 10_000_000;
+    againstPeer("top-10 of a random row", "Reads.topTen", COLONNADE, "SQLite", 10);
+    againstPeer("top-10 of a random row", "Reads.topTen", COLONNADE, "MVStore", 5);
+    againstPeer("top-10 with our cache off", "Reads.topTen", UNCACHED, "SQLite", 1.3);
+    againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
+    againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
+    againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
+    againstPeer("durable single writes, 8 threads", "Writes.single", COLONNADE, "SQLite", 2);
+    againstPeer(
+        "leaderboard: a change and ten top-10s",
+        "Boards.changeAndTenReads",
+        COLONNADE,
+        "SQLite",
+        3);
+    for (String store : List.of(COLONNADE, UNCACHED)) {
+      String cache = store.equals(UNCACHED) ? ", cache off" : "";
+      againstSelf(
+          "head after 1,000,000 changes" + cache,
+          "Boards.topTen",
+          store,
+          "changes",
+          1_000_000,
+          0,
+          "fresh",
+          2);
+      againstSelf(
+          "head of a row of " + Wording.number(lines) + cache,
+          "LongRows.topTen",
+          store,
+          "columns",
+          lines,
+          1000,
+          "of 1,000",
+          1.5);
+    }
+    String copy = "COPY of " + Wording.number(lines) + " lines";
+    if (isWanted(copy)) {
+      List<Processes.Cost> costs = Processes.copy(lines);
+      faster(copy, costs.get(0).seconds(), "SQLite", costs.get(1).seconds(), 1.5, "");
+    }
+    if (isWanted("start-up")) {
+      List<Double> seconds = Processes.startUp(quick ? 11 : 31);
+      slower(
+          "start-up and a top-10, whole process",
+          seconds.get(0),
+          "hello world",
+          seconds.get(1),
+          15);
+    }
+    if (isWanted("heap")) {
+      Map<String, Processes.Cost> tenth = Processes.inSmallHeap(lines / 10);
+      Processes.inSmallHeap(lines)
+          .forEach(
+              (work, cost) -> {
+                slower(
+                    work + ", 256 MB heap",
+                    cost.seconds(),
+                    "a tenth",
+                    requireNonNull(tenth.get(work)).seconds(),
+                    13);
+                row(
+                    work + ", resident",
+                    String.format("%.0f MiB", cost.residentMib()),
+                    "",
+                    "",
+                    "under 1 GB",
+                    cost.residentMib() < 1e9 / (1 << 20),
+                    "");
+              });
+    }
+  }
+
+  private void againstPeer(String work, String benchmark, String store, String peer, double target)
+      throws RunnerException {
+    if (isWanted(work)) {
+      String floor = benchmark.startsWith("Boards") ? "" : format(seconds(benchmark, "ROCKSDB"));
+      faster(
+          work,
+          seconds(benchmark, store),
+          peer,
+          seconds(benchmark, Ascii.toUpperCase(peer)),
+          target,
+          floor);
+    }
+  }
+
+  private void againstSelf(
+      String work,
+      String benchmark,
+      String store,
+      String parameter,
+      int large,
+      int small,
+      String base,
+      double most)
+      throws RunnerException {
+    if (isWanted(work)) {
+      slower(
+          work,
+          seconds(benchmark, store, parameter, "" + large),
+          base,
+          seconds(benchmark, store, parameter, "" + small),
+          most);
+    }
+  }
+
+  private boolean isWanted(String work) {
+    return wanted.isEmpty() || wanted.stream().anyMatch(work::contains);
+  }
+
+  /** Returns the wall time of one operation, from the median of JMH's iterations. */
+  private double seconds(String benchmark, String store, String... parameter)
+      throws RunnerException {
+    List<String> key = Lists.asList(benchmark, store, parameter);
+    Double known = measured.get(key);
+    if (known == null) {
+      ChainedOptionsBuilder options =
+          new OptionsBuilder()
+              .include("\\." + benchmark + "$")
+              .param("store", store)
+              .mode(Mode.Throughput)
+              .timeUnit(TimeUnit.SECONDS)
+              .forks(1)
+              .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
+              .warmupIterations(quick ? 3 : 4)
+              .warmupTime(TimeValue.seconds(1))
+              .measurementIterations(quick ? 3 : 7)
+              .measurementTime(TimeValue.seconds(1))
+              .shouldFailOnError(true)
+              .verbosity(VerboseMode.SILENT);
+      if (parameter.length > 0) {
+        options.param(parameter[0], parameter[1]);
+      }
+      known =
+          1
+              / new Runner(options.build())
+                  .runSingle()
+                  .getPrimaryResult()
+                  .getStatistics()
+                  .getPercentile(50);
+      measured.put(key, known);
+    }
+    return known;
+  }
+
+  private static void faster(
+      String work, double ours, String peer, double theirs, double target, String floor) {
+    row(
+        work,
+        format(ours),
+        peer + " " + format(theirs),
+        String.format("%.1f× faster", theirs / ours),
+        times(target),
+        theirs / ours >= target,
+        floor);
+  }
+
+  private static void slower(String work, double ours, String base, double theirs, double most) {
+    row(
+        work,
+        format(ours),
+        base + " " + format(theirs),
+        String.format("%.1f× as long", ours / theirs),
+        "at most " + times(most),
+        ours / theirs <= most,
+        "");
+  }
+
+  private static void row(
+      String work,
+      String ours,
+      String against,
+      String ratio,
+      String target,
+      boolean met,
+      String floor) {
+    System.out.println(
+        "| "
+            + String.join(" | ", work, ours, against, ratio, target, met ? "yes" : "no", floor)
+            + " |");
+  }
+
+  private static String times(double ratio) {
+    return BigDecimal.valueOf(ratio).stripTrailingZeros().toPlainString() + "×";
+  }
+
+  private static String format(double seconds) {
+    int unit = seconds >= 1 ? 0 : seconds >= 1e-3 ? 1 : 2;
+    return new BigDecimal(seconds * Math.pow(1000, unit), new MathContext(3)).toPlainString()
+        + " "
+        + List.of("s", "ms", "µs").get(unit);
+  }
+}
