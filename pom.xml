@@ -14,6 +14,7 @@
     <module>core</module>
     <module>ddl-parser</module>
     <module>query</module>
+    <module>modeler</module>
     <module>testkit</module>
     <module>engines/rocksdb</module>
     <module>cli</module>
@@ -51,6 +52,11 @@
       <dependency>
         <groupId>dev.colonnade</groupId>
         <artifactId>colonnade-query</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.colonnade</groupId>
+        <artifactId>colonnade-modeler</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>
-      <artifactId>colonnade-query</artifactId>
+      <artifactId>colonnade-modeler</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.colonnade</groupId>

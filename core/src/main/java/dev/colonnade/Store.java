@@ -17,7 +17,6 @@ import dev.colonnade.records.Verifier;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.values.Name;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -117,11 +116,7 @@ public final class Store implements AutoCloseable {
    * @throws InvalidInputException if there is none
    */
   public Family family(String name) {
-    int dot = name.indexOf('.');
-    boolean qualified = dot > 0 && schema().keyspaces().contains(Name.of(name.substring(0, dot)));
-    Name keyspace = qualified ? Name.of(name.substring(0, dot)) : null;
-    return family(
-        schema().resolve(keyspace, Name.of(name.substring(qualified ? dot + 1 : 0)), null).name());
+    return family(schema().resolve(name).name());
   }
 
   /** As {@link #family(String)}. */

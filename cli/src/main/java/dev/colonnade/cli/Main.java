@@ -81,6 +81,8 @@ public final class Main {
     Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
     commands.put("run", RunCommand::new);
     commands.put("apply", ApplyCommand::new);
+    commands.put("check", CheckCommand::new);
+    commands.put("design", DesignCommand::new);
     commands.put("clone", CloneCommand::new);
     commands.put("stats", StatsCommand::new);
     commands.put("verify", VerifyCommand::new);

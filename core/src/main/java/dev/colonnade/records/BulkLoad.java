@@ -75,15 +75,12 @@ public record BulkLoad(
     drafts.forEachRemaining(unused -> {});
     DistinctDrafts.Collision collision = requireNonNull(drafts.earliestCollision());
     return new InvalidInputException(
-        String.format(
-            "%ss %s and %s have the same key and name %s, so one would overwrite the other: %s of"
-                + " %s would be lost",
-            unit,
-            collision.first().origin(),
-            collision.second().origin(),
-            layout.describe(collision.first().toRecord(layout).identity()),
-            Wording.number(drafts.lost()),
-            Wording.count(drafts.total(), "record")),
+        collision.describe(layout, unit)
+            + ", so one would overwrite the other: "
+            + Wording.number(drafts.lost())
+            + " of "
+            + Wording.count(drafts.total(), "record")
+            + " would be lost",
         "add a field that tells them apart to the family's COLUMN",
         "duplicates");
   }

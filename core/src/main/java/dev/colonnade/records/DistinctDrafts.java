@@ -4,21 +4,40 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One draft for each key of a sorted run, with a count of those that this loses. */
 public final class DistinctDrafts extends AbstractIterator<Draft> {
   /** Two drafts with one key. */
-  public record Collision(Draft first, Draft second) {}
+  public record Collision(Draft first, Draft second) {
+    /** Names the two by their origins, each of which is a {@code unit}, and gives their key. */
+    public String describe(Layout layout, String unit) {
+      return unit
+          + "s "
+          + first.origin()
+          + " and "
+          + second.origin()
+          + " have the same key and name "
+          + layout.describe(first.toRecord(layout).identity());
+    }
+  }
 
   private final PeekingIterator<Draft> sorted;
   private final boolean keepLast;
+  private final Consumer<Collision> watcher;
   private long total;
   private long lost;
   private @Nullable Collision earliest;
 
   /** Of the drafts that share a key, the first is kept, or the last. */
   public DistinctDrafts(SortedDrafts sorted, boolean keepLast) {
+    this(sorted, keepLast, collision -> {});
+  }
+
+  /** As above; {@code watcher} hears of each draft that has the key of an earlier one. */
+  public DistinctDrafts(SortedDrafts sorted, boolean keepLast, Consumer<Collision> watcher) {
+    this.watcher = watcher;
     this.sorted = Iterators.peekingIterator(sorted);
     this.keepLast = keepLast;
   }
@@ -35,8 +54,10 @@ public final class DistinctDrafts extends AbstractIterator<Draft> {
       last = sorted.next();
       total++;
       lost++;
+      Collision collision = new Collision(first, last);
+      watcher.accept(collision);
       if (earliest == null || last.origin() < earliest.second().origin()) {
-        earliest = new Collision(first, last);
+        earliest = collision;
       }
     }
     return keepLast ? last : first;

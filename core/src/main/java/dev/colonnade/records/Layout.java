@@ -23,6 +23,7 @@ import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -143,6 +144,15 @@ public final class Layout {
   /** As above, from the row key followed by the column name, and the value. */
   public Draft draft(List<? extends @Nullable Object> key, Tuple value, long origin) {
     return encode(accept(0, key), schema.format().conform(value), origin);
+  }
+
+  /**
+   * For the layout of a view: returns what gives the entry of a record of its family, if it has
+   * one.
+   */
+  public Function<StoredRecord, @Nullable Draft> entriesOf(FamilySchema family, long origin) {
+    View view = new View(family, this);
+    return record -> view.draftOf(record, origin);
   }
 
   /** Encodes values that are known to be of their fields' types. */

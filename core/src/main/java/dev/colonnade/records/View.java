@@ -35,6 +35,13 @@ final class View {
    * Returns the entry for {@code record}, with its timestamp and expiry; or null if it has none.
    */
   @Nullable Cell entryOf(StoredRecord record) {
+    Draft draft = draftOf(record, 0);
+    return draft == null
+        ? null
+        : draft.toCell(record.cell().timestamp(), record.cell().expiresAt());
+  }
+
+  @Nullable Draft draftOf(StoredRecord record, long origin) {
     List<Object> identity = identityOf(record);
     if (identity == null) {
       return null;
@@ -47,10 +54,7 @@ final class View {
     if (named < sources.length && record.get(sources[named]) instanceof List<?> extras) {
       values.addAll(extras);
     }
-    Cell cell = record.cell();
-    return layout
-        .encode(identity, Tuple.copyOf(values), 0)
-        .toCell(cell.timestamp(), cell.expiresAt());
+    return layout.encode(identity, Tuple.copyOf(values), origin);
   }
 
   /** A record with a null in the view's key or name is not in the view. */

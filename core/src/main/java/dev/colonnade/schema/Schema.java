@@ -85,29 +85,48 @@ public final class Schema {
    * @throws InvalidInputException if there is none, or several
    */
   public Definition resolve(@Nullable Name keyspace, Name name, @Nullable Name selected) {
-    Name first = keyspace != null ? keyspace : selected;
-    Definition direct = first == null ? null : definitions.get(new QualifiedName(first, name));
-    if (direct != null) {
-      return direct;
-    } else if (keyspace != null) {
+    Optional<Definition> found = lookUp(keyspace, name, selected);
+    if (found.isEmpty() && keyspace != null) {
       checkKeyspace(keyspace);
     }
-    List<Definition> visible =
-        definitions.values().stream()
-            .filter(each -> keyspace == null || each.name().keyspace().equals(keyspace))
-            .toList();
+    return found.orElseThrow(
+        () ->
+            new InvalidInputException(
+                "no column family, view or query is named '" + name + "'",
+                Wording.suggest(
+                    name.toString(),
+                    definitions.keySet().stream()
+                        .filter(each -> keyspace == null || each.keyspace().equals(keyspace))
+                        .map(QualifiedName::name)
+                        .toList())));
+  }
+
+  /** As above, for {@code keyspace.name} or a name that is unambiguous without its keyspace. */
+  public Definition resolve(String name) {
+    int dot = name.indexOf('.');
+    boolean qualified = dot > 0 && keyspaces.contains(Name.of(name.substring(0, dot)));
+    return resolve(
+        qualified ? Name.of(name.substring(0, dot)) : null,
+        Name.of(name.substring(qualified ? dot + 1 : 0)),
+        null);
+  }
+
+  /** As {@link #resolve(Name, Name, Name)}, but empty if there is none. */
+  public Optional<Definition> lookUp(@Nullable Name keyspace, Name name, @Nullable Name selected) {
+    Name first = keyspace != null ? keyspace : selected;
+    Optional<Definition> direct =
+        first == null ? Optional.empty() : find(new QualifiedName(first, name));
+    if (direct.isPresent() || keyspace != null) {
+      return direct;
+    }
     List<Definition> matches =
-        visible.stream().filter(each -> each.name().name().equals(name)).toList();
-    if (matches.isEmpty()) {
-      throw new InvalidInputException(
-          "no column family, view or query is named '" + name + "'",
-          Wording.suggest(name.toString(), Lists.transform(visible, each -> each.name().name())));
-    } else if (matches.size() > 1) {
+        keyspaces.stream().flatMap(each -> find(new QualifiedName(each, name)).stream()).toList();
+    if (matches.size() > 1) {
       throw new InvalidInputException(
           "several keyspaces have a '" + name + "'",
           "write one of: " + Wording.list(Lists.transform(matches, Definition::name)));
     }
-    return matches.get(0);
+    return matches.stream().findFirst();
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ClauseContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ClausesContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.CreateEntityContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateFamilyContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateViewContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.EntryContext;
@@ -122,6 +123,40 @@ final class Declaration {
         name, node.ifNotExists() != null, family, view, List.copyOf(written), terms.place(node));
   }
 
+  SchemaStatement entity(CreateEntityContext node) {
+    Reference name = terms.reference(node.reference());
+    index(node.clauses());
+    List<KeyField> key = read(ColonnadeParser.KEY, this::keyField);
+    List<Field> values = read(ColonnadeParser.VALUE, this::valueField);
+    if (entries(ColonnadeParser.KEY).isEmpty()
+        || clauses.containsKey(ColonnadeParser.COLUMN)
+        || bucket != null
+        || open) {
+      faults.add(
+          name.place(),
+          "an entity has a KEY of fields that identify it, and perhaps a VALUE of named ones",
+          "how it is stored is for 'colonnade design' to say");
+    }
+    faults.throwIfAny();
+    List<SchemaStatement.Link> links =
+        node.link().stream()
+            .map(
+                link ->
+                    new SchemaStatement.Link(
+                        terms.reference(link.reference()),
+                        link.alias == null ? null : terms.identifier(link.alias),
+                        terms.identifiers(link.names())))
+            .toList();
+    try {
+      FamilySchema shape =
+          new FamilySchema(
+              provisional(name), key, null, List.of(), 0, new TupleFormat(values, false, 0), 0);
+      return new SchemaStatement.CreateEntity(name, shape, links, terms.place(node));
+    } catch (InvalidInputException e) {
+      throw Identifier.placeOf(e, written, name.place()).blame(e);
+    }
+  }
+
   private static QualifiedName provisional(Reference name) {
     return new QualifiedName(Schema.MAIN, name.name());
   }
@@ -201,7 +236,7 @@ final class Declaration {
   }
 
   private Bucket bucket(EntryContext entry, int clause) {
-    Identifier unit = terms.identifier(entry.field);
+    Identifier unit = terms.identifier(entry.declared);
     Identifier field = terms.identifier(entry.bucketed);
     written.add(field);
     if (clause != ColonnadeParser.KEY) {
@@ -253,7 +288,7 @@ final class Declaration {
   }
 
   private Name nameOf(EntryContext entry) {
-    Identifier name = terms.identifier(entry.field);
+    Identifier name = terms.identifier(entry.declared);
     written.add(name);
     return name.name();
   }
@@ -267,9 +302,9 @@ final class Declaration {
   private FieldType typeOf(EntryContext entry) {
     if (entry.typeName() == null) {
       throw terms
-          .place(entry.field)
+          .place(entry.declared)
           .error(
-              "'" + entry.field.getText() + "' has no type",
+              "'" + entry.declared.getText() + "' has no type",
               "write one after it, such as string, integer or UTF8Type");
     }
     Identifier name = terms.identifier(entry.typeName());

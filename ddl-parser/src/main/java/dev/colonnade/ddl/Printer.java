@@ -167,7 +167,8 @@ public final class Printer {
         .collect(joining(",\n", "(\n", "\n)"));
   }
 
-  private static String print(Field field) {
+  /** Returns a field of a VALUE. */
+  public static String print(Field field) {
     return print(field.name())
         + " "
         + print(field.type())
@@ -182,7 +183,8 @@ public final class Printer {
     return Values.toLiteral(nonFinite ? value.toString() : value);
   }
 
-  private static String print(FieldType type) {
+  /** Returns a type, with its collation. */
+  public static String print(FieldType type) {
     // A plug-in may have any name, and keywords are not type names.
     boolean plain =
         type.name().endsWith("Type") || Ascii.toLowerCase(type.name()).equals(type.name());

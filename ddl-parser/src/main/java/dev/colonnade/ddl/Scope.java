@@ -17,16 +17,49 @@ import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the names in a statement can mean: a schema, and the keyspace that is in use. Immutable.
  *
  * @param selected the keyspace of the last USE or CREATE KEYSPACE, if any
+ * @param entities the shapes of the entities that have been declared, which are no part of the
+ *     schema
  */
-public record Scope(Schema schema, @Nullable Name selected) {
+public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
   /** Where a script starts when there is no store. */
   public static final Scope EMPTY = new Scope(Schema.empty(), null);
+
+  /** A scope with no entities. */
+  public Scope(Schema schema, @Nullable Name selected) {
+    this(schema, selected, Schema.empty());
+  }
+
+  /** Returns the same scope over another schema. */
+  public Scope withSchema(Schema other) {
+    return new Scope(other, selected, entities);
+  }
+
+  /** As {@link #resolve}, but empty if nothing has this name. */
+  public Optional<Definition> find(Reference name) {
+    return find(schema, name);
+  }
+
+  private Optional<Definition> find(Schema among, Reference name) {
+    return name.place().check(() -> among.lookUp(name.keyspace(), name.name(), selected));
+  }
+
+  /** Returns the shape of the entity of this name, if there is one. */
+  public Optional<FamilySchema> findEntity(Reference name) {
+    return find(entities, name).map(FamilySchema.class::cast);
+  }
+
+  /** Returns whether a name means an entity. A family or view of that name comes first. */
+  public boolean namesEntity(Reference name) {
+    return findEntity(name).isPresent()
+        && find(name).filter(found -> !(found instanceof NamedQuery)).isEmpty();
+  }
 
   /**
    * Finds what a name refers to.
@@ -50,9 +83,23 @@ public record Scope(Schema schema, @Nullable Name selected) {
   public Scope after(SchemaStatement statement) {
     if (statement instanceof SchemaStatement.CreateKeyspace create) {
       Name name = create.name().name();
-      return new Scope(create.name().place().check(() -> schema.withKeyspace(name)), name);
+      return new Scope(
+          create.name().place().check(() -> schema.withKeyspace(name)), name, entities);
     } else if (statement instanceof SchemaStatement.Use use) {
-      return new Scope(schema, keyspace(use.keyspace().name(), use.keyspace().place()));
+      return new Scope(schema, keyspace(use.keyspace().name(), use.keyspace().place()), entities);
+    } else if (statement instanceof SchemaStatement.CreateEntity create) {
+      FamilySchema shape = create.shape().named(qualify(create.name(), Schema.MAIN));
+      if (entities.find(shape.name()).filter(other -> !other.equals(shape)).isPresent()) {
+        throw create
+            .name()
+            .place()
+            .error("a different entity named '" + create.name().name() + "' exists", "keep one");
+      }
+      return new Scope(schema, selected, entities.with(shape));
+    } else if (statement instanceof SchemaStatement.Expect
+        || (statement instanceof SchemaStatement.CreateQuery create
+            && namesEntity(create.select().from()))) {
+      return this;
     } else if (statement instanceof SchemaStatement.CreateFamily create) {
       FamilySchema family = create.family().named(qualify(create.name(), Schema.MAIN));
       return create(family, create.ifNotExists(), List.of(), create.name().place());
@@ -88,7 +135,11 @@ public record Scope(Schema schema, @Nullable Name selected) {
     return drop((SchemaStatement.Drop) statement);
   }
 
-  private QualifiedName qualify(Reference name, Name fallback) {
+  /**
+   * Returns the name that a CREATE gives; with no keyspace written or selected, in {@code
+   * fallback}.
+   */
+  public QualifiedName qualify(Reference name, Name fallback) {
     Name keyspace =
         name.keyspace() != null ? name.keyspace() : requireNonNullElse(selected, fallback);
     return new QualifiedName(keyspace(keyspace, name.place()), name.name());
@@ -111,7 +162,7 @@ public record Scope(Schema schema, @Nullable Name selected) {
     try {
       return ifNotExists && schema.find(definition.name()).isPresent()
           ? this
-          : new Scope(schema.with(definition), selected);
+          : withSchema(schema.with(definition));
     } catch (InvalidInputException e) {
       throw Identifier.placeOf(e, fields, place).blame(e);
     }
@@ -124,7 +175,9 @@ public record Scope(Schema schema, @Nullable Name selected) {
     }
     Name name = keyspace(drop.name().name(), place);
     return new Scope(
-        place.check(() -> schema.withoutKeyspace(name)), name.equals(selected) ? null : selected);
+        place.check(() -> schema.withoutKeyspace(name)),
+        name.equals(selected) ? null : selected,
+        entities);
   }
 
   /**
@@ -133,17 +186,11 @@ public record Scope(Schema schema, @Nullable Name selected) {
   private Scope drop(SchemaStatement.Drop drop) {
     Reference written = drop.name();
     Name keyspace = written.keyspace() != null ? written.keyspace() : selected;
-    boolean exists =
-        schema.definitions().stream()
-            .map(Definition::name)
-            .anyMatch(
-                each ->
-                    each.name().equals(written.name())
-                        && (keyspace == null || each.keyspace().equals(keyspace)));
-    if (drop.ifExists() && !exists) {
+    Reference confined = new Reference(keyspace, written.name(), written.place());
+    if (drop.ifExists() && find(confined).isEmpty()) {
       return this;
     }
-    Definition found = resolve(new Reference(keyspace, written.name(), written.place()));
+    Definition found = resolve(confined);
     if (!drop.kind().isInstance(found)) {
       throw written
           .place()
@@ -151,6 +198,6 @@ public record Scope(Schema schema, @Nullable Name selected) {
               "'" + written.name() + "' is a " + found.noun(),
               "write DROP " + Ascii.toUpperCase(found.noun()));
     }
-    return new Scope(written.place().check(() -> schema.without(found.name())), selected);
+    return withSchema(written.place().check(() -> schema.without(found.name())));
   }
 }

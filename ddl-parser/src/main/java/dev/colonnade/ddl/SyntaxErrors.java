@@ -23,6 +23,14 @@ final class SyntaxErrors {
           .put(
               "CREATE VIEW",
               "CREATE VIEW name FROM family (KEY (field, …), COLUMN (field [DESC], …))")
+          .put(
+              "CREATE ENTITY",
+              "CREATE ENTITY name (KEY (field type, …), VALUE (field type, …)) [REFERENCES entity,"
+                  + " …]")
+          .put(
+              "EXPECT",
+              "EXPECT name (RECORDS n [PER DAY], field DISTINCT n, field BYTES n) [UNIQUE (field,"
+                  + " …)] [FOR n DAYS]")
           .put("CREATE QUERY", "CREATE QUERY name AS SELECT …")
           .put(
               "CREATE",

@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CountContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.FactorContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.FieldContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.LiteralContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.NamesContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ProductContext;
@@ -61,6 +62,12 @@ final class Terms {
   Reference reference(ReferenceContext node) {
     Name keyspace = node.name().size() > 1 ? identifier(node.name(0)).name() : null;
     return new Reference(keyspace, identifier(Iterables.getLast(node.name())).name(), place(node));
+  }
+
+  Identifier field(FieldContext node) {
+    Name qualifier = node.name().size() > 1 ? identifier(node.name(0)).name() : null;
+    return new Identifier(
+        qualifier, identifier(Iterables.getLast(node.name())).name(), place(node));
   }
 
   List<Identifier> identifiers(@Nullable NamesContext node) {

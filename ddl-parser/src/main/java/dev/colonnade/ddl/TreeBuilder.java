@@ -67,6 +67,10 @@ final class TreeBuilder {
           query.ifNotExists() != null,
           select(query.select()),
           place);
+    } else if (node.createEntity() != null) {
+      return new Declaration(terms).entity(node.createEntity());
+    } else if (node.expect() != null) {
+      return Expectation.read(node.expect(), terms);
     } else if (node.drop() != null) {
       return drop(node.drop());
     } else if (node.insert() != null) {
@@ -173,12 +177,12 @@ final class TreeBuilder {
         node.selector().stream().map(this::selector).toList(),
         terms.reference(node.reference()),
         where(node.where()),
-        terms.identifiers(node.names()),
+        node.field().stream().map(terms::field).toList(),
         node.ordering().stream()
             .map(
                 each ->
                     new Select.Ordering(
-                        terms.identifier(each.name()),
+                        terms.field(each.field()),
                         each.DESC() == null ? Direction.ASC : Direction.DESC))
             .toList(),
         limit(node.perRow),
@@ -193,7 +197,7 @@ final class TreeBuilder {
   private Select.Selector selector(SelectorContext node) {
     Place place = terms.place(node);
     Identifier alias = node.alias == null ? null : terms.identifier(node.alias);
-    Identifier field = node.field == null ? null : terms.identifier(node.field);
+    Identifier field = node.field() == null ? null : terms.field(node.field());
     Literal literal = node.literal() == null ? null : terms.literal(node.literal());
     if (node.function != null) {
       Select.Output function = function(terms.identifier(node.function).name(), place);
@@ -243,7 +247,7 @@ final class TreeBuilder {
   }
 
   private Stream<Condition> condition(ConditionContext node) {
-    Identifier field = terms.identifier(node.name());
+    Identifier field = terms.field(node.field());
     List<Literal> values =
         terms.literals(node.row() != null ? node.row().literal() : node.literal());
     if (node.BETWEEN() != null) {

@@ -8,20 +8,20 @@ import dev.colonnade.query.plan.Planner;
 import dev.colonnade.records.Database;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.NamedQuery;
-import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
-/** What a CREATE, DROP or USE did, and which keyspace is in use after it. */
-record SchemaChange(Result.Done result, @Nullable Name selected) {
+/** What a CREATE, DROP or USE did, and what names mean after it. */
+record SchemaChange(Result.Done result, Scope scope) {
 
-  static SchemaChange make(SchemaStatement statement, Database database, @Nullable Name selected) {
+  static SchemaChange make(SchemaStatement statement, Database database, Scope names) {
     List<Scope> scopes = new ArrayList<>();
     database.alter(
         schema -> {
-          Scope before = new Scope(schema, selected);
-          if (statement instanceof SchemaStatement.CreateQuery create) {
+          Scope before = names.withSchema(schema);
+          if (statement instanceof SchemaStatement.CreateQuery create
+              && !before.namesEntity(create.select().from())) {
             Planner.plan(create.select(), before);
           }
           scopes.addAll(List.of(before, before.after(statement)));
@@ -40,10 +40,12 @@ record SchemaChange(Result.Done result, @Nullable Name selected) {
     String message =
         !steps.isEmpty()
             ? "done: " + Wording.list(steps)
-            : after.equals(before) ? "nothing to do" : "using " + after.selected();
+            : Objects.equals(after.selected(), before.selected())
+                ? "nothing to do"
+                : "using " + after.selected();
     return new SchemaChange(
         new Result.Done(
             0, warnings.isEmpty() ? message : String.join("\n", warnings), !warnings.isEmpty()),
-        after.selected());
+        after);
   }
 }

@@ -69,7 +69,9 @@ public final class Session {
   private final Supplier<TimeUuids> timeUuids;
   private final Supplier<Cache<Source, Prepared>> prepared =
       Suppliers.memoize(() -> CacheBuilder.newBuilder().maximumSize(256).build());
-  private volatile @Nullable Name selected;
+
+  /** Its schema is the one of the last change made here, and may be out of date. */
+  private volatile Scope names = Scope.EMPTY;
 
   private Session(Database database, CopyStreams streams) {
     this.database = database;
@@ -123,7 +125,7 @@ public final class Session {
 
   /** Returns what names mean in this session now. */
   public Scope scope() {
-    return new Scope(database.catalog().schema(), selected);
+    return names.withSchema(database.catalog().schema());
   }
 
   private Statement prepare(Source source, int given) {
@@ -168,14 +170,15 @@ public final class Session {
   private Result dispatch(Statement statement, Literals literals) {
     if (statement instanceof Select || statement instanceof Statement.Execute) {
       Map.Entry<Select, Literals> query = bind(statement, literals);
-      return new Reads(database, selected).run(query.getKey(), query.getValue());
+      return new Reads(database, names.selected()).run(query.getKey(), query.getValue());
     } else if (statement instanceof Statement.Explain explain) {
       Map.Entry<Select, Literals> query = bind(explain.query(), literals);
       return new Result.Text(
-          new Reads(database, selected).explain(query.getKey(), query.getValue()::resolveIfGiven));
+          new Reads(database, names.selected())
+              .explain(query.getKey(), query.getValue()::resolveIfGiven));
     } else if (statement instanceof SchemaStatement change) {
-      SchemaChange made = SchemaChange.make(change, database, selected);
-      selected = made.selected();
+      SchemaChange made = SchemaChange.make(change, database, names);
+      names = made.scope();
       return made.result();
     } else if (statement instanceof Statement.Insert insert) {
       return insert(insert, literals);
@@ -230,7 +233,7 @@ public final class Session {
     if (insert.select() == null) {
       return inserts.fromValues();
     }
-    try (Rows results = new Reads(database, selected).run(insert.select(), literals)) {
+    try (Rows results = new Reads(database, names.selected()).run(insert.select(), literals)) {
       return inserts.fromResults(results);
     }
   }

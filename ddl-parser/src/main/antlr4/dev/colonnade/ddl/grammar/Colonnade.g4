@@ -10,6 +10,7 @@ single : statement EOF ;
 
 statement
     : createKeyspace | use | createFamily | createView | createQuery | drop
+    | createEntity | expect
     | insert | update | delete | select | copy | execute | explain | describe
     ;
 
@@ -28,11 +29,22 @@ ifExists    : IF EXISTS ;
 // One form of entry serves every clause, so that a misplaced word gets its own explanation.
 clauses  : '(' clause (',' clause)* ','? ')' ;
 clause   : kind=(KEY | SUPERCOLUMN | COLUMN | VALUE) '(' (entry (',' entry)* ','?)? ')' ;
-entry    : ELLIPSIS | field=name ('(' bucketed=name ')' | typeName? modifier*) ;
+entry    : ELLIPSIS | declared=name ('(' bucketed=name ')' | typeName? modifier*) ;
 modifier : ASC | DESC | NOT? NULL | DEFAULT literal | COLLATE (STRING | name) ;
 typeName : IDENTIFIER | QUOTED_IDENTIFIER | TIMESTAMP ;
 settings : WITH setting (AND setting)* ;
 setting  : (name | NULL) '=' literal ;
+
+// Modeling
+
+createEntity : CREATE ENTITY reference clauses (REFERENCES link (',' link)* ','?)? ;
+link         : reference (AS alias=name)? ('(' names ')')? ;
+expect       : EXPECT reference (facts | unique | horizon)+ ;
+facts        : '(' fact (',' fact)* ','? ')' ;
+fact         : RECORDS amount | field (DISTINCT amount (BYTES NUMBER)? | BYTES NUMBER (DISTINCT amount)?) ;
+amount       : NUMBER (PER unit=name)? ;
+unique       : UNIQUE '(' names ')' ;
+horizon      : FOR NUMBER unit=name ;
 
 // Data
 
@@ -52,18 +64,18 @@ explain    : EXPLAIN (select | execute) ;
 describe   : DESCRIBE reference? ;
 
 select
-    : SELECT selector (',' selector)* FROM reference where? (GROUP BY names)?
+    : SELECT selector (',' selector)* FROM reference where? (GROUP BY field (',' field)*)?
       (ORDER BY ordering (',' ordering)*)? (PER ROW perRow=limit)? total=limit?
     ;
-selector : '*' | (function=name '(' ('*' | field=name) ')' | field=name | literal) (AS alias=name)? ;
-ordering : name (ASC | DESC)? ;
+selector : '*' | (function=name '(' ('*' | field) ')' | field | literal) (AS alias=name)? ;
+ordering : field (ASC | DESC)? ;
 limit    : LIMIT count (WITH TIES)? ;
 count    : '-'? NUMBER | '?' ;
 
 where      : WHERE conditions ;
 conditions : condition (AND condition)* ;
 condition
-    : name
+    : field
       ( operator=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=' | LIKE) literal
       | operator=BETWEEN literal AND literal
       | operator=IN row
@@ -86,13 +98,15 @@ literal
 
 names     : name (',' name)* ;
 reference : name ('.' name)? ;
+field     : name ('.' name)? ;
 name
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | AND | AS | ASC | BETWEEN | BY | COLLATE | COLUMN | COPY | CREATE | DEFAULT | DELETE | DESC
-    | DESCRIBE | DROP | EXECUTE | EXISTS | EXPLAIN | FAMILY | GROUP | IF | IN | INSERT | INTO
-    | IS | KEY | KEYSPACE | LIKE | LIMIT | NOT | ORDER | PER | QUERY | ROW | SET | STDIN | STDOUT
-    | SUPER | SUPERCOLUMN | TIES | TIMESTAMP | TO | TTL | UPDATE | USE | USING | VALUE
-    | VALUES | VIEW | WITH
+    | AND | AS | ASC | BETWEEN | BY | BYTES | COLLATE | COLUMN | COPY | CREATE | DEFAULT
+    | DELETE | DESC | DESCRIBE | DISTINCT | DROP | ENTITY | EXECUTE | EXISTS | EXPECT
+    | EXPLAIN | FAMILY | FOR | GROUP | IF | IN | INSERT | INTO | IS | KEY | KEYSPACE | LIKE
+    | LIMIT | NOT | ORDER | PER | QUERY | RECORDS | REFERENCES | ROW | SET | STDIN | STDOUT
+    | SUPER | SUPERCOLUMN | TIES | TIMESTAMP | TO | TTL | UNIQUE | UPDATE | USE | USING
+    | VALUE | VALUES | VIEW | WITH
     ;
 
 AND : 'AND' ;
@@ -100,6 +114,7 @@ AS : 'AS' ;
 ASC : 'ASC' ;
 BETWEEN : 'BETWEEN' ;
 BY : 'BY' ;
+BYTES : 'BYTES' ;
 COLLATE : 'COLLATE' ;
 COLUMN : 'COLUMN' ;
 COPY : 'COPY' ;
@@ -108,12 +123,16 @@ DEFAULT : 'DEFAULT' ;
 DELETE : 'DELETE' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
+DISTINCT : 'DISTINCT' ;
 DROP : 'DROP' ;
+ENTITY : 'ENTITY' ;
 EXECUTE : 'EXECUTE' ;
 EXISTS : 'EXISTS' ;
+EXPECT : 'EXPECT' ;
 EXPLAIN : 'EXPLAIN' ;
 FALSE : 'FALSE' ;
 FAMILY : 'FAMILY' ;
+FOR : 'FOR' ;
 FROM : 'FROM' ;
 GROUP : 'GROUP' ;
 IF : 'IF' ;
@@ -130,6 +149,8 @@ NULL : 'NULL' ;
 ORDER : 'ORDER' ;
 PER : 'PER' ;
 QUERY : 'QUERY' ;
+RECORDS : 'RECORDS' ;
+REFERENCES : 'REFERENCES' ;
 ROW : 'ROW' ;
 SELECT : 'SELECT' ;
 SET : 'SET' ;
@@ -142,6 +163,7 @@ TIMESTAMP : 'TIMESTAMP' ;
 TO : 'TO' ;
 TRUE : 'TRUE' ;
 TTL : 'TTL' ;
+UNIQUE : 'UNIQUE' ;
 UPDATE : 'UPDATE' ;
 USE : 'USE' ;
 USING : 'USING' ;

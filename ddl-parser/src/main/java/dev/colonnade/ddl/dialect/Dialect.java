@@ -1,6 +1,7 @@
 package dev.colonnade.ddl.dialect;
 
 import com.google.common.base.Ascii;
+
 /** The languages that a schema file can be in. */
 public enum Dialect {
   DDL,

@@ -1,17 +1,18 @@
 package dev.colonnade.ddl.dialect;
 
+import com.google.common.collect.Maps;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Diagnostic;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import dev.colonnade.values.Name;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.ddl.source.ScriptException;
-import java.util.Set;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What some files say, in whatever dialects.
  *
@@ -30,11 +31,13 @@ public record Reading(
   public record CqlTable(Set<Name> indexed, Set<Name> statics) {}
 
   /**
-   * Reads files, each in the dialect {@code from}, or if that is null in the one that its name suggests.
+   * Reads files, each in the dialect {@code from}, or if that is null in the one that its name
+   * suggests.
    *
    * @throws ScriptException with all the faults that can be found
    */
   public static Reading of(List<Source> sources, @Nullable Dialect from) {
-    return new Reading(Ddl.parseAll(sources), List.of(), Maps.toMap(sources, source -> Dialect.DDL), Map.of());
+    return new Reading(
+        Ddl.parseAll(sources), List.of(), Maps.toMap(sources, source -> Dialect.DDL), Map.of());
   }
 }

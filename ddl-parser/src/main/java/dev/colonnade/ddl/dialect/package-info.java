@@ -1,4 +1,6 @@
-/** Reads the schema files of Cassandra, old and new, as statements of our own language; writes CQL. */
+/**
+ * Reads the schema files of Cassandra, old and new, as statements of our own language; writes CQL.
+ */
 @NullMarked
 package dev.colonnade.ddl.dialect;
 

@@ -5,9 +5,19 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Name;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A name, where it was written. */
-public record Identifier(Name name, Place place) {
+/**
+ * A name, where it was written.
+ *
+ * @param qualifier for a field in a SELECT, the entity or family that was written before it
+ */
+public record Identifier(@Nullable Name qualifier, Name name, Place place) {
+  /** A name with nothing before it. */
+  public Identifier(Name name, Place place) {
+    this(null, name, place);
+  }
+
   /**
    * Returns the place of the last of {@code written} that a refusal is about, or else {@code
    * fallback}.
@@ -24,6 +34,6 @@ public record Identifier(Name name, Place place) {
 
   @Override
   public String toString() {
-    return name.toString();
+    return (qualifier == null ? "" : qualifier + ".") + name;
   }
 }

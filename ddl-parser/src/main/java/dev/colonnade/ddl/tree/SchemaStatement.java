@@ -4,7 +4,9 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.ViewSchema;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A statement that changes the schema, or which keyspace is selected. */
 public sealed interface SchemaStatement extends Statement {
@@ -33,6 +35,26 @@ public sealed interface SchemaStatement extends Statement {
   /** CREATE QUERY. */
   record CreateQuery(Reference name, boolean ifNotExists, Select select, Place place)
       implements SchemaStatement {}
+
+  /** CREATE ENTITY, which a store ignores. The keyspace in {@code shape} is provisional. */
+  record CreateEntity(Reference name, FamilySchema shape, List<Link> links, Place place)
+      implements SchemaStatement {}
+
+  /** One REFERENCES. {@code fields} is empty if the key's fields have their own names. */
+  record Link(Reference entity, @Nullable Identifier alias, List<Identifier> fields) {}
+
+  /** EXPECT, which a store ignores. {@code horizon} follows FOR. */
+  record Expect(
+      Reference subject,
+      @Nullable Amount records,
+      List<FieldFact> fields,
+      List<List<Identifier>> unique,
+      @Nullable Duration horizon,
+      Place place)
+      implements SchemaStatement {}
+
+  /** What an EXPECT says of one field. */
+  record FieldFact(Identifier field, @Nullable Amount distinct, @Nullable Double bytes) {}
 
   /** DROP KEYSPACE. */
   record DropKeyspace(Identifier name, boolean ifExists, Place place) implements SchemaStatement {}

@@ -1,9 +1,11 @@
 package dev.colonnade.ddl.tree;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.source.Place;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A SELECT. */
@@ -70,6 +72,16 @@ public record Select(
   /** Returns the same SELECT on another family. */
   public Select withFrom(Reference other) {
     return new Select(selectors, other, where, groupBy, orderBy, perRowLimit, limit, place);
+  }
+
+  /** Returns every mention of a field. */
+  public List<Identifier> fields() {
+    return Streams.concat(
+            selectors.stream().flatMap(selector -> Stream.ofNullable(selector.field())),
+            where.stream().map(Condition::field),
+            groupBy.stream(),
+            orderBy.stream().map(Ordering::field))
+        .toList();
   }
 
   /** Returns whether any selector has this output. */

@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.records.BulkLoad;
 import dev.colonnade.records.Database;
+import dev.colonnade.records.Draft;
 import dev.colonnade.records.Layout;
 import dev.colonnade.records.WriteOptions;
 import java.io.IOException;
@@ -23,7 +25,9 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one COPY. */
@@ -52,12 +56,46 @@ public final class Copier {
     this.database = database;
     this.copy = copy;
     this.layout = layout;
-    this.options = new CopyOptions(copy, layout.schema(), literals);
+    this.options =
+        new CopyOptions(
+            copy.file() == null ? null : copy.file().text(),
+            copy.isImport(),
+            copy.settings(),
+            layout.schema(),
+            literals);
     this.streams = streams;
     this.shownName =
         copy.file() != null
             ? Wording.visible(copy.file().text())
             : copy.isImport() ? "STDIN" : "STDOUT";
+  }
+
+  /**
+   * Reads a file as COPY would, and writes nothing. {@code use} takes what the origins of the
+   * drafts count, such as "line", and the drafts.
+   *
+   * @throws InvalidInputException if the file is wrong, or cannot be read
+   */
+  public static <T> T read(
+      Path file,
+      Layout layout,
+      List<Setting> settings,
+      BiFunction<String, Iterator<Draft>, T> use) {
+    CopyOptions options =
+        new CopyOptions(
+            file.toString(), /* isImport= */ true, settings, layout.schema(), Literals.CONSTANT);
+    try (Importer records = Importer.open(file, layout, options)) {
+      return use.apply(options.format.unit(), records);
+    } catch (IOException | UncheckedIOException e) {
+      throw new InvalidInputException(
+          "cannot read "
+              + file
+              + ": "
+              + Wording.reason(
+                  e instanceof IOException io ? io : (IOException) requireNonNull(e.getCause())));
+    } catch (InvalidInputException e) {
+      throw e.at(file.toString());
+    }
   }
 
   /**

@@ -9,7 +9,6 @@ import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Setting;
-import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.records.BulkLoad;
@@ -56,34 +55,34 @@ final class CopyOptions {
   private final Literals literals;
   private final Set<Integer> claimed = new HashSet<>();
 
-  CopyOptions(Statement.Copy copy, FamilySchema family, Literals literals) {
+  /** {@code file} is null for a standard stream. */
+  CopyOptions(
+      @Nullable String file,
+      boolean isImport,
+      List<Setting> settings,
+      FamilySchema family,
+      Literals literals) {
     this.family = family;
     this.literals = literals;
-    copy.settings()
-        .forEach(
-            each ->
-                given.put(
-                    Ascii.toLowerCase(each.name().toString()), literals.resolve(each.value())));
+    settings.forEach(
+        each ->
+            given.put(Ascii.toLowerCase(each.name().toString()), literals.resolve(each.value())));
     String extension =
-        copy.file() == null
-            ? ""
-            : Ascii.toLowerCase(com.google.common.io.Files.getFileExtension(copy.file().text()));
-    if (copy.file() != null && WORKBOOKS.contains(extension) && !given.containsKey("format")) {
-      throw copy.file()
-          .place()
-          .error(
-              "COPY does not take ." + extension + " files",
-              "use CSV, which every spreadsheet opens and saves");
+        file == null ? "" : Ascii.toLowerCase(com.google.common.io.Files.getFileExtension(file));
+    if (WORKBOOKS.contains(extension) && !given.containsKey("format")) {
+      throw new InvalidInputException(
+          "COPY does not take ." + extension + " files",
+          "use CSV, which every spreadsheet opens and saves");
     }
     format =
         requireNonNullElse(
             choice("format", List.of(FileFormat.values())), FileFormat.ofExtension(extension));
-    checkNames(copy);
+    checkNames(settings, isImport);
     Character written = read("delimiter", this::delimiterOf);
     delimiter =
-        written == null && !copy.isImport() && extension.equals("tsv") ? (Character) '\t' : written;
+        written == null && !isImport && extension.equals("tsv") ? (Character) '\t' : written;
     encoding = requireNonNullElse(read("encoding", this::charsetOf), UTF_8);
-    if (!copy.isImport() && !encoding.canEncode()) {
+    if (!isImport && !encoding.canEncode()) {
       throw requireNonNull(given.get("encoding"))
           .place()
           .error(encoding + " can be read but not written", "leave the encoding at UTF-8");
@@ -115,9 +114,9 @@ final class CopyOptions {
     return claimed.contains(field) && !headerOfField.containsKey(field);
   }
 
-  private void checkNames(Statement.Copy copy) {
-    List<String> known = format.options(copy.isImport());
-    for (Setting setting : copy.settings()) {
+  private void checkNames(List<Setting> settings, boolean isImport) {
+    List<String> known = format.options(isImport);
+    for (Setting setting : settings) {
       String name = Ascii.toLowerCase(setting.name().toString());
       if (!known.contains(name)) {
         throw setting
@@ -125,7 +124,7 @@ final class CopyOptions {
             .place()
             .error(
                 "COPY "
-                    + (copy.isImport() ? "FROM" : "TO")
+                    + (isImport ? "FROM" : "TO")
                     + " a "
                     + format
                     + " file has no option '"

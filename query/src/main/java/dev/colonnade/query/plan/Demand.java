@@ -22,6 +22,15 @@ import java.util.stream.Stream;
 record Demand(Select select, FamilySchema family, Where where, Set<Name> fields) {
 
   static Demand of(Select select, FamilySchema family) {
+    for (Identifier field : select.fields()) {
+      if (field.qualifier() != null && !field.qualifier().equals(select.from().name())) {
+        throw field
+            .place()
+            .error(
+                "a SELECT on a family sees only the fields of that family",
+                "there are no joins; 'colonnade design' makes families from entities");
+      }
+    }
     Where where = new Where(select.where(), family);
     Set<Name> fields = new LinkedHashSet<>(where.fields());
     List<Identifier> named = new ArrayList<>(select.groupBy());
@@ -106,6 +115,11 @@ record Demand(Select select, FamilySchema family, Where where, Set<Name> fields)
 
   boolean ranks() {
     return select.selects(Select.Output.RANK);
+  }
+
+  /** Returns whether it asks for the place of one record among others. */
+  boolean ranksOne() {
+    return ranks() && !select.orderBy().isEmpty() && where.identifiesOne(family);
   }
 
   boolean takesTies() {

@@ -10,6 +10,7 @@ import dev.colonnade.schema.ViewSchema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,25 +37,42 @@ public final class Planner {
     if (!(plan instanceof Plan.Unserved unserved)) {
       return plan;
     }
-    ViewSchema view = ViewAdvice.viewFor(demand, source, schema);
-    boolean serves =
-        view != null
-            && !(plan(Demand.of(select, source), source, List.of(source, view.layoutOver(source)))
-                instanceof Plan.Unserved);
+    ViewSchema view = viewFor(select, source, schema).orElse(null);
+    boolean serves = view != null;
     return new Plan.Unserved(
         "'"
             + named.name().name()
             + "' does not serve this SELECT: "
             + (serves ? unserved.reason() : demand.obstacleToViews().orElse(unserved.reason())),
-        serves ? view : null);
+        view);
+  }
+
+  /**
+   * Returns the view of a family that would serve a SELECT from rows that it names, if any would.
+   */
+  public static Optional<ViewSchema> viewFor(Select select, FamilySchema family, Schema schema) {
+    Demand demand = Demand.of(select, family);
+    return Optional.ofNullable(ViewAdvice.viewFor(demand, family, schema))
+        .filter(
+            view ->
+                demand.ranksOne()
+                    ? rankOfOne(demand, family, List.of(view.layoutOver(family)))
+                        instanceof Plan.RankOfOne
+                    : new Fit(demand, view.layoutOver(family)).plan() instanceof Plan.Read);
+  }
+
+  /** Returns how a view with this layout would answer a SELECT on its family, if it could. */
+  public static Optional<Plan.Read> fit(Select select, FamilySchema family, FamilySchema view) {
+    return new Fit(Demand.of(select, family), view).plan() instanceof Plan.Read read
+        ? Optional.of(read)
+        : Optional.empty();
   }
 
   /** The first of {@code layouts} is the one that the SELECT names. */
   private static Plan plan(Demand demand, FamilySchema source, List<FamilySchema> layouts) {
     FamilySchema named = layouts.get(0);
     Where where = demand.where();
-    boolean hasOrder = !demand.select().orderBy().isEmpty();
-    if (demand.ranks() && hasOrder && where.identifiesOne(named)) {
+    if (demand.ranksOne()) {
       return rankOfOne(demand, named, layouts);
     } else if (demand.ranks() && where.identifiesOne(source) && where.obstacleIn(named) != null) {
       return rankOfOne(demand, source, layouts);

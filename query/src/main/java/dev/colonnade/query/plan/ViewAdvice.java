@@ -33,7 +33,7 @@ final class ViewAdvice {
     List<Name> ordered = Lists.transform(demand.orderBy(), each -> each.field().name());
     demand.orderBy().forEach(each -> directions.put(each.field().name(), each.direction()));
     Set<Name> key = new LinkedHashSet<>();
-    if (where.identifiesOne(source)) {
+    if (demand.ranksOne()) {
       // One record's rank: by default, among those that share its row.
       demand
           .select()

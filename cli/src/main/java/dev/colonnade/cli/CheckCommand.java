@@ -1,0 +1,141 @@
+package dev.colonnade.cli;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.modeler.Finding;
+import dev.colonnade.modeler.Review;
+import dev.colonnade.modeler.Subject;
+import dev.colonnade.modeler.measure.Measurement;
+import dev.colonnade.query.text.Json;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = {
+      "Find keys that lose records, queries that nothing serves, and rows that grow too large.",
+      "Exits with 1 if there is an error."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  colonnade check schema.cql --strict",
+      "  colonnade check school.ddl --data grades=grades.csv"
+    })
+final class CheckCommand extends ReviewCommand {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  Format format = Format.TEXT;
+
+  @Option(names = "--strict", description = "Exit with 1 on a warning too.")
+  boolean strict;
+
+  @Override
+  int run(Console console) throws IOException {
+    Review review = review(console);
+    if (format == Format.JSON) {
+      console.out.write(Json.toText(jsonOf(review), /* tagged= */ false) + "\n");
+    } else {
+      printText(review, console.out);
+    }
+    return review.findings().stream().anyMatch(finding -> strict || finding.isError())
+        ? Main.FAULT
+        : 0;
+  }
+
+  private static void printText(Review review, Writer out) throws IOException {
+    for (Finding finding : review.findings()) {
+      out.write(
+          review.model().placeOf(finding.family()).map(place -> place + ": ").orElse("")
+              + finding
+              + "\n\n");
+    }
+    boolean measured = review.subjects().stream().anyMatch(subject -> subject.measured() != null);
+    List<String> headings = new ArrayList<>(List.of("family", "cells a row", "bytes a row"));
+    headings.addAll(
+        measured ? List.of("rows", "median records", "99th percentile", "largest") : List.of());
+    List<List<@Nullable Object>> sizes = new ArrayList<>();
+    for (Subject subject : review.subjects()) {
+      if (subject.measured() != null
+          || (subject.cellsPerRow().isPresent() && !subject.layout().columnName().isEmpty())) {
+        sizes.add(new ArrayList<>(sizeOf(subject, review).values()).subList(0, headings.size()));
+      }
+    }
+    if (!sizes.isEmpty()) {
+      OutputFormat.TABLE.print(headings, sizes.iterator(), out);
+    }
+    long errors = review.findings().stream().filter(Finding::isError).count();
+    out.write(
+        "checked "
+            + Wording.count(review.subjects().size(), "family or view")
+                .replace("family or views", "families and views")
+            + ": "
+            + Wording.count(errors, "error")
+            + ", "
+            + Wording.count(review.findings().size() - errors, "warning")
+            + "\n");
+  }
+
+  private static Map<String, Object> jsonOf(Review review) {
+    List<Map<String, String>> findings =
+        Lists.transform(
+            review.findings(),
+            each ->
+                ImmutableMap.of(
+                    "code",
+                    each.code().toString(),
+                    "severity",
+                    each.severity(),
+                    "family",
+                    nameOf(each.family(), review),
+                    "message",
+                    each.message(),
+                    "fix",
+                    each.fix()));
+    return ImmutableMap.of(
+        "findings",
+        findings,
+        "families",
+        Lists.transform(review.subjects(), subject -> sizeOf(subject, review)));
+  }
+
+  private static Map<String, @Nullable Object> sizeOf(Subject subject, Review review) {
+    Measurement measured = subject.measured();
+    Map<String, @Nullable Object> size = new LinkedHashMap<>();
+    size.put("name", nameOf(subject.name(), review));
+    size.put(
+        "cells_per_row",
+        subject.cellsPerRow().isPresent() ? subject.cellsPerRow().getAsLong() : null);
+    size.put(
+        "bytes_per_row",
+        subject.bytesPerRow().isPresent() ? subject.bytesPerRow().getAsLong() : null);
+    size.put("rows", measured == null ? null : measured.rows());
+    size.put("median_records", measured == null ? null : measured.recordsPerRowAt(0.5));
+    size.put("p99_records", measured == null ? null : measured.recordsPerRowAt(0.99));
+    size.put("largest_records", measured == null ? null : measured.recordsPerRowAt(1));
+    return size;
+  }
+
+  /** A name has its keyspace only where it needs it. */
+  private static String nameOf(QualifiedName name, Review review) {
+    Schema schema = review.model().schema();
+    long holders =
+        schema.keyspaces().stream()
+            .filter(keyspace -> schema.find(new QualifiedName(keyspace, name.name())).isPresent())
+            .count();
+    return (holders > 1 ? name : name.name()).toString();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.colonnade.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.modeler.Finding;
+import dev.colonnade.modeler.Review;
+import dev.colonnade.modeler.measure.Measurement;
+import dev.colonnade.modeler.measure.Measurements;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.schema.QualifiedName;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** A command that checks schema files, perhaps on real data. */
+abstract class ReviewCommand extends Subcommand {
+  @Spec @Nullable CommandSpec spec;
+
+  @Mixin SchemaFiles schemaFiles = new SchemaFiles();
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "Schema files, in any dialect, which are merged.")
+  List<String> files = List.of();
+
+  @Option(
+      names = "--data",
+      paramLabel = "FAMILY=FILE",
+      description = "Measure a family and its views on a file. May be repeated.")
+  List<String> data = new ArrayList<>();
+
+  @Option(names = "--db", paramLabel = STORE, description = "Measure on the records of a store.")
+  @Nullable String location;
+
+  @Option(
+      names = "--allow",
+      paramLabel = "CODE:FAMILY",
+      description = "Waive one finding. May be repeated.")
+  List<String> waivers = new ArrayList<>();
+
+  final Review review(Console console) throws IOException {
+    List<Map.Entry<Finding.Code, String>> allowed = waivers.stream().map(this::waiverOf).toList();
+    List<List<String>> given =
+        data.stream().map(each -> split(each, '=', "--data takes FAMILY=FILE")).toList();
+    Model model = Model.of(schemaFiles.read(files, console));
+    Map<QualifiedName, Measurement> measured = new HashMap<>();
+    if (location != null) {
+      try (Store store = Store.open(location, StoreOptions.defaults())) {
+        measured.putAll(Measurements.ofStore(model, store));
+      }
+      if (measured.isEmpty()) {
+        throw new InvalidInputException(
+            "the store has none of these families",
+            "check their names and keyspaces with DESCRIBE");
+      }
+    }
+    Set<QualifiedName> fed = new HashSet<>();
+    for (List<String> pair : given) {
+      QualifiedName family = model.schema().resolve(pair.get(0)).name();
+      if (!fed.add(family)) {
+        throw new ParameterException(
+            requireNonNull(spec).commandLine(),
+            "--data gives '" + family.name() + "' two files; join them into one");
+      }
+      measured.putAll(Measurements.ofFile(model, family, Path.of(pair.get(1))));
+    }
+    Review review = Review.of(model, measured);
+    for (Map.Entry<Finding.Code, String> waiver : allowed) {
+      Review fewer = review.allowing(waiver.getKey(), waiver.getValue());
+      if (fewer.findings().size() == review.findings().size()) {
+        console.status(
+            "note: there is no " + waiver.getKey() + " on '" + waiver.getValue() + "' to allow");
+      }
+      review = fewer;
+    }
+    return review;
+  }
+
+  private Map.Entry<Finding.Code, String> waiverOf(String text) {
+    List<String> parts = split(text, ':', "--allow takes CODE:FAMILY");
+    List<Finding.Code> codes = List.of(Finding.Code.values());
+    return codes.stream()
+        .filter(code -> code.toString().equalsIgnoreCase(parts.get(0)))
+        .map(code -> Map.entry(code, parts.get(1)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new ParameterException(
+                    requireNonNull(spec).commandLine(),
+                    "no finding is named '"
+                        + parts.get(0)
+                        + "'; "
+                        + Wording.suggest(parts.get(0), codes)));
+  }
+
+  private List<String> split(String text, char separator, String form) {
+    List<String> parts = Splitter.on(separator).limit(2).splitToList(text);
+    if (parts.size() < 2 || parts.contains("")) {
+      throw new ParameterException(requireNonNull(spec).commandLine(), form);
+    }
+    return parts;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.colonnade.modeler;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.plan.Where;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Where Cassandra asks more of a SELECT on one of its own tables than Colonnade does. */
+final class CassandraRules {
+  private CassandraRules() {}
+
+  /** Returns whether the fields that are no slice of the table all have an index. */
+  static boolean usesIndex(Select select, FamilySchema table, Reading.CqlTable known) {
+    Where where = new Where(select.where(), table);
+    List<Condition> others =
+        select.where().stream()
+            .filter(each -> !known.indexed().contains(each.field().name()))
+            .toList();
+    Where rest = new Where(others, table);
+    boolean restIsServed =
+        others.isEmpty()
+            || (rest.obstacleIn(table) == null && rest.listedPrefix(table) >= table.key().size());
+    boolean allIsServed =
+        where.obstacleIn(table) == null && where.listedPrefix(table) >= table.key().size();
+    return others.size() < select.where().size()
+        && restIsServed
+        && !allIsServed
+        && select.orderBy().isEmpty();
+  }
+
+  /** Returns why Cassandra would refuse what {@code plan} answers. */
+  static Optional<String> obstacle(Select select, FamilySchema table, Plan plan) {
+    if (plan instanceof Plan.Unserved) {
+      return Optional.empty();
+    } else if (select.selects(Select.Output.RANK)
+        || Stream.of(select.limit(), select.perRowLimit())
+            .anyMatch(limit -> limit != null && limit.withTies())) {
+      return Optional.of("CQL has no rank() and no WITH TIES");
+    }
+    Plan.Read read = (Plan.Read) plan;
+    List<Name> key = Lists.transform(table.key(), KeyField::name);
+    if (!read.layout().name().equals(table.name())) {
+      return Optional.of(
+          "it never chooses a view by itself; name '" + read.layout().name().name() + "' in FROM");
+    } else if (read.scansRows()
+        && !(read.where().fields().isEmpty() && select.orderBy().isEmpty())) {
+      return Optional.of(
+          "a WHERE or an ORDER BY needs = or IN on the whole partition key ("
+              + Wording.list(key)
+              + ")");
+    } else if (select.orderBy().stream().anyMatch(each -> key.contains(each.field().name()))) {
+      return Optional.of("ORDER BY takes clustering columns only");
+    } else if (!select.orderBy().isEmpty() && !key.stream().allMatch(read.where()::fixes)) {
+      return Optional.of("it cannot page through an ORDER BY over several partitions");
+    } else if (read.groupDepth() > 0 && read.groupDepth() < key.size() && read.scansRows()) {
+      return Optional.of("GROUP BY needs the whole partition key");
+    }
+    return select.where().stream().anyMatch(each -> each.operator() == Condition.Operator.LIKE)
+        ? Optional.of("LIKE needs an index")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.colonnade.modeler;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.schema.QualifiedName;
+
+/**
+ * A fault, or a likely one.
+ *
+ * @param family the family, view or entity that it is about
+ * @param message what is wrong, and why that matters
+ * @param fix statements that mend it
+ */
+public record Finding(Code code, QualifiedName family, String message, String fix) {
+  /** The kinds of finding. The first two are errors, and the others warnings. */
+  public enum Code {
+    LOST_RECORDS,
+    UNSERVED_QUERY,
+    UNBOUNDED_ROW,
+    OVERSIZED_ROW,
+    SKEWED_ROWS,
+    NUMBERS_AS_TEXT,
+    FULL_SCAN,
+    CHURN,
+    SUSPECT_KEY;
+
+    /** Returns the code as it is written: {@code lost-records}. */
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name()).replace('_', '-');
+    }
+  }
+
+  /** Returns whether this is sure to hurt. */
+  public boolean isError() {
+    return code == Code.LOST_RECORDS || code == Code.UNSERVED_QUERY;
+  }
+
+  /** Returns "error" or "warning". */
+  public String severity() {
+    return isError() ? "error" : "warning";
+  }
+
+  @Override
+  public String toString() {
+    return severity()
+        + "["
+        + code
+        + "] "
+        + family.name()
+        + ": "
+        + message
+        + "\n  fix:\n"
+        + fix.indent(4).stripTrailing();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.colonnade.modeler;
+
+import com.google.common.collect.ImmutableList;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a family or view as it should be, for the fix of a finding. */
+record Fixes(Schema schema) {
+
+  /** Returns the family with these value fields at the end of its column name. */
+  String identifiedBy(FamilySchema family, List<Name> more) {
+    List<KeyField> name = new ArrayList<>(family.columnName());
+    more.forEach(field -> name.add(new KeyField(field, family.field(field).type(), Direction.ASC)));
+    return print(family, family.key(), family.bucket(), name);
+  }
+
+  /** Returns the family with one more field, which identifies a record. */
+  String withNewId(FamilySchema family) {
+    return print(
+        family,
+        family.key(),
+        family.bucket(),
+        append(family.columnName(), newField(family, "id", "TimeUUIDType")));
+  }
+
+  String withBucket(Subject subject, Bucket bucket) {
+    return print(subject.layout(), subject.layout().key(), bucket, subject.layout().columnName());
+  }
+
+  /** Returns the layout with smaller rows: its first name field, or a new shard, joins the key. */
+  String split(Subject subject) {
+    FamilySchema layout = subject.layout();
+    List<KeyField> name = layout.columnName();
+    if (name.size() > 1 + layout.superDepth() || subject.isView()) {
+      return print(layout, append(layout.key(), name.get(0)), null, name.subList(1, name.size()));
+    }
+    return "-- Spread the records over shards, for instance by a hash of '"
+        + name.get(0).name()
+        + "', and read them with IN.\n"
+        + print(
+            layout,
+            append(layout.key(), newField(layout, "shard", "Int32Type")),
+            layout.bucket(),
+            name);
+  }
+
+  /** Returns the family with a field that is a number. */
+  String asNumber(FamilySchema family, Name field) {
+    FieldType decimal = FieldType.named("decimal");
+    UnaryOperator<KeyField> retype =
+        each -> each.name().equals(field) ? new KeyField(field, decimal, each.direction()) : each;
+    List<Field> values =
+        family.format().fields().stream()
+            .map(
+                each ->
+                    each.name().equals(field)
+                        ? new Field(field, decimal, each.nullable(), null)
+                        : each)
+            .toList();
+    return print(
+        new FamilySchema(
+            family.name(),
+            family.key().stream().map(retype).toList(),
+            family.bucket(),
+            family.columnName().stream().map(retype).toList(),
+            family.superDepth(),
+            new TupleFormat(values, family.format().open(), family.format().fieldCount()),
+            family.ttl()));
+  }
+
+  private String print(
+      FamilySchema layout, List<KeyField> key, @Nullable Bucket bucket, List<KeyField> name) {
+    int superDepth =
+        Math.max(
+            0,
+            Math.min(
+                layout.superDepth() - (layout.columnName().size() > name.size() ? 1 : 0),
+                name.size() - 1));
+    if (schema.find(layout.name()).orElse(null) instanceof ViewSchema view) {
+      Function<KeyField, ViewSchema.Part> part =
+          field -> new ViewSchema.Part(field.name(), field.direction());
+      return print(
+          new ViewSchema(
+              view.name(),
+              view.family(),
+              key.stream().map(part).toList(),
+              bucket,
+              name.stream().map(part).toList(),
+              superDepth,
+              view.copied()));
+    }
+    List<Field> values =
+        layout.format().fields().stream()
+            .filter(field -> name.stream().noneMatch(each -> each.name().equals(field.name())))
+            .toList();
+    return print(
+        new FamilySchema(
+            layout.name(),
+            key,
+            bucket,
+            name,
+            superDepth,
+            new TupleFormat(values, layout.format().open(), 0),
+            layout.ttl()));
+  }
+
+  static String print(Definition definition) {
+    return Printer.print(definition, definition.name().keyspace());
+  }
+
+  private static KeyField newField(FamilySchema family, String stem, String type) {
+    Name name =
+        Stream.iterate(stem, each -> each + "_")
+            .map(Name::of)
+            .filter(each -> !family.fieldNames().contains(each))
+            .findFirst()
+            .orElseThrow();
+    return new KeyField(name, FieldType.named(type), Direction.ASC);
+  }
+
+  private static List<KeyField> append(List<KeyField> fields, KeyField last) {
+    return ImmutableList.<KeyField>builder().addAll(fields).add(last).build();
+  }
+}

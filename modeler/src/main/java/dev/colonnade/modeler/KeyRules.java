@@ -1,0 +1,291 @@
+package dev.colonnade.modeler;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import dev.colonnade.comparators.Comparators;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.tree.Amount;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.modeler.measure.Measurement;
+import dev.colonnade.modeler.model.Facts;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Kind;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Whether a key keeps every record, and sorts them as it seems to. */
+final class KeyRules {
+  private static final int FEWEST_SHARED_FIELDS = 3;
+
+  /** A family, with its fields as sets, because each is compared with many others. */
+  private record Outline(FamilySchema family, Set<Name> fields, Set<Name> identity) {}
+
+  private final Fixes fixes;
+  private final Map<QualifiedName, Outline> outlines = new HashMap<>();
+
+  /** One family for each identity and set of fields, under the last field of that identity. */
+  private final SetMultimap<Name, Outline> byLastField = LinkedHashMultimap.create();
+
+  KeyRules(List<Subject> subjects, Fixes fixes) {
+    this.fixes = fixes;
+    Set<List<Object>> shapes = new HashSet<>();
+    for (Subject subject : subjects) {
+      Outline outline =
+          new Outline(
+              subject.layout(),
+              Set.copyOf(subject.layout().fieldNames()),
+              Set.copyOf(subject.identity()));
+      outlines.put(subject.name(), outline);
+      if (!subject.isView()
+          && !subject.identity().isEmpty()
+          && shapes.add(List.of(subject.name().keyspace(), outline.fields(), outline.identity()))) {
+        byLastField.put(Iterables.getLast(subject.identity()), outline);
+      }
+    }
+  }
+
+  List<Finding> check(Subject subject) {
+    List<Finding> findings = new ArrayList<>();
+    if (!subject.isView()) {
+      collisions(subject)
+          .or(() -> noUniqueSet(subject))
+          .or(() -> tooFewKeys(subject))
+          .or(() -> suspicion(subject))
+          .ifPresent(findings::add);
+    }
+    for (KeyField field : subject.layout().columnName()) {
+      boolean measured = subject.measured() != null && subject.measured().records() > 0;
+      boolean plainText =
+          field.type().sortsAs(Comparators.UTF8) || field.type().sortsAs(Comparators.ASCII);
+      if (measured
+          ? requireNonNull(subject.measured()).numbersAsText().contains(field.name())
+          : plainText && FieldNames.isQuantity(field.name(), field.type())) {
+        findings.add(
+            new Finding(
+                Finding.Code.NUMBERS_AS_TEXT,
+                subject.name(),
+                "'"
+                    + field.name()
+                    + (measured ? "' holds only numbers" : "' sounds like a number")
+                    + " but is sorted as text, so 10 comes before 2",
+                fixes.asNumber(subject.family(), field.name())));
+      }
+    }
+    return findings;
+  }
+
+  private Optional<Finding> collisions(Subject subject) {
+    return Optional.ofNullable(subject.measured())
+        .map(Measurement::loss)
+        .map(
+            loss ->
+                new Finding(
+                    Finding.Code.LOST_RECORDS,
+                    subject.name(),
+                    Wording.number(loss.lost())
+                        + " of "
+                        + Wording.count(loss.total(), "record")
+                        + " would be lost: "
+                        + loss.example()
+                        + (loss.remedies().isEmpty()
+                            ? ". No one field of the family tells them all apart"
+                            : ". Adding '" + loss.remedies().get(0) + "' makes the key unique"),
+                    loss.remedies().isEmpty()
+                        ? fixes.withNewId(subject.family())
+                        : fixes.identifiedBy(subject.family(), loss.remedies().subList(0, 1))));
+  }
+
+  private Optional<Finding> noUniqueSet(Subject subject) {
+    List<List<Name>> unique = subject.facts().unique();
+    List<List<Name>> lacking =
+        unique.stream()
+            .map(set -> set.stream().filter(field -> !subject.identity().contains(field)).toList())
+            .toList();
+    return lacking.stream()
+        .min(Comparator.comparingInt(List::size))
+        .filter(fewest -> !fewest.isEmpty())
+        .map(
+            fewest ->
+                new Finding(
+                    Finding.Code.LOST_RECORDS,
+                    subject.name(),
+                    "the key "
+                        + parenthesized(subject.identity())
+                        + " lacks "
+                        + Wording.list(fewest)
+                        + ", which EXPECT says a record needs to be unique, so records overwrite"
+                        + " each other",
+                    fixWith(subject.family(), fewest)));
+  }
+
+  private Optional<Finding> tooFewKeys(Subject subject) {
+    Facts facts = subject.facts();
+    Amount records = facts.records();
+    List<Amount> counts = subject.identity().stream().map(facts.distinct()::get).toList();
+    if (records == null
+        || records.per() != null
+        || counts.stream().anyMatch(count -> count == null || count.per() != null)) {
+      return Optional.empty();
+    }
+    double keys = counts.stream().mapToDouble(Amount::number).reduce(1, (a, b) -> a * b);
+    return keys >= records.number()
+        ? Optional.empty()
+        : Optional.of(
+            new Finding(
+                Finding.Code.LOST_RECORDS,
+                subject.name(),
+                "the key "
+                    + parenthesized(subject.identity())
+                    + " has at most "
+                    + Wording.count((long) keys, "value")
+                    + " for "
+                    + Wording.count((long) records.number(), "record")
+                    + ", so records overwrite each other",
+                fixWithLikelyId(subject.family())));
+  }
+
+  private Optional<Finding> suspicion(Subject subject) {
+    FamilySchema family = subject.family();
+    boolean surelyUnique =
+        family.identity().stream().anyMatch(field -> field.type().sortsAs(Comparators.TIME_UUID));
+    if (!subject.facts().equals(Facts.NONE) || surelyUnique || family.identity().isEmpty()) {
+      return Optional.empty();
+    }
+    return omission(family).or(() -> weakEnding(family));
+  }
+
+  private Optional<Finding> omission(FamilySchema family) {
+    Outline own = requireNonNull(outlines.get(family.name()));
+    KeyField last = Iterables.getLast(family.identity());
+    if (family.columnName().isEmpty()
+        && family.key().size() == 1
+        && FieldNames.isUniqueByNature(last)
+        && !namesAnother(last, family)) {
+      return Optional.empty();
+    }
+    return family.format().fields().stream()
+        .flatMap(field -> byLastField.get(field.name()).stream())
+        .filter(
+            sibling ->
+                sibling.family().name().keyspace().equals(family.name().keyspace())
+                    && areAlike(own, sibling))
+        .filter(
+            sibling ->
+                !(FieldNames.isId(last)
+                    && sibling.identity().contains(last.name())
+                    && sibling.family().key().stream().noneMatch(last::equals)))
+        .filter(sibling -> !identifiesAlone(own) && weakEnding(sibling.family()).isEmpty())
+        .findFirst()
+        .map(
+            sibling -> {
+              List<Name> omitted =
+                  sibling.family().identity().stream()
+                      .map(KeyField::name)
+                      .filter(field -> !own.identity().contains(field))
+                      .toList();
+              return suspect(
+                  family,
+                  "'"
+                      + sibling.family().name().name()
+                      + "' has the same fields and needs "
+                      + Wording.list(omitted)
+                      + " to tell its records apart; this key does not have that",
+                  fixWith(family, omitted));
+            });
+  }
+
+  /** {@code guest_id} as the whole key of {@code reservations_by_guest} is no reservation's own. */
+  private static boolean namesAnother(KeyField field, FamilySchema family) {
+    return FieldNames.isId(field)
+        && !FieldNames.isIdOf(field, family.name().name())
+        && Ascii.toLowerCase(family.name().name().toString()).contains("s_by_");
+  }
+
+  private static boolean identifiesAlone(Outline outline) {
+    return outline.family().identity().stream()
+        .anyMatch(field -> FieldNames.isIdOf(field, outline.family().name().name()));
+  }
+
+  private static boolean areAlike(Outline own, Outline sibling) {
+    int shared = Sets.intersection(own.fields(), sibling.fields()).size();
+    return own.fields().containsAll(sibling.identity())
+        && shared >= FEWEST_SHARED_FIELDS
+        && 4 * shared >= 3 * Math.max(own.fields().size(), sibling.fields().size());
+  }
+
+  /** A time bucket shows that the family is meant as one series, with one record an instant. */
+  private Optional<Finding> weakEnding(FamilySchema family) {
+    if (family.columnName().isEmpty()
+        || identifiesAlone(requireNonNull(outlines.get(family.name())))) {
+      return Optional.empty();
+    }
+    KeyField last = Iterables.getLast(family.columnName());
+    Kind kind = last.type().kind();
+    boolean isTime = (kind == Kind.INSTANT || kind == Kind.DATETIME) && family.bucket() == null;
+    boolean afterAnId = family.columnName().stream().anyMatch(FieldNames::isId);
+    if (!isTime && (!FieldNames.isQuantity(last.name(), last.type()) || afterAnId)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        suspect(
+            family,
+            "the key ends in '"
+                + last.name()
+                + "', so two records of a row "
+                + (isTime ? "at the same instant" : "with the same " + last.name())
+                + " overwrite each other",
+            fixWithLikelyId(family)));
+  }
+
+  private static Finding suspect(FamilySchema family, String why, String fix) {
+    String names =
+        parenthesized(
+            family.identity().stream().map(field -> Printer.print(field.name())).toList());
+    return new Finding(
+        Finding.Code.SUSPECT_KEY,
+        family.name(),
+        why,
+        fix
+            + "\n-- Or, if the key is right, say so:\n-- EXPECT "
+            + Printer.print(family.name().name())
+            + " UNIQUE "
+            + names
+            + ";");
+  }
+
+  private String fixWithLikelyId(FamilySchema family) {
+    return family.format().fields().stream()
+        .filter(
+            field ->
+                field.type().isOrdered()
+                    && FieldNames.isId(new KeyField(field.name(), field.type(), Direction.ASC)))
+        .findFirst()
+        .map(field -> fixWith(family, List.of(field.name())))
+        .orElseGet(() -> fixes.withNewId(family));
+  }
+
+  private String fixWith(FamilySchema family, List<Name> more) {
+    return more.stream().allMatch(field -> family.field(field).type().isOrdered())
+        ? fixes.identifiedBy(family, more)
+        : fixes.withNewId(family);
+  }
+
+  private static String parenthesized(List<?> items) {
+    return "(" + Wording.list(items) + ")";
+  }
+}

@@ -1,0 +1,85 @@
+package dev.colonnade.modeler;
+
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.modeler.measure.Measurement;
+import dev.colonnade.modeler.measure.Measurements;
+import dev.colonnade.modeler.model.Facts;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.model.Query;
+import dev.colonnade.modeler.model.RowEstimate;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a check of a model found. In a unit test:
+ *
+ * <pre>{@code
+ * assertEquals(List.of(), Review.of(Model.read(Path.of("schema.cql"))).findings());
+ * }</pre>
+ *
+ * @param subjects the families and views, with their sizes
+ * @param servedBy for each query that is served, the family or view that answers it
+ * @param findings the errors, then the warnings
+ */
+public record Review(
+    Model model,
+    List<Subject> subjects,
+    Map<Query, QualifiedName> servedBy,
+    List<Finding> findings) {
+
+  /** Checks a model from its schema and its EXPECTs alone. */
+  public static Review of(Model model) {
+    return of(model, Map.of());
+  }
+
+  /** Checks a model with what {@link Measurements} found on real data. */
+  public static Review of(Model model, Map<QualifiedName, Measurement> measured) {
+    List<Subject> subjects =
+        model.layouts().stream()
+            .map(layout -> subjectOf(layout, model, measured.get(layout.name())))
+            .toList();
+    QueryRules queries = new QueryRules(model);
+    Fixes fixes = new Fixes(model.schema());
+    KeyRules keys = new KeyRules(subjects, fixes);
+    List<Finding> findings = new ArrayList<>(queries.findings());
+    for (Subject subject : subjects) {
+      findings.addAll(keys.check(subject));
+      findings.addAll(new SizeRules(subject, queries.readsOf(subject.name()), fixes).check());
+    }
+    findings.sort(Comparator.comparing(finding -> !finding.isError()));
+    return new Review(model, subjects, queries.servedBy(), List.copyOf(findings));
+  }
+
+  private static Subject subjectOf(
+      FamilySchema layout, Model model, @Nullable Measurement measured) {
+    FamilySchema family = model.familyOf(layout.name());
+    Facts facts = model.factsOf(layout.name());
+    Reading.CqlTable table = model.reading().cqlTables().get(layout.name());
+    return new Subject(
+        layout,
+        family,
+        facts,
+        RowEstimate.of(layout, family, facts, table == null ? Set.of() : table.statics()),
+        measured);
+  }
+
+  /** Returns this review without the findings of one kind on one family, view or entity. */
+  public Review allowing(Finding.Code code, String family) {
+    Predicate<Finding> waived =
+        finding ->
+            finding.code() == code
+                && Stream.of(finding.family().name(), finding.family())
+                    .anyMatch(name -> Name.of(name.toString()).equals(Name.of(family)));
+    return new Review(
+        model, subjects, servedBy, findings.stream().filter(waived.negate()).toList());
+  }
+}

@@ -1,0 +1,60 @@
+package dev.colonnade.modeler;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.modeler.measure.Measurement;
+import dev.colonnade.modeler.model.Facts;
+import dev.colonnade.modeler.model.RowEstimate;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One family or view under review, with all that is known of it.
+ *
+ * @param family itself, or the family of a view
+ * @param measured null without real data
+ */
+public record Subject(
+    FamilySchema layout,
+    FamilySchema family,
+    Facts facts,
+    RowEstimate estimate,
+    @Nullable Measurement measured) {
+  /** Returns the name. */
+  public QualifiedName name() {
+    return layout.name();
+  }
+
+  /** Returns whether it is a view. */
+  public boolean isView() {
+    return !layout.name().equals(family.name());
+  }
+
+  /**
+   * Returns the cells of the largest measured row, or else of the estimated one if that is known.
+   */
+  public OptionalLong cellsPerRow() {
+    return measured != null && measured.largest() != null
+        ? OptionalLong.of(measured.largest().cells())
+        : ifKnown(estimate.cells());
+  }
+
+  /** As {@link #cellsPerRow}, in bytes. */
+  public OptionalLong bytesPerRow() {
+    return measured != null && measured.largest() != null
+        ? OptionalLong.of(measured.mostBytes())
+        : ifKnown(estimate.bytes());
+  }
+
+  private static OptionalLong ifKnown(double number) {
+    return Double.isFinite(number) ? OptionalLong.of(Math.round(number)) : OptionalLong.empty();
+  }
+
+  List<Name> identity() {
+    return Lists.transform(layout.identity(), KeyField::name);
+  }
+}

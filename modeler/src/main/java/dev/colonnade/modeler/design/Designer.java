@@ -1,0 +1,167 @@
+package dev.colonnade.modeler.design;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.source.Faults;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.modeler.model.Entity;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.model.Query;
+import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.plan.Planner;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Makes a schema that serves a model's queries, each with one slice, and loses no record.
+ *
+ * <p>The result is the model's own text, comments and all, with each new family or view just before
+ * the first query that needs it and the FROM of those queries rewritten. So there is nothing left
+ * for a second design to change.
+ */
+public final class Designer {
+  private static final Pattern COMMENT = Pattern.compile("(?s)(--|//)[^\n]*|/\\*.*?\\*/");
+
+  private final Model model;
+  private final Set<QualifiedName> taken = new HashSet<>();
+  private final Map<Place, String> replacements = new HashMap<>();
+
+  private Designer(Model model) {
+    this.model = model;
+    model.schema().definitions().forEach(definition -> taken.add(definition.name()));
+    model.entities().forEach(entity -> taken.add(entity.name()));
+    for (Query query : model.queries()) {
+      if (query.statement() instanceof SchemaStatement.CreateQuery create) {
+        taken.add(new QualifiedName(query.from().keyspace(), create.name().name()));
+      }
+    }
+  }
+
+  /**
+   * Returns the text of the schema.
+   *
+   * @throws ScriptException if some query is one that no order serves
+   */
+  public static String design(Model given) {
+    boolean allOurs = given.reading().dialects().values().stream().allMatch(Dialect.DDL::equals);
+    return new Designer(
+            allOurs ? given : Model.of(Reading.of(Translation.of(given.reading()), Dialect.DDL)))
+        .run();
+  }
+
+  private String run() {
+    Scope scope = new Scope(model.schema(), null);
+    Faults faults = new Faults();
+    for (Entity entity : model.entities()) {
+      List<Query> queries =
+          model.queries().stream()
+              .filter(query -> query.isOnEntity() && query.from().equals(entity.name()))
+              .toList();
+      if (!queries.isEmpty()) {
+        faults.attempt(
+            queries.get(0).statement().place(),
+            () -> serve(Records.ofEntity(entity, queries, model)));
+      }
+    }
+    List<Query> unserved =
+        model.queries().stream()
+            .filter(
+                query ->
+                    !query.isOnEntity()
+                        && Planner.plan(query.select(), scope) instanceof Plan.Unserved)
+            .toList();
+    Multimaps.index(unserved, query -> model.familyOf(query.from()))
+        .asMap()
+        .forEach(
+            (family, queries) ->
+                faults.attempt(
+                    queries.iterator().next().statement().place(),
+                    () -> serve(Records.ofFamily(family, List.copyOf(queries), model))));
+    faults.throwIfAny();
+    List<Source> sources = List.copyOf(model.reading().dialects().keySet());
+    return sources.stream()
+        .map(source -> rewrite(source, !source.equals(Iterables.getLast(sources))))
+        .collect(joining("\n"));
+  }
+
+  private Records serve(Records records) {
+    List<Layouts.Addition> additions = new Layouts(records, taken::add).settle();
+    Set<Layouts.Addition> unprinted = new LinkedHashSet<>(additions);
+    QualifiedName family =
+        records.isEntity() ? additions.get(0).layout().name() : records.schema().name();
+    for (Need need : records.needs()) {
+      Layouts.Addition serving =
+          additions.stream().filter(each -> each.needs().contains(need)).findFirst().orElseThrow();
+      Name selected = need.query().selected();
+      StringBuilder text = new StringBuilder();
+      for (Layouts.Addition addition :
+          records.isEntity() ? List.of(additions.get(0), serving) : List.of(serving)) {
+        if (unprinted.remove(addition)) {
+          text.append(new Commentary(addition, records, selected).print()).append('\n');
+        }
+      }
+      QualifiedName from = need.ranksOne() ? family : serving.layout().name();
+      String select =
+          Printer.print(
+              need.select()
+                  .withFrom(
+                      new Reference(
+                          from.keyspace().equals(selected) ? null : from.keyspace(),
+                          from.name(),
+                          need.select().place())));
+      if (need.query().statement() instanceof SchemaStatement.CreateQuery create) {
+        Name keyspace = create.name().keyspace();
+        text.append(
+            "CREATE QUERY "
+                + (keyspace == null ? "" : Printer.print(keyspace) + ".")
+                + Printer.print(create.name().name())
+                + " AS\n  ");
+      }
+      replacements.put(need.query().statement().place(), text + select);
+    }
+    return records;
+  }
+
+  private String rewrite(Source source, boolean isFollowed) {
+    int[] text = source.text().codePoints().toArray();
+    StringBuilder out = new StringBuilder();
+    int copied = 0;
+    for (Statement statement : model.reading().statements()) {
+      Place place = statement.place();
+      if (place.source().equals(source)) {
+        out.append(new String(text, copied, place.start() - copied));
+        String replacement = replacements.get(place);
+        boolean isDesigned = replacement != null && replacement.startsWith("--");
+        // What is added stands apart from the statement before it.
+        out.append(isDesigned && out.lastIndexOf(";\n") == out.length() - 2 ? "\n" : "");
+        out.append(
+            replacement != null
+                ? replacement
+                : new String(text, place.start(), place.end() - place.start()));
+        copied = place.end();
+      }
+    }
+    String tail = new String(text, copied, text.length - copied);
+    boolean lacksEnd =
+        isFollowed && copied > 0 && !COMMENT.matcher(tail).replaceAll("").contains(";");
+    return (out + (lacksEnd ? ";" : "") + tail).stripTrailing() + "\n";
+  }
+}

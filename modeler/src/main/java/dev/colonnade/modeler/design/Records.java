@@ -1,0 +1,188 @@
+package dev.colonnade.modeler.design;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.colonnade.ddl.tree.Amount;
+import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.modeler.model.Entity;
+import dev.colonnade.modeler.model.Facts;
+import dev.colonnade.modeler.model.Join;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.model.Query;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What is to be stored, seen flat: the records of a family, or of an entity with the fields that
+ * its queries take from others.
+ *
+ * @param copies for an entity, the attributes that come from others
+ */
+record Records(
+    FamilySchema schema,
+    Facts facts,
+    List<Need> needs,
+    boolean isEntity,
+    List<Join.Attribute> copies) {
+
+  static Records ofFamily(FamilySchema family, List<Query> queries, Model model) {
+    return new Records(
+        family,
+        model.factsOf(family.name()),
+        queries.stream().map(query -> Need.of(query, query.select(), family)).toList(),
+        false,
+        List.of());
+  }
+
+  /** An entity has no rows, so it is taken as one: an order is then over all its records. */
+  static Records ofEntity(Entity entity, List<Query> queries, Model model) {
+    Join join = model.joinOf(entity.name());
+    List<Select> selects =
+        queries.stream().map(query -> flatten(query.select(), entity, join)).toList();
+    Set<Name> used =
+        selects.stream()
+            .flatMap(select -> select.fields().stream())
+            .map(Identifier::name)
+            .collect(toImmutableSet());
+    List<Join.Attribute> all = join.attributes();
+    List<Join.Attribute> values =
+        all.stream()
+            .skip(entity.shape().key().size())
+            .filter(each -> used.contains(each.field().name()))
+            .toList();
+    TupleFormat format = new TupleFormat(Lists.transform(values, Join.Attribute::field), false, 0);
+    FamilySchema flat =
+        new FamilySchema(entity.name(), List.of(), null, entity.shape().key(), 0, format, 0);
+    List<Need> needs =
+        Streams.zip(
+                queries.stream(), selects.stream(), (query, select) -> Need.of(query, select, flat))
+            .toList();
+    return new Records(
+        flat,
+        factsOf(entity, join, model),
+        needs,
+        true,
+        values.stream().filter(each -> !each.via().isEmpty()).toList());
+  }
+
+  /**
+   * Gives the fields their flat names, and keeps their headings. A * is the entity's own fields.
+   */
+  private static Select flatten(Select select, Entity entity, Join join) {
+    UnaryOperator<Identifier> flat =
+        field -> new Identifier(join.resolve(field).field().name(), field.place());
+    List<Select.Selector> selectors = new ArrayList<>();
+    for (Select.Selector each : select.selectors()) {
+      Identifier field = each.field() == null ? null : flat.apply(each.field());
+      if (each.output() == Select.Output.EVERY_FIELD) {
+        entity
+            .shape()
+            .fieldNames()
+            .forEach(
+                name ->
+                    selectors.add(
+                        new Select.Selector(
+                            Select.Output.FIELD,
+                            new Identifier(name, each.place()),
+                            null,
+                            null,
+                            each.place())));
+      } else {
+        boolean keepsHeading =
+            each.alias() == null
+                && each.output() == Select.Output.FIELD
+                && !requireNonNull(field).name().equals(requireNonNull(each.field()).name())
+                && select.selectors().stream()
+                        .filter(
+                            other ->
+                                other.field() != null
+                                    && other
+                                        .field()
+                                        .name()
+                                        .equals(requireNonNull(each.field()).name()))
+                        .count()
+                    == 1
+                && select.orderBy().stream()
+                    .noneMatch(
+                        ordering ->
+                            ordering.field().name().equals(requireNonNull(each.field()).name()));
+        selectors.add(
+            new Select.Selector(
+                each.output(),
+                field,
+                each.constant(),
+                keepsHeading
+                    ? new Identifier(requireNonNull(each.field()).name(), each.place())
+                    : each.alias(),
+                each.place()));
+      }
+    }
+    return new Select(
+        selectors,
+        select.from(),
+        select.where().stream()
+            .map(each -> new Condition(flat.apply(each.field()), each.operator(), each.values()))
+            .toList(),
+        select.groupBy().stream().map(flat).toList(),
+        select.orderBy().stream()
+            .map(each -> new Select.Ordering(flat.apply(each.field()), each.direction()))
+            .toList(),
+        select.perRowLimit(),
+        select.limit(),
+        select.place());
+  }
+
+  /** What is not said of a field here is taken from the entities that it also belongs to. */
+  private static Facts factsOf(Entity entity, Join join, Model model) {
+    Facts own = model.factsOfEntity(entity.name());
+    Map<Name, Amount> distinct = new HashMap<>(own.distinct());
+    Map<Name, Double> bytes = new HashMap<>(own.bytes());
+    for (Join.Attribute attribute : join.attributes()) {
+      Name name = attribute.field().name();
+      for (Map.Entry<Entity, Name> role : join.rolesOf(attribute)) {
+        Facts theirs = model.factsOfEntity(role.getKey().name());
+        boolean isTheirKey =
+            !role.getKey().equals(entity)
+                && Lists.transform(role.getKey().shape().key(), KeyField::name)
+                    .equals(List.of(role.getValue()));
+        Optional.ofNullable(
+                theirs
+                    .distinct()
+                    .getOrDefault(role.getValue(), isTheirKey ? theirs.records() : null))
+            .ifPresent(count -> distinct.putIfAbsent(name, count));
+        Optional.ofNullable(theirs.bytes().get(role.getValue()))
+            .ifPresent(size -> bytes.putIfAbsent(name, size));
+      }
+    }
+    List<Name> key = List.copyOf(Lists.transform(entity.shape().key(), KeyField::name));
+    return new Facts(
+        own.records(),
+        distinct,
+        bytes,
+        Stream.concat(Stream.of(key), own.unique().stream()).distinct().toList(),
+        own.horizon());
+  }
+
+  List<Name> identity() {
+    return Lists.transform(schema.identity(), KeyField::name);
+  }
+
+  boolean hasNullsIn(Shape shape) {
+    return shape.identity().stream().anyMatch(field -> schema.field(field).nullable());
+  }
+}

@@ -1,0 +1,63 @@
+package dev.colonnade.modeler.measure;
+
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of one family or view, on real data.
+ *
+ * @param rowsBySize for each number of records in a row, how many rows have it
+ * @param largest the row with most cells
+ * @param mostBytes the bytes of the row that has most of those
+ * @param samples the first few rows
+ * @param numbersAsText the text fields of the column name that hold only numbers, out of their
+ *     order
+ * @param loss the records of a file that overwrite others, if any do
+ */
+public record Measurement(
+    long records,
+    NavigableMap<Long, Long> rowsBySize,
+    @Nullable Row largest,
+    long mostBytes,
+    List<Row> samples,
+    Set<Name> numbersAsText,
+    @Nullable Loss loss) {
+
+  /**
+   * One row.
+   *
+   * @param key its fields, then the start of its bucket if it has one
+   * @param head its first few records, each with all its fields
+   */
+  public record Row(
+      List<Object> key, long records, long cells, long bytes, List<List<@Nullable Object>> head) {}
+
+  /**
+   * Records that collide.
+   *
+   * @param example names two of them, and their key
+   * @param remedies value fields, any one of which would tell them all apart
+   */
+  public record Loss(long lost, long total, String example, List<Name> remedies) {}
+
+  /** Returns the number of rows. */
+  public long rows() {
+    return rowsBySize.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** Returns the least number of records that this share of the rows, such as 0.99, stay within. */
+  public long recordsPerRowAt(double share) {
+    long left = (long) Math.ceil(share * rows());
+    for (Map.Entry<Long, Long> size : rowsBySize.entrySet()) {
+      left -= size.getValue();
+      if (left <= 0) {
+        return size.getKey();
+      }
+    }
+    return 0;
+  }
+}

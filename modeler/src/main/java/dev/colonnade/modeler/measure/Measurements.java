@@ -1,0 +1,176 @@
+package dev.colonnade.modeler.measure;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
+import dev.colonnade.Store;
+import dev.colonnade.ddl.tree.Setting;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.query.copy.Copier;
+import dev.colonnade.records.Catalog;
+import dev.colonnade.records.DistinctDrafts;
+import dev.colonnade.records.Draft;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.RecordCursor;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.records.Selection;
+import dev.colonnade.records.SortedDrafts;
+import dev.colonnade.records.StoredRecord;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.TupleFormat;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Measures families and their views, in memory that does not grow with the data. */
+public final class Measurements {
+  private Measurements() {}
+
+  /**
+   * Measures a family and its views as they would be if a file were copied into it. The file is
+   * read with the options of the model's own COPY into that family, if it has one.
+   *
+   * @throws InvalidInputException if the file cannot be read as records of the family
+   */
+  public static Map<QualifiedName, Measurement> ofFile(
+      Model model, QualifiedName family, Path file) {
+    if (!(model.schema().find(family).orElse(null) instanceof FamilySchema schema)) {
+      throw new InvalidInputException(
+          "'" + family.name() + "' is not a column family",
+          "give data to a family; its views are measured with it");
+    }
+    Layout layout = Layout.detached(schema);
+    List<Setting> options =
+        model.importInto(family).map(Statement.Copy::settings).orElse(List.of());
+    return Copier.read(
+        file, layout, options, (unit, drafts) -> ofDrafts(model, layout, unit, drafts));
+  }
+
+  private static Map<QualifiedName, Measurement> ofDrafts(
+      Model model, Layout layout, String unit, Iterator<Draft> drafts) {
+    try (SortedDrafts sorted = new SortedDrafts(drafts, scratch())) {
+      Remedies remedies = new Remedies(layout);
+      DistinctDrafts distinct = new DistinctDrafts(sorted, /* keepLast= */ true, remedies);
+      RowMeter meter = new RowMeter(layout);
+      Map<QualifiedName, Measurement> views =
+          measureViews(
+              model,
+              layout.schema(),
+              Iterators.transform(distinct, draft -> draft.toRecord(layout)),
+              meter);
+      DistinctDrafts.Collision first = distinct.earliestCollision();
+      Measurement.Loss loss =
+          first == null
+              ? null
+              : new Measurement.Loss(
+                  distinct.lost(),
+                  distinct.total(),
+                  first.describe(layout, unit),
+                  remedies.fields());
+      return ImmutableMap.<QualifiedName, Measurement>builder()
+          .put(layout.schema().name(), meter.finish(loss))
+          .putAll(views)
+          .buildOrThrow();
+    }
+  }
+
+  /**
+   * Measures the model's families and views on the records of the store's families of the same
+   * names. Where the model has another key, that shows which records it would lose.
+   */
+  public static Map<QualifiedName, Measurement> ofStore(Model model, Store store) {
+    Map<QualifiedName, Measurement> all = new LinkedHashMap<>();
+    Catalog catalog = store.database().catalog();
+    try (RecordReader reader = store.database().read()) {
+      for (FamilySchema family : model.schema().all(FamilySchema.class)) {
+        if (catalog.schema().find(family.name()).orElse(null) instanceof FamilySchema stored) {
+          Layout layout = Layout.detached(family);
+          RecordCursor records =
+              reader.select(catalog.layout(stored.name()), Selection.ALL, Long.MAX_VALUE);
+          if (stored.equals(family)) {
+            RowMeter meter = new RowMeter(layout);
+            all.putAll(measureViews(model, family, records, meter));
+            all.put(family.name(), meter.finish(null));
+          } else {
+            all.putAll(ofDrafts(model, layout, "stored record", redraft(records, stored, layout)));
+          }
+        }
+      }
+    }
+    return all;
+  }
+
+  private static Iterator<Draft> redraft(
+      Iterator<StoredRecord> records, FamilySchema stored, Layout layout) {
+    List<Integer> sources =
+        layout.fields().stream().map(field -> stored.fieldNames().indexOf(field.name())).toList();
+    long[] number = {0};
+    return Iterators.transform(
+        records,
+        record -> {
+          try {
+            return layout.draft(
+                sources.stream()
+                    .map(source -> source < 0 ? TupleFormat.OMITTED : record.get(source))
+                    .toList(),
+                ++number[0]);
+          } catch (InvalidInputException e) {
+            throw e.at(
+                stored.name() + ": stored record " + record.layout().describe(record.identity()));
+          }
+        });
+  }
+
+  /**
+   * Passes the records to {@code meter}, and their entries in all the views through one more sort.
+   */
+  private static Map<QualifiedName, Measurement> measureViews(
+      Model model, FamilySchema family, Iterator<StoredRecord> records, RowMeter meter) {
+    List<Layout> views =
+        model.schema().viewsOf(family.name()).stream()
+            .map(view -> Layout.detached(view.layoutOver(family)))
+            .toList();
+    List<Function<StoredRecord, @Nullable Draft>> entries =
+        IntStream.range(0, views.size()).mapToObj(i -> views.get(i).entriesOf(family, i)).toList();
+    List<RowMeter> meters = views.stream().map(RowMeter::new).toList();
+    Iterator<Draft> drafts =
+        Iterators.concat(
+            Iterators.transform(
+                records,
+                record -> {
+                  meter.add(record);
+                  return entries.stream()
+                      .map(entry -> entry.apply(record))
+                      .filter(Objects::nonNull)
+                      .iterator();
+                }));
+    // The views' entries come mixed, but those of each are in its order; the origin says whose they
+    // are.
+    try (SortedDrafts sorted = new SortedDrafts(drafts, scratch())) {
+      sorted.forEachRemaining(
+          draft ->
+              meters
+                  .get((int) draft.origin())
+                  .add(draft.toRecord(views.get((int) draft.origin()))));
+    }
+    Map<QualifiedName, Measurement> measured = new LinkedHashMap<>();
+    Streams.forEachPair(
+        views.stream(),
+        meters.stream(),
+        (view, each) -> measured.put(view.schema().name(), each.finish(null)));
+    return measured;
+  }
+
+  private static Path scratch() {
+    return Path.of(System.getProperty("java.io.tmpdir"));
+  }
+}

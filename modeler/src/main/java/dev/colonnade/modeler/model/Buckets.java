@@ -1,0 +1,47 @@
+package dev.colonnade.modeler.model;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.values.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Chooses time buckets. */
+public final class Buckets {
+  private Buckets() {}
+
+  /**
+   * Returns the widest bucket of the first name field that keeps rows under the advised size; the
+   * narrowest if none does; a month if their size is unknown; and nothing if that field is no time.
+   */
+  public static Optional<Bucket> widestFitting(
+      FamilySchema layout, FamilySchema family, Facts facts) {
+    if (layout.columnName().isEmpty() || !Bucket.appliesTo(layout.columnName().get(0).type())) {
+      return Optional.empty();
+    }
+    KeyField time = layout.columnName().get(0);
+    Bucket bucket = null;
+    for (Bucket.Unit unit : Lists.reverse(List.of(Bucket.Unit.values()))) {
+      if (unit != Bucket.Unit.HOUR || time.type().kind() != Kind.DATE) {
+        bucket = new Bucket(unit, time.name());
+        FamilySchema bucketed =
+            new FamilySchema(
+                layout.name(),
+                layout.key(),
+                bucket,
+                layout.columnName(),
+                layout.superDepth(),
+                layout.format(),
+                layout.ttl());
+        RowEstimate estimate = RowEstimate.of(bucketed, family, facts, Set.of());
+        if (estimate.isKnown() ? !estimate.isOversized() : unit == Bucket.Unit.MONTH) {
+          break;
+        }
+      }
+    }
+    return Optional.ofNullable(bucket);
+  }
+}

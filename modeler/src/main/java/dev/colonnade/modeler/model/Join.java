@@ -1,0 +1,243 @@
+package dev.colonnade.modeler.model;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Values;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The fields that a query on one entity sees: its own, and those of all that it references. */
+public final class Join {
+  private static final int MOST_OCCURRENCES = 2000;
+
+  /** One field of one of the joined entities. A field that two ways lead to is one attribute. */
+  public static final class Attribute {
+    private final Occurrence owner;
+    private final Field declared;
+    private Name name;
+
+    private Attribute(Occurrence owner, Field declared) {
+      this.owner = owner;
+      this.declared = declared;
+      this.name = declared.name();
+    }
+
+    /** Returns the field that holds it in a family. No two attributes share a name. */
+    public Field field() {
+      return new Field(
+          name,
+          declared.type(),
+          declared.nullable() || owner.optional,
+          owner.via.isEmpty() ? declared.defaultValue() : null);
+    }
+
+    /** Returns the entity that it belongs to. */
+    public Entity entity() {
+      return owner.entity;
+    }
+
+    /** Returns its name in that entity. */
+    public Name declaredName() {
+      return declared.name();
+    }
+
+    /**
+     * Returns the attributes that hold the key of that entity; none for the entity of the query.
+     */
+    public List<Attribute> via() {
+      return owner.via;
+    }
+  }
+
+  /** An entity as it is reached through the attributes {@code via}. */
+  private static final class Occurrence {
+    final Entity entity;
+    final List<Attribute> via;
+    final boolean optional;
+    final Set<Name> aliases = new LinkedHashSet<>();
+    final Set<Name> under = new HashSet<>();
+    final Map<Name, Attribute> fields = new LinkedHashMap<>();
+
+    Occurrence(Entity entity, List<Attribute> via) {
+      this.entity = entity;
+      this.via = via;
+      this.optional = via.stream().anyMatch(attribute -> attribute.field().nullable());
+      List<Field> declared = entity.shape().fields();
+      for (int i = 0; i < declared.size(); i++) {
+        fields.put(
+            declared.get(i).name(),
+            i < via.size() ? via.get(i) : new Attribute(this, declared.get(i)));
+      }
+    }
+  }
+
+  private final Map<QualifiedName, Entity> entities;
+  private final Map<List<Object>, Occurrence> occurrences = new LinkedHashMap<>();
+  private final Occurrence root;
+
+  Join(Entity entity, Map<QualifiedName, Entity> entities) {
+    this.entities = entities;
+    this.root = new Occurrence(entity, List.of());
+    root.aliases.add(entity.name().name());
+    occurrences.put(List.of(), root);
+    follow(root, new ArrayDeque<>());
+    Multiset<Name> uses =
+        HashMultiset.create(Lists.transform(attributes(), Attribute::declaredName));
+    Set<Name> taken = new HashSet<>(uses);
+    for (Attribute attribute : attributes()) {
+      String longer = attribute.owner.aliases.iterator().next() + "_" + attribute.declaredName();
+      for (int n = 1; attribute.owner != root && uses.count(attribute.name) > 1; n++) {
+        Name candidate = Name.of(Ascii.truncate(longer, 240, "") + (n == 1 ? "" : "_" + n));
+        attribute.name = taken.add(candidate) ? candidate : attribute.name;
+      }
+    }
+  }
+
+  /** A reference that leads back to its own entity is followed once. */
+  private void follow(Occurrence from, Deque<Entity.Link> path) {
+    Map<Name, Attribute> known = new HashMap<>(from.fields);
+    for (Entity.Link link : from.entity.links()) {
+      if (path.contains(link)) {
+        continue;
+      }
+      Entity target = requireNonNull(entities.get(link.target()));
+      List<Attribute> key = keyOf(link, target, known);
+      List<Object> identity = List.of(target.name(), key);
+      boolean isNew = !occurrences.containsKey(identity);
+      Occurrence reached =
+          occurrences.computeIfAbsent(identity, unused -> new Occurrence(target, key));
+      reached.aliases.add(link.alias());
+      path.forEach(earlier -> reached.under.add(earlier.alias()));
+      reached.fields.forEach(known::putIfAbsent);
+      if (occurrences.size() > MOST_OCCURRENCES || path.size() > Values.MAX_DEPTH) {
+        throw link.place()
+            .error(
+                "the references of '" + root.entity.name().name() + "' branch too much",
+                "take out those that no query needs");
+      } else if (isNew) {
+        path.push(link);
+        follow(reached, path);
+        path.pop();
+      }
+    }
+  }
+
+  private static List<Attribute> keyOf(
+      Entity.Link link, Entity target, Map<Name, Attribute> known) {
+    List<Attribute> key = new ArrayList<>();
+    for (KeyField wanted : target.shape().key()) {
+      Name name = link.fields().get(key.size());
+      Attribute found = known.get(name);
+      if (found == null) {
+        throw link.place()
+            .error(
+                "no field '" + name + "' holds the key of '" + target.name().name() + "'",
+                "add it, or name the field that does: REFERENCES "
+                    + target.name().name()
+                    + " (field)");
+      } else if (found.declared.type().kind() != wanted.type().kind()) {
+        throw link.place()
+            .error(
+                "'"
+                    + name
+                    + "' is "
+                    + found.declared.type()
+                    + ", but the key that it holds is "
+                    + wanted.type(),
+                "give both one type");
+      }
+      key.add(found);
+    }
+    return key;
+  }
+
+  /** Returns every attribute, the entity's own first. */
+  public List<Attribute> attributes() {
+    return occurrences.values().stream()
+        .flatMap(each -> each.fields.values().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** Returns the fields, of any of the entities, that are this attribute. */
+  public List<Map.Entry<Entity, Name>> rolesOf(Attribute attribute) {
+    return occurrences.values().stream()
+        .flatMap(
+            each ->
+                Maps.filterValues(each.fields, attribute::equals).keySet().stream()
+                    .map(field -> Map.entry(each.entity, field)))
+        .toList();
+  }
+
+  /**
+   * Returns the attribute that a query means. The entity's own fields come first.
+   *
+   * @throws ScriptException if there is none, or several
+   */
+  public Attribute resolve(Identifier written) {
+    Name qualifier = written.qualifier();
+    List<Predicate<Occurrence>> circles =
+        qualifier == null
+            ? List.of(root::equals, each -> true)
+            : List.of(
+                each -> each == root && each.aliases.contains(qualifier),
+                each -> each.aliases.contains(qualifier),
+                each -> each.under.contains(qualifier));
+    for (Predicate<Occurrence> circle : circles) {
+      List<Attribute> found =
+          occurrences.values().stream()
+              .filter(circle)
+              .map(each -> each.fields.get(written.name()))
+              .filter(Objects::nonNull)
+              .distinct()
+              .toList();
+      if (found.size() > 1) {
+        throw written
+            .place()
+            .error(
+                "'" + written + "' is ambiguous",
+                "write one of: "
+                    + Wording.list(
+                        Lists.transform(
+                            found,
+                            each ->
+                                each.owner.aliases.iterator().next() + "." + each.declaredName())));
+      } else if (found.size() == 1) {
+        return found.get(0);
+      }
+    }
+    throw written
+        .place()
+        .error(
+            "'"
+                + root.entity.name().name()
+                + "' and what it references have no field '"
+                + written
+                + "'",
+            Wording.suggest(
+                written.name().toString(),
+                attributes().stream().map(Attribute::declaredName).distinct().toList()));
+  }
+}

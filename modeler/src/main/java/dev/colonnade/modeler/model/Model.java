@@ -1,0 +1,270 @@
+package dev.colonnade.modeler.model;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.source.Faults;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Name;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/** All that some schema files say: the schema, entities, queries and expectations. Immutable. */
+public final class Model {
+  private final Reading reading;
+  private final Schema schema;
+  private final Map<QualifiedName, Entity> entities = new LinkedHashMap<>();
+  private final Map<QualifiedName, Join> joins = new HashMap<>();
+  private final Map<QualifiedName, Facts> entityFacts = new HashMap<>();
+  private final Map<QualifiedName, Facts> familyFacts = new HashMap<>();
+  private final List<Query> queries = new ArrayList<>();
+  private final Map<QualifiedName, Statement.Copy> imports = new HashMap<>();
+  private final Map<QualifiedName, Place> places = new HashMap<>();
+
+  private Model(Reading reading) {
+    this.reading = reading;
+    Faults faults = new Faults();
+    List<Map.Entry<Statement, Scope>> scoped = new ArrayList<>();
+    Scope scope = Scope.EMPTY;
+    for (Statement statement : reading.statements()) {
+      Scope before = scope;
+      scoped.add(Map.entry(statement, before));
+      if (statement instanceof SchemaStatement change) {
+        scope =
+            requireNonNullElse(
+                faults.attempt(statement.place(), () -> before.after(change)), before);
+      }
+    }
+    faults.throwIfAny();
+    this.schema = scope.schema();
+    Scope last = scope;
+    // Entities and EXPECTs may name what comes later, so each kind is read once all is declared.
+    List<BiConsumer<Statement, Scope>> passes = List.of(this::declare, this::join, this::relate);
+    for (BiConsumer<Statement, Scope> pass : passes) {
+      for (Map.Entry<Statement, Scope> each : scoped) {
+        try {
+          pass.accept(
+              each.getKey(), new Scope(schema, each.getValue().selected(), last.entities()));
+        } catch (ScriptException e) {
+          faults.add(e);
+        }
+      }
+      faults.throwIfAny();
+    }
+  }
+
+  /**
+   * Reads and merges files, each in the dialect that its name suggests.
+   *
+   * @throws ScriptException with all the faults that can be found
+   */
+  public static Model read(Path... files) {
+    return of(Reading.of(Stream.of(files).map(Source::read).toList(), null));
+  }
+
+  /** As {@link #read}, for text in our own language. */
+  public static Model parse(String text) {
+    return of(Reading.of(List.of(Source.of("model", text)), Dialect.DDL));
+  }
+
+  /** As {@link #read}, for what has been read already. */
+  public static Model of(Reading reading) {
+    return new Model(reading);
+  }
+
+  private void declare(Statement statement, Scope scope) {
+    if (statement instanceof SchemaStatement.CreateEntity create) {
+      FamilySchema shape = create.shape().named(scope.qualify(create.name(), Schema.MAIN));
+      entities.put(
+          shape.name(),
+          new Entity(shape, create.links().stream().map(link -> linkOf(link, scope)).toList()));
+    } else if (statement instanceof SchemaStatement.CreateFamily create) {
+      places.put(
+          new QualifiedName(keyspaceOf(create.name(), scope), create.name().name()),
+          create.name().place());
+    } else if (statement instanceof SchemaStatement.CreateView create) {
+      scope.find(create.name()).ifPresent(view -> places.put(view.name(), create.name().place()));
+    } else if (statement instanceof Statement.Copy copy && copy.isImport()) {
+      scope.find(copy.family()).ifPresent(family -> imports.putIfAbsent(family.name(), copy));
+    }
+  }
+
+  private static Name keyspaceOf(Reference name, Scope scope) {
+    return name.keyspace() != null
+        ? name.keyspace()
+        : requireNonNullElse(scope.selected(), Schema.MAIN);
+  }
+
+  private static Entity.Link linkOf(SchemaStatement.Link link, Scope scope) {
+    Reference written = link.entity();
+    FamilySchema target =
+        scope
+            .findEntity(written)
+            .orElseThrow(
+                () ->
+                    written
+                        .place()
+                        .error(
+                            "no entity is named '" + written.name() + "'",
+                            Wording.suggest(
+                                written.name().toString(),
+                                Lists.transform(
+                                    scope.entities().definitions(), each -> each.name().name()))));
+    List<Name> key = Lists.transform(target.key(), KeyField::name);
+    if (!link.fields().isEmpty() && link.fields().size() != key.size()) {
+      throw written
+          .place()
+          .error(
+              "the key of '" + written.name() + "' has " + Wording.count(key.size(), "field"),
+              "name one for each of " + Wording.list(key));
+    }
+    return new Entity.Link(
+        target.name(),
+        link.alias() == null ? written.name() : link.alias().name(),
+        List.copyOf(
+            link.fields().isEmpty() ? key : Lists.transform(link.fields(), Identifier::name)),
+        written.place());
+  }
+
+  private void join(Statement statement, Scope scope) {
+    if (statement instanceof SchemaStatement.CreateEntity create) {
+      QualifiedName name = scope.qualify(create.name(), Schema.MAIN);
+      joins.put(name, new Join(requireNonNull(entities.get(name)), entities));
+    }
+  }
+
+  private void relate(Statement statement, Scope scope) {
+    if (statement instanceof SchemaStatement.Expect expect) {
+      expect(expect, scope);
+    } else if (statement instanceof SchemaStatement.CreateQuery create) {
+      // A query that has been dropped again is not needed.
+      if (scope.namesEntity(create.select().from()) || scope.find(create.name()).isPresent()) {
+        addQuery(statement, create.select(), scope);
+      }
+    } else if (statement instanceof Select select
+        && (scope.namesEntity(select.from()) || scope.find(select.from()).isPresent())) {
+      addQuery(statement, select, scope);
+    }
+  }
+
+  private void addQuery(Statement statement, Select select, Scope scope) {
+    Reference written = select.from();
+    boolean onEntity = scope.namesEntity(written);
+    QualifiedName from =
+        onEntity ? scope.findEntity(written).orElseThrow().name() : scope.layoutOf(written).name();
+    Select qualified =
+        select.withFrom(new Reference(from.keyspace(), from.name(), written.place()));
+    if (onEntity) {
+      select.fields().forEach(joinOf(from)::resolve);
+    }
+    queries.add(
+        new Query(
+            statement,
+            qualified,
+            from,
+            onEntity,
+            requireNonNullElse(scope.selected(), Schema.MAIN)));
+  }
+
+  private void expect(SchemaStatement.Expect expect, Scope scope) {
+    Reference subject = expect.subject();
+    if (scope.namesEntity(subject)) {
+      QualifiedName name = scope.findEntity(subject).orElseThrow().name();
+      entityFacts.put(
+          name,
+          factsOfEntity(name).and(expect, field -> joinOf(name).resolve(field).field().name()));
+    } else {
+      FamilySchema named = scope.layoutOf(subject);
+      FamilySchema family = familyOf(named.name());
+      familyFacts.put(
+          family.name(),
+          factsOf(family.name())
+              .and(expect, field -> field.place().check(() -> family.field(field.name()).name())));
+    }
+  }
+
+  /** Returns what the files were read as. */
+  public Reading reading() {
+    return reading;
+  }
+
+  /** Returns what a store would hold. */
+  public Schema schema() {
+    return schema;
+  }
+
+  /** Returns the layouts of the families and views. */
+  public List<FamilySchema> layouts() {
+    return schema.definitions().stream()
+        .filter(each -> !(each instanceof NamedQuery))
+        .map(each -> schema.layoutOf(each.name()))
+        .toList();
+  }
+
+  /** Returns a family, or the family of a view. */
+  public FamilySchema familyOf(QualifiedName name) {
+    return schema.layoutOf(
+        schema.find(name).orElse(null) instanceof ViewSchema view ? view.family() : name);
+  }
+
+  /** Returns the entities. */
+  public List<Entity> entities() {
+    return List.copyOf(entities.values());
+  }
+
+  /** Returns what a query on an entity sees. */
+  public Join joinOf(QualifiedName entity) {
+    return requireNonNull(joins.get(entity));
+  }
+
+  /** Returns the named queries, and the SELECTs that stand by themselves. */
+  public List<Query> queries() {
+    return Collections.unmodifiableList(queries);
+  }
+
+  /** Returns what is expected of a family; a view has the records of its family. */
+  public Facts factsOf(QualifiedName familyOrView) {
+    return familyFacts.getOrDefault(familyOf(familyOrView).name(), Facts.NONE);
+  }
+
+  /** Returns what is expected of an entity, by the names that its {@link Join} gives. */
+  public Facts factsOfEntity(QualifiedName entity) {
+    return entityFacts.getOrDefault(entity, Facts.NONE);
+  }
+
+  /** Returns where a family or view is declared. */
+  public Optional<Place> placeOf(QualifiedName name) {
+    return Optional.ofNullable(places.get(name));
+  }
+
+  /** Returns the first COPY into a family, whose options say how its files are read. */
+  public Optional<Statement.Copy> importInto(QualifiedName family) {
+    return Optional.ofNullable(imports.get(family));
+  }
+}
