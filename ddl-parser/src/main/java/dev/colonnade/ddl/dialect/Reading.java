@@ -3,6 +3,7 @@ package dev.colonnade.ddl.dialect;
 import com.google.common.collect.Maps;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Diagnostic;
+import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
@@ -11,10 +12,14 @@ import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What some files say, in whatever dialects.
+ *
+ * <p>The ALTERs and DROPs of other dialects are folded into what they change: each of their tables
+ * is created once, in its final form, and none of their statements removes anything from a store.
  *
  * @param statements in the order of the files, as the native parser would give them
  * @param approximations what could not be carried exactly, and what was done about it
@@ -37,7 +42,31 @@ public record Reading(
    * @throws ScriptException with all the faults that can be found
    */
   public static Reading of(List<Source> sources, @Nullable Dialect from) {
+    return inDialects(sources, source -> from != null ? from : Dialect.ofFile(source.name()));
+  }
+
+  /** As {@link #of}, with a dialect chosen for each file. */
+  public static Reading inDialects(List<Source> sources, Function<Source, Dialect> dialectOf) {
+    Map<Source, Dialect> dialects = Maps.toMap(sources, dialectOf::apply);
+    Faults faults = new Faults();
+    Approximations approximations = new Approximations();
+    Catalog catalog = new Catalog(approximations);
+    for (Source source : sources) {
+      try {
+        switch (dialectOf.apply(source)) {
+          case DDL -> Ddl.parse(source).forEach(catalog::addNative);
+          case CQL -> new CqlReader(source, catalog, approximations).read(faults);
+          case CLI -> new CliReader(source, catalog, approximations).read(faults);
+          case XML -> new StorageConfReader(source, catalog, approximations, faults).read();
+        }
+      } catch (ScriptException e) {
+        faults.add(e);
+      }
+      catalog.endFile();
+    }
+    List<Statement> statements = catalog.statements(faults);
+    faults.throwIfAny();
     return new Reading(
-        Ddl.parseAll(sources), List.of(), Maps.toMap(sources, source -> Dialect.DDL), Map.of());
+        statements, approximations.inOrderOf(sources), dialects, catalog.cqlTables());
   }
 }

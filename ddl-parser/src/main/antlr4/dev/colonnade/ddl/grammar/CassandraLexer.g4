@@ -1,0 +1,51 @@
+// The words of CQL and, in the mode CLI, of cassandra-cli.
+//
+// There are no keywords: both languages let most of theirs be names, so the readers tell them by
+// where they stand. Every character belongs to some token, and no rule scans far only to fail.
+lexer grammar CassandraLexer;
+
+options { caseInsensitive = true; }
+
+UUID   : HEX4 HEX4 '-' HEX4 '-' HEX4 '-' HEX4 '-' HEX4 HEX4 HEX4 ;
+HEX    : '0X' [0-9A-F]* ;
+NUMBER : '-'? [0-9]+ ('.' [0-9]*)? ('E' [+-]? [0-9]+)? ;
+WORD   : [A-Z_] [A-Z0-9_]* ;
+STRING : '\'' (~'\'' | '\'\'')* '\'' | '$$' DOLLAR_TEXT '$$' ;
+
+PLACEHOLDER
+    : '$' '{' ~[}\n]* '}'? | '$(' NAME ')' | '$' WORD | '#{' NAME '}' | '@' NAME '@'
+    | '{{' [ .$-]* [A-Z_] [A-Z0-9_. |-]* '}}' | '{%' | '<%'
+    | '%' ([0-9]+ '$' | '(' NAME ')')? [SDV] | '%' NAME '%'
+    | '"${' NAME '}"' | '"{{' ' '* NAME ' '* '}}"'
+    ;
+
+QUOTED_NAME : '"' (~["\n] | '""')* '"' ;
+
+SPACE   : [\p{White_Space}\uFEFF]+ -> skip ;
+COMMENT : (('--' | '//') ~'\n'* | '/*' COMMENT_TEXT '*'+ '/') -> skip ;
+
+UNCLOSED_STRING  : ('\'' (~'\'' | '\'\'')* | '$$' DOLLAR_TEXT '$'?) EOF ;
+UNCLOSED_NAME    : '"' (~["\n] | '""')* ;
+UNCLOSED_COMMENT : '/*' COMMENT_TEXT '*'* EOF ;
+
+SYMBOL : '<=' | '>=' | '!=' | . ;
+
+fragment HEX4         : [0-9A-F] [0-9A-F] [0-9A-F] [0-9A-F] ;
+fragment NAME         : [A-Z_.] [A-Z0-9_.]* ;
+fragment DOLLAR_TEXT  : (~'$' | '$' ~'$')* ;
+fragment COMMENT_TEXT : (~'*' | '*'+ ~[*/])* ;
+
+mode CLI;
+
+// A bare word may be a number or the name of a class.
+CLI_WORD        : [A-Z0-9_]+ ([.-] [A-Z0-9_]+)* -> type(WORD) ;
+CLI_STRING      : ('\'' CLI_TEXT '\'' | '"' ~["\n]* '"') -> type(STRING) ;
+CLI_PLACEHOLDER : PLACEHOLDER -> type(PLACEHOLDER) ;
+CLI_SPACE       : (SPACE | COMMENT | '#' ~'\n'*) -> skip ;
+
+CLI_UNCLOSED_STRING  : '\'' CLI_TEXT '\\'? EOF -> type(UNCLOSED_STRING) ;
+CLI_UNCLOSED_COMMENT : UNCLOSED_COMMENT -> type(UNCLOSED_COMMENT) ;
+
+CLI_SYMBOL : . -> type(SYMBOL) ;
+
+fragment CLI_TEXT : (~['\\] | '\\' .)* ;

@@ -1,0 +1,19 @@
+package dev.colonnade.ddl.dialect;
+
+import com.google.common.collect.ImmutableList;
+import dev.colonnade.comparators.Direction;
+import java.util.List;
+import java.util.Set;
+
+/** The PRIMARY KEY and CLUSTERING ORDER of a CQL table or view. */
+record PrimaryKey(
+    List<ColumnDraft> partition, List<ColumnDraft> clustering, Set<ColumnDraft> descending) {
+  /** Returns the partition key and then the clustering columns. */
+  List<ColumnDraft> columns() {
+    return ImmutableList.<ColumnDraft>builder().addAll(partition).addAll(clustering).build();
+  }
+
+  Direction directionOf(ColumnDraft column) {
+    return descending.contains(column) ? Direction.DESC : Direction.ASC;
+  }
+}

@@ -1,0 +1,168 @@
+package dev.colonnade.ddl.dialect;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** A CQL table. */
+final class TableDraft implements Draft {
+  private final Reference name;
+  private final Map<Name, ColumnDraft> columns = new LinkedHashMap<>();
+
+  final Set<ViewDraft> views = new LinkedHashSet<>();
+  PrimaryKey key = new PrimaryKey(List.of(), List.of(), Set.of());
+  int ttl;
+
+  /** Cleared by an ALTER, which a store that has the table must not pass over in silence. */
+  boolean ifNotExists;
+
+  TableDraft(Reference name) {
+    this.name = name;
+  }
+
+  @Override
+  public Reference name() {
+    return name;
+  }
+
+  boolean has(Identifier column) {
+    return columns.containsKey(column.name());
+  }
+
+  ColumnDraft column(Identifier column) {
+    ColumnDraft found = columns.get(column.name());
+    if (found == null) {
+      throw column
+          .place()
+          .error(
+              "'" + name.name() + "' has no column '" + column + "'",
+              Wording.suggest(column.toString(), columns.keySet()));
+    }
+    return found;
+  }
+
+  void add(ColumnDraft column) {
+    checkFree(column.name);
+    columns.put(column.name.name(), column);
+  }
+
+  void rename(Identifier from, Identifier to) {
+    ColumnDraft column = column(from);
+    checkFree(to);
+    columns.remove(from.name());
+    column.name = to;
+    add(column);
+  }
+
+  private void checkFree(Identifier column) {
+    if (has(column)) {
+      throw column
+          .place()
+          .error(
+              "'" + name.name() + "' has a column '" + column + "' already",
+              "give it another name; here names ignore case, even in quotes");
+    }
+  }
+
+  void drop(Identifier written) {
+    ColumnDraft column = column(written);
+    if (key.columns().contains(column)) {
+      throw written
+          .place()
+          .error(
+              "'" + written + "' is part of the primary key, and cannot be dropped",
+              "create a new table without it");
+    }
+    for (ViewDraft view : views) {
+      if (view.names(column)) {
+        throw neededBy(view, written.name(), written.place());
+      }
+    }
+    columns.remove(written.name());
+  }
+
+  void checkNoViews(Place drop) {
+    if (!views.isEmpty()) {
+      throw neededBy(views.iterator().next(), name.name(), drop);
+    }
+  }
+
+  private static ScriptException neededBy(ViewDraft view, Name needed, Place place) {
+    Name viewName = view.name().name();
+    return place.error(
+        "view '" + viewName + "' needs '" + needed + "'",
+        "first DROP MATERIALIZED VIEW " + viewName);
+  }
+
+  Reading.CqlTable describe() {
+    return new Reading.CqlTable(
+        namesOf(column -> !column.indexes.isEmpty()), namesOf(column -> column.isStatic));
+  }
+
+  private Set<Name> namesOf(Predicate<ColumnDraft> test) {
+    return columns.values().stream()
+        .filter(test)
+        .map(column -> column.name.name())
+        .collect(toImmutableSet());
+  }
+
+  @Override
+  public SchemaStatement create(QualifiedName qualified, Approximations approximations) {
+    Set<ColumnDraft> keyed = new HashSet<>(key.columns());
+    Set<ColumnDraft> sortedByViews = new HashSet<>();
+    views.forEach(view -> sortedByViews.addAll(view.key().columns()));
+    List<Field> values = new ArrayList<>();
+    for (ColumnDraft column : columns.values()) {
+      if (!keyed.contains(column)) {
+        FieldType type = column.carry(sortedByViews.contains(column), approximations);
+        values.add(new Field(column.name.name(), type, /* nullable= */ true, null));
+      }
+    }
+    FamilySchema family =
+        new FamilySchema(
+            qualified,
+            keyFields(key.partition(), approximations),
+            null,
+            keyFields(key.clustering(), approximations),
+            0,
+            new TupleFormat(values, false, 0),
+            ttl);
+    return new SchemaStatement.CreateFamily(
+        new Reference(qualified.keyspace(), qualified.name(), name.place()),
+        ifNotExists,
+        family,
+        name.place());
+  }
+
+  private List<KeyField> keyFields(List<ColumnDraft> parts, Approximations approximations) {
+    List<KeyField> fields = new ArrayList<>();
+    for (ColumnDraft part : parts) {
+      fields.add(
+          new KeyField(
+              part.name.name(),
+              part.carry(/* sorted= */ true, approximations),
+              key.directionOf(part)));
+    }
+    return fields;
+  }
+}
