@@ -1,0 +1,125 @@
+package dev.colonnade.ddl.dialect;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.common.base.Splitter;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class CqlScriptTest {
+  private static CqlScript convert(String ddl) {
+    return CqlScript.of(Ddl.schema(ddl));
+  }
+
+  @Test
+  void writesFamiliesAndViewsAsTables() {
+    assertEquals(
+        """
+        CREATE KEYSPACE IF NOT EXISTS farm
+          WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': 1};
+
+        -- 'at_day' is the bucket: write the start of the day of 'at', in UTC
+        -- 'litres' loses its DEFAULT 0
+        CREATE TABLE IF NOT EXISTS farm.milkings (
+          cow text,
+          at_day date,
+          at timestamp,
+          litres int,
+          PRIMARY KEY ((cow, at_day), at)
+        ) WITH CLUSTERING ORDER BY (at DESC)
+          AND default_time_to_live = 60;
+
+        -- this view is a table of its own: write to it in one batch with 'milkings'
+        -- 'shard' stands in for the row key that there is none of: always write 0
+        CREATE TABLE IF NOT EXISTS farm.best (
+          shard int,
+          litres int,
+          cow text,
+          at timestamp,
+          PRIMARY KEY ((shard), litres, cow, at)
+        ) WITH default_time_to_live = 60;
+
+        -- Query top, in Colonnade's language:
+        --   SELECT cow FROM farm.best LIMIT 3
+        """,
+        convert(
+                """
+                CREATE KEYSPACE farm;
+                CREATE COLUMN FAMILY milkings (
+                  KEY (cow string, day(at)), COLUMN (at timestamp DESC), VALUE (litres int DEFAULT 0)) WITH ttl = 60;
+                CREATE VIEW best FROM milkings (COLUMN (litres, cow, at));
+                CREATE QUERY top AS SELECT cow FROM best LIMIT 3;
+                """)
+            .toString());
+  }
+
+  @Test
+  void notesWhatCqlCannotHold() {
+    assertThat(
+            convert(
+                    "CREATE COLUMN FAMILY f (KEY (a int DESC), COLUMN (b text COLLATE unicode),"
+                        + " VALUE (c any, d uuid, e unsigned, ...))")
+                .notes())
+        .satisfiesExactly(
+            note -> assertThat(note).startsWith("main.f: 'a' loses its DESC"),
+            note -> assertThat(note).contains("'b'", "without the collation"),
+            note -> assertThat(note).contains("'c' is any, written as blob"),
+            note -> assertThat(note).contains("'extras'"));
+  }
+
+  @Test
+  void namesBecomeLegalAndStayDistinct() {
+    String tooLong = "k".repeat(60);
+    CqlScript script =
+        convert(
+            "CREATE KEYSPACE system_auth; CREATE KEYSPACE "
+                + tooLong
+                + "a; CREATE KEYSPACE "
+                + tooLong
+                + "b;"
+                + Stream.of("élève", "eleve", "成绩", "学生", "\"table\"", "t".repeat(250))
+                    .map(name -> "CREATE COLUMN FAMILY " + name + " (KEY (k int));")
+                    .collect(joining()));
+    String second = "k".repeat(46) + "_2";
+    assertThat(script.statements())
+        .map(
+            statement ->
+                Splitter.onPattern("\\s").splitToList(statement).get(5).replace(second + ".", ""))
+        .containsExactly(
+            "system_auth_2",
+            "k".repeat(48),
+            second,
+            "eleve_2",
+            "eleve",
+            "\"__\"",
+            "\"___2\"",
+            "\"table\"",
+            "t".repeat(222));
+  }
+
+  @Test
+  void oddNamesAndValuesStayText() {
+    CqlScript script =
+        convert(
+            """
+            CREATE COLUMN FAMILY f (KEY ("a""b" text), COLUMN ("order" int, P1D int), VALUE ("<script>" text DEFAULT '
+            DROP TABLE f; /*'));
+            CREATE QUERY q AS SELECT * FROM f WHERE "a""b" = '*/\r
+            DROP TABLE f;';
+            """);
+    assertThat(script.toString())
+        .contains("\"order\" int", "\"P1D\" int")
+        .doesNotContain("/*", "*/", "\r");
+    Reading back = Reading.of(List.of(Source.of("back.cql", script.toString())), null);
+    assertThat(Ddl.schemaOf(back.statements()).layoutOf(QualifiedName.of("main", "f")).fieldNames())
+        .map(Name::toString)
+        .containsExactly("a\"b", "order", "P1D", "<script>");
+  }
+}
