@@ -7,7 +7,6 @@ import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
-import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.NoSuchStoreException;
@@ -22,9 +21,9 @@ import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -35,7 +34,10 @@ import picocli.CommandLine.Parameters;
     },
     footer = {"", "Example:", "  colonnade apply school.ddl --db school.db --dry-run"})
 final class ApplyCommand extends StoreCommand {
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = "The whole schema.")
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "The whole schema, in any dialects.")
   List<String> files = List.of();
 
   @Option(names = "--dry-run", description = "Show the plan, and change nothing.")
@@ -44,13 +46,11 @@ final class ApplyCommand extends StoreCommand {
   @Option(names = "--allow-drop", description = "Drop what the files lack, with its data.")
   boolean allowDrop;
 
+  @Mixin SchemaFiles schemaFiles = new SchemaFiles();
+
   @Override
   int run(Console console) throws IOException {
-    List<Source> sources = new ArrayList<>();
-    for (String file : files) {
-      sources.add(Scripts.read(file, console));
-    }
-    List<Statement> statements = Ddl.parseAll(sources);
+    List<Statement> statements = schemaFiles.read(files, console).statements();
     Schema wanted = Ddl.schemaOf(statements);
     List<String> warnings =
         NamedQueries.warnings(wanted.all(NamedQuery.class), new Scope(wanted, null));

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.MissingParameterException;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -55,6 +58,8 @@ final class RunCommand extends Subcommand {
       paramLabel = "FORMAT",
       description = "table (the default), csv or jsonl.")
   OutputFormat format = OutputFormat.TABLE;
+
+  @Mixin SchemaFiles schemaFiles = new SchemaFiles();
 
   private final List<Input> inputs = new ArrayList<>();
 
@@ -94,9 +99,11 @@ final class RunCommand extends Subcommand {
     List<Source> sources = new ArrayList<>();
     for (Input input : inputs) {
       sources.add(
-          input.isText() ? Source.of("-e", input.value()) : Scripts.read(input.value(), console));
+          input.isText()
+              ? Source.of(Scripts.TEXT, input.value())
+              : Scripts.read(input.value(), console));
     }
-    List<Statement> statements = Ddl.parseAll(sources);
+    List<Statement> statements = runnable(schemaFiles.parse(sources, console), console);
     try (Store store = open(statements)) {
       Session session = Session.on(store, console.in, console.outBytes);
       for (Statement statement : statements) {
@@ -105,6 +112,25 @@ final class RunCommand extends Subcommand {
       }
     }
     return 0;
+  }
+
+  /** A file in another dialect gives a schema. Its SELECTs are there to be checked, not run. */
+  private static List<Statement> runnable(Reading reading, Console console) throws IOException {
+    List<Statement> statements =
+        reading.statements().stream()
+            .filter(
+                each ->
+                    each instanceof SchemaStatement
+                        || reading.dialects().get(each.place().source()) == Dialect.DDL)
+            .toList();
+    int selects = reading.statements().size() - statements.size();
+    if (selects > 0) {
+      console.status(
+          "passed over "
+              + Wording.count(selects, "SELECT")
+              + " in CQL, which 'colonnade check' judges");
+    }
+    return statements;
   }
 
   private Result print(Result result, Console console) {

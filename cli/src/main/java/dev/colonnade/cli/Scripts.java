@@ -9,6 +9,9 @@ import java.nio.file.Path;
 
 /** Reads the scripts that a command line names. */
 final class Scripts {
+  /** What messages call the text of a {@code -e}, which is always in our own language. */
+  static final String TEXT = "-e";
+
   private Scripts() {}
 
   /** Reads a file, or for {@code -} the standard input. */
