@@ -40,9 +40,26 @@ import java.util.regex.Pattern;
 public final class Designer {
   private static final Pattern COMMENT = Pattern.compile("(?s)(--|//)[^\n]*|/\\*.*?\\*/");
 
+  /** A query with its new FROM, and the families and views that must come before it. */
+  private record Replacement(String additions, String query) {
+    private static final Pattern OWN_COMMENT =
+        Pattern.compile("(?m)(^[ \\t]*(--|//).*\\R)*+[ \\t]*\\z");
+
+    /**
+     * Follows {@code gap}, the text since the last statement, whose last comment stays with the
+     * query.
+     */
+    String after(String gap) {
+      int split = OWN_COMMENT.matcher(gap).results().findFirst().orElseThrow().start();
+      String before = gap.substring(0, split);
+      boolean isApart = additions.isEmpty() || before.isBlank() || before.endsWith("\n\n");
+      return before + (isApart ? "" : "\n") + additions + gap.substring(split) + query;
+    }
+  }
+
   private final Model model;
   private final Set<QualifiedName> taken = new HashSet<>();
-  private final Map<Place, String> replacements = new HashMap<>();
+  private final Map<Place, Replacement> replacements = new HashMap<>();
 
   private Designer(Model model) {
     this.model = model;
@@ -127,15 +144,17 @@ public final class Designer {
                           from.keyspace().equals(selected) ? null : from.keyspace(),
                           from.name(),
                           need.select().place())));
+      String head = "";
       if (need.query().statement() instanceof SchemaStatement.CreateQuery create) {
         Name keyspace = create.name().keyspace();
-        text.append(
+        head =
             "CREATE QUERY "
                 + (keyspace == null ? "" : Printer.print(keyspace) + ".")
                 + Printer.print(create.name().name())
-                + " AS\n  ");
+                + " AS\n  ";
       }
-      replacements.put(need.query().statement().place(), text + select);
+      replacements.put(
+          need.query().statement().place(), new Replacement(text.toString(), head + select));
     }
     return records;
   }
@@ -147,15 +166,12 @@ public final class Designer {
     for (Statement statement : model.reading().statements()) {
       Place place = statement.place();
       if (place.source().equals(source)) {
-        out.append(new String(text, copied, place.start() - copied));
-        String replacement = replacements.get(place);
-        boolean isDesigned = replacement != null && replacement.startsWith("--");
-        // What is added stands apart from the statement before it.
-        out.append(isDesigned && out.lastIndexOf(";\n") == out.length() - 2 ? "\n" : "");
+        String gap = new String(text, copied, place.start() - copied);
+        Replacement replacement = replacements.get(place);
         out.append(
-            replacement != null
-                ? replacement
-                : new String(text, place.start(), place.end() - place.start()));
+            replacement == null
+                ? gap + new String(text, place.start(), place.end() - place.start())
+                : replacement.after(gap));
         copied = place.end();
       }
     }

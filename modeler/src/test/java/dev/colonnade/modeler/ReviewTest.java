@@ -1,0 +1,114 @@
+package dev.colonnade.modeler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.modeler.model.Model;
+import java.util.List;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReviewTest {
+  private static final String FAMILY = "CREATE COLUMN FAMILY t ";
+
+  private static Review review(String text) {
+    return Review.of(Model.parse(text));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          lost-records    | lacks code           | (KEY (guest string), COLUMN (hotel int), VALUE (code string)); EXPECT t UNIQUE (code)
+          lost-records    | at most 50 values    | (KEY (a int), COLUMN (b int)); EXPECT t (RECORDS 51, a DISTINCT 10, b DISTINCT 5)
+          unserved-query  | q cannot run         | (KEY (a int), COLUMN (b uuid), VALUE (c int)); CREATE QUERY q AS SELECT * FROM t WHERE c = ?
+          unbounded-row   | on day 70            | (KEY (a int), COLUMN (at timestamp), VALUE (c int)); EXPECT t (a DISTINCT 9, at DISTINCT 1 PER MINUTE)
+          oversized-row   | 200,000 cells        | (KEY (a int), COLUMN (b int), VALUE (c int)); EXPECT t (RECORDS 2000000, a DISTINCT 10)
+          oversized-row   | 1,000 cells          | (KEY (a int), COLUMN (b int), VALUE (c blob)); EXPECT t (b DISTINCT 1000, c BYTES 500000)
+          numbers-as-text | 10 comes before 2    | (KEY (game int), COLUMN (score string, player uuid))
+          full-scan       | whole row key        | (KEY (a int, b int), COLUMN (c uuid)); CREATE QUERY q AS SELECT * FROM t WHERE a = ?
+          churn           | tombstones           | (KEY (a int), COLUMN (id timeuuid)) WITH ttl = 60; CREATE QUERY q AS SELECT * FROM t WHERE a = ? LIMIT 1
+          suspect-key     | the same score       | (KEY (game int), COLUMN (score int DESC), VALUE (player_id uuid))
+          suspect-key     | at the same instant  | (KEY (room int), COLUMN (sent timestamp), VALUE (body string))
+          """)
+  void findsAFaultAndSaysWhy(String code, String why, String definition) {
+    assertThat(review(FAMILY + definition).findings())
+        .singleElement()
+        .satisfies(
+            finding -> {
+              assertEquals(code, finding.code().toString());
+              assertThat(finding.message()).contains(why);
+              assertThat(Ddl.parse(Source.of("fix", finding.fix()))).isNotEmpty();
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(KEY (id uuid), VALUE (name string, score int))",
+        "(KEY (game int), COLUMN (score int DESC, player uuid))",
+        "(KEY (room int), COLUMN (id timeuuid DESC), VALUE (body string)) WITH ttl = 86400",
+        "(KEY (meter int, day(at)), COLUMN (at timestamp), VALUE (watts float))",
+        "(KEY (room int), COLUMN (sent timestamp), VALUE (body string)); EXPECT t UNIQUE (room,"
+            + " sent)",
+        "(KEY (a int), COLUMN (at timestamp), VALUE (c int)); EXPECT t (a DISTINCT 9, at DISTINCT 1"
+            + " PER DAY) FOR 900 DAYS",
+        "(KEY (a int), COLUMN (b uuid), VALUE (c int)); CREATE VIEW v FROM t (KEY (c), COLUMN (a,"
+            + " b)); CREATE QUERY q AS SELECT * FROM t WHERE c = ?"
+      })
+  void aSoundSchemaHasNoFinding(String definition) {
+    assertEquals(List.of(), review(FAMILY + definition).findings());
+  }
+
+  @Test
+  void aKeyIsSuspectIfASiblingNeedsMoreToTellTheSameRecordsApart() {
+    Review review =
+        review(
+            """
+            CREATE COLUMN FAMILY orders (KEY (order_no string), VALUE (surname string, shop_id int, placed date));
+            CREATE COLUMN FAMILY orders_by_surname (KEY (surname string), COLUMN (shop_id int), VALUE (order_no string, placed date));
+            """);
+    assertThat(review.findings())
+        .singleElement()
+        .asString()
+        .contains("[suspect-key] orders_by_surname", "needs order_no");
+    assertEquals(
+        List.of(), review.allowing(Finding.Code.SUSPECT_KEY, "orders_by_surname").findings());
+    assertThat(review.allowing(Finding.Code.SUSPECT_KEY, "orders").findings()).hasSize(1);
+  }
+
+  @Test
+  void theFixOfALostKeyPassesTheCheck() {
+    String expectation = " EXPECT t UNIQUE (code)";
+    Finding lost =
+        review(
+                FAMILY
+                    + "(KEY (guest string), COLUMN (hotel int), VALUE (code string));"
+                    + expectation)
+            .findings()
+            .get(0);
+    assertEquals(List.of(), review(lost.fix() + "\n" + expectation).findings());
+  }
+
+  /** The figures are those that Cassandra's documentation works out for its hotel example. */
+  @Test
+  void sizesARowByThePublishedFormula() {
+    Subject rooms =
+        review(
+                FAMILY
+                    + """
+                    (KEY (hotel string), COLUMN (night date, room smallint), VALUE (free boolean));
+                    EXPECT t (hotel BYTES 5, night DISTINCT 1 PER DAY, room DISTINCT 100) FOR 730 DAYS\
+                    """)
+            .subjects()
+            .get(0);
+    assertEquals(OptionalLong.of(73_000), rooms.cellsPerRow());
+    assertEquals(OptionalLong.of(1_095_005), rooms.bytesPerRow());
+  }
+}

@@ -1,0 +1,120 @@
+package dev.colonnade.modeler.measure;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.colonnade.Store;
+import dev.colonnade.modeler.Review;
+import dev.colonnade.modeler.Subject;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.query.Session;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MeasurementsTest {
+  private static final QualifiedName SCORES = QualifiedName.of("main", "scores");
+  private static final Model MODEL =
+      Model.parse(
+          """
+          CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (round string), VALUE (points int, player string));
+          CREATE VIEW by_player FROM scores (KEY (player), COLUMN (game, round));
+          """);
+
+  @TempDir Path directory;
+
+  private Path fileOf(Stream<String> lines) throws IOException {
+    return Files.writeString(
+        directory.resolve("scores.csv"),
+        lines.collect(joining("\n", "game,round,points,player\n", "\n")));
+  }
+
+  private Review review(Stream<String> lines) throws IOException {
+    return Review.of(MODEL, Measurements.ofFile(MODEL, SCORES, fileOf(lines)));
+  }
+
+  /** Game g has g rounds, and each round has its own player. */
+  private static Stream<String> triangle() {
+    return IntStream.rangeClosed(1, 100)
+        .boxed()
+        .flatMap(
+            game ->
+                IntStream.range(0, game).mapToObj(round -> game + ",r" + round + ",0,p" + round));
+  }
+
+  @Test
+  void measuresTheRowsOfAFamilyAndOfItsViews() throws IOException {
+    Review review = review(triangle());
+    assertEquals(List.of(), review.findings());
+    assertThat(review.subjects())
+        .map(Subject::measured)
+        .hasSize(2)
+        .allSatisfy(
+            rows ->
+                assertEquals(
+                    List.of(5050L, 100L, 50L, 99L, 100L),
+                    List.of(
+                        rows.records(),
+                        rows.rows(),
+                        rows.recordsPerRowAt(0.5),
+                        rows.recordsPerRowAt(0.99),
+                        rows.recordsPerRowAt(1))));
+    assertEquals(OptionalLong.of(200), review.subjects().get(0).cellsPerRow());
+  }
+
+  @Test
+  void aStoreMeasuresAsItsFileDoes() throws IOException {
+    Path file = fileOf(triangle());
+    try (Store store = Store.inMemory(MODEL.schema())) {
+      Session.on(store).execute("COPY scores FROM " + Values.toLiteral(file.toString()));
+      assertEquals(Measurements.ofFile(MODEL, SCORES, file), Measurements.ofStore(MODEL, store));
+    }
+  }
+
+  @Test
+  void namesTheLinesThatCollideAndTheFieldThatWouldPartThem() throws IOException {
+    assertThat(review(Stream.of("1,a,5,ann", "2,a,5,ann", "1,a,5,bob", "1,a,6,cy")).findings())
+        .singleElement()
+        .asString()
+        .contains(
+            "error[lost-records]",
+            "2 of 4 records",
+            "lines 2 and 4",
+            "Adding 'player'",
+            "COLUMN (round string, player string)");
+  }
+
+  @Test
+  void findsNumbersThatAreSortedAsText() throws IOException {
+    assertThat(review(Stream.of("1,2,0,ann", "1,10,0,bob")).findings())
+        .singleElement()
+        .asString()
+        .contains("[numbers-as-text] scores", "'round' holds only numbers");
+    assertEquals(List.of(), review(Stream.of("1,02,0,ann", "1,10,0,bob")).findings());
+  }
+
+  @Test
+  void findsARowFarLargerThanTheRest() throws IOException {
+    Stream<String> crowd = IntStream.range(0, 2000).mapToObj(i -> "0,r" + i + ",0,q" + i);
+    assertThat(review(Stream.concat(triangle(), crowd)).findings())
+        .singleElement()
+        .asString()
+        .contains("[skewed-rows] scores", "row (0) has 2,000 records");
+  }
+
+  @Test
+  void aBadLineIsReportedAsCopyWouldReportIt() {
+    assertThatThrownBy(() -> review(Stream.of("1,a,5,ann", "1,b,five,bob")))
+        .hasMessageContainingAll("scores.csv:3", "five");
+  }
+}
