@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
@@ -114,15 +113,8 @@ final class RunCommand extends Subcommand {
     return 0;
   }
 
-  /** A file in another dialect gives a schema. Its SELECTs are there to be checked, not run. */
   private static List<Statement> runnable(Reading reading, Console console) throws IOException {
-    List<Statement> statements =
-        reading.statements().stream()
-            .filter(
-                each ->
-                    each instanceof SchemaStatement
-                        || reading.dialects().get(each.place().source()) == Dialect.DDL)
-            .toList();
+    List<Statement> statements = reading.runnable();
     int selects = reading.statements().size() - statements.size();
     if (selects > 0) {
       console.status(

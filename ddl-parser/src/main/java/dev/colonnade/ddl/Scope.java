@@ -9,6 +9,7 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
@@ -18,6 +19,7 @@ import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +69,23 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
    * @throws ScriptException if that is nothing, or ambiguous
    */
   public Definition resolve(Reference name) {
+    if (!entities.definitions().isEmpty() && find(name).isEmpty()) {
+      if (findEntity(name).isPresent()) {
+        throw name.place()
+            .error(
+                "'" + name.name() + "' is an entity, and entities are not stored",
+                "'colonnade design' prints the families that hold its records");
+      }
+      List<Name> known =
+          Stream.of(schema, entities)
+              .flatMap(each -> each.definitions().stream())
+              .map(each -> each.name().name())
+              .toList();
+      throw name.place()
+          .error(
+              "no entity, column family, view or query is named '" + name.name() + "'",
+              Wording.suggest(name.name().toString(), known));
+    }
     return name.place().check(() -> schema.resolve(name.keyspace(), name.name(), selected));
   }
 

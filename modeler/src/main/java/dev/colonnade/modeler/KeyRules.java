@@ -72,6 +72,11 @@ final class KeyRules {
       boolean measured = subject.measured() != null && subject.measured().records() > 0;
       boolean plainText =
           field.type().sortsAs(Comparators.UTF8) || field.type().sortsAs(Comparators.ASCII);
+      if (subject.isView()
+          && subject.family().columnName().stream()
+              .anyMatch(own -> own.name().equals(field.name()))) {
+        continue; // The family has the finding.
+      }
       if (measured
           ? requireNonNull(subject.measured()).numbersAsText().contains(field.name())
           : plainText && FieldNames.isQuantity(field.name(), field.type())) {
@@ -174,7 +179,7 @@ final class KeyRules {
     KeyField last = Iterables.getLast(family.identity());
     if (family.columnName().isEmpty()
         && family.key().size() == 1
-        && FieldNames.isUniqueByNature(last)
+        && (FieldNames.isUniqueByNature(last) || !isLookup(family))
         && !namesAnother(last, family)) {
       return Optional.empty();
     }
@@ -214,6 +219,11 @@ final class KeyRules {
     return FieldNames.isId(field)
         && !FieldNames.isIdOf(field, family.name().name())
         && Ascii.toLowerCase(family.name().name().toString()).contains("s_by_");
+  }
+
+  /** Returns whether the family is named as a second way to find records that live elsewhere. */
+  private static boolean isLookup(FamilySchema family) {
+    return Ascii.toLowerCase(family.name().name().toString()).contains("_by_");
   }
 
   private static boolean identifiesAlone(Outline outline) {

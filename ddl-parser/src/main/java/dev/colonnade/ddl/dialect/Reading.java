@@ -6,6 +6,7 @@ import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
@@ -43,6 +44,19 @@ public record Reading(
    */
   public static Reading of(List<Source> sources, @Nullable Dialect from) {
     return inDialects(sources, source -> from != null ? from : Dialect.ofFile(source.name()));
+  }
+
+  /**
+   * Returns the statements to run. A file in another dialect gives a schema: its SELECTs are only
+   * there to be checked.
+   */
+  public List<Statement> runnable() {
+    return statements.stream()
+        .filter(
+            each ->
+                each instanceof SchemaStatement
+                    || dialects.get(each.place().source()) == Dialect.DDL)
+        .toList();
   }
 
   /** As {@link #of}, with a dialect chosen for each file. */

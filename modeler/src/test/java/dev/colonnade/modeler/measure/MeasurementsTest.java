@@ -115,6 +115,6 @@ class MeasurementsTest {
   @Test
   void aBadLineIsReportedAsCopyWouldReportIt() {
     assertThatThrownBy(() -> review(Stream.of("1,a,5,ann", "1,b,five,bob")))
-        .hasMessageContainingAll("scores.csv:3", "five");
+        .hasMessageContainingAll("scores.csv: line 3", "five");
   }
 }
