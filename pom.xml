@@ -100,6 +100,11 @@
         <version>79.1</version>
       </dependency>
       <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.4.0</version>
@@ -217,7 +222,8 @@
   </build>
 
   <profiles>
-    <!-- The formatter, Error Prone and NullAway. `mvn spotless:apply` formats. -->
+    <!-- The formatter, Error Prone and NullAway, and the jars of sources and Javadoc.
+         `mvn spotless:apply` formats. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -266,6 +272,36 @@
                     <arg>${errorprone} -XepCompilingTestOnlyCode -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <failOnWarnings>true</failOnWarnings>
+              <legacyMode>true</legacyMode>
+              <excludePackageNames>dev.colonnade.ddl.grammar</excludePackageNames>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

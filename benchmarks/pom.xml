@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.colonnade.benchmarks</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>

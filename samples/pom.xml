@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.colonnade.samples</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
@@ -33,6 +35,11 @@
     <dependency>
       <groupId>dev.colonnade</groupId>
       <artifactId>colonnade-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -16,7 +16,7 @@
       <outputDirectory>lib</outputDirectory>
       <destName>colonnade.jar</destName>
     </file>
-  <file>
+    <file>
       <source>src/dist/warm-up.ddl</source>
       <outputDirectory>lib</outputDirectory>
     </file>

@@ -1,5 +1,6 @@
 package dev.colonnade.samples;
 
+import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -117,7 +118,7 @@ class ManualTest {
                         ? scratch.resolve(word).toString()
                         : word.startsWith("samples/")
                             ? ROOT.resolve(word).toString()
-                            : word.replace("'samples/", "'" + ROOT + "/samples/"))
+                            : word.replaceAll("(?<=['=])samples/", Matcher.quoteReplacement(ROOT + "/samples/")))
             .toList();
     assertEquals(
         parts.get(1).stripTrailing(),

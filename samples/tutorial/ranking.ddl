@@ -1,0 +1,1 @@
+CREATE VIEW ranking FROM grades (KEY (subject), COLUMN (grade DESC, student));
