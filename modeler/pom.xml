@@ -20,5 +20,19 @@
       <groupId>dev.colonnade</groupId>
       <artifactId>colonnade-query</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+    </dependency>
+    <!-- ELK needs this, and does not declare it. -->
+    <dependency>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -83,6 +83,7 @@ public final class Main {
     commands.put("apply", ApplyCommand::new);
     commands.put("check", CheckCommand::new);
     commands.put("design", DesignCommand::new);
+    commands.put("report", ReportCommand::new);
     commands.put("convert", ConvertCommand::new);
     commands.put("clone", CloneCommand::new);
     commands.put("stats", StatsCommand::new);

@@ -1,0 +1,84 @@
+package dev.colonnade.cli;
+
+import java.util.ArrayList;
+import java.io.File;
+import dev.colonnade.query.copy.FileReplacement;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.colonnade.errors.InvalidInputException;
+import java.util.List;
+import java.nio.file.Path;
+import dev.colonnade.modeler.report.Report;
+import dev.colonnade.modeler.Review;
+import com.google.common.base.Splitter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.colonnade.errors.Wording;
+import static java.util.Objects.requireNonNull;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = {
+      "Draw a schema, the sizes of its rows and what check finds, as one HTML file.",
+      "With --data or --db, the file shows some real records."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  colonnade report schema.cql -o review.html",
+      "  colonnade report school.ddl --data grades=grades.csv -o school.html"
+    })
+final class ReportCommand extends ReviewCommand {
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FILE.html",
+      description = "The file to write, or - for the standard output.")
+  Path output = Path.of("-");
+
+  @Override
+  int run(Console console) throws IOException {
+    Review review = review(console);
+    if (output.toString().equals("-")) {
+      console.out.write(Report.html(review));
+      return 0;
+    }
+    try {
+      refuseToReplaceInput();
+      byte[] page = Report.html(review).getBytes(UTF_8);
+      FileReplacement.write(output, out -> {
+        out.write(page);
+        return page.length;
+      });
+    } catch (IOException e) {
+      throw new InvalidInputException("cannot write " + output + ": " + Wording.reason(e));
+    }
+    console.status("wrote " + output + ", with " + Wording.count(review.findings().size(), "finding"));
+    return 0;
+  }
+
+  private void refuseToReplaceInput() throws IOException {
+    if (!Files.isRegularFile(output)) {
+      return;
+    }
+    List<String> inputs = new ArrayList<>(files);
+    data.forEach(pair -> inputs.add(pair.substring(pair.indexOf('=') + 1)));
+    classpath.forEach(jars -> inputs.addAll(Splitter.on(File.pathSeparatorChar).splitToList(jars)));
+    String help = "give -o another name, such as report.html";
+    for (String input : inputs) {
+      if (isSame(input, output)) {
+        throw new InvalidInputException("-o " + output + " would replace the input " + input, help);
+      }
+    }
+    if (location != null
+        && !output.toString().endsWith(".html")
+        && isSame(location, requireNonNull(output.toRealPath().getParent()))) {
+      throw new InvalidInputException("-o " + output + " would replace a file of the store", help);
+    }
+  }
+
+  private static boolean isSame(String input, Path path) throws IOException {
+    // Not every input is a path: the standard input and a cluster are not.
+    return new File(input).exists() && Files.isSameFile(Path.of(input), path);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.colonnade.modeler.report;
+
+import com.google.common.collect.ImmutableList;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.modeler.Review;
+import dev.colonnade.modeler.Subject;
+import dev.colonnade.modeler.model.Entity;
+import dev.colonnade.modeler.model.Query;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.QualifiedName;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Chooses the boxes and arrows that show a model: queries, families, views and entities. */
+record Chebotko(Review review, Index index) {
+  Diagram diagram() {
+    Map<Object, Box> boxes = new LinkedHashMap<>();
+    List<Diagram.Arrow> arrows = new ArrayList<>();
+    for (Subject subject : review.subjects()) {
+      boxes.put(
+          subject.name(),
+          boxOf(subject.isView() ? Box.Role.VIEW : Box.Role.FAMILY, subject.layout()));
+      if (subject.isView()) {
+        arrows.add(new Diagram.Arrow(subject.family().name(), subject.name(), "feeds", ""));
+      }
+    }
+    for (Entity entity : review.model().entities()) {
+      boxes.put(entity.name(), boxOf(Box.Role.ENTITY, entity.shape()));
+      for (Entity.Link link : entity.links()) {
+        String alias = link.alias().equals(link.target().name()) ? "" : link.alias().toString();
+        arrows.add(new Diagram.Arrow(entity.name(), link.target(), "references", alias));
+      }
+    }
+    for (Query query : review.model().queries()) {
+      boolean served = review.servedBy().containsKey(query);
+      QualifiedName target = review.servedBy().getOrDefault(query, query.from());
+      Index.Link link =
+          new Index.Link(
+              served ? index.linkTo(target).id() : "findings",
+              query.label(),
+              served ? "" : "error");
+      boxes.put(query, new Box(Box.Role.QUERY, link, demandsOf(query.select())));
+      arrows.add(new Diagram.Arrow(query, target, served ? "reads" : "unserved", ""));
+    }
+    return new Diagram(boxes, arrows);
+  }
+
+  private Box boxOf(Box.Role role, FamilySchema layout) {
+    Reading.CqlTable table = review.model().reading().cqlTables().get(layout.name());
+    return new Box(
+        role,
+        index.linkTo(layout.name()),
+        ImmutableList.<MarkedField>builder()
+            .addAll(MarkedField.ofKey(layout))
+            .addAll(MarkedField.ofColumnName(layout))
+            .addAll(MarkedField.ofValue(layout, table == null ? Set.of() : table.statics()))
+            .build());
+  }
+
+  /** Returns the parts of a query that decide which key can serve it. */
+  private static List<MarkedField> demandsOf(Select select) {
+    return Stream.concat(
+            select.where().stream().map(Printer::print),
+            select.orderBy().stream()
+                .map(
+                    by ->
+                        "by "
+                            + by.field().name()
+                            + (by.direction() == Direction.ASC ? " ↑" : " ↓")))
+        .map(line -> new MarkedField(line, "", ""))
+        .toList();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.colonnade.modeler.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import dev.colonnade.modeler.Finding;
+import dev.colonnade.modeler.Review;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the page calls each family, view, entity and finding, and where it shows it. */
+final class Index {
+  /**
+   * A place on the page.
+   *
+   * @param id is made of a number, because a name may hold anything
+   * @param tone the severity of the worst finding there, or empty
+   */
+  record Link(String id, String text, String tone) {}
+
+  private final Map<QualifiedName, String> ids = new HashMap<>();
+  private final Set<Name> keyspaces = new LinkedHashSet<>();
+  private final List<Finding> findings;
+  private final ListMultimap<QualifiedName, Finding> findingsByFamily;
+
+  Index(Review review) {
+    review.subjects().forEach(subject -> add(subject.name(), "family-"));
+    review.model().entities().forEach(entity -> add(entity.name(), "entity-"));
+    findings = review.findings();
+    findingsByFamily = Multimaps.index(findings, Finding::family);
+  }
+
+  private void add(QualifiedName name, String prefix) {
+    ids.putIfAbsent(name, prefix + (ids.size() + 1));
+    keyspaces.add(name.keyspace());
+  }
+
+  Set<Name> keyspaces() {
+    return keyspaces;
+  }
+
+  Link linkTo(QualifiedName name) {
+    return new Link(
+        requireNonNull(ids.get(name)),
+        (keyspaces.size() > 1 ? name : name.name()).toString(),
+        // A review lists its errors first.
+        findingsByFamily.get(name).stream().findFirst().map(Finding::severity).orElse(""));
+  }
+
+  Link linkTo(Finding finding) {
+    return new Link(
+        "finding-" + (findings.indexOf(finding) + 1),
+        finding.code().toString(),
+        finding.severity());
+  }
+
+  List<Link> findingsOn(QualifiedName name) {
+    return findingsByFamily.get(name).stream().map(this::linkTo).toList();
+  }
+}
