@@ -1,19 +1,20 @@
 package dev.colonnade.cli;
 
-import java.util.ArrayList;
-import java.io.File;
-import dev.colonnade.query.copy.FileReplacement;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.colonnade.errors.InvalidInputException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.colonnade.modeler.report.Report;
-import dev.colonnade.modeler.Review;
-import com.google.common.base.Splitter;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.colonnade.errors.Wording;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.modeler.Review;
+import dev.colonnade.modeler.report.Report;
+import dev.colonnade.query.copy.FileReplacement;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -46,14 +47,17 @@ final class ReportCommand extends ReviewCommand {
     try {
       refuseToReplaceInput();
       byte[] page = Report.html(review).getBytes(UTF_8);
-      FileReplacement.write(output, out -> {
-        out.write(page);
-        return page.length;
-      });
+      FileReplacement.write(
+          output,
+          out -> {
+            out.write(page);
+            return page.length;
+          });
     } catch (IOException e) {
       throw new InvalidInputException("cannot write " + output + ": " + Wording.reason(e));
     }
-    console.status("wrote " + output + ", with " + Wording.count(review.findings().size(), "finding"));
+    console.status(
+        "wrote " + output + ", with " + Wording.count(review.findings().size(), "finding"));
     return 0;
   }
 

@@ -1,6 +1,7 @@
 package dev.colonnade.modeler.report;
 
 import com.google.common.base.Ascii;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -10,7 +11,7 @@ import java.util.function.Function;
  *
  * @param link its heading, and where a click on it leads
  */
-record Box(Role role, Index.Link link, List<MarkedField> fields) {
+record Box(Role role, Name keyspace, Index.Link link, List<MarkedField> fields) {
   enum Role {
     QUERY,
     FAMILY,
@@ -93,7 +94,11 @@ record Box(Role role, Index.Link link, List<MarkedField> fields) {
     if (link.tone().isEmpty()) {
       return new Label(role == Role.VIEW ? "view" : "", "");
     }
-    return new Label(role == Role.QUERY ? "unserved" : link.tone(), "");
+    return switch (role) {
+      case QUERY -> new Label("unserved", "");
+      case VIEW -> new Label("view, " + link.tone(), "");
+      case FAMILY, ENTITY -> new Label(link.tone(), "");
+    };
   }
 
   private static Label name(MarkedField field) {

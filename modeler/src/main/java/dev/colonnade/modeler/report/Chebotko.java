@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 
 /** Chooses the boxes and arrows that show a model: queries, families, views and entities. */
 record Chebotko(Review review, Index index) {
+  /** Keeps an entity apart from a family of the same name. */
+  private record EntityKey(QualifiedName name) {}
+
   Diagram diagram() {
     Map<Object, Box> boxes = new LinkedHashMap<>();
     List<Diagram.Arrow> arrows = new ArrayList<>();
@@ -32,10 +35,12 @@ record Chebotko(Review review, Index index) {
       }
     }
     for (Entity entity : review.model().entities()) {
-      boxes.put(entity.name(), boxOf(Box.Role.ENTITY, entity.shape()));
+      boxes.put(new EntityKey(entity.name()), boxOf(Box.Role.ENTITY, entity.shape()));
       for (Entity.Link link : entity.links()) {
         String alias = link.alias().equals(link.target().name()) ? "" : link.alias().toString();
-        arrows.add(new Diagram.Arrow(entity.name(), link.target(), "references", alias));
+        arrows.add(
+            new Diagram.Arrow(
+                new EntityKey(entity.name()), new EntityKey(link.target()), "references", alias));
       }
     }
     for (Query query : review.model().queries()) {
@@ -46,8 +51,13 @@ record Chebotko(Review review, Index index) {
               served ? index.linkTo(target).id() : "findings",
               query.label(),
               served ? "" : "error");
-      boxes.put(query, new Box(Box.Role.QUERY, link, demandsOf(query.select())));
-      arrows.add(new Diagram.Arrow(query, target, served ? "reads" : "unserved", ""));
+      boxes.put(query, new Box(Box.Role.QUERY, target.keyspace(), link, demandsOf(query.select())));
+      arrows.add(
+          new Diagram.Arrow(
+              query,
+              query.isOnEntity() ? new EntityKey(target) : target,
+              served ? "reads" : "unserved",
+              ""));
     }
     return new Diagram(boxes, arrows);
   }
@@ -56,7 +66,8 @@ record Chebotko(Review review, Index index) {
     Reading.CqlTable table = review.model().reading().cqlTables().get(layout.name());
     return new Box(
         role,
-        index.linkTo(layout.name()),
+        layout.name().keyspace(),
+        role == Box.Role.ENTITY ? index.linkToEntity(layout.name()) : index.linkTo(layout.name()),
         ImmutableList.<MarkedField>builder()
             .addAll(MarkedField.ofKey(layout))
             .addAll(MarkedField.ofColumnName(layout))

@@ -21,8 +21,9 @@ record Diagram(Map<Object, Box> boxes, List<Arrow> arrows) {
    */
   record Arrow(Object from, Object to, String style, String label) {}
 
-  boolean has(Box.Role role) {
-    return boxes.values().stream().anyMatch(box -> box.role() == role);
+  /** Returns the family or entity that was declared first. */
+  Box first() {
+    return boxes.values().iterator().next();
   }
 
   /** Splits it where no arrow crosses, so that the parts can flow on a page of any width. */

@@ -25,19 +25,20 @@ final class Index {
   record Link(String id, String text, String tone) {}
 
   private final Map<QualifiedName, String> ids = new HashMap<>();
+  private final Map<QualifiedName, String> entityIds = new HashMap<>();
   private final Set<Name> keyspaces = new LinkedHashSet<>();
   private final List<Finding> findings;
   private final ListMultimap<QualifiedName, Finding> findingsByFamily;
 
   Index(Review review) {
-    review.subjects().forEach(subject -> add(subject.name(), "family-"));
-    review.model().entities().forEach(entity -> add(entity.name(), "entity-"));
+    review.subjects().forEach(subject -> add(subject.name(), "family-", ids));
+    review.model().entities().forEach(entity -> add(entity.name(), "entity-", entityIds));
     findings = review.findings();
     findingsByFamily = Multimaps.index(findings, Finding::family);
   }
 
-  private void add(QualifiedName name, String prefix) {
-    ids.putIfAbsent(name, prefix + (ids.size() + 1));
+  private void add(QualifiedName name, String prefix, Map<QualifiedName, String> to) {
+    to.put(name, prefix + (to.size() + 1));
     keyspaces.add(name.keyspace());
   }
 
@@ -45,9 +46,16 @@ final class Index {
     return keyspaces;
   }
 
+  /** An entity may share its name with a family, and its findings are then the family's. */
+  Link linkToEntity(QualifiedName name) {
+    Link link = linkTo(name);
+    return new Link(
+        requireNonNull(entityIds.get(name)), link.text(), ids.containsKey(name) ? "" : link.tone());
+  }
+
   Link linkTo(QualifiedName name) {
     return new Link(
-        requireNonNull(ids.get(name)),
+        requireNonNull(ids.getOrDefault(name, entityIds.get(name))),
         (keyspaces.size() > 1 ? name : name.name()).toString(),
         // A review lists its errors first.
         findingsByFamily.get(name).stream().findFirst().map(Finding::severity).orElse(""));

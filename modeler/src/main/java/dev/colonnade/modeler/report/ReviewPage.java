@@ -1,25 +1,32 @@
 package dev.colonnade.modeler.report;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.Subject;
 import dev.colonnade.modeler.model.Model;
-import java.util.ArrayList;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.Set;
 
 /** All that the templates show. They escape every string, so none here is markup. */
 record ReviewPage(
     String title,
     String files,
     List<Tally> tallies,
-    List<Drawing> families,
-    List<Drawing> entities,
+    List<Keyspace> families,
+    List<Keyspace> entities,
     List<Note> findings,
     SizeChart sizes,
     List<FamilySection> sections) {
+
+  /** The drawings of one keyspace, which has a caption only if there are several. */
+  record Keyspace(String caption, List<Drawing> drawings) {}
 
   record Tally(String number, String noun, String tone) {}
 
@@ -27,26 +34,40 @@ record ReviewPage(
   record Note(
       String id, String code, String severity, Index.Link about, String message, String fix) {}
 
+  private static final int SECTIONS_AT_A_GLANCE = 4;
+
   static ReviewPage of(Review review) {
     Model model = review.model();
     Index index = new Index(review);
-    List<Drawing> families = new ArrayList<>();
-    List<Drawing> entities = new ArrayList<>();
+    ListMultimap<Name, Drawing> families = LinkedListMultimap.create();
+    ListMultimap<Name, Drawing> entities = LinkedListMultimap.create();
     for (Diagram part : new Chebotko(review, index).diagram().connectedParts()) {
-      (part.has(Box.Role.ENTITY) ? entities : families).add(Drawing.of(part));
+      (part.first().isEntity() ? entities : families)
+          .put(part.first().keyspace(), Drawing.of(part));
     }
-    return new ReviewPage(
-        index.keyspaces().isEmpty() ? "Empty schema" : Wording.list(index.keyspaces()),
+    String files =
         Wording.list(
-            model.reading().dialects().keySet().stream().map(ReviewPage::fileName).toList()),
+            model.reading().dialects().keySet().stream().map(ReviewPage::fileName).toList());
+    // The default keyspace says nothing of what the schema is for.
+    boolean isNamed = !Set.of(Schema.MAIN).containsAll(index.keyspaces());
+    return new ReviewPage(
+        isNamed ? Wording.list(index.keyspaces()) : files,
+        isNamed ? files : "",
         talliesOf(review),
-        families,
-        entities,
+        keyspacesOf(families, index),
+        keyspacesOf(entities, index),
         review.findings().stream().map(finding -> noteOf(finding, index)).toList(),
         SizeChart.of(review.subjects(), index),
         review.subjects().stream()
             .map(subject -> FamilySection.of(subject, review, index))
             .toList());
+  }
+
+  private static List<Keyspace> keyspacesOf(ListMultimap<Name, Drawing> drawings, Index index) {
+    boolean several = index.keyspaces().size() > 1;
+    return drawings.keySet().stream()
+        .map(name -> new Keyspace(several ? name.toString() : "", List.copyOf(drawings.get(name))))
+        .toList();
   }
 
   /** The page is passed around, so it leaves out its author's directories. */
@@ -80,6 +101,10 @@ record ReviewPage(
 
   private static Tally tally(long n, String one, String many, String tone) {
     return new Tally(Wording.number(n), n == 1 ? one : many, tone);
+  }
+
+  boolean needsContents() {
+    return sections.size() > SECTIONS_AT_A_GLANCE;
   }
 
   boolean hasFamilies() {

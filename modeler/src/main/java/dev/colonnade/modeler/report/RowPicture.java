@@ -1,7 +1,7 @@
 package dev.colonnade.modeler.report;
 
-import dev.colonnade.schema.KeyField;
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.Wording;
@@ -9,13 +9,13 @@ import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.query.text.CellText;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Values;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +54,10 @@ record RowPicture(List<KeyPart> key, List<Line> lines, String more) {
         unshown > 0 ? Wording.number(unshown) + " more" : "");
   }
 
-  /** Draws a row from its columns: the name's fields and then the value's, as values or as {@link Label}s. */
+  /**
+   * Draws a row from its columns: the name's fields and then the value's, as values or as {@link
+   * Label}s.
+   */
   static RowPicture of(
       FamilySchema layout, List<String> key, List<List<@Nullable Object>> columns, String more) {
     List<KeyPart> parts = new ArrayList<>();
@@ -78,7 +81,9 @@ record RowPicture(List<KeyPart> key, List<Line> lines, String more) {
   }
 
   private static Label labelOf(@Nullable Object value) {
-    return value instanceof Label placeholder ? placeholder : label(value == null ? "null" : CellText.of(value));
+    return value instanceof Label placeholder
+        ? placeholder
+        : label(value == null ? "null" : CellText.of(value));
   }
 
   private static List<Slot> slotsOf(
@@ -90,9 +95,7 @@ record RowPicture(List<KeyPart> key, List<Line> lines, String more) {
           || field >= layout.superDepth()
           || !inOneSuperColumn(layout, columns.get(start), columns.get(end))) {
         Object value = columns.get(start).get(field);
-        slots.add(
-            new Slot(
-                labelOf(value), end - start, value == null));
+        slots.add(new Slot(labelOf(value), end - start, value == null));
         start = end;
       }
     }

@@ -18,6 +18,8 @@ final class Schematic {
   private static final int COLUMNS = 4;
   private static final int LONGEST_NAME = 20;
 
+  private static final String SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈";
+
   private Schematic() {}
 
   static List<RowPicture> rowsOf(FamilySchema layout) {
@@ -68,6 +70,6 @@ final class Schematic {
   }
 
   private static String placeholder(Object name, int rank) {
-    return Label.of(name.toString(), LONGEST_NAME).text() + " " + rank;
+    return Label.of(name.toString(), LONGEST_NAME).text() + SUBSCRIPTS.charAt(rank);
   }
 }

@@ -36,7 +36,7 @@ record SizeChart(List<Axis> axes, List<Line> lines, List<Index.Link> unsized) {
     Bar barOf(double amount, List<Pin> pins) {
       return new Bar(
           positionOf(amount),
-          positionOf(advised),
+          positionOf((double) advised),
           amount >= advised,
           Double.isInfinite(amount) ? "no bound" : wording.apply(Math.round(amount)),
           pins);
@@ -101,8 +101,8 @@ record SizeChart(List<Axis> axes, List<Line> lines, List<Index.Link> unsized) {
               link,
               "measured",
               List.of(
-                  CELLS.barOf(largest.cells(), pins),
-                  BYTES.barOf(measured.mostBytes(), List.of()))));
+                  CELLS.barOf((double) largest.cells(), pins),
+                  BYTES.barOf((double) measured.mostBytes(), List.of()))));
     }
     RowEstimate estimate = subject.estimate();
     if (!Double.isNaN(estimate.cells())) {
@@ -118,7 +118,8 @@ record SizeChart(List<Axis> axes, List<Line> lines, List<Index.Link> unsized) {
   }
 
   private static Pin pinAt(String style, String name, long cells) {
-    return new Pin(style, CELLS.positionOf(cells), name + ": " + Wording.count(cells, "cell"));
+    return new Pin(
+        style, CELLS.positionOf((double) cells), name + ": " + Wording.count(cells, "cell"));
   }
 
   /** Returns three digits in decimal units, rounded down so that no size seems to reach a limit. */
