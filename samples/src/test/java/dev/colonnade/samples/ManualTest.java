@@ -1,6 +1,5 @@
 package dev.colonnade.samples;
 
-import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -33,6 +32,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -118,7 +118,8 @@ class ManualTest {
                         ? scratch.resolve(word).toString()
                         : word.startsWith("samples/")
                             ? ROOT.resolve(word).toString()
-                            : word.replaceAll("(?<=['=])samples/", Matcher.quoteReplacement(ROOT + "/samples/")))
+                            : word.replaceAll(
+                                "(?<=['=])samples/", Matcher.quoteReplacement(ROOT + "/samples/")))
             .toList();
     assertEquals(
         parts.get(1).stripTrailing(),

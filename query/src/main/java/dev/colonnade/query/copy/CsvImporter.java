@@ -1,6 +1,5 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.values.Order;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
