@@ -1,7 +1,10 @@
 package dev.colonnade.schema;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.OrderedPMap;
 import org.pcollections.OrderedPSet;
@@ -26,6 +30,9 @@ public final class Schema {
 
   private final OrderedPSet<Name> keyspaces;
   private final OrderedPMap<QualifiedName, Definition> definitions;
+
+  private final Supplier<ListMultimap<QualifiedName, ViewSchema>> viewsByFamily =
+      Suppliers.memoize(() -> Multimaps.index(all(ViewSchema.class), ViewSchema::family));
 
   private Schema(OrderedPSet<Name> keyspaces, OrderedPMap<QualifiedName, Definition> definitions) {
     this.keyspaces = keyspaces;
@@ -59,7 +66,7 @@ public final class Schema {
 
   /** Returns the views of a family. */
   public List<ViewSchema> viewsOf(QualifiedName family) {
-    return all(ViewSchema.class).stream().filter(view -> view.family().equals(family)).toList();
+    return viewsByFamily.get().get(family);
   }
 
   /**
