@@ -59,9 +59,7 @@ final class CheckCommand extends ReviewCommand {
   private static void printText(Review review, Writer out) throws IOException {
     for (Finding finding : review.findings()) {
       out.write(
-          review.model().placeOf(finding.family()).map(place -> place + ": ").orElse("")
-              + finding
-              + "\n\n");
+          finding.placeIn(review.model()).map(place -> place + ": ").orElse("") + finding + "\n\n");
     }
     boolean measured = review.subjects().stream().anyMatch(subject -> subject.measured() != null);
     List<String> headings = new ArrayList<>(List.of("family", "cells a row", "bytes a row"));

@@ -7,11 +7,6 @@ public enum Direction {
   ASC,
   DESC;
 
-  /** Returns the other direction. */
-  public Direction opposite() {
-    return this == ASC ? DESC : ASC;
-  }
-
   /** Writes {@code value} so that it sorts in this direction. */
   public <T> void encode(ColumnComparator<T> comparator, T value, KeyWriter out) {
     int start = out.size();

@@ -1,7 +1,12 @@
 package dev.colonnade.modeler;
 
 import com.google.common.base.Ascii;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.model.Query;
 import dev.colonnade.schema.QualifiedName;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A fault, or a likely one.
@@ -9,8 +14,14 @@ import dev.colonnade.schema.QualifiedName;
  * @param family the family, view or entity that it is about
  * @param message what is wrong, and why that matters
  * @param fix statements that mend it
+ * @param query the query that it is about, if any
  */
-public record Finding(Code code, QualifiedName family, String message, String fix) {
+public record Finding(
+    Code code, QualifiedName family, String message, String fix, @Nullable Query query) {
+  Finding(Code code, QualifiedName family, String message, String fix) {
+    this(code, family, message, fix, null);
+  }
+
   /** The kinds of finding. The first two are errors, and the others warnings. */
   public enum Code {
     LOST_RECORDS,
@@ -28,6 +39,11 @@ public record Finding(Code code, QualifiedName family, String message, String fi
     public String toString() {
       return Ascii.toLowerCase(name()).replace('_', '-');
     }
+  }
+
+  /** Returns where its query, or else its family, is written. */
+  public Optional<Place> placeIn(Model model) {
+    return query != null ? Optional.of(query.statement().place()) : model.placeOf(family);
   }
 
   /** Returns whether this is sure to hurt. */

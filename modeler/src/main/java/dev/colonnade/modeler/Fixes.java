@@ -1,6 +1,7 @@
 package dev.colonnade.modeler;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.schema.Bucket;
@@ -43,21 +44,40 @@ record Fixes(Schema schema) {
     return print(subject.layout(), subject.layout().key(), bucket, subject.layout().columnName());
   }
 
-  /** Returns the layout with smaller rows: its first name field, or a new shard, joins the key. */
-  String split(Subject subject) {
+  /**
+   * Returns the layout with smaller rows: a first name field that only groups, or a new shard,
+   * joins the key.
+   */
+  String split(Subject subject, @Nullable Bucket bucket) {
     FamilySchema layout = subject.layout();
     List<KeyField> name = layout.columnName();
-    if (name.size() > 1 + layout.superDepth() || subject.isView()) {
-      return print(layout, append(layout.key(), name.get(0)), null, name.subList(1, name.size()));
+    KeyField moved = name.get(0);
+    boolean ranks =
+        moved.direction() == Direction.DESC
+            || Bucket.appliesTo(moved.type())
+            || FieldNames.isQuantity(moved.name(), moved.type());
+    if (!ranks && name.size() > 1 + layout.superDepth()) {
+      return "-- A read must then give '"
+          + moved.name()
+          + "' too.\n"
+          + print(layout, append(layout.key(), moved), bucket, name.subList(1, name.size()));
+    } else if (subject.isView()) {
+      return "-- Give the family a field that spreads its records, and add that to this view's"
+          + " KEY.\n"
+          + sharded(subject.family(), subject.family().bucket());
     }
+    return sharded(layout, bucket);
+  }
+
+  private String sharded(FamilySchema layout, @Nullable Bucket bucket) {
     return "-- Spread the records over shards, for instance by a hash of '"
-        + name.get(0).name()
+        + Iterables.getLast(layout.identity()).name()
         + "', and read them with IN.\n"
         + print(
             layout,
             append(layout.key(), newField(layout, "shard", "Int32Type")),
-            layout.bucket(),
-            name);
+            bucket,
+            layout.columnName());
   }
 
   /** Returns the family with a field that is a number. */

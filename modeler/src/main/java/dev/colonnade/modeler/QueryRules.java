@@ -76,7 +76,8 @@ final class QueryRules {
               Finding.Code.UNSERVED_QUERY,
               query.from(),
               query.label() + " reads an entity, and entities are not stored",
-              "-- 'colonnade design' prints the families that serve it."));
+              "-- 'colonnade design' prints the families that serve it.",
+              query));
       return;
     }
     Plan plan = Planner.plan(query.select(), scope);
@@ -126,6 +127,6 @@ final class QueryRules {
             .orElse(
                 "-- No order serves it: a read is = or IN on some fields, then a range or an order"
                     + " on the next.");
-    findings.add(new Finding(code, query.from(), query.label() + what, fix));
+    findings.add(new Finding(code, query.from(), query.label() + what, fix, query));
   }
 }

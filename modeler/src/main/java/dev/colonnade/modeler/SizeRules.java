@@ -133,7 +133,7 @@ record SizeRules(Subject subject, List<QueryRules.Served> reads, Fixes fixes) {
             ? "-- Read a bounded range of time, which touches only its own buckets.\n"
                 + fixes.withBucket(
                     subject, new Bucket(unitWithin(subject.family().ttl()), first.name()))
-            : fixes.split(subject));
+            : fixes.split(subject, null));
   }
 
   private static Bucket.Unit unitWithin(int seconds) {
@@ -148,10 +148,15 @@ record SizeRules(Subject subject, List<QueryRules.Served> reads, Fixes fixes) {
     if (layout.columnName().isEmpty()) {
       return "-- Split the value over several columns.\n" + fixes.withNewId(subject.family());
     }
-    return Buckets.widestFitting(layout, subject.family(), subject.facts())
-        .filter(bucket -> !bucket.equals(layout.bucket()))
-        .map(bucket -> fixes.withBucket(subject, bucket))
-        .orElseGet(() -> fixes.split(subject));
+    Bucket bucket = Buckets.widestFitting(layout, subject.family(), subject.facts()).orElse(null);
+    if (bucket == null || bucket.equals(layout.bucket())) {
+      return fixes.split(subject, layout.bucket());
+    }
+    RowEstimate bucketed = Buckets.estimateWith(bucket, layout, subject.family(), subject.facts());
+    return bucketed.isOversized()
+        ? fixes.split(
+            subject, bucketed.cells() < subject.estimate().cells() ? bucket : layout.bucket())
+        : fixes.withBucket(subject, bucket);
   }
 
   private static String keyOf(Measurement.Row row) {

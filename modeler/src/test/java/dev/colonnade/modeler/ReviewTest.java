@@ -84,6 +84,28 @@ class ReviewTest {
   }
 
   @Test
+  void anUnservedQueryIsShownWhereItIsWritten() {
+    Review review = review(FAMILY + "(KEY (a int), VALUE (b int));\n\nSELECT a FROM t WHERE b = 1");
+    assertThat(review.findings().get(0).placeIn(review.model())).get().hasToString("model:3:1");
+  }
+
+  @Test
+  void suggestsNoBucketThatLeavesARowAsLarge() {
+    Review review =
+        review(
+            FAMILY
+                + "(KEY (a int), COLUMN (at timestamp)) WITH ttl = 3600; EXPECT t (a DISTINCT 9, at"
+                + " DISTINCT 50 PER SECOND)");
+    assertThat(review.findings())
+        .filteredOn(finding -> finding.code() == Finding.Code.OVERSIZED_ROW)
+        .singleElement()
+        .extracting(Finding::fix)
+        .asString()
+        .contains("shard")
+        .doesNotContain("hour(at)");
+  }
+
+  @Test
   void theFixOfALostKeyPassesTheCheck() {
     String expectation = " EXPECT t UNIQUE (code)";
     Finding lost =

@@ -27,21 +27,27 @@ public final class Buckets {
     for (Bucket.Unit unit : Lists.reverse(List.of(Bucket.Unit.values()))) {
       if (unit != Bucket.Unit.HOUR || time.type().kind() != Kind.DATE) {
         bucket = new Bucket(unit, time.name());
-        FamilySchema bucketed =
-            new FamilySchema(
-                layout.name(),
-                layout.key(),
-                bucket,
-                layout.columnName(),
-                layout.superDepth(),
-                layout.format(),
-                layout.ttl());
-        RowEstimate estimate = RowEstimate.of(bucketed, family, facts, Set.of());
+        RowEstimate estimate = estimateWith(bucket, layout, family, facts);
         if (estimate.isKnown() ? !estimate.isOversized() : unit == Bucket.Unit.MONTH) {
           break;
         }
       }
     }
     return Optional.ofNullable(bucket);
+  }
+
+  /** Returns the size that the rows of a layout would have with this bucket. */
+  public static RowEstimate estimateWith(
+      Bucket bucket, FamilySchema layout, FamilySchema family, Facts facts) {
+    FamilySchema bucketed =
+        new FamilySchema(
+            layout.name(),
+            layout.key(),
+            bucket,
+            layout.columnName(),
+            layout.superDepth(),
+            layout.format(),
+            layout.ttl());
+    return RowEstimate.of(bucketed, family, facts, Set.of());
   }
 }
