@@ -24,6 +24,19 @@ public interface EngineProvider {
    */
   Engine open(String location, Settings settings);
 
+  /**
+   * Makes a new store beside whatever is at {@code location}, which it leaves alone. Closing the
+   * engine removes that store.
+   *
+   * @throws StoreUnavailableException if this kind of engine has no such stores, or the location
+   *     cannot be used now
+   */
+  default Engine openTemporary(String location) {
+    throw new StoreUnavailableException(
+        "a temporary store is in memory or on a cluster, not in a directory",
+        "give cassandra://host:port, or nothing");
+  }
+
   /** Returns the provider on the class path that accepts {@code location}. */
   static EngineProvider of(String location) {
     for (EngineProvider provider : ServiceLoader.load(EngineProvider.class)) {

@@ -7,10 +7,12 @@ import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.EngineProvider;
+import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Values;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -57,7 +59,9 @@ final class StoreExtension implements ParameterResolver {
     }
     boolean isNew = context.getStore(NAMESPACE).get(Fixture.class) == null;
     Fixture fixture =
-        context.getStore(NAMESPACE).computeIfAbsent(Fixture.class, key -> open(), Fixture.class);
+        context
+            .getStore(NAMESPACE)
+            .computeIfAbsent(Fixture.class, key -> open(context), Fixture.class);
     if (isNew) {
       fill(fixture.session(), settingsOf(context), context.getRequiredTestClass());
     }
@@ -72,9 +76,15 @@ final class StoreExtension implements ParameterResolver {
         .orElseGet(() -> settingsOf(context.getParent().orElseThrow()));
   }
 
-  private static Fixture open() {
+  private static Fixture open(ExtensionContext context) {
     TestClock clock = new TestClock();
-    Store store = Store.inMemory(Schema.empty(), StoreOptions.defaults().withClock(clock));
+    Engine engine =
+        context
+            .getConfigurationParameter(WithStore.LOCATION)
+            .filter(location -> !location.isBlank())
+            .map(location -> EngineProvider.of(location).openTemporary(location))
+            .orElseGet(EmbeddedEngine::inMemory);
+    Store store = Store.on(engine, StoreOptions.defaults().withClock(clock));
     return new Fixture(store, Session.on(store), clock);
   }
 

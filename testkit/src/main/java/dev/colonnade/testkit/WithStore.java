@@ -21,6 +21,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Target({ElementType.TYPE, ElementType.METHOD})
 @ExtendWith(StoreExtension.class)
 public @interface WithStore {
+  /**
+   * The JUnit configuration parameter, or system property, that moves the stores from memory to a
+   * cluster, such as {@code cassandra://127.0.0.1:9042}. Each test then has a keyspace of its own,
+   * which is dropped after it.
+   */
+  String LOCATION = "colonnade.db";
+
   /** The scripts that make the schema, in any dialect. Their INSERTs and COPYs run too. */
   String[] schema();
 
