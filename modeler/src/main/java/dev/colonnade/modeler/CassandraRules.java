@@ -23,7 +23,12 @@ final class CassandraRules {
     Where where = new Where(select.where(), table);
     List<Condition> others =
         select.where().stream()
-            .filter(each -> !known.indexed().contains(each.field().name()))
+            .filter(
+                each ->
+                    !(each.operator() == Condition.Operator.EQUAL
+                            ? known.indexed()
+                            : known.rangeIndexed())
+                        .contains(each.field().name()))
             .toList();
     Where rest = new Where(others, table);
     boolean restIsServed =

@@ -61,23 +61,33 @@ record Fixes(Schema schema) {
           + moved.name()
           + "' too.\n"
           + print(layout, append(layout.key(), moved), bucket, name.subList(1, name.size()));
-    } else if (subject.isView()) {
-      return "-- Give the family a field that spreads its records, and add that to this view's"
-          + " KEY.\n"
-          + sharded(subject.family(), subject.family().bucket());
     }
-    return sharded(layout, bucket);
-  }
-
-  private String sharded(FamilySchema layout, @Nullable Bucket bucket) {
+    FamilySchema family = subject.family();
+    KeyField shard = newField(family, "shard", "Int32Type");
+    String holder = "";
+    if (subject.isView()) {
+      List<Field> values =
+          ImmutableList.<Field>builder()
+              .addAll(family.format().fields())
+              .add(shard.toField())
+              .build();
+      holder =
+          print(
+                  new FamilySchema(
+                      family.name(),
+                      family.key(),
+                      family.bucket(),
+                      family.columnName(),
+                      family.superDepth(),
+                      new TupleFormat(values, family.format().open(), 0),
+                      family.ttl()))
+              + "\n";
+    }
     return "-- Spread the records over shards, for instance by a hash of '"
-        + Iterables.getLast(layout.identity()).name()
+        + Iterables.getLast(name).name()
         + "', and read them with IN.\n"
-        + print(
-            layout,
-            append(layout.key(), newField(layout, "shard", "Int32Type")),
-            bucket,
-            layout.columnName());
+        + holder
+        + print(layout, append(layout.key(), shard), bucket, name);
   }
 
   /** Returns the family with a field that is a number. */

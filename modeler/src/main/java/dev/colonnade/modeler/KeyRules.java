@@ -14,6 +14,7 @@ import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Facts;
+import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
@@ -139,16 +140,11 @@ final class KeyRules {
   }
 
   private Optional<Finding> tooFewKeys(Subject subject) {
-    Facts facts = subject.facts();
-    Amount records = facts.records();
-    List<Amount> counts = subject.identity().stream().map(facts.distinct()::get).toList();
-    if (records == null
-        || records.per() != null
-        || counts.stream().anyMatch(count -> count == null || count.per() != null)) {
-      return Optional.empty();
-    }
-    double keys = counts.stream().mapToDouble(Amount::number).reduce(1, (a, b) -> a * b);
-    return keys >= records.number()
+    Amount stated = subject.facts().records();
+    double records = RowEstimate.totalRecords(subject.family(), subject.facts());
+    double keys = RowEstimate.totalKeys(subject.family(), subject.facts());
+    // An unknown count is NaN, which is less than nothing.
+    return stated == null || !(keys < records)
         ? Optional.empty()
         : Optional.of(
             new Finding(
@@ -157,9 +153,10 @@ final class KeyRules {
                 "the key "
                     + parenthesized(subject.identity())
                     + " has at most "
-                    + Wording.count((long) keys, "value")
+                    + Wording.count(Math.round(keys), "value")
                     + " for "
-                    + Wording.count((long) records.number(), "record")
+                    + Wording.count(Math.round(records), "record")
+                    + (stated.per() == null ? "" : " over time")
                     + ", so records overwrite each other",
                 fixWithLikelyId(subject.family())));
   }
@@ -168,7 +165,10 @@ final class KeyRules {
     FamilySchema family = subject.family();
     boolean surelyUnique =
         family.identity().stream().anyMatch(field -> field.type().sortsAs(Comparators.TIME_UUID));
-    if (!subject.facts().equals(Facts.NONE) || surelyUnique || family.identity().isEmpty()) {
+    if (!subject.facts().equals(Facts.NONE)
+        || surelyUnique
+        || subject.cql().counts()
+        || family.identity().isEmpty()) {
       return Optional.empty();
     }
     return omission(family).or(() -> weakEnding(family));

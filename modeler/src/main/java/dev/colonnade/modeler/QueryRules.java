@@ -99,7 +99,7 @@ final class QueryRules {
       report(
           Finding.Code.UNSERVED_QUERY, query, " would be refused by Cassandra: " + refusal.get());
     } else if (plan instanceof Plan.Unserved unserved) {
-      report(Finding.Code.UNSERVED_QUERY, query, " cannot run: " + unserved.reason());
+      report(Finding.Code.UNSERVED_QUERY, query, " needs more than a slice: " + unserved.reason());
     } else {
       Plan.Read read = plan instanceof Plan.RankOfOne one ? one.ranking() : (Plan.Read) plan;
       servedBy.put(query, read.layout().name());

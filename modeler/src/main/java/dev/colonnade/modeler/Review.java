@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,12 +62,14 @@ public record Review(
       FamilySchema layout, Model model, @Nullable Measurement measured) {
     FamilySchema family = model.familyOf(layout.name());
     Facts facts = model.factsOf(layout.name());
-    Reading.CqlTable table = model.reading().cqlTables().get(layout.name());
+    Reading.CqlTable table =
+        model.reading().cqlTables().getOrDefault(layout.name(), Reading.CqlTable.PLAIN);
     return new Subject(
         layout,
         family,
+        table,
         facts,
-        RowEstimate.of(layout, family, facts, table == null ? Set.of() : table.statics()),
+        RowEstimate.of(layout, family, facts, table.statics()),
         measured);
   }
 

@@ -1,6 +1,7 @@
 package dev.colonnade.modeler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
@@ -106,7 +107,7 @@ record SizeRules(Subject subject, List<QueryRules.Served> reads, Fixes fixes) {
         smallerRows());
   }
 
-  /** What expires stays as a tombstone for ten days, at the old end of its row. */
+  /** What expires stays as a tombstone for the table's grace, at the old end of its row. */
   private Optional<Finding> churn() {
     FamilySchema layout = subject.layout();
     if (subject.family().ttl() == 0 || layout.bucket() != null || layout.columnName().isEmpty()) {
@@ -118,15 +119,22 @@ record SizeRules(Subject subject, List<QueryRules.Served> reads, Fixes fixes) {
         reads.stream().filter(read -> byTime && read.startsAtLeast(first)).findFirst();
     boolean spared =
         byTime && queue.isEmpty() && (!reads.isEmpty() || first.direction() == Direction.DESC);
-    double tombstones = subject.estimate().recordsPerSecond() * Deletion.GRACE.toSeconds();
+    Duration grace = requireNonNullElse(subject.cql().grace(), Deletion.GRACE);
+    double tombstones = subject.estimate().recordsPerSecond() * grace.toSeconds();
     boolean unknown = subject.facts().equals(Facts.NONE);
-    if (spared || (unknown ? queue.isEmpty() : !(tombstones >= TOMBSTONE_WARNING))) {
+    if (spared
+        || (unknown
+            ? queue.isEmpty() || grace.toHours() == 0
+            : !(tombstones >= TOMBSTONE_WARNING))) {
       return Optional.empty();
     }
     return finding(
         Finding.Code.CHURN,
         queue.map(read -> read.query().label()).orElse("a read")
-            + " passes over the columns that expired in the last ten days"
+            + " passes over the columns that expired in the last "
+            + (grace.toDays() > 1
+                ? grace.toDays() + " days"
+                : Wording.count(grace.toSeconds(), "second"))
             + (unknown ? "" : ", about " + Wording.number(Math.round(tombstones)) + " a row")
             + "; Cassandra warns at 1,000 such tombstones, and fails the read at 100,000",
         byTime

@@ -1,6 +1,7 @@
 package dev.colonnade.modeler;
 
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Facts;
 import dev.colonnade.modeler.model.RowEstimate;
@@ -16,11 +17,13 @@ import org.jspecify.annotations.Nullable;
  * One family or view under review, with all that is known of it.
  *
  * @param family itself, or the family of a view
+ * @param cql what more a CQL file says of it
  * @param measured null without real data
  */
 public record Subject(
     FamilySchema layout,
     FamilySchema family,
+    Reading.CqlTable cql,
     Facts facts,
     RowEstimate estimate,
     @Nullable Measurement measured) {

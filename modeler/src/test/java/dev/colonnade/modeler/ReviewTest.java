@@ -3,11 +3,16 @@ package dev.colonnade.modeler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.modeler.model.Model;
+import dev.colonnade.schema.QualifiedName;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,17 +30,18 @@ class ReviewTest {
       delimiter = '|',
       textBlock =
           """
-          lost-records    | lacks code           | (KEY (guest string), COLUMN (hotel int), VALUE (code string)); EXPECT t UNIQUE (code)
-          lost-records    | at most 50 values    | (KEY (a int), COLUMN (b int)); EXPECT t (RECORDS 51, a DISTINCT 10, b DISTINCT 5)
-          unserved-query  | q cannot run         | (KEY (a int), COLUMN (b uuid), VALUE (c int)); CREATE QUERY q AS SELECT * FROM t WHERE c = ?
-          unbounded-row   | on day 70            | (KEY (a int), COLUMN (at timestamp), VALUE (c int)); EXPECT t (a DISTINCT 9, at DISTINCT 1 PER MINUTE)
-          oversized-row   | 200,000 cells        | (KEY (a int), COLUMN (b int), VALUE (c int)); EXPECT t (RECORDS 2000000, a DISTINCT 10)
-          oversized-row   | 1,000 cells          | (KEY (a int), COLUMN (b int), VALUE (c blob)); EXPECT t (b DISTINCT 1000, c BYTES 500000)
-          numbers-as-text | 10 comes before 2    | (KEY (game int), COLUMN (score string, player uuid))
-          full-scan       | whole row key        | (KEY (a int, b int), COLUMN (c uuid)); CREATE QUERY q AS SELECT * FROM t WHERE a = ?
-          churn           | tombstones           | (KEY (a int), COLUMN (id timeuuid)) WITH ttl = 60; CREATE QUERY q AS SELECT * FROM t WHERE a = ? LIMIT 1
-          suspect-key     | the same score       | (KEY (game int), COLUMN (score int DESC), VALUE (player_id uuid))
-          suspect-key     | at the same instant  | (KEY (room int), COLUMN (sent timestamp), VALUE (body string))
+              lost-records    | lacks code           | (KEY (guest string), COLUMN (hotel int), VALUE (code string)); EXPECT t UNIQUE (code)
+              lost-records    | at most 50 values    | (KEY (a int), COLUMN (b int)); EXPECT t (RECORDS 51, a DISTINCT 10, b DISTINCT 5)
+              lost-records    | at most 100 values   | (KEY (a int), VALUE (b int)); EXPECT t (RECORDS 10 PER SECOND, a DISTINCT 100)
+          unserved-query  | needs more than a slice         | (KEY (a int), COLUMN (b uuid), VALUE (c int)); CREATE QUERY q AS SELECT * FROM t WHERE c = ?
+              unbounded-row   | on day 70            | (KEY (a int), COLUMN (at timestamp), VALUE (c int)); EXPECT t (a DISTINCT 9, at DISTINCT 1 PER MINUTE)
+              oversized-row   | 200,000 cells        | (KEY (a int), COLUMN (b int), VALUE (c int)); EXPECT t (RECORDS 2000000, a DISTINCT 10)
+              oversized-row   | 1,000 cells          | (KEY (a int), COLUMN (b int), VALUE (c blob)); EXPECT t (b DISTINCT 1000, c BYTES 500000)
+              numbers-as-text | 10 comes before 2    | (KEY (game int), COLUMN (score string, player uuid))
+              full-scan       | whole row key        | (KEY (a int, b int), COLUMN (c uuid)); CREATE QUERY q AS SELECT * FROM t WHERE a = ?
+              churn           | tombstones           | (KEY (a int), COLUMN (id timeuuid)) WITH ttl = 60; CREATE QUERY q AS SELECT * FROM t WHERE a = ? LIMIT 1
+              suspect-key     | the same score       | (KEY (game int), COLUMN (score int DESC), VALUE (player_id uuid))
+              suspect-key     | at the same instant  | (KEY (room int), COLUMN (sent timestamp), VALUE (body string))
           """)
   void findsAFaultAndSaysWhy(String code, String why, String definition) {
     assertThat(review(FAMILY + definition).findings())
@@ -52,6 +58,8 @@ class ReviewTest {
   @ValueSource(
       strings = {
         "(KEY (id uuid), VALUE (name string, score int))",
+        "(KEY (a int, day date), COLUMN (at timestamp)); EXPECT t (a DISTINCT 9, day DISTINCT 1 PER"
+            + " DAY, at DISTINCT 1 PER MINUTE)",
         "(KEY (game int), COLUMN (score int DESC, player uuid))",
         "(KEY (room int), COLUMN (id timeuuid DESC), VALUE (body string)) WITH ttl = 86400",
         "(KEY (meter int, day(at)), COLUMN (at timestamp), VALUE (watts float))",
@@ -103,6 +111,43 @@ class ReviewTest {
         .asString()
         .contains("shard")
         .doesNotContain("hour(at)");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          full-scan      | (k int PRIMARY KEY, v int); CREATE INDEX ON t (v); SELECT * FROM t WHERE v = 1
+          unserved-query | (k int PRIMARY KEY, v int); CREATE INDEX ON t (v); SELECT * FROM t WHERE v > 1
+          full-scan      | (k int PRIMARY KEY, v int); CREATE INDEX ON t (v) USING 'sai'; SELECT * FROM t WHERE v > 1
+          unserved-query | (a int, b int, v int, PRIMARY KEY ((a, b))); SELECT * FROM t WHERE a = 1
+          churn          | (k int, id timeuuid, PRIMARY KEY (k, id)) WITH default_time_to_live = 60; SELECT * FROM t WHERE k = 1
+                         | (k int, id timeuuid, PRIMARY KEY (k, id)) WITH default_time_to_live = 60 AND gc_grace_seconds = 0; SELECT * FROM t WHERE k = 1
+                         | (page text, hour timestamp, n counter, PRIMARY KEY (page, hour))
+                         | (k int, c int, v int, PRIMARY KEY (k, c)); SELECT k, v FROM t GROUP BY k
+          """)
+  void holdsACqlTableToCassandrasRules(String code, String definition) {
+    Model model =
+        Model.of(
+            Reading.of(List.of(Source.of("a.cql", "CREATE TABLE t " + definition)), Dialect.CQL));
+    assertEquals(
+        Stream.ofNullable(code).toList(),
+        Lists.transform(Review.of(model).findings(), finding -> finding.code().toString()));
+  }
+
+  @Test
+  void theFixOfAGrowingViewIsASchema() {
+    Finding growing =
+        review(
+                FAMILY
+                    + "(KEY (id int), VALUE (coupon string)); CREATE VIEW v FROM t (KEY (coupon),"
+                    + " COLUMN (id)); EXPECT t (RECORDS 1000 PER DAY, coupon DISTINCT 10)")
+            .findings()
+            .get(0);
+    assertThat(Ddl.schema(growing.fix()).layoutOf(QualifiedName.of("main", "v")).key())
+        .map(field -> field.name().toString())
+        .containsExactly("coupon", "shard");
   }
 
   @Test

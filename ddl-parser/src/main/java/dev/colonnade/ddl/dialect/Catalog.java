@@ -263,9 +263,9 @@ final class Catalog {
   }
 
   /** Adds an index on a column of {@code table}, which must have been found. */
-  void createIndex(Reference table, Identifier name, ColumnDraft column) {
+  void createIndex(Reference table, Identifier name, ColumnDraft column, boolean namesClass) {
     requireNonNull(homeOf(table)).indexes.put(name.name(), column);
-    column.indexes.put(name.name(), name.place());
+    column.indexes.put(name.name(), new ColumnDraft.Index(name.place(), namesClass));
   }
 
   /** An index is no part of a store, so nothing is lost by dropping one that is not known. */
@@ -322,7 +322,7 @@ final class Catalog {
         if (draft instanceof TableDraft table) {
           tables.put(name, table.describe());
         } else if (draft instanceof ViewDraft) {
-          tables.put(name, new Reading.CqlTable(Set.of(), Set.of()));
+          tables.put(name, Reading.CqlTable.PLAIN);
         }
       }
     }

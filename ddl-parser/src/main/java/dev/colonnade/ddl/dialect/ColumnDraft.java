@@ -9,13 +9,15 @@ import java.util.Map;
 
 /** A column of a CQL table. Keys, views and indexes share it, so that all of them see an ALTER. */
 final class ColumnDraft {
+  /** An index, and where it was created. Without a class, it is of the old kind. */
+  record Index(Place place, boolean namesClass) {}
+
   Identifier name;
   ForeignType type;
   boolean isStatic;
   boolean masked;
 
-  /** The indexes on it, and where each was created. */
-  final Map<Name, Place> indexes = new LinkedHashMap<>();
+  final Map<Name, Index> indexes = new LinkedHashMap<>();
 
   ColumnDraft(Identifier name, ForeignType type) {
     this.name = name;
@@ -35,9 +37,10 @@ final class ColumnDraft {
       approximations.add(
           name.place(), "'" + name + "' is masked, carried as a plain field: every reader sees it");
     }
-    for (Place index : indexes.values()) {
+    for (Index index : indexes.values()) {
       approximations.add(
-          index, "the index on '" + name + "' is not carried: a view can serve its queries");
+          index.place(),
+          "the index on '" + name + "' is not carried: a view can serve its queries");
     }
     return (sorted ? type.sortable() : type).carry(name, approximations);
   }

@@ -7,15 +7,19 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.FamilySchema;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** What the WITH of a CQL table or view says that matters to a model. */
-record CqlOptions(List<Select.Ordering> clusteringOrder, OptionalInt ttl) {
+record CqlOptions(
+    List<Select.Ordering> clusteringOrder, OptionalInt ttl, @Nullable Duration grace) {
   /** Reads a WITH, if one comes next. */
   static CqlOptions read(Tokens tokens, Approximations approximations) {
     List<Select.Ordering> order = List.of();
     OptionalInt ttl = OptionalInt.empty();
+    Duration grace = null;
     for (boolean more = tokens.accept("WITH"); more; more = tokens.accept("AND")) {
       if (tokens.accept("CLUSTERING")) {
         tokens.expect("ORDER", "BY", "(");
@@ -24,6 +28,9 @@ record CqlOptions(List<Select.Ordering> clusteringOrder, OptionalInt ttl) {
       } else if (tokens.accept("default_time_to_live")) {
         tokens.expect("=");
         ttl = OptionalInt.of(seconds(tokens));
+      } else if (tokens.at("gc_grace_seconds") && Longs.tryParse(tokens.peek(2)) != null) {
+        tokens.expect("gc_grace_seconds", "=");
+        grace = Duration.ofSeconds(Long.parseLong(tokens.next()));
       } else if (!tokens.accept("COMPACT", "STORAGE")) {
         Tuning.passOver(tokens.name(), approximations);
         if (tokens.accept(":")) {
@@ -33,7 +40,7 @@ record CqlOptions(List<Select.Ordering> clusteringOrder, OptionalInt ttl) {
         skipValue(tokens);
       }
     }
-    return new CqlOptions(order, ttl);
+    return new CqlOptions(order, ttl, grace);
   }
 
   static Select.Ordering ordering(Tokens tokens) {

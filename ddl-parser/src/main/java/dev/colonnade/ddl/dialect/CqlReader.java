@@ -184,7 +184,8 @@ final class CqlReader {
     tokens.expect("(");
     List<Identifier> targets = tokens.at(")") ? List.of() : tokens.list(this::indexTarget);
     tokens.expect(")");
-    if (tokens.accept("USING") || tokens.accept("WITH")) {
+    boolean namesClass = tokens.accept("USING");
+    if (namesClass || tokens.accept("WITH")) {
       tokens.skipUntil();
     }
     if (table == null) {
@@ -197,7 +198,7 @@ final class CqlReader {
           name != null
               ? name.name()
               : Name.of(Ascii.truncate(on.name() + "_" + target + "_idx", 256, ""));
-      catalog.createIndex(on, new Identifier(index, start), table.column(target));
+      catalog.createIndex(on, new Identifier(index, start), table.column(target), namesClass);
     }
   }
 

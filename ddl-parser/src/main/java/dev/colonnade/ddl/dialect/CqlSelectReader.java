@@ -84,7 +84,23 @@ final class CqlSelectReader {
           start, "ALLOW FILTERING is not carried: a query is served by a slice, or not at all");
     }
     tokens.accept("BYPASS", "CACHE");
-    return new Select(selectors, from, where, groupBy, orderBy, perRow, limit, place);
+    Select select = new Select(selectors, from, where, groupBy, orderBy, perRow, limit, place);
+    if (select.isGrouped() && selectors.stream().anyMatch(each -> variesInAGroup(each, select))) {
+      throw new NoCounterpart("the first value of a group");
+    }
+    return select;
+  }
+
+  private static boolean variesInAGroup(Select.Selector selector, Select select) {
+    Stream<Identifier> fixed =
+        select.where().stream()
+            .filter(each -> each.operator() == Condition.Operator.EQUAL)
+            .map(Condition::field);
+    Identifier field = selector.field();
+    return !selector.output().isAggregate()
+        && (field == null
+            || Stream.concat(fixed, select.groupBy().stream())
+                .noneMatch(each -> each.name().equals(field.name())));
   }
 
   /** JSON and DISTINCT can also be the names of columns. */

@@ -60,6 +60,7 @@ final class CqlTableReader {
     CqlOptions options = CqlOptions.read(tokens, approximations);
     table.key = resolve(keys.get(0), options, table);
     table.ttl = options.ttl().orElse(0);
+    table.grace = options.grace();
     table.ifNotExists = ifNotExists;
     catalog.create(table, ifNotExists);
   }
@@ -149,6 +150,7 @@ final class CqlTableReader {
             .error("the order of a table cannot be altered", "give it in CREATE TABLE");
       }
       table.ttl = options.ttl().orElse(table.ttl);
+      table.grace = options.grace() != null ? options.grace() : table.grace;
     } else {
       throw tokens.expectedOneOf(
           "ADD, DROP, RENAME, ALTER or WITH", List.of("add", "drop", "rename", "alter", "with"));

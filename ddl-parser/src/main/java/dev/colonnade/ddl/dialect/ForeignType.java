@@ -1,5 +1,7 @@
 package dev.colonnade.ddl.dialect;
 
+import com.google.common.base.Ascii;
+import dev.colonnade.comparators.Comparators;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.FieldType;
@@ -18,6 +20,10 @@ record ForeignType(String written, FieldType nearest, @Nullable String loss) {
 
   static ForeignType near(String written, String nearest, String loss) {
     return new ForeignType(written, FieldType.named(nearest), loss);
+  }
+
+  boolean isCounter() {
+    return Ascii.toLowerCase(written).contains("counter") && nearest.sortsAs(Comparators.LONG);
   }
 
   /** Returns what stands for this in a key or a column name, where a type must have an order. */

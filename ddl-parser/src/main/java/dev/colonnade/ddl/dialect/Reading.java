@@ -10,6 +10,7 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,8 +34,23 @@ public record Reading(
     Map<Source, Dialect> dialects,
     Map<QualifiedName, CqlTable> cqlTables) {
 
-  /** What Cassandra knows of a table that a family does not say. */
-  public record CqlTable(Set<Name> indexed, Set<Name> statics) {}
+  /**
+   * What Cassandra knows of a table that a family does not say.
+   *
+   * @param rangeIndexed those of {@code indexed} whose index names a class, and so may serve more
+   *     than =
+   * @param counts whether its values are counters, which writes add to
+   * @param grace how long it keeps a tombstone, if it says
+   */
+  public record CqlTable(
+      Set<Name> indexed,
+      Set<Name> rangeIndexed,
+      Set<Name> statics,
+      boolean counts,
+      @Nullable Duration grace) {
+    /** A table with nothing more to say. */
+    public static final CqlTable PLAIN = new CqlTable(Set.of(), Set.of(), Set.of(), false, null);
+  }
 
   /**
    * Reads files, each in the dialect {@code from}, or if that is null in the one that its name

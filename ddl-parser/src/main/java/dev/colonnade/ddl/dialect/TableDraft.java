@@ -15,6 +15,7 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A CQL table. */
 final class TableDraft implements Draft {
@@ -32,6 +34,7 @@ final class TableDraft implements Draft {
   final Set<ViewDraft> views = new LinkedHashSet<>();
   PrimaryKey key = new PrimaryKey(List.of(), List.of(), Set.of());
   int ttl;
+  @Nullable Duration grace;
 
   /** Cleared by an ALTER, which a store that has the table must not pass over in silence. */
   boolean ifNotExists;
@@ -116,7 +119,11 @@ final class TableDraft implements Draft {
 
   Reading.CqlTable describe() {
     return new Reading.CqlTable(
-        namesOf(column -> !column.indexes.isEmpty()), namesOf(column -> column.isStatic));
+        namesOf(column -> !column.indexes.isEmpty()),
+        namesOf(column -> column.indexes.values().stream().anyMatch(ColumnDraft.Index::namesClass)),
+        namesOf(column -> column.isStatic),
+        columns.values().stream().anyMatch(column -> column.type.isCounter()),
+        grace);
   }
 
   private Set<Name> namesOf(Predicate<ColumnDraft> test) {

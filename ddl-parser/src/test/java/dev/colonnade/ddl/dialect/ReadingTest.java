@@ -84,7 +84,8 @@ class ReadingTest {
     assertEquals(
         Map.of(
             QualifiedName.of("main", "t"),
-            new Reading.CqlTable(Set.of(Name.of("b"), Name.of("d")), Set.of(Name.of("s")))),
+            new Reading.CqlTable(
+                Set.of(Name.of("b"), Name.of("d")), Set.of(), Set.of(Name.of("s")), false, null)),
         reading.cqlTables());
   }
 

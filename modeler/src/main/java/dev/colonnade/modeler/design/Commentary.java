@@ -21,6 +21,7 @@ import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** Prints a designed family or view, with the reason for each field of its key. */
 record Commentary(Layouts.Addition addition, Records records, Name selected) {
@@ -50,6 +51,7 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
             "  VALUE (" + Wording.list(Lists.transform(view.copied(), Printer::print)) + ")");
       }
       return heading()
+          + gaps()
           + "CREATE VIEW "
           + name
           + " FROM "
@@ -63,6 +65,7 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
               + ")");
     }
     return heading()
+        + moves()
         + upkeep()
         + "CREATE COLUMN FAMILY "
         + name
@@ -97,6 +100,26 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
             ? "-- No time bucket brings its rows under the advised size: narrow the queries by one"
                 + " more field.\n"
             : "");
+  }
+
+  private String moves() {
+    List<Name> changeable = sortedBy(field -> !records.identity().contains(field));
+    return changeable.isEmpty()
+        ? ""
+        : "-- A change of "
+            + Wording.list(changeable)
+            + " moves a record: delete it under its old key, then insert it.\n";
+  }
+
+  private String gaps() {
+    List<Name> nullable = sortedBy(field -> records.schema().field(field).nullable());
+    return nullable.isEmpty()
+        ? ""
+        : "-- It leaves out the records with a null in " + Wording.list(nullable) + ".\n";
+  }
+
+  private List<Name> sortedBy(Predicate<Name> test) {
+    return addition.layout().identity().stream().map(KeyField::name).filter(test).toList();
   }
 
   /** Lists the writes that must reach a family that copies fields from other entities. */

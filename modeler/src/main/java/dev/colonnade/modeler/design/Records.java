@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * What is to be stored, seen flat: the records of a family, or of an entity with the fields that
  * its queries take from others.
  *
- * @param copies for an entity, the attributes that come from others
+ * @param copies for an entity, the attributes of others on which its records depend
  */
 record Records(
     FamilySchema schema,
@@ -77,7 +77,15 @@ record Records(
         factsOf(entity, join, model),
         needs,
         true,
-        values.stream().filter(each -> !each.via().isEmpty()).toList());
+        values.stream().flatMap(Records::withItsPath).distinct().toList());
+  }
+
+  /** Returns a copied attribute, and the references of other entities by which it is reached. */
+  private static Stream<Join.Attribute> withItsPath(Join.Attribute attribute) {
+    return attribute.via().isEmpty()
+        ? Stream.empty()
+        : Stream.concat(
+            attribute.via().stream().flatMap(Records::withItsPath), Stream.of(attribute));
   }
 
   /**

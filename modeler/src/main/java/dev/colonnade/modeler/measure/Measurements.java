@@ -65,7 +65,13 @@ public final class Measurements {
           measureViews(
               model,
               layout.schema(),
-              Iterators.transform(distinct, draft -> draft.toRecord(layout)),
+              Iterators.transform(
+                  distinct,
+                  draft -> {
+                    StoredRecord record = draft.toRecord(layout);
+                    remedies.exclude(record);
+                    return record;
+                  }),
               meter);
       DistinctDrafts.Collision first = distinct.earliestCollision();
       Measurement.Loss loss =

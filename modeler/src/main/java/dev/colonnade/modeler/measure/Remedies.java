@@ -48,6 +48,14 @@ final class Remedies implements Consumer<DistinctDrafts.Collision> {
     note(collision.second());
   }
 
+  /**
+   * Takes each record that is kept: a field that is null in any of them cannot be part of a key.
+   */
+  void exclude(StoredRecord record) {
+    seen.keySet()
+        .removeIf(field -> layout.fields().get(field).nullable() && record.get(field) == null);
+  }
+
   private void note(Draft draft) {
     StoredRecord record = draft.toRecord(layout);
     int most = MOST_REMEMBERED / Math.max(1, seen.size());

@@ -55,7 +55,12 @@ public final class Model {
     for (Statement statement : reading.statements()) {
       Scope before = scope;
       scoped.add(Map.entry(statement, before));
-      if (statement instanceof SchemaStatement change) {
+      if (statement instanceof SchemaStatement.CreateQuery create && comesTooSoon(create, before)) {
+        faults.add(
+            create.select().from().place(),
+            "the entity '" + create.select().from().name() + "' is declared further on",
+            "move the query after it");
+      } else if (statement instanceof SchemaStatement change) {
         scope =
             requireNonNullElse(
                 faults.attempt(statement.place(), () -> before.after(change)), before);
@@ -96,6 +101,17 @@ public final class Model {
   /** As {@link #read}, for what has been read already. */
   public static Model of(Reading reading) {
     return new Model(reading);
+  }
+
+  private boolean comesTooSoon(SchemaStatement.CreateQuery query, Scope scope) {
+    Reference from = query.select().from();
+    return scope.find(from).isEmpty()
+        && scope.findEntity(from).isEmpty()
+        && reading.statements().stream()
+            .anyMatch(
+                each ->
+                    each instanceof SchemaStatement.CreateEntity entity
+                        && entity.name().name().equals(from.name()));
   }
 
   private void declare(Statement statement, Scope scope) {

@@ -12,9 +12,11 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,12 @@ public record RowEstimate(double records, double cells, double bytes, double rec
   private static final double USUAL_BYTES = 20;
 
   private static final int CELL_OVERHEAD = 8;
+
+  /** How long a rate with no end is followed, when records and keys are compared. */
+  private static final Duration LIFETIME = Duration.ofDays(3650);
+
+  private static final Pattern PERIOD =
+      Pattern.compile("(?i)(.*_)?(minute|hour|day|date|week|month|year|bucket)");
 
   /** A count that is {@code factor} times the seconds that have passed, to the {@code power}. */
   private record Growth(double factor, int power) {
@@ -69,15 +77,9 @@ public record RowEstimate(double records, double cells, double bytes, double rec
    */
   public static RowEstimate of(
       FamilySchema layout, FamilySchema family, Facts facts, Set<Name> statics) {
-    double horizon =
-        facts.horizon() == null ? Double.POSITIVE_INFINITY : facts.horizon().toSeconds();
-    double kept = family.ttl() == 0 ? horizon : Math.min(horizon, family.ttl());
+    double horizon = horizonOf(facts);
     Bucket bucket = layout.bucket();
-    double window =
-        bucket == null
-            ? kept
-            : Math.min(
-                kept, (double) requireNonNull(Amount.UNITS.get(bucket.unit().name())).toSeconds());
+    double window = Math.min(keptFor(family, facts), periodOf(layout, facts));
     Growth growth = recordsPerRow(layout, family, facts, window);
     boolean spreadsOverTime = bucket != null && growth.power() == 0 && Double.isFinite(horizon);
     double expected = growth.after(window) * (spreadsOverTime ? window / horizon : 1);
@@ -96,6 +98,56 @@ public record RowEstimate(double records, double cells, double bytes, double rec
                     + sizeOf(perRecord, facts))
             + CELL_OVERHEAD * cells;
     return new RowEstimate(records, cells, bytes, growth.power() == 1 ? growth.factor() : 0);
+  }
+
+  /** Returns how many records a family comes to hold, if RECORDS says; else NaN. */
+  public static double totalRecords(FamilySchema family, Facts facts) {
+    return total(Growth.of(facts.records()), family, facts);
+  }
+
+  /** Returns how many values its identity can have by then, if EXPECT says; else NaN. */
+  public static double totalKeys(FamilySchema family, Facts facts) {
+    return total(
+        product(family.identity().stream().map(KeyField::name), family, facts), family, facts);
+  }
+
+  private static double total(Growth growth, FamilySchema family, Facts facts) {
+    return Math.rint(
+        growth.after(
+            facts.horizon() == null && family.ttl() == 0
+                ? (double) LIFETIME.toSeconds()
+                : keptFor(family, facts)));
+  }
+
+  private static double horizonOf(Facts facts) {
+    return facts.horizon() == null
+        ? Double.POSITIVE_INFINITY
+        : (double) facts.horizon().toSeconds();
+  }
+
+  private static double keptFor(FamilySchema family, Facts facts) {
+    return family.ttl() == 0 ? horizonOf(facts) : Math.min(horizonOf(facts), family.ttl());
+  }
+
+  /**
+   * Returns the seconds for which one row gains records: its bucket ends that, and so does a key
+   * field such as a day.
+   */
+  private static double periodOf(FamilySchema layout, Facts facts) {
+    Bucket bucket = layout.bucket();
+    double period =
+        bucket == null
+            ? Double.POSITIVE_INFINITY
+            : (double) requireNonNull(Amount.UNITS.get(bucket.unit().name())).toSeconds();
+    for (KeyField field : layout.key()) {
+      Growth values = Growth.of(facts.distinct().get(field.name()));
+      if (values.power() == 1
+          && (field.type().kind().isTemporal()
+              || PERIOD.matcher(field.name().toString()).matches())) {
+        period = Math.min(period, 1 / values.factor());
+      }
+    }
+    return period;
   }
 
   /** The records over the rows; or what the identifying fields outside the row key multiply to. */

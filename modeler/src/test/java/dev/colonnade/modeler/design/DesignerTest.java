@@ -141,7 +141,20 @@ class DesignerTest {
             Designer.design(
                 Model.parse(
                     LIBRARY + "CREATE QUERY q AS SELECT title, name FROM loan WHERE branch = ?;")))
-        .contains("a change of book.title", "a change of author.name");
+        .contains("a change of book.title, book.author_id", "a change of author.name");
+  }
+
+  @Test
+  void saysWhatMovesARecordAndWhatAViewLeavesOut() {
+    assertThat(
+            Designer.design(
+                Model.parse(
+                    """
+                    CREATE ENTITY task (KEY (id int), VALUE (owner string, due date NULL));
+                    CREATE QUERY mine AS SELECT id FROM task WHERE owner = ?;
+                    CREATE QUERY urgent AS SELECT id FROM task ORDER BY due;
+                    """)))
+        .contains("A change of owner moves a record", "leaves out the records with a null in due");
   }
 
   @Test
@@ -174,14 +187,15 @@ class DesignerTest {
       delimiter = '|',
       textBlock =
           """
-          CREATE QUERY q AS SELECT titel FROM book WHERE isbn = ?                       | did you mean 'title'
-          CREATE QUERY q AS SELECT title FROM book WHERE year > ? AND title > ?         | range
-          CREATE QUERY q AS SELECT title FROM book WHERE year > ? ORDER BY title        | title
-          CREATE ENTITY e (KEY (id int)) REFERENCES author                              | author_id
-          CREATE ENTITY e (KEY (id int)) REFERENCES autor                               | did you mean 'author'
-          CREATE ENTITY e (KEY (id int), VALUE (author_id uuid)) REFERENCES author      | uuid
+              CREATE QUERY q AS SELECT titel FROM book WHERE isbn = ?                       | did you mean 'title'
+              CREATE QUERY q AS SELECT title FROM book WHERE year > ? AND title > ?         | range
+              CREATE QUERY q AS SELECT title FROM book WHERE year > ? ORDER BY title        | title
+              CREATE ENTITY e (KEY (id int)) REFERENCES author                              | author_id
+              CREATE ENTITY e (KEY (id int)) REFERENCES autor                               | did you mean 'author'
+              CREATE ENTITY e (KEY (id int), VALUE (author_id uuid)) REFERENCES author      | uuid
+              CREATE QUERY q AS SELECT id FROM e; CREATE ENTITY e (KEY (id int))            | further on
           EXPECT book (yaer DISTINCT 5)                                                 | did you mean 'year'
-          EXPECT bok (RECORDS 5)                                                        | did you mean 'book'
+              EXPECT bok (RECORDS 5)                                                        | did you mean 'book'
           """)
   void refusesWhatCannotBeDesignedAtItsLine(String statement, String cause) {
     assertThatThrownBy(() -> Designer.design(Model.parse(LIBRARY + statement)))

@@ -95,6 +95,16 @@ class MeasurementsTest {
   }
 
   @Test
+  void aFieldThatIsEverNullIsNoRemedy() throws IOException {
+    Model model =
+        Model.parse(
+            "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (round string), VALUE (points int,"
+                + " player string NULL))");
+    Path file = fileOf(Stream.of("1,a,5,ann", "1,a,5,bob", "2,a,5,"));
+    assertEquals(List.of(), Measurements.ofFile(model, SCORES, file).get(SCORES).loss().remedies());
+  }
+
+  @Test
   void findsNumbersThatAreSortedAsText() throws IOException {
     assertThat(review(Stream.of("1,2,0,ann", "1,10,0,bob")).findings())
         .singleElement()
