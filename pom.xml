@@ -28,6 +28,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
     <guava.version>33.8.0-jre</guava.version>
+    <jline.version>4.6.0</jline.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.colonnade -XepOpt:NullAway:UnannotatedSubPackages=dev.colonnade.ddl.grammar,com.google.common</nullaway>
   </properties>
@@ -138,6 +139,21 @@
         <groupId>org.eclipse.xtext</groupId>
         <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
         <version>2.42.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jetbrains.pty4j</groupId>
+        <artifactId>pty4j</artifactId>
+        <version>0.13.12</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>${jline.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal-jni</artifactId>
+        <version>${jline.version}</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

@@ -49,14 +49,15 @@ final class CheckCommand extends ReviewCommand {
     if (format == Format.JSON) {
       console.out.write(Json.toText(jsonOf(review), /* tagged= */ false) + "\n");
     } else {
-      printText(review, console.out);
+      printText(review, console);
     }
     return review.findings().stream().anyMatch(finding -> strict || finding.isError())
         ? Main.FAULT
         : 0;
   }
 
-  private static void printText(Review review, Writer out) throws IOException {
+  private static void printText(Review review, Console console) throws IOException {
+    Writer out = console.out;
     for (Finding finding : review.findings()) {
       out.write(
           finding.placeIn(review.model()).map(place -> place + ": ").orElse("") + finding + "\n\n");
@@ -73,7 +74,7 @@ final class CheckCommand extends ReviewCommand {
       }
     }
     if (!sizes.isEmpty()) {
-      OutputFormat.TABLE.print(headings, sizes.iterator(), out);
+      OutputFormat.TABLE.print(headings, sizes.iterator(), console);
     }
     long errors = review.findings().stream().filter(Finding::isError).count();
     out.write(

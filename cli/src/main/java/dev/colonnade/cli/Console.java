@@ -1,7 +1,6 @@
 package dev.colonnade.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.errors.ColonnadeException;
@@ -22,12 +21,35 @@ final class Console {
   final OutputStream outBytes;
   final Writer out;
   final PrintWriter err;
+  final Screen screen;
+  final ProgressLine progress;
 
-  Console(InputStream in, OutputStream out, OutputStream err) {
+  private final OutputStream rawOut;
+  private final OutputStream rawErr;
+
+  Console(InputStream in, OutputStream out, OutputStream err, Screen screen) {
     this.in = in;
-    this.outBytes = out;
-    this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
-    this.err = new PrintWriter(new OutputStreamWriter(err, UTF_8), /* autoFlush= */ true);
+    this.rawOut = out;
+    this.rawErr = err;
+    this.screen = screen;
+    this.progress = new ProgressLine(err, screen);
+    this.outBytes =
+        progress.yieldingTo(screen.outColumns().getAsInt() > 0 ? new InertOutput(out) : out);
+    this.out = new BufferedWriter(new OutputStreamWriter(outBytes, UTF_8), 1 << 16);
+    this.err =
+        new PrintWriter(
+            new OutputStreamWriter(progress.yieldingTo(err), UTF_8), /* autoFlush= */ true);
+  }
+
+  /** Returns the console that takes over from this one, with another input and screen. */
+  Console at(InputStream typed, Screen terminal) {
+    progress.stop();
+    return new Console(typed, rawOut, rawErr, terminal);
+  }
+
+  /** Returns the standard output for text of our own, whose escapes a terminal is to obey. */
+  Writer styledOut() {
+    return new OutputStreamWriter(rawOut, UTF_8);
   }
 
   /** Says something that is not a result, after the results so far. */
@@ -38,27 +60,29 @@ final class Console {
 
   /** Shows why something failed, without a stack trace unless COLONNADE_DEBUG is set. */
   void report(Throwable failure) {
-    if (failure instanceof ScriptException) {
-      err.println(failure.getMessage());
-    } else if (failure instanceof ColonnadeException) {
-      err.println("error: " + failure.getMessage());
-    } else if (failure instanceof OutOfMemoryError) {
-      err.println(
-          "error: out of memory\n"
-              + "  help: allow more, as in JAVA_OPTS=-Xmx4g; keep large data on disk with --db");
-    } else if (ioFailureIn(failure) != null) {
-      err.println(
-          "error: cannot write the output: "
-              + Wording.reason(requireNonNull(ioFailureIn(failure))));
-    } else {
-      err.println(
-          "error: a fault in Colonnade or a plug-in: "
-              + failure
-              + "\n  help: set COLONNADE_DEBUG=1 to see where");
-    }
+    String message = describe(failure);
+    err.println(
+        screen.isColoured() ? message.replaceFirst("error:", "\033[1;31m$0\033[m") : message);
     if (System.getenv("COLONNADE_DEBUG") != null) {
       failure.printStackTrace(err);
     }
+  }
+
+  private static String describe(Throwable failure) {
+    IOException io = ioFailureIn(failure);
+    if (failure instanceof ScriptException script) {
+      return script.getMessage();
+    } else if (failure instanceof ColonnadeException) {
+      return "error: " + failure.getMessage();
+    } else if (failure instanceof OutOfMemoryError) {
+      return "error: out of memory\n"
+          + "  help: allow more, as in JAVA_OPTS=-Xmx4g; keep large data on disk with --db";
+    } else if (io != null) {
+      return "error: cannot write the output: " + Wording.reason(io);
+    }
+    return "error: a fault in Colonnade or a plug-in: "
+        + failure
+        + "\n  help: set COLONNADE_DEBUG=1 to see where";
   }
 
   /** Returns whether the failure is only that whoever read the output, such as head, has gone. */

@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "Examples:",
       "  colonnade run samples/school/demo.ddl",
       "  colonnade run --db school.db -e \"EXECUTE top_five ('Biologie', 2010)\"",
+      "  colonnade shell --db school.db",
       "  colonnade run --help"
     })
 public final class Main {
@@ -47,16 +48,20 @@ public final class Main {
       System.setProperty("msgpack.universal-buffer", "true");
     }
     // System.out would hide a failure to write.
-    System.exit(run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err));
+    OutputStream out = new FileOutputStream(FileDescriptor.out);
+    System.exit(run(args, new Console(System.in, out, System.err, Screen.fromLauncher())));
   }
 
   /**
    * Returns 0 for success, 1 for a fault in the input or the store, and 2 for a wrong command line.
    */
   public static int run(String[] args, InputStream in, OutputStream out, OutputStream err) {
-    Console console = new Console(in, out, err);
+    return run(args, new Console(in, out, err, Screen.NONE));
+  }
+
+  private static int run(String[] args, Console console) {
     CommandLine parser = parser(args);
-    parser.setOut(new PrintWriter(console.out));
+    parser.setOut(new PrintWriter(console.styledOut()));
     parser.setErr(console.err);
     try {
       CommandLine.ParseResult parsed = parser.parseArgs(args);
@@ -77,9 +82,10 @@ public final class Main {
   }
 
   /** Reading a command's annotations takes time, so only the one that is named is read. */
-  private static CommandLine parser(String[] args) {
+  static CommandLine parser(String... args) {
     Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
     commands.put("run", RunCommand::new);
+    commands.put("shell", ShellCommand::new);
     commands.put("apply", ApplyCommand::new);
     commands.put("check", CheckCommand::new);
     commands.put("design", DesignCommand::new);
@@ -89,6 +95,7 @@ public final class Main {
     commands.put("stats", StatsCommand::new);
     commands.put("verify", VerifyCommand::new);
     commands.put("compact", CompactCommand::new);
+    commands.put("completion", CompletionCommand::new);
     if (args.length > 0 && commands.containsKey(args[0])) {
       commands.keySet().retainAll(Set.of(args[0]));
     }
@@ -100,7 +107,7 @@ public final class Main {
   private static int execute(Subcommand command, Console console) {
     try {
       try {
-        return command.runWithPlugIns(console);
+        return console.progress.during(() -> command.runWithPlugIns(console));
       } finally {
         console.out.flush();
       }
@@ -115,13 +122,15 @@ public final class Main {
     }
   }
 
+  static String version() {
+    return "colonnade "
+        + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
+  }
+
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {
-        "colonnade "
-            + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
-      };
+      return new String[] {version()};
     }
   }
 }

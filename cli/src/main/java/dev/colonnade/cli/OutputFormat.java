@@ -2,6 +2,7 @@ package dev.colonnade.cli;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterators;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.text.CsvOutput;
@@ -9,50 +10,73 @@ import dev.colonnade.query.text.JsonLinesOutput;
 import dev.colonnade.query.text.RecordOutput;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
-import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The forms in which results are printed. */
 enum OutputFormat {
   TABLE,
+  MAP,
   CSV,
   JSONL;
 
-  RecordOutput start(List<String> headings, Writer out) throws IOException {
-    return switch (this) {
-      case TABLE -> new TableOutput(headings, out);
-      case CSV -> new CsvOutput(headings, CsvOutput.Style.PLAIN, out);
-      case JSONL -> new JsonLinesOutput(headings, List.of(), out);
-    };
-  }
+  /** What the option {@code --format} takes. */
+  static final String HELP = "table (the default), map, csv or jsonl.";
 
-  /** Prints the results of a statement. Whatever else it has to say is the caller's to pass on. */
-  void print(Result result, Writer out) throws IOException {
+  /**
+   * Prints the results of a statement, and returns how many records they were. Whatever else it has
+   * to say is the caller's to pass on.
+   */
+  long print(Result result, Console console) throws IOException {
     if (result instanceof Rows rows) {
       try (rows) {
-        print(rows.headings(), Iterators.transform(rows, Tuple::toList), out);
+        return print(
+            rows.headings(), rows.nesting(), Iterators.transform(rows, Tuple::toList), console);
       }
     } else if (result instanceof Result.Text text && this == JSONL) {
-      print(List.of("text"), Iterators.singletonIterator(List.of(text.text())), out);
+      print(List.of("text"), Iterators.singletonIterator(List.of(text.text())), console);
     } else if (result instanceof Result.Text text) {
-      out.write(text.text());
+      console.out.write(text.text());
     }
+    return 0;
   }
 
+  /** Prints records that come from no family. */
   void print(
       List<String> headings,
       Iterator<? extends List<? extends @Nullable Object>> records,
-      Writer out)
+      Console console)
+      throws IOException {
+    List<Integer> all = IntStream.range(0, headings.size()).boxed().toList();
+    print(headings, new Rows.Nesting(List.of(), List.of(), List.of(), all), records, console);
+  }
+
+  @CanIgnoreReturnValue
+  private long print(
+      List<String> headings,
+      Rows.Nesting nesting,
+      Iterator<? extends List<? extends @Nullable Object>> records,
+      Console console)
       throws IOException {
     // A read that fails at once prints no header, which would pass for an empty result.
     boolean more = records.hasNext();
-    RecordOutput output = start(headings, out);
+    RecordOutput output =
+        switch (this) {
+          case TABLE ->
+              new TableOutput(headings, console.out, console.screen.outColumns().getAsInt());
+          case MAP -> new MapOutput(headings, nesting, console.out);
+          case CSV -> new CsvOutput(headings, CsvOutput.Style.PLAIN, console.out);
+          case JSONL -> new JsonLinesOutput(headings, List.of(), console.out);
+        };
+    long count = 0;
     for (; more; more = records.hasNext()) {
       output.write(records.next());
+      count++;
     }
     output.finish();
+    return count;
   }
 
   @Override

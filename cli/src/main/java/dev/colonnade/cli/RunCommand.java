@@ -2,18 +2,9 @@ package dev.colonnade.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.colonnade.Store;
-import dev.colonnade.StoreOptions;
-import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.query.Result;
-import dev.colonnade.query.Session;
-import dev.colonnade.schema.Schema;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Stack;
@@ -52,10 +43,7 @@ final class RunCommand extends Subcommand {
       description = "The store's directory. Without it, the store is in memory.")
   @Nullable String location;
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "table (the default), csv or jsonl.")
+  @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.HELP)
   OutputFormat format = OutputFormat.TABLE;
 
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();
@@ -102,54 +90,10 @@ final class RunCommand extends Subcommand {
               ? Source.of(Scripts.TEXT, input.value())
               : Scripts.read(input.value(), console));
     }
-    List<Statement> statements = runnable(schemaFiles.parse(sources, console), console);
-    try (Store store = open(statements)) {
-      Session session = Session.on(store, console.in, console.outBytes);
-      for (Statement statement : statements) {
-        Result result = session.execute(statement, List.of());
-        statement.place().check(() -> print(result, console));
-      }
+    List<Statement> statements = Scripts.runnable(schemaFiles.parse(sources, console), console);
+    try (Runner runner = new Runner(location, console)) {
+      runner.runAll(statements, format);
     }
     return 0;
-  }
-
-  private static List<Statement> runnable(Reading reading, Console console) throws IOException {
-    List<Statement> statements = reading.runnable();
-    int selects = reading.statements().size() - statements.size();
-    if (selects > 0) {
-      console.status(
-          "passed over "
-              + Wording.count(selects, "SELECT")
-              + " in CQL, which 'colonnade check' judges");
-    }
-    return statements;
-  }
-
-  private Result print(Result result, Console console) {
-    try {
-      format.print(result, console.out);
-      console.out.flush();
-      if (result instanceof Result.Done done && done.isNews()) {
-        console.status(done.message());
-      }
-      return result;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private Store open(List<Statement> statements) {
-    if (location == null) {
-      return Store.inMemory(Schema.empty());
-    }
-    boolean creates =
-        statements.stream()
-            .anyMatch(
-                each ->
-                    each instanceof SchemaStatement.CreateFamily
-                        || each instanceof SchemaStatement.CreateKeyspace);
-    return creates
-        ? Store.open(location, Schema.empty(), StoreOptions.defaults())
-        : Store.open(location, StoreOptions.defaults());
   }
 }

@@ -1,11 +1,16 @@
 package dev.colonnade.cli;
 
+import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Reads the scripts that a command line names. */
 final class Scripts {
@@ -25,5 +30,18 @@ final class Scripts {
       throw new InvalidInputException(
           "cannot read " + Wording.excerpt(file) + ": " + e.getReason());
     }
+  }
+
+  /** Returns the statements to run, and says how many are passed over. */
+  static List<Statement> runnable(Reading reading, Console console) throws IOException {
+    List<Statement> statements = reading.runnable();
+    int selects = reading.statements().size() - statements.size();
+    if (selects > 0) {
+      console.status(
+          "passed over "
+              + Wording.count(selects, "SELECT")
+              + " in CQL, which 'colonnade check' judges");
+    }
+    return statements;
   }
 }

@@ -35,7 +35,7 @@ final class StatsCommand extends StoreCommand {
   @Override
   int run(Console console) throws IOException {
     try (Store store = open()) {
-      format.print(HEADINGS, store.stats().stream().map(this::recordOf).iterator(), console.out);
+      format.print(HEADINGS, store.stats().stream().map(this::recordOf).iterator(), console);
     }
     return 0;
   }

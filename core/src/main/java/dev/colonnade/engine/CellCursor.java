@@ -52,6 +52,7 @@ public final class CellCursor implements Iterator<Cell> {
     Optional<CellReader.Chunk> early = ahead == null ? Optional.empty() : ahead.join();
     ahead = null;
     CellReader.Chunk chunk = early.orElseGet(() -> reader.read(table, span, reversed, nextChunk));
+    Progress.report(Progress.Stage.READING, chunk.cells().size());
     cells = chunk.cells();
     position = 0;
     Span rest = chunk.more() ? span.beyond(Iterables.getLast(cells).key(), reversed) : null;

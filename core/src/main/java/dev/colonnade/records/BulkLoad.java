@@ -3,6 +3,7 @@ package dev.colonnade.records;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import java.util.Iterator;
@@ -52,6 +53,7 @@ public record BulkLoad(
     long expiry = writer.expiryOf(present, options);
     long written = 0;
     while (drafts.hasNext()) {
+      Progress.report(Progress.Stage.WRITING, 1);
       Draft draft = drafts.next();
       if (duplicates == Duplicates.ERROR && drafts.lost() > 0) {
         throw refusal(drafts);

@@ -21,6 +21,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -234,7 +235,7 @@ public final class Database implements AutoCloseable {
       }
       transaction.putCatalog(encoded);
       transaction.commit();
-    } catch (InvalidInputException e) {
+    } catch (InvalidInputException | CancellationException e) {
       engine.setTables(catalog.tables());
       throw e;
     }

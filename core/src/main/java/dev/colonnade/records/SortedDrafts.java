@@ -10,6 +10,7 @@ import com.fasterxml.sort.IterableSorterException;
 import com.fasterxml.sort.IteratingSorter;
 import com.fasterxml.sort.SortConfig;
 import com.google.common.collect.AbstractIterator;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.errors.Wording;
 import java.io.File;
@@ -121,6 +122,7 @@ public final class SortedDrafts extends AbstractIterator<Draft> implements AutoC
       if (!drafts.hasNext()) {
         return null;
       }
+      Progress.report(Progress.Stage.SORTING, 1);
       Draft draft = drafts.next();
       largest = Math.max(largest, estimateSizeInBytes(draft));
       return draft;

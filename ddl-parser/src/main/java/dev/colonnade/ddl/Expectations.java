@@ -1,7 +1,9 @@
 package dev.colonnade.ddl;
 
 import dev.colonnade.ddl.grammar.ColonnadeParser;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
@@ -69,6 +71,26 @@ final class Expectations {
       }
     }
     return expected;
+  }
+
+  /** Returns, for each way in which a name can come next, the rules around it, innermost first. */
+  Set<List<Integer>> rulesOfNextName() {
+    Set<List<Integer>> ways = new LinkedHashSet<>();
+    for (Path path : paths) {
+      for (Transition step : path.state().getTransitions()) {
+        if (!step.isEpsilon() && step.label().contains(ColonnadeParser.IDENTIFIER)) {
+          List<Integer> rules = new ArrayList<>();
+          if (path.state().ruleIndex != ColonnadeParser.RULE_name) {
+            rules.add(path.state().ruleIndex);
+          }
+          for (Call call = path.call(); call != null; call = call.caller()) {
+            rules.add(call.returnTo().ruleIndex);
+          }
+          ways.add(rules);
+        }
+      }
+    }
+    return ways;
   }
 
   private static String describe(int tokenType) {

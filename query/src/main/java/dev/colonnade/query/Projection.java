@@ -13,6 +13,7 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the results of a SELECT from records, or from groups of them. Not thread-safe. */
@@ -22,6 +23,14 @@ final class Projection {
     @Nullable Object of(@Nullable StoredRecord record, long rank);
   }
 
+  private record StoredField(int index) implements Part {
+    @Override
+    public @Nullable Object of(@Nullable StoredRecord record, long rank) {
+      return record == null ? null : record.get(index);
+    }
+  }
+
+  private final FamilySchema served;
   private final List<Name> headings = new ArrayList<>();
   private final List<Part> parts = new ArrayList<>();
   private final List<Aggregate> aggregates = new ArrayList<>();
@@ -32,11 +41,12 @@ final class Projection {
    */
   Projection(
       Select select, FamilySchema named, FamilySchema served, Literals literals, long second) {
+    this.served = served;
     for (Select.Selector selector : select.selectors()) {
       if (selector.output() == Select.Output.EVERY_FIELD) {
-        named.fieldNames().forEach(field -> add(field, fieldOf(served.indexOf(field))));
+        named.fieldNames().forEach(field -> add(field, new StoredField(served.indexOf(field))));
       } else {
-        add(headingOf(selector, named), partOf(selector, served, literals, second));
+        add(headingOf(selector, named), partOf(selector, literals, second));
       }
     }
   }
@@ -62,10 +72,9 @@ final class Projection {
     return Name.of(selector.output() + "(" + argument + ")");
   }
 
-  private Part partOf(
-      Select.Selector selector, FamilySchema served, Literals literals, long second) {
+  private Part partOf(Select.Selector selector, Literals literals, long second) {
     return switch (selector.output()) {
-      case FIELD -> fieldOf(served.indexOf(requireNonNull(selector.field()).name()));
+      case FIELD -> new StoredField(served.indexOf(requireNonNull(selector.field()).name()));
       case CONSTANT -> (record, rank) -> literals.read(requireNonNull(selector.constant()));
       case RANK -> (record, rank) -> rank;
       case WRITETIME -> (record, rank) -> requireNonNull(record).cell().timestamp();
@@ -82,8 +91,24 @@ final class Projection {
     };
   }
 
-  private static Part fieldOf(int index) {
-    return (record, rank) -> record == null ? null : record.get(index);
+  Rows.Nesting nesting() {
+    int keyEnd = served.key().size();
+    int superColumnEnd = keyEnd + served.superDepth();
+    int columnEnd = served.identity().size();
+    List<Integer> identity = positionsOf(0, columnEnd);
+    return new Rows.Nesting(
+        positionsOf(0, keyEnd),
+        positionsOf(keyEnd, superColumnEnd),
+        positionsOf(superColumnEnd, columnEnd),
+        IntStream.range(0, parts.size()).boxed().filter(i -> !identity.contains(i)).toList());
+  }
+
+  /** Returns where a result first shows each field of a range of the record's, if it does. */
+  private List<Integer> positionsOf(int from, int to) {
+    return IntStream.range(from, to)
+        .mapToObj(field -> parts.indexOf(new StoredField(field)))
+        .filter(position -> position >= 0)
+        .toList();
   }
 
   List<Name> headings() {

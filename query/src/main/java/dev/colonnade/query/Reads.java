@@ -52,7 +52,7 @@ final class Reads {
               ? rankOfOne(select, one, reader, literals, projection)
               : new SliceResults(
                   select, read, catalog.layout(read.layout().name()), reader, literals, projection);
-      return new Rows(projection.headings(), results, reader::close);
+      return new Rows(projection, results, reader::close);
     } catch (RuntimeException e) {
       reader.close();
       throw e;

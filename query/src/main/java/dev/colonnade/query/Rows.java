@@ -6,7 +6,6 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
-import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import java.util.Iterator;
@@ -19,17 +18,30 @@ import org.jspecify.annotations.Nullable;
  * {@link #headings} as their names. Not thread-safe. Reading to the end closes it.
  */
 public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
+  /**
+   * How the fields of the results nest in the family or view that they are read from. Each list
+   * holds positions among the {@link Rows#headings}; the first three are in the order of the sort.
+   *
+   * @param tuple the fields of the value, and whatever is computed
+   */
+  public record Nesting(
+      List<Integer> key, List<Integer> superColumn, List<Integer> column, List<Integer> tuple) {}
+
   private final TupleFormat format;
+  private final Projection projection;
   private final Iterator<List<@Nullable Object>> values;
   private final Runnable release;
   private boolean exhausted;
   private boolean closed;
 
-  Rows(List<Name> headings, Iterator<List<@Nullable Object>> values, Runnable release) {
+  Rows(Projection projection, Iterator<List<@Nullable Object>> values, Runnable release) {
     FieldType any = FieldType.named("any");
     this.format =
         new TupleFormat(
-            Lists.transform(headings, name -> new Field(name, any, true, null)), false, 0);
+            Lists.transform(projection.headings(), name -> new Field(name, any, true, null)),
+            false,
+            0);
+    this.projection = projection;
     this.values = values;
     this.release = release;
   }
@@ -37,6 +49,11 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
   /** Returns the names of the fields. */
   public List<String> headings() {
     return format.fields().stream().map(field -> field.name().toString()).toList();
+  }
+
+  /** Returns where each field stands in the sorted map that is read. */
+  public Nesting nesting() {
+    return projection.nesting();
   }
 
   @Override

@@ -1,0 +1,105 @@
+package dev.colonnade.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.NoSuchStoreException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.Result;
+import dev.colonnade.query.Rows;
+import dev.colonnade.query.Session;
+import dev.colonnade.schema.Schema;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements in one session, and prints their results. The store is opened when it is first
+ * needed, because only a CREATE may make it. Not thread-safe.
+ */
+final class Runner implements AutoCloseable {
+  private final @Nullable String location;
+  private final Console console;
+  private @Nullable Store store;
+  private @Nullable Session session;
+
+  /** With no location, the store is in memory. */
+  Runner(@Nullable String location, Console console) {
+    this.location = location;
+    this.console = console;
+  }
+
+  /** Runs a script up to its first error, and passes on only what is news. */
+  void runAll(List<Statement> statements, OutputFormat format) throws IOException {
+    openFor(statements);
+    for (Statement statement : statements) {
+      Result.Done done = run(statement, format);
+      if (done.isNews()) {
+        console.status(done.message());
+      }
+    }
+  }
+
+  /**
+   * Opens the store, unless it is open.
+   *
+   * @throws NoSuchStoreException if there is none, and none of the statements would make one
+   */
+  void openFor(List<Statement> statements) {
+    if (store != null) {
+      return;
+    } else if (location == null) {
+      store = Store.inMemory(Schema.empty());
+    } else if (statements.stream().anyMatch(Runner::makesStore)) {
+      store = Store.open(location, Schema.empty(), StoreOptions.defaults());
+    } else {
+      store = Store.open(location, StoreOptions.defaults());
+    }
+    session = Session.on(store, console.in, console.outBytes);
+  }
+
+  private static boolean makesStore(Statement statement) {
+    return statement instanceof SchemaStatement.CreateFamily
+        || statement instanceof SchemaStatement.CreateKeyspace;
+  }
+
+  /**
+   * Runs a statement on the open store, prints its results, and returns what else it has to say.
+   */
+  Result.Done run(Statement statement, OutputFormat format) {
+    console.progress.restart();
+    Result result = requireNonNull(session).execute(statement, List.of());
+    long records = statement.place().check(() -> print(result, format));
+    return result instanceof Result.Done done
+        ? done
+        : new Result.Done(
+            records, result instanceof Rows ? Wording.count(records, "record") : "", false);
+  }
+
+  private long print(Result result, OutputFormat format) {
+    try {
+      long records = format.print(result, console);
+      console.out.flush();
+      return records;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns what names mean now. */
+  Scope scope() {
+    return session == null ? Scope.EMPTY : session.scope();
+  }
+
+  @Override
+  public void close() {
+    if (store != null) {
+      store.close();
+    }
+  }
+}

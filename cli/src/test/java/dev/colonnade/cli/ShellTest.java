@@ -1,0 +1,100 @@
+package dev.colonnade.cli;
+
+import static dev.colonnade.cli.PseudoTerminal.CTRL_C;
+import static dev.colonnade.cli.PseudoTerminal.CTRL_D;
+import static dev.colonnade.cli.PseudoTerminal.UP;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The time limit only keeps a shell that hangs from hanging the build. */
+@DisabledOnOs(OS.WINDOWS)
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ShellTest {
+  private static final String NOTES =
+      "CREATE COLUMN FAMILY notes (KEY (topic string), COLUMN (n integer), VALUE (body string));";
+  private static final Pattern COLOUR = Pattern.compile("\033\\[(?:\\d+;)*[39][0-8][;m]");
+
+  @TempDir Path home;
+
+  @Test
+  void editsCompletesAndRemembers() throws Exception {
+    try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell", "--db", "notes.db")) {
+      assertThat(shell.awaitPrompt()).contains("once a CREATE").doesNotContain("WARNING");
+      assertThat(shell.enter("DESCRIBE;\r")).contains("error:");
+      assertThat(home.resolve("notes.db")).doesNotExist();
+      assertThat(shell.enter(NOTES + "\r")).containsPattern(COLOUR);
+      assertThat(shell.enter("INSERT INTO no\t -- not yet;\rVALUES ('成绩', 1, 'é;\r!! \\');\r"))
+          .containsPattern("wrote 1 record \\(\\d+\\.\\d+ s\\)");
+      assertThat(shell.enter("SELECT * FROM note;\r")).contains("did you mean 'notes'?");
+      assertThat(shell.enter("DROP COLUMN FAMILY notes;" + CTRL_C)).doesNotContain("done");
+      assertThat(shell.enter(".format m\t\r")).contains("the format is map");
+      assertThat(shell.enter("sel\ttop\t, n, bo\t fr\tnotes;\r"))
+          .contains("'成绩'\n  1 → ('é;\\n!! \\')\n");
+      assertEquals(0, shell.leave());
+    }
+    assertEquals(
+        "rw-------",
+        PosixFilePermissions.toString(
+            Files.getPosixFilePermissions(home.resolve(".colonnade_history"))));
+
+    try (PseudoTerminal shell =
+        new PseudoTerminal(home, Map.of("NO_COLOR", "1"), "shell", "--db", "notes.db")) {
+      shell.awaitPrompt();
+      assertThat(shell.enter(UP + "\r")).contains(" 成绩  │ 1 │ é;").doesNotContainPattern(COLOUR);
+      assertThat(shell.enter(".hlep\r")).contains("'.help'").doesNotContainPattern(COLOUR);
+      shell.resize(18);
+      assertThat(shell.enter(UP + UP + "\r")).contains(" topic │ 成绩\n");
+      assertEquals(0, shell.leave());
+    }
+  }
+
+  @Test
+  void ctrlCEndsTheStatementAndNotTheShell() throws Exception {
+    Files.write(
+        home.resolve("notes.csv"),
+        IntStream.range(-1, 100_000)
+            .mapToObj(n -> n < 0 ? "topic,n,body" : "a," + n + ",x")
+            .toList());
+    Files.writeString(home.resolve("start.ddl"), NOTES + "COPY notes FROM 'notes.csv';");
+    try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell", "start.ddl")) {
+      shell.awaitPrompt();
+      // The results cannot get far ahead of this test, which has stopped reading them.
+      shell.type("SELECT * FROM notes; DELETE FROM notes WHERE topic = 'a';\r");
+      shell.await("┼");
+      assertThat(shell.enter(CTRL_C)).contains("cancelled").doesNotContain("99999");
+
+      shell.enter("COPY notes FROM STDIN;\r");
+      shell.enter("topic,n,body\r");
+      shell.enter("b,1,lost\r");
+      assertThat(shell.enter(CTRL_C)).contains("cancelled");
+
+      shell.enter("COPY notes FROM STDIN;\r");
+      shell.enter("topic,n,body\r");
+      shell.enter("b,2,kept\r");
+      assertThat(shell.enter(CTRL_D)).contains("copied 1 record");
+      assertThat(shell.enter("SELECT count(*) FROM notes;\r")).contains(" 100001\n");
+      assertEquals(0, shell.leave());
+    }
+  }
+
+  @Test
+  void runsPipedInputAsAScript() {
+    String script = NOTES + "INSERT INTO notes VALUES ('a', 1, 'x'); SELECT * FROM notes; USE none";
+    Outcome outcome = Outcome.withInput(script, "shell", "--format", "csv");
+
+    outcome.failedWith("stdin:1:");
+    assertEquals(Outcome.withInput(script, "run", "--format", "csv", "-"), outcome);
+  }
+}
