@@ -1,9 +1,7 @@
 package dev.colonnade.cli;
 
-import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;

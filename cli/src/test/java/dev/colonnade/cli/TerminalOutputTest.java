@@ -3,16 +3,19 @@ package dev.colonnade.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.colonnade.engine.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-
-import com.google.common.util.concurrent.Uninterruptibles;
 
 class TerminalOutputTest {
   @Test
@@ -116,7 +119,9 @@ class TerminalOutputTest {
             drawn.countDown();
           }
         };
-    Console console = new Console(InputStream.nullInputStream(), OutputStream.nullOutputStream(), terminal, screen);
+    Console console =
+        new Console(
+            InputStream.nullInputStream(), OutputStream.nullOutputStream(), terminal, screen);
 
     console.progress.during(
         () -> {
@@ -127,10 +132,13 @@ class TerminalOutputTest {
           return 0;
         });
 
-    assertThat(terminal.toString(UTF_8)).contains("writing 4,000 records: 25%").endsWith("\r\033[Kcopied\n");
+    assertThat(terminal.toString(UTF_8))
+        .contains("writing 4,000 records: 25%")
+        .endsWith("\r\033[Kcopied\n");
   }
 
-@Test void everyCommandHasExamplesAndIsCompleted() {
+  @Test
+  void everyCommandHasExamplesAndIsCompleted() {
     String completion = Outcome.of("completion").succeeded();
 
     for (String command : Main.parser().getSubcommands().keySet()) {

@@ -56,8 +56,9 @@ final class TypedLines extends InputStream {
       return false;
     } catch (UserInterruptException e) {
       // JLine leaves the thread interrupted, which would fail the next write.
-Thread.interrupted();
-reader = null; throw new CancellationException();
+      Thread.interrupted();
+      reader = null;
+      throw new CancellationException();
     }
   }
 }
