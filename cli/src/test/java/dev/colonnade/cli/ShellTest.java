@@ -90,6 +90,18 @@ class ShellTest {
   }
 
   @Test
+  void goesOnWithoutAHistoryThatItCannotRead() throws Exception {
+    byte[] damaged = {(byte) 0xFF, '\n'};
+    Path history = Files.write(home.resolve(".colonnade_history"), damaged);
+    try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell")) {
+      assertThat(shell.awaitPrompt()).contains("warning: cannot keep the history");
+      assertThat(shell.enter("help\r")).contains(".families");
+      assertEquals(0, shell.leave());
+    }
+    assertThat(history).hasBinaryContent(damaged);
+  }
+
+  @Test
   void runsPipedInputAsAScript() {
     String script = NOTES + "INSERT INTO notes VALUES ('a', 1, 'x'); SELECT * FROM notes; USE none";
     Outcome outcome = Outcome.withInput(script, "shell", "--format", "csv");

@@ -32,8 +32,12 @@ final class HistoryFile {
     }
     try {
       boolean posix = Files.getFileAttributeView(file, PosixFileAttributeView.class) != null;
-      if (posix && Files.exists(file)) {
-        Files.setPosixFilePermissions(file, OWNER_ONLY);
+      if (Files.exists(file)) {
+        // JLine would end the shell on a file that does not decode.
+        Files.readString(file);
+        if (posix) {
+          Files.setPosixFilePermissions(file, OWNER_ONLY);
+        }
       } else if (posix) {
         Files.createFile(file, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
       }

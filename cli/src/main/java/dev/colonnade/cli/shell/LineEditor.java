@@ -1,6 +1,7 @@
 package dev.colonnade.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
 import dev.colonnade.ddl.Scope;
@@ -15,14 +16,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jline.keymap.KeyMap;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
+import org.jline.reader.Widget;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
+import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 
 /** The process's terminal, at which statements are typed. Not thread-safe. */
@@ -90,6 +94,10 @@ public final class LineEditor implements Closeable {
   /** Has Ctrl-C run {@code action}, on another thread, whenever no line is being edited. */
   public void onInterrupt(Runnable action) {
     terminal.handle(Terminal.Signal.INT, signal -> action.run());
+    if (terminal.getType().startsWith(Terminal.TYPE_DUMB)) {
+      // JLine leaves the signals of such a terminal to the JVM, which would exit.
+      Signals.register("INT", () -> terminal.raise(Terminal.Signal.INT));
+    }
   }
 
   /**
@@ -139,6 +147,7 @@ public final class LineEditor implements Closeable {
             .option(LineReader.Option.CASE_INSENSITIVE, true)
             .option(LineReader.Option.CASE_INSENSITIVE_SEARCH, true)
             .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+            .option(LineReader.Option.HISTORY_TIMESTAMPED, false)
             .option(LineReader.Option.INSERT_TAB, true)
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P.> ")
             .variable(LineReader.HISTORY_SIZE, HISTORY_ENTRIES)
@@ -152,7 +161,20 @@ public final class LineEditor implements Closeable {
     } else {
       builder.variable(LineReader.COMPLETION_STYLE_STARTING, "bold");
     }
-    return builder.build();
+    LineReader reader = builder.build();
+    Widget suspend = LineEditor::suspend;
+    requireNonNull(reader.getKeyMaps().get(LineReader.MAIN)).bind(suspend, KeyMap.ctrl('Z'));
+    return reader;
+  }
+
+  /** While a line is edited Ctrl-Z is only a key, and Java has no other way to stop its own job. */
+  private static boolean suspend() {
+    try {
+      new ProcessBuilder("sh", "-c", "kill -TSTP 0").start();
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   @Override
