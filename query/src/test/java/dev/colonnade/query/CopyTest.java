@@ -221,6 +221,18 @@ class CopyTest {
   }
 
   @Test
+  void aGradebooksAveragesAreNotTakenForAStudent() throws IOException {
+    String csv = "pupil;Maths\nZoé;15\n;\nMoyenne ;15\nsigned, the head\n\n";
+    String options = "unpivot = ['subject', 'grade'] AND number = 'n'";
+    assertThatThrownBy(() -> copy("book", csv, options))
+        .hasMessageContainingAll("line 4", "'Moyenne'", "footer = ");
+    copy("book", csv, options + " AND footer = 2");
+    assertThat(contentOf("book")).isEqualTo("['Maths', 'Zoé', 15, 1]");
+    copy("book", "pupil;Maths\nMean;9\n", options + " AND footer = 0");
+    assertThat(contentOf("book")).contains("'Mean'");
+  }
+
+  @Test
   void nullsAndFormulasSurviveExportAndImport() throws IOException {
     session.execute(
         "INSERT INTO texts VALUES (1, NULL), (2, ''), (3, 'NULL'), (4, '=1+1'), (5, '''@x'), (6,"

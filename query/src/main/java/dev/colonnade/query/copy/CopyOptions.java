@@ -50,6 +50,9 @@ final class CopyOptions {
 
   final @Nullable List<String> unpivotedHeaders;
 
+  /** How many lines at the end are not data, if that is said. */
+  final @Nullable Long footer;
+
   private final Map<String, Literal> given = new HashMap<>();
   private final FamilySchema family;
   private final Literals literals;
@@ -99,6 +102,7 @@ final class CopyOptions {
         (field, value) -> constants.put(field, literals.read(value, family.fields().get(field))));
     number = requireNonNullElse(read("number", this::claim), -1);
     unpivot = requireNonNullElse(read("unpivot", this::unpivotOf), List.of());
+    footer = read("footer", literal -> literals.readCount(literal, 0, "footer"));
     unpivotedHeaders = read("headers", this::texts);
     if (unpivotedHeaders != null && unpivot.isEmpty()) {
       throw requireNonNull(given.get("headers"))

@@ -21,6 +21,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,7 @@ final class CsvImporter extends Importer {
   private final int namedWidth;
   private final Deque<Draft> ready = new ArrayDeque<>();
   private final Reader in;
-  private final CsvLines lines;
+  private final Iterator<CsvLines.Line> lines;
 
   CsvImporter(Path file, Layout layout, CopyOptions options) throws IOException {
     super(layout, options);
@@ -75,11 +76,11 @@ final class CsvImporter extends Importer {
     this.lines = dataOf(in);
   }
 
-  private CsvLines dataOf(Reader reader) throws IOException {
+  private Iterator<CsvLines.Line> dataOf(Reader reader) throws IOException {
     CharStreams.skipFully(reader, header.offset());
     CsvLines all = new CsvLines(reader, header.delimiter(), header.above(), options.encoding);
     all.next();
-    return all;
+    return options.footer == null ? all : Footer.leftOut(options.footer, all);
   }
 
   private int onlyHeaderOf(int field) {
@@ -216,6 +217,9 @@ final class CsvImporter extends Importer {
     if (unpivoted.isEmpty()) {
       ready.add(layout.draft(record, line.number()));
       return;
+    }
+    for (int i = 0; options.footer == null && i < sources.length; i += 2) {
+      Footer.refuseSummary(line.cells().get(sources[i]));
     }
     unpivoted.forEach(
         (column, subject) -> {
