@@ -17,6 +17,8 @@
     <module>modeler</module>
     <module>testkit</module>
     <module>engines/rocksdb</module>
+    <module>engines/cassandra-node</module>
+    <module>engines/cassandra</module>
     <module>cli</module>
     <module>samples</module>
     <module>benchmarks</module>
@@ -63,6 +65,11 @@
       <dependency>
         <groupId>dev.colonnade</groupId>
         <artifactId>colonnade-rocksdb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.colonnade</groupId>
+        <artifactId>colonnade-cassandra</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -174,6 +181,16 @@
         <groupId>org.rocksdb</groupId>
         <artifactId>rocksdbjni</artifactId>
         <version>11.8.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.17</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-nop</artifactId>
+        <version>2.0.17</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

@@ -28,6 +28,17 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-cassandra</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Keeps the driver's log, and SLF4J's notice that there is none, off standard error. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

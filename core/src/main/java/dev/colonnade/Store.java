@@ -21,7 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Column families in memory or on disk. Thread-safe.
+ * Column families in memory, on disk or on a cluster. Thread-safe.
  *
  * <pre>{@code
  * try (Store store = Store.open(Path.of("school.db"), Ddl.read(Path.of("school.ddl")))) {
@@ -31,8 +31,8 @@ import java.util.List;
  * }</pre>
  *
  * <p>A write, with its entries in views, is atomic, and on disk when it returns. A read sees one
- * moment. After {@link #close}, the store and all that came from it throw {@link
- * IllegalStateException}.
+ * moment. (A cluster promises less: see docs/cassandra.md.) After {@link #close}, the store and all
+ * that came from it throw {@link IllegalStateException}.
  */
 public final class Store implements AutoCloseable {
   private final Database database;
@@ -41,7 +41,7 @@ public final class Store implements AutoCloseable {
 
   private Store(Engine engine, StoreOptions options, boolean create) {
     this.database = Database.open(engine, options.clock(), create);
-    this.heads = new HeadCache(database, options.cacheBytes());
+    this.heads = new HeadCache(database, database.isShared() ? 0 : options.cacheBytes());
     database.watch(heads);
   }
 

@@ -52,7 +52,7 @@ public final class StoreOptions {
   /**
    * Lets about this much of the heap hold the ends of rows that {@link Row#first} and {@link
    * Row#last} have read; 0 turns that off. The default is 64 MiB, or an eighth of the heap if that
-   * is less. The cache never changes an answer.
+   * is less. The cache never changes an answer, so a store on a cluster has none.
    */
   public StoreOptions withCacheBytes(long bytes) {
     checkArgument(bytes >= 0, "a size cannot be negative: %s", bytes);

@@ -1,5 +1,7 @@
 package dev.colonnade.cli;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.colonnade.RowKey;
@@ -40,7 +42,7 @@ final class StatsCommand extends StoreCommand {
     return 0;
   }
 
-  private List<Object> recordOf(FamilyStats stats) {
+  private List<@Nullable Object> recordOf(FamilyStats stats) {
     Object largest =
         format == OutputFormat.TABLE
             ? Wording.list(
@@ -56,13 +58,14 @@ final class StatsCommand extends StoreCommand {
                     ImmutableMap.of(
                         "key", row.key(), "columns", row.columns(), "bytes", row.bytes()));
     Engine.TableSize size = stats.size();
-    return List.of(
+    boolean known = !size.equals(Engine.TableSize.UNKNOWN);
+    return Arrays.asList(
         stats.name().toString(),
         stats.rows(),
         stats.columns(),
-        size.memtableBytes(),
-        size.sstableBytes(),
-        size.sstables(),
+        known ? size.memtableBytes() : null,
+        known ? size.sstableBytes() : null,
+        known ? size.sstables() : null,
         largest);
   }
 }

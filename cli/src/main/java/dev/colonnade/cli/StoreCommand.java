@@ -10,7 +10,7 @@ abstract class StoreCommand extends Subcommand {
       names = "--db",
       paramLabel = STORE,
       required = true,
-      description = "The store's directory.")
+      description = "The store's directory, or cassandra://host:port.")
   String location = "";
 
   final Store open() {

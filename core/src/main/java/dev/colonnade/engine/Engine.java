@@ -1,9 +1,11 @@
 package dev.colonnade.engine;
 
 import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.errors.InvalidInputException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,22 @@ public interface Engine extends CellReader, AutoCloseable {
     /** Removes the cells that are no newer than the delete. In a view, its span is a single key. */
     void delete(Table table, Deletion deletion);
 
+    /**
+     * Says that the changes up to {@link #endRecord} are those of one record and then of its
+     * entries in views, which even a {@linkplain Sharing shared} engine makes together.
+     */
+    default void startRecord() {}
+
+    /**
+     * Ends what {@link #startRecord} began.
+     *
+     * @throws InvalidInputException if the changes are too large to be made together
+     */
+    default void endRecord() {}
+
+    /** Says which keys {@link #get} will be asked for next, so that they can be fetched at once. */
+    default void expect(Table table, List<byte[]> keys) {}
+
     /** Replaces the catalog. */
     void putCatalog(byte[] catalog);
 
@@ -46,7 +64,10 @@ public interface Engine extends CellReader, AutoCloseable {
   }
 
   /** The bytes that a table takes in memory and in files. */
-  record TableSize(long memtableBytes, long sstableBytes, long sstables) {}
+  record TableSize(long memtableBytes, long sstableBytes, long sstables) {
+    /** From an engine that cannot tell. */
+    public static final TableSize UNKNOWN = new TableSize(-1, -1, -1);
+  }
 
   /** Returns the catalog, or null if none was ever stored. */
   byte @Nullable [] catalog();
@@ -86,6 +107,11 @@ public interface Engine extends CellReader, AutoCloseable {
 
   /** Measures a table. */
   TableSize sizeOf(Table table);
+
+  /** Returns how to take turns with other processes, if they can use this engine's data too. */
+  default Optional<Sharing> sharing() {
+    return Optional.empty();
+  }
 
   /** Returns the real path of the directory that holds the data, if one does. */
   Optional<Path> directory();

@@ -46,6 +46,7 @@ public interface EngineProvider {
     }
     throw new StoreUnavailableException(
         "no engine on the class path opens '" + location.replaceFirst("(?s)(://).*", "$1…") + "'",
-        "a store is a directory, for which a program needs dev.colonnade:colonnade-rocksdb");
+        "a store is a directory, for which a program needs dev.colonnade:colonnade-rocksdb, or"
+            + " cassandra://host:port, for which it needs dev.colonnade:colonnade-cassandra");
   }
 }

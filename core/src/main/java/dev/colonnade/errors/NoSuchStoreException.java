@@ -8,6 +8,8 @@ public final class NoSuchStoreException extends StoreUnavailableException {
   public NoSuchStoreException(String location) {
     super(
         "there is no store at " + location,
-        "check the path; only CREATE, apply and clone make a new store");
+        "check the "
+            + (location.contains("://") ? "address" : "path")
+            + "; only CREATE, apply and clone make a new store");
   }
 }

@@ -49,12 +49,13 @@ public record BulkLoad(
 
   private Outcome write(DistinctDrafts drafts, RecordWriter writer) {
     Layout present = writer.confirm(layout);
+    Iterator<Draft> prepared = writer.prepareLoad(present, drafts, ifAbsent);
     long timestamp = writer.timestampOf(present, options);
     long expiry = writer.expiryOf(present, options);
     long written = 0;
-    while (drafts.hasNext()) {
+    while (prepared.hasNext()) {
       Progress.report(Progress.Stage.WRITING, 1);
-      Draft draft = drafts.next();
+      Draft draft = prepared.next();
       if (duplicates == Duplicates.ERROR && drafts.lost() > 0) {
         throw refusal(drafts);
       }

@@ -10,6 +10,7 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Sharing;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Database implements AutoCloseable {
   private final Engine engine;
+  private final @Nullable Sharing sharing;
   private final Clock clock;
   private final ReentrantLock writeLock = new ReentrantLock();
   private final Timestamps timestamps;
@@ -42,8 +44,12 @@ public final class Database implements AutoCloseable {
   private volatile Catalog catalog;
   private volatile boolean closed;
 
+  /** On a shared engine: the bytes from which {@link #catalog} was last decoded. */
+  private byte @Nullable [] adopted;
+
   private Database(Engine engine, Clock clock, Catalog catalog) {
     this.engine = engine;
+    this.sharing = engine.sharing().orElse(null);
     this.clock = clock;
     this.catalog = catalog;
     this.timestamps = new Timestamps(clock, engine.lastTimestamp());
@@ -62,6 +68,13 @@ public final class Database implements AutoCloseable {
             "the making of this store was interrupted", "run the CREATE, apply or clone again");
       }
       Catalog catalog = stored == null ? Catalog.EMPTY : CatalogFormat.decode(stored);
+      if (engine.sharing().isPresent()) {
+        Database database = new Database(engine, clock, catalog);
+        if (stored == null) {
+          database.exclusively(database::storeFirstCatalog);
+        }
+        return database;
+      }
       if (stored == null) {
         storeCatalog(engine, CatalogFormat.encode(catalog));
       }
@@ -72,6 +85,14 @@ public final class Database implements AutoCloseable {
       engine.close();
       throw e;
     }
+  }
+
+  /** Another process may have been quicker. */
+  private Catalog storeFirstCatalog() {
+    if (engine.catalog() == null) {
+      storeCatalog(engine, CatalogFormat.encode(catalog));
+    }
+    return catalog;
   }
 
   static void storeCatalog(Engine engine, byte[] catalog) {
@@ -85,7 +106,24 @@ public final class Database implements AutoCloseable {
   /** Returns the present catalog. */
   public Catalog catalog() {
     checkOpen();
+    if (sharing != null) {
+      adoptCatalog(sharing);
+    }
     return catalog;
+  }
+
+  /** Takes on what another process has made of the schema. */
+  private synchronized void adoptCatalog(Sharing shared) {
+    byte[] stored = shared.recentCatalog();
+    if (stored != null && stored != adopted) {
+      catalog = CatalogFormat.decode(stored);
+      adopted = stored;
+    }
+  }
+
+  /** Returns whether other processes can write too, so that nothing read may be kept. */
+  public boolean isShared() {
+    return sharing != null;
   }
 
   /** Returns the clock by which records are stamped and expire. */
@@ -156,7 +194,10 @@ public final class Database implements AutoCloseable {
     return new RecordReader(this, engine, second(), () -> {});
   }
 
-  /** Runs {@code work} as one transaction, and returns its result once that is durable. */
+  /**
+   * Runs {@code work} as one transaction, and returns its result once that is durable. On a shared
+   * engine a first run may be abandoned, with no effect on the store.
+   */
   @CanIgnoreReturnValue
   public <T extends @Nullable Object> T write(Function<RecordWriter, T> work) {
     return transact(/* large= */ false, work);
@@ -180,15 +221,22 @@ public final class Database implements AutoCloseable {
 
   @CanIgnoreReturnValue
   private <T extends @Nullable Object> T transact(boolean large, Function<RecordWriter, T> work) {
-    return exclusively(
-        () -> {
-          try (Engine.Transaction transaction = engine.begin(large)) {
-            RecordWriter writer = new RecordWriter(this, transaction, timestamps);
-            T result = work.apply(writer);
-            commit(writer.changes(), transaction::commit);
-            return result;
-          }
-        });
+    try {
+      return inTurn(/* alone= */ false, turn -> transact(turn, large, work));
+    } catch (Leases.NeedsTurnAlone e) {
+      return inTurn(/* alone= */ true, turn -> transact(turn, large, work));
+    }
+  }
+
+  private <T extends @Nullable Object> T transact(
+      Sharing.@Nullable Turn turn, boolean large, Function<RecordWriter, T> work) {
+    try (Engine.Transaction transaction = turn == null ? engine.begin(large) : turn.begin(large)) {
+      Leases leases = turn == null ? null : new Leases(engine, turn, timestamps);
+      RecordWriter writer = new RecordWriter(this, transaction, timestamps, leases);
+      T result = work.apply(writer);
+      commit(writer.changes(), transaction::commit);
+      return result;
+    }
   }
 
   /** Adds a watcher of all later commits. */
@@ -206,8 +254,19 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Changes the schema. New views are filled, and appear together with the rest. */
+  /**
+   * Changes the schema. New views are filled, and appear together with the rest. {@code change} may
+   * be called twice; its last answer counts.
+   */
   public void alter(UnaryOperator<Schema> change) {
+    if (sharing != null) {
+      // A statement that changes nothing, such as USE, need not stop the other processes.
+      byte[] stored = engine.catalog();
+      Schema present = (stored == null ? catalog : CatalogFormat.decode(stored)).schema();
+      if (change.apply(present).equals(present)) {
+        return;
+      }
+    }
     exclusively(
         () -> {
           Schema target = change.apply(catalog.schema());
@@ -224,6 +283,10 @@ public final class Database implements AutoCloseable {
 
   private Catalog install(Catalog next) {
     byte[] encoded = CatalogFormat.encode(next);
+    if (sharing != null) {
+      // Opening could not drop what an interrupted change left: it might still have been going on.
+      engine.setTables(catalog.tables());
+    }
     engine.setTables(ImmutableList.copyOf(Iterables.concat(catalog.tables(), next.tables())));
     try (Engine.Transaction transaction = engine.begin(/* large= */ true)) {
       for (Layout family : next.layouts()) {
@@ -247,8 +310,10 @@ public final class Database implements AutoCloseable {
   }
 
   private void fill(View view, Layout family, Engine.Transaction transaction) {
+    // A shared engine finds the order of its rows once for each reader.
+    CellReader source = sharing == null ? engine : transaction;
     CellCursor cells =
-        new CellCursor(engine, family.table(), Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
+        new CellCursor(source, family.table(), Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
     while (cells.hasNext()) {
       StoredRecord record = new StoredRecord(family, cells.next());
       try {
@@ -265,12 +330,24 @@ public final class Database implements AutoCloseable {
   /** Runs {@code work} while nothing else writes, then waits until its commits are durable. */
   @CanIgnoreReturnValue
   <T extends @Nullable Object> T exclusively(Supplier<T> work) {
+    return inTurn(/* alone= */ true, turn -> work.get());
+  }
+
+  /** As above; but unless {@code alone}, other processes write meanwhile, if there can be any. */
+  private <T extends @Nullable Object> T inTurn(
+      boolean alone, Function<Sharing.@Nullable Turn, T> work) {
     checkState(!writeLock.isHeldByCurrentThread(), "a write cannot start inside another");
     T result;
     writeLock.lock();
     try {
       checkOpen();
-      result = work.get();
+      try (Sharing.Turn turn = sharing == null ? null : sharing.takeTurn(alone)) {
+        if (sharing != null) {
+          adoptCatalog(sharing);
+          timestamps.pass(engine.lastTimestamp());
+        }
+        result = work.apply(turn);
+      }
     } finally {
       writeLock.unlock();
     }

@@ -1,11 +1,14 @@
 package dev.colonnade.records;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Sharing;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
@@ -13,6 +16,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Compacts and clones a database, which stays in use meanwhile. */
 public final class Maintenance {
@@ -23,15 +27,29 @@ public final class Maintenance {
   /** Purges what is deleted or expired, and gives back its space. */
   public static void compact(Database database) {
     Engine engine = database.engine();
+    engine.sharing().ifPresent(sharing -> rebuildClutteredViews(database, sharing));
     for (Table table : database.catalog().tables()) {
-      // A purge that raced a write could erase it.
-      database.exclusively(
-          () -> {
-            database.commit(null, () -> engine.purge(table, database.second()));
-            return table;
-          });
+      if (database.isShared()) {
+        engine.purge(table, database.second());
+      } else {
+        // A purge that raced a write could erase it.
+        database.exclusively(
+            () -> {
+              database.commit(null, () -> engine.purge(table, database.second()));
+              return table;
+            });
+      }
       engine.compact(table);
     }
+  }
+
+  private static void rebuildClutteredViews(Database database, Sharing sharing) {
+    Verifier.repair(
+        database,
+        database.catalog().tables().stream()
+            .filter(table -> table.derived() && sharing.isCluttered(table))
+            .map(table -> table.layout().name())
+            .collect(toImmutableSet()));
   }
 
   /**
@@ -42,14 +60,31 @@ public final class Maintenance {
    * @throws InvalidInputException if the target holds a store already
    */
   public static long copy(Database source, Engine target) {
+    checkVacant(target);
+    Sharing.Turn turn =
+        target.sharing().map(sharing -> sharing.takeTurn(/* alone= */ true)).orElse(null);
+    try (turn) {
+      checkVacant(target);
+      Database.storeCatalog(target, CatalogFormat.INCOMPLETE);
+      Supplier<Map.Entry<Catalog, Engine.Snapshot>> moment =
+          () -> Map.entry(source.catalog(), source.engine().snapshot());
+      // A shared engine stays at one moment only while its writers wait.
+      return source.isShared()
+          ? source.exclusively(() -> copy(source, moment.get(), target))
+          : copy(source, source.exclusively(moment), target);
+    }
+  }
+
+  private static void checkVacant(Engine target) {
     byte[] present = target.catalog();
     if (present != null && !Arrays.equals(present, CatalogFormat.INCOMPLETE)) {
       throw new InvalidInputException(
           "the target is a store already", "clone to a new place; a clone never overwrites");
     }
-    Database.storeCatalog(target, CatalogFormat.INCOMPLETE);
-    Map.Entry<Catalog, Engine.Snapshot> moment =
-        source.exclusively(() -> Map.entry(source.catalog(), source.engine().snapshot()));
+  }
+
+  private static long copy(
+      Database source, Map.Entry<Catalog, Engine.Snapshot> moment, Engine target) {
     Catalog catalog = moment.getKey();
     long records;
     try (Engine.Snapshot snapshot = moment.getValue()) {

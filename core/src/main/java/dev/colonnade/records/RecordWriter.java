@@ -1,7 +1,10 @@
 package dev.colonnade.records;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
@@ -23,6 +26,8 @@ public final class RecordWriter {
   /** Beyond this many changes, listing them costs more than it saves. */
   private static final int MOST_CHANGES = 10_000;
 
+  private static final int READ_AHEAD = 128;
+
   private final List<CommitWatcher.Change> changes = new ArrayList<>();
   private final Catalog catalog;
   private final Engine.Transaction transaction;
@@ -30,12 +35,54 @@ public final class RecordWriter {
   private final long second;
   private final RecordReader reader;
 
-  RecordWriter(Database database, Engine.Transaction transaction, Timestamps timestamps) {
+  /** Null unless other processes write too. */
+  private final @Nullable Leases leases;
+
+  RecordWriter(
+      Database database,
+      Engine.Transaction transaction,
+      Timestamps timestamps,
+      @Nullable Leases leases) {
+    this.leases = leases;
     this.catalog = database.catalog();
     this.transaction = transaction;
     this.timestamps = timestamps;
     this.second = database.second();
     this.reader = new RecordReader(database, transaction, second, () -> {});
+  }
+
+  /** Returns the record with these accepted identity values, or null, in order to change it. */
+  public @Nullable StoredRecord find(Layout layout, List<Object> identity) {
+    if (leases != null) {
+      leaseRowOf(layout, layout.keyOf(identity));
+    }
+    StoredRecord record = reader.get(layout, identity);
+    if (record != null) {
+      timestamps.pass(record.cell().timestamp());
+    }
+    return record;
+  }
+
+  /** Comes before the read on which a write depends, and before the write takes its timestamp. */
+  private void leaseRowOf(Layout layout, byte[] key) {
+    if (leases != null) {
+      leases.onRow(layout, layout.rowFieldsOf(key));
+    }
+  }
+
+  /** Prepares for a load, which reads first if it is conditional or the family has views. */
+  Iterator<Draft> prepareLoad(Layout layout, Iterator<Draft> drafts, boolean conditional) {
+    if (leases == null || (!conditional && layout.views().isEmpty())) {
+      return drafts;
+    }
+    leases.onEveryRow();
+    return Iterators.concat(
+        Iterators.transform(
+            Iterators.partition(drafts, READ_AHEAD),
+            some -> {
+              transaction.expect(layout.table(), Lists.transform(some, Draft::key));
+              return some.iterator();
+            }));
   }
 
   /** Returns a reader that sees this transaction's changes. */
@@ -69,6 +116,9 @@ public final class RecordWriter {
 
   /** Writes a record, which replaces any that has its key and is not newer. */
   public void put(Layout layout, Draft draft, WriteOptions options) {
+    if (!layout.views().isEmpty()) {
+      leaseRowOf(layout, draft.key());
+    }
     put(layout, draft.toCell(timestampOf(layout, options), expiryOf(layout, options)));
   }
 
@@ -80,6 +130,7 @@ public final class RecordWriter {
   /** Writes a record unless there is one with its key, and returns whether it did. */
   public boolean putIfAbsent(Layout layout, Draft draft, WriteOptions options) {
     checkUnconditional(options);
+    leaseRowOf(layout, draft.key());
     return putIfAbsent(layout, draft.toCell(timestamps.next(), expiryOf(layout, options)));
   }
 
@@ -110,7 +161,7 @@ public final class RecordWriter {
   public @Nullable StoredRecord update(
       Layout layout, List<Object> identity, Function<StoredRecord, @Nullable Tuple> change) {
     List<Object> accepted = layout.accept(0, identity);
-    StoredRecord old = reader.get(layout, accepted);
+    StoredRecord old = find(layout, accepted);
     if (old == null) {
       throw new InvalidInputException(
           "'" + layout.schema().name().name() + "' has no record " + layout.describe(accepted),
@@ -130,7 +181,12 @@ public final class RecordWriter {
   @CanIgnoreReturnValue
   public long delete(Layout layout, Selection selection, WriteOptions options) {
     checkArgument(selection.equalities().size() >= layout.keySize(), "a delete names its rows");
-    Iterator<Span> spans = new SpanPlan(layout, selection).spans(transaction);
+    SpanPlan plan = new SpanPlan(layout, selection);
+    boolean byRecord = leases != null && !layout.views().isEmpty();
+    if (byRecord) {
+      plan.namedRows().forEach(row -> requireNonNull(leases).onRow(layout, row));
+    }
+    Iterator<Span> spans = plan.spans(transaction);
     long timestamp = timestampOf(layout, options);
     long removed = 0;
     while (spans.hasNext()) {
@@ -144,8 +200,15 @@ public final class RecordWriter {
         Cell cell = cells.next();
         note(layout, cell.key());
         removed += cell.timestamp() <= timestamp && cell.isLiveAt(second) ? 1 : 0;
+        if (byRecord) {
+          transaction.startRecord();
+          transaction.delete(layout.table(), new Deletion(Span.of(cell.key()), timestamp, second));
+        }
         for (View view : layout.views()) {
           removeEntry(view, view.keyOf(new StoredRecord(layout, cell)), timestamp);
+        }
+        if (byRecord) {
+          transaction.endRecord();
         }
       }
       transaction.delete(layout.table(), new Deletion(span, timestamp, second));
@@ -156,10 +219,12 @@ public final class RecordWriter {
   /** {@code old} may have expired: its entries still go, lest a clock set back revive them. */
   private void replace(Layout layout, @Nullable Cell old, Cell cell) {
     note(layout, cell.key());
-    transaction.put(layout.table(), cell);
     if (layout.views().isEmpty()) {
+      transaction.put(layout.table(), cell);
       return;
     }
+    transaction.startRecord();
+    transaction.put(layout.table(), cell);
     StoredRecord before = old == null ? null : new StoredRecord(layout, old);
     StoredRecord after = new StoredRecord(layout, cell);
     for (View view : layout.views()) {
@@ -173,6 +238,7 @@ public final class RecordWriter {
         transaction.put(view.layout().table(), entry);
       }
     }
+    transaction.endRecord();
   }
 
   private void removeEntry(View view, byte @Nullable [] key, long timestamp) {

@@ -1,5 +1,7 @@
 package dev.colonnade.records;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -82,6 +84,12 @@ final class SpanPlan {
 
   private static List<Span> sorted(Stream<Span> spans) {
     return spans.distinct().sorted(Comparator.comparing(Span::start)).toList();
+  }
+
+  /** Returns the order bytes of the row keys, without buckets, if the selection fixes them. */
+  List<byte[]> namedRows() {
+    checkState(wholeKey);
+    return Lists.transform(rows, span -> span.start().prefix());
   }
 
   /** Returns the direction in which each span is read. */

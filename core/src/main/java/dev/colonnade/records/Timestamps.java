@@ -21,6 +21,11 @@ final class Timestamps {
     return last;
   }
 
+  /** Sees to it that automatic timestamps will be greater than one that another process used. */
+  void pass(long timestamp) {
+    last = Math.max(last, timestamp);
+  }
+
   /** Accepts a caller's own timestamp, and sees to it that automatic ones will be greater. */
   long accept(long timestamp) {
     if (timestamp == Long.MIN_VALUE) {

@@ -37,6 +37,14 @@ public final class Verifier {
 
   /** Checks the store as it is at one moment. Writes may go on meanwhile. */
   public static Verification verify(Database database) {
+    Verification found = check(database);
+    // A shared engine has no such moment, so what seems wrong may be a write that came between.
+    return database.isShared() && !found.problems().isEmpty()
+        ? database.exclusively(() -> check(database))
+        : found;
+  }
+
+  private static Verification check(Database database) {
     Catalog catalog = database.catalog();
     try (RecordReader reader = database.read()) {
       Verifier verifier = new Verifier(reader);

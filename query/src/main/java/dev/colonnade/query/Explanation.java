@@ -19,7 +19,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a plan into words. {@code arguments} gives the literal that a {@code ?} stands for. */
-record Explanation(Schema schema, UnaryOperator<Literal> arguments) {
+record Explanation(Schema schema, UnaryOperator<Literal> arguments, boolean onCluster) {
 
   String of(Select select, Plan plan) {
     if (plan instanceof Plan.RankOfOne one) {
@@ -60,6 +60,9 @@ record Explanation(Schema schema, UnaryOperator<Literal> arguments) {
         + nameOf(layout)
         + "\n"
         + line("rows", rows.isEmpty() ? "the only one" : rows)
+        + (onCluster && read.scansRows()
+            ? line("cost", "a scan of all row keys, which a cluster does not keep in order")
+            : "")
         + (layout.bucket() == null
             ? ""
             : line("buckets", "each " + layout.bucket() + " in the range, in turn"))

@@ -89,7 +89,8 @@ final class Reads {
     if (SystemCatalog.isNamedBy(select.from())) {
       return "read the catalog, which is in memory\n";
     }
-    return new Explanation(scope.schema(), arguments).of(select, served(select));
+    return new Explanation(scope.schema(), arguments, database.isShared())
+        .of(select, served(select));
   }
 
   private Plan served(Select select) {

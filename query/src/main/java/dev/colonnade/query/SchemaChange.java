@@ -24,6 +24,7 @@ record SchemaChange(Result.Done result, Scope scope) {
               && !before.namesEntity(create.select().from())) {
             Planner.plan(create.select(), before);
           }
+          scopes.clear();
           scopes.addAll(List.of(before, before.after(statement)));
           return scopes.get(1).schema();
         });

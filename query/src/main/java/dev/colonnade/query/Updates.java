@@ -66,7 +66,7 @@ final class Updates {
     return database.write(
         writer -> {
           Layout present = writer.confirm(layout);
-          if (update.ifExists() && writer.reader().get(present, identity) == null) {
+          if (update.ifExists() && writer.find(present, identity) == null) {
             return new Result.Done(0, "not applied: there is no such record", true);
           }
           StoredRecord changed =

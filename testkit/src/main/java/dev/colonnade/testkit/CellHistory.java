@@ -87,7 +87,9 @@ final class CellHistory {
           if (!transact(step)) {
             model = old;
           }
-          check(before, old);
+          if (engine.sharing().isEmpty()) {
+            check(before, old);
+          }
         }
         check(engine, model);
         if (random.nextInt(60) == 0) {
@@ -121,7 +123,8 @@ final class CellHistory {
               new Version(timestamp, random.nextInt(4)),
               transaction);
         }
-        if (!large) {
+        // A cluster does not tell of the deletes to which a write that is not sent yet will lose.
+        if (!large && engine.sharing().isEmpty()) {
           check(transaction, model);
         }
       }

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * more of them.
  */
 public abstract class EngineContract {
-  private static final int SEEDS = Integer.getInteger("colonnade.seeds", 8);
+  
 
   private final AtomicInteger stores = new AtomicInteger();
 
@@ -44,6 +44,16 @@ public abstract class EngineContract {
    * time, and with its data when it is opened again.
    */
   protected abstract Engine open(Path place);
+
+  /** Returns how many random histories to run, unless the system property says. */
+  protected int seeds() {
+    return 8;
+  }
+
+  /** Returns how many updates the threads of the concurrent test make between them. */
+  protected int concurrentUpdates() {
+    return 10_000;
+  }
 
   private Supplier<Engine> newPlace(Path directory) {
     Path place = directory.resolve("store" + stores.incrementAndGet());
@@ -61,8 +71,8 @@ public abstract class EngineContract {
         tinyCache ? StoreOptions.defaults().withCacheBytes(14_000) : StoreOptions.defaults());
   }
 
-  private static Stream<DynamicTest> seeded(LongConsumer test) {
-    return LongStream.rangeClosed(1, SEEDS)
+  private Stream<DynamicTest> seeded(LongConsumer test) {
+    return LongStream.rangeClosed(1, Integer.getInteger("colonnade.seeds", seeds()))
         .mapToObj(
             seed ->
                 dynamicTest(
@@ -115,7 +125,7 @@ public abstract class EngineContract {
   final void concurrentUpdatesLoseNothingAndViewsStayWhole(
       boolean tinyCache, @TempDir Path directory) throws InterruptedException, ExecutionException {
     try (Bench bench = newBench(directory, tinyCache)) {
-      ConcurrentUse.updateWhileReading(bench, 8, 10_000);
+      ConcurrentUse.updateWhileReading(bench, 8, concurrentUpdates());
     }
   }
 
@@ -145,6 +155,10 @@ public abstract class EngineContract {
         for (String name : List.of("t", "by_v")) {
           assertEquals(
               source.store().family(name).scan().toList(), clone.family(name).scan().toList());
+        }
+        if (source.store().database().isShared()) {
+          // A cluster has no query that returns the deletes that it remembers.
+          return;
         }
         Session.on(clone)
             .run(

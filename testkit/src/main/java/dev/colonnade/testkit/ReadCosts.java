@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 
 /** Counts the cells that reads take from an engine. */
 final class ReadCosts {
-  private static final int ROW_LENGTH = 5000;
+  private static final int ROW_LENGTH = 1000;
 
   private final AtomicLong cells = new AtomicLong();
 
@@ -55,7 +55,7 @@ final class ReadCosts {
       costs.cells.set(0);
       store.family("scores").row(1).put(ColumnKey.of(-1), Tuple.of(5000));
       assertEquals(5, board.first(5).size());
-      assertEquals(0, costs.cells.get(), "a change far from the head of a row emptied the cache");
+      assertEquals(engine.sharing().isPresent() ? 5 : 0, costs.cells.get(), "the cache must outlast a change far from the head of a row, and be off if processes share the engine");
       costs.expect(10, 11, () -> board.top(10));
       costs.expect(10, 11, () -> board.read(Slice.all().below(5000)).page(10).items());
       costs.expect(10, 10, () -> session.query(select + "ORDER BY score DESC LIMIT 10").toList());

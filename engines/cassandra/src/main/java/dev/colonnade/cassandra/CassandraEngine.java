@@ -1,0 +1,205 @@
+package dev.colonnade.cassandra;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.collect.Iterators;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Sharing;
+import dev.colonnade.engine.Span;
+import dev.colonnade.engine.Table;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.errors.Wording;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A store in one keyspace of a cluster, with a table for each family and view. */
+final class CassandraEngine implements Engine, Sharing {
+
+  private final Cluster cluster;
+  private final Keyspace keyspace;
+  private final StoreState state;
+  private final Outbox outbox;
+  private final Turns turns;
+  private final ConsistencyLevel reads;
+  private final ConsistencyLevel writes;
+
+  /** Keys are compared by identity, so nothing is carried over from one catalog to the next. */
+  private final LoadingCache<Table, CqlTable> tables;
+
+  private CassandraEngine(Cluster cluster, DriverSettings settings, boolean create) {
+    this.cluster = cluster;
+    this.reads = settings.reads();
+    this.writes = settings.writes();
+    this.keyspace = new Keyspace(cluster);
+    keyspace.open(create);
+    this.tables =
+        CacheBuilder.newBuilder()
+            .weakKeys()
+            .build(CacheLoader.from(table -> new CqlTable(cluster, table)));
+    this.state = new StoreState(cluster);
+    this.outbox = new Outbox(cluster);
+    this.turns = new Turns(cluster, state, outbox, this::transaction);
+  }
+
+  static Engine open(Address address, Map<String, String> environment, boolean create) {
+    DriverSettings settings = new DriverSettings(address, environment);
+    Cluster cluster = new Cluster(address, settings);
+    try {
+      String datacenter = address.options().get("datacenter");
+      if (datacenter != null && !cluster.datacenters().contains(datacenter)) {
+        throw new InvalidInputException(
+            address + " has no datacenter '" + datacenter + "'",
+            Wording.suggest(datacenter, cluster.datacenters().elementSet()));
+      }
+      return new CassandraEngine(cluster, settings, create);
+    } catch (RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public @Nullable Cell get(Table table, byte[] key) {
+    return snapshot().get(table, key);
+  }
+
+  @Override
+  public Chunk read(Table table, Span span, boolean reversed, int limit) {
+    return snapshot().read(table, span, reversed, limit);
+  }
+
+  /** What is read in a turn alone goes into a view or a clone, so it takes a quorum. */
+  @Override
+  public Snapshot snapshot() {
+    return reader(turns.isAlone() ? writes : reads);
+  }
+
+  private ClusterReader reader(ConsistencyLevel consistency) {
+    cluster.checkOpen();
+    return new ClusterReader(cluster, tables::getUnchecked, consistency);
+  }
+
+  @Override
+  public Transaction begin(boolean large) {
+    return transaction(turns.ambient(), large);
+  }
+
+  private Transaction transaction(ClusterTransaction.Context context, boolean large) {
+    return new ClusterTransaction(
+        tables::getUnchecked, reader(writes), state, outbox, context, large);
+  }
+
+  @Override
+  public void sync() {
+    turns.sync();
+  }
+
+  @Override
+  public byte @Nullable [] catalog() {
+    return state.readCatalog();
+  }
+
+  @Override
+  public byte @Nullable [] recentCatalog() {
+    return state.recentCatalog();
+  }
+
+  @Override
+  public long lastTimestamp() {
+    return state.lastTimestamp();
+  }
+
+  @Override
+  public void setTables(Collection<Table> wanted) {
+    tables.invalidateAll();
+    keyspace.setTables(
+        wanted.stream()
+            .flatMap(table -> tables.getUnchecked(table).definitions().stream())
+            .toList(),
+        turns.ambient()::check);
+  }
+
+  @Override
+  public Optional<Sharing> sharing() {
+    return Optional.of(this);
+  }
+
+  @Override
+  public Turn takeTurn(boolean alone) {
+    return turns.take(alone);
+  }
+
+  /** A delete at the cell's own timestamp cannot erase a later write, so it needs no turn. */
+  @Override
+  public void purge(Table table, long second) {
+    CqlTable cql = tables.getUnchecked(table);
+    Outbox.Sending out = outbox.start(() -> {});
+    for (CellCursor cells =
+            new CellCursor(reader(writes), table, Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
+        cells.hasNext(); ) {
+      Cell cell = cells.next();
+      if (!cell.isLiveAt(second)) {
+        out.send(cql.delete(cql.keys().of(cell.key()), cell.timestamp()), cql.writing(), () -> {});
+      }
+    }
+    out.finish();
+  }
+
+  /** Goes by the server's own warning, which comes long before it refuses a read. */
+  @Override
+  public boolean isCluttered(Table table) {
+    CqlTable cql = tables.getUnchecked(table);
+    try {
+      return Iterators.any(
+          cluster.pages(cql.timestamps(), cql.reading()), CassandraEngine::warnsOfTombstones);
+    } catch (StoreUnavailableException e) {
+      if (Failures.isTombstoneLimit(e)) {
+        return true;
+      }
+      throw e;
+    }
+  }
+
+  private static boolean warnsOfTombstones(AsyncResultSet page) {
+    return page.getExecutionInfo().getWarnings().stream()
+        .anyMatch(warning -> warning.contains("tombstone"));
+  }
+
+  /** The nodes compact their files by themselves, and CQL has no way to ask for it. */
+  @Override
+  public void compact(Table table) {
+    cluster.checkOpen();
+  }
+
+  /** The nodes check each block as they read it, so the scans of a verification cover this. */
+  @Override
+  public void verifyChecksums() {
+    cluster.checkOpen();
+  }
+
+  @Override
+  public TableSize sizeOf(Table table) {
+    cluster.checkOpen();
+    return TableSize.UNKNOWN;
+  }
+
+  @Override
+  public Optional<Path> directory() {
+    return Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    turns.close();
+    cluster.close();
+  }
+}

@@ -1,0 +1,250 @@
+package dev.colonnade.cassandra;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
+import com.google.common.base.Throwables;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Multiset;
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.errors.Wording;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to a cluster, whose failures are Colonnade's exceptions. Thread-safe. Every request
+ * must be safe to repeat, since one that times out is sent again for a while.
+ */
+final class Cluster implements AutoCloseable {
+  /** About as long as the nodes take to notice that one of them has died. */
+  private static final Duration PERSISTENCE = Duration.ofSeconds(15);
+
+  private static final int RETRY_PAUSE_MILLIS = 100;
+
+  /**
+   * What a request is for, to word its failure.
+   *
+   * @param subject such as a family's name
+   */
+  record Purpose(String subject, boolean writes) {
+    static final Purpose BOOKKEEPING = new Purpose("the store's own tables", /* writes= */ false);
+  }
+
+  private final Address address;
+  private final CqlSession session;
+  private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
+  private final AtomicInteger underWay = new AtomicInteger();
+  private volatile boolean closed;
+
+  Cluster(Address address, DriverSettings settings) {
+    this.address = address;
+    List<InetSocketAddress> contactPoints = resolve(address);
+    try {
+      this.session =
+          CqlSession.builder()
+              .withConfigLoader(
+                  new DefaultDriverConfigLoader(settings::config, /* supportsReloading= */ false))
+              .addContactPoints(contactPoints)
+              .build();
+    } catch (DriverException | IllegalArgumentException | IllegalStateException e) {
+      throw Failures.ofConnecting(address, e);
+    }
+  }
+
+  /** Given no address that resolves, the driver would try a default of its own. */
+  private static List<InetSocketAddress> resolve(Address address) {
+    List<InetSocketAddress> found = new ArrayList<>();
+    List<String> unknown = new ArrayList<>();
+    for (HostAndPort node : address.nodes()) {
+      try {
+        for (InetAddress each : InetAddress.getAllByName(node.getHost())) {
+          found.add(new InetSocketAddress(each, node.getPort()));
+        }
+      } catch (UnknownHostException e) {
+        unknown.add(node.getHost());
+      }
+    }
+    if (found.isEmpty()) {
+      throw new StoreUnavailableException(
+          "cannot reach the cluster: no host is named " + Wording.list(unknown),
+          "check the address");
+    }
+    return found;
+  }
+
+  Address address() {
+    return address;
+  }
+
+  /** Returns {@code name} as an identifier of CQL, whatever it holds. */
+  static String quote(String name) {
+    return CqlIdentifier.fromInternal(name).asCql(/* pretty= */ false);
+  }
+
+  /** Returns the CQL for a table of the store's keyspace. */
+  String qualify(String table) {
+    return quote(address.keyspace()) + "." + quote(table);
+  }
+
+  /** Returns each datacenter as often as it has nodes. */
+  Multiset<String> datacenters() {
+    return session.getMetadata().getNodes().values().stream()
+        .map(Node::getDatacenter)
+        .filter(Objects::nonNull)
+        .collect(ImmutableMultiset.toImmutableMultiset());
+  }
+
+  PreparedStatement prepare(String cql, Purpose purpose) {
+    PreparedStatement statement = prepared.get(cql);
+    if (statement == null) {
+      statement = await(request(() -> session.prepareAsync(cql), purpose));
+      prepared.put(cql, statement);
+    }
+    return statement;
+  }
+
+  /** Runs a statement on the store's own tables or on Cassandra's. */
+  @CanIgnoreReturnValue
+  AsyncResultSet run(String cql, Object... values) {
+    return await(send(prepare(cql, Purpose.BOOKKEEPING).bind(values), Purpose.BOOKKEEPING));
+  }
+
+  CompletableFuture<AsyncResultSet> send(Statement<?> statement, Purpose purpose) {
+    return send(statement, purpose, () -> {});
+  }
+
+  /** {@code guard} runs before each attempt, and throws if there must be none. */
+  CompletableFuture<AsyncResultSet> send(Statement<?> statement, Purpose purpose, Runnable guard) {
+    return request(
+        () -> {
+          guard.run();
+          return session.executeAsync(statement);
+        },
+        purpose);
+  }
+
+  /** Returns the rows of a query, whose pages are fetched as they are needed. */
+  Iterator<Row> rows(Statement<?> query, Purpose purpose) {
+    return Iterators.concat(
+        Iterators.transform(pages(query, purpose), page -> page.currentPage().iterator()));
+  }
+
+  Iterator<AsyncResultSet> pages(Statement<?> query, Purpose purpose) {
+    return new AbstractIterator<>() {
+      private @Nullable Statement<?> next = query;
+
+      @Override
+      protected @Nullable AsyncResultSet computeNext() {
+        if (next == null) {
+          return endOfData();
+        }
+        AsyncResultSet page = await(send(next, purpose));
+        next =
+            page.hasMorePages()
+                ? query.setPagingState(page.getExecutionInfo().getPagingState())
+                : null;
+        return page;
+      }
+    };
+  }
+
+  private <T> CompletableFuture<T> request(Supplier<CompletionStage<T>> attempt, Purpose purpose) {
+    underWay.incrementAndGet();
+    Request<T> request = new Request<>(attempt, purpose);
+    request.run();
+    return request.outcome;
+  }
+
+  private final class Request<T> implements Runnable {
+    private final CompletableFuture<T> outcome = new CompletableFuture<>();
+    private final long started = System.nanoTime();
+    private final Supplier<CompletionStage<T>> attempt;
+    private final Purpose purpose;
+    private boolean repeated;
+
+    Request(Supplier<CompletionStage<T>> attempt, Purpose purpose) {
+      this.attempt = attempt;
+      this.purpose = purpose;
+    }
+
+    @Override
+    public void run() {
+      try {
+        checkOpen();
+        attempt.get().whenComplete(this::finish);
+      } catch (RuntimeException e) {
+        finish(null, e);
+      }
+    }
+
+    private void finish(@Nullable T result, @Nullable Throwable failure) {
+      if (failure != null
+          && Failures.mayPass(failure)
+          && System.nanoTime() - started < PERSISTENCE.toNanos()) {
+        repeated = true;
+        CompletableFuture.delayedExecutor(RETRY_PAUSE_MILLIS, TimeUnit.MILLISECONDS).execute(this);
+        return;
+      }
+      underWay.decrementAndGet();
+      if (failure == null) {
+        outcome.complete(result);
+      } else {
+        outcome.completeExceptionally(Failures.ofRequest(address, purpose, repeated, failure));
+      }
+    }
+  }
+
+  /** Waits for a request, and throws its failure as it is. */
+  @CanIgnoreReturnValue
+  static <T> T await(CompletableFuture<T> request) {
+    try {
+      return request.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
+    }
+  }
+
+  void checkOpen() {
+    checkState(!closed, "the store is closed");
+  }
+
+  /** Lets the requests that are under way end first. */
+  @Override
+  public void close() {
+    closed = true;
+    while (underWay.get() > 0) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(1));
+    }
+    session.close();
+  }
+}

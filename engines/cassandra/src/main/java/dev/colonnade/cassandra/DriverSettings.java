@@ -1,0 +1,127 @@
+package dev.colonnade.cassandra;
+
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
+import com.google.common.collect.Maps;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigOrigin;
+import com.typesafe.config.ConfigParseOptions;
+import dev.colonnade.errors.InvalidInputException;
+import java.io.File;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The driver's configuration. From the strongest: the address and the environment, the file that
+ * the address names, the program's application.conf, our defaults, and the driver's.
+ */
+final class DriverSettings {
+  private static final String CONSISTENCY = "basic.request.consistency";
+  private static final String USER = "advanced.auth-provider.username";
+  private static final String PASSWORD = "advanced.auth-provider.password";
+
+  private final Config config;
+  private final ConsistencyLevel reads;
+  private final ConsistencyLevel writes;
+
+  DriverSettings(Address address, Map<String, String> environment) {
+    try {
+      Config given =
+          ConfigFactory.parseMap(settingsOf(address, environment)).withFallback(files(address));
+      if (given.hasPath(USER) && !given.hasPath(PASSWORD)) {
+        throw new InvalidInputException(
+            "there is a user for the cluster, but no password",
+            "put it in the environment variable " + Address.PASSWORD_VARIABLE);
+      }
+      this.reads = levelOf(given.getString(CONSISTENCY));
+      // Views and leases are right only if every write reaches a quorum.
+      boolean local = reads.isDcLocal();
+      this.writes =
+          reads.equals(ConsistencyLevel.ALL)
+              ? reads
+              : local ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
+      Map<String, Object> fixed = new HashMap<>();
+      fixed.put(CONSISTENCY, writes.name());
+      fixed.put("basic.request.serial-consistency", local ? "LOCAL_SERIAL" : "SERIAL");
+      fixed.put("basic.contact-points", List.of());
+      fixed.put("advanced.metadata.schema.refreshed-keyspaces", List.of(address.keyspace()));
+      if (given.hasPath(USER) && !given.hasPath("advanced.auth-provider.class")) {
+        fixed.put("advanced.auth-provider.class", "PlainTextAuthProvider");
+      }
+      this.config = ConfigFactory.parseMap(fixed).withFallback(given);
+    } catch (ConfigException e) {
+      // Its message quotes the text at fault, which may be the password.
+      ConfigOrigin origin = e.origin();
+      throw new InvalidInputException(
+          "the driver's configuration is not valid"
+              + (origin == null ? "" : " at " + origin.description()),
+          "check its syntax; a value with punctuation needs double quotes");
+    }
+  }
+
+  private static Map<String, Object> settingsOf(Address address, Map<String, String> environment) {
+    Map<String, String> options = address.options();
+    Map<String, @Nullable Object> settings = new HashMap<>();
+    settings.put("basic.load-balancing-policy.local-datacenter", options.get("datacenter"));
+    settings.put(CONSISTENCY, options.get("consistency"));
+    settings.put(USER, options.getOrDefault("user", environment.get(Address.USER_VARIABLE)));
+    settings.put(PASSWORD, environment.get(Address.PASSWORD_VARIABLE));
+    if ("true".equals(options.get("tls"))) {
+      settings.put("advanced.ssl-engine-factory.class", "DefaultSslEngineFactory");
+    }
+    return Maps.filterValues(settings, Objects::nonNull);
+  }
+
+  private static Config files(Address address) {
+    Config own = ConfigFactory.empty();
+    String path = address.options().get("config");
+    if (path != null) {
+      File file = new File(path);
+      if (!file.isFile() || !file.canRead()) {
+        throw new InvalidInputException(
+            "the driver's configuration file " + path + " cannot be read",
+            "check the config option of the address");
+      }
+      own = ConfigFactory.parseFile(file, ConfigParseOptions.defaults().setAllowMissing(false));
+    }
+    return own.withFallback(ConfigFactory.defaultOverrides())
+        .withFallback(ConfigFactory.defaultApplication())
+        .withFallback(ConfigFactory.parseResources(DriverSettings.class, "driver.conf"))
+        .withFallback(ConfigFactory.defaultReference(DriverSettings.class.getClassLoader()))
+        .resolve()
+        .getConfig("datastax-java-driver");
+  }
+
+  private static ConsistencyLevel levelOf(String name) {
+    DefaultConsistencyLevel level =
+        Enums.getIfPresent(DefaultConsistencyLevel.class, Ascii.toUpperCase(name)).orNull();
+    if (level == null || level.isSerial() || level == DefaultConsistencyLevel.ANY) {
+      throw new InvalidInputException(
+          "the driver's configuration has a consistency at which Colonnade cannot read",
+          "use QUORUM, LOCAL_QUORUM, ALL, ONE or LOCAL_ONE");
+    }
+    return level;
+  }
+
+  /** Returns the configuration, whose default consistency is that of writes. */
+  Config config() {
+    return config;
+  }
+
+  /** Returns the consistency of the reads on which no write depends. */
+  ConsistencyLevel reads() {
+    return reads;
+  }
+
+  /** Returns the consistency of everything else. */
+  ConsistencyLevel writes() {
+    return writes;
+  }
+}

@@ -1,0 +1,148 @@
+package dev.colonnade.cassandra;
+
+import dev.colonnade.Batch;
+import dev.colonnade.testkit.ChildJvm;
+import java.time.Clock;
+import dev.colonnade.Column;
+import dev.colonnade.ColumnKey;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import com.google.common.collect.Lists;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import org.junit.jupiter.api.Test;
+import dev.colonnade.values.Tuple;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.stream.Collectors.joining;
+class SeveralWritersTest {
+  private static final String SCORES = "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score integer));";
+  private static final String BOARD = "CREATE VIEW board FROM scores (KEY (game), COLUMN (score DESC, player));";
+  private static final String FIRST = "INSERT INTO scores VALUES (1, 1, 0);";
+  private static final String UPDATE = "UPDATE scores SET score = score + 1 WHERE game = 1 AND player = 1;";
+
+  private final String place = LocalNode.shared().newPlace();
+
+  /** Says when it is connected, and makes 300 updates once its input ends. */
+  static final class Updater {
+    public static void main(String[] args) throws IOException {
+      try (Store store = Store.open(args[0], StoreOptions.defaults())) {
+        System.out.println();
+        System.in.readAllBytes();
+        Stores.run(store, UPDATE.repeat(300));
+      }
+    }
+
+    private Updater() {}
+  }
+
+  /** Dies in the middle of an update. */
+  static final class Victim {
+    public static void main(String[] args) {
+      Store.open(args[0], StoreOptions.defaults())
+          .family("scores")
+          .row(1)
+          .update(
+              ColumnKey.of(1),
+              old -> {
+                Runtime.getRuntime().halt(9);
+                return old;
+              });
+    }
+
+    private Victim() {}
+  }
+
+  private Process start(Class<?> main) throws IOException {
+    return new ProcessBuilder(ChildJvm.command(List.of(), main, place)).redirectErrorStream(true).start();
+  }
+
+  @Test
+  void twoProcessesLoseNoUpdate() throws IOException, InterruptedException {
+    try (Store store = Stores.open(place, SCORES + BOARD + FIRST)) {
+      assertEquals(ColumnKey.of(0, 1), store.family("board").row(1).first(9).get(0).name());
+      List<Process> updaters = List.of(start(Updater.class), start(Updater.class));
+      for (Process updater : updaters) {
+        assertNotEquals(-1, updater.getInputStream().read());
+      }
+      for (Process updater : updaters) {
+        updater.getOutputStream().close();
+      }
+      for (Process updater : updaters) {
+        String output = new String(updater.getInputStream().readAllBytes(), UTF_8);
+        assertEquals(0, updater.waitFor(), output);
+      }
+      assertEquals("score\n600\n", Stores.run(store, "SELECT score FROM scores WHERE game = 1"));
+      assertEquals(List.of(ColumnKey.of(600, 1)), Lists.transform(store.family("board").row(1).first(9), Column::name));
+    }
+  }
+
+  @Test
+  void theLeaseOfADeadWriterRunsOut() throws IOException, InterruptedException {
+    try (Store store = Stores.open(place, SCORES + BOARD + FIRST);
+        Cluster cluster = LocalNode.connect(place)) {
+      assertEquals(9, start(Victim.class).waitFor());
+      String leases = "SELECT * FROM " + cluster.qualify(Lease.TABLE.name());
+      Stores.run(store, "INSERT INTO scores VALUES (2, 1, 0)");
+      assertThat(LocalNode.cql(cluster, leases)).hasSize(1);
+      assertEquals("score\n1\n", Stores.run(store, UPDATE + "SELECT score FROM board WHERE game = 1"));
+      assertThat(LocalNode.cql(cluster, leases)).isEmpty();
+    }
+  }
+
+  @Test
+  void aWriterWhoseClockIsBehindStillWins() {
+    try (Store early = Stores.open(place, SCORES + BOARD + FIRST);
+        Store late = Store.open(place, StoreOptions.defaults().withClock(Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-50))))) {
+      Stores.run(late, UPDATE);
+      Stores.run(early, "DELETE FROM scores WHERE game = 1");
+      Stores.run(late, FIRST + UPDATE);
+      assertEquals("score\n1\n", Stores.run(early, "SELECT score FROM board"));
+      assertEquals(List.of(), early.verify().problems());
+    }
+  }
+
+  @Test
+  void aViewMadeWhileAnotherStoreWritesMissesNothing() {
+    try (Store changer = Stores.open(place, SCORES);
+        Store writer = Store.open(place, StoreOptions.defaults())) {
+      Stores.run(writer, FIRST);
+      CompletableFuture<String> change = CompletableFuture.supplyAsync(() -> Stores.run(changer, BOARD));
+      int written = 1;
+      for (int afterwards = 0; afterwards < 5; afterwards += change.isDone() ? 1 : 0) {
+        writer.family("scores").row(1).put(ColumnKey.of(++written), Tuple.of(written % 7));
+      }
+      change.join();
+      assertEquals(written, writer.family("board").scan().count());
+      assertEquals(List.of(), changer.verify().problems());
+    }
+  }
+
+  /** Each wants both rows, in the opposite order, and at times more rows than it may lease. */
+  @Test
+  void batchesThatCrossDoNotDeadlock() {
+    try (Store one = Stores.open(place, SCORES + BOARD + FIRST + "INSERT INTO scores VALUES (2, 1, 0)");
+        Store other = Store.open(place, StoreOptions.defaults())) {
+      CompletableFuture<Void> first = CompletableFuture.runAsync(() -> raise(one, 1, 2));
+      raise(other, 2, 1);
+      first.join();
+      Stores.run(one, "INSERT INTO scores VALUES " + IntStream.range(3, 30).mapToObj(game -> "(" + game + ", 1, 1)").collect(joining(", ")));
+      assertEquals("count(*),sum(score)\n29,43\n", Stores.run(other, "SELECT count(*), sum(score) FROM board"));
+    }
+  }
+
+  private static void raise(Store store, int... games) {
+    for (int i = 0; i < 4; i++) {
+      Batch batch = store.batch();
+      for (int game : games) {
+        batch.on(store.family("scores").row(game)).update(ColumnKey.of(1), old -> Tuple.of(old.get(0, Long.class) + 1));
+      }
+      batch.commit();
+    }
+  }
+}

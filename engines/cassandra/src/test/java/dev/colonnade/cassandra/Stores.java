@@ -1,0 +1,73 @@
+package dev.colonnade.cassandra;
+
+import java.util.ArrayList;
+import dev.colonnade.comparators.Bytes;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.query.text.CsvOutput;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.schema.Definition;
+import java.util.List;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.query.Result;
+import dev.colonnade.query.Rows;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.records.Selection;
+import dev.colonnade.query.Session;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import java.io.StringWriter;
+/** Short ways to use a store in a test. */
+final class Stores {
+  private Stores() {}
+
+  static Store open(String place, String script) {
+    Store store = Store.open(place, Schema.empty(), StoreOptions.defaults());
+    run(store, script);
+    return store;
+  }
+
+  /** Runs a script, and returns its results as the command prints them in CSV. */
+  @CanIgnoreReturnValue
+  static String run(Store store, String script) {
+    return run(store, Source.of("script", script));
+  }
+
+  @CanIgnoreReturnValue
+  static String run(Store store, Source script) {
+    StringWriter out = new StringWriter();
+    Session session = Session.on(store);
+    for (Statement statement : Ddl.parse(script)) {
+      Result result = session.execute(statement, List.of());
+      if (result instanceof Rows rows) {
+        CsvOutput csv = new CsvOutput(rows.headings(), CsvOutput.Style.PLAIN, out);
+        rows.toList().forEach(row -> csv.write(row.toList()));
+      } else if (result instanceof Result.Text lines) {
+        out.write(lines.text());
+      }
+    }
+    return out.toString();
+  }
+
+  /** Returns every cell of every family and view, with its timestamp and expiry. */
+  static List<String> cells(Store store) {
+    List<String> cells = new ArrayList<>();
+    try (RecordReader reader = store.database().read()) {
+      for (Definition definition : store.schema().definitions()) {
+        if (!(definition instanceof NamedQuery)) {
+          reader
+              .select(store.database().catalog().layout(definition.name()), Selection.ALL, Long.MAX_VALUE)
+              .forEachRemaining(record -> cells.add(definition.name() + " " + describe(record.cell())));
+        }
+      }
+    }
+    return cells;
+  }
+
+  private static String describe(Cell cell) {
+    return Bytes.copyOf(cell.key()) + "=" + Bytes.copyOf(cell.payload()) + " at " + cell.timestamp() + " until " + cell.expiresAt();
+  }
+}
