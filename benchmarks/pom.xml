@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>colonnade-benchmarks</artifactId>
-  <description>Colonnade beside SQLite, MVStore and bare RocksDB.</description>
+  <description>Colonnade beside SQLite, MVStore, bare RocksDB and Cassandra's driver.</description>
 
   <properties>
     <module.name>dev.colonnade.benchmarks</module.name>
@@ -27,6 +27,25 @@
     <dependency>
       <groupId>dev.colonnade</groupId>
       <artifactId>colonnade-rocksdb</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-cassandra</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.stephenc.jcip</groupId>
+      <artifactId>jcip-annotations</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.h2database</groupId>

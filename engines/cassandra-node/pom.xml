@@ -15,6 +15,13 @@
       <artifactId>cassandra-all</artifactId>
       <version>5.0.9</version>
       <scope>provided</scope>
+      <!-- Only nodetool uses it, and Maven warns of its POMs. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.gridkit.jvmtool</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

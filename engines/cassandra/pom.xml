@@ -37,13 +37,11 @@
     <dependency>
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>3.1.12</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.github.stephenc.jcip</groupId>
       <artifactId>jcip-annotations</artifactId>
-      <version>1.0-1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -59,6 +57,11 @@
     <dependency>
       <groupId>dev.colonnade</groupId>
       <artifactId>colonnade-rocksdb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-modeler</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -9,7 +9,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Copy a store to a new place: a backup, a restore, or a move to a cluster.",
-    footer = {"", "Example:", "  colonnade clone school.db backups/school.db", "  colonnade clone school.db cassandra://127.0.0.1:9042"})
+    footer = {
+      "",
+      "Example:",
+      "  colonnade clone school.db backups/school.db",
+      "  colonnade clone school.db cassandra://127.0.0.1:9042"
+    })
 final class CloneCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "SOURCE", description = "The store to copy.")
   String source = "";

@@ -1,7 +1,5 @@
 package dev.colonnade.cli;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.colonnade.RowKey;
@@ -10,7 +8,9 @@ import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.records.FamilyStats;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

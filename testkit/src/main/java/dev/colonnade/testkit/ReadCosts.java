@@ -55,7 +55,11 @@ final class ReadCosts {
       costs.cells.set(0);
       store.family("scores").row(1).put(ColumnKey.of(-1), Tuple.of(5000));
       assertEquals(5, board.first(5).size());
-      assertEquals(engine.sharing().isPresent() ? 5 : 0, costs.cells.get(), "the cache must outlast a change far from the head of a row, and be off if processes share the engine");
+      assertEquals(
+          engine.sharing().isPresent() ? 5 : 0,
+          costs.cells.get(),
+          "the cache must outlast a change far from the head of a row, and be off if processes"
+              + " share the engine");
       costs.expect(10, 11, () -> board.top(10));
       costs.expect(10, 11, () -> board.read(Slice.all().below(5000)).page(10).items());
       costs.expect(10, 10, () -> session.query(select + "ORDER BY score DESC LIMIT 10").toList());

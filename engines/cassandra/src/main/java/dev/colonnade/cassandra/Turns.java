@@ -42,8 +42,10 @@ final class Turns implements AutoCloseable {
   private final ScheduledExecutorService heartbeat =
       Executors.newSingleThreadScheduledExecutor(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("colonnade-leases").build());
+
   @SuppressWarnings("ThreadLocalUsage") // An entry lives only from a commit to its sync.
-private final ThreadLocal<Outbox.@Nullable Sending> unconfirmed = new ThreadLocal<>();
+  private final ThreadLocal<Outbox.@Nullable Sending> unconfirmed = new ThreadLocal<>();
+
   private volatile @Nullable Turn current;
 
   /** Since when no other process can have been alone, or null if one may be now. */

@@ -1,19 +1,20 @@
 package dev.colonnade.cassandra;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.google.common.collect.ImmutableMultiset;
-import dev.colonnade.errors.InvalidInputException;
-import java.util.Map;
-import com.google.common.collect.Multiset;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Multiset;
+import dev.colonnade.errors.InvalidInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AddressTest {
   private static final String SECRET = "hunter2";
@@ -53,12 +54,14 @@ class AddressTest {
 
   @Test
   void aFaultInTheConfigurationIsPlacedButNotQuoted(@TempDir Path directory) throws IOException {
-    Path file = Files.writeString(directory.resolve("driver.conf"), "\npassword = " + SECRET + "!$\n");
+    Path file =
+        Files.writeString(directory.resolve("driver.conf"), "\npassword = " + SECRET + "!$\n");
     assertThatThrownBy(() -> settings("config=" + file))
         .hasMessageContaining(file + ": 2")
         .hasMessageNotContaining(SECRET)
         .hasNoCause();
-    assertThatThrownBy(() -> settings("config=" + file + "x")).hasMessageContaining("cannot be read");
+    assertThatThrownBy(() -> settings("config=" + file + "x"))
+        .hasMessageContaining("cannot be read");
     assertThatThrownBy(() -> settings("user=ann")).hasMessageContaining(Address.PASSWORD_VARIABLE);
   }
 
@@ -73,11 +76,13 @@ class AddressTest {
 
   @Test
   void aDatacenterGetsThreeReplicasIfItCan() {
-    Multiset<String> nodes = ImmutableMultiset.<String>builder().addCopies("east", 5).addCopies("west", 2).build();
+    Multiset<String> nodes =
+        ImmutableMultiset.<String>builder().addCopies("east", 5).addCopies("west", 2).build();
     assertEquals(Map.of("east", 3, "west", 2), Keyspace.replicas(null, nodes));
     assertEquals(Map.of("east", 2, "west", 2), Keyspace.replicas("2", nodes));
     assertEquals(Map.of("east", 5), Keyspace.replicas("east:5", nodes));
-    assertThatThrownBy(() -> Keyspace.replicas("3", nodes)).hasMessageContaining("'west', which has 2 nodes");
+    assertThatThrownBy(() -> Keyspace.replicas("3", nodes))
+        .hasMessageContaining("'west', which has 2 nodes");
   }
 
   private static DriverSettings settings(String options) {

@@ -1,17 +1,21 @@
 package dev.colonnade.cassandra;
 
 import dev.colonnade.engine.Engine;
-import dev.colonnade.testkit.EngineContract;
 import dev.colonnade.engine.EngineProvider;
+import dev.colonnade.testkit.EngineContract;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.nio.file.Path;
+
 class CassandraEngineTest extends EngineContract {
   private final Map<Path, String> places = new HashMap<>();
 
   @Override
   protected Engine open(Path place) {
-    return new CassandraProvider().open(places.computeIfAbsent(place, unused -> LocalNode.shared().newPlace()), new EngineProvider.Settings(true, true, false));
+    return new CassandraProvider()
+        .open(
+            places.computeIfAbsent(place, unused -> LocalNode.shared().newPlace()),
+            new EngineProvider.Settings(true, true, false));
   }
 
   @Override

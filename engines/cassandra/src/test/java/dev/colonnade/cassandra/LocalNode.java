@@ -1,27 +1,28 @@
 package dev.colonnade.cassandra;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import com.google.common.collect.ImmutableList;
-import java.util.List;
-import java.util.Map;
-import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
-import com.google.common.io.RecursiveDeleteOption;
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import java.io.UncheckedIOException;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** A real Cassandra server on loopback, started by the script that users have. */
 final class LocalNode implements AutoCloseable {
@@ -32,7 +33,10 @@ final class LocalNode implements AutoCloseable {
 
   private static final AtomicInteger KEYSPACES = new AtomicInteger();
   private static final Supplier<LocalNode> SHARED =
-      Suppliers.memoize(() -> new LocalNode(Map.of("NODE_YAML", "tombstone_failure_threshold: " + TOMBSTONE_LIMIT)).awaitStart());
+      Suppliers.memoize(
+          () ->
+              new LocalNode(Map.of("NODE_YAML", "tombstone_failure_threshold: " + TOMBSTONE_LIMIT))
+                  .awaitStart());
 
   private final Map<String, String> settings = new HashMap<>();
   private final Path directory;
@@ -40,14 +44,32 @@ final class LocalNode implements AutoCloseable {
 
   /** {@code given} are the script's variables. */
   LocalNode(Map<String, String> given) {
-    settings.putAll(Map.of("NODE_ADDRESS", "127.0.0.1", "NODE_PORT", "" + freePort(), "NODE_STORAGE_PORT", "" + freePort()));
+    settings.putAll(
+        Map.of(
+            "NODE_ADDRESS",
+            "127.0.0.1",
+            "NODE_PORT",
+            "" + freePort(),
+            "NODE_STORAGE_PORT",
+            "" + freePort()));
     settings.putAll(given);
+    // Faster schema changes and logins, for a node that is never restarted.
+    settings.put(
+        "NODE_JAVA_OPTS",
+        "-Dcassandra.test.flush_local_schema_changes=false"
+            + " -Dcassandra.auth_bcrypt_gensalt_log2_rounds=4");
     try {
       directory = Files.createTempDirectory("colonnade-node");
-      ProcessBuilder script = new ProcessBuilder("sh", ROOT.resolve("engines/cassandra-node/run").toString(), directory.toString());
+      ProcessBuilder script =
+          new ProcessBuilder(
+              "sh", ROOT.resolve("engines/cassandra-node/run").toString(), directory.toString());
       script.environment().putAll(settings);
       script.environment().put("JAVA_HOME", System.getProperty("java.home"));
-      process = script.redirectErrorStream(true).redirectOutput(directory.resolve("log").toFile()).start();
+      process =
+          script
+              .redirectErrorStream(true)
+              .redirectOutput(directory.resolve("log").toFile())
+              .start();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -81,7 +103,8 @@ final class LocalNode implements AutoCloseable {
     if (!log().contains("Starting listening for CQL clients")) {
       return false;
     }
-    try (Socket socket = new Socket(settings.get("NODE_ADDRESS"), Integer.parseInt(settings.get("NODE_PORT")))) {
+    try (Socket socket =
+        new Socket(settings.get("NODE_ADDRESS"), Integer.parseInt(settings.get("NODE_PORT")))) {
       return socket.isConnected();
     } catch (IOException e) {
       return false;
@@ -98,7 +121,12 @@ final class LocalNode implements AutoCloseable {
 
   /** Returns the address of a keyspace that no test has used. */
   String newPlace() {
-    return Address.SCHEME + settings.get("NODE_ADDRESS") + ":" + settings.get("NODE_PORT") + "/store" + KEYSPACES.incrementAndGet();
+    return Address.SCHEME
+        + settings.get("NODE_ADDRESS")
+        + ":"
+        + settings.get("NODE_PORT")
+        + "/store"
+        + KEYSPACES.incrementAndGet();
   }
 
   static Cluster connect(String place) {
@@ -108,7 +136,8 @@ final class LocalNode implements AutoCloseable {
 
   @CanIgnoreReturnValue
   static List<Row> cql(Cluster cluster, String statement) {
-    return ImmutableList.copyOf(cluster.rows(SimpleStatement.newInstance(statement), Cluster.Purpose.BOOKKEEPING));
+    return ImmutableList.copyOf(
+        cluster.rows(SimpleStatement.newInstance(statement), Cluster.Purpose.BOOKKEEPING));
   }
 
   /** Kills the server without warning, and removes its data. */

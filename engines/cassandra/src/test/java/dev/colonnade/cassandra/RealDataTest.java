@@ -1,27 +1,31 @@
 package dev.colonnade.cassandra;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.colonnade.ddl.source.Source;
-import dev.colonnade.Store;
-import dev.colonnade.StoreOptions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.source.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /**
  * Scripts with known answers, read from the directory in {@code -Dcolonnade.reference} and skipped
  * where it is absent. Those on the large data set need {@code -Dcolonnade.slow}.
  */
 class RealDataTest {
-  private static final Path EXAMPLES = Path.of(System.getProperty("colonnade.reference", LocalNode.ROOT + "/../shared")).resolve("examples");
+  static final Path EXAMPLES =
+      Path.of(System.getProperty("colonnade.reference", LocalNode.ROOT + "/../shared"))
+          .resolve("examples");
 
   @BeforeEach
   void needsTheData() {
@@ -40,7 +44,9 @@ class RealDataTest {
       needsTime();
     }
     try (Store store = Stores.open(LocalNode.shared().newPlace(), "")) {
-      assertEquals(Files.readString(EXAMPLES.resolve(name + ".csv")), Stores.run(store, Source.read(script)));
+      assertEquals(
+          Files.readString(EXAMPLES.resolve(name + ".csv")),
+          Stores.run(store, Source.read(script)));
       assertEquals(List.of(), store.verify().problems());
     }
   }
@@ -51,7 +57,9 @@ class RealDataTest {
     String place = LocalNode.shared().newPlace();
     try (Store disk = Stores.open(directory.resolve("a").toString(), "")) {
       Stores.run(disk, Source.read(EXAMPLES.resolve("rankings.ddl")));
-      Stores.run(disk, "INSERT INTO results SELECT * FROM results WHERE id_student < 400000 USING TTL 86400");
+      Stores.run(
+          disk,
+          "INSERT INTO results SELECT * FROM results WHERE id_student < 400000 USING TTL 86400");
       long records = disk.cloneTo(place);
       assertThat(records).isGreaterThan(170_000);
       try (Store cluster = Store.open(place, StoreOptions.defaults())) {

@@ -1,33 +1,35 @@
 package dev.colonnade.cassandra;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import dev.colonnade.Batch;
 import dev.colonnade.Column;
 import dev.colonnade.ColumnKey;
-import java.util.function.Function;
-import com.google.common.collect.ImmutableMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
 import dev.colonnade.Page;
-import java.nio.file.Path;
-import java.util.Random;
 import dev.colonnade.Row;
 import dev.colonnade.RowWriter;
-import dev.colonnade.schema.Schema;
 import dev.colonnade.Slice;
-import com.google.common.base.Splitter;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.TestClock;
 import dev.colonnade.values.Tuple;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What the contract suite leaves out, compared with the store on disk. */
 class SameAsOnDiskTest {
   private static final StoreOptions OPTIONS = StoreOptions.defaults().withClock(new TestClock());
@@ -59,12 +61,14 @@ class SameAsOnDiskTest {
                 INSERT INTO %1$s VALUES (1.0, '2024-01-01'), (1.00, '2024-01-02');
                 SELECT * FROM 成绩; SELECT * FROM 成绩 WHERE "Row" = ''; SELECT * FROM %1$s WHERE élève = 1;
                 SELECT * FROM 成绩 WHERE "Row" = '%2$s';
-                """.formatted(longName, "k".repeat(70_000))));
+                """
+                    .formatted(longName, "k".repeat(70_000))));
   }
 
   @Test
   void everyComparatorKeepsItsExtremesInOrder() {
-    String uuids = "'00000000-0000-1000-8000-000000000000';'ffffffff-ffff-1fff-bfff-ffffffffffff';'80000000-0000-1000-8080-808080808080';'80000000-0000-1000-807f-7f7f7f7f7f7f'";
+    String uuids =
+        "'00000000-0000-1000-8000-000000000000';'ffffffff-ffff-1fff-bfff-ffffffffffff';'80000000-0000-1000-8080-808080808080';'80000000-0000-1000-807f-7f7f7f7f7f7f'";
     Map<String, String> values =
         ImmutableMap.<String, String>builder()
             .put("blob", "0x;0x00;0x0001;0xff")
@@ -88,14 +92,18 @@ class SameAsOnDiskTest {
     values.forEach(
         (type, literals) -> {
           List<String> all = Splitter.on(';').splitToList(literals);
-          String rows = Lists.cartesianProduct(all, all, all).stream().map(row -> "(" + String.join(", ", row) + ")").collect(joining(", "));
+          String rows =
+              Lists.cartesianProduct(all, all, all).stream()
+                  .map(row -> "(" + String.join(", ", row) + ")")
+                  .collect(joining(", "));
           script.append(
               """
               CREATE COLUMN FAMILY "%1$s" (KEY (k %1$s), COLUMN (a %1$s DESC, b %1$s));
               INSERT INTO "%1$s" VALUES %2$s;
               SELECT * FROM "%1$s" WHERE k = %3$s AND a > %3$s;
               SELECT * FROM "%1$s" WHERE k = %3$s AND a = %3$s AND b >= %3$s ORDER BY b DESC;
-              """.formatted(type, rows, all.get(0)));
+              """
+                  .formatted(type, rows, all.get(0)));
         });
     compare(store -> Stores.run(store, script.toString()));
   }
@@ -107,11 +115,18 @@ class SameAsOnDiskTest {
           Stores.run(store, "CREATE COLUMN FAMILY t (COLUMN (a int DESC, b int, c int DESC))");
           Row row = store.family("t").row();
           Batch batch = store.batch();
-          IntStream.range(0, 27).forEach(n -> batch.on(row).put(ColumnKey.of(n / 9, n / 3 % 3, n % 3)));
+          IntStream.range(0, 27)
+              .forEach(n -> batch.on(row).put(ColumnKey.of(n / 9, n / 3 % 3, n % 3)));
           batch.commit();
           List<Page<Column>> pages = new ArrayList<>();
-          for (Slice slice : List.of(Slice.all(), Slice.all().reversed(), Slice.above(0, 1, 1).atMost(2, 1), Slice.atLeast(1, 1, 1).reversed())) {
-            for (Page<Column> page = row.read(slice).page(4); pages.add(page) && page.nextToken().isPresent(); ) {
+          for (Slice slice :
+              List.of(
+                  Slice.all(),
+                  Slice.all().reversed(),
+                  Slice.above(0, 1, 1).atMost(2, 1),
+                  Slice.atLeast(1, 1, 1).reversed())) {
+            for (Page<Column> page = row.read(slice).page(4);
+                pages.add(page) && page.nextToken().isPresent(); ) {
               page = row.read(slice).page(4, page.nextToken().orElseThrow());
             }
           }
@@ -120,12 +135,14 @@ class SameAsOnDiskTest {
         });
   }
 
-  
   @Test
   void eachWriteOfABatchSeesThoseBeforeIt() {
     compare(
         store -> {
-          Stores.run(store, "CREATE COLUMN FAMILY t (KEY (k int), COLUMN (n int), VALUE (v int)); CREATE VIEW by_v FROM t (COLUMN (v, k, n))");
+          Stores.run(
+              store,
+              "CREATE COLUMN FAMILY t (KEY (k int), COLUMN (n int), VALUE (v int)); CREATE VIEW"
+                  + " by_v FROM t (COLUMN (v, k, n))");
           Random random = new Random(1);
           for (int rows : List.of(1, 3, 1, 1, 2)) {
             Batch batch = store.batch();
@@ -149,11 +166,18 @@ class SameAsOnDiskTest {
 
   @Test
   void aStatementThatIsRefusedChangesNothing() {
-    try (Store store = Stores.open(place, "CREATE COLUMN FAMILY t (KEY (k int), VALUE (v text)); CREATE COLUMN FAMILY plain (KEY (k int), VALUE (v text)); CREATE VIEW copy FROM t (COLUMN (k))")) {
+    try (Store store =
+        Stores.open(
+            place,
+            "CREATE COLUMN FAMILY t (KEY (k int), VALUE (v text)); CREATE COLUMN FAMILY plain (KEY"
+                + " (k int), VALUE (v text)); CREATE VIEW copy FROM t (COLUMN (k))")) {
       String large = "v".repeat(21_000);
       Stores.run(store, "INSERT INTO plain VALUES (1, 'small'), (2, '" + large.repeat(350) + "')");
-      assertThatThrownBy(() -> Stores.run(store, "INSERT INTO t VALUES (1, 'small'), (2, '" + large + "')")).hasMessageContaining("on Cassandra the limit is 40,960");
-      assertThatThrownBy(() -> Stores.run(store, "INSERT INTO t SELECT * FROM plain")).hasMessageContaining("result 2: a record of 't'");
+      assertThatThrownBy(
+              () -> Stores.run(store, "INSERT INTO t VALUES (1, 'small'), (2, '" + large + "')"))
+          .hasMessageContaining("on Cassandra the limit is 40,960");
+      assertThatThrownBy(() -> Stores.run(store, "INSERT INTO t SELECT * FROM plain"))
+          .hasMessageContaining("result 2: a record of 't'");
       assertEquals(List.of(), store.family("t").scan().toList());
       Stores.run(store, "INSERT INTO t VALUES (2, '" + large.substring(700) + "')");
       assertEquals(1, store.family("copy").scan().count());
@@ -190,8 +214,10 @@ class SameAsOnDiskTest {
             SELECT * FROM late; SELECT v, writetime() FROM t WHERE k = 'a';
             """;
         assertEquals(Stores.run(disk, later), Stores.run(cluster, later));
-        assertThat(Stores.run(cluster, "EXPLAIN SELECT * FROM t")).contains("a scan of all row keys");
-        assertThat(Stores.run(cluster, "EXPLAIN SELECT * FROM t WHERE k = 'a'")).doesNotContain("scan");
+        assertThat(Stores.run(cluster, "EXPLAIN SELECT * FROM t"))
+            .contains("a scan of all row keys");
+        assertThat(Stores.run(cluster, "EXPLAIN SELECT * FROM t WHERE k = 'a'"))
+            .doesNotContain("scan");
       }
     }
   }

@@ -1,30 +1,35 @@
 package dev.colonnade.cassandra;
 
-import dev.colonnade.Batch;
-import dev.colonnade.testkit.ChildJvm;
-import java.time.Clock;
-import dev.colonnade.Column;
-import dev.colonnade.ColumnKey;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import com.google.common.collect.Lists;
-import dev.colonnade.Store;
-import dev.colonnade.StoreOptions;
-import org.junit.jupiter.api.Test;
-import dev.colonnade.values.Tuple;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.Batch;
+import dev.colonnade.Column;
+import dev.colonnade.ColumnKey;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.values.Tuple;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class SeveralWritersTest {
-  private static final String SCORES = "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score integer));";
-  private static final String BOARD = "CREATE VIEW board FROM scores (KEY (game), COLUMN (score DESC, player));";
+  private static final String SCORES =
+      "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score integer));";
+  private static final String BOARD =
+      "CREATE VIEW board FROM scores (KEY (game), COLUMN (score DESC, player));";
   private static final String FIRST = "INSERT INTO scores VALUES (1, 1, 0);";
-  private static final String UPDATE = "UPDATE scores SET score = score + 1 WHERE game = 1 AND player = 1;";
+  private static final String UPDATE =
+      "UPDATE scores SET score = score + 1 WHERE game = 1 AND player = 1;";
 
   private final String place = LocalNode.shared().newPlace();
 
@@ -59,7 +64,9 @@ class SeveralWritersTest {
   }
 
   private Process start(Class<?> main) throws IOException {
-    return new ProcessBuilder(ChildJvm.command(List.of(), main, place)).redirectErrorStream(true).start();
+    return new ProcessBuilder(ChildJvm.command(List.of(), main, place))
+        .redirectErrorStream(true)
+        .start();
   }
 
   @Test
@@ -78,7 +85,9 @@ class SeveralWritersTest {
         assertEquals(0, updater.waitFor(), output);
       }
       assertEquals("score\n600\n", Stores.run(store, "SELECT score FROM scores WHERE game = 1"));
-      assertEquals(List.of(ColumnKey.of(600, 1)), Lists.transform(store.family("board").row(1).first(9), Column::name));
+      assertEquals(
+          List.of(ColumnKey.of(600, 1)),
+          Lists.transform(store.family("board").row(1).first(9), Column::name));
     }
   }
 
@@ -90,7 +99,8 @@ class SeveralWritersTest {
       String leases = "SELECT * FROM " + cluster.qualify(Lease.TABLE.name());
       Stores.run(store, "INSERT INTO scores VALUES (2, 1, 0)");
       assertThat(LocalNode.cql(cluster, leases)).hasSize(1);
-      assertEquals("score\n1\n", Stores.run(store, UPDATE + "SELECT score FROM board WHERE game = 1"));
+      assertEquals(
+          "score\n1\n", Stores.run(store, UPDATE + "SELECT score FROM board WHERE game = 1"));
       assertThat(LocalNode.cql(cluster, leases)).isEmpty();
     }
   }
@@ -98,7 +108,11 @@ class SeveralWritersTest {
   @Test
   void aWriterWhoseClockIsBehindStillWins() {
     try (Store early = Stores.open(place, SCORES + BOARD + FIRST);
-        Store late = Store.open(place, StoreOptions.defaults().withClock(Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-50))))) {
+        Store late =
+            Store.open(
+                place,
+                StoreOptions.defaults()
+                    .withClock(Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-50))))) {
       Stores.run(late, UPDATE);
       Stores.run(early, "DELETE FROM scores WHERE game = 1");
       Stores.run(late, FIRST + UPDATE);
@@ -112,7 +126,8 @@ class SeveralWritersTest {
     try (Store changer = Stores.open(place, SCORES);
         Store writer = Store.open(place, StoreOptions.defaults())) {
       Stores.run(writer, FIRST);
-      CompletableFuture<String> change = CompletableFuture.supplyAsync(() -> Stores.run(changer, BOARD));
+      CompletableFuture<String> change =
+          CompletableFuture.supplyAsync(() -> Stores.run(changer, BOARD));
       int written = 1;
       for (int afterwards = 0; afterwards < 5; afterwards += change.isDone() ? 1 : 0) {
         writer.family("scores").row(1).put(ColumnKey.of(++written), Tuple.of(written % 7));
@@ -126,13 +141,21 @@ class SeveralWritersTest {
   /** Each wants both rows, in the opposite order, and at times more rows than it may lease. */
   @Test
   void batchesThatCrossDoNotDeadlock() {
-    try (Store one = Stores.open(place, SCORES + BOARD + FIRST + "INSERT INTO scores VALUES (2, 1, 0)");
+    try (Store one =
+            Stores.open(place, SCORES + BOARD + FIRST + "INSERT INTO scores VALUES (2, 1, 0)");
         Store other = Store.open(place, StoreOptions.defaults())) {
       CompletableFuture<Void> first = CompletableFuture.runAsync(() -> raise(one, 1, 2));
       raise(other, 2, 1);
       first.join();
-      Stores.run(one, "INSERT INTO scores VALUES " + IntStream.range(3, 30).mapToObj(game -> "(" + game + ", 1, 1)").collect(joining(", ")));
-      assertEquals("count(*),sum(score)\n29,43\n", Stores.run(other, "SELECT count(*), sum(score) FROM board"));
+      Stores.run(
+          one,
+          "INSERT INTO scores VALUES "
+              + IntStream.range(3, 30)
+                  .mapToObj(game -> "(" + game + ", 1, 1)")
+                  .collect(joining(", ")));
+      assertEquals(
+          "count(*),sum(score)\n29,43\n",
+          Stores.run(other, "SELECT count(*), sum(score) FROM board"));
     }
   }
 
@@ -140,7 +163,9 @@ class SeveralWritersTest {
     for (int i = 0; i < 4; i++) {
       Batch batch = store.batch();
       for (int game : games) {
-        batch.on(store.family("scores").row(game)).update(ColumnKey.of(1), old -> Tuple.of(old.get(0, Long.class) + 1));
+        batch
+            .on(store.family("scores").row(game))
+            .update(ColumnKey.of(1), old -> Tuple.of(old.get(0, Long.class) + 1));
       }
       batch.commit();
     }

@@ -1,16 +1,18 @@
 package dev.colonnade.cassandra;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Span;
 import java.util.HexFormat;
 import java.util.List;
-import com.google.common.collect.Lists;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
-import dev.colonnade.engine.Span;
 import java.util.stream.Stream;
-import com.google.common.collect.Streams;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class SortedPartitionsTest {
   private static final byte[] BYTES = {0, 1, 0x7f, (byte) 0x80, (byte) 0xff};
 
@@ -20,12 +22,19 @@ class SortedPartitionsTest {
   void anySpanComesInOrderWhateverTheMemory(long memory) {
     Random random = new Random(memory);
     for (int round = 0; round < 200; round++) {
-      List<byte[]> keys = Stream.generate(() -> bytes(2, random)).limit(random.nextInt(20)).toList();
+      List<byte[]> keys =
+          Stream.generate(() -> bytes(2, random)).limit(random.nextInt(20)).toList();
       SortedPartitions sorted = new SortedPartitions(keys::iterator, memory);
       for (int read = 0; read < 20; read++) {
         Span span = new Span(cut(random), cut(random));
         boolean reversed = random.nextBoolean();
-        List<String> expected = keys.stream().filter(key -> !span.intersect(Span.of(key)).isEmpty()).map(HexFormat.of()::formatHex).distinct().sorted().toList();
+        List<String> expected =
+            keys.stream()
+                .filter(key -> !span.intersect(Span.of(key)).isEmpty())
+                .map(HexFormat.of()::formatHex)
+                .distinct()
+                .sorted()
+                .toList();
         assertEquals(
             reversed ? Lists.reverse(expected) : expected,
             Streams.stream(sorted.in(span, reversed)).map(HexFormat.of()::formatHex).toList(),

@@ -1,25 +1,26 @@
 package dev.colonnade.cassandra;
 
-import java.util.ArrayList;
-import dev.colonnade.comparators.Bytes;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.colonnade.engine.Cell;
-import dev.colonnade.query.text.CsvOutput;
-import dev.colonnade.ddl.Ddl;
-import dev.colonnade.schema.Definition;
-import java.util.List;
-import dev.colonnade.schema.NamedQuery;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.query.Result;
-import dev.colonnade.query.Rows;
-import dev.colonnade.schema.Schema;
-import dev.colonnade.records.Selection;
-import dev.colonnade.query.Session;
-import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.comparators.Bytes;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.query.Result;
+import dev.colonnade.query.Rows;
+import dev.colonnade.query.Session;
+import dev.colonnade.query.text.CsvOutput;
+import dev.colonnade.records.RecordReader;
+import dev.colonnade.records.Selection;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.Schema;
 import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Short ways to use a store in a test. */
 final class Stores {
   private Stores() {}
@@ -59,8 +60,12 @@ final class Stores {
       for (Definition definition : store.schema().definitions()) {
         if (!(definition instanceof NamedQuery)) {
           reader
-              .select(store.database().catalog().layout(definition.name()), Selection.ALL, Long.MAX_VALUE)
-              .forEachRemaining(record -> cells.add(definition.name() + " " + describe(record.cell())));
+              .select(
+                  store.database().catalog().layout(definition.name()),
+                  Selection.ALL,
+                  Long.MAX_VALUE)
+              .forEachRemaining(
+                  record -> cells.add(definition.name() + " " + describe(record.cell())));
         }
       }
     }
@@ -68,6 +73,12 @@ final class Stores {
   }
 
   private static String describe(Cell cell) {
-    return Bytes.copyOf(cell.key()) + "=" + Bytes.copyOf(cell.payload()) + " at " + cell.timestamp() + " until " + cell.expiresAt();
+    return Bytes.copyOf(cell.key())
+        + "="
+        + Bytes.copyOf(cell.payload())
+        + " at "
+        + cell.timestamp()
+        + " until "
+        + cell.expiresAt();
   }
 }

@@ -1,23 +1,24 @@
 package dev.colonnade.cassandra;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.colonnade.ColumnKey;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
+import dev.colonnade.Store;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.values.Tuple;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.colonnade.Store;
-import dev.colonnade.errors.StoreUnavailableException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
-import dev.colonnade.values.Tuple;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import com.google.common.util.concurrent.Uninterruptibles;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Needs 3 GB of memory, and 127.0.0.2 and 127.0.0.3 on the loopback interface, as Linux has. */
@@ -29,7 +30,17 @@ class ThreeNodesTest {
   private final String storagePort = "" + LocalNode.freePort();
 
   private LocalNode node(int number) {
-    return new LocalNode(Map.of("NODE_ADDRESS", "127.0.0." + number, "NODE_PORT", port, "NODE_STORAGE_PORT", storagePort, "NODE_SEEDS", "127.0.0.1:" + storagePort)).awaitStart();
+    return new LocalNode(
+            Map.of(
+                "NODE_ADDRESS",
+                "127.0.0." + number,
+                "NODE_PORT",
+                port,
+                "NODE_STORAGE_PORT",
+                storagePort,
+                "NODE_SEEDS",
+                "127.0.0.1:" + storagePort))
+        .awaitStart();
   }
 
   @Test
@@ -39,9 +50,21 @@ class ThreeNodesTest {
         LocalNode third = node(3)) {
       List.of(first, second, third).forEach(ThreeNodesTest::awaitPeers);
       String place = first.newPlace();
-      try (Store store = Stores.open(place, "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score int)); CREATE VIEW board FROM scores (COLUMN (score DESC, game, player)); CREATE COLUMN FAMILY plain (KEY (n int))");
+      try (Store store =
+              Stores.open(
+                  place,
+                  "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score"
+                      + " int)); CREATE VIEW board FROM scores (COLUMN (score DESC, game, player));"
+                      + " CREATE COLUMN FAMILY plain (KEY (n int))");
           Cluster cluster = LocalNode.connect(place)) {
-        assertThat(LocalNode.cql(cluster, "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = '" + cluster.address().keyspace() + "'").get(0).getMap(0, String.class, String.class))
+        assertThat(
+                LocalNode.cql(
+                        cluster,
+                        "SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = '"
+                            + cluster.address().keyspace()
+                            + "'")
+                    .get(0)
+                    .getMap(0, String.class, String.class))
             .containsEntry("datacenter1", "3");
         load(store, third);
       }
@@ -85,9 +108,22 @@ class ThreeNodesTest {
       }
     }
     kill.join();
-    assertThat(plain).hasSizeGreaterThan(WRITES - 20).allMatch(n -> store.family("plain").row(n).get().isPresent());
+    assertThat(plain)
+        .hasSizeGreaterThan(WRITES - 20)
+        .allMatch(n -> store.family("plain").row(n).get().isPresent());
     acknowledged.keySet().removeAll(unknown);
-    assertThat(acknowledged).hasSizeGreaterThan(120).allSatisfy((key, score) -> assertEquals(Tuple.of(score), store.family("scores").row(key.get(0)).get(ColumnKey.of(key.get(1))).orElseThrow().value()));
+    assertThat(acknowledged)
+        .hasSizeGreaterThan(120)
+        .allSatisfy(
+            (key, score) ->
+                assertEquals(
+                    Tuple.of(score),
+                    store
+                        .family("scores")
+                        .row(key.get(0))
+                        .get(ColumnKey.of(key.get(1)))
+                        .orElseThrow()
+                        .value()));
     assertEquals(List.of(), store.verify().problems());
   }
 }
