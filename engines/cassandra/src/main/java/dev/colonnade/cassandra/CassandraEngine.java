@@ -19,6 +19,8 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A store in one keyspace of a cluster, with a table for each family and view. */
@@ -35,6 +37,8 @@ final class CassandraEngine implements Engine, Sharing {
   /** Keys are compared by identity, so nothing is carried over from one catalog to the next. */
   private final LoadingCache<Table, CqlTable> tables;
 
+  private final AtomicBoolean dropOnClose = new AtomicBoolean();
+
   private CassandraEngine(Cluster cluster, DriverSettings settings, boolean create) {
     this.cluster = cluster;
     this.reads = settings.reads();
@@ -50,7 +54,16 @@ final class CassandraEngine implements Engine, Sharing {
     this.turns = new Turns(cluster, state, outbox, this::transaction);
   }
 
-  static Engine open(Address address, Map<String, String> environment, boolean create) {
+  static Engine openTemporary(Address address, Map<String, String> environment) {
+    String name = "colonnade_tmp_" + UUID.randomUUID().toString().replace("-", "");
+    CassandraEngine engine =
+        open(
+            new Address(address.nodes(), name, address.options()), environment, /* create= */ true);
+    engine.dropOnClose.set(true);
+    return engine;
+  }
+
+  static CassandraEngine open(Address address, Map<String, String> environment, boolean create) {
     DriverSettings settings = new DriverSettings(address, environment);
     Cluster cluster = new Cluster(address, settings);
     try {
@@ -199,7 +212,11 @@ final class CassandraEngine implements Engine, Sharing {
 
   @Override
   public void close() {
-    turns.close();
-    cluster.close();
+    try (cluster) {
+      turns.close();
+      if (dropOnClose.getAndSet(false)) {
+        keyspace.drop();
+      }
+    }
   }
 }

@@ -19,4 +19,10 @@ public final class CassandraProvider implements EngineProvider {
   public Engine open(String location, Settings settings) {
     return CassandraEngine.open(Address.parse(location), System.getenv(), settings.create());
   }
+
+  /** The store gets a new keyspace, whichever the address names. */
+  @Override
+  public Engine openTemporary(String location) {
+    return CassandraEngine.openTemporary(Address.parse(location), System.getenv());
+  }
 }

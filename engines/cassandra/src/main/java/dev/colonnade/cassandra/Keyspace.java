@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes and drops the tables of a store. Each is marked by its comment, and a table without the
- * mark is never touched. The keyspace itself is made if it is missing, and never altered or
- * dropped.
+ * mark is never touched. The keyspace itself is made if it is missing, never altered, and dropped
+ * only if the store is a temporary one.
  */
 final class Keyspace {
   private static final String MARK = "Kept by Colonnade. Do not change it by hand.";
@@ -127,6 +127,11 @@ final class Keyspace {
           }
         });
     create(wanted, tables);
+  }
+
+  /** Drops a keyspace that this process made up. */
+  void drop() {
+    change("DROP KEYSPACE IF EXISTS " + Cluster.quote(name));
   }
 
   private void checkNoneIsForeign(List<Definition> wanted, Map<String, Boolean> tables) {

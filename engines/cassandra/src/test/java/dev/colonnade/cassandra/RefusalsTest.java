@@ -74,6 +74,25 @@ class RefusalsTest {
   }
 
   @Test
+  void aTemporaryStoreComesAndGoesBesideAnother() {
+    String place = LocalNode.shared().newPlace();
+    String keyspaces = "SELECT keyspace_name FROM system_schema.keyspaces";
+    try (Store lasting =
+            Stores.open(place, "CREATE COLUMN FAMILY t (KEY (k int)); INSERT INTO t VALUES (1)");
+        Cluster cluster = LocalNode.connect(place)) {
+      int before = LocalNode.cql(cluster, keyspaces).size();
+      try (Store brief =
+          Store.on(new CassandraProvider().openTemporary(place), StoreOptions.defaults())) {
+        assertEquals(
+            "k\n", Stores.run(brief, "CREATE COLUMN FAMILY t (KEY (k int)); SELECT * FROM t"));
+        assertThat(LocalNode.cql(cluster, keyspaces)).hasSize(before + 1);
+      }
+      assertThat(LocalNode.cql(cluster, keyspaces)).hasSize(before);
+      assertEquals("k\n1\n", Stores.run(lasting, "SELECT * FROM t"));
+    }
+  }
+
+  @Test
   void aViewBehindTooManyTombstonesIsCuredByCompact() {
     String numbers =
         IntStream.rangeClosed(0, LocalNode.TOMBSTONE_LIMIT + 100)
