@@ -40,7 +40,7 @@ final class RunCommand extends Subcommand {
   @Option(
       names = "--db",
       paramLabel = STORE,
-      description = "The store's directory. Without it, the store is in memory.")
+      description = "A directory, or cassandra://host:port. Without it, the store is in memory.")
   @Nullable String location;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.HELP)

@@ -22,13 +22,13 @@ import picocli.CommandLine.Parameters;
       "",
       "Examples:",
       "  colonnade shell --db school.db",
-      "  colonnade shell samples/school/demo.ddl"
+      "  colonnade shell samples/school/schema.ddl samples/school/demo.ddl"
     })
 final class ShellCommand extends Subcommand {
   @Option(
       names = "--db",
       paramLabel = STORE,
-      description = "The store's directory. Without it, the store is in memory.")
+      description = "A directory, or cassandra://host:port. Without it, the store is in memory.")
   @Nullable String location;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.HELP)

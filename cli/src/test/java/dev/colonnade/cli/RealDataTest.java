@@ -26,7 +26,7 @@ class RealDataTest {
   private static final Path REFERENCE =
       Path.of(
           System.getProperty(
-              "colonnade.reference", System.getProperty("colonnade.root") + "/../shared"));
+              "colonnade.reference", System.getProperty("colonnade.root") + "/reference"));
 
   @TempDir Path store;
 

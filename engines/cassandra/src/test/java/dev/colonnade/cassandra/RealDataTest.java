@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class RealDataTest {
   static final Path EXAMPLES =
-      Path.of(System.getProperty("colonnade.reference", LocalNode.ROOT + "/../shared"))
+      Path.of(System.getProperty("colonnade.reference", LocalNode.ROOT + "/reference"))
           .resolve("examples");
 
   @BeforeEach
