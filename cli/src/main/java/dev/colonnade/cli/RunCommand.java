@@ -3,7 +3,6 @@ package dev.colonnade.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.Statement;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.MissingParameterException;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -31,22 +29,11 @@ import picocli.CommandLine.Spec;
       "  colonnade run --db school.db school.ddl",
       "  colonnade run --db school.db --format csv -e 'SELECT * FROM grades LIMIT 10'"
     })
-final class RunCommand extends Subcommand {
+final class RunCommand extends ScriptCommand {
   /** A script: the text itself, or the name of its file. */
   record Input(boolean isText, String value) {}
 
   @Spec @Nullable CommandSpec spec;
-
-  @Option(
-      names = "--db",
-      paramLabel = STORE,
-      description = "A directory, or cassandra://host:port. Without it, the store is in memory.")
-  @Nullable String location;
-
-  @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.HELP)
-  OutputFormat format = OutputFormat.TABLE;
-
-  @Mixin SchemaFiles schemaFiles = new SchemaFiles();
 
   private final List<Input> inputs = new ArrayList<>();
 
@@ -90,10 +77,7 @@ final class RunCommand extends Subcommand {
               ? Source.of(Scripts.TEXT, input.value())
               : Scripts.read(input.value(), console));
     }
-    List<Statement> statements = Scripts.runnable(schemaFiles.parse(sources, console), console);
-    try (Runner runner = new Runner(location, console)) {
-      runner.runAll(statements, format);
-    }
+    runAll(schemaFiles.parse(sources, console), console);
     return 0;
   }
 }

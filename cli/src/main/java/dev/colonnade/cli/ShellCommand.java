@@ -7,10 +7,7 @@ import dev.colonnade.errors.Wording;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -24,18 +21,7 @@ import picocli.CommandLine.Parameters;
       "  colonnade shell --db school.db",
       "  colonnade shell samples/school/schema.ddl samples/school/demo.ddl"
     })
-final class ShellCommand extends Subcommand {
-  @Option(
-      names = "--db",
-      paramLabel = STORE,
-      description = "A directory, or cassandra://host:port. Without it, the store is in memory.")
-  @Nullable String location;
-
-  @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.HELP)
-  OutputFormat format = OutputFormat.TABLE;
-
-  @Mixin SchemaFiles schemaFiles = new SchemaFiles();
-
+final class ShellCommand extends ScriptCommand {
   @Parameters(paramLabel = "FILE", description = "A script to run before the first prompt.")
   List<String> files = List.of();
 
@@ -53,9 +39,7 @@ final class ShellCommand extends Subcommand {
 
   private void runPiped(Console console) throws IOException {
     List<String> scripts = Stream.concat(files.stream(), Stream.of("-")).toList();
-    try (Runner runner = new Runner(location, console)) {
-      runner.runAll(Scripts.runnable(schemaFiles.read(scripts, console), console), format);
-    }
+    runAll(schemaFiles.read(scripts, console), console);
   }
 
   private void converse(LineEditor editor, Console standard) throws IOException {
