@@ -1,11 +1,9 @@
 package dev.colonnade.modeler;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.engine.Deletion;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.measure.Measurement;
@@ -146,7 +144,7 @@ record SizeRules(Subject subject, List<QueryRules.Served> reads, Fixes fixes) {
 
   private static Bucket.Unit unitWithin(int seconds) {
     return Lists.reverse(List.of(Bucket.Unit.values())).stream()
-        .filter(unit -> requireNonNull(Amount.UNITS.get(unit.name())).toSeconds() <= seconds)
+        .filter(unit -> Buckets.secondsIn(unit) <= seconds)
         .findFirst()
         .orElse(Bucket.Unit.HOUR);
   }

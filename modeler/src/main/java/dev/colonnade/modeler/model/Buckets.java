@@ -1,6 +1,9 @@
 package dev.colonnade.modeler.model;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
@@ -34,6 +37,11 @@ public final class Buckets {
       }
     }
     return Optional.ofNullable(bucket);
+  }
+
+  /** Returns the length of a bucket, as EXPECT counts that unit. */
+  public static long secondsIn(Bucket.Unit unit) {
+    return requireNonNull(Amount.UNITS.get(unit.name())).toSeconds();
   }
 
   /** Returns the size that the rows of a layout would have with this bucket. */

@@ -1,7 +1,5 @@
 package dev.colonnade.modeler.model;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.ddl.tree.Amount;
@@ -136,9 +134,7 @@ public record RowEstimate(double records, double cells, double bytes, double rec
   private static double periodOf(FamilySchema layout, Facts facts) {
     Bucket bucket = layout.bucket();
     double period =
-        bucket == null
-            ? Double.POSITIVE_INFINITY
-            : (double) requireNonNull(Amount.UNITS.get(bucket.unit().name())).toSeconds();
+        bucket == null ? Double.POSITIVE_INFINITY : (double) Buckets.secondsIn(bucket.unit());
     for (KeyField field : layout.key()) {
       Growth values = Growth.of(facts.distinct().get(field.name()));
       if (values.power() == 1
