@@ -9,8 +9,6 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.records.Database;
 import dev.colonnade.records.Layout;
 import dev.colonnade.records.StoredRecord;
-import dev.colonnade.values.Values;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -95,12 +93,6 @@ final class Level<K extends Key, V> {
         valueOf);
   }
 
-  /** Returns the start of the bucket that a caller names by a time or a date in it. */
-  static Instant bucketStart(Layout layout, Object time) {
-    return requireNonNull(layout.schema().bucket())
-        .startOf(Values.as(Values.of(time), Instant.class));
-  }
-
   NavigableMap<K, V> asMap(Database database) {
     return Maps.unmodifiableNavigableMap(
         new LevelMap<>(database, this, Span.of(parent), /* descending= */ false));
@@ -156,7 +148,7 @@ final class Level<K extends Key, V> {
       byte[] bucket =
           fields == components.size()
               ? new byte[0]
-              : layout.bucketBytesOf(bucketStart(layout, components.get(fields)));
+              : layout.bucketBytesOf(layout.bucketStart(components.get(fields)));
       return Cut.join(parent, bytes, bucket);
     } catch (InvalidInputException e) {
       throw new ClassCastException(e.problem());

@@ -32,7 +32,7 @@ final class RowAddress {
     this.family = family;
     this.checkedBy = layout;
     this.key = layout.accept(0, namesBucket ? components.subList(0, size) : components);
-    this.bucket = namesBucket ? Level.bucketStart(layout, components.get(size)) : null;
+    this.bucket = namesBucket ? layout.bucketStart(components.get(size)) : null;
   }
 
   Family family() {

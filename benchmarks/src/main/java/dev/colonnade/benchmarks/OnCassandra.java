@@ -109,12 +109,7 @@ public final class OnCassandra {
   private static long topTen(Family scores, long game) {
     long sum = 0;
     for (Column column : scores.row(game).first(10)) {
-      sum =
-          Score.fold(
-              sum,
-              column.name().get(0, Long.class),
-              column.name().get(1, Long.class),
-              column.value().get(0, String.class));
+      sum = ColonnadeSubject.fold(sum, column);
     }
     return sum;
   }

@@ -1,6 +1,5 @@
 package dev.colonnade.cli;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
@@ -105,8 +104,8 @@ final class ApplyCommand extends StoreCommand {
     }
     QualifiedName old = wanted.name();
     QualifiedName moved =
-        new QualifiedName(
-            old.keyspace(), Name.of(Ascii.truncate(old.name().toString(), 250, "") + "_new"));
+        QualifiedName.firstFree(
+            old.keyspace(), old.name() + "_new", name -> current.find(name).isEmpty());
     List<Name> present = current.layoutOf(old).fieldNames();
     List<Field> fields =
         wanted.fields().stream()

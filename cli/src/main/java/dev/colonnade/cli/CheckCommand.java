@@ -79,8 +79,7 @@ final class CheckCommand extends ReviewCommand {
     long errors = review.findings().stream().filter(Finding::isError).count();
     out.write(
         "checked "
-            + Wording.count(review.subjects().size(), "family or view")
-                .replace("family or views", "families and views")
+            + Wording.count(review.subjects().size(), "family or view", "families and views")
             + ": "
             + Wording.count(errors, "error")
             + ", "

@@ -40,6 +40,11 @@ public final class CellCursor implements Iterator<Cell> {
     this.nextChunk = firstChunk;
   }
 
+  /** Starts to read every cell of a table, in stored order. */
+  public static CellCursor scan(CellReader reader, Table table) {
+    return new CellCursor(reader, table, Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
+  }
+
   @Override
   public boolean hasNext() {
     if (position == cells.size() && unread != null && !unread.isEmpty()) {

@@ -35,6 +35,21 @@ public final class Cut implements Comparable<Cut> {
     return after;
   }
 
+  /** Returns the least bytes that are not before this place, or null if all bytes are. */
+  public byte @Nullable [] ceiling() {
+    if (!after) {
+      return prefix;
+    }
+    for (int length = prefix.length; length > 0; length--) {
+      if (prefix[length - 1] != (byte) 0xff) {
+        byte[] next = Arrays.copyOf(prefix, length);
+        next[length - 1]++;
+        return next;
+      }
+    }
+    return null;
+  }
+
   /** Returns the same place among the keys that start with {@code outer}. */
   public Cut under(byte[] outer) {
     return new Cut(join(outer, prefix), after);

@@ -23,7 +23,12 @@ public final class Wording {
 
   /** Returns "1 record" or "1,200 records". */
   public static String count(long n, String noun) {
-    return number(n) + " " + noun + (n == 1 ? "" : "s");
+    return count(n, noun, noun + "s");
+  }
+
+  /** As above, for a noun whose plural is not just an s. */
+  public static String count(long n, String one, String many) {
+    return number(n) + " " + (n == 1 ? one : many);
   }
 
   /** Returns {@code n} with commas between its thousands. */
@@ -85,15 +90,18 @@ public final class Wording {
 
   /** Advice for an unknown name: the nearest known one, or else the choice. */
   public static String suggest(String written, Collection<?> known) {
-    return closest(written, known)
-        .map(name -> "did you mean '" + name + "'?")
-        .orElseGet(
-            () ->
-                known.isEmpty()
-                    ? "there are none yet"
-                    : "choose one of: "
-                        + list(Iterables.limit(known, MOST_CHOICES))
-                        + (known.size() > MOST_CHOICES ? ", …" : ""));
+    String more = known.size() > MOST_CHOICES ? ", …" : "";
+    return suggest(
+        written,
+        known,
+        known.isEmpty()
+            ? "there are none yet"
+            : "choose one of: " + list(Iterables.limit(known, MOST_CHOICES)) + more);
+  }
+
+  /** As above, with other advice for a name that is near none. */
+  public static String suggest(String written, Collection<?> known, String otherwise) {
+    return closest(written, known).map(name -> "did you mean '" + name + "'?").orElse(otherwise);
   }
 
   /** Returns the known name that {@code written} is most likely a slip for, if any is near. */

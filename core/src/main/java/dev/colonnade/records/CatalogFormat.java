@@ -217,8 +217,7 @@ final class CatalogFormat {
 
   private static Field decodeField(Node field) {
     FieldType type = typeOf(field);
-    TupleFormat alone =
-        new TupleFormat(List.of(Field.required(field.at(0).name(), type)), false, 0);
+    TupleFormat alone = TupleFormat.of(List.of(Field.required(field.at(0).name(), type)));
     Object fallback =
         field.at(4).unlessNull(b -> Tuple.stored(b.as(byte[].class), alone).get(0, Object.class));
     return new Field(field.at(0).name(), type, field.at(3).as(boolean.class), fallback);

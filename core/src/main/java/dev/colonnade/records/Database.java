@@ -312,8 +312,7 @@ public final class Database implements AutoCloseable {
   private void fill(View view, Layout family, Engine.Transaction transaction) {
     // A shared engine finds the order of its rows once for each reader.
     CellReader source = sharing == null ? engine : transaction;
-    CellCursor cells =
-        new CellCursor(source, family.table(), Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
+    CellCursor cells = CellCursor.scan(source, family.table());
     while (cells.hasNext()) {
       StoredRecord record = new StoredRecord(family, cells.next());
       try {

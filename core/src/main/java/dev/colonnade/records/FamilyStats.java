@@ -41,7 +41,7 @@ public record FamilyStats(
     List<RowSize> largest = new ArrayList<>();
     long rows = 0;
     long columns = 0;
-    RecordCursor records = reader.select(layout, Selection.ALL, Long.MAX_VALUE);
+    RecordCursor records = reader.scan(layout);
     while (records.hasNext()) {
       StoredRecord first = records.peek();
       byte[] row = first.prefix(layout.keySize());

@@ -20,6 +20,7 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -206,6 +207,11 @@ public final class Layout {
     KeyWriter out = new KeyWriter();
     write(first, values, out);
     return out.toByteArray();
+  }
+
+  /** Returns the start of the bucket that a caller names by a time or a date in it. */
+  public Instant bucketStart(Object time) {
+    return requireNonNull(bucket).startOf(Values.as(Values.of(time), Instant.class));
   }
 
   /** Returns the order bytes of the bucket into which a time falls. */

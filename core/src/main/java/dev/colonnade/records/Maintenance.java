@@ -9,7 +9,6 @@ import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Sharing;
-import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import java.util.Arrays;
@@ -101,8 +100,7 @@ public final class Maintenance {
     long records = 0;
     try (Engine.Transaction transaction = target.begin(/* large= */ true)) {
       for (Table table : tables) {
-        CellCursor cells =
-            new CellCursor(source, table, Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
+        CellCursor cells = CellCursor.scan(source, table);
         while (cells.hasNext()) {
           Cell cell = cells.next();
           transaction.put(table, cell);

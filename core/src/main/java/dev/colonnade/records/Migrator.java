@@ -71,7 +71,7 @@ public final class Migrator {
       Database database, Layout layout, FamilySchema wanted) {
     List<Integer> rounded = becomingDoubles(layout.schema().format(), wanted.format());
     try (RecordReader reader = database.read()) {
-      RecordCursor records = reader.select(layout, Selection.ALL, Long.MAX_VALUE);
+      RecordCursor records = reader.scan(layout);
       while (records.hasNext()) {
         StoredRecord record = records.next();
         try {

@@ -43,6 +43,11 @@ public final class RecordReader implements AutoCloseable {
     return new RecordCursor(this, layout, new SpanPlan(layout, selection), expected);
   }
 
+  /** Starts to read every record, in stored order. */
+  public RecordCursor scan(Layout layout) {
+    return select(layout, Selection.ALL, Long.MAX_VALUE);
+  }
+
   /** Counts the records of a selection, by reading them. */
   public long count(Layout layout, Selection selection) {
     long count = 0;

@@ -150,7 +150,7 @@ public final class Verifier {
   /** Reports, and goes on after, a bad record; damage underneath ends the scan. */
   private void forEach(Layout layout, Consumer<StoredRecord> check) {
     try {
-      RecordCursor all = reader.select(layout, Selection.ALL, Long.MAX_VALUE);
+      RecordCursor all = reader.scan(layout);
       while (all.hasNext()) {
         StoredRecord record = all.next();
         try {

@@ -122,6 +122,26 @@ public record FamilySchema(
     return new FamilySchema(newName, key, bucket, columnName, superDepth, format, ttl);
   }
 
+  /** Returns the same family with another time bucket, or none. */
+  public FamilySchema withBucket(@Nullable Bucket newBucket) {
+    return new FamilySchema(name, key, newBucket, columnName, superDepth, format, ttl);
+  }
+
+  /** Returns the same family with other value fields. */
+  public FamilySchema withFormat(TupleFormat newFormat) {
+    return new FamilySchema(name, key, bucket, columnName, superDepth, newFormat, ttl);
+  }
+
+  /** Returns the names of the fields of the row key. */
+  public List<Name> keyNames() {
+    return Lists.transform(key, KeyField::name);
+  }
+
+  /** Returns the names of {@link #identity}. */
+  public List<Name> identityNames() {
+    return Lists.transform(identity(), KeyField::name);
+  }
+
   /** Returns the fields that identify a record: those of the row key, then of the column name. */
   public List<KeyField> identity() {
     return ImmutableList.<KeyField>builder().addAll(key).addAll(columnName).build();

@@ -64,6 +64,19 @@ public final class Schema {
     return Optional.ofNullable(definitions.get(name));
   }
 
+  /** Returns how each family and view lays out its records. */
+  public List<FamilySchema> layouts() {
+    return definitions.values().stream()
+        .filter(each -> !(each instanceof NamedQuery))
+        .map(each -> layoutOf(each.name()))
+        .toList();
+  }
+
+  /** Returns a family, or the family of a view. */
+  public FamilySchema familyOf(QualifiedName name) {
+    return layoutOf(definitions.get(name) instanceof ViewSchema view ? view.family() : name);
+  }
+
   /** Returns the views of a family. */
   public List<ViewSchema> viewsOf(QualifiedName family) {
     return viewsByFamily.get().get(family);
@@ -145,9 +158,7 @@ public final class Schema {
     if (!keyspace.equals(MAIN) && !keyspaces.contains(keyspace)) {
       throw new InvalidInputException(
           "no keyspace is named '" + keyspace + "'",
-          Wording.closest(keyspace.toString(), keyspaces)
-              .map(near -> "did you mean '" + near + "'?")
-              .orElse("make it with CREATE KEYSPACE"));
+          Wording.suggest(keyspace.toString(), keyspaces, "make it with CREATE KEYSPACE"));
     }
   }
 

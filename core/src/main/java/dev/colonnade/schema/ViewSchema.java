@@ -55,8 +55,7 @@ public record ViewSchema(
     List<KeyField> nameFields = resolve(columnName, source);
     Set<Name> sorted = new HashSet<>();
     Iterables.concat(key, columnName).forEach(part -> sorted.add(part.field()));
-    List<Name> missing =
-        source.identity().stream().map(KeyField::name).filter(n -> !sorted.contains(n)).toList();
+    List<Name> missing = source.identityNames().stream().filter(n -> !sorted.contains(n)).toList();
     if (!missing.isEmpty()) {
       throw new InvalidInputException(
           "view '"

@@ -28,6 +28,11 @@ public record Field(Name name, FieldType type, boolean nullable, @Nullable Objec
     return new Field(name, type, false, null);
   }
 
+  /** Returns a field that may be null, and has no default. */
+  public static Field nullable(Name name, FieldType type) {
+    return new Field(name, type, true, null);
+  }
+
   /** Returns whether a write may leave this field out. */
   public boolean isOptional() {
     return nullable || defaultValue != null;

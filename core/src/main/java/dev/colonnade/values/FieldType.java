@@ -109,6 +109,11 @@ public final class FieldType {
     return order != null && order.comparator().name().equals(comparator.name());
   }
 
+  /** Returns whether values are text that sorts by code point. */
+  public boolean isPlainText() {
+    return sortsAs(Comparators.UTF8) || sortsAs(Comparators.ASCII);
+  }
+
   /**
    * Returns {@code object} as a value of this type: 20 becomes a decimal in a decimal field.
    *

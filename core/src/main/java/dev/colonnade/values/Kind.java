@@ -79,6 +79,11 @@ public enum Kind {
     return this == DATETIME || this == INSTANT || this == DATE;
   }
 
+  /** Returns whether text is a value as it stands, with no need to be parsed. */
+  public boolean takesText() {
+    return this == TEXT || this == SCALAR || this == ANY;
+  }
+
   /** Returns whether each value has to say what it is: number, scalar and any. */
   public boolean isDynamic() {
     return this == NUMBER || this == SCALAR || this == ANY;

@@ -4,6 +4,7 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import java.text.Normalizer;
 import java.util.Locale;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The name of a field, family or keyspace. Names ignore case and keep their spelling. */
@@ -35,6 +36,33 @@ public final class Name implements Comparable<Name> {
           "the name '" + Wording.excerpt(spelling) + "' holds a character that cannot be printed");
     }
     return new Name(spelling);
+  }
+
+  /** As {@link #of}, for a name that is made up, and is cut short if need be. */
+  public static Name abridged(String spelling) {
+    return of(cut(spelling, MAX_LENGTH));
+  }
+
+  /** Makes up a name: the first of {@code stem}, {@code stem_2}, {@code stem_3}… that is free. */
+  public static Name firstFree(String stem, Predicate<Name> isFree) {
+    Name name = abridged(stem);
+    for (int n = 2; !isFree.test(name); n++) {
+      String suffix = "_" + n;
+      name = of(cut(stem, MAX_LENGTH - suffix.length()) + suffix);
+    }
+    return name;
+  }
+
+  private static String cut(String text, int length) {
+    if (text.length() <= length) {
+      return text;
+    }
+    return text.substring(0, Character.isLowSurrogate(text.charAt(length)) ? length - 1 : length);
+  }
+
+  /** Returns the one spelling of all names that are equal to this. */
+  public String folded() {
+    return folded;
   }
 
   @Override

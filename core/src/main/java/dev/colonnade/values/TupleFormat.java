@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TupleFormat(List<Field> fields, boolean open, int fieldCount) {
   /** The format of columns that have no value. */
-  public static final TupleFormat NONE = new TupleFormat(List.of(), false, 0);
+  public static final TupleFormat NONE = of(List.of());
 
   /** The format that takes any tuple. */
   public static final TupleFormat ANY = new TupleFormat(List.of(), true, 0);
@@ -45,6 +45,16 @@ public record TupleFormat(List<Field> fields, boolean open, int fieldCount) {
               : "field_count cannot be less than that",
           "field_count");
     }
+  }
+
+  /** Returns the format that has these fields, and admits no others. */
+  public static TupleFormat of(List<Field> fields) {
+    return new TupleFormat(fields, false, 0);
+  }
+
+  /** Returns the format with other named fields. Its count goes if their number is another. */
+  public TupleFormat withFields(List<Field> others) {
+    return new TupleFormat(others, open, others.size() == fields.size() ? fieldCount : 0);
   }
 
   /**

@@ -149,8 +149,7 @@ final class Declaration {
             .toList();
     try {
       FamilySchema shape =
-          new FamilySchema(
-              provisional(name), key, null, List.of(), 0, new TupleFormat(values, false, 0), 0);
+          new FamilySchema(provisional(name), key, null, List.of(), 0, TupleFormat.of(values), 0);
       return new SchemaStatement.CreateEntity(name, shape, links, terms.place(node));
     } catch (InvalidInputException e) {
       throw Identifier.placeOf(e, written, name.place()).blame(e);

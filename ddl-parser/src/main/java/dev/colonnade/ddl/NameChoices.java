@@ -83,23 +83,18 @@ final class NameChoices {
     Lexeme.allIn(statement).stream()
         .takeWhile(each -> !each.endsStatement())
         .forEach(each -> written.add(each.text()));
-    List<QualifiedName> all =
-        schema.definitions().stream()
-            .filter(each -> !(each instanceof NamedQuery))
-            .map(Definition::name)
-            .toList();
-    List<QualifiedName> named =
-        all.stream().filter(each -> written.contains(Printer.print(each.name()))).toList();
+    List<FamilySchema> all = schema.layouts();
+    List<FamilySchema> named =
+        all.stream().filter(each -> written.contains(Printer.print(each.name().name()))).toList();
     return (named.isEmpty() ? all : named)
         .stream()
-            .flatMap(family -> schema.layoutOf(family).fieldNames().stream())
+            .flatMap(family -> family.fieldNames().stream())
             .filter(field -> !field.equals(FamilySchema.EXTRAS.name()))
             .map(Printer::print);
   }
 
   private static Stream<String> functions() {
-    return Stream.of(Select.Output.values())
-        .filter(Select.Output::isFunction)
+    return Select.Output.functions().stream()
         .map(function -> function + (function.isAggregate() ? "(" : "()"));
   }
 }

@@ -102,10 +102,7 @@ public final class Printer {
     }
     Select select = Ddl.parseQuery((NamedQuery) definition);
     Reference from = select.from();
-    Select relative =
-        selected.equals(from.keyspace())
-            ? select.withFrom(new Reference(null, from.name(), from.place()))
-            : select;
+    Select relative = selected.equals(from.keyspace()) ? select.withFrom(from.in(null)) : select;
     return "CREATE QUERY " + name + " AS\n  " + print(relative) + ";";
   }
 

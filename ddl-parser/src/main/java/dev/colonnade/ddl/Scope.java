@@ -38,6 +38,11 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
     this(schema, selected, Schema.empty());
   }
 
+  /** Returns the keyspace that is selected, or else {@link Schema#MAIN}. */
+  public Name keyspace() {
+    return requireNonNullElse(selected, Schema.MAIN);
+  }
+
   /** Returns the same scope over another schema. */
   public Scope withSchema(Schema other) {
     return new Scope(other, selected, entities);
@@ -138,11 +143,7 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
     } else if (statement instanceof SchemaStatement.CreateQuery create) {
       Reference written = create.select().from();
       QualifiedName family = layoutOf(written).name();
-      String text =
-          Printer.print(
-              create
-                  .select()
-                  .withFrom(new Reference(family.keyspace(), family.name(), written.place())));
+      String text = Printer.print(create.select().withFrom(Reference.to(family, written.place())));
       return create(
           new NamedQuery(qualify(create.name(), family.keyspace()), family, text),
           create.ifNotExists(),
@@ -204,8 +205,7 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
    */
   private Scope drop(SchemaStatement.Drop drop) {
     Reference written = drop.name();
-    Name keyspace = written.keyspace() != null ? written.keyspace() : selected;
-    Reference confined = new Reference(keyspace, written.name(), written.place());
+    Reference confined = written.keyspace() != null ? written : written.in(selected);
     if (drop.ifExists() && find(confined).isEmpty()) {
       return this;
     }

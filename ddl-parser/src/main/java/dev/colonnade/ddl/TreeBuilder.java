@@ -2,6 +2,7 @@ package dev.colonnade.ddl;
 
 import com.google.common.base.Ascii;
 import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CopyContext;
@@ -122,14 +123,15 @@ final class TreeBuilder {
   }
 
   private Statement.Using using(@Nullable UsingContext node) {
-    Map<Boolean, Literal> isTtl = new HashMap<>();
+    Map<Integer, Literal> options = new HashMap<>();
     for (WriteOptionContext option :
         node == null ? List.<WriteOptionContext>of() : node.writeOption()) {
-      if (isTtl.put(option.TTL() != null, terms.count(option.count())) != null) {
+      if (options.put(option.getStart().getType(), terms.count(option.count())) != null) {
         throw terms.place(option).error("this is set twice", "keep one");
       }
     }
-    return new Statement.Using(isTtl.get(false), isTtl.get(true));
+    return new Statement.Using(
+        options.get(ColonnadeParser.TIMESTAMP), options.get(ColonnadeParser.TTL));
   }
 
   private Statement update(UpdateContext node) {
@@ -220,16 +222,12 @@ final class TreeBuilder {
   }
 
   private static Select.Output function(Name name, Place place) {
-    List<Select.Output> functions =
-        Stream.of(Select.Output.values()).filter(Select.Output::isFunction).toList();
-    return functions.stream()
-        .filter(each -> Name.of(each.toString()).equals(name))
-        .findFirst()
+    return Select.Output.function(name.toString())
         .orElseThrow(
             () ->
                 place.error(
                     "no function is named '" + name + "'",
-                    Wording.suggest(name.toString(), functions)));
+                    Wording.suggest(name.toString(), Select.Output.functions())));
   }
 
   private static ScriptException wrongArgument(Select.Output function, Place place) {

@@ -1,6 +1,5 @@
 package dev.colonnade.modeler;
 
-import com.google.common.collect.Lists;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.tree.Condition;
 import dev.colonnade.ddl.tree.Select;
@@ -8,11 +7,9 @@ import dev.colonnade.errors.Wording;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Where;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Where Cassandra asks more of a SELECT on one of its own tables than Colonnade does. */
 final class CassandraRules {
@@ -46,13 +43,11 @@ final class CassandraRules {
   static Optional<String> obstacle(Select select, FamilySchema table, Plan plan) {
     if (plan instanceof Plan.Unserved) {
       return Optional.empty();
-    } else if (select.selects(Select.Output.RANK)
-        || Stream.of(select.limit(), select.perRowLimit())
-            .anyMatch(limit -> limit != null && limit.withTies())) {
+    } else if (select.selects(Select.Output.RANK) || select.takesTies()) {
       return Optional.of("CQL has no rank() and no WITH TIES");
     }
     Plan.Read read = (Plan.Read) plan;
-    List<Name> key = Lists.transform(table.key(), KeyField::name);
+    List<Name> key = table.keyNames();
     if (!read.layout().name().equals(table.name())) {
       return Optional.of(
           "it never chooses a view by itself; name '" + read.layout().name().name() + "' in FROM");

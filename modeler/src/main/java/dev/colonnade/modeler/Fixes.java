@@ -13,12 +13,10 @@ import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
-import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a family or view as it should be, for the fix of a finding. */
@@ -71,17 +69,7 @@ record Fixes(Schema schema) {
               .addAll(family.format().fields())
               .add(shard.toField())
               .build();
-      holder =
-          print(
-                  new FamilySchema(
-                      family.name(),
-                      family.key(),
-                      family.bucket(),
-                      family.columnName(),
-                      family.superDepth(),
-                      new TupleFormat(values, family.format().open(), 0),
-                      family.ttl()))
-              + "\n";
+      holder = print(family.withFormat(family.format().withFields(values))) + "\n";
     }
     return "-- Spread the records over shards, for instance by a hash of '"
         + Iterables.getLast(name).name()
@@ -110,7 +98,7 @@ record Fixes(Schema schema) {
             family.bucket(),
             family.columnName().stream().map(retype).toList(),
             family.superDepth(),
-            new TupleFormat(values, family.format().open(), family.format().fieldCount()),
+            family.format().withFields(values),
             family.ttl()));
   }
 
@@ -146,7 +134,7 @@ record Fixes(Schema schema) {
             bucket,
             name,
             superDepth,
-            new TupleFormat(values, layout.format().open(), 0),
+            layout.format().withFields(values),
             layout.ttl()));
   }
 
@@ -155,12 +143,7 @@ record Fixes(Schema schema) {
   }
 
   private static KeyField newField(FamilySchema family, String stem, String type) {
-    Name name =
-        Stream.iterate(stem, each -> each + "_")
-            .map(Name::of)
-            .filter(each -> !family.fieldNames().contains(each))
-            .findFirst()
-            .orElseThrow();
+    Name name = Name.firstFree(stem, each -> !family.fieldNames().contains(each));
     return new KeyField(name, FieldType.named(type), Direction.ASC);
   }
 

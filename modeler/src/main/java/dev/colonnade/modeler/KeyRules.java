@@ -199,8 +199,7 @@ final class KeyRules {
         .map(
             sibling -> {
               List<Name> omitted =
-                  sibling.family().identity().stream()
-                      .map(KeyField::name)
+                  sibling.family().identityNames().stream()
                       .filter(field -> !own.identity().contains(field))
                       .toList();
               return suspect(

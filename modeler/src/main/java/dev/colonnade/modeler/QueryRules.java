@@ -117,7 +117,7 @@ final class QueryRules {
 
   private void report(Finding.Code code, Query query, String what) {
     String fix =
-        Planner.viewFor(query.select(), model.familyOf(query.from()), model.schema())
+        Planner.viewFor(query.select(), model.schema().familyOf(query.from()), model.schema())
             .map(
                 view ->
                     Fixes.print(view)

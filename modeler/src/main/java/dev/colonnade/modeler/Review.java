@@ -43,7 +43,7 @@ public record Review(
   /** Checks a model with what {@link Measurements} found on real data. */
   public static Review of(Model model, Map<QualifiedName, Measurement> measured) {
     List<Subject> subjects =
-        model.layouts().stream()
+        model.schema().layouts().stream()
             .map(layout -> subjectOf(layout, model, measured.get(layout.name())))
             .toList();
     QueryRules queries = new QueryRules(model);
@@ -60,7 +60,7 @@ public record Review(
 
   private static Subject subjectOf(
       FamilySchema layout, Model model, @Nullable Measurement measured) {
-    FamilySchema family = model.familyOf(layout.name());
+    FamilySchema family = model.schema().familyOf(layout.name());
     Facts facts = model.factsOf(layout.name());
     Reading.CqlTable table =
         model.reading().cqlTables().getOrDefault(layout.name(), Reading.CqlTable.PLAIN);

@@ -1,12 +1,10 @@
 package dev.colonnade.modeler;
 
-import com.google.common.collect.Lists;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Facts;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
 import java.util.List;
@@ -58,6 +56,6 @@ public record Subject(
   }
 
   List<Name> identity() {
-    return Lists.transform(layout.identity(), KeyField::name);
+    return layout.identityNames();
   }
 }

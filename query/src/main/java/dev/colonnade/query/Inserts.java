@@ -166,8 +166,7 @@ final class Inserts {
       int position = targets.isEmpty() ? i : targets.get(i);
       if (targets.isEmpty() && i >= named) {
         extras.add(
-            valueAt.apply(
-                i, new Field(FamilySchema.EXTRAS.name(), FieldType.named("any"), true, null)));
+            valueAt.apply(i, Field.nullable(FamilySchema.EXTRAS.name(), FieldType.named("any"))));
         record.set(named, extras);
       } else {
         record.set(position, valueAt.apply(i, fields.get(position)));

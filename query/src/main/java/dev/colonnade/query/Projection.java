@@ -2,7 +2,6 @@ package dev.colonnade.query;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.tree.Select;
@@ -61,15 +60,13 @@ final class Projection {
     if (selector.alias() != null) {
       return selector.alias().name();
     } else if (selector.constant() != null) {
-      return Name.of(Ascii.truncate(Wording.excerpt(Printer.print(selector.constant())), 200, ""));
+      return Name.abridged(Wording.excerpt(Printer.print(selector.constant())));
     } else if (selector.output() == Select.Output.FIELD) {
       return requireNonNull(field);
     }
     String argument =
-        field != null
-            ? Ascii.truncate(field.toString(), 200, "")
-            : selector.output() == Select.Output.COUNT ? "*" : "";
-    return Name.of(selector.output() + "(" + argument + ")");
+        field != null ? field.toString() : selector.output() == Select.Output.COUNT ? "*" : "";
+    return Name.abridged(selector.output() + "(" + argument + ")");
   }
 
   private Part partOf(Select.Selector selector, Literals literals, long second) {

@@ -1,7 +1,5 @@
 package dev.colonnade.query;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Iterators;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.Scope;
@@ -96,12 +94,7 @@ final class Reads {
   private Plan served(Select select) {
     Plan plan = Planner.plan(select, scope);
     if (plan instanceof Plan.Unserved unserved) {
-      throw select
-          .from()
-          .place()
-          .error(
-              unserved.reason(),
-              unserved.advice(requireNonNullElse(scope.selected(), Schema.MAIN)));
+      throw select.from().place().error(unserved.reason(), unserved.advice(scope.keyspace()));
     }
     return plan;
   }

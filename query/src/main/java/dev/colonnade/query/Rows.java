@@ -37,10 +37,7 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
   Rows(Projection projection, Iterator<List<@Nullable Object>> values, Runnable release) {
     FieldType any = FieldType.named("any");
     this.format =
-        new TupleFormat(
-            Lists.transform(projection.headings(), name -> new Field(name, any, true, null)),
-            false,
-            0);
+        TupleFormat.of(Lists.transform(projection.headings(), name -> Field.nullable(name, any)));
     this.projection = projection;
     this.values = values;
     this.release = release;

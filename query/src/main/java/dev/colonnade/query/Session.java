@@ -3,7 +3,6 @@ package dev.colonnade.query;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.Store;
 import dev.colonnade.comparators.TimeUuids;
@@ -28,7 +27,6 @@ import dev.colonnade.records.Layout;
 import dev.colonnade.records.Selection;
 import dev.colonnade.records.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
@@ -252,8 +250,7 @@ public final class Session {
           .place()
           .error(
               "this DELETE is not a slice of '" + family.name().name() + "': " + obstacle,
-              "it is sorted by "
-                  + Wording.list(Lists.transform(family.identity(), KeyField::name)));
+              "it is sorted by " + Wording.list(family.identityNames()));
     }
     Selection selection = Selections.of(where, family, literals, false, false);
     WriteOptions options = optionsOf(delete.using(), literals);

@@ -9,7 +9,6 @@ import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
-import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Field;
@@ -49,15 +48,13 @@ final class SystemCatalog {
 
   /** Returns the SELECT as it reads the store that {@link #of} makes. */
   static Select redirect(Select select) {
-    return select.withFrom(new Reference(null, select.from().name(), select.from().place()));
+    return select.withFrom(select.from().in(null));
   }
 
   static Store of(Schema schema) {
     Store store = Store.inMemory(TABLES.get());
-    for (Definition definition : schema.definitions()) {
-      if (!(definition instanceof NamedQuery)) {
-        describe(definition, schema.layoutOf(definition.name()), store);
-      }
+    for (FamilySchema layout : schema.layouts()) {
+      describe(schema.find(layout.name()).orElseThrow(), layout, store);
     }
     return store;
   }

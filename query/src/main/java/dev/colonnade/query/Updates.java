@@ -14,7 +14,6 @@ import dev.colonnade.records.Database;
 import dev.colonnade.records.Layout;
 import dev.colonnade.records.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
@@ -55,7 +54,7 @@ final class Updates {
           .error(
               "an UPDATE changes one record, and WHERE must name it",
               "give = for each of "
-                  + Wording.list(Lists.transform(family.identity(), KeyField::name))
+                  + Wording.list(family.identityNames())
                   + "; test other fields with IF");
     }
     List<Object> identity =
@@ -132,8 +131,7 @@ final class Updates {
       return constant(
           exact
               ? literals.read(
-                  literal,
-                  new Field(Name.of("operand"), FieldType.named("DecimalType"), true, null))
+                  literal, Field.nullable(Name.of("operand"), FieldType.named("DecimalType")))
               : literals.read(literal));
     }
     Expression.Arithmetic arithmetic = (Expression.Arithmetic) expression;
@@ -172,7 +170,7 @@ final class Updates {
     Place place = condition.field().place();
     int position = place.check(() -> family.indexOf(condition.field().name()));
     Field declared = layout.fields().get(position);
-    Field field = new Field(declared.name(), declared.type(), true, null);
+    Field field = Field.nullable(declared.name(), declared.type());
     List<@Nullable Object> given =
         condition.values().stream().map(literal -> literals.read(literal, field)).toList();
     Comparator<Object> order = Numbers.orderOf(field.type());

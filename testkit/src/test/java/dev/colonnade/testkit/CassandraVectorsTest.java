@@ -118,7 +118,7 @@ class CassandraVectorsTest {
         byte[] header =
             Vectors.hex(
                 String.format(type.kind() == Kind.TEXT ? "91d9%02x" : "91c7%02x02", bytes.length));
-        TupleFormat format = new TupleFormat(List.of(components.get(0).toField()), false, 0);
+        TupleFormat format = TupleFormat.of(List.of(components.get(0).toField()));
         assertThrows(
             InvalidInputException.class,
             () -> format.conform(Tuple.fromBytes(Cut.join(header, bytes))),

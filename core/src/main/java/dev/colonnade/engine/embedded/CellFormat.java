@@ -25,17 +25,8 @@ final class CellFormat {
 
   /** Returns the least stored key that is not before {@code cut}. */
   static byte[] positionOf(Cut cut) {
-    byte[] position = keyOf(cut.prefix());
-    if (!cut.isAfter()) {
-      return position;
-    }
-    // The tag is never FF, so there is always a byte to carry into.
-    int last = position.length - 1;
-    while (position[last] == (byte) 0xff) {
-      last--;
-    }
-    position[last]++;
-    return Arrays.copyOf(position, last + 1);
+    byte[] ceiling = cut.ceiling();
+    return ceiling == null ? new byte[] {CELL + 1} : keyOf(ceiling);
   }
 
   static byte[] tagged(byte tag, byte[] bytes) {

@@ -194,10 +194,7 @@ final class CqlReader {
       approximations.add(start, "the custom index on '" + on.name() + "' is not carried");
     }
     for (Identifier target : targets) {
-      Name index =
-          name != null
-              ? name.name()
-              : Name.of(Ascii.truncate(on.name() + "_" + target + "_idx", 256, ""));
+      Name index = name != null ? name.name() : Name.abridged(on.name() + "_" + target + "_idx");
       catalog.createIndex(on, new Identifier(index, start), table.column(target), namesClass);
     }
   }

@@ -130,10 +130,8 @@ final class CqlSelectReader {
   }
 
   private static Select.Output function(String name) {
-    return Stream.of(Select.Output.values())
-        .filter(
-            each -> each.isFunction() && each != Select.Output.RANK && each.toString().equals(name))
-        .findFirst()
+    return Select.Output.function(name)
+        .filter(each -> each != Select.Output.RANK)
         .orElseThrow(() -> new NoCounterpart(Wording.excerpt(name) + "()"));
   }
 

@@ -226,10 +226,7 @@ final class CqlTableReader {
     List<Identifier> selected = tokens.accept("*") ? null : tokens.list(tokens::name);
     tokens.expect("FROM");
     Reference written = tokens.reference();
-    Reference from =
-        written.keyspace() != null
-            ? written
-            : new Reference(name.keyspace(), written.name(), written.place());
+    Reference from = written.keyspace() != null ? written : written.in(name.keyspace());
     if (tokens.accept("WHERE")) {
       viewConditions(name);
     }

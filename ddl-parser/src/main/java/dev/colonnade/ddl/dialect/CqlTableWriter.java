@@ -44,10 +44,8 @@ final class CqlTableWriter {
           "this view is a table of its own: write to it in one batch with '"
               + view.family().name()
               + "'");
-      ttl = schema.layoutOf(view.family()).ttl();
-    } else {
-      ttl = layout.ttl();
     }
+    ttl = schema.familyOf(definition.name()).ttl();
     addRowKey();
     addColumnName();
     addValue();

@@ -142,7 +142,7 @@ final class TableDraft implements Draft {
     for (ColumnDraft column : columns.values()) {
       if (!keyed.contains(column)) {
         FieldType type = column.carry(sortedByViews.contains(column), approximations);
-        values.add(new Field(column.name.name(), type, /* nullable= */ true, null));
+        values.add(Field.nullable(column.name.name(), type));
       }
     }
     FamilySchema family =
@@ -152,13 +152,10 @@ final class TableDraft implements Draft {
             null,
             keyFields(key.clustering(), approximations),
             0,
-            new TupleFormat(values, false, 0),
+            TupleFormat.of(values),
             ttl);
     return new SchemaStatement.CreateFamily(
-        new Reference(qualified.keyspace(), qualified.name(), name.place()),
-        ifNotExists,
-        family,
-        name.place());
+        Reference.to(qualified, name.place()), ifNotExists, family, name.place());
   }
 
   private List<KeyField> keyFields(List<ColumnDraft> parts, Approximations approximations) {

@@ -91,9 +91,9 @@ final class ThriftDraft implements Draft {
               i -> "column" + (superDepth + i + 1),
               approximations));
     }
-    TupleFormat format = new TupleFormat(List.of(value(approximations)), false, 0);
+    TupleFormat format = TupleFormat.of(List.of(value(approximations)));
     return new SchemaStatement.CreateFamily(
-        new Reference(qualified.keyspace(), qualified.name(), name.place()),
+        Reference.to(qualified, name.place()),
         /* ifNotExists= */ false,
         new FamilySchema(qualified, key, null, columnName, superDepth, format, ttl),
         name.place());

@@ -55,12 +55,7 @@ record ViewDraft(
             0,
             copied);
     return new SchemaStatement.CreateView(
-        new Reference(qualified.keyspace(), qualified.name(), name.place()),
-        ifNotExists,
-        from,
-        view,
-        List.of(),
-        name.place());
+        Reference.to(qualified, name.place()), ifNotExists, from, view, List.of(), name.place());
   }
 
   private List<ViewSchema.Part> parts(List<ColumnDraft> columns) {

@@ -4,7 +4,10 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,14 +37,21 @@ public record Select(
     MIN,
     MAX;
 
+    /** Returns those that are written as functions. */
+    public static List<Output> functions() {
+      return Stream.of(values()).filter(each -> each.compareTo(RANK) >= 0).toList();
+    }
+
+    /** Returns the function of this name, in any case. */
+    public static Optional<Output> function(String name) {
+      return functions().stream()
+          .filter(each -> Ascii.equalsIgnoreCase(each.name(), name))
+          .findFirst();
+    }
+
     /** Returns whether it sums up a group of records. */
     public boolean isAggregate() {
       return compareTo(COUNT) >= 0;
-    }
-
-    /** Returns whether it is written as a function. */
-    public boolean isFunction() {
-      return compareTo(RANK) >= 0;
     }
 
     @Override
@@ -74,6 +84,27 @@ public record Select(
     return new Select(selectors, other, where, groupBy, orderBy, perRowLimit, limit, place);
   }
 
+  /** Returns the same SELECT with these fields in place of each {@code *}. */
+  public Select withStarAs(List<Name> fields) {
+    List<Selector> listed = new ArrayList<>();
+    for (Selector each : selectors) {
+      if (each.output() == Output.EVERY_FIELD) {
+        fields.forEach(
+            field ->
+                listed.add(
+                    new Selector(
+                        Output.FIELD,
+                        new Identifier(field, each.place()),
+                        null,
+                        null,
+                        each.place())));
+      } else {
+        listed.add(each);
+      }
+    }
+    return new Select(listed, from, where, groupBy, orderBy, perRowLimit, limit, place);
+  }
+
   /** Returns every mention of a field. */
   public List<Identifier> fields() {
     return Streams.concat(
@@ -87,6 +118,11 @@ public record Select(
   /** Returns whether any selector has this output. */
   public boolean selects(Output output) {
     return selectors.stream().anyMatch(selector -> selector.output() == output);
+  }
+
+  /** Returns whether either limit is WITH TIES. */
+  public boolean takesTies() {
+    return Stream.of(limit, perRowLimit).anyMatch(each -> each != null && each.withTies());
   }
 
   /** Returns whether the results are groups, not records. */

@@ -156,9 +156,7 @@ final class CassandraEngine implements Engine, Sharing {
   public void purge(Table table, long second) {
     CqlTable cql = tables.getUnchecked(table);
     Outbox.Sending out = outbox.start(() -> {});
-    for (CellCursor cells =
-            new CellCursor(reader(writes), table, Span.ALL, /* reversed= */ false, Long.MAX_VALUE);
-        cells.hasNext(); ) {
+    for (CellCursor cells = CellCursor.scan(reader(writes), table); cells.hasNext(); ) {
       Cell cell = cells.next();
       if (!cell.isLiveAt(second)) {
         out.send(cql.delete(cql.keys().of(cell.key()), cell.timestamp()), cql.writing(), () -> {});

@@ -7,10 +7,7 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyReader;
 import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.schema.KeyField;
-import dev.colonnade.values.Name;
 import java.nio.ByteBuffer;
-import java.text.Normalizer;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +22,7 @@ record Component(
   static Component of(KeyField field) {
     ColumnComparator<?> comparator = field.type().order().comparator();
     return new Component(
-        Cluster.quote(fold(field.name())),
+        Cluster.quote(field.name().folded()),
         comparator,
         field.direction(),
         NativeType.find(comparator));
@@ -35,11 +32,6 @@ record Component(
   static Component bucket(Direction direction) {
     return new Component(
         "\"Bucket\"", Comparators.LONG, direction, NativeType.find(Comparators.LONG));
-  }
-
-  /** Returns the one spelling of all names that are equal to {@code name}. */
-  static String fold(Name name) {
-    return Normalizer.normalize(name.toString().toLowerCase(Locale.ROOT), Normalizer.Form.NFC);
   }
 
   static byte[] arrayOf(ByteBuffer buffer) {

@@ -75,7 +75,7 @@ final class CqlTable {
   /** The id makes it unique, so the rest need only be a reminder. */
   private static String nameOf(Table table) {
     String plain =
-        Normalizer.normalize(Component.fold(table.layout().name().name()), Normalizer.Form.NFD)
+        Normalizer.normalize(table.layout().name().name().folded(), Normalizer.Form.NFD)
             .replaceAll("\\p{M}", "")
             .replaceAll("[^a-z0-9]+", "_");
     return Ascii.truncate(plain, NAME_LENGTH, "") + "_" + table.id();

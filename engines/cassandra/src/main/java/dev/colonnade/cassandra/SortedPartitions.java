@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
-import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -59,26 +58,13 @@ final class SortedPartitions {
 
   /** Keys are prefix-free, so only the neighbours of a cut's prefix can be the first beyond it. */
   private static byte @Nullable [] first(NavigableSet<byte[]> keys, Span span, boolean reversed) {
-    Cut edge = reversed ? span.end() : span.start();
-    byte[] probe = edge.isAfter() ? successor(edge.prefix()) : edge.prefix();
+    byte[] probe = (reversed ? span.end() : span.start()).ceiling();
     byte[] below =
         probe == null ? Iterables.getFirst(keys.descendingSet(), null) : keys.lower(probe);
     byte[] above = probe == null ? null : keys.ceiling(probe);
     for (byte[] key : reversed ? Arrays.asList(above, below) : Arrays.asList(below, above)) {
       if (key != null && !span.intersect(Span.of(key)).isEmpty()) {
         return key;
-      }
-    }
-    return null;
-  }
-
-  /** Returns the least bytes that follow all that start with {@code prefix}, if there are any. */
-  private static byte @Nullable [] successor(byte[] prefix) {
-    for (int length = prefix.length; length > 0; length--) {
-      if (prefix[length - 1] != (byte) 0xff) {
-        byte[] next = Arrays.copyOf(prefix, length);
-        next[length - 1]++;
-        return next;
       }
     }
     return null;

@@ -10,7 +10,6 @@ import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.modeler.design.Designer;
 import dev.colonnade.modeler.model.Model;
-import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,9 +64,7 @@ class ConvertedSchemasTest {
                 .remaining();
         LocalNode.cql(cluster, "DROP KEYSPACE " + Cluster.quote(keyspace));
       }
-      assertThat(tables)
-          .isPositive()
-          .isEqualTo(schema.definitions().size() - schema.all(NamedQuery.class).size());
+      assertThat(tables).isPositive().isEqualTo(schema.layouts().size());
     }
   }
 

@@ -13,9 +13,7 @@ import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.query.text.CsvOutput;
 import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.Selection;
-import dev.colonnade.schema.Definition;
-import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -57,16 +55,10 @@ final class Stores {
   static List<String> cells(Store store) {
     List<String> cells = new ArrayList<>();
     try (RecordReader reader = store.database().read()) {
-      for (Definition definition : store.schema().definitions()) {
-        if (!(definition instanceof NamedQuery)) {
-          reader
-              .select(
-                  store.database().catalog().layout(definition.name()),
-                  Selection.ALL,
-                  Long.MAX_VALUE)
-              .forEachRemaining(
-                  record -> cells.add(definition.name() + " " + describe(record.cell())));
-        }
+      for (FamilySchema layout : store.schema().layouts()) {
+        reader
+            .scan(store.database().catalog().layout(layout.name()))
+            .forEachRemaining(record -> cells.add(layout.name() + " " + describe(record.cell())));
       }
     }
     return cells;

@@ -119,7 +119,7 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
   }
 
   private List<Name> sortedBy(Predicate<Name> test) {
-    return addition.layout().identity().stream().map(KeyField::name).filter(test).toList();
+    return addition.layout().identityNames().stream().filter(test).toList();
   }
 
   /** Lists the writes that must reach a family that copies fields from other entities. */

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,7 +58,7 @@ final class Cover {
     if (root.ranksOne()) {
       return own;
     }
-    List<Name> identity = Lists.transform(records.identity(), KeyField::name);
+    List<Name> identity = records.identityNames();
     Shape stem = new Shape(own.key(), null, own.name().subList(0, root.required()));
     List<Need> served = new ArrayList<>(List.of(root));
     for (Need other :

@@ -105,7 +105,7 @@ public final class Designer {
                     !query.isOnEntity()
                         && Planner.plan(query.select(), scope) instanceof Plan.Unserved)
             .toList();
-    Multimaps.index(unserved, query -> model.familyOf(query.from()))
+    Multimaps.index(unserved, query -> model.schema().familyOf(query.from()))
         .asMap()
         .forEach(
             (family, queries) ->

@@ -2,16 +2,15 @@ package dev.colonnade.modeler.design;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
 import dev.colonnade.modeler.model.Buckets;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Settles, for one kind of record, the family that holds it and the views of that family. */
@@ -53,23 +51,12 @@ final class Layouts {
       Cover.Choice base = baseAmong(choices);
       choices.remove(base);
       FamilySchema layout = bounded(base, null).over(flat);
-      TupleFormat format =
-          new TupleFormat(
-              Lists.transform(layout.format().fields(), field -> flat.field(field.name())),
-              false,
-              0);
-      family =
-          new FamilySchema(
-              nameFor(base.shape()),
-              layout.key(),
-              layout.bucket(),
-              layout.columnName(),
-              0,
-              format,
-              0);
+      List<Field> withDefaults =
+          Lists.transform(layout.format().fields(), field -> flat.field(field.name()));
+      family = layout.named(nameFor(base.shape())).withFormat(TupleFormat.of(withDefaults));
       additions.add(new Addition(family, family, base.needs(), estimateOf(family)));
     }
-    List<Name> identity = Lists.transform(family.identity(), KeyField::name);
+    List<Name> identity = family.identityNames();
     for (Cover.Choice choice : choices) {
       Shape shape = choice.shape().thenFields(identity);
       Set<Name> read =
@@ -141,22 +128,13 @@ final class Layouts {
   }
 
   private QualifiedName nameFor(Shape shape) {
-    List<Name> own = Lists.transform(flat.key(), KeyField::name);
+    List<Name> own = flat.keyNames();
     List<Name> telling = shape.key().stream().filter(field -> !own.contains(field)).toList();
     List<Name> by =
         telling.isEmpty() && !shape.name().isEmpty()
             ? List.of(shape.name().get(0).field())
             : telling;
-    String stem =
-        Ascii.truncate(
-            flat.name().name() + "_by_" + (by.isEmpty() ? "key" : Joiner.on('_').join(by)),
-            200,
-            "");
-    return IntStream.iterate(1, n -> n + 1)
-        .mapToObj(
-            n -> new QualifiedName(flat.name().keyspace(), Name.of(n == 1 ? stem : stem + "_" + n)))
-        .filter(claimName)
-        .findFirst()
-        .orElseThrow();
+    String stem = flat.name().name() + "_by_" + (by.isEmpty() ? "key" : Joiner.on('_').join(by));
+    return QualifiedName.firstFree(flat.name().keyspace(), stem, claimName);
   }
 }

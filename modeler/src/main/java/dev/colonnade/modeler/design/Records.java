@@ -15,7 +15,6 @@ import dev.colonnade.modeler.model.Join;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
@@ -65,7 +64,7 @@ record Records(
             .skip(entity.shape().key().size())
             .filter(each -> used.contains(each.field().name()))
             .toList();
-    TupleFormat format = new TupleFormat(Lists.transform(values, Join.Attribute::field), false, 0);
+    TupleFormat format = TupleFormat.of(Lists.transform(values, Join.Attribute::field));
     FamilySchema flat =
         new FamilySchema(entity.name(), List.of(), null, entity.shape().key(), 0, format, 0);
     List<Need> needs =
@@ -96,63 +95,49 @@ record Records(
         field -> new Identifier(join.resolve(field).field().name(), field.place());
     List<Select.Selector> selectors = new ArrayList<>();
     for (Select.Selector each : select.selectors()) {
-      Identifier field = each.field() == null ? null : flat.apply(each.field());
+      Identifier written = each.field();
       if (each.output() == Select.Output.EVERY_FIELD) {
-        entity
-            .shape()
-            .fieldNames()
-            .forEach(
-                name ->
-                    selectors.add(
-                        new Select.Selector(
-                            Select.Output.FIELD,
-                            new Identifier(name, each.place()),
-                            null,
-                            null,
-                            each.place())));
+        selectors.add(each);
       } else {
-        boolean keepsHeading =
-            each.alias() == null
-                && each.output() == Select.Output.FIELD
-                && !requireNonNull(field).name().equals(requireNonNull(each.field()).name())
-                && select.selectors().stream()
-                        .filter(
-                            other ->
-                                other.field() != null
-                                    && other
-                                        .field()
-                                        .name()
-                                        .equals(requireNonNull(each.field()).name()))
-                        .count()
-                    == 1
-                && select.orderBy().stream()
-                    .noneMatch(
-                        ordering ->
-                            ordering.field().name().equals(requireNonNull(each.field()).name()));
+        Identifier field = written == null ? null : flat.apply(written);
+        Identifier alias =
+            written != null && needsAlias(each, flat.apply(written), select)
+                ? new Identifier(written.name(), each.place())
+                : each.alias();
         selectors.add(
-            new Select.Selector(
-                each.output(),
-                field,
-                each.constant(),
-                keepsHeading
-                    ? new Identifier(requireNonNull(each.field()).name(), each.place())
-                    : each.alias(),
-                each.place()));
+            new Select.Selector(each.output(), field, each.constant(), alias, each.place()));
       }
     }
     return new Select(
-        selectors,
-        select.from(),
-        select.where().stream()
-            .map(each -> new Condition(flat.apply(each.field()), each.operator(), each.values()))
-            .toList(),
-        select.groupBy().stream().map(flat).toList(),
-        select.orderBy().stream()
-            .map(each -> new Select.Ordering(flat.apply(each.field()), each.direction()))
-            .toList(),
-        select.perRowLimit(),
-        select.limit(),
-        select.place());
+            selectors,
+            select.from(),
+            select.where().stream()
+                .map(
+                    each -> new Condition(flat.apply(each.field()), each.operator(), each.values()))
+                .toList(),
+            select.groupBy().stream().map(flat).toList(),
+            select.orderBy().stream()
+                .map(each -> new Select.Ordering(flat.apply(each.field()), each.direction()))
+                .toList(),
+            select.perRowLimit(),
+            select.limit(),
+            select.place())
+        .withStarAs(entity.shape().fieldNames());
+  }
+
+  /**
+   * A field whose flat name is another keeps its heading, unless that could mean something else.
+   */
+  private static boolean needsAlias(Select.Selector selector, Identifier flat, Select select) {
+    Name heading = requireNonNull(selector.field()).name();
+    Stream<Identifier> rivals =
+        Stream.concat(
+            select.selectors().stream().flatMap(each -> Stream.ofNullable(each.field())),
+            select.orderBy().stream().map(Select.Ordering::field));
+    return selector.alias() == null
+        && selector.output() == Select.Output.FIELD
+        && !flat.name().equals(heading)
+        && rivals.filter(each -> each.name().equals(heading)).count() == 1;
   }
 
   /** What is not said of a field here is taken from the entities that it also belongs to. */
@@ -162,22 +147,19 @@ record Records(
     Map<Name, Double> bytes = new HashMap<>(own.bytes());
     for (Join.Attribute attribute : join.attributes()) {
       Name name = attribute.field().name();
-      for (Map.Entry<Entity, Name> role : join.rolesOf(attribute)) {
-        Facts theirs = model.factsOfEntity(role.getKey().name());
+      for (Join.Role role : join.rolesOf(attribute)) {
+        Facts theirs = model.factsOfEntity(role.entity().name());
         boolean isTheirKey =
-            !role.getKey().equals(entity)
-                && Lists.transform(role.getKey().shape().key(), KeyField::name)
-                    .equals(List.of(role.getValue()));
+            !role.entity().equals(entity)
+                && role.entity().shape().keyNames().equals(List.of(role.field()));
         Optional.ofNullable(
-                theirs
-                    .distinct()
-                    .getOrDefault(role.getValue(), isTheirKey ? theirs.records() : null))
+                theirs.distinct().getOrDefault(role.field(), isTheirKey ? theirs.records() : null))
             .ifPresent(count -> distinct.putIfAbsent(name, count));
-        Optional.ofNullable(theirs.bytes().get(role.getValue()))
+        Optional.ofNullable(theirs.bytes().get(role.field()))
             .ifPresent(size -> bytes.putIfAbsent(name, size));
       }
     }
-    List<Name> key = List.copyOf(Lists.transform(entity.shape().key(), KeyField::name));
+    List<Name> key = entity.shape().keyNames();
     return new Facts(
         own.records(),
         distinct,
@@ -187,7 +169,7 @@ record Records(
   }
 
   List<Name> identity() {
-    return Lists.transform(schema.identity(), KeyField::name);
+    return schema.identityNames();
   }
 
   boolean hasNullsIn(Shape shape) {

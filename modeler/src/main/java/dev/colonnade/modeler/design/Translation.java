@@ -1,7 +1,5 @@
 package dev.colonnade.modeler.design;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
@@ -12,7 +10,6 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.schema.Definition;
-import dev.colonnade.schema.Schema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +49,7 @@ final class Translation {
     }
     List<Definition> definitions = after.schema().definitions();
     return definitions.size() > before.schema().definitions().size()
-        ? Printer.print(
-                Iterables.getLast(definitions), requireNonNullElse(after.selected(), Schema.MAIN))
-            + "\n\n"
+        ? Printer.print(Iterables.getLast(definitions), after.keyspace()) + "\n\n"
         : "";
   }
 }

@@ -15,7 +15,6 @@ import dev.colonnade.records.Draft;
 import dev.colonnade.records.Layout;
 import dev.colonnade.records.RecordCursor;
 import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.Selection;
 import dev.colonnade.records.SortedDrafts;
 import dev.colonnade.records.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
@@ -100,8 +99,7 @@ public final class Measurements {
       for (FamilySchema family : model.schema().all(FamilySchema.class)) {
         if (catalog.schema().find(family.name()).orElse(null) instanceof FamilySchema stored) {
           Layout layout = Layout.detached(family);
-          RecordCursor records =
-              reader.select(catalog.layout(stored.name()), Selection.ALL, Long.MAX_VALUE);
+          RecordCursor records = reader.scan(catalog.layout(stored.name()));
           if (stored.equals(family)) {
             RowMeter meter = new RowMeter(layout);
             all.putAll(measureViews(model, family, records, meter));

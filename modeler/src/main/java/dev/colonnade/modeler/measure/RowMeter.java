@@ -3,7 +3,6 @@ package dev.colonnade.modeler.measure;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
-import dev.colonnade.comparators.Comparators;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.records.Layout;
 import dev.colonnade.records.StoredRecord;
@@ -50,8 +49,7 @@ final class RowMeter {
     this.layout = layout;
     for (int field = layout.keySize(); field < layout.identitySize(); field++) {
       FieldType type = layout.fields().get(field).type();
-      if (type.sortsAs(Comparators.UTF8)
-          || type.sortsAs(Comparators.ASCII)
+      if (type.isPlainText()
           || type.collation().filter(name -> !name.contains("-kn")).isPresent()) {
         numeric.put(field, new HashSet<>());
       }

@@ -47,15 +47,6 @@ public final class Buckets {
   /** Returns the size that the rows of a layout would have with this bucket. */
   public static RowEstimate estimateWith(
       Bucket bucket, FamilySchema layout, FamilySchema family, Facts facts) {
-    FamilySchema bucketed =
-        new FamilySchema(
-            layout.name(),
-            layout.key(),
-            bucket,
-            layout.columnName(),
-            layout.superDepth(),
-            layout.format(),
-            layout.ttl());
-    return RowEstimate.of(bucketed, family, facts, Set.of());
+    return RowEstimate.of(layout.withBucket(bucket), family, facts, Set.of());
   }
 }

@@ -2,7 +2,6 @@ package dev.colonnade.modeler.model;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -71,6 +70,9 @@ public final class Join {
     }
   }
 
+  /** A field of an entity. */
+  public record Role(Entity entity, Name field) {}
+
   /** An entity as it is reached through the attributes {@code via}. */
   private static final class Occurrence {
     final Entity entity;
@@ -91,6 +93,10 @@ public final class Join {
             i < via.size() ? via.get(i) : new Attribute(this, declared.get(i)));
       }
     }
+
+    Name alias() {
+      return aliases.iterator().next();
+    }
   }
 
   private final Map<QualifiedName, Entity> entities;
@@ -107,10 +113,9 @@ public final class Join {
         HashMultiset.create(Lists.transform(attributes(), Attribute::declaredName));
     Set<Name> taken = new HashSet<>(uses);
     for (Attribute attribute : attributes()) {
-      String longer = attribute.owner.aliases.iterator().next() + "_" + attribute.declaredName();
-      for (int n = 1; attribute.owner != root && uses.count(attribute.name) > 1; n++) {
-        Name candidate = Name.of(Ascii.truncate(longer, 240, "") + (n == 1 ? "" : "_" + n));
-        attribute.name = taken.add(candidate) ? candidate : attribute.name;
+      if (attribute.owner != root && uses.count(attribute.name) > 1) {
+        attribute.name =
+            Name.firstFree(attribute.owner.alias() + "_" + attribute.declaredName(), taken::add);
       }
     }
   }
@@ -182,12 +187,12 @@ public final class Join {
   }
 
   /** Returns the fields, of any of the entities, that are this attribute. */
-  public List<Map.Entry<Entity, Name>> rolesOf(Attribute attribute) {
+  public List<Role> rolesOf(Attribute attribute) {
     return occurrences.values().stream()
         .flatMap(
             each ->
                 Maps.filterValues(each.fields, attribute::equals).keySet().stream()
-                    .map(field -> Map.entry(each.entity, field)))
+                    .map(field -> new Role(each.entity, field)))
         .toList();
   }
 
@@ -221,9 +226,7 @@ public final class Join {
                 "write one of: "
                     + Wording.list(
                         Lists.transform(
-                            found,
-                            each ->
-                                each.owner.aliases.iterator().next() + "." + each.declaredName())));
+                            found, each -> each.owner.alias() + "." + each.declaredName())));
       } else if (found.size() == 1) {
         return found.get(0);
       }

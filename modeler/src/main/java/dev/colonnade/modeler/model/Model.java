@@ -18,11 +18,8 @@ import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
-import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -132,9 +129,7 @@ public final class Model {
   }
 
   private static Name keyspaceOf(Reference name, Scope scope) {
-    return name.keyspace() != null
-        ? name.keyspace()
-        : requireNonNullElse(scope.selected(), Schema.MAIN);
+    return name.keyspace() != null ? name.keyspace() : scope.keyspace();
   }
 
   private static Entity.Link linkOf(SchemaStatement.Link link, Scope scope) {
@@ -152,7 +147,7 @@ public final class Model {
                                 written.name().toString(),
                                 Lists.transform(
                                     scope.entities().definitions(), each -> each.name().name()))));
-    List<Name> key = Lists.transform(target.key(), KeyField::name);
+    List<Name> key = target.keyNames();
     if (!link.fields().isEmpty() && link.fields().size() != key.size()) {
       throw written
           .place()
@@ -194,18 +189,11 @@ public final class Model {
     boolean onEntity = scope.namesEntity(written);
     QualifiedName from =
         onEntity ? scope.findEntity(written).orElseThrow().name() : scope.layoutOf(written).name();
-    Select qualified =
-        select.withFrom(new Reference(from.keyspace(), from.name(), written.place()));
+    Select qualified = select.withFrom(Reference.to(from, written.place()));
     if (onEntity) {
       select.fields().forEach(joinOf(from)::resolve);
     }
-    queries.add(
-        new Query(
-            statement,
-            qualified,
-            from,
-            onEntity,
-            requireNonNullElse(scope.selected(), Schema.MAIN)));
+    queries.add(new Query(statement, qualified, from, onEntity, scope.keyspace()));
   }
 
   private void expect(SchemaStatement.Expect expect, Scope scope) {
@@ -217,7 +205,7 @@ public final class Model {
           factsOfEntity(name).and(expect, field -> joinOf(name).resolve(field).field().name()));
     } else {
       FamilySchema named = scope.layoutOf(subject);
-      FamilySchema family = familyOf(named.name());
+      FamilySchema family = schema.familyOf(named.name());
       familyFacts.put(
           family.name(),
           factsOf(family.name())
@@ -233,20 +221,6 @@ public final class Model {
   /** Returns what a store would hold. */
   public Schema schema() {
     return schema;
-  }
-
-  /** Returns the layouts of the families and views. */
-  public List<FamilySchema> layouts() {
-    return schema.definitions().stream()
-        .filter(each -> !(each instanceof NamedQuery))
-        .map(each -> schema.layoutOf(each.name()))
-        .toList();
-  }
-
-  /** Returns a family, or the family of a view. */
-  public FamilySchema familyOf(QualifiedName name) {
-    return schema.layoutOf(
-        schema.find(name).orElse(null) instanceof ViewSchema view ? view.family() : name);
   }
 
   /** Returns the entities. */
@@ -266,7 +240,7 @@ public final class Model {
 
   /** Returns what is expected of a family; a view has the records of its family. */
   public Facts factsOf(QualifiedName familyOrView) {
-    return familyFacts.getOrDefault(familyOf(familyOrView).name(), Facts.NONE);
+    return familyFacts.getOrDefault(schema.familyOf(familyOrView).name(), Facts.NONE);
   }
 
   /** Returns what is expected of an entity, by the names that its {@link Join} gives. */

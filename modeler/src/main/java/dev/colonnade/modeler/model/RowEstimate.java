@@ -105,8 +105,7 @@ public record RowEstimate(double records, double cells, double bytes, double rec
 
   /** Returns how many values its identity can have by then, if EXPECT says; else NaN. */
   public static double totalKeys(FamilySchema family, Facts facts) {
-    return total(
-        product(family.identity().stream().map(KeyField::name), family, facts), family, facts);
+    return total(product(family.identityNames().stream(), family, facts), family, facts);
   }
 
   private static double total(Growth growth, FamilySchema family, Facts facts) {
@@ -149,13 +148,13 @@ public record RowEstimate(double records, double cells, double bytes, double rec
   /** The records over the rows; or what the identifying fields outside the row key multiply to. */
   private static Growth recordsPerRow(
       FamilySchema layout, FamilySchema family, Facts facts, double window) {
-    List<Name> key = Lists.transform(layout.key(), KeyField::name);
+    List<Name> key = layout.keyNames();
     if (layout.columnName().isEmpty()
         || facts.unique().stream().anyMatch(key::containsAll)
-        || key.containsAll(Lists.transform(family.identity(), KeyField::name))) {
+        || key.containsAll(family.identityNames())) {
       return Growth.ONE;
     }
-    List<Name> identity = Lists.transform(family.identity(), KeyField::name);
+    List<Name> identity = family.identityNames();
     List<Name> identifying =
         facts.unique().stream().filter(identity::containsAll).findFirst().orElse(identity);
     Growth combinations =

@@ -40,7 +40,7 @@ class RandomDesignTest {
               (query, layout) -> {
                 RandomModel.Ask ask =
                     model.asks.get(Integer.parseInt(query.label().replaceAll("\\D", "")));
-                load(session, review.model().familyOf(layout), ask.from().joined());
+                load(session, review.model().schema().familyOf(layout), ask.from().joined());
               });
       for (RandomModel.Ask ask : model.asks) {
         for (int i = 0; i < 3; i++) {

@@ -36,7 +36,7 @@ final class CellParser {
   @Nullable Object parse(String cell, boolean quoted, Field field) {
     FieldType type = field.type();
     Kind kind = type.kind();
-    boolean takesText = kind == Kind.TEXT || kind == Kind.SCALAR || kind == Kind.ANY;
+    boolean takesText = kind.takesText();
     String text = quoted && takesText ? cell : CharMatcher.whitespace().trimFrom(cell);
     if (!(quoted && takesText) && (text.isEmpty() || isNullText(text))) {
       return null;

@@ -13,7 +13,6 @@ import dev.colonnade.records.Database;
 import dev.colonnade.records.Layout;
 import dev.colonnade.records.RecordCursor;
 import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.Selection;
 import dev.colonnade.records.StoredRecord;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
@@ -45,7 +44,7 @@ record Exporter(Database database, Layout layout, CopyOptions options) {
   /** Returns the number of records. {@code out} is flushed, and stays open. */
   long writeTo(OutputStream out) throws IOException {
     try (RecordReader reader = database.read()) {
-      RecordCursor records = reader.select(layout, Selection.ALL, Long.MAX_VALUE);
+      RecordCursor records = reader.scan(layout);
       return options.format == FileFormat.MSGPACK
           ? writeMessagePack(records, new BufferedOutputStream(out, 1 << 16))
           : writeText(records, out);

@@ -114,9 +114,7 @@ final class JsonLinesImporter extends Importer {
   }
 
   private @Nullable Object valueFor(Field field, @Nullable Object value) {
-    Kind kind = field.type().kind();
-    boolean isText = kind == Kind.TEXT || kind == Kind.SCALAR || kind == Kind.ANY;
-    return value instanceof String text && !isText
+    return value instanceof String text && !field.type().kind().takesText()
         ? parser.parse(text, /* quoted= */ true, field)
         : value;
   }

@@ -52,7 +52,7 @@ final class MessagePackImporter extends Importer {
       if (value instanceof String text && Exporter.mayOutgrowTuples(field.type())) {
         identity.add(field.type().parse(text));
       } else {
-        TupleFormat alone = new TupleFormat(List.of(field), false, 0);
+        TupleFormat alone = TupleFormat.of(List.of(field));
         identity.add(alone.conform(Tuple.fromBytes(Tuple.of(value).toBytes())).get(0));
       }
     }

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** What a SELECT asks of whatever serves it, checked against the family that it names. */
 record Demand(Select select, FamilySchema family, Where where, Set<Name> fields) {
@@ -120,11 +119,6 @@ record Demand(Select select, FamilySchema family, Where where, Set<Name> fields)
   /** Returns whether it asks for the place of one record among others. */
   boolean ranksOne() {
     return ranks() && !select.orderBy().isEmpty() && where.identifiesOne(family);
-  }
-
-  boolean takesTies() {
-    return Stream.of(select.limit(), select.perRowLimit())
-        .anyMatch(limit -> limit != null && limit.withTies());
   }
 
   /** Returns whether a view lacks only records that are not wanted: those with nulls in its key. */

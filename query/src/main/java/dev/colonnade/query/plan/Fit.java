@@ -129,7 +129,8 @@ final class Fit {
       return "it lacks the records with nulls";
     }
     boolean perRow = demand.select().perRowLimit() != null;
-    boolean rowsMatter = perRow || demand.ranks() || demand.takesTies() || namesReversed != null;
+    boolean rowsMatter =
+        perRow || demand.ranks() || demand.select().takesTies() || namesReversed != null;
     boolean whollyOrdered = rowsReversed != null && !perRow;
     boolean namesItsRows = demand.where().listedPrefix(layout) >= keySize && bucketsRunOn();
     boolean listsSeveral = free.stream().anyMatch(i -> i < keySize);
@@ -148,8 +149,7 @@ final class Fit {
 
   static boolean hasRowsOf(FamilySchema layout, FamilySchema family) {
     return Objects.equals(layout.bucket(), family.bucket())
-        && Set.copyOf(Lists.transform(layout.key(), KeyField::name))
-            .equals(Set.copyOf(Lists.transform(family.key(), KeyField::name)));
+        && Set.copyOf(layout.keyNames()).equals(Set.copyOf(family.keyNames()));
   }
 
   /** Returns whether walking the buckets of a row gives its columns in the order of their names. */

@@ -1,12 +1,9 @@
 package dev.colonnade.query.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.schema.NamedQuery;
-import dev.colonnade.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +21,7 @@ public final class NamedQueries {
     List<String> warnings = new ArrayList<>();
     for (NamedQuery query : queries) {
       if (Planner.plan(Ddl.parseQuery(query), scope) instanceof Plan.Unserved unserved) {
-        String advice = unserved.advice(requireNonNullElse(scope.selected(), Schema.MAIN));
+        String advice = unserved.advice(scope.keyspace());
         warnings.add(
             "warning: query '"
                 + query.name().name()

@@ -26,10 +26,7 @@ public final class Planner {
   public static Plan plan(Select select, Scope scope) {
     Schema schema = scope.schema();
     FamilySchema named = scope.layoutOf(select.from());
-    FamilySchema source =
-        scope.resolve(select.from()) instanceof ViewSchema view
-            ? schema.layoutOf(view.family())
-            : named;
+    FamilySchema source = schema.familyOf(named.name());
     Demand demand = Demand.of(select, named);
     List<FamilySchema> layouts = new ArrayList<>(List.of(named));
     schema.viewsOf(named.name()).forEach(view -> layouts.add(view.layoutOver(named)));
@@ -38,12 +35,14 @@ public final class Planner {
       return plan;
     }
     ViewSchema view = viewFor(select, source, schema).orElse(null);
-    boolean serves = view != null;
+
     return new Plan.Unserved(
         "'"
             + named.name().name()
             + "' does not serve this SELECT: "
-            + (serves ? unserved.reason() : demand.obstacleToViews().orElse(unserved.reason())),
+            + (view != null
+                ? unserved.reason()
+                : demand.obstacleToViews().orElse(unserved.reason())),
         view);
   }
 
@@ -97,7 +96,7 @@ public final class Planner {
     Plan.Read lookup = new Plan.Read(holder, demand.where(), false, false, 0, 0, 0);
     // Among several rankings, the one of the record's own row is meant; or else the narrowest.
     return layouts.stream()
-        .filter(layout -> demand.isWhollyIn(layout))
+        .filter(demand::isWhollyIn)
         .flatMap(layout -> Stream.ofNullable(rankingIn(layout, demand)))
         .min(
             Comparator.comparing((Plan.Read read) -> !Fit.hasRowsOf(read.layout(), holder))

@@ -1,12 +1,10 @@
 package dev.colonnade.query.plan;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
@@ -39,8 +37,7 @@ final class ViewAdvice {
           .select()
           .orderBy()
           .forEach(each -> directions.put(each.field().name(), each.direction()));
-      source.key().stream()
-          .map(KeyField::name)
+      source.keyNames().stream()
           .filter(field -> !directions.containsKey(field) && !source.columnName().isEmpty())
           .forEach(key::add);
     } else {
@@ -52,14 +49,14 @@ final class ViewAdvice {
     if (demand.select().perRowLimit() != null
         && key.stream().allMatch(where::fixes)
         && where.ranges().isEmpty()) {
-      source.key().forEach(field -> key.add(field.name()));
+      key.addAll(source.keyNames());
     }
     Set<Name> name = new LinkedHashSet<>();
     ordered.stream().filter(where::lists).forEach(name::add);
     name.addAll(where.ranges());
     name.addAll(directions.keySet());
     name.addAll(demand.groupBy());
-    source.identity().forEach(field -> name.add(field.name()));
+    name.addAll(source.identityNames());
     name.removeAll(key);
     if (!Stream.concat(key.stream(), name.stream())
         .allMatch(field -> source.field(field).type().isOrdered())) {
@@ -73,7 +70,8 @@ final class ViewAdvice {
         freeName(
             source,
             Iterables.concat(
-                Sets.filter(key, field -> !isKeyOf(source, field)), Iterables.limit(name, 1)),
+                Sets.filter(key, field -> !source.keyNames().contains(field)),
+                Iterables.limit(name, 1)),
             schema),
         source.name(),
         key.stream().map(part).toList(),
@@ -83,20 +81,11 @@ final class ViewAdvice {
         null);
   }
 
-  private static boolean isKeyOf(FamilySchema family, Name field) {
-    return family.key().stream().anyMatch(each -> each.name().equals(field));
-  }
-
   private static QualifiedName freeName(FamilySchema source, Iterable<Name> by, Schema schema) {
-    String stem =
-        Ascii.truncate(
-            source.name().name() + "_by_" + Iterables.getFirst(by, Name.of("key")), 240, "");
-    for (int n = 1; ; n++) {
-      QualifiedName name =
-          new QualifiedName(source.name().keyspace(), Name.of(n == 1 ? stem : stem + "_" + n));
-      if (schema.find(name).isEmpty()) {
-        return name;
-      }
-    }
+    QualifiedName family = source.name();
+    return QualifiedName.firstFree(
+        family.keyspace(),
+        family.name() + "_by_" + Iterables.getFirst(by, Name.of("key")),
+        name -> schema.find(name).isEmpty());
   }
 }

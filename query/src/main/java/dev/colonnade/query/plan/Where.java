@@ -2,8 +2,6 @@ package dev.colonnade.query.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
-import dev.colonnade.comparators.Comparators;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Condition;
@@ -59,9 +57,7 @@ public final class Where {
       throw place.error(
           "WHERE cannot test " + operator + ", because that is not a slice",
           "use =, IN, <, <=, >, >=, BETWEEN or LIKE");
-    } else if (operator == Condition.Operator.LIKE
-        && !type.sortsAs(Comparators.UTF8)
-        && !type.sortsAs(Comparators.ASCII)) {
+    } else if (operator == Condition.Operator.LIKE && !type.isPlainText()) {
       throw place.error(
           "LIKE needs text with no collation, and '" + field.name() + "' is " + type,
           "use a range");
@@ -129,7 +125,7 @@ public final class Where {
 
   /** Returns why this is no slice of {@code layout}, or null if it is one. */
   public @Nullable String obstacleIn(FamilySchema layout) {
-    List<Name> order = Lists.transform(layout.identity(), KeyField::name);
+    List<Name> order = layout.identityNames();
     int listed = listedPrefix(layout);
     for (Name field : fields()) {
       int position = order.indexOf(field);
