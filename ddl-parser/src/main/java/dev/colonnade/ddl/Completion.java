@@ -29,9 +29,9 @@ public record Completion(int start, List<String> words, boolean isPath) {
       start = Iterables.getLast(before).start();
       before = before.subList(0, before.size() - 1);
     }
-    Expectations expectations = new Expectations();
+    GrammarWalk walk = new GrammarWalk();
     for (Lexeme lexeme : before) {
-      if (lexeme.kind() != Lexeme.Kind.COMMENT && !expectations.advance(lexeme.type())) {
+      if (lexeme.kind() != Lexeme.Kind.COMMENT && !walk.advance(lexeme.type())) {
         return new Completion(start, List.of(), false);
       }
     }
@@ -40,8 +40,8 @@ public record Completion(int start, List<String> words, boolean isPath) {
     NameChoices names = new NameChoices(scope, statement, typed.contains("."));
     List<String> words =
         Stream.concat(
-                expectations.next().stream().filter(each -> Ascii.isUpperCase(each.charAt(0))),
-                expectations.rulesOfNextName().stream().flatMap(names::within))
+                walk.next().stream().filter(each -> Ascii.isUpperCase(each.charAt(0))),
+                walk.rulesOfNextName().stream().flatMap(names::within))
             .filter(word -> word.regionMatches(true, 0, typed, 0, typed.length()))
             .distinct()
             .toList();

@@ -98,15 +98,15 @@ final class SyntaxErrors {
 
   /** Returns the error of a statement that does not parse. Its last token is the end. */
   static ScriptException ofStatement(Source source, List<Token> tokens) {
-    Expectations expectations = new Expectations();
+    GrammarWalk walk = new GrammarWalk();
     int at = 0;
     while (at < tokens.size() - 1
-        && !(isName(tokens.get(at)) && isUnquotedText(tokens, at, expectations.next()))
-        && expectations.advance(tokens.get(at).getType())) {
+        && !(isName(tokens.get(at)) && isUnquotedText(tokens, at, walk.next()))
+        && walk.advance(tokens.get(at).getType())) {
       at++;
     }
     Token found = tokens.get(at);
-    Set<String> expected = expectations.next();
+    Set<String> expected = walk.next();
     if (found.getType() == Token.EOF) {
       int end = tokens.get(at - 1).getStopIndex() + 1;
       return new Place(source, end, end)
@@ -135,7 +135,7 @@ final class SyntaxErrors {
       return "did you mean " + near.get() + "?";
     } else if (at == 0) {
       return "a statement starts with " + choice(keywords);
-    } else if (expected.contains(Expectations.END) && FORMS.containsKey(word)) {
+    } else if (expected.contains(GrammarWalk.END) && FORMS.containsKey(word)) {
       return "end the statement before it with ';'";
     } else if (expected.contains("a name") && Printer.isReserved(word)) {
       return "a name is missing here; to use " + word + " as a name, put it in double quotes";

@@ -71,7 +71,7 @@ final class TreeBuilder {
     } else if (node.createEntity() != null) {
       return new Declaration(terms).entity(node.createEntity());
     } else if (node.expect() != null) {
-      return Expectation.read(node.expect(), terms);
+      return ExpectReader.read(node.expect(), terms);
     } else if (node.drop() != null) {
       return drop(node.drop());
     } else if (node.insert() != null) {

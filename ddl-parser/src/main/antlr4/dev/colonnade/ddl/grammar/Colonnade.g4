@@ -1,7 +1,7 @@
 // Colonnade's language. docs/language.md says what it means.
 //
 // A script is cut at its semicolons before it comes here, so that an error in one statement does
-// not hide those in the next. No rule is left-recursive: Expectations walks this grammar itself.
+// not hide those in the next. No rule is left-recursive: GrammarWalk walks this grammar itself.
 grammar Colonnade;
 
 options { caseInsensitive = true; }

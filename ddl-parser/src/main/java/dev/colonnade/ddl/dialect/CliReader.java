@@ -12,18 +12,18 @@ import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Set;
 
-/** Reads a cassandra-cli script into a catalog. */
+/** Reads a cassandra-cli script into a schema. */
 final class CliReader {
   private static final Set<String> VERBS =
       ImmutableSet.of("create", "update", "drop", "use", "set", "get", "list", "assume");
 
   private final Tokens tokens;
-  private final Catalog catalog;
+  private final ForeignSchema schema;
   private final Approximations approximations;
 
-  CliReader(Source source, Catalog catalog, Approximations approximations) {
+  CliReader(Source source, ForeignSchema schema, Approximations approximations) {
     this.tokens = new Tokens(source, Dialect.CLI);
-    this.catalog = catalog;
+    this.schema = schema;
     this.approximations = approximations;
   }
 
@@ -37,7 +37,7 @@ final class CliReader {
       case "create", "update", "drop" -> definition(verb);
       case "use" -> {
         tokens.next();
-        catalog.use(tokens.name());
+        schema.use(tokens.name());
         if (tokens.atName() && tokens.peek(1).startsWith("'")) {
           tokens.skipUntil(); // A user and a password.
         }
@@ -73,10 +73,10 @@ final class CliReader {
 
   private void keyspace(String verb, Identifier name) {
     if (verb.equals("drop")) {
-      catalog.dropKeyspace(name);
+      schema.dropKeyspace(name);
       return;
     } else if (verb.equals("create")) {
-      catalog.createKeyspace(name);
+      schema.createKeyspace(name);
     }
     if (tokens.accept("WITH") || tokens.accept("AND")) {
       tokens.skipUntil();
@@ -85,23 +85,23 @@ final class CliReader {
 
   private void family(String verb, Reference name) {
     if (verb.equals("drop")) {
-      catalog.drop(name);
+      schema.drop(name);
       return;
     }
-    ThriftDraft known =
+    ThriftFamily known =
         verb.equals("update")
-            ? catalog.findFor("UPDATE COLUMN FAMILY", ThriftDraft.class, name)
+            ? schema.findFor("UPDATE COLUMN FAMILY", ThriftFamily.class, name)
             : null;
-    ThriftDraft family = known != null ? known : new ThriftDraft(name);
+    ThriftFamily family = known != null ? known : new ThriftFamily(name);
     while (tokens.accept("WITH") || tokens.accept("AND")) {
       attribute(family);
     }
     if (verb.equals("create")) {
-      catalog.create(family, /* ifNotExists= */ false);
+      schema.create(family, /* ifNotExists= */ false);
     }
   }
 
-  private void attribute(ThriftDraft family) {
+  private void attribute(ThriftFamily family) {
     Identifier name = tokens.name();
     tokens.expect("=");
     Place place = tokens.place();
@@ -121,20 +121,20 @@ final class CliReader {
   }
 
   /** The list replaces any earlier one. Its commas are optional. */
-  private void metadata(ThriftDraft family) {
+  private void metadata(ThriftFamily family) {
     family.metadata.clear();
     tokens.expect("[");
     while (!tokens.accept("]")) {
-      ThriftDraft.Metadata entry = metadataEntry();
+      ThriftFamily.Metadata entry = metadataEntry();
       family.metadata.put(entry.column(), entry);
       tokens.accept(",");
     }
   }
 
-  private ThriftDraft.Metadata metadataEntry() {
+  private ThriftFamily.Metadata metadataEntry() {
     Place start = tokens.place();
     String column = null;
-    ThriftDraft.Typed validator = null;
+    ThriftFamily.Typed validator = null;
     boolean indexed = false;
     tokens.expect("{");
     while (!tokens.accept("}")) {
@@ -155,7 +155,7 @@ final class CliReader {
               "this column needs a column_name and a validation_class",
               "write {column_name: age, validation_class: LongType}");
     }
-    return new ThriftDraft.Metadata(column, validator, indexed);
+    return new ThriftFamily.Metadata(column, validator, indexed);
   }
 
   private void dropIndex() {
@@ -167,23 +167,23 @@ final class CliReader {
       throw place.error("the index has no column", "write drop index on Family.column");
     }
     Reference name = new Reference(null, place.check(() -> Name.of(parts.get(0))), place);
-    ThriftDraft family = catalog.findFor("DROP INDEX", ThriftDraft.class, name);
+    ThriftFamily family = schema.findFor("DROP INDEX", ThriftFamily.class, name);
     if (family != null) {
       family.metadata.computeIfPresent(
           parts.get(1),
           (column, entry) ->
-              new ThriftDraft.Metadata(column, entry.validator(), /* indexed= */ false));
+              new ThriftFamily.Metadata(column, entry.validator(), /* indexed= */ false));
     }
   }
 
-  private ThriftDraft.Typed type() {
+  private ThriftFamily.Typed type() {
     Place place = tokens.place();
     String text = value();
     if (tokens.at("(")) {
       throw place.error(
           "a type with parameters goes in quotes", "write 'CompositeType(LongType, UTF8Type)'");
     }
-    return ThriftDraft.Typed.parse(text, place);
+    return ThriftFamily.Typed.parse(text, place);
   }
 
   private String value() {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Reads a CQL script into a catalog. It descends by hand, because most of CQL need only be passed
+ * Reads a CQL script into a schema. It descends by hand, because most of CQL need only be passed
  * over, and a generated parser takes longer to warm up than a large schema takes to read.
  */
 final class CqlReader {
@@ -45,15 +45,15 @@ final class CqlReader {
           "user");
 
   private final Tokens tokens;
-  private final Catalog catalog;
+  private final ForeignSchema schema;
   private final Approximations approximations;
   private final CqlTableReader tables;
 
-  CqlReader(Source source, Catalog catalog, Approximations approximations) {
+  CqlReader(Source source, ForeignSchema schema, Approximations approximations) {
     this.tokens = new Tokens(source, Dialect.CQL);
-    this.catalog = catalog;
+    this.schema = schema;
     this.approximations = approximations;
-    this.tables = new CqlTableReader(tokens, catalog, approximations);
+    this.tables = new CqlTableReader(tokens, schema, approximations);
   }
 
   void read(Faults faults) {
@@ -67,10 +67,9 @@ final class CqlReader {
       case "create", "alter", "drop" -> definition(verb, start);
       case "use" -> {
         tokens.next();
-        catalog.use(tokens.name());
+        schema.use(tokens.name());
       }
-      case "select" ->
-          new CqlSelectReader(tokens, approximations).read().ifPresent(catalog::select);
+      case "select" -> new CqlSelectReader(tokens, approximations).read().ifPresent(schema::select);
       case "insert", "update", "delete", "truncate", "copy", "begin" -> {
         approximations.addDataStatement(start, verb.equals("begin") ? "batch" : verb);
         skipStatement();
@@ -137,10 +136,10 @@ final class CqlReader {
     condition();
     Identifier name = tokens.name();
     if (verb.equals("drop")) {
-      catalog.dropKeyspace(name);
+      schema.dropKeyspace(name);
       return;
     } else if (verb.equals("create")) {
-      catalog.createKeyspace(name);
+      schema.createKeyspace(name);
     }
     if (tokens.accept("WITH")) {
       tokens.skipUntil();
@@ -154,7 +153,7 @@ final class CqlReader {
     switch (verb) {
       case "create" -> tables.createTable(name, conditional);
       case "alter" -> tables.alterTable(name);
-      default -> catalog.drop(name);
+      default -> schema.drop(name);
     }
   }
 
@@ -165,7 +164,7 @@ final class CqlReader {
     switch (verb) {
       case "create" -> tables.createView(name, conditional);
       case "alter" -> tokens.skipUntil(); // Only tuning options can change.
-      default -> catalog.drop(name);
+      default -> schema.drop(name);
     }
   }
 
@@ -175,12 +174,12 @@ final class CqlReader {
     condition();
     Reference name = tokens.at("ON") ? null : tokens.reference();
     if (verb.equals("drop") && name != null) {
-      catalog.dropIndex(name);
+      schema.dropIndex(name);
       return;
     }
     tokens.expect("ON");
     Reference on = tokens.reference();
-    TableDraft table = catalog.findFor("CREATE INDEX", TableDraft.class, on);
+    ForeignTable table = schema.findFor("CREATE INDEX", ForeignTable.class, on);
     tokens.expect("(");
     List<Identifier> targets = tokens.at(")") ? List.of() : tokens.list(this::indexTarget);
     tokens.expect(")");
@@ -195,7 +194,7 @@ final class CqlReader {
     }
     for (Identifier target : targets) {
       Name index = name != null ? name.name() : Name.abridged(on.name() + "_" + target + "_idx");
-      catalog.createIndex(on, new Identifier(index, start), table.column(target), namesClass);
+      schema.createIndex(on, new Identifier(index, start), table.column(target), namesClass);
     }
   }
 
@@ -217,7 +216,7 @@ final class CqlReader {
     condition();
     Reference name = tokens.reference();
     if (verb.equals("create")) {
-      catalog.userTypes.add(name.name());
+      schema.userTypes.add(name.name());
     }
     tokens.skipUntil();
   }

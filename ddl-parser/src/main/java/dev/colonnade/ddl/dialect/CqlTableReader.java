@@ -19,26 +19,26 @@ final class CqlTableReader {
   private record KeyClause(List<Identifier> partition, List<Identifier> clustering) {}
 
   private final Tokens tokens;
-  private final Catalog catalog;
+  private final ForeignSchema schema;
   private final Approximations approximations;
   private final CqlTypeReader types;
 
-  CqlTableReader(Tokens tokens, Catalog catalog, Approximations approximations) {
+  CqlTableReader(Tokens tokens, ForeignSchema schema, Approximations approximations) {
     this.tokens = tokens;
-    this.catalog = catalog;
+    this.schema = schema;
     this.approximations = approximations;
-    this.types = new CqlTypeReader(tokens, catalog.userTypes);
+    this.types = new CqlTypeReader(tokens, schema.userTypes);
   }
 
   void createTable(Reference name, boolean ifNotExists) {
-    TableDraft table = new TableDraft(name);
+    ForeignTable table = new ForeignTable(name);
     List<KeyClause> keys = new ArrayList<>();
     tokens.expect("(");
     do {
       if (tokens.accept("PRIMARY", "KEY")) {
         keys.add(keyClause());
       } else if (!tokens.at(")") && !tokens.at(",")) {
-        ColumnDraft column = column();
+        ForeignColumn column = column();
         table.add(column);
         if (tokens.accept("PRIMARY", "KEY")) {
           keys.add(new KeyClause(List.of(column.name), List.of()));
@@ -62,11 +62,11 @@ final class CqlTableReader {
     table.ttl = options.ttl().orElse(0);
     table.grace = options.grace();
     table.ifNotExists = ifNotExists;
-    catalog.create(table, ifNotExists);
+    schema.create(table, ifNotExists);
   }
 
-  private ColumnDraft column() {
-    ColumnDraft column = new ColumnDraft(tokens.name(), types.read());
+  private ForeignColumn column() {
+    ForeignColumn column = new ForeignColumn(tokens.name(), types.read());
     column.isStatic = tokens.accept("STATIC");
     column.masked = mask();
     if (tokens.at("NOT", "NULL") || tokens.at("CHECK")) {
@@ -98,18 +98,18 @@ final class CqlTableReader {
     return new KeyClause(partition, clustering);
   }
 
-  private static PrimaryKey resolve(KeyClause clause, CqlOptions options, TableDraft table) {
+  private static PrimaryKey resolve(KeyClause clause, CqlOptions options, ForeignTable table) {
     Set<Name> seen = new HashSet<>();
     for (Identifier part : Iterables.concat(clause.partition(), clause.clustering())) {
       if (!seen.add(part.name())) {
         throw part.place().error("'" + part + "' is in the PRIMARY KEY twice", "keep one");
       }
     }
-    List<ColumnDraft> partition = clause.partition().stream().map(table::column).toList();
-    List<ColumnDraft> clustering = clause.clustering().stream().map(table::column).toList();
-    Set<ColumnDraft> descending = new HashSet<>();
+    List<ForeignColumn> partition = clause.partition().stream().map(table::column).toList();
+    List<ForeignColumn> clustering = clause.clustering().stream().map(table::column).toList();
+    Set<ForeignColumn> descending = new HashSet<>();
     for (Select.Ordering ordering : options.clusteringOrder()) {
-      ColumnDraft column = table.column(ordering.field());
+      ForeignColumn column = table.column(ordering.field());
       if (!clustering.contains(column)) {
         throw ordering
             .field()
@@ -125,7 +125,7 @@ final class CqlTableReader {
   }
 
   void alterTable(Reference name) {
-    TableDraft table = catalog.findFor("ALTER TABLE", TableDraft.class, name);
+    ForeignTable table = schema.findFor("ALTER TABLE", ForeignTable.class, name);
     if (table == null) {
       tokens.skipUntil();
       return;
@@ -157,16 +157,16 @@ final class CqlTableReader {
     }
   }
 
-  private void addColumns(TableDraft table) {
+  private void addColumns(ForeignTable table) {
     boolean ifNotExists = tokens.accept("IF", "NOT", "EXISTS");
-    for (ColumnDraft column : perhapsInParentheses(this::column)) {
+    for (ForeignColumn column : perhapsInParentheses(this::column)) {
       if (!ifNotExists || !table.has(column.name)) {
         table.add(column);
       }
     }
   }
 
-  private void dropColumns(TableDraft table) {
+  private void dropColumns(ForeignTable table) {
     if (tokens.accept("COMPACT", "STORAGE")) {
       return;
     }
@@ -181,7 +181,7 @@ final class CqlTableReader {
     }
   }
 
-  private void renameColumns(TableDraft table) {
+  private void renameColumns(ForeignTable table) {
     boolean ifExists = tokens.accept("IF", "EXISTS");
     do {
       Identifier from = tokens.name();
@@ -193,14 +193,14 @@ final class CqlTableReader {
     } while (tokens.accept("AND"));
   }
 
-  private void alterColumn(TableDraft table) {
+  private void alterColumn(ForeignTable table) {
     boolean ifExists = tokens.accept("IF", "EXISTS");
     Identifier name = tokens.name();
     if (ifExists && !table.has(name)) {
       tokens.skipUntil();
       return;
     }
-    ColumnDraft column = table.column(name);
+    ForeignColumn column = table.column(name);
     if (tokens.accept("TYPE")) {
       column.type = types.read();
     } else if (tokens.accept("DROP", "MASKED")) {
@@ -233,13 +233,13 @@ final class CqlTableReader {
     tokens.expect("PRIMARY", "KEY");
     KeyClause key = keyClause();
     CqlOptions options = CqlOptions.read(tokens, approximations);
-    TableDraft table = catalog.findFor("CREATE MATERIALIZED VIEW", TableDraft.class, from);
+    ForeignTable table = schema.findFor("CREATE MATERIALIZED VIEW", ForeignTable.class, from);
     if (table == null) {
       return;
     }
-    Reference base = catalog.qualify(from);
-    ViewDraft view =
-        new ViewDraft(
+    Reference base = schema.qualify(from);
+    ForeignView view =
+        new ForeignView(
             new Reference(
                 name.keyspace() != null ? name.keyspace() : base.keyspace(),
                 name.name(),
@@ -249,7 +249,7 @@ final class CqlTableReader {
             table,
             resolve(key, options, table),
             selected == null ? null : selected.stream().map(table::column).toList());
-    if (catalog.create(view, ifNotExists)) {
+    if (schema.create(view, ifNotExists)) {
       table.views.add(view);
     }
   }

@@ -67,9 +67,9 @@ final class CqlTypeReader {
     }
     Reference name = tokens.reference();
     return switch (name.keyspace() == null ? word : "") {
-      case "counter" -> MarshalType.counter(word);
-      case "inet" -> MarshalType.inet(word);
-      case "time" -> MarshalType.time(word);
+      case "counter" -> ForeignType.counter(word);
+      case "inet" -> ForeignType.inet(word);
+      case "time" -> ForeignType.time(word);
       case "list", "set", "map", "tuple", "vector", "frozen" ->
           throw tokens.expected("'<'", "give the types in it, as in map<text, int>");
       default ->

@@ -1,7 +1,5 @@
 package dev.colonnade.ddl.dialect;
 
-import com.google.common.base.Ascii;
-import dev.colonnade.comparators.Comparators;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.FieldType;
@@ -14,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param loss what {@code nearest} does not carry, or null if it is exact
  */
 record ForeignType(String written, FieldType nearest, @Nullable String loss) {
+  private static final String COUNTS = "UPDATE adds to it once its record exists";
+
   static ForeignType exact(String name) {
     return new ForeignType(name, FieldType.named(name), null);
   }
@@ -22,8 +22,20 @@ record ForeignType(String written, FieldType nearest, @Nullable String loss) {
     return new ForeignType(written, FieldType.named(nearest), loss);
   }
 
+  static ForeignType counter(String written) {
+    return near(written, "LongType", COUNTS);
+  }
+
+  static ForeignType inet(String written) {
+    return near(written, "AsciiType", "an address is not checked, and sorts as text");
+  }
+
+  static ForeignType time(String written) {
+    return near(written, "LongType", "it counts nanoseconds since midnight");
+  }
+
   boolean isCounter() {
-    return Ascii.toLowerCase(written).contains("counter") && nearest.sortsAs(Comparators.LONG);
+    return COUNTS.equals(loss);
   }
 
   /** Returns what stands for this in a key or a column name, where a type must have an order. */

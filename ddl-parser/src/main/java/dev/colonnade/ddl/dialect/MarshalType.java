@@ -95,9 +95,9 @@ record MarshalType(String written, List<Component> components) {
 
   private static ForeignType simple(String name) {
     return switch (name) {
-      case "CounterColumnType" -> counter(name);
-      case "InetAddressType" -> inet(name);
-      case "TimeType" -> time(name);
+      case "CounterColumnType" -> ForeignType.counter(name);
+      case "InetAddressType" -> ForeignType.inet(name);
+      case "TimeType" -> ForeignType.time(name);
       case "DurationType" -> ForeignType.exact("interval");
       case "DateType" ->
           ForeignType.near(name, "TimestampType", "times before 1970 sort first, not last");
@@ -122,18 +122,6 @@ record MarshalType(String written, List<Component> components) {
   private static ForeignType opaque(String name) {
     return ForeignType.near(
         name, "BytesType", "no comparator or plug-in has its name, so it sorts as its bytes");
-  }
-
-  static ForeignType counter(String written) {
-    return ForeignType.near(written, "LongType", "UPDATE adds to it once its record exists");
-  }
-
-  static ForeignType inet(String written) {
-    return ForeignType.near(written, "AsciiType", "an address is not checked, and sorts as text");
-  }
-
-  static ForeignType time(String written) {
-    return ForeignType.near(written, "LongType", "it counts nanoseconds since midnight");
   }
 
   static ScriptException tooDeep(Place place) {

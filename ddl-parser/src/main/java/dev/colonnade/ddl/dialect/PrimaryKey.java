@@ -7,13 +7,13 @@ import java.util.Set;
 
 /** The PRIMARY KEY and CLUSTERING ORDER of a CQL table or view. */
 record PrimaryKey(
-    List<ColumnDraft> partition, List<ColumnDraft> clustering, Set<ColumnDraft> descending) {
+    List<ForeignColumn> partition, List<ForeignColumn> clustering, Set<ForeignColumn> descending) {
   /** Returns the partition key and then the clustering columns. */
-  List<ColumnDraft> columns() {
-    return ImmutableList.<ColumnDraft>builder().addAll(partition).addAll(clustering).build();
+  List<ForeignColumn> columns() {
+    return ImmutableList.<ForeignColumn>builder().addAll(partition).addAll(clustering).build();
   }
 
-  Direction directionOf(ColumnDraft column) {
+  Direction directionOf(ForeignColumn column) {
     return descending.contains(column) ? Direction.DESC : Direction.ASC;
   }
 }

@@ -80,23 +80,22 @@ public record Reading(
     Map<Source, Dialect> dialects = Maps.toMap(sources, dialectOf::apply);
     Faults faults = new Faults();
     Approximations approximations = new Approximations();
-    Catalog catalog = new Catalog(approximations);
+    ForeignSchema schema = new ForeignSchema(approximations);
     for (Source source : sources) {
       try {
         switch (dialectOf.apply(source)) {
-          case DDL -> Ddl.parse(source).forEach(catalog::addNative);
-          case CQL -> new CqlReader(source, catalog, approximations).read(faults);
-          case CLI -> new CliReader(source, catalog, approximations).read(faults);
-          case XML -> new StorageConfReader(source, catalog, approximations, faults).read();
+          case DDL -> Ddl.parse(source).forEach(schema::addNative);
+          case CQL -> new CqlReader(source, schema, approximations).read(faults);
+          case CLI -> new CliReader(source, schema, approximations).read(faults);
+          case XML -> new StorageConfReader(source, schema, approximations, faults).read();
         }
       } catch (ScriptException e) {
         faults.add(e);
       }
-      catalog.endFile();
+      schema.endFile();
     }
-    List<Statement> statements = catalog.statements(faults);
+    List<Statement> statements = schema.statements(faults);
     faults.throwIfAny();
-    return new Reading(
-        statements, approximations.inOrderOf(sources), dialects, catalog.cqlTables());
+    return new Reading(statements, approximations.inOrderOf(sources), dialects, schema.cqlTables());
   }
 }

@@ -27,15 +27,13 @@ import org.xml.sax.SAXException;
 import org.xml.sax.SAXParseException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/**
- * Reads a storage-conf.xml into a catalog. Names match in any case, and no other file is opened.
- */
+/** Reads a storage-conf.xml into a schema. Names match in any case, and no other file is opened. */
 final class StorageConfReader extends DefaultHandler {
   private static final Pattern PLACEHOLDER =
       Pattern.compile("\\$\\{[^${}]*+}|\\{\\{[^{}]*+}}|%s\\b|@\\w++@");
 
   private final Source source;
-  private final Catalog catalog;
+  private final ForeignSchema schema;
   private final Approximations approximations;
   private final Faults faults;
   private final XmlPlaces places;
@@ -44,9 +42,10 @@ final class StorageConfReader extends DefaultHandler {
   private @Nullable Name keyspace;
   private boolean foundKeyspace;
 
-  StorageConfReader(Source source, Catalog catalog, Approximations approximations, Faults faults) {
+  StorageConfReader(
+      Source source, ForeignSchema schema, Approximations approximations, Faults faults) {
     this.source = source;
-    this.catalog = catalog;
+    this.schema = schema;
     this.approximations = approximations;
     this.faults = faults;
     this.places = new XmlPlaces(source);
@@ -115,11 +114,11 @@ final class StorageConfReader extends DefaultHandler {
     checkFilledIn(attributes, tag);
     if (isKeyspace) {
       Identifier name = nameOf(attributes, tag);
-      catalog.createKeyspace(name);
+      schema.createKeyspace(name);
       keyspace = name.name();
       foundKeyspace = true;
     } else {
-      faults.attempt(tag, () -> catalog.create(family(attributes, tag), /* ifNotExists= */ false));
+      faults.attempt(tag, () -> schema.create(family(attributes, tag), /* ifNotExists= */ false));
     }
   }
 
@@ -154,24 +153,24 @@ final class StorageConfReader extends DefaultHandler {
     throw tag.error("this element has no name", "add Name=\"…\"");
   }
 
-  private ThriftDraft family(Attributes attributes, Place tag) {
+  private ThriftFamily family(Attributes attributes, Place tag) {
     if (keyspace == null) {
       throw tag.error(
           "this column family is in no keyspace", "move it into a <Keyspace Name=\"…\">");
     }
-    ThriftDraft family =
-        new ThriftDraft(new Reference(keyspace, nameOf(attributes, tag).name(), tag));
+    ThriftFamily family =
+        new ThriftFamily(new Reference(keyspace, nameOf(attributes, tag).name(), tag));
     // Row keys were strings until Cassandra 0.7.
-    family.keyValidator = ThriftDraft.Typed.parse("UTF8Type", tag);
+    family.keyValidator = ThriftFamily.Typed.parse("UTF8Type", tag);
     for (int i = 0; i < attributes.getLength(); i++) {
       String value = attributes.getValue(i).strip();
       switch (Ascii.toLowerCase(attributes.getQName(i))) {
         case "name" -> {}
         case "columntype" -> family.setColumnType(value, tag);
-        case "comparewith" -> family.comparator = ThriftDraft.Typed.parse(value, tag);
-        case "comparesubcolumnswith" -> family.subcomparator = ThriftDraft.Typed.parse(value, tag);
+        case "comparewith" -> family.comparator = ThriftFamily.Typed.parse(value, tag);
+        case "comparesubcolumnswith" -> family.subcomparator = ThriftFamily.Typed.parse(value, tag);
         case "columnsort" -> {
-          family.comparator = ThriftDraft.Typed.parse("UTF8Type", tag);
+          family.comparator = ThriftFamily.Typed.parse("UTF8Type", tag);
           if (!Ascii.equalsIgnoreCase(value, "Name")) {
             approximations.add(
                 tag,

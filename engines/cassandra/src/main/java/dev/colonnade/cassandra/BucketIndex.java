@@ -38,8 +38,8 @@ final class BucketIndex {
   }
 
   /** {@code row} is a hash of the row key's order bytes, and {@code bucket} is order bytes. */
-  Keyspace.Definition definition() {
-    return new Keyspace.Definition(name, "row blob, bucket blob, PRIMARY KEY (row, bucket)", "");
+  Keyspace.TableSpec spec() {
+    return new Keyspace.TableSpec(name, "row blob, bucket blob, PRIMARY KEY (row, bucket)", "");
   }
 
   /** Lists a partition, unless this process lately has. It is listed once {@code out} is done. */

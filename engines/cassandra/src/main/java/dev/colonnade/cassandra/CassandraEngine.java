@@ -135,9 +135,7 @@ final class CassandraEngine implements Engine, Sharing {
   public void setTables(Collection<Table> wanted) {
     tables.invalidateAll();
     keyspace.setTables(
-        wanted.stream()
-            .flatMap(table -> tables.getUnchecked(table).definitions().stream())
-            .toList(),
+        wanted.stream().flatMap(table -> tables.getUnchecked(table).specs().stream()).toList(),
         turns.ambient()::check);
   }
 

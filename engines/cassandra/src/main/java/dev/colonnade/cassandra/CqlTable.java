@@ -81,14 +81,14 @@ final class CqlTable {
     return Ascii.truncate(plain, NAME_LENGTH, "") + "_" + table.id();
   }
 
-  List<Keyspace.Definition> definitions() {
+  List<Keyspace.TableSpec> specs() {
     String order = keys.order(/* reversed= */ false);
-    Keyspace.Definition cells =
-        new Keyspace.Definition(
+    Keyspace.TableSpec cells =
+        new Keyspace.TableSpec(
             name,
             keys.declarations(CELL + " blob"),
             order.isEmpty() ? "" : "CLUSTERING ORDER BY (" + order + ") AND ");
-    return buckets == null ? List.of(cells) : List.of(cells, buckets.definition());
+    return buckets == null ? List.of(cells) : List.of(cells, buckets.spec());
   }
 
   KeyColumns keys() {

@@ -37,9 +37,9 @@ final class Keyspace {
    *
    * @param options each followed by AND
    */
-  record Definition(String name, String columns, String options) {}
+  record TableSpec(String name, String columns, String options) {}
 
-  private static final ImmutableList<Definition> BOOKKEEPING =
+  private static final ImmutableList<TableSpec> BOOKKEEPING =
       ImmutableList.of(Lease.TABLE, Presence.TABLE, StoreState.TABLE);
 
   private final Cluster cluster;
@@ -112,12 +112,12 @@ final class Keyspace {
   }
 
   /** Creates those of {@code wanted} that are missing, and drops the store's others. */
-  void setTables(List<Definition> wanted, Runnable guard) {
+  void setTables(List<TableSpec> wanted, Runnable guard) {
     Map<String, Boolean> tables = tables();
     checkNoneIsForeign(wanted, tables);
     Set<String> kept =
         Stream.concat(BOOKKEEPING.stream(), wanted.stream())
-            .map(Definition::name)
+            .map(TableSpec::name)
             .collect(toImmutableSet());
     tables.forEach(
         (table, ours) -> {
@@ -134,8 +134,8 @@ final class Keyspace {
     change("DROP KEYSPACE IF EXISTS " + Cluster.quote(name));
   }
 
-  private void checkNoneIsForeign(List<Definition> wanted, Map<String, Boolean> tables) {
-    for (Definition table : wanted) {
+  private void checkNoneIsForeign(List<TableSpec> wanted, Map<String, Boolean> tables) {
+    for (TableSpec table : wanted) {
       if (!tables.getOrDefault(table.name(), true)) {
         throw new InvalidInputException(
             "the keyspace "
@@ -148,9 +148,9 @@ final class Keyspace {
     }
   }
 
-  private void create(List<Definition> wanted, Map<String, Boolean> tables) {
+  private void create(List<TableSpec> wanted, Map<String, Boolean> tables) {
     Set<String> present = new HashSet<>(tables.keySet());
-    for (Definition table : wanted) {
+    for (TableSpec table : wanted) {
       if (present.add(table.name())) {
         change(
             "CREATE TABLE IF NOT EXISTS "

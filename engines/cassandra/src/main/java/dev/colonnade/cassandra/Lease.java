@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * which lose writes in a table that also gets timestamps from clients. Thread-safe.
  */
 final class Lease {
-  static final Keyspace.Definition TABLE =
-      new Keyspace.Definition(
+  static final Keyspace.TableSpec TABLE =
+      new Keyspace.TableSpec(
           "colonnade_leases",
           "name text PRIMARY KEY, holder uuid",
           "gc_grace_seconds = 10800 AND ");

@@ -17,23 +17,23 @@ import java.util.function.Consumer;
 
 /** The changes of a small transaction, which its own reads see on top of the cluster's cells. */
 final class Overlay implements Pending {
-  private record Place(int table, ByteBuffer key) {
-    static Place of(Change change) {
-      return new Place(change.table().id(), ByteBuffer.wrap(change.cell().key()));
+  private record Slot(int table, ByteBuffer key) {
+    static Slot of(Change change) {
+      return new Slot(change.table().id(), ByteBuffer.wrap(change.cell().key()));
     }
   }
 
   /** All changes of one record go together, since each takes the one before it for granted. */
-  private final Map<Place, Map<Place, Change>> byRecord = new LinkedHashMap<>();
+  private final Map<Slot, Map<Slot, Change>> byRecord = new LinkedHashMap<>();
 
   private final Map<Integer, NavigableMap<Cut, Change>> byTable = new HashMap<>();
 
   @Override
   public void add(List<Change> together) {
-    Map<Place, Change> record =
-        byRecord.computeIfAbsent(Place.of(together.get(0)), place -> new LinkedHashMap<>());
+    Map<Slot, Change> record =
+        byRecord.computeIfAbsent(Slot.of(together.get(0)), slot -> new LinkedHashMap<>());
     for (Change change : together) {
-      record.merge(Place.of(change), change, Change::winner);
+      record.merge(Slot.of(change), change, Change::winner);
       changesOf(change.table()).merge(Cut.before(change.cell().key()), change, Change::winner);
     }
     if (record.size() > together.size()) {

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Presence {
   /** With no grace, past writers are no tombstones for a read to count. */
-  static final Keyspace.Definition TABLE =
-      new Keyspace.Definition(
+  static final Keyspace.TableSpec TABLE =
+      new Keyspace.TableSpec(
           "colonnade_writers",
           "store int, writer uuid, PRIMARY KEY (store, writer)",
           "gc_grace_seconds = 0 AND ");

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * The catalog, and the greatest timestamp that the processes have told each other of. Thread-safe.
  */
 final class StoreState {
-  static final Keyspace.Definition TABLE =
-      new Keyspace.Definition("colonnade_store", "name text PRIMARY KEY, value blob", "");
+  static final Keyspace.TableSpec TABLE =
+      new Keyspace.TableSpec("colonnade_store", "name text PRIMARY KEY, value blob", "");
 
   /** How long a reader may go by a catalog that another process has replaced. */
   private static final Duration CATALOG_AGE = Duration.ofSeconds(1);

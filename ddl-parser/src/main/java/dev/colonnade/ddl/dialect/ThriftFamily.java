@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A column family of the Thrift era. Its parts have no names, so they get those by which CQL shows
  * them: key, key2…; column1, column2…; value.
  */
-final class ThriftDraft implements Draft {
+final class ThriftFamily implements ForeignDefinition {
   /** A type, and where it was written. */
   record Typed(MarshalType type, Place place) {
     static Typed parse(String text, Place place) {
@@ -47,7 +47,7 @@ final class ThriftDraft implements Draft {
   int ttl;
   final Map<String, Metadata> metadata = new LinkedHashMap<>();
 
-  ThriftDraft(Reference name) {
+  ThriftFamily(Reference name) {
     this.name = name;
     this.keyValidator = bytes();
     this.comparator = bytes();

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A column of a CQL table. Keys, views and indexes share it, so that all of them see an ALTER. */
-final class ColumnDraft {
+final class ForeignColumn {
   /** An index, and where it was created. Without a class, it is of the old kind. */
   record Index(Place place, boolean namesClass) {}
 
@@ -19,7 +19,7 @@ final class ColumnDraft {
 
   final Map<Name, Index> indexes = new LinkedHashMap<>();
 
-  ColumnDraft(Identifier name, ForeignType type) {
+  ForeignColumn(Identifier name, ForeignType type) {
     this.name = name;
     this.type = type;
   }

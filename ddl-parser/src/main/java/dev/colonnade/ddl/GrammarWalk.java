@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Follows tokens through the grammar, every way at once, to find where they stop making sense and
  * what could have come there. A parser that has failed knows only its last decision.
  */
-final class Expectations {
+final class GrammarWalk {
   /** Rules that are named as a whole, instead of by the many tokens that can start them. */
   private static final Map<Integer, String> PHRASES =
       Map.of(
@@ -35,7 +35,7 @@ final class Expectations {
 
   private Set<Path> paths = new LinkedHashSet<>();
 
-  Expectations() {
+  GrammarWalk() {
     spread(
         new Path(ColonnadeParser._ATN.ruleToStartState[ColonnadeParser.RULE_single], null, null),
         paths);

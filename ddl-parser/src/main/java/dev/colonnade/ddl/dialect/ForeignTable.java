@@ -27,11 +27,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A CQL table. */
-final class TableDraft implements Draft {
+final class ForeignTable implements ForeignDefinition {
   private final Reference name;
-  private final Map<Name, ColumnDraft> columns = new LinkedHashMap<>();
+  private final Map<Name, ForeignColumn> columns = new LinkedHashMap<>();
 
-  final Set<ViewDraft> views = new LinkedHashSet<>();
+  final Set<ForeignView> views = new LinkedHashSet<>();
   PrimaryKey key = new PrimaryKey(List.of(), List.of(), Set.of());
   int ttl;
   @Nullable Duration grace;
@@ -39,7 +39,7 @@ final class TableDraft implements Draft {
   /** Cleared by an ALTER, which a store that has the table must not pass over in silence. */
   boolean ifNotExists;
 
-  TableDraft(Reference name) {
+  ForeignTable(Reference name) {
     this.name = name;
   }
 
@@ -52,8 +52,8 @@ final class TableDraft implements Draft {
     return columns.containsKey(column.name());
   }
 
-  ColumnDraft column(Identifier column) {
-    ColumnDraft found = columns.get(column.name());
+  ForeignColumn column(Identifier column) {
+    ForeignColumn found = columns.get(column.name());
     if (found == null) {
       throw column
           .place()
@@ -64,13 +64,13 @@ final class TableDraft implements Draft {
     return found;
   }
 
-  void add(ColumnDraft column) {
+  void add(ForeignColumn column) {
     checkFree(column.name);
     columns.put(column.name.name(), column);
   }
 
   void rename(Identifier from, Identifier to) {
-    ColumnDraft column = column(from);
+    ForeignColumn column = column(from);
     checkFree(to);
     columns.remove(from.name());
     column.name = to;
@@ -88,7 +88,7 @@ final class TableDraft implements Draft {
   }
 
   void drop(Identifier written) {
-    ColumnDraft column = column(written);
+    ForeignColumn column = column(written);
     if (key.columns().contains(column)) {
       throw written
           .place()
@@ -96,7 +96,7 @@ final class TableDraft implements Draft {
               "'" + written + "' is part of the primary key, and cannot be dropped",
               "create a new table without it");
     }
-    for (ViewDraft view : views) {
+    for (ForeignView view : views) {
       if (view.names(column)) {
         throw neededBy(view, written.name(), written.place());
       }
@@ -110,7 +110,7 @@ final class TableDraft implements Draft {
     }
   }
 
-  private static ScriptException neededBy(ViewDraft view, Name needed, Place place) {
+  private static ScriptException neededBy(ForeignView view, Name needed, Place place) {
     Name viewName = view.name().name();
     return place.error(
         "view '" + viewName + "' needs '" + needed + "'",
@@ -120,13 +120,14 @@ final class TableDraft implements Draft {
   Reading.CqlTable describe() {
     return new Reading.CqlTable(
         namesOf(column -> !column.indexes.isEmpty()),
-        namesOf(column -> column.indexes.values().stream().anyMatch(ColumnDraft.Index::namesClass)),
+        namesOf(
+            column -> column.indexes.values().stream().anyMatch(ForeignColumn.Index::namesClass)),
         namesOf(column -> column.isStatic),
         columns.values().stream().anyMatch(column -> column.type.isCounter()),
         grace);
   }
 
-  private Set<Name> namesOf(Predicate<ColumnDraft> test) {
+  private Set<Name> namesOf(Predicate<ForeignColumn> test) {
     return columns.values().stream()
         .filter(test)
         .map(column -> column.name.name())
@@ -135,11 +136,11 @@ final class TableDraft implements Draft {
 
   @Override
   public SchemaStatement create(QualifiedName qualified, Approximations approximations) {
-    Set<ColumnDraft> keyed = new HashSet<>(key.columns());
-    Set<ColumnDraft> sortedByViews = new HashSet<>();
+    Set<ForeignColumn> keyed = new HashSet<>(key.columns());
+    Set<ForeignColumn> sortedByViews = new HashSet<>();
     views.forEach(view -> sortedByViews.addAll(view.key().columns()));
     List<Field> values = new ArrayList<>();
-    for (ColumnDraft column : columns.values()) {
+    for (ForeignColumn column : columns.values()) {
       if (!keyed.contains(column)) {
         FieldType type = column.carry(sortedByViews.contains(column), approximations);
         values.add(Field.nullable(column.name.name(), type));
@@ -158,9 +159,9 @@ final class TableDraft implements Draft {
         Reference.to(qualified, name.place()), ifNotExists, family, name.place());
   }
 
-  private List<KeyField> keyFields(List<ColumnDraft> parts, Approximations approximations) {
+  private List<KeyField> keyFields(List<ForeignColumn> parts, Approximations approximations) {
     List<KeyField> fields = new ArrayList<>();
-    for (ColumnDraft part : parts) {
+    for (ForeignColumn part : parts) {
       fields.add(
           new KeyField(
               part.name.name(),

@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
  * @param from the name of {@code table}, with its keyspace
  * @param selected the columns after SELECT, or null for all
  */
-record ViewDraft(
+record ForeignView(
     Reference name,
     boolean ifNotExists,
     Reference from,
-    TableDraft table,
+    ForeignTable table,
     PrimaryKey key,
-    @Nullable List<ColumnDraft> selected)
-    implements Draft {
+    @Nullable List<ForeignColumn> selected)
+    implements ForeignDefinition {
 
-  boolean names(ColumnDraft column) {
+  boolean names(ForeignColumn column) {
     return key.columns().contains(column) || (selected != null && selected.contains(column));
   }
 
@@ -37,7 +37,7 @@ record ViewDraft(
 
   @Override
   public SchemaStatement create(QualifiedName qualified, Approximations approximations) {
-    Set<ColumnDraft> keyed = new HashSet<>(key.columns());
+    Set<ForeignColumn> keyed = new HashSet<>(key.columns());
     List<Name> copied =
         selected == null
             ? null
@@ -58,7 +58,7 @@ record ViewDraft(
         Reference.to(qualified, name.place()), ifNotExists, from, view, List.of(), name.place());
   }
 
-  private List<ViewSchema.Part> parts(List<ColumnDraft> columns) {
+  private List<ViewSchema.Part> parts(List<ForeignColumn> columns) {
     return columns.stream()
         .map(column -> new ViewSchema.Part(column.name.name(), key.directionOf(column)))
         .toList();

@@ -30,12 +30,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schema that the files have built so far, as Cassandra would hold it. */
-final class Catalog {
+final class ForeignSchema {
   /** A keyspace of the files. Each life of a name, from CREATE to DROP, is one of these. */
   private static final class Keyspace {
     final Identifier name;
-    final Map<Name, Draft> members = new HashMap<>();
-    final Map<Name, ColumnDraft> indexes = new HashMap<>();
+    final Map<Name, ForeignDefinition> members = new HashMap<>();
+    final Map<Name, ForeignColumn> indexes = new HashMap<>();
     boolean dropped;
 
     Keyspace(Identifier name) {
@@ -52,7 +52,7 @@ final class Catalog {
   private final Approximations approximations;
   private final Map<Name, Keyspace> keyspaces = new LinkedHashMap<>();
   private final List<Pending> script = new ArrayList<>();
-  private final Set<Draft> dropped = Sets.newIdentityHashSet();
+  private final Set<ForeignDefinition> dropped = Sets.newIdentityHashSet();
 
   /** The keyspace of bare names, which carries over from file to file. */
   private @Nullable Identifier current;
@@ -63,7 +63,7 @@ final class Catalog {
   /** Whether the statements so far may leave a store with another keyspace selected. */
   private boolean strayed;
 
-  Catalog(Approximations approximations) {
+  ForeignSchema(Approximations approximations) {
     this.approximations = approximations;
   }
 
@@ -158,17 +158,17 @@ final class Catalog {
    * @throws ScriptException if the one that is there differs, and {@code ifNotExists} is false
    */
   @CanIgnoreReturnValue
-  boolean create(Draft draft, boolean ifNotExists) {
-    Reference written = draft.name();
+  boolean create(ForeignDefinition definition, boolean ifNotExists) {
+    Reference written = definition.name();
     Keyspace keyspace = keyspace(new Identifier(keyspaceOf(written), written.place()));
     QualifiedName name = new QualifiedName(keyspace.name.name(), written.name());
-    Draft existing = keyspace.members.putIfAbsent(written.name(), draft);
+    ForeignDefinition existing = keyspace.members.putIfAbsent(written.name(), definition);
     if (existing == null) {
       script.add(
           new Pending(
               written.place(),
-              () -> dropped.contains(draft) ? null : draft.create(name, approximations)));
-    } else if (!definitionOf(existing, name).equals(definitionOf(draft, name))) {
+              () -> dropped.contains(definition) ? null : definition.create(name, approximations)));
+    } else if (!definitionOf(existing, name).equals(definitionOf(definition, name))) {
       if (!ifNotExists) {
         throw written
             .place()
@@ -183,15 +183,15 @@ final class Catalog {
     return existing == null;
   }
 
-  private static Definition definitionOf(Draft draft, QualifiedName name) {
-    SchemaStatement statement = draft.create(name, new Approximations());
+  private static Definition definitionOf(ForeignDefinition definition, QualifiedName name) {
+    SchemaStatement statement = definition.create(name, new Approximations());
     return statement instanceof SchemaStatement.CreateView create
         ? create.view()
         : ((SchemaStatement.CreateFamily) statement).family();
   }
 
   /** Returns what a name refers to, if the files have declared it in another dialect. */
-  @Nullable Draft find(Reference name) {
+  @Nullable ForeignDefinition find(Reference name) {
     Keyspace home = homeOf(name);
     return home == null ? null : home.members.get(name.name());
   }
@@ -200,8 +200,9 @@ final class Catalog {
    * As {@link #find}, for a statement that needs one kind; lists it as passed over if there is
    * none.
    */
-  <T extends Draft> @Nullable T findFor(String statement, Class<T> kind, Reference name) {
-    Draft found = find(name);
+  <T extends ForeignDefinition> @Nullable T findFor(
+      String statement, Class<T> kind, Reference name) {
+    ForeignDefinition found = find(name);
     if (kind.isInstance(found)) {
       return kind.cast(found);
     }
@@ -241,15 +242,15 @@ final class Catalog {
 
   void drop(Reference name) {
     Keyspace home = homeOf(name);
-    Draft draft = home == null ? null : home.members.remove(name.name());
-    if (draft == null) {
+    ForeignDefinition definition = home == null ? null : home.members.remove(name.name());
+    if (definition == null) {
       nothingToDrop(name.place(), name.name());
       return;
     }
-    dropped.add(draft);
-    if (draft instanceof ViewDraft view) {
+    dropped.add(definition);
+    if (definition instanceof ForeignView view) {
       view.detach();
-    } else if (draft instanceof TableDraft table) {
+    } else if (definition instanceof ForeignTable table) {
       table.checkNoViews(name.place());
     }
   }
@@ -263,9 +264,9 @@ final class Catalog {
   }
 
   /** Adds an index on a column of {@code table}, which must have been found. */
-  void createIndex(Reference table, Identifier name, ColumnDraft column, boolean namesClass) {
+  void createIndex(Reference table, Identifier name, ForeignColumn column, boolean namesClass) {
     requireNonNull(homeOf(table)).indexes.put(name.name(), column);
-    column.indexes.put(name.name(), new ColumnDraft.Index(name.place(), namesClass));
+    column.indexes.put(name.name(), new ForeignColumn.Index(name.place(), namesClass));
   }
 
   /** An index is no part of a store, so nothing is lost by dropping one that is not known. */
@@ -273,7 +274,7 @@ final class Catalog {
     Keyspace named = keyspaces.get(keyspaceOf(name));
     boolean exact = name.keyspace() != null || used;
     for (Keyspace keyspace : keyspaces.values()) {
-      ColumnDraft column =
+      ForeignColumn column =
           exact && !keyspace.equals(named) ? null : keyspace.indexes.remove(name.name());
       if (column != null) {
         column.indexes.remove(name.name());
@@ -283,7 +284,7 @@ final class Catalog {
 
   void select(Select select) {
     Reference from = select.from();
-    Draft table = find(from);
+    ForeignDefinition table = find(from);
     if (table != null) {
       Select qualified = select.withFrom(qualify(from));
       script.add(
@@ -317,11 +318,11 @@ final class Catalog {
   Map<QualifiedName, Reading.CqlTable> cqlTables() {
     ImmutableMap.Builder<QualifiedName, Reading.CqlTable> tables = ImmutableMap.builder();
     for (Keyspace keyspace : keyspaces.values()) {
-      for (Draft draft : keyspace.members.values()) {
-        QualifiedName name = new QualifiedName(keyspace.name.name(), draft.name().name());
-        if (draft instanceof TableDraft table) {
+      for (ForeignDefinition definition : keyspace.members.values()) {
+        QualifiedName name = new QualifiedName(keyspace.name.name(), definition.name().name());
+        if (definition instanceof ForeignTable table) {
           tables.put(name, table.describe());
-        } else if (draft instanceof ViewDraft) {
+        } else if (definition instanceof ForeignView) {
           tables.put(name, Reading.CqlTable.PLAIN);
         }
       }

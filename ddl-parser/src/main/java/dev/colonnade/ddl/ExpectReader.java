@@ -16,8 +16,8 @@ import java.util.List;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Reads an EXPECT. */
-final class Expectation {
-  private Expectation() {}
+final class ExpectReader {
+  private ExpectReader() {}
 
   static SchemaStatement.Expect read(ExpectContext node, Terms terms) {
     Amount records = null;
