@@ -1,18 +1,16 @@
 package dev.colonnade.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Diagnostic;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.Wording;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -39,7 +37,8 @@ final class SchemaFiles {
   Reading parse(List<Source> sources, Console console) throws IOException {
     Reading reading = Reading.inDialects(sources, this::dialectOf);
     if (!reading.approximations().isEmpty()) {
-      console.status(list(reading.approximations()));
+      console.status(
+          reading.approximations().stream().map(SchemaFiles::noteOf).collect(joining("\n")));
     }
     return reading;
   }
@@ -50,23 +49,12 @@ final class SchemaFiles {
         : from;
   }
 
-  /** A place counts lines from the top of its file, which is too slow for thousands of them. */
-  private static String list(List<Diagnostic> approximations) {
-    Map<Source, int[]> lineEnds = new HashMap<>();
-    StringJoiner lines = new StringJoiner("\n");
-    for (Diagnostic each : approximations) {
-      Source source = each.place().source();
-      int found =
-          Arrays.binarySearch(
-              lineEnds.computeIfAbsent(source, SchemaFiles::lineEnds), each.place().start());
-      int line = 1 + (found >= 0 ? found : -found - 1);
-      lines.add(source.name() + ":" + line + ": note: " + Wording.visible(each.problem()));
-    }
-    return lines.toString();
-  }
-
-  private static int[] lineEnds(Source source) {
-    int[] text = source.text().codePoints().toArray();
-    return IntStream.range(0, text.length).filter(i -> text[i] == '\n').toArray();
+  private static String noteOf(Diagnostic approximation) {
+    Place place = approximation.place();
+    return place.source()
+        + ":"
+        + place.line()
+        + ": note: "
+        + Wording.visible(approximation.problem());
   }
 }

@@ -11,12 +11,7 @@ public record Diagnostic(Place place, String problem, @Nullable String help) {
   /** Returns the place and the problem, the line with carets under the fault, and the help. */
   @Override
   public String toString() {
-    String text = place.source().text();
-    int lineEnd = text.indexOf('\n', place.offset());
-    int[] line =
-        text.substring(place.lineOffset(), lineEnd < 0 ? text.length() : lineEnd)
-            .codePoints()
-            .toArray();
+    int[] line = place.source().lines().textOf(place.line()).codePoints().toArray();
     int start = place.column() - 1;
     int end = Math.min(line.length, start + Math.min(place.end() - place.start(), CONTEXT));
     int from = Math.max(0, start - CONTEXT);

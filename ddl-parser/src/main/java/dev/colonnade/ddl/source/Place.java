@@ -1,6 +1,5 @@
 package dev.colonnade.ddl.source;
 
-import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.errors.InvalidInputException;
 import java.util.List;
@@ -35,20 +34,12 @@ public record Place(Source source, int start, int end) {
 
   /** Returns the number of the line on which this starts, from 1. */
   public int line() {
-    return 1 + CharMatcher.is('\n').countIn(source.text().substring(0, offset()));
+    return source.lines().numberAt(start);
   }
 
   /** Returns the number of the character on that line, from 1. */
   public int column() {
-    return 1 + source.text().codePointCount(lineOffset(), offset());
-  }
-
-  int offset() {
-    return source.text().offsetByCodePoints(0, start);
-  }
-
-  int lineOffset() {
-    return source.text().lastIndexOf('\n', offset() - 1) + 1;
+    return 1 + start - source.lines().startOf(line());
   }
 
   /** Returns {@code file:line:column}. */

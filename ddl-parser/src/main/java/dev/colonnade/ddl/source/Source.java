@@ -4,20 +4,32 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Suppliers;
 import com.google.common.base.Utf8;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A script.
- *
- * @param name what messages call it
- * @param directory what the paths in it are relative to
- */
-public record Source(String name, String text, Path directory) {
+/** A script. Immutable. */
+public final class Source {
+  private final String name;
+  private final String text;
+  private final Path directory;
+  private final Supplier<Lines> lines;
+
+  /** {@code name} is what messages call it; the paths in it are relative to {@code directory}. */
+  public Source(String name, String text, Path directory) {
+    this.name = name;
+    this.text = text;
+    this.directory = directory;
+    this.lines = Suppliers.memoize(() -> new Lines(text));
+  }
+
   /** Returns a script that has no file. Its paths are relative to the working directory. */
   public static Source of(String name, String text) {
     return new Source(name, text, Path.of(""));
@@ -52,6 +64,38 @@ public record Source(String name, String text, Path directory) {
       throw new Place(source, at, at + 1).error("the file is not UTF-8 text", "save it as UTF-8");
     }
     return source;
+  }
+
+  /** Returns what messages call it. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the text. */
+  public String text() {
+    return text;
+  }
+
+  /** Returns what the paths in it are relative to. */
+  public Path directory() {
+    return directory;
+  }
+
+  Lines lines() {
+    return lines.get();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Source that
+        && name.equals(that.name)
+        && text.equals(that.text)
+        && directory.equals(that.directory);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, text, directory);
   }
 
   @Override
