@@ -28,20 +28,21 @@ import java.util.OptionalLong;
  * like a family and refuses writes.
  */
 public final class Family {
+  private record Lookup(Catalog catalog, Layout layout) {}
+
   private final Database database;
   private final QualifiedName name;
-
   private final HeadCache heads;
 
   /** The layout in the catalog that was last seen, which spares every call a lookup. */
-  private volatile Map.Entry<Catalog, Layout> known;
+  private volatile Lookup known;
 
   Family(Database database, HeadCache heads, QualifiedName name) {
     Catalog catalog = database.catalog();
     this.database = database;
     this.heads = heads;
-    this.known = Map.entry(catalog, catalog.layout(name));
-    this.name = known.getValue().schema().name();
+    this.known = new Lookup(catalog, catalog.layout(name));
+    this.name = known.layout().schema().name();
   }
 
   /** Returns the fields and their orders. */
@@ -162,12 +163,12 @@ public final class Family {
 
   Layout layout() {
     Catalog catalog = database.catalog();
-    Map.Entry<Catalog, Layout> last = known;
-    if (last.getKey() != catalog) {
-      last = Map.entry(catalog, catalog.layout(name));
+    Lookup last = known;
+    if (last.catalog() != catalog) {
+      last = new Lookup(catalog, catalog.layout(name));
       known = last;
     }
-    return last.getValue();
+    return last.layout();
   }
 
   Layout superLayout() {

@@ -8,11 +8,12 @@ import dev.colonnade.engine.EngineProvider;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.health.FamilyStats;
+import dev.colonnade.health.Verification;
+import dev.colonnade.records.Census;
 import dev.colonnade.records.Database;
-import dev.colonnade.records.FamilyStats;
 import dev.colonnade.records.Maintenance;
 import dev.colonnade.records.Migrator;
-import dev.colonnade.records.Verification;
 import dev.colonnade.records.Verifier;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
@@ -156,7 +157,7 @@ public final class Store implements AutoCloseable {
 
   /** Measures every family and view, by reading it. */
   public List<FamilyStats> stats() {
-    return FamilyStats.of(database);
+    return Census.of(database);
   }
 
   /** Checks the checksums, the tuples against the schema, and the views against their families. */

@@ -3,16 +3,13 @@ package dev.colonnade.records;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Sharing;
 import dev.colonnade.engine.Span;
-import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -22,7 +19,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -183,7 +179,7 @@ public final class Database implements AutoCloseable {
     // One read was not enough, and a second could see another moment.
     try (RecordReader reader = read()) {
       RecordCursor all =
-          reader.select(layout, Selection.ALL.within(span).reversed(reversed), limit);
+          reader.select(layout, Selection.ALL.within(span).reversed(reversed, reversed), limit);
       return new Head(ImmutableList.copyOf(Iterators.limit(all, limit)), reader.second());
     }
   }
@@ -282,48 +278,8 @@ public final class Database implements AutoCloseable {
   }
 
   private Catalog install(Catalog next) {
-    byte[] encoded = CatalogFormat.encode(next);
-    if (sharing != null) {
-      // Opening could not drop what an interrupted change left: it might still have been going on.
-      engine.setTables(catalog.tables());
-    }
-    engine.setTables(ImmutableList.copyOf(Iterables.concat(catalog.tables(), next.tables())));
-    try (Engine.Transaction transaction = engine.begin(/* large= */ true)) {
-      for (Layout family : next.layouts()) {
-        for (View view : family.views()) {
-          if (view.layout().table().id() >= catalog.nextId()) {
-            fill(view, family, transaction);
-          }
-        }
-      }
-      transaction.putCatalog(encoded);
-      transaction.commit();
-    } catch (InvalidInputException | CancellationException e) {
-      engine.setTables(catalog.tables());
-      throw e;
-    }
-    commit(null, () -> catalog = next);
-    // The catalog must be on disk before the tables that it no longer lists are gone.
-    engine.sync();
-    engine.setTables(next.tables());
+    new CatalogChange(engine, catalog, next).make(() -> commit(null, () -> catalog = next));
     return next;
-  }
-
-  private void fill(View view, Layout family, Engine.Transaction transaction) {
-    // A shared engine finds the order of its rows once for each reader.
-    CellReader source = sharing == null ? engine : transaction;
-    CellCursor cells = CellCursor.scan(source, family.table());
-    while (cells.hasNext()) {
-      StoredRecord record = new StoredRecord(family, cells.next());
-      try {
-        Cell entry = view.entryOf(record);
-        if (entry != null) {
-          transaction.put(view.layout().table(), entry);
-        }
-      } catch (InvalidInputException e) {
-        throw e.at("record " + family.describe(record.identity()));
-      }
-    }
   }
 
   /** Runs {@code work} while nothing else writes, then waits until its commits are durable. */

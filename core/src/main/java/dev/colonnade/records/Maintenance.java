@@ -14,12 +14,14 @@ import dev.colonnade.errors.InvalidInputException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /** Compacts and clones a database, which stays in use meanwhile. */
 public final class Maintenance {
   private static final int DELETIONS_A_COMMIT = 10_000;
+
+  /** A catalog, and the cells as they were under it. */
+  private record Moment(Catalog catalog, Engine.Snapshot snapshot) {}
 
   private Maintenance() {}
 
@@ -65,8 +67,7 @@ public final class Maintenance {
     try (turn) {
       checkVacant(target);
       Database.storeCatalog(target, CatalogFormat.INCOMPLETE);
-      Supplier<Map.Entry<Catalog, Engine.Snapshot>> moment =
-          () -> Map.entry(source.catalog(), source.engine().snapshot());
+      Supplier<Moment> moment = () -> new Moment(source.catalog(), source.engine().snapshot());
       // A shared engine stays at one moment only while its writers wait.
       return source.isShared()
           ? source.exclusively(() -> copy(source, moment.get(), target))
@@ -82,11 +83,10 @@ public final class Maintenance {
     }
   }
 
-  private static long copy(
-      Database source, Map.Entry<Catalog, Engine.Snapshot> moment, Engine target) {
-    Catalog catalog = moment.getKey();
+  private static long copy(Database source, Moment moment, Engine target) {
+    Catalog catalog = moment.catalog();
     long records;
-    try (Engine.Snapshot snapshot = moment.getValue()) {
+    try (Engine.Snapshot snapshot = moment.snapshot()) {
       target.setTables(List.of());
       target.setTables(catalog.tables());
       records = copyCells(snapshot, catalog.tables(), target, source.second());

@@ -36,8 +36,8 @@ public record Selection(
         equalities, lower, upper, rowsReversed, namesReversed, window.intersect(span));
   }
 
-  /** Returns the same records, with rows and columns both in stored order or both in its mirror. */
-  public Selection reversed(boolean reversed) {
-    return new Selection(equalities, lower, upper, reversed, reversed, window);
+  /** Returns the same records, with rows and columns each in stored order or in its mirror. */
+  public Selection reversed(boolean rows, boolean names) {
+    return new Selection(equalities, lower, upper, rows, names, window);
   }
 }

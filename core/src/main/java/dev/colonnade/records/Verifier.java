@@ -9,6 +9,7 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.health.Verification;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Values;
 import java.nio.ByteBuffer;

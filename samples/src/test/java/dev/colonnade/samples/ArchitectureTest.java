@@ -1,12 +1,16 @@
 package dev.colonnade.samples;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.ArchCondition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ArchitectureTest {
   private static final JavaClasses CODE =
       new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("test-classes"))
           .importPackages("dev.colonnade");
 
   @Test
@@ -26,6 +30,8 @@ class ArchitectureTest {
         .definedBy("dev.colonnade")
         .layer("records")
         .definedBy("dev.colonnade.records..")
+        .layer("health")
+        .definedBy("dev.colonnade.health..")
         .layer("engine")
         .definedBy("dev.colonnade.engine..")
         .layer("schema")
@@ -36,16 +42,42 @@ class ArchitectureTest {
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("records")
         .mayOnlyBeAccessedByLayers("API")
-        .whereLayer("engine")
+        .whereLayer("health")
         .mayOnlyBeAccessedByLayers("API", "records")
+        .whereLayer("engine")
+        .mayOnlyBeAccessedByLayers("API", "records", "health")
         .whereLayer("schema")
-        .mayOnlyBeAccessedByLayers("API", "records", "engine")
+        .mayOnlyBeAccessedByLayers("API", "records", "health", "engine")
         .check(CODE);
   }
 
   @Test
-  void noTopLevelPackagesDependOnEachOther() {
-    slices().matching("dev.colonnade.(*)..").should().beFreeOfCycles().check(CODE);
+  void noPackagesDependOnEachOther() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(CODE);
+  }
+
+  /** {@code Store.database} is the one door, and is there for the other modules. */
+  @Test
+  void theApiHandsOutNothingOfTheInside() {
+    noMethods()
+        .that()
+        .arePublic()
+        .and()
+        .areDeclaredInClassesThat()
+        .arePublic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideInAnyPackage("dev.colonnade", "dev.colonnade.query")
+        .and()
+        .doNotHaveFullName("dev.colonnade.Store.database()")
+        .should(
+            ArchCondition.from(
+                describe(
+                    "show a type of the package records",
+                    (JavaMethod method) ->
+                        method.getAllInvolvedRawTypes().stream()
+                            .anyMatch(resideInAPackage("dev.colonnade.records")))))
+        .check(CODE);
   }
 
   @ParameterizedTest
@@ -53,8 +85,9 @@ class ArchitectureTest {
     "org.rocksdb.., dev.colonnade.rocksdb..",
     "com.datastax.., dev.colonnade.cassandra..",
     "org.antlr.., dev.colonnade.ddl..",
+    "org.eclipse.elk.., dev.colonnade.modeler.report..",
     "picocli.., dev.colonnade.cli..",
-    "org.jline.., dev.colonnade.cli..",
+    "org.jline.., dev.colonnade.cli.shell..",
     "org.junit.., dev.colonnade.testkit.."
   })
   void aLibraryStaysInItsModule(String library, String home) {

@@ -1,4 +1,4 @@
-package dev.colonnade.records;
+package dev.colonnade.health;
 
 import dev.colonnade.schema.QualifiedName;
 import java.util.List;

@@ -3,31 +3,18 @@ package dev.colonnade.records;
 import com.google.common.collect.Iterables;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
-import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.health.FamilyStats;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/**
- * The size of a family or a view. Only live columns count.
- *
- * @param largestRows the few rows with most columns, the largest first
- * @param size what the engine spends on it, which includes what compaction has yet to purge
- */
-public record FamilyStats(
-    QualifiedName name, long rows, long columns, List<RowSize> largestRows, Engine.TableSize size) {
-
+/** Measures families and views, by reading them. */
+public final class Census {
   private static final int LARGEST = 3;
 
-  /**
-   * The size of one row.
-   *
-   * @param key the row key, and the start of its bucket if it has one
-   * @param bytes its keys and values, before compression
-   */
-  public record RowSize(List<Object> key, long columns, long bytes) {}
+  private Census() {}
 
-  /** Measures every family and view, by reading it. */
+  /** Measures all that a database holds, at one moment. */
   public static List<FamilyStats> of(Database database) {
     Catalog catalog = database.catalog();
     try (RecordReader reader = database.read()) {
@@ -38,7 +25,7 @@ public record FamilyStats(
   }
 
   private static FamilyStats of(Layout layout, RecordReader reader, Engine engine) {
-    List<RowSize> largest = new ArrayList<>();
+    List<FamilyStats.RowSize> largest = new ArrayList<>();
     long rows = 0;
     long columns = 0;
     RecordCursor records = reader.scan(layout);
@@ -55,8 +42,8 @@ public record FamilyStats(
       rows++;
       columns += count;
       if (largest.size() < LARGEST || count > Iterables.getLast(largest).columns()) {
-        largest.add(new RowSize(first.rowKey(), count, bytes));
-        largest.sort(Comparator.comparingLong(RowSize::columns).reversed());
+        largest.add(new FamilyStats.RowSize(first.rowKey(), count, bytes));
+        largest.sort(Comparator.comparingLong(FamilyStats.RowSize::columns).reversed());
         largest.subList(Math.min(LARGEST, largest.size()), largest.size()).clear();
       }
     }
