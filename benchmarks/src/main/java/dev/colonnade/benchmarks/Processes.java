@@ -8,6 +8,7 @@ import com.google.common.math.Quantiles;
 import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,7 +103,7 @@ final class Processes {
    * Returns the median seconds of a top ten from the command line, and of a JVM that does nothing.
    */
   static List<Double> startUp(int runs)
-      throws IOException, InterruptedException, java.net.URISyntaxException {
+      throws IOException, InterruptedException, URISyntaxException {
     Path classes = Path.of(Hello.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     List<Double> ours = new ArrayList<>();
     List<Double> theirs = new ArrayList<>();

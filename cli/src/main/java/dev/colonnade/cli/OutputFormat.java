@@ -22,9 +22,6 @@ enum OutputFormat {
   CSV,
   JSONL;
 
-  /** What the option {@code --format} takes. */
-  static final String HELP = "table (the default), map, csv or jsonl.";
-
   /**
    * Prints the results of a statement, and returns how many records they were. Whatever else it has
    * to say is the caller's to pass on.

@@ -31,6 +31,8 @@ import picocli.CommandLine.Spec;
 
 /** A command that checks schema files, perhaps on real data. */
 abstract class ReviewCommand extends Subcommand {
+  private record Waiver(Finding.Code code, String family) {}
+
   @Spec @Nullable CommandSpec spec;
 
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();
@@ -57,7 +59,7 @@ abstract class ReviewCommand extends Subcommand {
   List<String> waivers = new ArrayList<>();
 
   final Review review(Console console) throws IOException {
-    List<Map.Entry<Finding.Code, String>> allowed = waivers.stream().map(this::waiverOf).toList();
+    List<Waiver> allowed = waivers.stream().map(this::waiverOf).toList();
     List<List<String>> given =
         data.stream().map(each -> split(each, '=', "--data takes FAMILY=FILE")).toList();
     Model model = Model.of(schemaFiles.read(files, console));
@@ -83,23 +85,23 @@ abstract class ReviewCommand extends Subcommand {
       measured.putAll(Measurements.ofFile(model, family, Path.of(pair.get(1))));
     }
     Review review = Review.of(model, measured);
-    for (Map.Entry<Finding.Code, String> waiver : allowed) {
-      Review fewer = review.allowing(waiver.getKey(), waiver.getValue());
+    for (Waiver waiver : allowed) {
+      Review fewer = review.allowing(waiver.code(), waiver.family());
       if (fewer.findings().size() == review.findings().size()) {
         console.status(
-            "note: there is no " + waiver.getKey() + " on '" + waiver.getValue() + "' to allow");
+            "note: there is no " + waiver.code() + " on '" + waiver.family() + "' to allow");
       }
       review = fewer;
     }
     return review;
   }
 
-  private Map.Entry<Finding.Code, String> waiverOf(String text) {
+  private Waiver waiverOf(String text) {
     List<String> parts = split(text, ':', "--allow takes CODE:FAMILY");
     List<Finding.Code> codes = List.of(Finding.Code.values());
     return codes.stream()
         .filter(code -> code.toString().equalsIgnoreCase(parts.get(0)))
-        .map(code -> Map.entry(code, parts.get(1)))
+        .map(code -> new Waiver(code, parts.get(1)))
         .findFirst()
         .orElseThrow(
             () ->

@@ -16,7 +16,10 @@ abstract class ScriptCommand extends Subcommand {
       description = "A directory, or cassandra://host:port. Without it, the store is in memory.")
   @Nullable String location;
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = OutputFormat.HELP)
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), map, csv or jsonl.")
   OutputFormat format = OutputFormat.TABLE;
 
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();

@@ -6,7 +6,7 @@ import dev.colonnade.RowKey;
 import dev.colonnade.Store;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.FamilyStats;
+import dev.colonnade.health.FamilyStats;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.Verification;
+import dev.colonnade.health.Verification;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
  * IllegalArgumentException} on bytes that no writer could have written.
  */
 public final class KeyReader {
-  static final VarHandle LONGS =
+  private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   private final byte[] bytes;

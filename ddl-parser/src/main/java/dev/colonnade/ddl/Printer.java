@@ -47,11 +47,6 @@ public final class Printer {
     return RESERVED.contains(Ascii.toUpperCase(word));
   }
 
-  /** Returns whether this is a function that makes a value: {@code now} or {@code uuid}. */
-  static boolean isGenerator(Name function) {
-    return function.equals(Name.of("now")) || function.equals(Name.of("uuid"));
-  }
-
   /** Returns the statements that make a schema. */
   public static String print(Schema schema) {
     List<String> statements = new ArrayList<>();

@@ -207,7 +207,7 @@ final class TreeBuilder {
         throw wrongArgument(function, place);
       }
       return new Select.Selector(function, field, null, alias, place);
-    } else if (literal instanceof Literal.Call call && !Printer.isGenerator(call.function())) {
+    } else if (literal instanceof Literal.Call call && !call.isGenerator()) {
       Select.Output function = function(call.function(), place);
       if (function.isAggregate()) {
         throw wrongArgument(function, place);

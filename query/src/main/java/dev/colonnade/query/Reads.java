@@ -67,9 +67,7 @@ final class Reads {
     Plan.Read ranking = plan.ranking();
     RecordCursor found =
         reader.select(
-            catalog.layout(holder.name()),
-            Selections.of(ranking.where(), holder, literals, false, false),
-            1);
+            catalog.layout(holder.name()), Selections.of(ranking.where(), holder, literals), 1);
     StoredRecord record = found.hasNext() ? found.next() : null;
     StoredRecord entry =
         record == null ? null : reader.entryOf(record, catalog.layout(ranking.layout().name()));

@@ -31,13 +31,8 @@ final class Selections {
 
   private Selections() {}
 
-  /** {@code where} is a slice of {@code layout}. */
-  static Selection of(
-      Where where,
-      FamilySchema layout,
-      Literals literals,
-      boolean rowsReversed,
-      boolean namesReversed) {
+  /** {@code where} is a slice of {@code layout}, and is selected in stored order. */
+  static Selection of(Where where, FamilySchema layout, Literals literals) {
     List<List<Object>> equalities = new ArrayList<>();
     Bound lower = null;
     Bound upper = null;
@@ -54,7 +49,8 @@ final class Selections {
         upper = boundOf(restriction.upper(), /* isLower= */ false, field, literals);
       }
     }
-    return new Selection(equalities, lower, upper, rowsReversed, namesReversed, Span.ALL);
+    return new Selection(
+        equalities, lower, upper, /* rowsReversed= */ false, /* namesReversed= */ false, Span.ALL);
   }
 
   private static Object valueOf(Literal literal, Field field, Literals literals) {

@@ -1,11 +1,7 @@
 package dev.colonnade.query;
 
-import com.google.common.base.Suppliers;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.Store;
-import dev.colonnade.comparators.TimeUuids;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.Scope;
@@ -17,31 +13,18 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.query.copy.Copier;
 import dev.colonnade.query.copy.CopyStreams;
-import dev.colonnade.query.plan.Where;
 import dev.colonnade.records.Database;
 import dev.colonnade.records.Layout;
-import dev.colonnade.records.Selection;
 import dev.colonnade.records.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
-import dev.colonnade.values.FieldType;
-import dev.colonnade.values.Name;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.security.SecureRandom;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,14 +42,13 @@ import org.jspecify.annotations.Nullable;
  * throws a {@link ScriptException} that shows the place, and changes nothing.
  */
 public final class Session {
-  /** A parsed statement, with the number of its {@code ?}s. */
-  private record Prepared(Statement statement, int parameters) {}
+  /** The SELECT that a statement is or names, with the values for its {@code ?}s. */
+  private record BoundSelect(Select select, Literals literals) {}
 
   private final Database database;
   private final CopyStreams streams;
-  private final Supplier<TimeUuids> timeUuids;
-  private final Supplier<Cache<Source, Prepared>> prepared =
-      Suppliers.memoize(() -> CacheBuilder.newBuilder().maximumSize(256).build());
+  private final Generators generators;
+  private final StatementCache statements = new StatementCache();
 
   /** Its schema is the one of the last change made here, and may be out of date. */
   private volatile Scope names = Scope.EMPTY;
@@ -74,7 +56,7 @@ public final class Session {
   private Session(Database database, CopyStreams streams) {
     this.database = database;
     this.streams = streams;
-    this.timeUuids = Suppliers.memoize(() -> new TimeUuids(database.clock(), new SecureRandom()));
+    this.generators = new Generators(database.clock());
   }
 
   /** Returns a session in which COPY's STDIN and STDOUT are those of the process. */
@@ -106,7 +88,9 @@ public final class Session {
   /** Runs a statement that {@link Ddl#parse} gave. */
   @CanIgnoreReturnValue
   public Result execute(Statement statement, List<? extends @Nullable Object> parameters) {
-    return statement.place().check(() -> dispatch(statement, new Literals(parameters, this::call)));
+    return statement
+        .place()
+        .check(() -> dispatch(statement, new Literals(parameters, generators::call)));
   }
 
   /**
@@ -114,7 +98,12 @@ public final class Session {
    * parses.
    */
   public void run(Source script) {
-    for (Statement statement : Ddl.parse(script)) {
+    run(Ddl.parse(script));
+  }
+
+  /** As above, for statements that have been parsed. */
+  public void run(List<Statement> script) {
+    for (Statement statement : script) {
       if (execute(statement, List.of()) instanceof Rows rows) {
         rows.close();
       }
@@ -127,7 +116,7 @@ public final class Session {
   }
 
   private Statement prepare(Source source, int given) {
-    Prepared known = prepared(source);
+    StatementCache.Parsed known = statements.parse(source);
     // The parameters of a named query are given when it runs, and EXPLAIN can do without.
     boolean deferred =
         given == 0
@@ -147,33 +136,13 @@ public final class Session {
     return known.statement();
   }
 
-  private Prepared prepared(Source source) {
-    Prepared known = prepared.get().getIfPresent(source);
-    if (known == null) {
-      List<Statement> statements = Ddl.parse(source);
-      if (statements.size() != 1) {
-        throw new InvalidInputException(
-            "expected one statement, but found " + statements.size(), "Session.run takes a script");
-      }
-      known =
-          new Prepared(
-              statements.get(0), source.text().indexOf('?') < 0 ? 0 : Ddl.countParameters(source));
-      if (source.text().length() <= 10_000) {
-        prepared.get().put(source, known);
-      }
-    }
-    return known;
-  }
-
   private Result dispatch(Statement statement, Literals literals) {
     if (statement instanceof Select || statement instanceof Statement.Execute) {
-      Map.Entry<Select, Literals> query = bind(statement, literals);
-      return new Reads(database, names.selected()).run(query.getKey(), query.getValue());
+      BoundSelect query = bind(statement, literals);
+      return reads().run(query.select(), query.literals());
     } else if (statement instanceof Statement.Explain explain) {
-      Map.Entry<Select, Literals> query = bind(explain.query(), literals);
-      return new Result.Text(
-          new Reads(database, names.selected())
-              .explain(query.getKey(), query.getValue()::resolveIfGiven));
+      BoundSelect query = bind(explain.query(), literals);
+      return new Result.Text(reads().explain(query.select(), query.literals()::resolveIfGiven));
     } else if (statement instanceof SchemaStatement change) {
       SchemaChange made = SchemaChange.make(change, database, names);
       names = made.scope();
@@ -183,28 +152,33 @@ public final class Session {
     } else if (statement instanceof Statement.Update update) {
       return new Updates(update, writable(update.family()), literals).run(database);
     } else if (statement instanceof Statement.Delete delete) {
-      return delete(delete, literals);
+      return new Deletes(delete, writable(delete.family()), literals)
+          .run(database, optionsOf(delete.using(), literals));
     } else if (statement instanceof Statement.Copy copy) {
       Layout layout =
           copy.isImport()
               ? writable(copy.family())
               : database.catalog().layout(scope().layoutOf(copy.family()).name());
       Copier.Report report = new Copier(database, copy, layout, literals, streams).run();
-      return new Result.Done(report.records(), report.message(), true);
+      return new Result.Done(report.records(), report.message(), /* isNews= */ true);
     }
     return new Result.Text(Descriptions.of((Statement.Describe) statement, scope()));
   }
 
-  /** Returns the SELECT that a statement is or names, with the values for its {@code ?}s. */
-  private Map.Entry<Select, Literals> bind(Statement statement, Literals literals) {
+  private Reads reads() {
+    return new Reads(database, names.selected());
+  }
+
+  private BoundSelect bind(Statement statement, Literals literals) {
     if (!(statement instanceof Statement.Execute execute)) {
-      return Map.entry((Select) statement, literals);
+      return new BoundSelect((Select) statement, literals);
     }
     Place place = execute.query().place();
     if (!(scope().resolve(execute.query()) instanceof NamedQuery query)) {
       throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
     }
-    Prepared select = prepared(Source.of("query " + query.name(), query.text()));
+    StatementCache.Parsed select =
+        statements.parse(Source.of("query " + query.name(), query.text()));
     if (select.parameters() != execute.arguments().size()) {
       throw place.error(
           "'"
@@ -215,9 +189,10 @@ public final class Session {
               + execute.arguments().size(),
           "it is: " + query.text());
     }
-    return Map.entry(
+    return new BoundSelect(
         (Select) select.statement(),
-        new Literals(execute.arguments().stream().map(literals::resolve).toList(), this::call));
+        new Literals(
+            execute.arguments().stream().map(literals::resolve).toList(), generators::call));
   }
 
   private Result insert(Statement.Insert insert, Literals literals) {
@@ -231,32 +206,9 @@ public final class Session {
     if (insert.select() == null) {
       return inserts.fromValues();
     }
-    try (Rows results = new Reads(database, names.selected()).run(insert.select(), literals)) {
+    try (Rows results = reads().run(insert.select(), literals)) {
       return inserts.fromResults(results);
     }
-  }
-
-  private Result delete(Statement.Delete delete, Literals literals) {
-    Layout layout = writable(delete.family());
-    FamilySchema family = layout.schema();
-    Where where = new Where(delete.where(), family);
-    String obstacle =
-        where.listedPrefix(family) < layout.keySize()
-            ? "it needs = or IN on the whole row key"
-            : where.obstacleIn(family);
-    if (obstacle != null) {
-      throw delete
-          .family()
-          .place()
-          .error(
-              "this DELETE is not a slice of '" + family.name().name() + "': " + obstacle,
-              "it is sorted by " + Wording.list(family.identityNames()));
-    }
-    Selection selection = Selections.of(where, family, literals, false, false);
-    WriteOptions options = optionsOf(delete.using(), literals);
-    long removed =
-        database.writeLarge(writer -> writer.delete(writer.confirm(layout), selection, options));
-    return new Result.Done(removed, "deleted " + Wording.count(removed, "record"), false);
   }
 
   private Layout writable(Reference name) {
@@ -276,21 +228,5 @@ public final class Session {
             ? null
             : ttl.place()
                 .check(() -> FamilySchema.checkTtl(literals.readCount(ttl, 0, "a time to live"))));
-  }
-
-  private Object call(Name function, FieldType type) {
-    if (function.equals(Name.of("uuid"))) {
-      return UUID.randomUUID();
-    } else if (!function.equals(Name.of("now"))) {
-      throw new InvalidInputException(
-          "no function is named '" + function + "'", "a value can be now() or uuid()");
-    }
-    Instant now = database.clock().instant();
-    return switch (type.kind()) {
-      case DATETIME -> now;
-      case INSTANT -> now.truncatedTo(ChronoUnit.MILLIS);
-      case DATE -> LocalDate.ofInstant(now, ZoneOffset.UTC);
-      default -> timeUuids.get().next();
-    };
   }
 }

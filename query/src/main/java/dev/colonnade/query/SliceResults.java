@@ -43,8 +43,8 @@ final class SliceResults extends AbstractIterator<List<@Nullable Object>> {
     this.ranker =
         select.selects(Select.Output.RANK) ? new Ranker(reader, plan, !perRow.isUnlimited()) : null;
     Selection selection =
-        Selections.of(
-            plan.where(), plan.layout(), literals, plan.rowsReversed(), plan.namesReversed());
+        Selections.of(plan.where(), plan.layout(), literals)
+            .reversed(plan.rowsReversed(), plan.namesReversed());
     this.records =
         reader.select(
             layout,

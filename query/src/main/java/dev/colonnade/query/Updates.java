@@ -58,8 +58,7 @@ final class Updates {
                   + "; test other fields with IF");
     }
     List<Object> identity =
-        Lists.transform(
-            Selections.of(where, family, literals, false, false).equalities(), only -> only.get(0));
+        Lists.transform(Selections.of(where, family, literals).equalities(), only -> only.get(0));
     Map<Integer, Function<StoredRecord, @Nullable Object>> changes = assignments();
     List<Predicate<StoredRecord>> tests = update.conditions().stream().map(this::compile).toList();
     return database.write(

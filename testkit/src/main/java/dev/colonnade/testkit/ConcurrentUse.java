@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.colonnade.Column;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Cursor;
@@ -139,7 +140,7 @@ final class ConcurrentUse {
     }
     tasks.add(
         () -> {
-          com.google.common.util.concurrent.Uninterruptibles.awaitUninterruptibly(busy);
+          Uninterruptibles.awaitUninterruptibly(busy);
           store.close();
         });
     runTogether(tasks);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.reflect.Reflection;
 import dev.colonnade.Batch;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Row;
@@ -82,7 +83,7 @@ final class ReadCosts {
   }
 
   private <T> T counting(Class<T> type, T delegate) {
-    return com.google.common.reflect.Reflection.newProxy(
+    return Reflection.newProxy(
         type,
         (proxy, method, arguments) -> {
           try {

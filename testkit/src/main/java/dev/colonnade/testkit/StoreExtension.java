@@ -6,11 +6,9 @@ import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.EngineProvider;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
-import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Values;
@@ -91,11 +89,7 @@ final class StoreExtension implements ParameterResolver {
   private static void fill(Session session, WithStore settings, Class<?> test) {
     List<Source> scripts =
         Stream.of(settings.schema()).map(name -> Source.read(locate(name, test))).toList();
-    for (Statement statement : Reading.of(scripts, null).runnable()) {
-      if (session.execute(statement, List.of()) instanceof Rows rows) {
-        rows.close();
-      }
-    }
+    session.run(Reading.of(scripts, null).runnable());
     for (String entry : settings.data()) {
       List<String> parts = Splitter.on('=').limit(2).trimResults().splitToList(entry);
       if (parts.size() < 2) {

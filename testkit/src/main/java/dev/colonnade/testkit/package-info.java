@@ -1,4 +1,7 @@
-/** Test suites that every comparator and every engine must pass. Extend one, and JUnit runs it. */
+/**
+ * Colonnade in JUnit. {@link dev.colonnade.testkit.WithStore} gives each test a fresh store; the
+ * contracts are suites that a comparator or an engine must pass.
+ */
 @NullMarked
 package dev.colonnade.testkit;
 

@@ -3,6 +3,7 @@ package dev.colonnade.ddl.tree;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A value as it was written. What it means depends on the type of the field that it is for. */
@@ -23,7 +24,18 @@ public sealed interface Literal extends Expression {
   record Mapping(List<Literal> keysAndValues, Place place) implements Literal {}
 
   /** A function without arguments, such as {@code now()}. */
-  record Call(Name function, Place place) implements Literal {}
+  record Call(Name function, Place place) implements Literal {
+    /** The function that gives the present time, or a fresh TimeUUID. */
+    public static final Name NOW = Name.of("now");
+
+    /** The function that gives a random UUID. */
+    public static final Name UUID = Name.of("uuid");
+
+    /** Returns whether it makes a value, and does not ask about a record. */
+    public boolean isGenerator() {
+      return function.equals(NOW) || function.equals(UUID);
+    }
+  }
 
   /** A {@code ?}; the first of a statement has index 0. */
   record Parameter(int index, Place place) implements Literal {}

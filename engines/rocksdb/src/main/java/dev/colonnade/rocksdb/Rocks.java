@@ -132,8 +132,7 @@ final class Rocks implements AutoCloseable {
         RocksDB.openReadOnly(databaseOptions, path, descriptors, new ArrayList<>())) {
       checkNothingLost(trial, directory);
     } catch (RocksDBException e) {
-      // RocksDB's message does not say which file is at fault. If a laxer replay works, it is the
-      // log.
+      // RocksDB does not say which file is at fault. If a laxer replay works, it is the log.
       databaseOptions.setWalRecoveryMode(WALRecoveryMode.PointInTimeRecovery);
       RocksDB.openReadOnly(databaseOptions, path, descriptors, new ArrayList<>()).close();
       throw directory.damagedLog(String.valueOf(e.getMessage()), e);

@@ -41,8 +41,7 @@ final class Scanners implements AutoCloseable {
     } finally {
       giveBack(scanner);
     }
-    // A second iterator may show a later commit, so the read starts again and still sees one
-    // moment.
+    // A second iterator may show a later commit, so the read starts again, to see one moment.
     visitor.restart();
     scanPatiently(sight, snapshot, from, to, reversed, visitor);
     return true;

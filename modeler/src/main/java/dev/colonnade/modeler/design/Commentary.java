@@ -20,18 +20,19 @@ import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** Prints a designed family or view, with the reason for each field of its key. */
 record Commentary(Layouts.Addition addition, Records records, Name selected) {
 
+  /** A field of a key as it is declared, and why it is there. */
+  private record Line(String declaration, String reason) {}
+
   String print() {
     FamilySchema layout = addition.layout();
     String name = Printer.print(layout.name(), selected);
     List<String> clauses = new ArrayList<>();
-    List<Map.Entry<String, String>> key =
-        new ArrayList<>(Lists.transform(layout.key(), this::explain));
+    List<Line> key = new ArrayList<>(Lists.transform(layout.key(), this::explain));
     Bucket bucket = layout.bucket();
     if (bucket != null) {
       String why =
@@ -39,7 +40,7 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
               ? "the widest bucket that keeps a row small enough"
               : "keeps a row bounded; an EXPECT with more counts would size it";
       key.add(
-          Map.entry(
+          new Line(
               bucket.unit() + "(" + Printer.print(bucket.field()) + ")",
               addition.estimate().isOversized() ? "the narrowest bucket" : why));
     }
@@ -153,7 +154,7 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
     return text.toString();
   }
 
-  private Map.Entry<String, String> explain(KeyField field) {
+  private Line explain(KeyField field) {
     ListMultimap<String, Need> uses = MultimapBuilder.linkedHashKeys().arrayListValues().build();
     addition
         .needs()
@@ -170,22 +171,22 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
             : "part of the family's key";
     String type =
         addition.definition() instanceof ViewSchema ? "" : " " + Printer.print(field.type());
-    return Map.entry(
+    return new Line(
         Printer.print(field.name()) + type + (field.direction() == Direction.DESC ? " DESC" : ""),
         reason.isEmpty() ? otherwise : reason);
   }
 
-  private static void addClause(
-      String keyword, List<Map.Entry<String, String>> entries, List<String> clauses) {
-    int width = entries.stream().mapToInt(entry -> entry.getKey().length() + 1).max().orElse(0);
+  private static void addClause(String keyword, List<Line> entries, List<String> clauses) {
+    int width =
+        entries.stream().mapToInt(entry -> entry.declaration().length() + 1).max().orElse(0);
     StringBuilder clause = new StringBuilder("  " + keyword + " (\n");
     for (int i = 0; i < entries.size(); i++) {
       clause.append(
           "    "
               + Strings.padEnd(
-                  entries.get(i).getKey() + (i + 1 < entries.size() ? "," : ""), width, ' ')
+                  entries.get(i).declaration() + (i + 1 < entries.size() ? "," : ""), width, ' ')
               + "  -- "
-              + entries.get(i).getValue()
+              + entries.get(i).reason()
               + "\n");
     }
     if (!entries.isEmpty()) {

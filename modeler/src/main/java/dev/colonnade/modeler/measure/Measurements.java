@@ -157,8 +157,7 @@ public final class Measurements {
                       .filter(Objects::nonNull)
                       .iterator();
                 }));
-    // The views' entries come mixed, but those of each are in its order; the origin says whose they
-    // are.
+    // The entries come mixed, but each view's are in its order; the origin says whose they are.
     try (SortedDrafts sorted = new SortedDrafts(drafts, scratch())) {
       sorted.forEachRemaining(
           draft ->

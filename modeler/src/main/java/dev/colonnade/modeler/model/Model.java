@@ -31,9 +31,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that some schema files say: the schema, entities, queries and expectations. Immutable. */
 public final class Model {
+  /** A statement, with the keyspace that is in use where it stands. */
+  private record InKeyspace(Statement statement, @Nullable Name selected) {}
+
   private final Reading reading;
   private final Schema schema;
   private final Map<QualifiedName, Entity> entities = new LinkedHashMap<>();
@@ -47,11 +51,11 @@ public final class Model {
   private Model(Reading reading) {
     this.reading = reading;
     Faults faults = new Faults();
-    List<Map.Entry<Statement, Scope>> scoped = new ArrayList<>();
+    List<InKeyspace> scoped = new ArrayList<>();
     Scope scope = Scope.EMPTY;
     for (Statement statement : reading.statements()) {
       Scope before = scope;
-      scoped.add(Map.entry(statement, before));
+      scoped.add(new InKeyspace(statement, before.selected()));
       if (statement instanceof SchemaStatement.CreateQuery create && comesTooSoon(create, before)) {
         faults.add(
             create.select().from().place(),
@@ -69,10 +73,9 @@ public final class Model {
     // Entities and EXPECTs may name what comes later, so each kind is read once all is declared.
     List<BiConsumer<Statement, Scope>> passes = List.of(this::declare, this::join, this::relate);
     for (BiConsumer<Statement, Scope> pass : passes) {
-      for (Map.Entry<Statement, Scope> each : scoped) {
+      for (InKeyspace each : scoped) {
         try {
-          pass.accept(
-              each.getKey(), new Scope(schema, each.getValue().selected(), last.entities()));
+          pass.accept(each.statement(), new Scope(schema, each.selected(), last.entities()));
         } catch (ScriptException e) {
           faults.add(e);
         }

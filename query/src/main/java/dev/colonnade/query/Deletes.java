@@ -1,0 +1,37 @@
+package dev.colonnade.query;
+
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.plan.Where;
+import dev.colonnade.records.Database;
+import dev.colonnade.records.Layout;
+import dev.colonnade.records.Selection;
+import dev.colonnade.records.WriteOptions;
+import dev.colonnade.schema.FamilySchema;
+
+/** Runs one DELETE. */
+record Deletes(Statement.Delete delete, Layout layout, Literals literals) {
+
+  Result.Done run(Database database, WriteOptions options) {
+    FamilySchema family = layout.schema();
+    Where where = new Where(delete.where(), family);
+    String obstacle =
+        where.listedPrefix(family) < layout.keySize()
+            ? "it needs = or IN on the whole row key"
+            : where.obstacleIn(family);
+    if (obstacle != null) {
+      throw delete
+          .family()
+          .place()
+          .error(
+              "this DELETE is not a slice of '" + family.name().name() + "': " + obstacle,
+              "it is sorted by " + Wording.list(family.identityNames()));
+    }
+    Selection selection = Selections.of(where, family, literals);
+    long removed =
+        database.writeLarge(writer -> writer.delete(writer.confirm(layout), selection, options));
+    return new Result.Done(
+        removed, "deleted " + Wording.count(removed, "record"), /* isNews= */ false);
+  }
+}
