@@ -10,7 +10,7 @@ public abstract class ColonnadeException extends RuntimeException {
   private final @Nullable String help;
 
   ColonnadeException(String problem, @Nullable String help, @Nullable Throwable cause) {
-    super(help == null ? problem : problem + "\n  help: " + help, cause);
+    super(help == null ? problem : problem + "\n  help: " + help.replace("\n", "\n    "), cause);
     this.problem = problem;
     this.help = help;
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.values.Values;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people save them give what a clean one gives, or a message; never something else. */
 class CopyTest {
@@ -30,6 +32,8 @@ class CopyTest {
       1,Zoé,15.5,true,2010-12-31
       2,"Lee, Al",1234,false,2010-04-03
       """;
+
+  private static final String UNPIVOT = "unpivot = ['subject', 'grade']";
 
   @TempDir Path directory;
 
@@ -98,6 +102,10 @@ class CopyTest {
             ""),
         Arguments.of(CLEAN.replace("2010-04-03", "03/04/2010"), "date_order = 'dmy'"),
         Arguments.of(CLEAN.replace("1234", "\"1,234\""), "decimal = '.'"),
+        Arguments.of(
+            CLEAN.replace("1,Zoé", "1e+00,Zoé").replace("2010-12-31", "2010/12/31 12:00 AM GMT+1"),
+            ""),
+        Arguments.of(CLEAN.replace("student_id", "\"\""), "fields = {'student_id': ''}"),
         Arguments.of(CLEAN.replace("grade", "G3"), "fields = {'grade': 'g3'}"),
         Arguments.of(CLEAN.replace("student_id", "code"), "number = 'student_id'"));
   }
@@ -154,6 +162,17 @@ class CopyTest {
             "lines 2 and 3 have the same key and name (student_id = 1), so one would overwrite the"
                 + " other: 1 of 2 records would be lost",
             "duplicates = 'first'"),
+        Arguments.of("\n2,", "\n1.23457E+15,", "line 3: field 'student_id'", "a whole number"),
+        Arguments.of("15.5", "77%", "line 2: field 'grade'", "the number alone"),
+        Arguments.of("15.5", "#DIV/0!", "line 2: field 'grade'", "null = '#DIV/0!'"),
+        Arguments.of("Zoé", "\\N", "line 2: field 'name': '\\N' is ambiguous", "null = '\\N'"),
+        Arguments.of("Zoé", "\\\"Zoé\\\"", "line 2: a backslash stands before a quote", "ESCAPE"),
+        Arguments.of("student_id,name,grade,passed,day\n", "", "line 1", "needs a header line"),
+        Arguments.of(
+            CLEAN,
+            "student_id;name;grade\n1;a;1.234\n2;b;980\n",
+            "line 2: '1.234' is ambiguous",
+            "decimal = ','"),
         Arguments.of(CLEAN, "", "the file is empty", "header"));
   }
 
@@ -216,20 +235,92 @@ class CopyTest {
         "unpivot = ['subject', 'grade'] AND headers = ['Maths', 'Français'] AND null = 'abs' AND"
             + " number = 'n'");
     assertThat(contentOf("book")).isEqualTo("['Français', 'Al', 9, 2], ['Maths', 'Zoé', 15.5, 1]");
-    assertThatThrownBy(() -> copy("book", csv, "unpivot = ['subject', 'grade']"))
-        .hasMessageContaining("line 2: under 'Français': field 'grade'");
+    assertThatThrownBy(() -> copy("book", csv, UNPIVOT))
+        .hasMessageContainingAll("line 1: the column 'Total'", "headers = ['Maths', 'Français']");
+    assertThatThrownBy(() -> copy("book", csv.replace("Total", "Latin"), UNPIVOT))
+        .hasMessageContainingAll(
+            "line 2: under 'Français': field 'grade'", "null = 'abs'", "headers = ");
   }
 
   @Test
-  void aGradebooksAveragesAreNotTakenForAStudent() throws IOException {
-    String csv = "pupil;Maths\nZoé;15\n;\nMoyenne ;15\nsigned, the head\n\n";
-    String options = "unpivot = ['subject', 'grade'] AND number = 'n'";
+  void aGradebooksSummariesAreNotTakenForStudentsWhereverTheyStand() throws IOException {
+    String csv =
+        "pupil;Maths\nCoef.;2\nZoé;15\nMean;9\n;\nMoyenne ;12\nMax;15\nsigned, the head\n\n";
+    assertThatThrownBy(() -> copy("book", csv, UNPIVOT + " AND footer = 1"))
+        .hasMessageContainingAll("line 2", "skip = ['Coef.']");
+    String options = UNPIVOT + " AND footer = 1 AND keep = 'Mean' AND skip = ['coef.', 'Moyenne'";
+    assertThatThrownBy(() -> copy("book", csv, options + "]"))
+        .hasMessageContainingAll("line 7", "skip = ['coef.', 'Moyenne', 'Max']");
+    assertThat(copy("book", csv, options + ", 'Max']"))
+        .contains("skipped lines: 2 (Coef.), 6 (Moyenne), 7 (Max), 8 (signed, the head)");
+    assertThat(contentOf("book"))
+        .isEqualTo("['Maths', 'Mean', 9, NULL], ['Maths', 'Zoé', 15, NULL]");
+  }
+
+  @Test
+  void aGradebookMayHaveAnIndexAndAStudentNamedMax() throws IOException {
+    assertThat(copy("book", ",pupil,Maths\n0,Max,15\n", UNPIVOT))
+        .contains("skipped the first column");
+    assertThat(contentOf("book")).isEqualTo("['Maths', 'Max', 15, NULL]");
+  }
+
+  @Test
+  void aTotalUnderAPlainFileIsRefused() throws IOException {
+    String csv = "pupil,grade\nZoé,15\ntotal,1\nAverage,8\n\n";
+    String options = "constants = {'subject': 'Maths'}";
     assertThatThrownBy(() -> copy("book", csv, options))
-        .hasMessageContainingAll("line 4", "'Moyenne'", "footer = ");
-    copy("book", csv, options + " AND footer = 2");
-    assertThat(contentOf("book")).isEqualTo("['Maths', 'Zoé', 15, 1]");
-    copy("book", "pupil;Maths\nMean;9\n", options + " AND footer = 0");
-    assertThat(contentOf("book")).contains("'Mean'");
+        .hasMessageContainingAll("line 4", "skip = ['Average']");
+    assertThat(copy("book", csv, options + " AND skip = 'Average'")).contains("copied 2 records");
+  }
+
+  @Test
+  void aBareNaAmongQuotedTextIsNotTakenForText() throws IOException {
+    String fromR = "\"id\",\"s\"\n1,NA\n2,\"NA\"\n";
+    assertThatThrownBy(() -> copy("texts", fromR, "")).hasMessageContaining("null = 'NA'");
+    copy("texts", fromR, "null = 'NA'");
+    copy("texts", "id,s\n3,NA\n", "");
+    assertThat(contentOf("texts")).isEqualTo("[1, NULL, NULL], [2, 'NA', NULL], [3, 'NA', NULL]");
+  }
+
+  @Test
+  void whatAnImportWouldDoubtIsExportedInQuotes() {
+    session.execute("CREATE COLUMN FAMILY words (KEY (\"a,b\" text))");
+    session.execute("INSERT INTO words VALUES ('NA'), ('Total'), ('\\N'), ('x\\\"')");
+    String file = Values.toLiteral(directory.resolve("words.csv").toString());
+    session.execute("COPY words TO " + file);
+    session.execute("COPY words FROM " + file);
+    assertThat(contentOf("words")).isEqualTo("['NA'], ['Total'], ['\\N'], ['x\\\"']");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          array  | ['it''s', 'b']                        | ['it''s', 'b']
+          array  | {1, -2.5}                             | [1, -2.5]
+          array  | {}                                    | []
+          array  | (True, null, 0xcafe, {'a'})           | [true, NULL, 0xcafe, ['a']]
+          map    | {1: 'one', 2: 'two'}                  | {1: 'one', 2: 'two'}
+          map    | {street: 'Rue Haute', zips: [75011]}  | {'street': 'Rue Haute', 'zips': [75011]}
+          blob   | \\xcafe                               | 0xcafe
+          double | -inf                                  | -Infinity
+          """)
+  void valuesReadAsOtherProgramsExportThem(String type, String cell, String value)
+      throws IOException {
+    session.execute("CREATE COLUMN FAMILY one (VALUE (v " + type + "))");
+    copy("one", "v\n\"" + cell + "\"\n", "");
+    assertThat(contentOf("one")).isEqualTo("[" + value + "]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"['a'", "['a' 'b']", "['a'] x", "{'a': 1, 'b'}", "{'a': 1, 'a': 2}", "[a]", "'a'"})
+  void aBrokenCollectionIsRefused(String cell) {
+    session.execute("CREATE COLUMN FAMILY one (VALUE (v array))");
+    assertThatThrownBy(() -> copy("one", "v\n\"" + cell + "\"\n", ""))
+        .hasMessageContainingAll("line 2", "is not JSON");
   }
 
   @Test
@@ -285,6 +376,7 @@ class CopyTest {
         "delimeter = ';' | did you mean 'delimiter'?",
         "duplicates = 'skip' | 'error', 'first', 'last'",
         "number = 'nr' | has no field 'nr'",
+        "skip = ' ' | an empty cell",
         "encoding = 'klingon' | no encoding",
         "constants = {'id': 'x'} | field 'id'"
       })

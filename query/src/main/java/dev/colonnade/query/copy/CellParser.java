@@ -2,6 +2,7 @@ package dev.colonnade.query.copy;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.colonnade.ddl.dialect.CqlCollections;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.query.text.CellText;
 import dev.colonnade.query.text.Json;
@@ -10,6 +11,7 @@ import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Values;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -21,6 +23,9 @@ final class CellParser {
       Set.of("true", "t", "yes", "y", "1", "on", "vrai", "oui", "wahr", "ja");
   private static final Set<String> NO =
       Set.of("false", "f", "no", "n", "0", "off", "faux", "non", "falsch", "nein");
+
+  /** Longer text is not taken to be some file's word for null. */
+  private static final int LONGEST_NULL = 12;
 
   private final List<String> nullTexts;
   private final NumberCells numbers;
@@ -51,19 +56,42 @@ final class CellParser {
         case BOOLEAN ->
             YES.contains(Ascii.toLowerCase(text))
                 || (!NO.contains(Ascii.toLowerCase(text)) && (Boolean) type.parse(text));
-        case ARRAY, MAP -> Json.parse(text);
+        case ARRAY, MAP -> collectionOf(text, kind);
         case SCALAR, ANY -> CellText.ofUndeclared(CellText.unguard(text));
-        case BYTES, UUID, INTERVAL -> type.parse(text);
+        case BYTES -> type.parse(text.startsWith("\\x") ? "0x" + text.substring(2) : text);
+        case UUID, INTERVAL -> type.parse(text);
       };
     } catch (InvalidInputException e) {
-      boolean isWord =
-          !takesText && text.length() <= 12 && text.chars().noneMatch(Character::isDigit);
-      String help =
-          "correct the cell; or if it means that there is no value, say WITH null = "
-              + Values.describe(text);
       throw field.blame(
-          e.help() == null && isWord ? new InvalidInputException(e.problem(), help) : e);
+          e.help() != null || takesText
+              ? e
+              : new InvalidInputException(e.problem(), helpFor(text, kind)));
     }
+  }
+
+  private static @Nullable Object collectionOf(String text, Kind kind) {
+    try {
+      Object json = Json.parse(text);
+      // cqlsh writes an empty set so.
+      return kind == Kind.ARRAY && Map.of().equals(json) ? List.of() : json;
+    } catch (InvalidInputException e) {
+      return CqlCollections.parse(text).orElseThrow(() -> e);
+    }
+  }
+
+  private static @Nullable String helpFor(String text, Kind kind) {
+    boolean hasDigits = text.chars().anyMatch(Character::isDigit);
+    if (text.length() <= LONGEST_NULL && (!hasDigits || text.startsWith("#"))) {
+      return "correct the cell; or if it means that there is no value, say WITH null = "
+          + Values.describe(text);
+    } else if (kind.isNumeric() && CharMatcher.anyOf("%/$€£¥").matchesAnyOf(text)) {
+      return "save the number alone, with no unit, currency or denominator";
+    }
+    return null;
+  }
+
+  NumberCells numbers() {
+    return numbers;
   }
 
   private boolean isNullText(String text) {

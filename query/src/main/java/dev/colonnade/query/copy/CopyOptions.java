@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The WITH of one COPY, checked. Fields are given by their positions in the family's record. */
 final class CopyOptions {
   private static final Set<String> WORKBOOKS = Set.of("xlsx", "xls", "ods", "numbers");
+  private static final Set<String> ARCHIVES = Set.of("gz", "zip", "bz2", "xz", "zst");
 
   final FileFormat format;
   final @Nullable Character delimiter;
@@ -50,8 +52,14 @@ final class CopyOptions {
 
   final @Nullable List<String> unpivotedHeaders;
 
-  /** How many lines at the end are not data, if that is said. */
-  final @Nullable Long footer;
+  /** How many lines at the end are not data. */
+  final long footer;
+
+  /** A line that has one of these cells is not data. In any case. */
+  final Set<String> skipped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** These cells are data, however much they sound like a summary. In any case. */
+  final Set<String> kept = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   private final Map<String, Literal> given = new HashMap<>();
   private final FamilySchema family;
@@ -72,10 +80,13 @@ final class CopyOptions {
             given.put(Ascii.toLowerCase(each.name().toString()), literals.resolve(each.value())));
     String extension =
         file == null ? "" : Ascii.toLowerCase(com.google.common.io.Files.getFileExtension(file));
-    if (WORKBOOKS.contains(extension) && !given.containsKey("format")) {
+    if ((WORKBOOKS.contains(extension) || ARCHIVES.contains(extension))
+        && !given.containsKey("format")) {
       throw new InvalidInputException(
           "COPY does not take ." + extension + " files",
-          "use CSV, which every spreadsheet opens and saves");
+          WORKBOOKS.contains(extension)
+              ? "use CSV, which every spreadsheet opens and saves"
+              : "pack and unpack with another program, through STDIN or STDOUT if you like");
     }
     format =
         requireNonNullElse(
@@ -102,7 +113,10 @@ final class CopyOptions {
         (field, value) -> constants.put(field, literals.read(value, family.fields().get(field))));
     number = requireNonNullElse(read("number", this::claim), -1);
     unpivot = requireNonNullElse(read("unpivot", this::unpivotOf), List.of());
-    footer = read("footer", literal -> literals.readCount(literal, 0, "footer"));
+    footer =
+        requireNonNullElse(read("footer", literal -> literals.readCount(literal, 0, "footer")), 0L);
+    skipped.addAll(requireNonNullElse(read("skip", this::labels), List.of()));
+    kept.addAll(requireNonNullElse(read("keep", this::labels), List.of()));
     unpivotedHeaders = read("headers", this::texts);
     if (unpivotedHeaders != null && unpivot.isEmpty()) {
       throw requireNonNull(given.get("headers"))
@@ -175,6 +189,14 @@ final class CopyOptions {
     return literal instanceof Literal.Sequence list
         ? list.elements().stream().map(this::text).toList()
         : List.of(text(literal));
+  }
+
+  private List<String> labels(Literal literal) {
+    List<String> labels = Lists.transform(texts(literal), String::strip);
+    if (labels.contains("")) {
+      throw new InvalidInputException("an empty cell names no line", "give the text of a cell");
+    }
+    return labels;
   }
 
   private char delimiterOf(Literal literal) {

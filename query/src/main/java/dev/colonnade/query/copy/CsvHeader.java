@@ -13,6 +13,7 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -22,14 +23,16 @@ import java.util.stream.IntStream;
  * delimiter does that best. What is above it is a title.
  *
  * @param offset how many characters come before it
- * @param above how many lines do
+ * @param line its cells as they are written
+ * @param width the number of its cells, without the empty ones at the end
  * @param matches for each field that has any, the positions of its headers
  */
 record CsvHeader(
     char delimiter,
     int offset,
-    int above,
+    CsvLines.Line line,
     List<String> names,
+    int width,
     ListMultimap<Integer, Integer> matches) {
   private static final int SEARCHED_CHARACTERS = 1 << 20;
   private static final int SEARCHED_LINES = 50;
@@ -108,7 +111,46 @@ record CsvHeader(
         first.cells().stream()
             .map(cell -> CellText.unguard(CharMatcher.whitespace().trimFrom(cell)))
             .toList();
-    return new CsvHeader(delimiter, offset, line, names, matcher.match(names));
+    int width =
+        1 + IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).max().orElse(0);
+    return new CsvHeader(delimiter, offset, first, names, width, matcher.match(names));
+  }
+
+  /** Returns how many lines come before it. */
+  long above() {
+    return line.number() - 1;
+  }
+
+  /** Returns the columns that have a header which is no field's. */
+  List<Integer> unmatchedColumns() {
+    Set<Integer> matched = Set.copyOf(matches.values());
+    return IntStream.range(0, names.size())
+        .filter(i -> !matched.contains(i) && !names.get(i).isEmpty())
+        .boxed()
+        .toList();
+  }
+
+  /** Refuses a line that is no record under this header. */
+  void checkShape(CsvLines.Line data) {
+    List<String> cells = data.cells();
+    int size = cells.size();
+    while (size > width && cells.get(size - 1).isBlank()) {
+      size--;
+    }
+    if (size < width || size > names.size()) {
+      throw new InvalidInputException(
+          "it has " + Wording.count(size, "cell") + ", but the header has " + width,
+          size < width
+              ? "give every line all its cells, even the empty ones; the options skip and footer"
+                  + " leave out lines that are no data"
+              : "a cell that holds "
+                  + Values.describe(String.valueOf(delimiter))
+                  + " goes in double quotes, and every column needs a header");
+    } else if (size > 1 && data.quoted().isEmpty() && cells.equals(names)) {
+      throw new InvalidInputException(
+          "it repeats the header",
+          "take it out; if it is a record, put its cells in double quotes");
+    }
   }
 
   private boolean isComplete(HeaderMatcher matcher) {
@@ -118,7 +160,7 @@ record CsvHeader(
   /** One word in a list can be a field's name by chance; a title is narrower, or set apart. */
   private boolean couldBeDataUnder(CsvHeader earlier) {
     return matches.keySet().size() < 2
-        && earlier.above == above - 1
+        && earlier.above() == above() - 1
         && earlier.delimiter == delimiter
         && earlier.filledCells() >= filledCells();
   }
@@ -138,22 +180,23 @@ record CsvHeader(
         Lists.transform(
             missing(matcher).isEmpty() ? matcher.fromHeaders() : missing(matcher),
             matcher::headerOf);
-    List<String> spare =
-        IntStream.range(0, names.size())
-            .filter(i -> !matches.containsValue(i))
-            .mapToObj(names::get)
-            .toList();
+    List<String> spare = Lists.transform(unmatchedColumns(), names::get);
+    String headless =
+        matches.isEmpty()
+            ? "the file needs a header line, which cqlsh and psql write only if asked to\n"
+            : "";
     String first = lacking.get(0);
     return new InvalidInputException(
             "the header has no "
                 + Wording.list(Lists.transform(lacking, Values::describe))
                 + "; it has "
                 + Wording.excerpt(Wording.list(names)),
-            "name a field's header WITH fields = {"
+            headless
+                + "name a field's header WITH fields = {"
                 + Values.describe(first)
                 + ": "
                 + Values.describe(Wording.closest(first, spare).orElse("Header"))
                 + "}, or give the field a value with constants or number")
-        .at("line " + (above + 1));
+        .at("line " + line.number());
   }
 }

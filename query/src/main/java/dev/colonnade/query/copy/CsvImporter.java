@@ -1,12 +1,12 @@
 package dev.colonnade.query.copy;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.io.CharStreams;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.Doubts;
 import dev.colonnade.records.Draft;
 import dev.colonnade.records.Layout;
 import dev.colonnade.schema.FamilySchema;
@@ -21,12 +21,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,16 +34,17 @@ final class CsvImporter extends Importer {
   private final CsvHeader header;
   private final CellParser parser;
 
-  /** In pairs: the position of a cell, and the field that it fills. */
-  private final int[] sources;
+  /** For each field, the column that fills it, or -1. */
+  private final int[] columns;
 
-  /** In a gradebook, the value that the header of each unpivoted column stands for. */
-  private final Map<Integer, Object> unpivoted = new LinkedHashMap<>();
-
-  private final int namedWidth;
+  private final @Nullable Gradebook gradebook;
+  private final SummaryLines summaries;
   private final Deque<Draft> ready = new ArrayDeque<>();
   private final Reader in;
-  private final Iterator<CsvLines.Line> lines;
+  private final DataLines lines;
+
+  /** The first line with a number such as 1.234, or 0. */
+  private long doubtfulLine;
 
   CsvImporter(Path file, Layout layout, CopyOptions options) throws IOException {
     super(layout, options);
@@ -57,85 +54,45 @@ final class CsvImporter extends Importer {
       this.header = CsvHeader.find(start, matcher, options);
     }
     this.parser = new CellParser(options, this::searchDateOrder);
-    List<String> names = header.names();
-    this.namedWidth =
-        1 + IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).max().orElse(0);
     try {
-      this.sources =
-          header.matches().keySet().stream()
-              .sorted()
-              .flatMapToInt(field -> IntStream.of(onlyHeaderOf(field), field))
-              .toArray();
-      if (!options.unpivot.isEmpty()) {
-        findUnpivoted();
-      }
+      this.columns = IntStream.range(0, layout.fields().size()).map(this::columnOf).toArray();
+      this.gradebook =
+          options.unpivot.isEmpty() ? null : new Gradebook(header, layout, options, parser);
     } catch (InvalidInputException e) {
       throw e.at("line " + (header.above() + 1));
     }
+    this.summaries =
+        new SummaryLines(
+            options,
+            IntStream.of(columns)
+                .limit(layout.identitySize())
+                .filter(column -> column >= 0)
+                .boxed()
+                .toList());
     this.in = TextInput.open(file, options.encoding);
     this.lines = dataOf(in);
   }
 
-  private Iterator<CsvLines.Line> dataOf(Reader reader) throws IOException {
+  private DataLines dataOf(Reader reader) throws IOException {
     CharStreams.skipFully(reader, header.offset());
     CsvLines all = new CsvLines(reader, header.delimiter(), header.above(), options.encoding);
     all.next();
-    return options.footer == null ? all : Footer.leftOut(options.footer, all);
+    return new DataLines(all, options);
   }
 
-  private int onlyHeaderOf(int field) {
-    List<Integer> columns = header.matches().get(field);
-    if (columns.size() > 1) {
+  private int columnOf(int field) {
+    List<Integer> matches = header.matches().get(field);
+    if (matches.size() > 1) {
       throw new InvalidInputException(
           "columns "
-              + (columns.get(0) + 1)
+              + (matches.get(0) + 1)
               + " and "
-              + (columns.get(1) + 1)
+              + (matches.get(1) + 1)
               + " both have the header "
               + Values.describe(matcher.headerOf(field)),
           "rename one");
     }
-    return columns.get(0);
-  }
-
-  private void findUnpivoted() {
-    List<String> listed = options.unpivotedHeaders;
-    Field field = layout.fields().get(options.unpivot.get(0));
-    for (int column : unmatchedColumns()) {
-      String name = header.names().get(column);
-      String spelling =
-          listed == null
-              ? name
-              : listed.stream()
-                  .filter(each -> HeaderMatcher.areAlike(each, name))
-                  .findFirst()
-                  .orElse(null);
-      Object value = spelling == null ? null : parser.parse(spelling, /* quoted= */ false, field);
-      if (value != null && unpivoted.containsValue(value)) {
-        throw new InvalidInputException(
-            "two columns have the header " + Values.describe(name), "rename one");
-      } else if (value != null) {
-        unpivoted.put(column, value);
-      }
-    }
-    for (String name : requireNonNullElse(listed, List.<String>of())) {
-      if (header.names().stream().noneMatch(each -> HeaderMatcher.areAlike(each, name))) {
-        throw new InvalidInputException(
-            "the header has no " + Values.describe(name), Wording.suggest(name, header.names()));
-      }
-    }
-    if (unpivoted.isEmpty()) {
-      throw new InvalidInputException(
-          "no header is left to unpivot", "a gradebook has a column for each " + field.name());
-    }
-  }
-
-  private List<Integer> unmatchedColumns() {
-    Set<Integer> matched = Set.copyOf(header.matches().values());
-    return IntStream.range(0, header.names().size())
-        .filter(i -> !matched.contains(i) && !header.names().get(i).isEmpty())
-        .boxed()
-        .toList();
+    return Iterables.getOnlyElement(matches, -1);
   }
 
   @Override
@@ -144,8 +101,12 @@ final class CsvImporter extends Importer {
       CsvLines.Line line = lines.next();
       try {
         if (!isBlank(line)) {
-          checkShape(line);
+          header.checkShape(line);
+          summaries.see(line);
           read(line);
+          if (doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint()) {
+            doubtfulLine = line.number();
+          }
         } else if (isAllNulls(line)) {
           ready.add(layout.draft(Collections.nCopies(layout.fields().size(), null), line.number()));
         }
@@ -153,7 +114,16 @@ final class CsvImporter extends Importer {
         throw e.at("line " + line.number());
       }
     }
-    return ready.isEmpty() ? endOfData() : ready.remove();
+    if (!ready.isEmpty()) {
+      return ready.remove();
+    }
+    summaries.atEnd();
+    InvalidInputException doubt = parser.numbers().unprovenPoint();
+    // Spreadsheets put semicolons between cells where the comma is taken, as the decimal mark.
+    if (doubt != null && options.delimiter == null && header.delimiter() == ';') {
+      throw doubt.at("line " + doubtfulLine);
+    }
+    return endOfData();
   }
 
   /** A family of one record that is all nulls is exported as one blank line. */
@@ -171,7 +141,7 @@ final class CsvImporter extends Importer {
       }
     }
     return line.quoted().isEmpty()
-        || !unpivoted.isEmpty()
+        || gradebook != null
         || header.matches().keySet().stream()
             .map(layout.fields()::get)
             .anyMatch(
@@ -181,86 +151,75 @@ final class CsvImporter extends Importer {
                         && !field.type().kind().isDynamic());
   }
 
-  private void checkShape(CsvLines.Line line) {
-    List<String> cells = line.cells();
-    int width = cells.size();
-    while (width > namedWidth && cells.get(width - 1).isBlank()) {
-      width--;
-    }
-    if (width < namedWidth || width > header.names().size()) {
-      throw new InvalidInputException(
-          "it has " + Wording.count(width, "cell") + ", but the header has " + namedWidth,
-          width < namedWidth
-              ? "give every line all its cells, even the empty ones"
-              : "a cell that holds "
-                  + Values.describe(String.valueOf(header.delimiter()))
-                  + " goes in double quotes");
-    } else if (width > 1 && line.quoted().isEmpty() && cells.equals(header.names())) {
-      throw new InvalidInputException(
-          "it repeats the header",
-          "take it out; if it is a record, put its cells in double quotes");
-    }
-    for (int i = 0; !unpivoted.isEmpty() && options.unpivotedHeaders == null && i < width; i++) {
-      if (header.names().get(i).isEmpty() && !cells.get(i).isBlank()) {
-        throw new InvalidInputException(
-            "column " + (i + 1) + " has a value but no header",
-            "give it one, or list the columns to take WITH headers = […]");
-      }
-    }
-  }
-
   private void read(CsvLines.Line line) {
     List<@Nullable Object> record = newRecord();
-    for (int i = 0; i < sources.length; i += 2) {
-      record.set(sources[i + 1], valueOf(line, sources[i], sources[i + 1]));
+    for (int field = 0; field < columns.length; field++) {
+      if (columns[field] >= 0) {
+        record.set(field, valueOf(line, columns[field], field));
+      }
     }
-    if (unpivoted.isEmpty()) {
+    if (gradebook == null) {
       ready.add(layout.draft(record, line.number()));
-      return;
+    } else {
+      unpivot(line, record, gradebook);
     }
-    for (int i = 0; options.footer == null && i < sources.length; i += 2) {
-      Footer.refuseSummary(line.cells().get(sources[i]));
-    }
-    unpivoted.forEach(
-        (column, subject) -> {
-          try {
-            Object value =
-                line.cells().get(column).isEmpty()
-                    ? null
-                    : valueOf(line, column, options.unpivot.get(1));
-            if (value != null) {
-              record.set(options.unpivot.get(0), subject);
-              record.set(options.unpivot.get(1), value);
-              ready.add(layout.draft(record, line.number()));
-            }
-          } catch (InvalidInputException e) {
-            throw e.at("under " + Values.describe(header.names().get(column)));
-          }
-        });
   }
 
-  private @Nullable Object valueOf(CsvLines.Line line, int column, int field) {
-    return parser.parse(
-        line.cells().get(column), line.quoted().get(column), layout.fields().get(field));
+  private void unpivot(CsvLines.Line line, List<@Nullable Object> record, Gradebook book) {
+    book.checkHeaded(line.cells());
+    book.columns()
+        .forEach(
+            (column, subject) -> {
+              try {
+                Object value =
+                    line.cells().get(column).isEmpty()
+                        ? null
+                        : valueOf(line, column, options.unpivot.get(1));
+                if (value != null) {
+                  record.set(options.unpivot.get(0), subject);
+                  record.set(options.unpivot.get(1), value);
+                  ready.add(layout.draft(record, line.number()));
+                }
+              } catch (InvalidInputException e) {
+                throw book.blame(e, column);
+              }
+            });
+  }
+
+  private @Nullable Object valueOf(CsvLines.Line line, int column, int position) {
+    Field field = layout.fields().get(position);
+    boolean quoted = line.quoted().get(column);
+    Object value = parser.parse(line.cells().get(column), quoted, field);
+    if (!quoted
+        && value instanceof String text
+        && (Doubts.isEscapedNull(text)
+            || (Doubts.isMissingValue(text) && header.line().quoted().get(column)))) {
+      throw field.blame(
+          new InvalidInputException(
+              Values.describe(text) + " is ambiguous: it could be text, or stand for no value",
+              "say WITH null = "
+                  + Values.describe(text)
+                  + "; if it is text, put it in double quotes"));
+    }
+    return value;
   }
 
   private DateCells.@Nullable Order searchDateOrder() {
-    List<Integer> columns = new ArrayList<>();
+    List<Integer> dated = new ArrayList<>();
     header
         .matches()
-        .forEach(
-            (field, column) -> columns.addAll(isTemporal(field) ? List.of(column) : List.of()));
+        .forEach((field, column) -> dated.addAll(isTemporal(field) ? List.of(column) : List.of()));
     Stream<String> inHeader = Stream.empty();
     if (!options.unpivot.isEmpty()) {
       inHeader = isTemporal(options.unpivot.get(0)) ? header.names().stream() : inHeader;
-      columns.addAll(isTemporal(options.unpivot.get(1)) ? unmatchedColumns() : List.of());
+      dated.addAll(isTemporal(options.unpivot.get(1)) ? header.unmatchedColumns() : List.of());
     }
     try (Reader again = TextInput.open(file, options.encoding)) {
       Stream<String> inCells =
           Streams.stream(dataOf(again))
               .flatMap(
                   line ->
-                      columns.stream().filter(i -> i < line.cells().size()).map(line.cells()::get));
+                      dated.stream().filter(i -> i < line.cells().size()).map(line.cells()::get));
       return Stream.concat(inHeader, inCells)
           .map(cell -> DateCells.evidenceIn(cell.strip()))
           .filter(Objects::nonNull)
@@ -281,11 +240,15 @@ final class CsvImporter extends Importer {
     if (header.above() > 0) {
       notes.add("skipped " + Wording.count(header.above(), "line") + " above the header");
     }
+    notes.addAll(note("skipped lines", lines.leftOut()));
+    if (header.names().get(0).isEmpty() && !header.matches().containsValue(0)) {
+      notes.add("skipped the first column, which has no header");
+    }
     notes.addAll(
         note(
             "skipped headers",
-            unmatchedColumns().stream()
-                .filter(i -> !unpivoted.containsKey(i))
+            header.unmatchedColumns().stream()
+                .filter(i -> gradebook == null || !gradebook.columns().containsKey(i))
                 .map(header.names()::get)
                 .toList()));
     notes.addAll(
@@ -294,7 +257,7 @@ final class CsvImporter extends Importer {
             matcher.fromHeaders().stream()
                 .filter(
                     field ->
-                        !header.matches().containsKey(field)
+                        columns[field] < 0
                             && !layout.fields().get(field).equals(FamilySchema.EXTRAS))
                 .map(matcher::headerOf)
                 .toList()));

@@ -23,6 +23,11 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
 
   private static final int LONGEST_LINE = 4 * LONGEST_CELL;
   private static final int MOST_CELLS = 100_000;
+  private static final String QUOTING =
+      """
+      a cell that holds a quote is put in quotes, with its own written twice: "5"" nail"
+      cqlsh exports them so WITH ESCAPE = '"'\
+      """;
 
   /** {@code number} is that of the line of text on which it starts. */
   record Line(long number, List<String> cells, BitSet quoted) {}
@@ -63,13 +68,12 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
       return refusal;
     }
     String message = String.valueOf(cause.getMessage());
-    String quoting =
-        "a cell that holds a quote is put in quotes, with its own written twice: \"5\"\" nail\"";
+
     if (message.startsWith("Unclosed")) {
-      return new InvalidInputException("a quote is opened and never closed", quoting);
+      return new InvalidInputException("a quote is opened and never closed", QUOTING);
     }
     return message.startsWith("Unexpected character")
-        ? new InvalidInputException("text follows the closing quote of a cell", quoting)
+        ? new InvalidInputException("text follows the closing quote of a cell", QUOTING)
         : new InvalidInputException(
             "a cell is larger than the limit of 8 MiB", "look for a quote that is never closed");
   }
@@ -95,7 +99,12 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
         throw new InvalidInputException(
             "the line is too long: the limits are 100,000 cells and 64 MiB");
       }
-      cells.add(TextInput.checkDecoded(new String(buffer, offset, size), encoding));
+      String cell = TextInput.checkDecoded(new String(buffer, offset, size), encoding);
+      if (!isQuoted && cell.contains("\\\"")) {
+        throw new InvalidInputException(
+            "a backslash stands before a quote, but escapes nothing in CSV", QUOTING);
+      }
+      cells.add(cell);
       quoted.set(index, isQuoted);
     }
 

@@ -21,8 +21,9 @@ final class DateCells {
   }
 
   private static final String TIME =
-      "(?:(?:T|,? +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?<second>:\\d\\d(?:[.,]\\d+)?)?["
-          + " \u202f]?(?<half>[AP]M)?)? ?(?<offset>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?";
+      "(?:(?:T|,? +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?<second>:\\d\\d(?:[.,]\\d+)?)?"
+          + "[ \u202f]?(?<half>[AP]M)?)?"
+          + " ?(?<offset>Z|(?:UTC|GMT)(?:[+-]\\d\\d?(?::\\d\\d)?)?|[+-]\\d\\d(?::?\\d\\d)?)?";
   private static final Pattern NUMERIC =
       Pattern.compile(
           "(?<a>\\d{1,4})([-/.]) ?(?<b>\\d\\d?)\\2 ?(?<c>\\d{1,4})" + TIME,
@@ -118,8 +119,7 @@ final class DateCells {
   }
 
   private static String iso(String year, String month, String day, Matcher time) {
-    String offset = Strings.nullToEmpty(time.group("offset"));
-    offset = offset.isEmpty() || !Character.isLetter(offset.charAt(0)) ? offset : "Z";
+    String offset = isoOffset(Strings.nullToEmpty(time.group("offset")));
     String date = year + "-" + twoDigits(month) + "-" + twoDigits(day);
     if (time.group("hour") == null) {
       return date + offset;
@@ -135,6 +135,15 @@ final class DateCells {
         + time.group("minute")
         + Strings.nullToEmpty(time.group("second")).replace(',', '.')
         + offset;
+  }
+
+  /** GMT+1 is +01. */
+  private static String isoOffset(String written) {
+    if (written.isEmpty() || !Character.isLetter(written.charAt(0))) {
+      return written;
+    }
+    String shift = written.substring(Math.min(written.length(), "GMT".length()));
+    return shift.isEmpty() ? "Z" : shift.replaceFirst("(?<=[+-])\\d(?!\\d)", "0$0");
   }
 
   private static String twoDigits(String number) {

@@ -9,7 +9,7 @@ enum FileFormat {
   CSV(
       "line",
       "delimiter encoding decimal null",
-      "date_order fields constants number unpivot headers footer"),
+      "date_order fields constants number unpivot headers footer skip keep"),
   JSONL("line", "encoding", "decimal null date_order fields constants number"),
   MSGPACK("record", "", "");
 

@@ -32,7 +32,6 @@ final class HeaderMatcher {
       for (int field : fromHeaders()) {
         wanted.get(looseness).put(spell(headerOf(field), looseness), field);
       }
-      wanted.get(looseness).removeAll("");
     }
   }
 
@@ -60,7 +59,14 @@ final class HeaderMatcher {
       Set<Integer> settledFields = Set.copyOf(matches.keySet());
       Set<Integer> settledHeaders = Set.copyOf(matches.values());
       for (int i = 0; i < headers.size(); i++) {
-        for (int field : wanted.get(looseness).get(spell(headers.get(i), looseness))) {
+        String spelling = spell(headers.get(i), looseness);
+        // A data frame's row names come first, under an empty header.
+        boolean isRowNames =
+            i == 0 && looseness == 0 && headers.size() > 1 && !headers.get(1).isEmpty();
+        for (int field :
+            spelling.isEmpty() && !isRowNames
+                ? List.<Integer>of()
+                : wanted.get(looseness).get(spelling)) {
           if (!settledFields.contains(field) && !settledHeaders.contains(i)) {
             matches.put(field, i);
           }

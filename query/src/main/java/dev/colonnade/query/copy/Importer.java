@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the records of a file as drafts. Its refusals name the line or record. Not thread-safe. */
 abstract class Importer extends AbstractIterator<Draft> implements Closeable {
-  private static final int NAMES_LISTED = 40;
+  static final int NAMES_LISTED = 40;
 
   final Layout layout;
   final CopyOptions options;

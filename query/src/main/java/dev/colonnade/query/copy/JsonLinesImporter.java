@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.query.text.Json;
 import dev.colonnade.records.Draft;
 import dev.colonnade.records.Layout;
@@ -106,7 +107,11 @@ final class JsonLinesImporter extends Importer {
       if (type.kind().isNumeric() || type.kind() == Kind.TEXT) {
         return type.parse(type.kind() == Kind.INTEGER ? digits.replaceFirst("\\.0+$", "") : digits);
       }
-      // A number could be a time in seconds or in milliseconds.
+      if (type.kind().isTemporal()) {
+        throw new InvalidInputException(
+            Wording.excerpt(digits) + " is ambiguous: it could count seconds or milliseconds",
+            "write times in ISO 8601; pandas does with date_format='iso'");
+      }
       return type.kind().isDynamic() ? FieldType.named("number").parse(digits) : type.parse(digits);
     } catch (InvalidInputException e) {
       throw field.blame(e);

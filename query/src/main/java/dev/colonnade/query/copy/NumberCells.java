@@ -1,10 +1,13 @@
 package dev.colonnade.query.copy;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Values;
+import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +20,19 @@ final class NumberCells {
               + " '’\u00a0\u202f\u2009])\\d{3}(?:\\3\\d{3})*+(?![eE]))|(\\d*+))(?:([.,])(\\d*+))?([eE][+-]?\\d++)?");
   private static final Pattern THOUSANDS_OR_DECIMALS =
       Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
+
+  /**
+   * R writes whole numbers so, with all their digits. A spreadsheet's 1.23457E+15 has lost some.
+   */
+  private static final Pattern EXACT_EXPONENT =
+      Pattern.compile("-?\\d(\\.\\d{1,14})?e\\+(0\\d|1[0-4])");
+
+  private static final Pattern NON_FINITE = Pattern.compile("(?i)([+-]?)inf(?:inity)?");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   private final @Nullable Character declaredMark;
   private boolean sawDecimalComma;
+  private boolean sawDecimalPoint;
   private @Nullable String doubtfulPoint;
 
   NumberCells(@Nullable Character declaredMark) {
@@ -33,6 +45,12 @@ final class NumberCells {
       return cell;
     }
     String text = cell.replace('\u2212', '-');
+    Matcher infinite = NON_FINITE.matcher(text);
+    if (infinite.matches()) {
+      return infinite.group(1) + "Infinity";
+    } else if (kind == Kind.INTEGER && EXACT_EXPONENT.matcher(text).matches()) {
+      return new BigDecimal(text).toPlainString();
+    }
     String plain = THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
     if (sawDecimalComma && doubtfulPoint != null) {
       throw ambiguous(doubtfulPoint);
@@ -46,6 +64,18 @@ final class NumberCells {
         : plain;
   }
 
+  /**
+   * Returns the refusal of a 1.234 that was read as a decimal, if no other number bears that out.
+   */
+  @Nullable InvalidInputException unprovenPoint() {
+    return doubtfulPoint == null || sawDecimalPoint ? null : ambiguous(doubtfulPoint);
+  }
+
+  /** Returns whether a 1.234 has been read as a decimal. */
+  boolean sawDoubtfulPoint() {
+    return doubtfulPoint != null;
+  }
+
   /** 1,234 is always in doubt; 1.234 only in a whole-number field, or beside decimal commas. */
   private String settle(String text, Kind kind) {
     char mark = text.charAt(text.length() - 4);
@@ -54,7 +84,7 @@ final class NumberCells {
     } else if (mark == ',' || kind == Kind.INTEGER) {
       throw ambiguous(text);
     }
-    doubtfulPoint = text;
+    doubtfulPoint = requireNonNullElse(doubtfulPoint, text);
     return text;
   }
 
@@ -72,6 +102,7 @@ final class NumberCells {
           "correct the cell, or the option");
     }
     sawDecimalComma |= ",".equals(mark) || ".".equals(parts.group(3));
+    sawDecimalPoint |= ".".equals(mark) || ",".equals(parts.group(3));
     return parts.group(1)
         + (parts.group(2) != null ? DIGIT.retainFrom(parts.group(2)) : parts.group(4))
         + (mark == null ? "" : "." + parts.group(6))

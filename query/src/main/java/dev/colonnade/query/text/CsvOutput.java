@@ -60,14 +60,17 @@ public final class CsvOutput implements RecordOutput {
     for (int i = 0; i < cells.length; i++) {
       Object value = record.get(i);
       cells[i] = value == null ? style.nullText() : textOf(value, i);
-      // Unquoted, these would read back as null, or as a header that is repeated.
-      quoted[i] =
-          value != null
-              && (cells[i].isEmpty()
-                  || cells[i].equalsIgnoreCase(style.nullText())
-                  || (!style.kinds().isEmpty() && cells[i].equals(headings.get(i))));
+      quoted[i] = value != null && wouldBeMisread(cells[i], i);
     }
     out.writeRecord(cells);
+  }
+
+  /** Unquoted, these read back as null, or are refused as a header or a total among the data. */
+  private boolean wouldBeMisread(String cell, int field) {
+    return cell.isEmpty()
+        || cell.equalsIgnoreCase(style.nullText())
+        || (!style.kinds().isEmpty()
+            && (cell.equals(headings.get(field)) || Doubts.needsQuotes(cell)));
   }
 
   private String textOf(Object value, int field) {

@@ -1,0 +1,64 @@
+package dev.colonnade.query.copy;
+
+import com.google.common.collect.AbstractIterator;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lines under a header, but for those that the options {@code skip} and {@code footer} name.
+ */
+final class DataLines extends AbstractIterator<CsvLines.Line> {
+  private final Iterator<CsvLines.Line> lines;
+  private final CopyOptions options;
+  private final Deque<CsvLines.Line> held = new ArrayDeque<>();
+  private final List<String> leftOut = new ArrayList<>();
+
+  DataLines(Iterator<CsvLines.Line> lines, CopyOptions options) {
+    this.lines = lines;
+    this.options = options;
+  }
+
+  @Override
+  protected CsvLines.@Nullable Line computeNext() {
+    for (CsvLines.Line line = aboveFooter(); line != null; line = aboveFooter()) {
+      if (!isSkipped(line)) {
+        return line;
+      }
+      note(line);
+    }
+    held.forEach(this::note);
+    return endOfData();
+  }
+
+  /** Empty lines do not count towards a footer. */
+  private CsvLines.@Nullable Line aboveFooter() {
+    while (held.size() <= options.footer && lines.hasNext()) {
+      CsvLines.Line line = lines.next();
+      if (options.footer == 0 || !line.cells().stream().allMatch(String::isBlank)) {
+        held.add(line);
+      }
+    }
+    return held.size() > options.footer ? held.remove() : null;
+  }
+
+  private boolean isSkipped(CsvLines.Line line) {
+    return !options.skipped.isEmpty()
+        && line.cells().stream().anyMatch(cell -> options.skipped.contains(cell.strip()));
+  }
+
+  private void note(CsvLines.Line line) {
+    if (leftOut.size() <= Importer.NAMES_LISTED) {
+      String label = line.cells().stream().filter(cell -> !cell.isBlank()).findFirst().orElse("");
+      leftOut.add(line.number() + " (" + label.strip() + ")");
+    }
+  }
+
+  /** Returns the first of the lines that were left out, each by its number and its first cell. */
+  List<String> leftOut() {
+    return leftOut;
+  }
+}

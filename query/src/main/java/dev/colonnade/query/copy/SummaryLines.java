@@ -1,0 +1,71 @@
+package dev.colonnade.query.copy;
+
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.Doubts;
+import dev.colonnade.values.Values;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Refuses a line that names itself as a summary of the others, such as a class's average. In a
+ * gradebook it may be anywhere. Other files have their totals at the end.
+ */
+final class SummaryLines {
+  private static final int LAST_LINES = 5;
+
+  private final CopyOptions options;
+  private final List<Integer> columns;
+  private final Deque<CsvLines.Line> last = new ArrayDeque<>();
+
+  /** {@code columns} are those that identify a record. */
+  SummaryLines(CopyOptions options, List<Integer> columns) {
+    this.options = options;
+    this.columns = columns;
+  }
+
+  void see(CsvLines.Line line) {
+    if (!options.unpivot.isEmpty()) {
+      columns.forEach(column -> check(line.cells().get(column).strip(), Doubts::isSummary));
+    } else if (last.add(line) && last.size() > LAST_LINES) {
+      last.remove();
+    }
+  }
+
+  void atEnd() {
+    for (CsvLines.Line line : last) {
+      try {
+        columns.stream()
+            .filter(column -> !line.quoted().get(column))
+            .forEach(
+                column -> check(line.cells().get(column).strip(), Doubts::isCapitalizedSummary));
+      } catch (InvalidInputException e) {
+        throw e.at("line " + line.number());
+      }
+    }
+  }
+
+  private void check(String cell, Predicate<String> isSummary) {
+    // Min and Max are also people, so they are suspect only in a file that has other summaries.
+    boolean isExtreme =
+        (options.footer > 0 || !options.skipped.isEmpty())
+            && (cell.equalsIgnoreCase("min") || cell.equalsIgnoreCase("max"));
+    if ((isExtreme || isSummary.test(cell)) && !options.kept.contains(cell)) {
+      throw new InvalidInputException(
+          Values.describe(cell) + " sounds like a summary of the other lines",
+          "leave it out WITH skip = "
+              + listOf(options.skipped, cell)
+              + "; if it is a record, say keep = "
+              + listOf(options.kept, cell));
+    }
+  }
+
+  private static String listOf(Set<String> given, String more) {
+    return Wording.visible(
+        Values.toLiteral(Stream.concat(given.stream(), Stream.of(more)).toList()));
+  }
+}
