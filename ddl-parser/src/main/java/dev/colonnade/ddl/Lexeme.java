@@ -27,7 +27,7 @@ public record Lexeme(int type, int start, String text) {
 
   /** Cuts up a script, leaving out only white space. Comments in a row are one lexeme. */
   public static List<Lexeme> allIn(String script) {
-    ColonnadeLexer lexer = new ColonnadeLexer(CharStreams.fromString(script));
+    ColonnadeLexer lexer = new ScriptLexer(CharStreams.fromString(script));
     List<Lexeme> lexemes = new ArrayList<>();
     int chars = 0;
     int codePoints = 0;

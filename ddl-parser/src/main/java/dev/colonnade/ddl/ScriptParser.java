@@ -36,9 +36,7 @@ final class ScriptParser {
   ScriptParser(Source source) {
     this.source = source;
     this.input = CharStreams.fromString(source.text());
-    this.lexer = new ColonnadeLexer(input);
-    // The lexer has a token for every character, and so no errors of its own.
-    lexer.removeErrorListeners();
+    this.lexer = new ScriptLexer(input);
   }
 
   List<Statement> parse() {

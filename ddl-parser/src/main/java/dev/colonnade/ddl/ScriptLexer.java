@@ -1,0 +1,35 @@
+package dev.colonnade.ddl;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.ddl.grammar.ColonnadeLexer;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.atn.LexerATNSimulator;
+import org.antlr.v4.runtime.dfa.DFAState;
+
+/** The lexer of our language. It has a token for every character, and so no errors of its own. */
+final class ScriptLexer extends ColonnadeLexer {
+  ScriptLexer(CharStream input) {
+    super(input);
+    removeErrorListeners();
+    setInterpreter(
+        new LexerATNSimulator(this, _ATN, _decisionToDFA, _sharedContextCache) {
+          @Override
+          protected DFAState getExistingTargetState(DFAState state, int character) {
+            return super.getExistingTargetState(state, standIn(character));
+          }
+
+          @Override
+          protected DFAState computeTargetState(CharStream text, DFAState state, int character) {
+            return super.computeTargetState(text, state, standIn(character));
+          }
+        });
+  }
+
+  /**
+   * ANTLR remembers its steps for ASCII only, and works out any other anew each time. The grammar
+   * treats every other letter as it treats an underscore.
+   */
+  private static int standIn(int character) {
+    return character > Ascii.MAX && Character.isLetter(character) ? '_' : character;
+  }
+}
