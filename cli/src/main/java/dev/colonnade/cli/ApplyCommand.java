@@ -76,6 +76,11 @@ final class ApplyCommand extends StoreCommand {
               + Wording.count(ignored, "statement")
               + " about data, which 'colonnade run' runs");
     }
+    if (statements.stream().anyMatch(SchemaStatement.CreateEntity.class::isInstance)
+        && wanted.definitions().isEmpty()) {
+      warnings.add(
+          "warning: entities are not stored; apply what 'colonnade design' prints for them");
+    }
     warnings.add(
         migration.steps().isEmpty()
             ? "the store matches already"

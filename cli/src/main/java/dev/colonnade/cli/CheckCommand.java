@@ -1,5 +1,6 @@
 package dev.colonnade.cli;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.Wording;
@@ -34,7 +35,12 @@ import picocli.CommandLine.Option;
 final class CheckCommand extends ReviewCommand {
   enum Format {
     TEXT,
-    JSON
+    JSON;
+
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name());
+    }
   }
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")

@@ -10,7 +10,10 @@ import picocli.CommandLine.Command;
 final class CompletionCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
-    console.out.write(AutoComplete.bash("colonnade", Main.parser()));
+    // picocli turns off the shell's own completion, which would leave a FILE or a STORE with none.
+    console.out.write(
+        AutoComplete.bash("colonnade", Main.parser())
+            .replaceAll("(?m)^.*compopt \\+o default\n", ""));
     return 0;
   }
 }

@@ -1,5 +1,6 @@
 package dev.colonnade.cli;
 
+import com.google.common.base.Ascii;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.tree.SchemaStatement;
@@ -28,7 +29,12 @@ import picocli.CommandLine.Parameters;
 final class ConvertCommand extends Subcommand {
   enum Target {
     DDL,
-    CQL
+    CQL;
+
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name());
+    }
   }
 
   private static final Set<Class<?>> CONVERTED =
@@ -47,7 +53,7 @@ final class ConvertCommand extends Subcommand {
       description = "A schema file in any dialect, or - for the standard input.")
   List<String> files = List.of();
 
-  @Option(names = "--to", required = true, paramLabel = "DIALECT", description = "ddl or cql.")
+  @Option(names = "--to", required = true, paramLabel = "LANGUAGE", description = "ddl or cql.")
   Target target = Target.DDL;
 
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();

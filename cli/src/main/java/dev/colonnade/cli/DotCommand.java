@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** What the shell does besides statements. */
 enum DotCommand {
   FAMILIES("list the column families, views and queries"),
+  SCHEMA("print the schema, or one part of it"),
   FORMAT(
       "show or set how results are printed",
       Stream.of(OutputFormat.values()).map(OutputFormat::toString).toArray(String[]::new)),
@@ -24,10 +25,14 @@ enum DotCommand {
   HELP("show this"),
   QUIT("leave; so do .exit and Ctrl-D");
 
+  /** What SQLite and DuckDB call some of them. */
+  private static final ImmutableMap<String, DotCommand> ALIASES =
+      ImmutableMap.of(".exit", QUIT, ".tables", FAMILIES, ".mode", FORMAT);
+
   private static final String KEYS =
       """
 
-      A statement ends with ';', and may take several lines. DESCRIBE; prints the schema.
+      A statement ends with ';', and may take several lines.
       Tab completes. Up and Ctrl-R search the history. Ctrl-C cancels a statement or a line.
       """;
 
@@ -45,10 +50,12 @@ enum DotCommand {
    * @throws InvalidInputException if there is none, or it does not take this argument
    */
   static DotCommand of(String written, String argument) {
-    String name = written.equalsIgnoreCase(".exit") ? QUIT.toString() : written;
     DotCommand command =
         Stream.of(values())
-            .filter(each -> each.toString().equalsIgnoreCase(name))
+            .filter(
+                each ->
+                    each.toString().equalsIgnoreCase(written)
+                        || each == ALIASES.get(Ascii.toLowerCase(written)))
             .findFirst()
             .orElseThrow(
                 () ->
@@ -58,6 +65,7 @@ enum DotCommand {
     if (command == READ && argument.isEmpty()) {
       throw new InvalidInputException(command + " needs a file", "the form is: " + command.form());
     } else if (command != READ
+        && command != SCHEMA
         && !argument.isEmpty()
         && !command.arguments.contains(Ascii.toLowerCase(argument))) {
       throw new InvalidInputException(

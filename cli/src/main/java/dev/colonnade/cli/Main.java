@@ -28,7 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "",
       "Examples:",
-      "  colonnade run samples/school/demo.ddl",
+      "  colonnade run samples/school/schema.ddl samples/school/demo.ddl",
       "  colonnade run --db school.db -e \"EXECUTE top_five ('Biologie', 2010)\"",
       "  colonnade shell --db school.db",
       "  colonnade run --help"
@@ -49,7 +49,10 @@ public final class Main {
     }
     // System.out would hide a failure to write.
     OutputStream out = new FileOutputStream(FileDescriptor.out);
-    System.exit(run(args, new Console(System.in, out, System.err, Screen.fromLauncher())));
+    Console console = new Console(System.in, out, System.err, Screen.fromLauncher());
+    // Ctrl-C would leave the line of progress before the next prompt.
+    Runtime.getRuntime().addShutdownHook(new Thread(console.progress::stop));
+    System.exit(run(args, console));
   }
 
   /**
@@ -64,6 +67,7 @@ public final class Main {
     parser.setOut(new PrintWriter(console.styledOut()));
     parser.setErr(console.err);
     try {
+      checkDecoded(args, parser);
       CommandLine.ParseResult parsed = parser.parseArgs(args);
       if (CommandLine.printHelpIfRequested(parsed)) {
         return 0;
@@ -78,6 +82,20 @@ public final class Main {
       console.err.println(
           "  help: see '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'");
       return CommandLine.ExitCode.USAGE;
+    }
+  }
+
+  /** Java puts U+FFFD for the bytes of an argument that are not in the locale's encoding. */
+  private static void checkDecoded(String[] args, CommandLine parser) {
+    for (String arg : args) {
+      if (arg.indexOf('\uFFFD') >= 0) {
+        throw new ParameterException(
+            parser,
+            "the argument '"
+                + Wording.excerpt(arg)
+                + "' is not text in the encoding of the locale; set LC_ALL to a locale that suits"
+                + " it, or put the statements in a file");
+      }
     }
   }
 

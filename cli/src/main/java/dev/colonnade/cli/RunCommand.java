@@ -3,6 +3,9 @@ package dev.colonnade.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,11 +76,18 @@ final class RunCommand extends ScriptCommand {
     List<Source> sources = new ArrayList<>();
     for (Input input : inputs) {
       sources.add(
-          input.isText()
-              ? Source.of(Scripts.TEXT, input.value())
-              : Scripts.read(input.value(), console));
+          input.isText() ? Source.of(Scripts.TEXT, input.value()) : read(input.value(), console));
     }
     runAll(schemaFiles.parse(sources, console), console);
     return 0;
+  }
+
+  private static Source read(String file, Console console) throws IOException {
+    if (file.contains(" ") && !new File(file).exists()) {
+      throw new InvalidInputException(
+          "cannot read " + Wording.excerpt(file) + ": no such file or directory",
+          "to run a statement, put -e before it");
+    }
+    return Scripts.read(file, console);
   }
 }

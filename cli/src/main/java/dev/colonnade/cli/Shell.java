@@ -116,6 +116,7 @@ final class Shell {
     String argument = Iterables.get(words, 1, "").strip();
     switch (DotCommand.of(words.get(0), argument)) {
       case FAMILIES -> listFamilies();
+      case SCHEMA -> run(Ddl.parse(Source.of("input", "DESCRIBE " + argument)), /* typed= */ false);
       case FORMAT -> {
         format = argument.isEmpty() ? format : OutputFormat.valueOf(Ascii.toUpperCase(argument));
         console.status("the format is " + format);
@@ -124,7 +125,7 @@ final class Shell {
         timed = argument.isEmpty() ? timed : argument.equalsIgnoreCase("on");
         console.status("the timer is " + (timed ? "on" : "off"));
       }
-      case READ -> read(CharMatcher.anyOf("'\"").trimFrom(argument));
+      case READ -> read(Source.expandHome(CharMatcher.anyOf("'\"").trimFrom(argument)));
       case HELP -> console.out.write(DotCommand.help());
       case QUIT -> leaving = true;
     }

@@ -91,6 +91,42 @@ class RunCommandTest {
   }
 
   @Test
+  void aLimitOverRowsThatAreOrderedApartComesWithTheViewThatRanksThemAll() {
+    String books =
+        """
+        CREATE COLUMN FAMILY books (KEY (reader text), COLUMN (pages int));
+        INSERT INTO books VALUES ('Ann', 100), ('Bob', 900);
+        """;
+    String select = "SELECT reader FROM books ORDER BY pages DESC LIMIT 1;";
+    String warning = Outcome.of("run", "-e", books + select).err();
+    assertThat(warning).contains("ORDER BY orders each row on its own");
+
+    String view = warning.substring(warning.indexOf("CREATE VIEW"));
+    String sound =
+        view
+            + select.replace("books", "books_by_pages")
+            + select.replace("LIMIT", "PER ROW LIMIT")
+            + select.replace("ORDER", "WHERE reader = 'Ann' ORDER")
+            + select.replace("pages", "reader");
+    assertEquals(
+        new Outcome(0, "reader\nBob\nreader\nAnn\nBob\nreader\nAnn\nreader\nBob\n", ""),
+        Outcome.of("run", "--format", "csv", "-e", books + sound));
+  }
+
+  @Test
+  void anArgumentThatJavaCouldNotDecodeIsRefused() {
+    Outcome outcome = Outcome.of("run", "--db", directory, "-e", SCHEMA + "-- Zo\uFFFD");
+    assertEquals(2, outcome.status());
+    assertThat(outcome.err()).contains("encoding of the locale");
+    assertThat(directory).isEmptyDirectory();
+  }
+
+  @Test
+  void aStatementInPlaceOfAFilePointsToItsOption() {
+    Outcome.of("run", "SELECT * FROM t").failedWith("put -e before it");
+  }
+
+  @Test
   void onlyACreateMakesAStoreAndNeverAmongOtherFiles() throws IOException {
     Outcome.of("run", "--db", directory.resolve("none"), "-e", "SELECT * FROM t")
         .failedWith("there is no store at");

@@ -93,6 +93,22 @@ class ShellTest {
   }
 
   @Test
+  void knowsTheHomeDirectoryAndKeepsATabInText() throws Exception {
+    Files.writeString(home.resolve("notes.ddl"), NOTES);
+    try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell")) {
+      shell.awaitPrompt();
+      shell.enter(".read ~/no\t\r");
+      assertThat(shell.enter(".tables\r")).contains("column family");
+      assertThat(shell.enter(".schema notes\r")).contains("CREATE COLUMN FAMILY notes");
+      shell.enter(
+          "INSERT INTO notes VALUES ('a', 1, 'b\tc'); COPY notes TO '~/out.csv' WITH delim\t ="
+              + " ';';\r");
+      assertEquals(0, shell.leave());
+    }
+    assertThat(home.resolve("out.csv")).hasContent("topic;n;body\na;1;b\tc\n");
+  }
+
+  @Test
   void goesOnWithoutAHistoryThatItCannotRead() throws Exception {
     byte[] damaged = {(byte) 0xFF, '\n'};
     Path history = Files.write(home.resolve(".colonnade_history"), damaged);

@@ -31,6 +31,14 @@ final class Vocabulary {
                   + " float=FloatType timestamp=TimestampType date=SimpleDateType"
                   + " timeuuid=TimeUUIDType duration=interval");
 
+  /** Types of SQL and CQL that there is none of, each with what serves for it. */
+  private static final Map<String, String> STAND_INS =
+      Splitter.on(' ')
+          .withKeyValueSeparator('=')
+          .split(
+              "time=bigint counter=bigint serial=bigint inet=ascii char=string real=double"
+                  + " numeric=decimal bool=boolean list=array set=array tuple=array json=any");
+
   static {
     BigInteger maxUnsigned = UnsignedLong.MAX_VALUE.bigIntegerValue();
     addIntegers("unsigned", Comparators.INTEGER, Range.closed(BigInteger.ZERO, maxUnsigned));
@@ -78,17 +86,23 @@ final class Vocabulary {
           "take all but one off the class path");
     } else if (matches.isEmpty()) {
       throw new InvalidInputException(
-          "no comparator or type is named '" + Wording.excerpt(name) + "'",
-          Wording.closest(
-                  name, ImmutableList.copyOf(Iterables.concat(names(), CQL_ALIASES.keySet())))
-              .or(() -> Wording.closest(name + "Type", names()))
-              .map(near -> "did you mean '" + near + "'?")
-              .orElse(
-                  "use a type such as string, integer or decimal, or a comparator such as UTF8Type"
-                      + " or LongType; a plug-in's jar goes on the class path"),
-          name);
+          "no comparator or type is named '" + Wording.excerpt(name) + "'", adviceFor(name), name);
     }
     return typeOf(matches.get(0));
+  }
+
+  private static String adviceFor(String unknown) {
+    String standIn = STAND_INS.get(Ascii.toLowerCase(unknown));
+    if (standIn != null) {
+      return "the nearest is " + standIn;
+    }
+    String general =
+        "use a type such as string, integer or decimal, or a comparator such as UTF8Type or"
+            + " LongType; a plug-in's jar goes on the class path";
+    String comparator =
+        names().stream().filter((unknown + "Type")::equalsIgnoreCase).findFirst().orElse(unknown);
+    return Wording.suggest(
+        comparator, ImmutableList.copyOf(Iterables.concat(names(), CQL_ALIASES.keySet())), general);
   }
 
   static List<String> names() {

@@ -15,8 +15,12 @@ import java.util.stream.Stream;
  * @param isPath whether it is the file of a COPY, which is for the caller to look for
  */
 public record Completion(int start, List<String> words, boolean isPath) {
-  /** Returns the completion of the word that ends {@code cursor} chars into a script. */
-  public static Completion at(String script, int cursor, Scope scope) {
+  /**
+   * Returns the completion of the word that ends {@code cursor} chars into a script.
+   *
+   * @param copyOptions what may follow the WITH of a COPY
+   */
+  public static Completion at(String script, int cursor, Scope scope, List<String> copyOptions) {
     List<Lexeme> before = lastStatement(Lexeme.allIn(script.substring(0, cursor)));
     Lexeme last = Iterables.getLast(before, null);
     if (last != null && last.type() == ColonnadeParser.UNCLOSED_STRING) {
@@ -37,7 +41,7 @@ public record Completion(int start, List<String> words, boolean isPath) {
     }
     String typed = script.substring(start, cursor);
     String statement = script.substring(before.isEmpty() ? start : before.get(0).start());
-    NameChoices names = new NameChoices(scope, statement, typed.contains("."));
+    NameChoices names = new NameChoices(scope, statement, typed.contains("."), copyOptions);
     List<String> words =
         Stream.concat(
                 walk.next().stream().filter(each -> Ascii.isUpperCase(each.charAt(0))),

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the clauses of one CREATE of a family or a view, and reports all that is wrong in them. */
 final class Declaration {
-  private static final List<String> SETTINGS = List.of("ttl", "field_count");
+  static final ImmutableList<String> SETTINGS = ImmutableList.of("ttl", "field_count");
 
   private final Terms terms;
   private final Faults faults = new Faults();

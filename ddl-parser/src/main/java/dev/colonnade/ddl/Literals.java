@@ -57,8 +57,9 @@ public final class Literals {
               "write the value; ? is for named queries, and for statements run from Java");
     }
     Object value = parameters.get(parameter.index());
-    if (value instanceof String text) {
-      return new Literal.Text(text, literal.place());
+    if (value instanceof String || value instanceof Enum<?>) {
+      return new Literal.Text(
+          (String) literal.place().check(() -> Values.of(value)), literal.place());
     }
     return value instanceof Literal given ? given : new Literal.Constant(value, literal.place());
   }

@@ -1,5 +1,6 @@
 package dev.colonnade.ddl;
 
+import com.google.common.base.Splitter;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.Definition;
@@ -19,17 +20,23 @@ final class NameChoices {
 
   private final Scope scope;
   private final Schema schema;
-  private final String statement;
   private final boolean qualified;
+  private final List<String> copyOptions;
+
+  /** The words of the statement, in any case. */
+  private final Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   /**
    * {@code statement} runs on past the cursor, since a SELECT names its family after its fields.
    */
-  NameChoices(Scope scope, String statement, boolean qualified) {
+  NameChoices(Scope scope, String statement, boolean qualified, List<String> copyOptions) {
     this.scope = scope;
     this.schema = scope.schema();
-    this.statement = statement;
     this.qualified = qualified;
+    this.copyOptions = copyOptions;
+    Lexeme.allIn(statement).stream()
+        .takeWhile(each -> !each.endsStatement())
+        .forEach(each -> written.add(each.text()));
   }
 
   /** Returns the choices for a name that stands in these rules, the innermost first. */
@@ -49,16 +56,20 @@ final class NameChoices {
           rules.contains(ColonnadeParser.RULE_createView) ? fields() : Stream.of();
       case ColonnadeParser.RULE_literal ->
           rules.get(1) == ColonnadeParser.RULE_selector ? functions() : VALUES.stream();
+      case ColonnadeParser.RULE_setting ->
+          (rules.contains(ColonnadeParser.RULE_copy) ? copyOptions : Declaration.SETTINGS).stream();
       default -> Stream.of();
     };
   }
 
-  private static boolean suits(Definition definition, int rule) {
+  private boolean suits(Definition definition, int rule) {
     return switch (rule) {
       case ColonnadeParser.RULE_execute -> definition instanceof NamedQuery;
       case ColonnadeParser.RULE_select, ColonnadeParser.RULE_copy ->
           !(definition instanceof NamedQuery);
-      case ColonnadeParser.RULE_describe, ColonnadeParser.RULE_drop -> true;
+      case ColonnadeParser.RULE_describe -> true;
+      case ColonnadeParser.RULE_drop ->
+          written.containsAll(Splitter.on(' ').splitToList(definition.noun()));
       case ColonnadeParser.RULE_createFamily,
           ColonnadeParser.RULE_createQuery,
           ColonnadeParser.RULE_createEntity ->
@@ -79,10 +90,6 @@ final class NameChoices {
 
   /** Returns the fields of the families that the statement names, or if it names none, of all. */
   private Stream<String> fields() {
-    Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    Lexeme.allIn(statement).stream()
-        .takeWhile(each -> !each.endsStatement())
-        .forEach(each -> written.add(each.text()));
     List<FamilySchema> all = schema.layouts();
     List<FamilySchema> named =
         all.stream().filter(each -> written.contains(Printer.print(each.name().name()))).toList();

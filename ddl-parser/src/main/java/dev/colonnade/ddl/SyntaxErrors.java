@@ -64,6 +64,14 @@ final class SyntaxErrors {
           "ALTER", "change the schema file, and run 'colonnade apply'",
           "INDEX", "a view serves another order: " + FORMS.get("CREATE VIEW"));
 
+  /** Statements of those languages, by their first words. */
+  private static final Map<String, String> OTHER_STATEMENTS =
+      Map.of(
+          "DESC", "write it out: DESCRIBE [name]",
+          "SHOW", "DESCRIBE prints the schema, and SELECT * FROM system.families lists it",
+          "TRUNCATE", "DROP the family and CREATE it again",
+          "BEGIN", "each statement is a transaction of its own");
+
   private SyntaxErrors() {}
 
   /** Returns the error of a token that is wrong wherever it stands, or null. */
@@ -131,6 +139,14 @@ final class SyntaxErrors {
             : Optional.empty();
     if (OTHER_LANGUAGES.containsKey(word)) {
       return OTHER_LANGUAGES.get(word);
+    } else if (at == 0 && OTHER_STATEMENTS.containsKey(word)) {
+      return OTHER_STATEMENTS.get(word);
+    } else if (at == 2 && word(tokens, 0).equals("SELECT") && word(tokens, 1).equals("DISTINCT")) {
+      return "there is no DISTINCT: GROUP BY gives each value of a leading field once";
+    } else if (word.equals("(")
+        && word(tokens, 0).equals("CREATE")
+        && tokens.get(at + 1).getType() == ColonnadeLexer.NUMBER) {
+      return "a type has no length or precision: write it without the numbers";
     } else if (near.isPresent()) {
       return "did you mean " + near.get() + "?";
     } else if (at == 0) {

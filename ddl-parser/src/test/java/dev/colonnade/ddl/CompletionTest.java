@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +33,9 @@ class CompletionTest {
           SELECT * FROM ^                             | grades, ranking, rooms
           SELECT * FROM school.r^                     | school.ranking, school.rooms
           INSERT INTO ^                               | grades, rooms
+          DROP VIEW r^                                | ranking
+          COPY rooms FROM 'a' WITH foo^               | footer
+          CREATE COLUMN FAMILY f (KEY (a int)) WITH t^ | ttl
           EXECUTE ^                                   | best
           USE s^                                      | school
           SELECT y^                                   | year, yard
@@ -47,7 +51,9 @@ class CompletionTest {
           FROM FROM ^                                 | ``
           """)
   void offersWhatCanComeNext(String typed, String expected) {
-    Completion completion = Completion.at(typed.replace("^", ""), typed.indexOf('^'), SCOPE);
+    Completion completion =
+        Completion.at(
+            typed.replace("^", ""), typed.indexOf('^'), SCOPE, List.of("footer", "format"));
 
     assertEquals(expected, String.join(", ", completion.words()));
   }

@@ -2,6 +2,7 @@ package dev.colonnade.query;
 
 import com.google.common.collect.Iterators;
 import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
@@ -18,6 +19,7 @@ import dev.colonnade.values.Name;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +52,40 @@ final class Reads {
               ? rankOfOne(select, one, reader, literals, projection)
               : new SliceResults(
                   select, read, catalog.layout(read.layout().name()), reader, literals, projection);
-      return new Rows(projection, results, reader::close);
+      return new Rows(projection, results, warningFor(select, plan), reader::close);
     } catch (RuntimeException e) {
       reader.close();
       throw e;
     }
+  }
+
+  /** In SQL, such a SELECT would give the first of all records. */
+  private @Nullable String warningFor(Select select, Plan plan) {
+    if (!(plan instanceof Plan.Read read)
+        || select.limit() == null
+        || select.perRowLimit() != null) {
+      return null;
+    }
+    List<Name> key = read.layout().keyNames();
+    Optional<Name> order =
+        select.orderBy().stream()
+            .map(each -> each.field().name())
+            .filter(field -> !read.where().fixes(field))
+            .findFirst();
+    if (key.stream().allMatch(read.where()::fixes)
+        || order.filter(field -> !key.contains(field)).isEmpty()) {
+      return null;
+    }
+    FamilySchema family = scope.schema().familyOf(read.layout().name());
+    return "warning: ORDER BY orders each row on its own, so these are not the first of all records"
+        + "\n  help: PER ROW LIMIT takes the first of each row"
+        + Planner.viewFor(select, family, scope.schema())
+            .filter(view -> view.key().stream().allMatch(part -> read.where().fixes(part.field())))
+            .map(
+                view ->
+                    "; for the first of all, read FROM a view:\n"
+                        + Printer.print(view, scope.keyspace()).indent(4).stripTrailing())
+            .orElse("");
   }
 
   private Iterator<List<@Nullable Object>> rankOfOne(

@@ -11,6 +11,7 @@ import dev.colonnade.values.TupleFormat;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,16 +31,22 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
   private final TupleFormat format;
   private final Projection projection;
   private final Iterator<List<@Nullable Object>> values;
+  private final @Nullable String warning;
   private final Runnable release;
   private boolean exhausted;
   private boolean closed;
 
-  Rows(Projection projection, Iterator<List<@Nullable Object>> values, Runnable release) {
+  Rows(
+      Projection projection,
+      Iterator<List<@Nullable Object>> values,
+      @Nullable String warning,
+      Runnable release) {
     FieldType any = FieldType.named("any");
     this.format =
         TupleFormat.of(Lists.transform(projection.headings(), name -> Field.nullable(name, any)));
     this.projection = projection;
     this.values = values;
+    this.warning = warning;
     this.release = release;
   }
 
@@ -51,6 +58,11 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
   /** Returns where each field stands in the sorted map that is read. */
   public Nesting nesting() {
     return projection.nesting();
+  }
+
+  /** Returns, for a person, why the results may not be what the SELECT seems to ask for. */
+  public Optional<String> warning() {
+    return Optional.ofNullable(warning);
   }
 
   @Override

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.ddl.Literals;
-import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Condition;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.engine.Span;
@@ -42,7 +41,7 @@ final class Selections {
       if (restriction.values() != null) {
         equalities.add(
             restriction.values().stream()
-                .map(literal -> valueOf(literal, field, literals))
+                .map(literal -> valueOf(Condition.Operator.EQUAL, literal, field, literals))
                 .toList());
       } else {
         lower = boundOf(restriction.lower(), /* isLower= */ true, field, literals);
@@ -53,13 +52,10 @@ final class Selections {
         equalities, lower, upper, /* rowsReversed= */ false, /* namesReversed= */ false, Span.ALL);
   }
 
-  private static Object valueOf(Literal literal, Field field, Literals literals) {
+  private static Object valueOf(
+      Condition.Operator operator, Literal literal, Field field, Literals literals) {
     Literal given = literals.resolve(literal);
-    if (given instanceof Literal.Constant constant && constant.value() == null) {
-      throw given
-          .place()
-          .error("nothing compares with NULL", "a key or a column name is never null");
-    }
+    Where.checkValue(operator, given);
     return requireNonNull(literals.read(given, field));
   }
 
@@ -71,12 +67,14 @@ final class Selections {
     Literal literal = literals.resolve(condition.values().get(0));
     Condition.Operator operator = condition.operator();
     if (operator == Condition.Operator.LIKE) {
-      return likeBound(
-          (String) valueOf(literal, field, literals), isLower, field.type(), literal.place());
+      return likeBound((String) valueOf(operator, literal, field, literals), isLower, field.type());
     }
     Object value =
         valueOf(
-            literal, Field.required(field.name(), boundTypeOf(field.type(), literal)), literals);
+            operator,
+            literal,
+            Field.required(field.name(), boundTypeOf(field.type(), literal)),
+            literals);
     return new Bound(
         List.of(value),
         operator == Condition.Operator.AT_LEAST || operator == Condition.Operator.AT_MOST);
@@ -105,13 +103,7 @@ final class Selections {
   }
 
   /** Text with a prefix runs from that prefix up to the prefix with its last character raised. */
-  private static @Nullable Bound likeBound(
-      String pattern, boolean isLower, FieldType type, Place place) {
-    if (pattern.isEmpty() || pattern.indexOf('%') != pattern.length() - 1) {
-      throw place.error(
-          "LIKE takes a prefix and then one %",
-          "write 'prefix%'; any other pattern is not a slice");
-    }
+  private static @Nullable Bound likeBound(String pattern, boolean isLower, FieldType type) {
     int[] prefix = pattern.substring(0, pattern.length() - 1).codePoints().toArray();
     if (isLower) {
       return new Bound(List.of(new String(prefix, 0, prefix.length)), /* inclusive= */ true);

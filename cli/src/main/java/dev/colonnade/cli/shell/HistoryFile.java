@@ -2,6 +2,7 @@ package dev.colonnade.cli.shell;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,9 +23,9 @@ final class HistoryFile {
 
   /** Makes the file ready. Returns null if there is to be none, or after a warning. */
   static @Nullable Path prepare(Consumer<String> warn) {
-    String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
     String name =
-        requireNonNullElse(System.getenv("COLONNADE_HISTORY"), home + "/.colonnade_history");
+        Source.expandHome(
+            requireNonNullElse(System.getenv("COLONNADE_HISTORY"), "~/.colonnade_history"));
     Path file = Path.of(name);
     // A device, such as /dev/null, must keep its permissions.
     if (name.isEmpty() || (Files.exists(file) && !Files.isRegularFile(file))) {

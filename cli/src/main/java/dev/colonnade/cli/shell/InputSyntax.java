@@ -1,8 +1,12 @@
 package dev.colonnade.cli.shell;
 
+import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.Completion;
+import dev.colonnade.ddl.Lexeme;
 import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.query.copy.Copier;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +57,14 @@ final class InputSyntax implements Parser, Completer {
         .forEach(word -> candidates.add(candidate(word, completion.isPath())));
   }
 
+  /** Returns whether the cursor is in quoted text in which there is nothing to complete. */
+  boolean isInText(String input, int cursor) {
+    // Text that is still open swallows one more letter.
+    return Iterables.getLast(Lexeme.allIn(input.substring(0, cursor) + "x")).kind()
+            == Lexeme.Kind.TEXT
+        && !completionAt(input, cursor).isPath();
+  }
+
   private static Candidate candidate(String word, boolean isPath) {
     String shown = isPath ? word.substring(word.lastIndexOf('/', word.length() - 2) + 1) : word;
     // Only keywords and commands, since a comma or a semicolon may well follow a name.
@@ -62,7 +74,7 @@ final class InputSyntax implements Parser, Completer {
 
   private Completion completionAt(String input, int cursor) {
     if (!input.startsWith(".") || input.lastIndexOf('\n', cursor - 1) >= 0) {
-      return Completion.at(input, cursor, scope.get());
+      return Completion.at(input, cursor, scope.get(), Copier.OPTIONS);
     }
     int space = input.substring(0, cursor).indexOf(' ');
     List<String> words =
@@ -79,7 +91,7 @@ final class InputSyntax implements Parser, Completer {
   private static Stream<String> paths(String typed, boolean quoted) {
     String directory = typed.substring(0, typed.lastIndexOf('/') + 1);
     String start = typed.substring(directory.length());
-    File[] files = new File(directory.isEmpty() ? "." : directory).listFiles();
+    File[] files = new File(directory.isEmpty() ? "." : Source.expandHome(directory)).listFiles();
     return Stream.ofNullable(files)
         .flatMap(Stream::of)
         .filter(file -> file.getName().startsWith(start) && !(start.isEmpty() && file.isHidden()))

@@ -17,6 +17,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jline.keymap.KeyMap;
+import org.jline.reader.Binding;
+import org.jline.reader.Buffer;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
@@ -163,7 +165,17 @@ public final class LineEditor implements Closeable {
     }
     LineReader reader = builder.build();
     Widget suspend = LineEditor::suspend;
-    requireNonNull(reader.getKeyMaps().get(LineReader.MAIN)).bind(suspend, KeyMap.ctrl('Z'));
+    // A terminal that does not mark a paste sends its tabs as keys.
+    Widget tab =
+        () -> {
+          Buffer input = reader.getBuffer();
+          boolean inText = syntax.isInText(input.toString(), input.upToCursor().length());
+          reader.callWidget(inText ? LineReader.SELF_INSERT : LineReader.EXPAND_OR_COMPLETE);
+          return true;
+        };
+    KeyMap<Binding> keys = requireNonNull(reader.getKeyMaps().get(LineReader.MAIN));
+    keys.bind(suspend, KeyMap.ctrl('Z'));
+    keys.bind(tab, "\t");
     return reader;
   }
 

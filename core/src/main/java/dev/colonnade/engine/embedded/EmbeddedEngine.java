@@ -10,6 +10,7 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import java.nio.file.Path;
@@ -88,6 +89,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   public void purge(Table table, long second) {
     for (Span rest = Span.ALL; !rest.isEmpty(); ) {
       Chunk chunk = read(table, rest, /* reversed= */ false, STEP);
+      Progress.report(Progress.Stage.READING, chunk.cells().size());
       try (Changes changes = new Changes(new PendingChanges(storage), /* large= */ false)) {
         for (Cell cell : chunk.cells()) {
           if (!cell.isLiveAt(second)) {

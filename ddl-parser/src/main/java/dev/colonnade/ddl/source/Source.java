@@ -66,6 +66,14 @@ public final class Source {
     return source;
   }
 
+  /**
+   * Returns a path as a user wrote it, with the home directory in place of a leading {@code ~/}.
+   */
+  public static String expandHome(String path) {
+    String home = requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+    return path.startsWith("~/") ? home + path.substring(1) : path;
+  }
+
   /** Returns what messages call it. */
   public String name() {
     return name;

@@ -3,9 +3,11 @@ package dev.colonnade.query.copy;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
@@ -34,6 +36,10 @@ import org.jspecify.annotations.Nullable;
 public final class Copier {
   /** What a COPY did. */
   public record Report(long records, String message) {}
+
+  /** The names of the options, of any format. */
+  public static final ImmutableList<String> OPTIONS =
+      ImmutableList.copyOf(FileFormat.CSV.options(/* isImport= */ true));
 
   private final Database database;
   private final Statement.Copy copy;
@@ -107,7 +113,10 @@ public final class Copier {
     Place place = copy.file() == null ? copy.place() : copy.file().place();
     Path file = null;
     try {
-      file = copy.file() == null ? null : place.source().directory().resolve(copy.file().text());
+      file =
+          copy.file() == null
+              ? null
+              : place.source().directory().resolve(Source.expandHome(copy.file().text()));
       return copy.isImport() ? importFrom(file) : exportTo(file);
     } catch (InvalidPathException e) {
       throw place.error("this is not a path: " + e.getReason(), null);
@@ -134,7 +143,9 @@ public final class Copier {
       return new UncheckedIOException(e);
     }
     boolean relative =
-        e instanceof NoSuchFileException && file != null && !file.toString().equals(shownName);
+        e instanceof NoSuchFileException
+            && file != null
+            && !file.toString().equals(Source.expandHome(shownName));
     return place.error(
         "cannot "
             + (copy.isImport() ? "read " : "write ")

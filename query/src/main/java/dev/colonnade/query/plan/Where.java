@@ -62,6 +62,28 @@ public final class Where {
           "LIKE needs text with no collation, and '" + field.name() + "' is " + type,
           "use a range");
     }
+    condition.values().forEach(value -> checkValue(operator, value));
+  }
+
+  /**
+   * Refuses a value that makes no slice with its operator. A {@code ?} passes, to be checked once
+   * it is given.
+   */
+  public static void checkValue(Condition.Operator operator, Literal value) {
+    if (value instanceof Literal.Constant constant && constant.value() == null) {
+      throw value
+          .place()
+          .error("nothing compares with NULL", "a key or a column name is never null");
+    } else if (operator == Condition.Operator.LIKE
+        && value instanceof Literal.Text pattern
+        && (pattern.text().isEmpty()
+            || pattern.text().indexOf('%') != pattern.text().length() - 1)) {
+      throw value
+          .place()
+          .error(
+              "LIKE takes a prefix and then one %",
+              "write 'prefix%'; any other pattern is not a slice");
+    }
   }
 
   private static Restriction narrow(@Nullable Restriction known, Condition condition) {
