@@ -45,6 +45,11 @@ public record ViewSchema(
     return "view";
   }
 
+  /** Returns the same view with another time bucket, or none. */
+  public ViewSchema withBucket(@Nullable Bucket newBucket) {
+    return new ViewSchema(name, family, key, newBucket, columnName, superDepth, copied);
+  }
+
   /**
    * Returns how this view lays out the records of {@code source}.
    *

@@ -3,7 +3,6 @@ package dev.colonnade.modeler;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Faults;
@@ -39,6 +38,7 @@ final class QueryRules {
 
   private final Model model;
   private final Scope scope;
+  private final ViewFixes fixes;
   private final List<Finding> findings = new ArrayList<>();
   private final Map<Query, QualifiedName> servedBy = new LinkedHashMap<>();
   private final ListMultimap<QualifiedName, Served> reads = ArrayListMultimap.create();
@@ -46,6 +46,7 @@ final class QueryRules {
   QueryRules(Model model) {
     this.model = model;
     this.scope = new Scope(model.schema(), null);
+    this.fixes = new ViewFixes(model);
     Faults faults = new Faults();
     for (Query query : model.queries()) {
       try {
@@ -116,17 +117,7 @@ final class QueryRules {
   }
 
   private void report(Finding.Code code, Query query, String what) {
-    String fix =
-        Planner.viewFor(query.select(), model.schema().familyOf(query.from()), model.schema())
-            .map(
-                view ->
-                    Fixes.print(view)
-                        + "\n-- Read it FROM "
-                        + Printer.print(view.name().name())
-                        + ".")
-            .orElse(
-                "-- No order serves it: a read is = or IN on some fields, then a range or an order"
-                    + " on the next.");
-    findings.add(new Finding(code, query.from(), query.label() + what, fix, query));
+    findings.add(
+        new Finding(code, query.from(), query.label() + what, fixes.serving(query), query));
   }
 }

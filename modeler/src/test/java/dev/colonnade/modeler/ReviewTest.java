@@ -1,6 +1,8 @@
 package dev.colonnade.modeler;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.google.common.collect.Lists;
@@ -25,12 +27,17 @@ class ReviewTest {
     return Review.of(Model.parse(text));
   }
 
+  private static Model cql(String definition) {
+    return Model.of(
+        Reading.of(List.of(Source.of("a.cql", "CREATE TABLE t " + definition)), Dialect.CQL));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
-              lost-records    | lacks code           | (KEY (guest string), COLUMN (hotel int), VALUE (code string)); EXPECT t UNIQUE (code)
+          lost-records    | lacks code           | (KEY (guest string), COLUMN (hotel int), VALUE (code string)); EXPECT t UNIQUE (code)
               lost-records    | at most 50 values    | (KEY (a int), COLUMN (b int)); EXPECT t (RECORDS 51, a DISTINCT 10, b DISTINCT 5)
               lost-records    | at most 100 values   | (KEY (a int), VALUE (b int)); EXPECT t (RECORDS 10 PER SECOND, a DISTINCT 100)
           unserved-query  | needs more than a slice         | (KEY (a int), COLUMN (b uuid), VALUE (c int)); CREATE QUERY q AS SELECT * FROM t WHERE c = ?
@@ -121,6 +128,7 @@ class ReviewTest {
           full-scan      | (k int PRIMARY KEY, v int); CREATE INDEX ON t (v); SELECT * FROM t WHERE v = 1
           unserved-query | (k int PRIMARY KEY, v int); CREATE INDEX ON t (v); SELECT * FROM t WHERE v > 1
           full-scan      | (k int PRIMARY KEY, v int); CREATE INDEX ON t (v) USING 'sai'; SELECT * FROM t WHERE v > 1
+          unserved-query | (k int PRIMARY KEY, v int, u timeuuid); SELECT toDate(u) AS d, v + 1 FROM t WHERE v = 1
           unserved-query | (a int, b int, v int, PRIMARY KEY ((a, b))); SELECT * FROM t WHERE a = 1
           churn          | (k int, id timeuuid, PRIMARY KEY (k, id)) WITH default_time_to_live = 60; SELECT * FROM t WHERE k = 1
                          | (k int, id timeuuid, PRIMARY KEY (k, id)) WITH default_time_to_live = 60 AND gc_grace_seconds = 0; SELECT * FROM t WHERE k = 1
@@ -128,9 +136,7 @@ class ReviewTest {
                          | (k int, c int, v int, PRIMARY KEY (k, c)); SELECT k, v FROM t GROUP BY k
           """)
   void holdsACqlTableToCassandrasRules(String code, String definition) {
-    Model model =
-        Model.of(
-            Reading.of(List.of(Source.of("a.cql", "CREATE TABLE t " + definition)), Dialect.CQL));
+    Model model = cql(definition);
     assertEquals(
         Stream.ofNullable(code).toList(),
         Lists.transform(Review.of(model).findings(), finding -> finding.code().toString()));
@@ -148,6 +154,64 @@ class ReviewTest {
     assertThat(Ddl.schema(growing.fix()).layoutOf(QualifiedName.of("main", "v")).key())
         .map(field -> field.name().toString())
         .containsExactly("coupon", "shard");
+  }
+
+  @Test
+  void theFixesOfSeveralQueriesRunTogetherAndServeThem() {
+    String family = FAMILY + "(KEY (id int), VALUE (email string, age int));";
+    String queries =
+        "SELECT id FROM t WHERE email = ?; SELECT id FROM t WHERE email = ? AND age = ?; SELECT age"
+            + " FROM t WHERE email = ?;";
+    String fixes =
+        review(family + queries).findings().stream()
+            .map(Finding::fix)
+            .collect(joining("\n", "", "\n"));
+    Review mended = review(family + fixes + queries);
+    assertEquals(List.of(), mended.findings());
+    assertThat(mended.subjects()).filteredOn(Subject::isView).hasSize(2);
+  }
+
+  @Test
+  void theFixOfAQueryHasABucketOrSaysThatItsRowsAreTooLarge() {
+    String readings =
+        FAMILY
+            + "(KEY (id timeuuid), VALUE (sensor int, at timestamp, level int)); EXPECT t (RECORDS"
+            + " 10 PER SECOND, sensor DISTINCT 10);";
+    String query = "SELECT level FROM t WHERE sensor = ? AND at > ?;";
+    String fix = review(readings + query).findings().get(0).fix();
+    assertEquals(List.of(), review(readings + fix + "\n" + query).findings());
+    assertThat(review(readings + "SELECT id FROM t WHERE level > ?").findings().get(0).fix())
+        .contains("too large");
+  }
+
+  @Test
+  void aQueryThatCassandraWouldNotTakeToItsViewIsSentThere() {
+    assertThat(
+            Review.of(
+                    cql(
+                        """
+                        (id int PRIMARY KEY, a int);
+                        CREATE MATERIALIZED VIEW v AS SELECT * FROM t WHERE a IS NOT NULL AND id IS NOT NULL PRIMARY KEY (a, id);
+                        SELECT * FROM t WHERE a = ?\
+                        """))
+                .findings())
+        .map(Finding::fix)
+        .containsExactly("-- Read it FROM v.");
+  }
+
+  @Test
+  void aSelectOfNothingIsAnErrorUnlessThatIsDroppedLater() {
+    assertThatThrownBy(() -> cql("(id int PRIMARY KEY); SELECT * FROM tt"))
+        .hasMessageContaining("is named 'tt'");
+    assertThatThrownBy(() -> cql("(id int PRIMARY KEY); SELECT * FROM shop.t"))
+        .hasMessageContaining("no keyspace is named 'shop'");
+    assertEquals(
+        List.of(),
+        Model.parse(
+                FAMILY
+                    + "(KEY (id int)); SELECT * FROM t; SELECT * FROM system.fields; DROP COLUMN"
+                    + " FAMILY t")
+            .queries());
   }
 
   @Test

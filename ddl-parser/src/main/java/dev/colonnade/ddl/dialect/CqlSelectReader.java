@@ -63,7 +63,7 @@ final class CqlSelectReader {
     if (atModifier("DISTINCT")) {
       throw new NoCounterpart("DISTINCT");
     }
-    List<Select.Selector> selectors = tokens.list(this::selector);
+    List<Select.Selector> selectors = tokens.list(this::selectorOrStandIn);
     tokens.expect("FROM");
     Reference from = tokens.reference();
     List<Condition> where = new ArrayList<>();
@@ -98,6 +98,7 @@ final class CqlSelectReader {
             .map(Condition::field);
     Identifier field = selector.field();
     return !selector.output().isAggregate()
+        && selector.output() != Select.Output.CONSTANT
         && (field == null
             || Stream.concat(fixed, select.groupBy().stream())
                 .noneMatch(each -> each.name().equals(field.name())));
@@ -106,6 +107,26 @@ final class CqlSelectReader {
   /** JSON and DISTINCT can also be the names of columns. */
   private boolean atModifier(String word) {
     return tokens.at(word) && !Set.of(",", "from", "as").contains(tokens.peek(1));
+  }
+
+  /** What is computed from a record does not change how the record is found. */
+  private Select.Selector selectorOrStandIn() {
+    Place start = tokens.place();
+    int mark = tokens.mark();
+    try {
+      return selector();
+    } catch (NoCounterpart e) {
+      tokens.backTo(mark);
+      tokens.skipUntil(",", "FROM");
+      approximations.add(
+          start, e.getMessage() + " is not carried: the SELECT is checked without it");
+      return new Select.Selector(
+          Select.Output.CONSTANT,
+          null,
+          new Literal.Constant(null, start),
+          null,
+          tokens.since(start));
+    }
   }
 
   private Select.Selector selector() {

@@ -212,6 +212,15 @@ final class Tokens {
     }
   }
 
+  /** Returns what {@link #backTo} takes to read again from here. */
+  int mark() {
+    return position;
+  }
+
+  void backTo(int mark) {
+    position = mark;
+  }
+
   /** Moves past a command of a shell, which needs no semicolon at the end of its line. */
   void skipLine() {
     do {

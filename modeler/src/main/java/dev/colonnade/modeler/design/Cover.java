@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Finds few shapes that together serve all the needs of one kind of record. */
 final class Cover {
@@ -30,15 +31,19 @@ final class Cover {
 
   private Cover() {}
 
-  static List<Choice> of(List<Need> needs, FamilySchema records) {
+  /** {@code isOversized} says whether the rows of a choice are too large, whatever its bucket. */
+  static List<Choice> of(List<Need> needs, FamilySchema records, Predicate<Choice> isOversized) {
     Map<Set<Need>, Shape> candidates = new LinkedHashMap<>();
     for (Need root : needs) {
       Shape shape = grow(root, needs, records);
+      // A need that could have smaller rows of its own does not share ones that are too large.
+      Predicate<Need> shares =
+          need ->
+              need.isServedBy(shape, records)
+                  && (need.ownOrder().key().size() <= shape.key().size()
+                      || !isOversized.test(new Choice(shape, List.of(root, need))));
       candidates.putIfAbsent(
-          needs.stream()
-              .filter(need -> need.equals(root) || need.isServedBy(shape, records))
-              .collect(toImmutableSet()),
-          shape);
+          needs.stream().filter(shares.or(root::equals)).collect(toImmutableSet()), shape);
     }
     List<Choice> choices = new ArrayList<>();
     Set<Need> left = new LinkedHashSet<>(needs);

@@ -14,6 +14,7 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.modeler.model.Entity;
 import dev.colonnade.modeler.model.Model;
@@ -136,14 +137,11 @@ public final class Designer {
         }
       }
       QualifiedName from = need.ranksOne() ? family : serving.layout().name();
+      Reference written = Reference.to(from, need.select().place());
       String select =
           Printer.print(
-              need.select()
-                  .withFrom(
-                      new Reference(
-                          from.keyspace().equals(selected) ? null : from.keyspace(),
-                          from.name(),
-                          need.select().place())));
+              withSameResults(need, from)
+                  .withFrom(from.keyspace().equals(selected) ? written.in(null) : written));
       String head = "";
       if (need.query().statement() instanceof SchemaStatement.CreateQuery create) {
         Name keyspace = create.name().keyspace();
@@ -157,6 +155,14 @@ public final class Designer {
           need.query().statement().place(), new Replacement(text.toString(), head + select));
     }
     return records;
+  }
+
+  /** A {@code *} means the fields of what the query named, in their order there. */
+  private Select withSameResults(Need need, QualifiedName from) {
+    Query query = need.query();
+    return query.isOnEntity() || from.equals(query.from())
+        ? need.select()
+        : need.select().withStarAs(model.schema().layoutOf(query.from()).fieldNames());
   }
 
   private String rewrite(Source source, boolean isFollowed) {

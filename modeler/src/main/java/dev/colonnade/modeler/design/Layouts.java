@@ -44,7 +44,8 @@ final class Layouts {
 
   /** Returns what to add; for an entity, its family comes first. */
   List<Addition> settle() {
-    List<Cover.Choice> choices = new ArrayList<>(Cover.of(records.needs(), flat));
+    List<Cover.Choice> choices =
+        new ArrayList<>(Cover.of(records.needs(), flat, this::isOversized));
     List<Addition> additions = new ArrayList<>();
     FamilySchema family = flat;
     if (records.isEntity()) {
@@ -90,11 +91,14 @@ final class Layouts {
                     && (!needsOwnKey
                         || choice.shape().identity().size() == records.identity().size()))
         .min(
-            Comparator.comparing(
-                    (Cover.Choice choice) ->
-                        estimateOf(bounded(choice, null).over(flat)).isOversized())
+            Comparator.comparing(this::isOversized)
+                .thenComparing(choice -> isOversized(choice) && choice.shape().key().isEmpty())
                 .thenComparing(choice -> choice.shape().identity().size()))
         .orElse(new Cover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
+  }
+
+  private boolean isOversized(Cover.Choice choice) {
+    return estimateOf(bounded(choice, null).over(flat)).isOversized();
   }
 
   /**

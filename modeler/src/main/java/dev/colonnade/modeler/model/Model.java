@@ -31,12 +31,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** All that some schema files say: the schema, entities, queries and expectations. Immutable. */
 public final class Model {
-  /** A statement, with the keyspace that is in use where it stands. */
-  private record InKeyspace(Statement statement, @Nullable Name selected) {}
+  /** A statement, with what names mean where it stands. */
+  private record Scoped(Statement statement, Scope scope) {}
 
   private final Reading reading;
   private final Schema schema;
@@ -51,11 +50,11 @@ public final class Model {
   private Model(Reading reading) {
     this.reading = reading;
     Faults faults = new Faults();
-    List<InKeyspace> scoped = new ArrayList<>();
+    List<Scoped> scoped = new ArrayList<>();
     Scope scope = Scope.EMPTY;
     for (Statement statement : reading.statements()) {
       Scope before = scope;
-      scoped.add(new InKeyspace(statement, before.selected()));
+      scoped.add(new Scoped(statement, before));
       if (statement instanceof SchemaStatement.CreateQuery create && comesTooSoon(create, before)) {
         faults.add(
             create.select().from().place(),
@@ -73,9 +72,13 @@ public final class Model {
     // Entities and EXPECTs may name what comes later, so each kind is read once all is declared.
     List<BiConsumer<Statement, Scope>> passes = List.of(this::declare, this::join, this::relate);
     for (BiConsumer<Statement, Scope> pass : passes) {
-      for (InKeyspace each : scoped) {
+      for (Scoped each : scoped) {
         try {
-          pass.accept(each.statement(), new Scope(schema, each.selected(), last.entities()));
+          Scope whole = new Scope(schema, each.scope().selected(), last.entities());
+          if (!(each.statement() instanceof Select select)
+              || isOfInterest(select, each.scope(), whole)) {
+            pass.accept(each.statement(), whole);
+          }
         } catch (ScriptException e) {
           faults.add(e);
         }
@@ -112,6 +115,13 @@ public final class Model {
                 each ->
                     each instanceof SchemaStatement.CreateEntity entity
                         && entity.name().name().equals(from.name()));
+  }
+
+  /** A SELECT of the catalog is not, nor is one of what is dropped further on. */
+  private static boolean isOfInterest(Select select, Scope then, Scope atEnd) {
+    Reference from = select.from();
+    return !Schema.SYSTEM.equals(from.keyspace())
+        && (atEnd.find(from).isPresent() || then.find(from).isEmpty());
   }
 
   private void declare(Statement statement, Scope scope) {
@@ -181,8 +191,7 @@ public final class Model {
       if (scope.namesEntity(create.select().from()) || scope.find(create.name()).isPresent()) {
         addQuery(statement, create.select(), scope);
       }
-    } else if (statement instanceof Select select
-        && (scope.namesEntity(select.from()) || scope.find(select.from()).isPresent())) {
+    } else if (statement instanceof Select select) {
       addQuery(statement, select, scope);
     }
   }

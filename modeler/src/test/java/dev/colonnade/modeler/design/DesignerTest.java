@@ -136,6 +136,33 @@ class DesignerTest {
   }
 
   @Test
+  void aStarKeepsItsFieldsInOrderOnAView() {
+    assertThat(
+            Designer.design(
+                Model.parse(
+                    "CREATE COLUMN FAMILY t (KEY (a int), VALUE (b int, c int)); SELECT * FROM t"
+                        + " WHERE c = ?")))
+        .contains("SELECT a, b, c FROM t_by_c");
+  }
+
+  @Test
+  void aQueryThatCanHaveRowsOfItsOwnSharesNoneThatIsTooLarge() {
+    String games =
+        """
+        CREATE ENTITY game (KEY (id int), VALUE (player text, score int));
+        CREATE QUERY best AS SELECT id FROM game WHERE player = ? ORDER BY score DESC LIMIT 2;
+        CREATE QUERY totals AS SELECT player, sum(score) FROM game GROUP BY player;
+        """;
+    assertEquals(
+        List.of("/ player -score id"),
+        keysOf(design(games + "EXPECT game (RECORDS 1000, player DISTINCT 100)")));
+    assertThat(keysOf(design(games + "EXPECT game (RECORDS 1000000, player DISTINCT 100)")))
+        .hasSize(2)
+        .first()
+        .isEqualTo("player / -score id");
+  }
+
+  @Test
   void listsTheWritesThatMustReachACopiedField() {
     assertThat(
             Designer.design(

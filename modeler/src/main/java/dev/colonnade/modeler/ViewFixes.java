@@ -1,0 +1,73 @@
+package dev.colonnade.modeler;
+
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.modeler.model.Buckets;
+import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.model.Query;
+import dev.colonnade.modeler.model.RowEstimate;
+import dev.colonnade.query.plan.Planner;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import java.util.Set;
+
+/** Proposes the views that would serve queries, so that all the proposals can be taken together. */
+final class ViewFixes {
+  private final Model model;
+
+  /** The model's schema, with the views that have been proposed. */
+  private Schema proposed;
+
+  ViewFixes(Model model) {
+    this.model = model;
+    this.proposed = model.schema();
+  }
+
+  /** Returns the fix for a query on a family or view. */
+  String serving(Query query) {
+    Select select = query.select();
+    FamilySchema family = proposed.familyOf(query.from());
+    ViewSchema view =
+        proposed.viewsOf(family.name()).stream()
+            .filter(each -> !each.name().equals(query.from()) && serves(each, select, family))
+            .findFirst()
+            .or(
+                () ->
+                    Planner.viewFor(select, family, proposed)
+                        .map(own -> bounded(own, select, family)))
+            .orElse(null);
+    if (view == null) {
+      return "-- No order serves it: a read is = or IN on some fields, then a range or an order on"
+          + " the next.";
+    }
+    String reading = "-- Read it FROM " + Printer.print(view.name().name()) + ".";
+    if (model.schema().find(view.name()).isPresent()) {
+      return reading;
+    }
+    proposed = proposed.with(view);
+    String caveat =
+        isOversized(view, family)
+            ? "\n-- Its rows would be too large: test one more field with =, to part them."
+            : "";
+    return Fixes.print(view) + "\n" + reading + caveat;
+  }
+
+  private static boolean serves(ViewSchema view, Select select, FamilySchema family) {
+    return Planner.fit(select, family, view.layoutOver(family))
+        .filter(read -> !read.scansRows())
+        .isPresent();
+  }
+
+  private ViewSchema bounded(ViewSchema view, Select select, FamilySchema family) {
+    return Buckets.widestFitting(view.layoutOver(family), family, model.factsOf(family.name()))
+        .map(view::withBucket)
+        .filter(bucketed -> isOversized(view, family) && serves(bucketed, select, family))
+        .orElse(view);
+  }
+
+  private boolean isOversized(ViewSchema view, FamilySchema family) {
+    return RowEstimate.of(view.layoutOver(family), family, model.factsOf(family.name()), Set.of())
+        .isOversized();
+  }
+}
