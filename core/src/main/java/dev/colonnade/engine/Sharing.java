@@ -22,6 +22,19 @@ public interface Sharing {
      */
     boolean lease(Table table, byte[] row);
 
+    /**
+     * Returns whether a write that reads nothing may go without a lease, as it may unless another
+     * process has {@linkplain #barUnleased barred} that.
+     */
+    boolean mayWriteUnleased(Table table);
+
+    /**
+     * Sees to it that until the turn ends, other processes take leases for all writes to a table.
+     *
+     * @return false if only a turn alone can
+     */
+    boolean barUnleased(Table table);
+
     /** Returns whether no other process writes, so that every lease is this turn's. */
     boolean isAlone();
 

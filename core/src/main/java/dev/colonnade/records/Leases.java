@@ -24,6 +24,23 @@ final class Leases {
     this.timestamps = timestamps;
   }
 
+  /**
+   * Returns whether even a write that asks nothing of the record there must have its row's lease.
+   */
+  boolean areNeededFor(Layout layout) {
+    return !layout.views().isEmpty() || !turn.mayWriteUnleased(layout.table());
+  }
+
+  /**
+   * As {@link #onRow}, for a write that depends on what it reads, so that none may come between.
+   */
+  void beforeReading(Layout layout, byte[] row) {
+    if (layout.views().isEmpty() && !turn.barUnleased(layout.table())) {
+      throw new NeedsTurnAlone();
+    }
+    onRow(layout, row);
+  }
+
   /** Takes the lease on the row that has these order bytes, without a bucket. */
   void onRow(Layout layout, byte[] row) {
     if (!turn.lease(layout.table(), row)) {

@@ -35,7 +35,7 @@ public final class RecordWriter {
   private final long second;
   private final RecordReader reader;
 
-  /** Null unless other processes write too. */
+  /** Null unless other processes write too. A write takes its leases before its timestamp. */
   private final @Nullable Leases leases;
 
   RecordWriter(
@@ -54,7 +54,7 @@ public final class RecordWriter {
   /** Returns the record with these accepted identity values, or null, in order to change it. */
   public @Nullable StoredRecord find(Layout layout, List<Object> identity) {
     if (leases != null) {
-      leaseRowOf(layout, layout.keyOf(identity));
+      leases.beforeReading(layout, layout.rowFieldsOf(layout.keyOf(identity)));
     }
     StoredRecord record = reader.get(layout, identity);
     if (record != null) {
@@ -63,19 +63,14 @@ public final class RecordWriter {
     return record;
   }
 
-  /** Comes before the read on which a write depends, and before the write takes its timestamp. */
-  private void leaseRowOf(Layout layout, byte[] key) {
-    if (leases != null) {
-      leases.onRow(layout, layout.rowFieldsOf(key));
-    }
-  }
-
   /** Prepares for a load, which reads first if it is conditional or the family has views. */
   Iterator<Draft> prepareLoad(Layout layout, Iterator<Draft> drafts, boolean conditional) {
+    if (leases != null && (conditional || leases.areNeededFor(layout))) {
+      leases.onEveryRow();
+    }
     if (leases == null || (!conditional && layout.views().isEmpty())) {
       return drafts;
     }
-    leases.onEveryRow();
     return Iterators.concat(
         Iterators.transform(
             Iterators.partition(drafts, READ_AHEAD),
@@ -83,11 +78,6 @@ public final class RecordWriter {
               transaction.expect(layout.table(), Lists.transform(some, Draft::key));
               return some.iterator();
             }));
-  }
-
-  /** Returns a reader that sees this transaction's changes. */
-  public RecordReader reader() {
-    return reader;
   }
 
   /**
@@ -116,8 +106,8 @@ public final class RecordWriter {
 
   /** Writes a record, which replaces any that has its key and is not newer. */
   public void put(Layout layout, Draft draft, WriteOptions options) {
-    if (!layout.views().isEmpty()) {
-      leaseRowOf(layout, draft.key());
+    if (leases != null && leases.areNeededFor(layout)) {
+      leases.onRow(layout, layout.rowFieldsOf(draft.key()));
     }
     put(layout, draft.toCell(timestampOf(layout, options), expiryOf(layout, options)));
   }
@@ -130,7 +120,9 @@ public final class RecordWriter {
   /** Writes a record unless there is one with its key, and returns whether it did. */
   public boolean putIfAbsent(Layout layout, Draft draft, WriteOptions options) {
     checkUnconditional(options);
-    leaseRowOf(layout, draft.key());
+    if (leases != null) {
+      leases.beforeReading(layout, layout.rowFieldsOf(draft.key()));
+    }
     return putIfAbsent(layout, draft.toCell(timestamps.next(), expiryOf(layout, options)));
   }
 
@@ -183,7 +175,7 @@ public final class RecordWriter {
     checkArgument(selection.equalities().size() >= layout.keySize(), "a delete names its rows");
     SpanPlan plan = new SpanPlan(layout, selection);
     boolean byRecord = leases != null && !layout.views().isEmpty();
-    if (byRecord) {
+    if (leases != null && leases.areNeededFor(layout)) {
       plan.namedRows().forEach(row -> requireNonNull(leases).onRow(layout, row));
     }
     Iterator<Span> spans = plan.spans(transaction);

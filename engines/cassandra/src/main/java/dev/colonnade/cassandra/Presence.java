@@ -1,7 +1,13 @@
 package dev.colonnade.cassandra;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.google.common.collect.Streams;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,13 +19,23 @@ final class Presence {
   static final Keyspace.TableSpec TABLE =
       new Keyspace.TableSpec(
           "colonnade_writers",
-          "store int, writer uuid, PRIMARY KEY (store, writer)",
+          "store int, writer uuid, unleased frozen<set<int>>, updated frozen<set<int>>, PRIMARY KEY"
+              + " (store, writer)",
           "gc_grace_seconds = 0 AND ");
+
+  /**
+   * The tables that processes write to without leases, and those that they update: see {@link
+   * Claims}.
+   */
+  record Uses(Set<Integer> unleased, Set<Integer> updated) {
+    static final Uses NONE = new Uses(Set.of(), Set.of());
+  }
 
   private final Cluster cluster;
   private final String table;
   private final UUID writer = UUID.randomUUID();
   private volatile @Nullable Tenure tenure;
+  private volatile Uses uses = Uses.NONE;
 
   Presence(Cluster cluster) {
     this.cluster = cluster;
@@ -42,10 +58,33 @@ final class Presence {
     }
   }
 
+  /** Replaces what this process says of its use of tables. */
+  synchronized void declare(Uses present) {
+    uses = present;
+    if (tenure != null) {
+      write();
+    }
+  }
+
+  Uses declared() {
+    return uses;
+  }
+
+  /** Leaves the uses out of the next announcement. */
+  void forgetUses() {
+    uses = Uses.NONE;
+  }
+
   private void write() {
+    Uses present = uses;
     cluster.run(
-        "INSERT INTO " + table + " (store, writer) VALUES (0, ?) USING TTL " + Tenure.TERM_SECONDS,
-        writer);
+        "INSERT INTO "
+            + table
+            + " (store, writer, unleased, updated) VALUES (0, ?, ?, ?) USING TTL "
+            + Tenure.TERM_SECONDS,
+        writer,
+        present.unleased(),
+        present.updated());
   }
 
   synchronized void withdraw() {
@@ -71,12 +110,25 @@ final class Presence {
   }
 
   boolean isTheOnlyOne() {
-    for (Row row :
-        cluster.run("SELECT writer FROM " + table + " WHERE store = 0 LIMIT 2").currentPage()) {
-      if (!writer.equals(row.getUuid(0))) {
-        return false;
-      }
-    }
-    return true;
+    return others().findAny().isEmpty();
+  }
+
+  /** Returns the uses of all other processes together. */
+  Uses ofOthers() {
+    Uses all = new Uses(new HashSet<>(), new HashSet<>());
+    others()
+        .forEach(
+            row -> {
+              all.unleased().addAll(requireNonNull(row.getSet("unleased", Integer.class)));
+              all.updated().addAll(requireNonNull(row.getSet("updated", Integer.class)));
+            });
+    return all;
+  }
+
+  private Stream<Row> others() {
+    Cluster.Purpose purpose = Cluster.Purpose.BOOKKEEPING;
+    String cql = "SELECT writer, unleased, updated FROM " + table + " WHERE store = 0";
+    return Streams.stream(cluster.rows(cluster.prepare(cql, purpose).bind(), purpose))
+        .filter(row -> !writer.equals(row.getUuid("writer")));
   }
 }

@@ -38,6 +38,7 @@ final class Turns implements AutoCloseable {
   private final StoreState state;
   private final Outbox outbox;
   private final Presence presence;
+  private final Claims claims;
   private final BiFunction<ClusterTransaction.Context, Boolean, Engine.Transaction> transactions;
   private final ScheduledExecutorService heartbeat =
       Executors.newSingleThreadScheduledExecutor(
@@ -62,6 +63,7 @@ final class Turns implements AutoCloseable {
     this.outbox = outbox;
     this.transactions = transactions;
     this.presence = new Presence(cluster);
+    this.claims = new Claims(presence, this::settle);
     heartbeat.scheduleWithFixedDelay(
         this::beat, HEARTBEAT_MILLIS, HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
   }
@@ -97,6 +99,7 @@ final class Turns implements AutoCloseable {
     if (!presence.holds()) {
       // Writes from before a gap must not be repeated after it: the schema may have changed.
       outbox.settle();
+      claims.forget();
     }
     Tenure attempt = new Tenure(System.nanoTime());
     presence.announce();
@@ -120,9 +123,15 @@ final class Turns implements AutoCloseable {
 
   private void leave() {
     admitted = null;
+    settle();
+    claims.forget();
+    presence.withdraw();
+  }
+
+  /** Whoever writes after this sees all that this process wrote, and has later timestamps. */
+  private void settle() {
     outbox.settle();
     state.publishClock();
-    presence.withdraw();
   }
 
   /** Renews what is in use, and gives up what is not. */
@@ -136,6 +145,7 @@ final class Turns implements AutoCloseable {
     } else {
       quietly(this::leaveIfIdle);
     }
+    quietly(claims::review);
   }
 
   private synchronized void leaveIfIdle() {
@@ -218,8 +228,17 @@ final class Turns implements AutoCloseable {
     }
 
     @Override
-    public Engine.Transaction begin(boolean large) {
+    public boolean mayWriteUnleased(Table table) {
+      return alone || claims.mayWriteUnleased(table.id());
+    }
 
+    @Override
+    public boolean barUnleased(Table table) {
+      return alone || claims.barUnleased(table, !leases.isEmpty());
+    }
+
+    @Override
+    public Engine.Transaction begin(boolean large) {
       return transactions.apply(this, large);
     }
 
@@ -260,6 +279,7 @@ final class Turns implements AutoCloseable {
     /** A write that failed may still arrive, so its leases are left to run out. */
     @Override
     public void close() {
+      claims.endTurn();
       current = null;
       if (!inDoubt) {
         leases.values().forEach(lease -> quietly(lease::release));

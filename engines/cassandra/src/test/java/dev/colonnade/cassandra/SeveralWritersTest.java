@@ -4,23 +4,38 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.Batch;
 import dev.colonnade.Column;
 import dev.colonnade.ColumnKey;
+import dev.colonnade.Row;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.EngineProvider;
+import dev.colonnade.engine.Sharing;
+import dev.colonnade.engine.Table;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.testkit.ChildJvm;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SeveralWritersTest {
   private static final String SCORES =
@@ -88,6 +103,86 @@ class SeveralWritersTest {
       assertEquals(
           List.of(ColumnKey.of(600, 1)),
           Lists.transform(store.family("board").row(1).first(9), Column::name));
+    }
+  }
+
+  /** The other write starts after the update has read, so it must be the one that lasts. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          INSERT INTO scores VALUES (1, 1, 50)             | 50
+          INSERT INTO scores SELECT 1, 1, 60 FROM scores   | 60
+          DELETE FROM scores WHERE game = 1                |
+          """)
+  void anUpdateOverwritesNoPlainWriteThatRacesIt(String write, Long score) {
+    try (Store writer = Stores.open(place, SCORES);
+        Store updater = Store.open(place, StoreOptions.defaults())) {
+      Stores.run(writer, FIRST);
+      Row row = updater.family("scores").row(1);
+      List<CompletableFuture<String>> racing = new ArrayList<>();
+      row.update(
+          ColumnKey.of(1),
+          old -> {
+            racing.add(CompletableFuture.supplyAsync(() -> Stores.run(writer, write)));
+            // Long enough for a write that does not wait to end.
+            racing.get(0).copy().completeOnTimeout("", 500, TimeUnit.MILLISECONDS).join();
+            return Tuple.of(old.getLong("score") + 1);
+          });
+      Iterables.getOnlyElement(racing).join();
+      assertEquals(
+          Optional.ofNullable(score),
+          row.get(ColumnKey.of(1)).map(column -> column.value().getLong("score")));
+    }
+  }
+
+  @Test
+  void plainWritesTakeLeasesOnlyWhileAnotherStoreUpdatesTheirFamily() {
+    try (Store updater = Stores.open(place, SCORES + FIRST);
+        Engine engine =
+            new CassandraProvider().open(place, new EngineProvider.Settings(false, true, false))) {
+      FamilySchema layout = updater.family("scores").schema();
+      IntPredicate isFree =
+          id -> {
+            try (Sharing.Turn turn = engine.sharing().orElseThrow().takeTurn(false)) {
+              return turn.mayWriteUnleased(new Table(id, layout, false));
+            }
+          };
+      assertTrue(isFree.test(1));
+      updater
+          .family("scores")
+          .row(1)
+          .update(
+              ColumnKey.of(1),
+              old -> {
+                assertFalse(isFree.test(1));
+                assertTrue(isFree.test(2));
+                return old;
+              });
+      Tenure.waitFor("still claims the family", () -> isFree.test(1));
+    }
+  }
+
+  /** Each resets its own score while the other raises it, and must never see it lower. */
+  @Test
+  void storesThatBothWriteAndUpdateLoseNothingAndNeverDeadlock() {
+    try (Store one = Stores.open(place, SCORES + FIRST + "INSERT INTO scores VALUES (1, 2, 0)");
+        Store other = Store.open(place, StoreOptions.defaults())) {
+      CompletableFuture<Void> first =
+          CompletableFuture.runAsync(() -> resetOwnAndRaiseOther(one, 1));
+      resetOwnAndRaiseOther(other, 2);
+      first.join();
+    }
+  }
+
+  private static void resetOwnAndRaiseOther(Store store, int player) {
+    Row game = store.family("scores").row(1);
+    for (long floor = 1000; floor <= 60_000; floor += 1000) {
+      game.put(ColumnKey.of(player), Tuple.of(floor));
+      game.update(ColumnKey.of(3 - player), old -> Tuple.of(old.getLong("score") + 1));
+      assertThat(game.get(ColumnKey.of(player)).orElseThrow().value().getLong("score"))
+          .isGreaterThanOrEqualTo(floor);
     }
   }
 
