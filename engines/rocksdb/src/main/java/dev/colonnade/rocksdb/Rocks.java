@@ -7,11 +7,13 @@ import com.google.common.collect.ImmutableSet;
 import dev.colonnade.engine.EngineProvider;
 import dev.colonnade.engine.embedded.Storage;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +101,15 @@ final class Rocks implements AutoCloseable {
     List<ColumnFamilyDescriptor> descriptors =
         (names.isEmpty() ? List.of(RocksDB.DEFAULT_COLUMN_FAMILY) : names)
             .stream().map(name -> new ColumnFamilyDescriptor(name, mapOptions)).toList();
+    for (Path log : directory.files(".log")) {
+      OptionalLong hole = LogHoles.find(log);
+      if (hole.isPresent() && salvage) {
+        LogHoles.expose(log, hole.getAsLong());
+      } else if (hole.isPresent()) {
+        throw directory.damagedLog(
+            log.getFileName() + " has zeros at byte " + hole.getAsLong(), null);
+      }
+    }
     if (!salvage && directory.hasData(".log")) {
       rehearse(directory, descriptors);
     }

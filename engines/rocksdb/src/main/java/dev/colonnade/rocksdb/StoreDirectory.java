@@ -16,6 +16,7 @@ import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -130,9 +131,14 @@ final class StoreDirectory implements AutoCloseable {
 
   /** Returns whether a file with this ending has anything in it. */
   boolean hasData(String ending) {
+    return !files(ending).isEmpty();
+  }
+
+  /** Returns the files with this ending that have anything in them. */
+  List<Path> files(String ending) {
     File[] files =
         path.toFile().listFiles(file -> file.getName().endsWith(ending) && file.length() > 0);
-    return files != null && files.length > 0;
+    return Stream.ofNullable(files).flatMap(Stream::of).map(File::toPath).toList();
   }
 
   /** Returns the sequence number up to which the store must have every write. */
@@ -190,10 +196,5 @@ final class StoreDirectory implements AutoCloseable {
     } finally {
       HELD.remove(path);
     }
-  }
-
-  @Override
-  public String toString() {
-    return shown.toString();
   }
 }

@@ -48,10 +48,15 @@ class DamageTest {
   /** Returns a store whose writes are all in its commit log, as after a crash. */
   private Path crashedStore() throws IOException {
     Path live = directory.resolve("live");
-    Path crashed = Files.createDirectory(directory.resolve("crashed"));
-    try (Store store = Store.open(live, SCHEMA);
-        Stream<Path> files = Files.list(live)) {
+    try (Store store = Store.open(live, SCHEMA)) {
       IntStream.range(0, RECORDS).forEach(n -> write(store, n, 100));
+      return copyOf(live);
+    }
+  }
+
+  private Path copyOf(Path live) throws IOException {
+    Path crashed = Files.createDirectory(directory.resolve("crashed"));
+    try (Stream<Path> files = Files.list(live)) {
       for (Path file : files.toList()) {
         Files.copy(file, crashed.resolve(file.getFileName()));
       }
@@ -104,6 +109,36 @@ class DamageTest {
     assertThat(salvaged)
         .isBetween(RECORDS / 3L, RECORDS - 1L)
         .isEqualTo(count(store, StoreOptions.defaults()));
+  }
+
+  /** Each record of this log fills a block, so no record spans the hole for RocksDB to miss. */
+  @Test
+  void aHoleOfWholeRecordsIsRefusedAndASalvageStopsAtIt() throws IOException {
+    int block = 32 << 10;
+    Path live = directory.resolve("live");
+    Path crashed;
+    try (Store store = Store.open(live, SCHEMA)) {
+      Path log = largest(live, ".log");
+      write(store, 0, 1000);
+      long before = Files.size(log);
+      write(store, 1, 1000);
+      int overhead = (int) (Files.size(log) - before) - 1000;
+      // Beyond 16 KiB, the length of a value takes one more byte.
+      write(store, 2, block - (int) Files.size(log) - overhead - 1);
+      write(store, 3, block - overhead - 1);
+      assertEquals(2 * block, Files.size(log));
+      write(store, 4, 1000);
+      crashed = copyOf(live);
+    }
+    Path log = largest(crashed, ".log");
+    byte[] bytes = Files.readAllBytes(log);
+    Arrays.fill(bytes, block, block + 512, (byte) 0);
+    Files.write(log, bytes);
+
+    assertThatThrownBy(() -> Store.open(crashed))
+        .isInstanceOf(DamagedDataException.class)
+        .hasMessageContaining("zeros at byte " + block);
+    assertEquals(3, count(crashed, StoreOptions.defaults().withSalvage()));
   }
 
   @Test
