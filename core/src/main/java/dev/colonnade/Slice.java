@@ -84,10 +84,6 @@ public final class Slice {
         : new Bound(List.of(Key.valuesOf(components)), inclusive);
   }
 
-  boolean isReversed() {
-    return reversed;
-  }
-
   long maxCount() {
     return limit;
   }

@@ -107,8 +107,8 @@ interface Leaderboard extends AutoCloseable {
           SqliteSubject.connect(
               directory,
               /* durable= */ false,
-              "CREATE TABLE players (player INTEGER PRIMARY KEY, points INTEGER, nick TEXT) WITHOUT"
-                  + " ROWID",
+              "CREATE TABLE players (player INTEGER PRIMARY KEY, points INTEGER,"
+                  + " nick TEXT) WITHOUT ROWID",
               "CREATE INDEX board ON players (points DESC, player, nick)");
       connection.setAutoCommit(false);
       try (PreparedStatement insert =

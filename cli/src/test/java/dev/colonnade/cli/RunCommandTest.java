@@ -72,8 +72,8 @@ class RunCommandTest {
         "INSERT INTO t VALUES ('b', now(), 2), ('c', now(), 'x') | -e:1:52 | field 'n': 'x' is not"
             + " a valid integer",
         "INSERT INTO t VALUES ('é', now(), 2) | -e:1:23 | 'é' is not ASCII",
-        "INSERT INTO t VALUES ('b', '784f66ca-613e-44c6-b19d-b47e3e7a4007', 2) | -e:1:28 | version"
-            + " 4",
+        "INSERT INTO t VALUES ('b', '784f66ca-613e-44c6-b19d-b47e3e7a4007',"
+            + " 2) | -e:1:28 | version 4",
         "COPY t FROM 'missing.csv' | -e:1:13 | cannot read missing.csv: no such file",
         "COPY t FROM STDIN WITH constants = {'id': now()} | STDIN: line 3 | field 'n': '1.5' is not"
             + " a valid integer"

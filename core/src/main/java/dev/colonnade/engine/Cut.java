@@ -51,7 +51,7 @@ public final class Cut implements Comparable<Cut> {
   }
 
   /** Returns the same place among the keys that start with {@code outer}. */
-  public Cut under(byte[] outer) {
+  Cut under(byte[] outer) {
     return new Cut(join(outer, prefix), after);
   }
 

@@ -70,7 +70,7 @@ public final class Layout {
   }
 
   /** Returns whether this is a view, and so read-only. */
-  public boolean isView() {
+  boolean isView() {
     return table.derived();
   }
 
@@ -241,7 +241,7 @@ public final class Layout {
   /**
    * Returns the start of {@code key} that holds {@code count} fields; with the row key, the bucket.
    */
-  public byte[] prefixOf(byte[] key, int count) {
+  byte[] prefixOf(byte[] key, int count) {
     return Arrays.copyOf(key, lengthOf(key, count));
   }
 

@@ -49,7 +49,7 @@ public final class RecordReader implements AutoCloseable {
   }
 
   /** Counts the records of a selection, by reading them. */
-  public long count(Layout layout, Selection selection) {
+  private long count(Layout layout, Selection selection) {
     long count = 0;
     for (RecordCursor records = select(layout, selection, Long.MAX_VALUE);
         records.hasNext();

@@ -126,7 +126,7 @@ public final class Tuple {
   }
 
   /** Checks the tuple that starts at {@code start}, and returns where it ends. */
-  static int endOf(byte[] bytes, int start, int limit) {
+  private static int endOf(byte[] bytes, int start, int limit) {
     ValueReader in = new ValueReader(bytes, start, limit);
     for (int left = in.readSize(); left > 0; left--) {
       in.skim();

@@ -45,7 +45,7 @@ final class ValueWriter {
     }
   }
 
-  static void write(@Nullable Object value, MessagePacker out) throws IOException {
+  private static void write(@Nullable Object value, MessagePacker out) throws IOException {
     if (value == null) {
       out.packNil();
     } else if (value instanceof Long n) {

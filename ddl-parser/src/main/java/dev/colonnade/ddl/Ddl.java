@@ -52,8 +52,7 @@ public final class Ddl {
     return new ScriptParser(source).parse();
   }
 
-  /** Returns the statements of several scripts, in order. */
-  public static List<Statement> parseAll(List<Source> sources) {
+  private static List<Statement> parseAll(List<Source> sources) {
     Faults faults = new Faults();
     List<Statement> statements = new ArrayList<>();
     for (Source source : sources) {

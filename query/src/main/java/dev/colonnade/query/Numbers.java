@@ -56,7 +56,7 @@ final class Numbers {
   }
 
   /** Compares numbers of any kinds by their values. */
-  static int compare(Number left, Number right) {
+  private static int compare(Number left, Number right) {
     boolean finite =
         Stream.of(left, right).allMatch(n -> isExact(n) || Double.isFinite(n.doubleValue()));
     return finite

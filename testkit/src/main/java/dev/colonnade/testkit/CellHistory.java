@@ -38,8 +38,8 @@ final class CellHistory {
       new Table(
           1,
           Ddl.schema(
-                  "CREATE COLUMN FAMILY t (KEY (k text), COLUMN (a bigint DESC, b text), VALUE (v"
-                      + " int))")
+                  "CREATE COLUMN FAMILY t (KEY (k text), COLUMN (a bigint DESC, b text),"
+                      + " VALUE (v int))")
               .layoutOf(QualifiedName.of("main", "t")),
           false);
   private static final Layout LAYOUT = Layout.detached(TABLE.layout());

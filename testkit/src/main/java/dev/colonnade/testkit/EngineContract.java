@@ -32,7 +32,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  * more of them.
  */
 public abstract class EngineContract {
-
   private final AtomicInteger stores = new AtomicInteger();
 
   /** For subclasses. */

@@ -14,10 +14,14 @@ import dev.colonnade.RowKey;
 import dev.colonnade.Slice;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.SuperColumn;
+import dev.colonnade.SuperColumns;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.query.Result;
 import dev.colonnade.query.Session;
 import dev.colonnade.records.Layout;
+import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
@@ -145,6 +149,50 @@ class JavaApiTest {
     assertThat(ranking.first(5))
         .map(Column::name)
         .containsExactly(ColumnKey.of(new BigDecimal("11"), "Marie"));
+  }
+
+  @Test
+  void aBatchTakesJavaRecordsAndOnlyTheFamiliesOfItsStore() {
+    Report report = new Report("Biologie", 2010, "Zoé", 12.5, Mention.GOOD, List.of(11));
+    Batch batch = store.batch();
+    batch.put(store.family("grades"), report);
+    Family foreign = Store.inMemory(store.schema()).family("grades");
+    assertThatThrownBy(() -> batch.put(foreign, report)).hasMessageContaining("another store");
+    batch.commit();
+    assertThat(ranking.read(Slice.all()).as(Report.class).toList()).containsExactly(report);
+  }
+
+  @Test
+  void aSuperColumnIsFoundByItsWholeName() {
+    Session session = Session.on(store);
+    session.execute(
+        "CREATE SUPER COLUMN FAMILY book (SUPERCOLUMN (a int, b int), COLUMN (c text))");
+    Result written =
+        session.execute("INSERT INTO book VALUES (1, 2, 'y'), (1, 2, 'x'), (1, 3, 'z')");
+    assertThat(((Result.Done) written).records()).isEqualTo(3);
+    SuperColumns book = store.family("book").row().superColumns();
+    SuperColumn found = book.get(1, 2).orElseThrow();
+    assertThat(found.name()).isEqualTo(ColumnKey.of(1, 2));
+    assertThat(found.columns().keySet()).containsExactly(ColumnKey.of("x"), ColumnKey.of("y"));
+    assertThat(book.get(1, 4)).isEmpty();
+    assertThatThrownBy(() -> book.get(1)).hasMessageContaining("has 2 components");
+  }
+
+  @Test
+  void nowIsTheTimeOfTheStoresClock() {
+    clock.set(Instant.parse("2010-12-31T08:00:00Z"));
+    Session.on(store).execute("INSERT INTO catalog VALUES (1, 1, now())");
+    assertThat(store.family("catalog").row(1).get().orElseThrow().value().get("seen"))
+        .isEqualTo(Instant.parse("2010-12-31T08:00:00Z"));
+  }
+
+  @Test
+  void aMadeUpNameIsFreeAndSplitsNoCharacter() {
+    String stem = "a" + "😀".repeat(200);
+    Name first = Name.abridged(stem);
+    assertThat(first).hasToString(stem.substring(0, 255));
+    assertThat(Name.firstFree(stem, name -> !name.equals(first)))
+        .hasToString(stem.substring(0, 253) + "_2");
   }
 
   @Test

@@ -191,7 +191,7 @@ final class ForeignSchema {
   }
 
   /** Returns what a name refers to, if the files have declared it in another dialect. */
-  @Nullable ForeignDefinition find(Reference name) {
+  private @Nullable ForeignDefinition find(Reference name) {
     Keyspace home = homeOf(name);
     return home == null ? null : home.members.get(name.name());
   }

@@ -39,7 +39,7 @@ final class ThriftFamily implements ForeignDefinition {
 
   private final Reference name;
 
-  boolean isSuper;
+  private boolean isSuper;
   Typed keyValidator;
   Typed comparator;
   @Nullable Typed subcomparator;

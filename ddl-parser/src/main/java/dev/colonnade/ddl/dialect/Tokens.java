@@ -71,8 +71,8 @@ final class Tokens {
   static ScriptException template(Place place, String placeholder) {
     return place.error(
         "this file is a template: '" + Wording.excerpt(placeholder) + "' is a placeholder",
-        "fill in its placeholders, with the tool that it was written for or with sed, and give the"
-            + " result");
+        "fill in its placeholders, with the tool that it was written for or with sed,"
+            + " and give the result");
   }
 
   /** Has {@code statement} read each statement, from its start to just before its semicolon. */

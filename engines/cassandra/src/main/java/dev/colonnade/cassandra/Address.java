@@ -60,8 +60,8 @@ record Address(List<HostAndPort> nodes, String keyspace, Map<String, String> opt
     if (!keyspace.matches("[a-z0-9_]{1,48}") || keyspace.matches("system(_.*)?")) {
       throw new InvalidInputException(
           "the cluster's address names a keyspace that cannot hold a store",
-          "give up to 48 ASCII letters, digits and underscores, and not one of Cassandra's system"
-              + " keyspaces");
+          "give up to 48 ASCII letters, digits and underscores,"
+              + " and not one of Cassandra's system keyspaces");
     }
     return new Address(
         Splitter.on(',').splitToStream(place.get(0)).map(Address::nodeOf).toList(),

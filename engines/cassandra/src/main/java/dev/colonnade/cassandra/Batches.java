@@ -50,8 +50,8 @@ final class Batches {
               + Wording.count(size, "byte")
               + "; on Cassandra the limit is "
               + Wording.number(MAX_RECORD_BYTES),
-          "narrow what the views copy with VALUE (…), or keep large values in a family without"
-              + " views");
+          "narrow what the views copy with VALUE (…),"
+              + " or keep large values in a family without views");
     }
   }
 

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A store in one keyspace of a cluster, with a table for each family and view. */
 final class CassandraEngine implements Engine, Sharing {
-
   private final Cluster cluster;
   private final Keyspace keyspace;
   private final StoreState state;

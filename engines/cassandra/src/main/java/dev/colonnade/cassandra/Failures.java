@@ -105,8 +105,8 @@ final class Failures {
             + address
             + ": "
             + (socket != null ? socket.getMessage() : "no node answered as Cassandra does"),
-        "check that a node is running, and that this is its port for CQL; if it demands TLS, add"
-            + " ?tls=true",
+        "check that a node is running, and that this is its port for CQL; if it demands TLS,"
+            + " add ?tls=true",
         failure);
   }
 

@@ -1,6 +1,5 @@
 package dev.colonnade.rocksdb;
 
-import org.rocksdb.Snapshot;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNullElseGet;
 

@@ -1,6 +1,5 @@
 package dev.colonnade.rocksdb;
 
-import org.rocksdb.Snapshot;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;

@@ -1,6 +1,5 @@
 package dev.colonnade.rocksdb;
 
-import org.rocksdb.Snapshot;
 import dev.colonnade.engine.embedded.StorageReader;
 import java.util.ArrayList;
 import java.util.List;

@@ -38,8 +38,8 @@ class FormatFixtureTest {
       Session session = Session.on(store);
       assertEquals(Ddl.read(fixture.resolve("written.ddl")), store.schema());
       session.execute(
-          "INSERT INTO book VALUES ('Zoé', 'work', 'zip', 'hidden by the delete') USING TIMESTAMP"
-              + " 8");
+          "INSERT INTO book VALUES ('Zoé', 'work', 'zip',"
+              + " 'hidden by the delete') USING TIMESTAMP 8");
       StringBuilder content = new StringBuilder();
       for (String family : List.of("every_order", "every_type", "book", "readings", "warmest")) {
         session

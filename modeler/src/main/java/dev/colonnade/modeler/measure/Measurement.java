@@ -34,7 +34,7 @@ public record Measurement(
    * @param head its first few records, each with all its fields
    */
   public record Row(
-      List<Object> key, long records, long cells, long bytes, List<List<@Nullable Object>> head) {}
+      List<Object> key, long records, long cells, List<List<@Nullable Object>> head) {}
 
   /**
    * Records that collide.

@@ -1,6 +1,5 @@
 package dev.colonnade.modeler.measure;
 
-import dev.colonnade.Row;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
@@ -103,8 +102,7 @@ final class RowMeter {
                   record ->
                       IntStream.range(0, layout.fields().size()).mapToObj(record::get).toList())
               .toList();
-      Measurement.Row finished =
-          new Measurement.Row(head.get(0).rowKey(), inRow, cells, bytes, fields);
+      Measurement.Row finished = new Measurement.Row(head.get(0).rowKey(), inRow, cells, fields);
       largest = isLargest ? finished : largest;
       if (samples.size() < SAMPLE_ROWS) {
         samples.add(finished);

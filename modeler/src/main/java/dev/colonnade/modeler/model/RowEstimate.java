@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recordsPerSecond how fast a row gains records, or 0 if it does not go on gaining them
  */
-public record RowEstimate(double records, double cells, double bytes, double recordsPerSecond) {
+public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
   /** A row should stay under this many cells. */
   public static final long ADVISED_CELLS = 100_000;
 
@@ -95,7 +95,7 @@ public record RowEstimate(double records, double cells, double bytes, double rec
                 * (sizeOf(Lists.transform(layout.columnName(), KeyField::toField), facts)
                     + sizeOf(perRecord, facts))
             + CELL_OVERHEAD * cells;
-    return new RowEstimate(records, cells, bytes, growth.power() == 1 ? growth.factor() : 0);
+    return new RowEstimate(cells, bytes, growth.power() == 1 ? growth.factor() : 0);
   }
 
   /** Returns how many records a family comes to hold, if RECORDS says; else NaN. */

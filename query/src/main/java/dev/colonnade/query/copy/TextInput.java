@@ -57,7 +57,7 @@ final class TextInput {
   static InvalidInputException undecodable(Charset encoding) {
     return new InvalidInputException(
         "the text is not " + encoding.name(),
-        "save the file as UTF-8, or name its encoding: WITH encoding = 'windows-1252', or"
-            + " 'UTF-16'");
+        "save the file as UTF-8, or name its encoding: WITH encoding = 'windows-1252',"
+            + " or 'UTF-16'");
   }
 }

@@ -130,7 +130,7 @@ public final class Where {
   }
 
   /** Returns the fields that are tested by a range. */
-  public List<Name> ranges() {
+  List<Name> ranges() {
     return fields().stream().filter(field -> !lists(field)).toList();
   }
 

@@ -26,7 +26,7 @@ public final class CellText {
   }
 
   /** Returns text from which a field of this kind gets the very same value back. */
-  public static String exactly(Object value, Kind kind) {
+  static String exactly(Object value, Kind kind) {
     boolean readsAsItself =
         value instanceof String text
             ? !kind.isDynamic() || text.equals(ofUndeclared(text))

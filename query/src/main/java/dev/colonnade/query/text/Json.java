@@ -74,7 +74,7 @@ public final class Json {
   }
 
   /** Returns a generator of compact JSON that puts nothing between top-level values. */
-  public static JsonGenerator generator(Writer out) throws IOException {
+  static JsonGenerator generator(Writer out) throws IOException {
     return FACTORY.createGenerator(out).setRootValueSeparator(null);
   }
 
@@ -118,8 +118,7 @@ public final class Json {
   }
 
   /** Writes a value. */
-  public static void write(@Nullable Object value, boolean tagged, JsonGenerator out)
-      throws IOException {
+  static void write(@Nullable Object value, boolean tagged, JsonGenerator out) throws IOException {
     boolean finite =
         !(value instanceof Double || value instanceof Float)
             || Double.isFinite(((Number) value).doubleValue());
