@@ -105,6 +105,7 @@ class CopyTest {
         Arguments.of(
             CLEAN.replace("1,Zoé", "1e+00,Zoé").replace("2010-12-31", "2010/12/31 12:00 AM GMT+1"),
             ""),
+        Arguments.of(CLEAN.replace("\n2,", "\n2.00E+00,"), ""),
         Arguments.of(CLEAN.replace("student_id", "\"\""), "fields = {'student_id': ''}"),
         Arguments.of(CLEAN.replace("grade", "G3"), "fields = {'grade': 'g3'}"),
         Arguments.of(CLEAN.replace("student_id", "code"), "number = 'student_id'"));
@@ -163,6 +164,8 @@ class CopyTest {
                 + " other: 1 of 2 records would be lost",
             "duplicates = 'first'"),
         Arguments.of("\n2,", "\n1.23457E+15,", "line 3: field 'student_id'", "a whole number"),
+        Arguments.of(
+            "\n2,", "\nTotal,", "line 3: 'Total' sounds like a summary", "skip = ['Total']"),
         Arguments.of("15.5", "77%", "line 2: field 'grade'", "the number alone"),
         Arguments.of("15.5", "#DIV/0!", "line 2: field 'grade'", "null = '#DIV/0!'"),
         Arguments.of("Zoé", "\\N", "line 2: field 'name': '\\N' is ambiguous", "null = '\\N'"),
@@ -271,6 +274,12 @@ class CopyTest {
     assertThatThrownBy(() -> copy("book", csv, options))
         .hasMessageContainingAll("line 4", "skip = ['Average']");
     assertThat(copy("book", csv, options + " AND skip = 'Average'")).contains("copied 2 records");
+  }
+
+  @Test
+  void aKeyThatOnlyLooksLikeAnotherIsKeptAndNamed() throws IOException {
+    assertThat(copy("book", "subject,pupil,grade\nÉté,a,1\nE\u0301te\u0301,b,2\n", ""))
+        .contains("copied 2 records", "warning: line 3", "COLLATE unicode on 'subject'");
   }
 
   @Test

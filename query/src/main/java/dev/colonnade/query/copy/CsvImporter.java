@@ -99,19 +99,10 @@ final class CsvImporter extends Importer {
   protected @Nullable Draft computeNext() {
     while (ready.isEmpty() && lines.hasNext()) {
       CsvLines.Line line = lines.next();
-      try {
-        if (!isBlank(line)) {
-          header.checkShape(line);
-          summaries.see(line);
-          read(line);
-          if (doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint()) {
-            doubtfulLine = line.number();
-          }
-        } else if (isAllNulls(line)) {
-          ready.add(layout.draft(Collections.nCopies(layout.fields().size(), null), line.number()));
-        }
-      } catch (InvalidInputException e) {
-        throw e.at("line " + line.number());
+      if (!isBlank(line)) {
+        take(line);
+      } else if (isAllNulls(line)) {
+        ready.add(layout.draft(Collections.nCopies(layout.fields().size(), null), line.number()));
       }
     }
     if (!ready.isEmpty()) {
@@ -124,6 +115,20 @@ final class CsvImporter extends Importer {
       throw doubt.at("line " + doubtfulLine);
     }
     return endOfData();
+  }
+
+  private void take(CsvLines.Line line) {
+    try {
+      header.checkShape(line);
+      read(line);
+    } catch (InvalidInputException e) {
+      summaries.explain(line);
+      throw e.at("line " + line.number());
+    }
+    summaries.see(line);
+    if (doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint()) {
+      doubtfulLine = line.number();
+    }
   }
 
   /** A family of one record that is all nulls is exported as one blank line. */
@@ -159,7 +164,7 @@ final class CsvImporter extends Importer {
       }
     }
     if (gradebook == null) {
-      ready.add(layout.draft(record, line.number()));
+      ready.add(draftOf(record, line.number()));
     } else {
       unpivot(line, record, gradebook);
     }
@@ -178,7 +183,7 @@ final class CsvImporter extends Importer {
                 if (value != null) {
                   record.set(options.unpivot.get(0), subject);
                   record.set(options.unpivot.get(1), value);
-                  ready.add(layout.draft(record, line.number()));
+                  ready.add(draftOf(record, line.number()));
                 }
               } catch (InvalidInputException e) {
                 throw book.blame(e, column);
@@ -236,7 +241,7 @@ final class CsvImporter extends Importer {
 
   @Override
   List<String> notes() {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(super.notes());
     if (header.above() > 0) {
       notes.add("skipped " + Wording.count(header.above(), "line") + " above the header");
     }

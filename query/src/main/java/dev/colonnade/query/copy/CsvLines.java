@@ -30,7 +30,12 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
       """;
 
   /** {@code number} is that of the line of text on which it starts. */
-  record Line(long number, List<String> cells, BitSet quoted) {}
+  record Line(long number, List<String> cells, BitSet quoted) {
+    /** Returns the first cell that holds anything, trimmed. */
+    String label() {
+      return cells.stream().filter(cell -> !cell.isBlank()).findFirst().orElse("").strip();
+    }
+  }
 
   private final Handler handler = new Handler();
   private final Iterator<Line> lines;

@@ -38,7 +38,7 @@ final class DataLines extends AbstractIterator<CsvLines.Line> {
   private CsvLines.@Nullable Line aboveFooter() {
     while (held.size() <= options.footer && lines.hasNext()) {
       CsvLines.Line line = lines.next();
-      if (options.footer == 0 || !line.cells().stream().allMatch(String::isBlank)) {
+      if (options.footer == 0 || !line.label().isEmpty()) {
         held.add(line);
       }
     }
@@ -52,8 +52,7 @@ final class DataLines extends AbstractIterator<CsvLines.Line> {
 
   private void note(CsvLines.Line line) {
     if (leftOut.size() <= Importer.NAMES_LISTED) {
-      String label = line.cells().stream().filter(cell -> !cell.isBlank()).findFirst().orElse("");
-      leftOut.add(line.number() + " (" + label.strip() + ")");
+      leftOut.add(line.number() + " (" + line.label() + ")");
     }
   }
 

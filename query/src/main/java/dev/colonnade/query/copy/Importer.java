@@ -7,13 +7,16 @@ import dev.colonnade.records.Draft;
 import dev.colonnade.records.Layout;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.TupleFormat;
+import dev.colonnade.values.Values;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of a file as drafts. Its refusals name the line or record. Not thread-safe. */
@@ -23,6 +26,7 @@ abstract class Importer extends AbstractIterator<Draft> implements Closeable {
   final Layout layout;
   final CopyOptions options;
   private long count;
+  private @Nullable String decomposed;
 
   Importer(Layout layout, CopyOptions options) {
     this.layout = layout;
@@ -39,7 +43,27 @@ abstract class Importer extends AbstractIterator<Draft> implements Closeable {
 
   /** Returns what was passed over so far, for the person who asked for the import. */
   List<String> notes() {
-    return List.of();
+    return Stream.ofNullable(decomposed).toList();
+  }
+
+  /** Encodes a record of text, and notes the first key that would pass for another. */
+  final Draft draftOf(List<@Nullable Object> record, long line) {
+    for (int i = 0; decomposed == null && i < layout.identitySize(); i++) {
+      if (record.get(i) instanceof String text
+          && layout.fields().get(i).type().isPlainText()
+          && !Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
+        decomposed =
+            "warning: line "
+                + line
+                + ": "
+                + Values.describe(text)
+                + " has accents as marks of their own, so it is another key than the same word as"
+                + " it is typed; COLLATE unicode on '"
+                + layout.fields().get(i).name()
+                + "' makes them one";
+      }
+    }
+    return layout.draft(record, line);
   }
 
   /** Starts the next record, with what the options supply. */

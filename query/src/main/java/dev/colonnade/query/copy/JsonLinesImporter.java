@@ -3,6 +3,8 @@ package dev.colonnade.query.copy;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.query.text.Json;
@@ -58,7 +60,7 @@ final class JsonLinesImporter extends Importer {
         throw new InvalidInputException(
             "it is not a JSON object", "write each record as {\"field\": value, …}");
       }
-      return layout.draft(readRecord(), line);
+      return draftOf(readRecord(), line);
     } catch (JsonProcessingException e) {
       boolean undecodable =
           Pattern.compile("code (57343|0)\\b").matcher(e.getOriginalMessage()).find();
@@ -159,7 +161,7 @@ final class JsonLinesImporter extends Importer {
 
   @Override
   List<String> notes() {
-    return note("skipped members", skipped);
+    return ImmutableList.copyOf(Iterables.concat(super.notes(), note("skipped members", skipped)));
   }
 
   @Override

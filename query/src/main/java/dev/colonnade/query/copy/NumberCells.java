@@ -22,10 +22,10 @@ final class NumberCells {
       Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
 
   /**
-   * R writes whole numbers so, with all their digits. A spreadsheet's 1.23457E+15 has lost some.
+   * From 1E+11 on a spreadsheet drops digits, as in 1.23457E+15. R, with its small e, drops none.
    */
   private static final Pattern EXACT_EXPONENT =
-      Pattern.compile("-?\\d(\\.\\d{1,14})?e\\+(0\\d|1[0-4])");
+      Pattern.compile("-?\\d(\\.\\d{1,14})?([eE]\\+?(0?\\d|10)|e\\+1[1-4])");
 
   private static final Pattern NON_FINITE = Pattern.compile("(?i)([+-]?)inf(?:inity)?");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
@@ -49,7 +49,7 @@ final class NumberCells {
     if (infinite.matches()) {
       return infinite.group(1) + "Infinity";
     } else if (kind == Kind.INTEGER && EXACT_EXPONENT.matcher(text).matches()) {
-      return new BigDecimal(text).toPlainString();
+      return new BigDecimal(text).stripTrailingZeros().toPlainString();
     }
     String plain = THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
     if (sawDecimalComma && doubtfulPoint != null) {

@@ -30,7 +30,7 @@ final class SummaryLines {
 
   void see(CsvLines.Line line) {
     if (!options.unpivot.isEmpty()) {
-      columns.forEach(column -> check(line.cells().get(column).strip(), Doubts::isSummary));
+      columns.forEach(column -> check(line, line.cells().get(column).strip(), Doubts::isSummary));
     } else if (last.add(line) && last.size() > LAST_LINES) {
       last.remove();
     }
@@ -38,29 +38,32 @@ final class SummaryLines {
 
   void atEnd() {
     for (CsvLines.Line line : last) {
-      try {
-        columns.stream()
-            .filter(column -> !line.quoted().get(column))
-            .forEach(
-                column -> check(line.cells().get(column).strip(), Doubts::isCapitalizedSummary));
-      } catch (InvalidInputException e) {
-        throw e.at("line " + line.number());
-      }
+      columns.stream()
+          .filter(column -> !line.quoted().get(column))
+          .forEach(
+              column ->
+                  check(line, line.cells().get(column).strip(), Doubts::isCapitalizedSummary));
     }
   }
 
-  private void check(String cell, Predicate<String> isSummary) {
+  /** Refuses a line that is no record as the summary that it is, if its first cell says so. */
+  void explain(CsvLines.Line refused) {
+    check(refused, refused.label(), Doubts::isCapitalizedSummary);
+  }
+
+  private void check(CsvLines.Line line, String cell, Predicate<String> isSummary) {
     // Min and Max are also people, so they are suspect only in a file that has other summaries.
     boolean isExtreme =
         (options.footer > 0 || !options.skipped.isEmpty())
             && (cell.equalsIgnoreCase("min") || cell.equalsIgnoreCase("max"));
     if ((isExtreme || isSummary.test(cell)) && !options.kept.contains(cell)) {
       throw new InvalidInputException(
-          Values.describe(cell) + " sounds like a summary of the other lines",
-          "leave it out WITH skip = "
-              + listOf(options.skipped, cell)
-              + "; if it is a record, say keep = "
-              + listOf(options.kept, cell));
+              Values.describe(cell) + " sounds like a summary of the other lines",
+              "leave it out WITH skip = "
+                  + listOf(options.skipped, cell)
+                  + "; if it is a record, say keep = "
+                  + listOf(options.kept, cell))
+          .at("line " + line.number());
     }
   }
 
