@@ -95,8 +95,8 @@ public sealed class RowWriter permits Row {
 
   /**
    * Changes a column's value atomically. It keeps its expiry. {@code change} runs while other
-   * writes wait, so it should be quick, and must not write. In a batch on a cluster it may run
-   * twice.
+   * writes wait, so it should be quick, and must not write. In a batch on a cluster it may run more
+   * than once.
    *
    * @throws InvalidInputException if there is no such column
    */

@@ -31,7 +31,7 @@ public interface Sharing {
     /**
      * Sees to it that until the turn ends, other processes take leases for all writes to a table.
      *
-     * @return false if only a turn alone can
+     * @return false if that takes a wait, and the turn holds what others could be waiting for
      */
     boolean barUnleased(Table table);
 

@@ -192,7 +192,7 @@ public final class Database implements AutoCloseable {
 
   /**
    * Runs {@code work} as one transaction, and returns its result once that is durable. On a shared
-   * engine a first run may be abandoned, with no effect on the store.
+   * engine earlier runs may be abandoned, with no effect on the store.
    */
   @CanIgnoreReturnValue
   public <T extends @Nullable Object> T write(Function<RecordWriter, T> work) {
@@ -217,17 +217,25 @@ public final class Database implements AutoCloseable {
 
   @CanIgnoreReturnValue
   private <T extends @Nullable Object> T transact(boolean large, Function<RecordWriter, T> work) {
-    try {
-      return inTurn(/* alone= */ false, turn -> transact(turn, large, work));
-    } catch (Leases.NeedsTurnAlone e) {
-      return inTurn(/* alone= */ true, turn -> transact(turn, large, work));
-    }
+    return transact(Leases.Needs.NONE, large, work);
   }
 
   private <T extends @Nullable Object> T transact(
-      Sharing.@Nullable Turn turn, boolean large, Function<RecordWriter, T> work) {
+      Leases.Needs needs, boolean large, Function<RecordWriter, T> work) {
+    try {
+      return inTurn(needs.alone(), turn -> attempt(turn, needs, large, work));
+    } catch (Leases.StartAgain e) {
+      return transact(e.needs, large, work);
+    }
+  }
+
+  private <T extends @Nullable Object> T attempt(
+      Sharing.@Nullable Turn turn,
+      Leases.Needs needs,
+      boolean large,
+      Function<RecordWriter, T> work) {
     try (Engine.Transaction transaction = turn == null ? engine.begin(large) : turn.begin(large)) {
-      Leases leases = turn == null ? null : new Leases(engine, turn, timestamps);
+      Leases leases = turn == null ? null : new Leases(engine, turn, needs, timestamps);
       RecordWriter writer = new RecordWriter(this, transaction, timestamps, leases);
       T result = work.apply(writer);
       commit(writer.changes(), transaction::commit);

@@ -1,27 +1,46 @@
 package dev.colonnade.records;
 
+import com.google.common.collect.ImmutableSet;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Sharing;
+import dev.colonnade.engine.Table;
+import java.util.Set;
 
 /** Takes the leases that a write needs before it reads, on an engine that processes share. */
 final class Leases {
-  /** Ends a write that has changed nothing yet, so that it can run again in a turn alone. */
-  static final class NeedsTurnAlone extends RuntimeException {
+  /**
+   * What a turn must have before its write starts, while it holds nothing that others wait for.
+   *
+   * @param barred the tables in which other processes must write with leases
+   */
+  record Needs(boolean alone, Set<Table> barred) {
+    static final Needs NONE = new Needs(false, Set.of());
+    static final Needs ALONE = new Needs(true, Set.of());
+  }
+
+  /** Ends a write that has changed nothing yet, so that it can run again with more. */
+  static final class StartAgain extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private NeedsTurnAlone() {
+    final transient Needs needs;
+
+    private StartAgain(Needs needs) {
       super(null, null, /* enableSuppression= */ true, /* writableStackTrace= */ false);
+      this.needs = needs;
     }
   }
 
   private final Engine engine;
   private final Sharing.Turn turn;
+  private final Needs needs;
   private final Timestamps timestamps;
 
-  Leases(Engine engine, Sharing.Turn turn, Timestamps timestamps) {
+  Leases(Engine engine, Sharing.Turn turn, Needs needs, Timestamps timestamps) {
     this.engine = engine;
     this.turn = turn;
+    this.needs = needs;
     this.timestamps = timestamps;
+    needs.barred().forEach(this::bar);
   }
 
   /**
@@ -35,23 +54,30 @@ final class Leases {
    * As {@link #onRow}, for a write that depends on what it reads, so that none may come between.
    */
   void beforeReading(Layout layout, byte[] row) {
-    if (layout.views().isEmpty() && !turn.barUnleased(layout.table())) {
-      throw new NeedsTurnAlone();
+    if (layout.views().isEmpty()) {
+      bar(layout.table());
     }
     onRow(layout, row);
+  }
+
+  private void bar(Table table) {
+    if (!turn.barUnleased(table)) {
+      Set<Table> barred = ImmutableSet.<Table>builder().addAll(needs.barred()).add(table).build();
+      throw new StartAgain(barred.equals(needs.barred()) ? Needs.ALONE : new Needs(false, barred));
+    }
   }
 
   /** Takes the lease on the row that has these order bytes, without a bucket. */
   void onRow(Layout layout, byte[] row) {
     if (!turn.lease(layout.table(), row)) {
-      throw new NeedsTurnAlone();
+      throw new StartAgain(Needs.ALONE);
     }
     timestamps.pass(engine.lastTimestamp());
   }
 
   void onEveryRow() {
     if (!turn.isAlone()) {
-      throw new NeedsTurnAlone();
+      throw new StartAgain(Needs.ALONE);
     }
   }
 }

@@ -163,13 +163,22 @@ class CopyTest {
             "lines 2 and 3 have the same key and name (student_id = 1), so one would overwrite the"
                 + " other: 1 of 2 records would be lost",
             "duplicates = 'first'"),
-        Arguments.of("\n2,", "\n1.23457E+15,", "line 3: field 'student_id'", "a whole number"),
+        Arguments.of(
+            "\n2,",
+            "\n1.23457E+15,",
+            "line 3: field 'student_id': '1.23457E+15' may have been rounded",
+            "all their digits"),
+        Arguments.of("\n2,", "\n1.23e+09,", "may have been rounded", "all their digits"),
         Arguments.of(
             "\n2,", "\nTotal,", "line 3: 'Total' sounds like a summary", "skip = ['Total']"),
         Arguments.of("15.5", "77%", "line 2: field 'grade'", "the number alone"),
         Arguments.of("15.5", "#DIV/0!", "line 2: field 'grade'", "null = '#DIV/0!'"),
         Arguments.of("Zoé", "\\N", "line 2: field 'name': '\\N' is ambiguous", "null = '\\N'"),
-        Arguments.of("Zoé", "\\\"Zoé\\\"", "line 2: a backslash stands before a quote", "ESCAPE"),
+        Arguments.of(
+            "Zoé",
+            "\\\"Zoé\\\"",
+            "line 2: field 'name': a backslash stands before each quote",
+            "ESCAPE"),
         Arguments.of("student_id,name,grade,passed,day\n", "", "line 1", "needs a header line"),
         Arguments.of(
             CLEAN,
@@ -261,6 +270,12 @@ class CopyTest {
   }
 
   @Test
+  void skipGoesByWhatNamesALineAndNotByItsValues() throws IOException {
+    copy("texts", "id\ts\n1\tAverage\n2\t{\"t\":\"\\\"\"}\nAverage\t3\n", "skip = 'Average'");
+    assertThat(contentOf("texts")).isEqualTo("[1, 'Average', NULL], [2, '{\"t\":\"\\\"\"}', NULL]");
+  }
+
+  @Test
   void aGradebookMayHaveAnIndexAndAStudentNamedMax() throws IOException {
     assertThat(copy("book", ",pupil,Maths\n0,Max,15\n", UNPIVOT))
         .contains("skipped the first column");
@@ -325,7 +340,18 @@ class CopyTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"['a'", "['a' 'b']", "['a'] x", "{'a': 1, 'b'}", "{'a': 1, 'a': 2}", "[a]", "'a'"})
+      strings = {
+        "['a'",
+        "['a' 'b']",
+        "['a'] x",
+        "{'a': 1, 'b'}",
+        "{'a': 1, 'a': 2}",
+        "[a]",
+        "'a'",
+        "{\"\"7\"\"}",
+        "{007}",
+        "[1] -- 2]"
+      })
   void aBrokenCollectionIsRefused(String cell) {
     session.execute("CREATE COLUMN FAMILY one (VALUE (v array))");
     assertThatThrownBy(() -> copy("one", "v\n\"" + cell + "\"\n", ""))

@@ -1,6 +1,7 @@
 package dev.colonnade.ddl.dialect;
 
 import dev.colonnade.ddl.grammar.CassandraLexer;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.FieldType;
@@ -11,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Reads collections, tuples and user types as cqlsh prints and exports them. */
@@ -32,8 +32,12 @@ public final class CqlCollections {
   public static Optional<Object> parse(String text) {
     try {
       CqlCollections reader = new CqlCollections(text);
+      Place start = reader.tokens.place();
       Object value = reader.value(0);
-      return reader.tokens.is(Token.EOF) && (value instanceof List || value instanceof Map)
+      // The lexer would pass over what looks like a comment.
+      int end = reader.tokens.since(start).end();
+      return end == text.codePointCount(0, text.length())
+              && (value instanceof List || value instanceof Map)
           ? Optional.of(value)
           : Optional.empty();
     } catch (InvalidInputException e) {
@@ -61,6 +65,9 @@ public final class CqlCollections {
       return UUID.fromString(tokens.next());
     } else if (tokens.is(CassandraLexer.HEX)) {
       return BYTES.parse(tokens.next());
+    } else if (tokens.is(CassandraLexer.QUOTED_NAME) || tokens.peek(0).matches("-?0\\d.*")) {
+      // These are text in an array of PostgreSQL's.
+      throw tokens.expected("a value");
     }
     return NUMBER.parse((tokens.accept("-") ? "-" : "") + tokens.next());
   }

@@ -42,10 +42,15 @@ final class Presence {
     this.table = cluster.qualify(TABLE.name());
   }
 
-  synchronized void announce() {
+  /** Returns false if it was to prolong a presence, and that has lapsed meanwhile. */
+  synchronized boolean announce(boolean prolongs) {
     long started = System.nanoTime();
     write();
+    if (prolongs && !holds()) {
+      return false;
+    }
     tenure = new Tenure(started);
+    return true;
   }
 
   synchronized void renew() {

@@ -96,14 +96,14 @@ final class Turns implements AutoCloseable {
   }
 
   private boolean tryToJoin(Lease store) {
-    if (!presence.holds()) {
+    boolean holds = presence.holds();
+    if (!holds) {
       // Writes from before a gap must not be repeated after it: the schema may have changed.
       outbox.settle();
       claims.forget();
     }
     Tenure attempt = new Tenure(System.nanoTime());
-    presence.announce();
-    if (!store.seemsFree()) {
+    if (!presence.announce(holds) || !store.seemsFree()) {
       leave();
       return false;
     }

@@ -164,6 +164,36 @@ class SeveralWritersTest {
     }
   }
 
+  /** To have the store alone, it would wait for the third, which waits for it. */
+  @Test
+  void aBatchThatUpdatesAfterAPlainWriteStopsNoOtherFamily() {
+    try (Store batcher =
+            Stores.open(
+                place,
+                SCORES
+                    + SCORES.replace("scores", "others")
+                    + FIRST
+                    + FIRST.replace("scores", "others"));
+        Store writer = Store.open(place, StoreOptions.defaults());
+        Store third = Store.open(place, StoreOptions.defaults())) {
+      Row game = batcher.family("scores").row(1);
+      Batch batch = batcher.batch();
+      batch.on(game).put(ColumnKey.of(2), Tuple.of(5));
+      batch.on(game).update(ColumnKey.of(1), old -> Tuple.of(old.getLong("score") + 1));
+      third
+          .family("others")
+          .row(1)
+          .update(
+              ColumnKey.of(1),
+              old -> {
+                Stores.run(writer, FIRST);
+                batch.commit();
+                return old;
+              });
+      assertEquals("score\n1\n5\n", Stores.run(writer, "SELECT score FROM scores"));
+    }
+  }
+
   /** Each resets its own score while the other raises it, and must never see it lower. */
   @Test
   void storesThatBothWriteAndUpdateLoseNothingAndNeverDeadlock() {

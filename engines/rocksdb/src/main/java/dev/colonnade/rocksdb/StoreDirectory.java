@@ -134,10 +134,13 @@ final class StoreDirectory implements AutoCloseable {
     return !files(ending).isEmpty();
   }
 
-  /** Returns the files with this ending that have anything in them. */
+  /** Returns RocksDB's files with this ending, which are numbered, that have anything in them. */
   List<Path> files(String ending) {
     File[] files =
-        path.toFile().listFiles(file -> file.getName().endsWith(ending) && file.length() > 0);
+        path.toFile()
+            .listFiles(
+                file ->
+                    file.getName().matches("\\d{6,}" + Pattern.quote(ending)) && file.length() > 0);
     return Stream.ofNullable(files).flatMap(Stream::of).map(File::toPath).toList();
   }
 

@@ -16,6 +16,7 @@ import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.ChildJvm;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -139,6 +140,16 @@ class DamageTest {
         .isInstanceOf(DamagedDataException.class)
         .hasMessageContaining("zeros at byte " + block);
     assertEquals(3, count(crashed, StoreOptions.defaults().withSalvage()));
+  }
+
+  @Test
+  void aUsersOwnLogInTheStoreIsLeftAlone() throws IOException {
+    Path store = crashedStore();
+    byte[] notes = "imported".repeat(9000).getBytes(StandardCharsets.UTF_16);
+    Path own = Files.write(store.resolve("import.log"), notes);
+    assertEquals(RECORDS, count(store, StoreOptions.defaults()));
+    assertEquals(RECORDS, count(store, StoreOptions.defaults().withSalvage()));
+    assertThat(own).hasBinaryContent(notes);
   }
 
   @Test

@@ -55,7 +55,7 @@ final class CopyOptions {
   /** How many lines at the end are not data. */
   final long footer;
 
-  /** A line that has one of these cells is not data. In any case. */
+  /** A line that is named by one of these is not data. In any case. */
   final Set<String> skipped = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
   /** These cells are data, however much they sound like a summary. In any case. */

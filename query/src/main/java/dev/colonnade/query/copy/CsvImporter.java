@@ -61,14 +61,7 @@ final class CsvImporter extends Importer {
     } catch (InvalidInputException e) {
       throw e.at("line " + (header.above() + 1));
     }
-    this.summaries =
-        new SummaryLines(
-            options,
-            IntStream.of(columns)
-                .limit(layout.identitySize())
-                .filter(column -> column >= 0)
-                .boxed()
-                .toList());
+    this.summaries = new SummaryLines(options, identifyingColumns());
     this.in = TextInput.open(file, options.encoding);
     this.lines = dataOf(in);
   }
@@ -77,7 +70,15 @@ final class CsvImporter extends Importer {
     CharStreams.skipFully(reader, header.offset());
     CsvLines all = new CsvLines(reader, header.delimiter(), header.above(), options.encoding);
     all.next();
-    return new DataLines(all, options);
+    return new DataLines(all, options, identifyingColumns());
+  }
+
+  private List<Integer> identifyingColumns() {
+    return IntStream.of(columns)
+        .limit(layout.identitySize())
+        .filter(column -> column >= 0)
+        .boxed()
+        .toList();
   }
 
   private int columnOf(int field) {
@@ -195,18 +196,28 @@ final class CsvImporter extends Importer {
     Field field = layout.fields().get(position);
     boolean quoted = line.quoted().get(column);
     Object value = parser.parse(line.cells().get(column), quoted, field);
-    if (!quoted
-        && value instanceof String text
-        && (Doubts.isEscapedNull(text)
-            || (Doubts.isMissingValue(text) && header.line().quoted().get(column)))) {
+    if (!quoted && value instanceof String text) {
+      checkBareText(text, column, field);
+    }
+    return value;
+  }
+
+  /** Refuses text without quotes that the program which wrote it may have meant otherwise. */
+  private void checkBareText(String text, int column, Field field) {
+    if (Doubts.isEscapedNull(text)
+        || (Doubts.isMissingValue(text) && header.line().quoted().get(column))) {
       throw field.blame(
           new InvalidInputException(
               Values.describe(text) + " is ambiguous: it could be text, or stand for no value",
               "say WITH null = "
                   + Values.describe(text)
                   + "; if it is text, put it in double quotes"));
+    } else if (text.contains("\\\"") && !text.replace("\\\"", "").contains("\"")) {
+      throw field.blame(
+          new InvalidInputException(
+              "a backslash stands before each quote, but escapes nothing in CSV",
+              CsvLines.QUOTING));
     }
-    return value;
   }
 
   private DateCells.@Nullable Order searchDateOrder() {

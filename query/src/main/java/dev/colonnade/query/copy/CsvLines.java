@@ -23,7 +23,7 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
 
   private static final int LONGEST_LINE = 4 * LONGEST_CELL;
   private static final int MOST_CELLS = 100_000;
-  private static final String QUOTING =
+  static final String QUOTING =
       """
       a cell that holds a quote is put in quotes, with its own written twice: "5"" nail"
       cqlsh exports them so WITH ESCAPE = '"'\
@@ -104,12 +104,7 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
         throw new InvalidInputException(
             "the line is too long: the limits are 100,000 cells and 64 MiB");
       }
-      String cell = TextInput.checkDecoded(new String(buffer, offset, size), encoding);
-      if (!isQuoted && cell.contains("\\\"")) {
-        throw new InvalidInputException(
-            "a backslash stands before a quote, but escapes nothing in CSV", QUOTING);
-      }
-      cells.add(cell);
+      cells.add(TextInput.checkDecoded(new String(buffer, offset, size), encoding));
       quoted.set(index, isQuoted);
     }
 

@@ -1,6 +1,7 @@
 package dev.colonnade.query.copy;
 
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class DataLines extends AbstractIterator<CsvLines.Line> {
   private final Iterator<CsvLines.Line> lines;
   private final CopyOptions options;
+  private final List<Integer> identifying;
   private final Deque<CsvLines.Line> held = new ArrayDeque<>();
   private final List<String> leftOut = new ArrayList<>();
 
-  DataLines(Iterator<CsvLines.Line> lines, CopyOptions options) {
+  /** A line is named by its first cell, and by those in the {@code identifying} columns. */
+  DataLines(Iterator<CsvLines.Line> lines, CopyOptions options, List<Integer> identifying) {
+    this.identifying = identifying;
     this.lines = lines;
     this.options = options;
   }
@@ -47,7 +51,11 @@ final class DataLines extends AbstractIterator<CsvLines.Line> {
 
   private boolean isSkipped(CsvLines.Line line) {
     return !options.skipped.isEmpty()
-        && line.cells().stream().anyMatch(cell -> options.skipped.contains(cell.strip()));
+        && (options.skipped.contains(line.label())
+            || identifying.stream()
+                .anyMatch(
+                    column ->
+                        options.skipped.contains(Iterables.get(line.cells(), column, "").strip())));
   }
 
   private void note(CsvLines.Line line) {

@@ -21,11 +21,8 @@ final class NumberCells {
   private static final Pattern THOUSANDS_OR_DECIMALS =
       Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
 
-  /**
-   * From 1E+11 on a spreadsheet drops digits, as in 1.23457E+15. R, with its small e, drops none.
-   */
-  private static final Pattern EXACT_EXPONENT =
-      Pattern.compile("-?\\d(\\.\\d{1,14})?([eE]\\+?(0?\\d|10)|e\\+1[1-4])");
+  private static final Pattern EXPONENT =
+      Pattern.compile("-?\\d(?:\\.(\\d{1,40}))?([eE])\\+?(\\d\\d?)");
 
   private static final Pattern NON_FINITE = Pattern.compile("(?i)([+-]?)inf(?:inity)?");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
@@ -46,10 +43,11 @@ final class NumberCells {
     }
     String text = cell.replace('\u2212', '-');
     Matcher infinite = NON_FINITE.matcher(text);
+    Matcher exponent = EXPONENT.matcher(text);
     if (infinite.matches()) {
       return infinite.group(1) + "Infinity";
-    } else if (kind == Kind.INTEGER && EXACT_EXPONENT.matcher(text).matches()) {
-      return new BigDecimal(text).stripTrailingZeros().toPlainString();
+    } else if (kind == Kind.INTEGER && exponent.matches()) {
+      return wholeNumber(exponent);
     }
     String plain = THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
     if (sawDecimalComma && doubtfulPoint != null) {
@@ -62,6 +60,20 @@ final class NumberCells {
             && CharMatcher.is('0').matchesAllOf(plain.substring(point + 1))
         ? plain.substring(0, point)
         : plain;
+  }
+
+  /**
+   * 9.00E+02 shows every digit, and R writes a round number as 1e+05. 1.23E+09 may have lost some.
+   */
+  private static String wholeNumber(Matcher parts) {
+    int decimals = Strings.nullToEmpty(parts.group(1)).length();
+    boolean isRound = decimals == 0 && parts.group(2).equals("e");
+    if (!isRound && decimals < Integer.parseInt(parts.group(3))) {
+      throw new InvalidInputException(
+          Values.describe(parts.group()) + " may have been rounded",
+          "save whole numbers with all their digits");
+    }
+    return new BigDecimal(parts.group()).stripTrailingZeros().toPlainString();
   }
 
   /**
