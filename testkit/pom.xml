@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>colonnade-testkit</artifactId>
-  <description>Contract suites for comparators and engines.</description>
+  <description>A JUnit extension, and contract suites for comparators and engines.</description>
 
   <properties>
     <module.name>dev.colonnade.testkit</module.name>
@@ -22,8 +22,9 @@
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter-params</artifactId>
-      <scope>compile</scope>
+      <artifactId>junit-jupiter-api</artifactId>
+      <!-- The user's own, of version 5 or 6. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

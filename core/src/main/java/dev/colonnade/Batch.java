@@ -40,7 +40,7 @@ public final class Batch {
   /** Adds the write of a Java record: see {@link Family#put}. */
   public void put(Family family, Record record) {
     checkSameStore(family);
-    add(writer -> family.put(record, writer));
+    add(family.writeOf(record));
   }
 
   /**

@@ -168,12 +168,15 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
   }
 
   /**
-   * Returns the page after the one that gave {@code token}. It resumes in stored order, so nothing
-   * that stayed in place meanwhile is repeated or skipped.
+   * Returns the page after the one that gave {@code token}, or with null the first. It resumes in
+   * stored order, so nothing that stayed in place meanwhile is repeated or skipped.
    *
    * @throws InvalidInputException if the token is from another row or direction
    */
-  public Page<T> page(int size, String token) {
+  public Page<T> page(int size, @Nullable String token) {
+    if (token == null) {
+      return page(size);
+    }
     checkUnread();
     PageToken resume = PageToken.decode(token, scope());
     selection =

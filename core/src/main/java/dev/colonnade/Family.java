@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /**
  * A column family or a view: a sorted map of rows. Thread-safe, and cheap to keep. A view is read
@@ -66,13 +67,15 @@ public final class Family {
 
   /** Writes a Java record that has the key, name and value fields: see {@link Column#as}. */
   public void put(Record record) {
-    database.run(/* large= */ false, writer -> put(record, writer));
+    database.run(/* large= */ false, writeOf(record));
   }
 
-  void put(Record record, RecordWriter writer) {
-    Layout layout = writer.layout(name);
-    writer.put(
-        layout, layout.draft(RecordMapping.flatten(record, layout), 0), WriteOptions.DEFAULTS);
+  Consumer<RecordWriter> writeOf(Record record) {
+    RecordMapping.Components components = RecordMapping.Components.of(record);
+    return writer -> {
+      Layout layout = writer.layout(name);
+      writer.put(layout, layout.draft(components.flatten(layout), 0), WriteOptions.DEFAULTS);
+    };
   }
 
   /** Reads every column of every row, in key order. */

@@ -52,21 +52,37 @@ final class RecordMapping<T extends Record> {
   }
 
   /**
-   * Returns the flat record that a write of {@code value} gives. Key fields that it lacks are
-   * {@link TupleFormat#OMITTED}, like the others.
+   * The components of a Java record, copied, so that later changes to its lists and arrays are not
+   * seen.
    */
-  static List<@Nullable Object> flatten(Record value, Layout layout) {
-    RecordMapping<?> mapping = of(value.getClass(), layout);
-    List<@Nullable Object> flat =
-        new ArrayList<>(Collections.nCopies(layout.fields().size(), TupleFormat.OMITTED));
-    for (int i = 0; i < mapping.fields.length; i++) {
-      try {
-        flat.set(mapping.fields[i], mapping.shape.accessors.get(i).invoke(value));
-      } catch (ReflectiveOperationException e) {
-        throw failure(e);
+  record Components(Class<? extends Record> type, List<@Nullable Object> values) {
+    static Components of(Record record) {
+      List<@Nullable Object> values = new ArrayList<>();
+      for (Method accessor : SHAPES.get(record.getClass()).accessors) {
+        try {
+          Object value = accessor.invoke(record);
+          values.add(value == null ? null : Values.of(value));
+        } catch (ReflectiveOperationException e) {
+          throw failure(e);
+        } catch (InvalidInputException e) {
+          throw e.at(record.getClass().getSimpleName() + "." + accessor.getName());
+        }
       }
+      return new Components(record.getClass(), values);
     }
-    return flat;
+
+    /**
+     * Returns the flat record, in which the fields that these lack are {@link TupleFormat#OMITTED}.
+     */
+    List<@Nullable Object> flatten(Layout layout) {
+      int[] fields = RecordMapping.of(type, layout).fields;
+      List<@Nullable Object> flat =
+          new ArrayList<>(Collections.nCopies(layout.fields().size(), TupleFormat.OMITTED));
+      for (int i = 0; i < fields.length; i++) {
+        flat.set(fields[i], values.get(i));
+      }
+      return flat;
+    }
   }
 
   /** {@code record} gives the field at a position. */
@@ -157,8 +173,12 @@ final class RecordMapping<T extends Record> {
       } catch (NoSuchMethodException e) {
         throw new AssertionError("every record has a canonical constructor", e);
       }
-      constructor.setAccessible(true);
-      accessors.forEach(accessor -> accessor.setAccessible(true));
+      if (!constructor.trySetAccessible()
+          || !accessors.stream().allMatch(Method::trySetAccessible)) {
+        throw new InvalidInputException(
+            type.getName() + " is closed to Colonnade by its module",
+            "add 'opens " + type.getPackageName() + ";' to module-info.java");
+      }
     }
   }
 }

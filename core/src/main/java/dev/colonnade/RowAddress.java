@@ -11,6 +11,7 @@ import dev.colonnade.records.Selection;
 import dev.colonnade.schema.KeyField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A family and a checked row key: what every read and write of a row starts from. Immutable. */
@@ -111,6 +112,8 @@ final class RowAddress {
 
   @Override
   public String toString() {
-    return family + " " + new RowKey(key.toArray());
+    return family
+        + " "
+        + new RowKey(Stream.concat(key.stream(), Stream.ofNullable(bucket)).toArray());
   }
 }

@@ -7,6 +7,7 @@ import dev.colonnade.records.Draft;
 import dev.colonnade.records.Layout;
 import dev.colonnade.records.RecordWriter;
 import dev.colonnade.records.Selection;
+import dev.colonnade.records.StoredRecord;
 import dev.colonnade.records.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Tuple;
@@ -73,22 +74,25 @@ public sealed class RowWriter permits Row {
    * in it must be this row's.
    */
   public final void put(Record record) {
+    RecordMapping.Components components = RecordMapping.Components.of(record);
     submit(
         /* large= */ false,
-        (writer, layout) -> writer.put(layout, draftOf(record, layout), options));
+        (writer, layout) -> writer.put(layout, draftOf(components, layout), options));
   }
 
-  private Draft draftOf(Record record, Layout layout) {
-    List<@Nullable Object> flat = RecordMapping.flatten(record, layout);
+  private Draft draftOf(RecordMapping.Components components, Layout layout) {
+    List<@Nullable Object> flat = components.flatten(layout);
     for (int i = 0; i < row.key().size(); i++) {
       if (flat.get(i) == TupleFormat.OMITTED) {
         flat.set(i, row.key().get(i));
       }
     }
     Draft draft = layout.draft(flat, 0);
-    if (!draft.toRecord(layout).startsWith(row.prefix(row.layout()))) {
+    StoredRecord record = draft.toRecord(layout);
+    if (!record.startsWith(row.prefix(row.layout()))) {
       throw new InvalidInputException(
-          record + " belongs in another row than " + row, "Family.put finds a record's row");
+          "record " + layout.describe(record.identity()) + " belongs in another row than " + row,
+          "Family.put finds a record's row");
     }
     return draft;
   }
@@ -108,7 +112,12 @@ public sealed class RowWriter permits Row {
         /* large= */ false,
         (writer, layout) ->
             writer.update(
-                layout, row.identityOf(name), old -> requireNonNull(change.apply(old.value()))));
+                layout,
+                row.identityOf(name),
+                old ->
+                    requireNonNull(
+                        change.apply(old.value()),
+                        "an update gives a value; delete removes a column")));
   }
 
   /** Deletes a column, if it is there. */

@@ -75,7 +75,8 @@ final class FixedWidthType<T extends Comparable<? super T>> extends BuiltIn<T>
         time ->
             checkArgument(
                 time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 == 0,
-                "it is finer than a millisecond; datetime keeps nanoseconds");
+                "it is finer than a millisecond; truncate it, or use datetime, which keeps"
+                    + " nanoseconds");
     return new FixedWidthType<>(
         "TimestampType",
         Instant.class,

@@ -18,7 +18,8 @@ final class TimeUuidType extends BuiltIn<UUID> implements ColumnComparator.Decod
   public void validate(UUID value) {
     checkArgument(
         value.version() == 1,
-        "it is a version %s UUID, and only version 1 holds a time; now() makes one",
+        "it is a version %s UUID, and only version 1 holds a time; now() makes one, or in Java"
+            + " TimeUuids",
         value.version());
   }
 

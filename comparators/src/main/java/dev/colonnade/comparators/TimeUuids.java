@@ -2,6 +2,7 @@ package dev.colonnade.comparators;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.UUID;
@@ -24,6 +25,11 @@ public final class TimeUuids {
   private final Clock clock;
   private final long tail;
   private final AtomicLong lastTicks = new AtomicLong(-1);
+
+  /** Makes a generator on the system's clock, with a random node. */
+  public TimeUuids() {
+    this(Clock.systemUTC(), new SecureRandom());
+  }
 
   /** Makes a generator that takes its times from {@code clock} and its node from {@code random}. */
   public TimeUuids(Clock clock, RandomGenerator random) {

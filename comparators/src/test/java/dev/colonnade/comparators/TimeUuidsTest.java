@@ -30,6 +30,13 @@ class TimeUuidsTest {
   }
 
   @Test
+  void tellsThePresentByDefault() {
+    Instant before = Instant.now().minusSeconds(60);
+    assertThat(TimeUuids.timeOf(new TimeUuids().next()))
+        .isBetween(before, Instant.now().plusSeconds(60));
+  }
+
+  @Test
   void increasesWhenTheClockGoesBack() {
     Iterator<Instant> times = List.of(NOON, NOON.minusSeconds(60), NOON.plusSeconds(1)).iterator();
     TimeUuids generator =

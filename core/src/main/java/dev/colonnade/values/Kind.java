@@ -122,7 +122,13 @@ public enum Kind {
   Object coerce(Object value) {
     Object converted = holds(value) && this != ANY ? value : convert(value);
     if (!holds(converted)) {
-      throw mismatch();
+      // A statement reads text as these, so only a program offers them text.
+      boolean isUnparsed =
+          value instanceof String && (this == UUID || this == INTERVAL || isTemporal());
+      throw isUnparsed
+          ? new IllegalArgumentException(
+              "expected a Java " + classes.get(0).getSimpleName() + ", not a String")
+          : mismatch();
     }
     return converted;
   }

@@ -188,10 +188,19 @@ public final class Tuple {
   public <T> T get(int index, Class<T> type) {
     Object value = get(index);
     if (value == null) {
-      Object field = index < format.fields().size() ? format.fields().get(index).name() : index;
-      throw new InvalidInputException("field '" + field + "' is null", "get(…) returns nulls");
+      throw new InvalidInputException(describeField(index) + " is null", "get(…) returns nulls");
     }
-    return Values.as(value, type);
+    try {
+      return Values.as(value, type);
+    } catch (InvalidInputException e) {
+      throw e.at(describeField(index));
+    }
+  }
+
+  private String describeField(int index) {
+    return "field '"
+        + (index < format.fields().size() ? format.fields().get(index).name() : index)
+        + "'";
   }
 
   /** As {@link #get(int, Class)}, by name. */

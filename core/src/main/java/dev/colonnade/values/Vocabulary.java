@@ -98,7 +98,7 @@ final class Vocabulary {
     }
     String general =
         "use a type such as string, integer or decimal, or a comparator such as UTF8Type or"
-            + " LongType; a plug-in's jar goes on the class path";
+            + " LongType; a plug-in's jar goes on the class path, and lists it as a service";
     String comparator =
         names().stream().filter((unknown + "Type")::equalsIgnoreCase).findFirst().orElse(unknown);
     return Wording.suggest(

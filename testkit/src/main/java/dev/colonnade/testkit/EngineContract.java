@@ -22,8 +22,6 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What every engine must do, so that the same statements give the same answers on all.
@@ -118,13 +116,18 @@ public abstract class EngineContract {
     ReadCosts.check(newPlace(directory).get());
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  final void concurrentUpdatesLoseNothingAndViewsStayWhole(
-      boolean tinyCache, @TempDir Path directory) throws InterruptedException, ExecutionException {
-    try (Bench bench = newBench(directory, tinyCache)) {
-      ConcurrentUse.updateWhileReading(bench, 8, concurrentUpdates());
-    }
+  @TestFactory
+  final Stream<DynamicTest> concurrentUpdatesLoseNothingAndViewsStayWhole(@TempDir Path directory) {
+    return Stream.of(false, true)
+        .map(
+            tinyCache ->
+                dynamicTest(
+                    tinyCache ? "tiny cache" : "usual cache",
+                    () -> {
+                      try (Bench bench = newBench(directory, tinyCache)) {
+                        ConcurrentUse.updateWhileReading(bench, 8, concurrentUpdates());
+                      }
+                    }));
   }
 
   @Test

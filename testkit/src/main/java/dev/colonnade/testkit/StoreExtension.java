@@ -1,5 +1,6 @@
 package dev.colonnade.testkit;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -25,13 +27,13 @@ import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.platform.commons.support.AnnotationSupport;
 
-/** Does what {@link WithStore} says. */
-final class StoreExtension implements ParameterResolver {
+/** Does what {@link WithStore} says. It calls only what JUnit 5 and 6 both have. */
+final class StoreExtension implements ParameterResolver, AfterEachCallback {
   private static final ExtensionContext.Namespace NAMESPACE =
       ExtensionContext.Namespace.create(StoreExtension.class);
   private static final Set<Class<?>> PROVIDED = Set.of(Store.class, Session.class, TestClock.class);
 
-  /** What one test has. JUnit closes it after that test. */
+  /** What one test has. */
   private record Fixture(Store store, Session session, TestClock clock) implements AutoCloseable {
     @Override
     public void close() {
@@ -55,18 +57,23 @@ final class StoreExtension implements ParameterResolver {
       throw new ParameterResolutionException(
           "each test has its own store: ask for it in the test, or in a @BeforeEach method");
     }
-    boolean isNew = context.getStore(NAMESPACE).get(Fixture.class) == null;
-    Fixture fixture =
-        context
-            .getStore(NAMESPACE)
-            .computeIfAbsent(Fixture.class, key -> open(context), Fixture.class);
-    if (isNew) {
+    Fixture fixture = context.getStore(NAMESPACE).get(Fixture.class, Fixture.class);
+    if (fixture == null) {
+      fixture = open(context);
+      context.getStore(NAMESPACE).put(Fixture.class, fixture);
       fill(fixture.session(), settingsOf(context), context.getRequiredTestClass());
     }
     return Stream.of(fixture.store(), fixture.session(), fixture.clock())
         .filter(parameter.getParameter().getType()::isInstance)
         .findFirst()
         .orElseThrow();
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    if (context.getStore(NAMESPACE).remove(Fixture.class) instanceof Fixture fixture) {
+      fixture.close();
+    }
   }
 
   private static WithStore settingsOf(ExtensionContext context) {
@@ -108,7 +115,7 @@ final class StoreExtension implements ParameterResolver {
   }
 
   private static Path locate(String name, Class<?> test) {
-    URL resource = test.getClassLoader().getResource(name);
+    URL resource = test.getClassLoader().getResource(CharMatcher.is('/').trimLeadingFrom(name));
     if (resource == null) {
       return Path.of(name);
     } else if (!resource.getProtocol().equals("file")) {

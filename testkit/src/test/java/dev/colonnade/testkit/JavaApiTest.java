@@ -28,6 +28,7 @@ import dev.colonnade.values.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +89,8 @@ class JavaApiTest {
     assertThat(value.size()).isEqualTo(1);
     assertThat(value.get("remark")).isNull();
     assertThatThrownBy(() -> value.getString("remark")).hasMessageContaining("'remark' is null");
+    assertThatThrownBy(() -> value.getString("grade"))
+        .hasMessageContaining("field 'grade': 20 does not fit");
     assertThatThrownBy(() -> value.get("grad")).hasMessageContaining("did you mean 'grade'?");
     assertThatThrownBy(() -> value.get(3)).isInstanceOf(IndexOutOfBoundsException.class);
   }
@@ -152,14 +155,20 @@ class JavaApiTest {
   }
 
   @Test
-  void aBatchTakesJavaRecordsAndOnlyTheFamiliesOfItsStore() {
-    Report report = new Report("Biologie", 2010, "Zoé", 12.5, Mention.GOOD, List.of(11));
+  void aBatchTakesJavaRecordsAsTheyAreWhenItIsGivenThem() {
+    List<Integer> marks = new ArrayList<>(List.of(11));
+    Report report = new Report("Biologie", 2010, "Zoé", 12.5, Mention.GOOD, marks);
     Batch batch = store.batch();
     batch.put(store.family("grades"), report);
+    marks.add(14);
+    batch.on(biology).put(new Report("Biologie", 2010, "Yann", 9, Mention.GOOD, marks));
+    marks.clear();
     Family foreign = Store.inMemory(store.schema()).family("grades");
     assertThatThrownBy(() -> batch.put(foreign, report)).hasMessageContaining("another store");
     batch.commit();
-    assertThat(ranking.read(Slice.all()).as(Report.class).toList()).containsExactly(report);
+    assertThat(ranking.read(Slice.all()).as(Report.class).toList())
+        .map(Report::pastMarks)
+        .containsExactly(List.of(11), List.of(11, 14));
   }
 
   @Test
@@ -227,6 +236,8 @@ class JavaApiTest {
     clock.advance(Duration.ofSeconds(2));
     assertThat(catalog.asMap().keySet()).containsExactly(RowKey.of(1));
     assertThatThrownBy(() -> catalog.row(1, 2)).hasMessageContaining("has 1 component, not 2");
+    assertThatThrownBy(() -> catalog.row(1).put(Tuple.of(1, "2024-01-01")))
+        .hasMessageContaining("expected a Java Instant, not a String");
     assertThatThrownBy(() -> catalog.row(-1)).hasMessageContaining("field 'id'");
   }
 

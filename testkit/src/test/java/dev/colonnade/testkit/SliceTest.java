@@ -61,7 +61,7 @@ class SliceTest {
   @Test
   void aTokenOfAnotherReadIsRefused() {
     Row row = rowOf("n int", List.of(List.of(1L), List.of(2L)));
-    String token = row.read(Slice.all()).page(1).nextToken().orElseThrow();
+    String token = row.read(Slice.all()).page(1, null).nextToken().orElseThrow();
     assertThatThrownBy(() -> row.read(Slice.all().reversed()).page(1, token))
         .hasMessageContaining("page token");
     for (String garbled : List.of("", "?", token.substring(1), token + "AA")) {

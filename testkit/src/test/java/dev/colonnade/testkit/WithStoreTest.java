@@ -2,10 +2,14 @@ package dev.colonnade.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.colonnade.Store;
 import dev.colonnade.query.Session;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
@@ -13,11 +17,21 @@ import org.junit.jupiter.api.Test;
 
 @WithStore(schema = "pets/schema.ddl", data = "pets = pets/pets.csv")
 class WithStoreTest {
+  private static final List<Store> USED = new ArrayList<>();
+
   private Store prepared;
 
   @BeforeEach
   void remember(Store store) {
     prepared = store;
+    USED.add(store);
+  }
+
+  @AfterAll
+  static void everyStoreIsClosed() {
+    assertThat(USED)
+        .isNotEmpty()
+        .allSatisfy(store -> assertThrows(IllegalStateException.class, store::schema));
   }
 
   private static long count(Session session, String family) {
@@ -46,7 +60,7 @@ class WithStoreTest {
   }
 
   @Test
-  @WithStore(schema = "pets/visits.cql")
+  @WithStore(schema = "/pets/visits.cql")
   void theNearestAnnotationCountsAndMayNameCql(Store store, Session session) {
     assertEquals(0, count(session, "visits"));
     assertThat(store.schema().definitions()).hasSize(1);
