@@ -1,10 +1,12 @@
 package dev.colonnade.benchmarks;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.Batch;
 import dev.colonnade.Column;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Cursor;
 import dev.colonnade.Family;
+import dev.colonnade.Row;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
@@ -33,7 +35,17 @@ final class ColonnadeSubject implements Subject {
         directory.toString(), Ddl.schema(schema), cached ? options : options.withCacheBytes(0));
   }
 
-  static long fold(long sum, Column column) {
+  /** Returns the checksum of a row's first ten columns. */
+  @CanIgnoreReturnValue
+  static long topTenOf(Row row) {
+    long sum = 0;
+    for (Column column : row.first(10)) {
+      sum = fold(sum, column);
+    }
+    return sum;
+  }
+
+  private static long fold(long sum, Column column) {
     ColumnKey name = column.name();
     return Score.fold(
         sum, name.get(0, Long.class), name.get(1, Long.class), column.value().get(0, String.class));
@@ -41,11 +53,7 @@ final class ColonnadeSubject implements Subject {
 
   @Override
   public long topTen(long game) {
-    long sum = 0;
-    for (Column column : scores.row(game).first(10)) {
-      sum = fold(sum, column);
-    }
-    return sum;
+    return topTenOf(scores.row(game));
   }
 
   @Override

@@ -34,10 +34,9 @@ final class Data {
     Map<Subject.Kind, Long> answers = new EnumMap<>(Subject.Kind.class);
     for (Subject.Kind kind : Subject.Kind.values()) {
       try (Subject subject = kind.open(of(kind), /* durable= */ false)) {
-        for (List<Integer> some :
-            Lists.partition(
-                Ints.asList(order), kind == Subject.Kind.UNCACHED ? order.length : 200_000)) {
-          if (kind != Subject.Kind.UNCACHED) {
+        // That one reads the store that COLONNADE has just written.
+        if (kind != Subject.Kind.UNCACHED) {
+          for (List<Integer> some : Lists.partition(Ints.asList(order), 200_000)) {
             subject.put(some.stream().map(Score::number).toList());
           }
         }

@@ -3,7 +3,6 @@ package dev.colonnade.benchmarks;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.colonnade.Batch;
-import dev.colonnade.Column;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Family;
 import dev.colonnade.Row;
@@ -84,11 +83,7 @@ interface Leaderboard extends AutoCloseable {
 
     @Override
     public long topTen() {
-      long sum = 0;
-      for (Column column : board.first(10)) {
-        sum = ColonnadeSubject.fold(sum, column);
-      }
-      return sum;
+      return ColonnadeSubject.topTenOf(board);
     }
 
     @Override
@@ -140,11 +135,7 @@ interface Leaderboard extends AutoCloseable {
 
     @Override
     public void close() throws IOException {
-      try {
-        connection.close();
-      } catch (SQLException e) {
-        throw new IOException(e);
-      }
+      SqliteSubject.close(connection);
     }
   }
 }

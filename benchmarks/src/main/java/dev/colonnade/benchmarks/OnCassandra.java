@@ -4,8 +4,6 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.math.Quantiles;
 import com.google.common.net.HostAndPort;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.colonnade.Column;
 import dev.colonnade.Family;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
@@ -23,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Measures Colonnade beside {@link DriverSubject}. The server's speed drifts with its flushes and
@@ -47,10 +44,7 @@ public final class OnCassandra {
     HostAndPort node = HostAndPort.fromString(args[0]).withDefaultPort(9042);
     String keyspace = "benchmark_" + Long.toHexString(new SecureRandom().nextLong());
     Path file = writeFile();
-    Schema schema =
-        Ddl.schema(
-            "CREATE COLUMN FAMILY scores (KEY (game bigint), COLUMN (points bigint DESC, player"
-                + " bigint), VALUE (nick text))");
+    Schema schema = Ddl.schema(ColonnadeSubject.SCHEMA);
     try (Store store =
             Store.open("cassandra://" + node + "/" + keyspace, schema, StoreOptions.defaults());
         DriverSubject driver =
@@ -64,13 +58,17 @@ public final class OnCassandra {
       copy.run();
       for (long game = 0; game < GAMES; game++) {
         checkState(
-            topTen(scores, game) == driver.topTen(game), "the answers differ in game %s", game);
+            ColonnadeSubject.topTenOf(scores.row(game)) == driver.topTen(game),
+            "the answers differ in game %s",
+            game);
       }
       compare(
           "top-10 of a row",
           READS,
           ROUNDS * 3,
-          () -> LongStream.range(0, READS).forEach(game -> topTen(scores, game)),
+          () ->
+              LongStream.range(0, READS)
+                  .forEach(game -> ColonnadeSubject.topTenOf(scores.row(game))),
           () -> {
             for (long game = 0; game < READS; game++) {
               driver.topTen(game);
@@ -95,23 +93,11 @@ public final class OnCassandra {
   }
 
   private static Path writeFile() throws IOException {
-    Stream<String> lines =
-        IntStream.of(Score.shuffled(GAMES * Score.PLAYERS))
-            .mapToObj(
-                n ->
-                    n % GAMES + "," + Score.pointsOf(n) + "," + n / GAMES + ",player-" + n / GAMES);
-    return Files.write(
-        Files.createTempFile("scores", ".csv"),
-        Stream.concat(Stream.of("game,points,player,nick"), lines).toList());
-  }
-
-  @CanIgnoreReturnValue
-  private static long topTen(Family scores, long game) {
-    long sum = 0;
-    for (Column column : scores.row(game).first(10)) {
-      sum = ColonnadeSubject.fold(sum, column);
-    }
-    return sum;
+    Path file = Files.createTempFile("scores", ".csv");
+    Processes.writeCsv(
+        file,
+        IntStream.of(Score.shuffled(GAMES * Score.PLAYERS)).mapToObj(n -> Score.number(n, GAMES)));
+    return file;
   }
 
   private static void compare(String name, int operations, int rounds, Work ours, Work theirs)

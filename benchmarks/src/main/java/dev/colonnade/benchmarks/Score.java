@@ -16,8 +16,13 @@ record Score(long game, long points, long player, String nick) {
    * Returns the record with this number. Numbers from {@link #COUNT} on add players to every game.
    */
   static Score number(long n) {
-    long player = n / GAMES;
-    return new Score(n % GAMES, pointsOf(n), player, "player-" + player);
+    return number(n, GAMES);
+  }
+
+  /** As above, among another number of games. */
+  static Score number(long n, int games) {
+    long player = n / games;
+    return new Score(n % games, pointsOf(n), player, "player-" + player);
   }
 
   static long pointsOf(long n) {

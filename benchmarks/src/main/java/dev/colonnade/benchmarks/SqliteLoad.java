@@ -12,7 +12,7 @@ import java.sql.SQLException;
 public final class SqliteLoad {
   private SqliteLoad() {}
 
-  /** Takes the file and a directory, and prints the number of records that the table then has. */
+  /** Takes the file, and the directory of the database. */
   public static void main(String[] args) throws IOException, SQLException {
     try (Connection connection =
             SqliteSubject.connect(Path.of(args[1]), /* durable= */ true, SqliteSubject.TABLE);

@@ -118,6 +118,10 @@ final class SqliteSubject implements Subject {
 
   @Override
   public void close() throws IOException {
+    close(connection);
+  }
+
+  static void close(Connection connection) throws IOException {
     try {
       connection.close();
     } catch (SQLException e) {
