@@ -25,7 +25,9 @@ public record Completion(int start, List<String> words, boolean isPath) {
     Lexeme last = Iterables.getLast(before, null);
     if (last != null && last.type() == ColonnadeParser.UNCLOSED_STRING) {
       return new Completion(last.start() + 1, List.of(), endsInPath(before));
-    } else if (last != null && last.kind() == Lexeme.Kind.COMMENT && isInComment(script, cursor)) {
+    } else if (last != null
+        && last.kind() == Lexeme.Kind.COMMENT
+        && Lexeme.kindAt(script, cursor) == Lexeme.Kind.COMMENT) {
       return new Completion(cursor, List.of(), false);
     }
     int start = cursor;
@@ -58,12 +60,6 @@ public record Completion(int start, List<String> words, boolean isPath) {
       start--;
     }
     return lexemes.subList(start, lexemes.size());
-  }
-
-  /** A comment that is still open would swallow one more letter. */
-  private static boolean isInComment(String script, int cursor) {
-    return Iterables.getLast(Lexeme.allIn(script.substring(0, cursor) + "x")).kind()
-        == Lexeme.Kind.COMMENT;
   }
 
   private static boolean continuesWord(Lexeme lexeme, int wordStart) {

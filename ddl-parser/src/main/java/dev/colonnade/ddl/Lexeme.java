@@ -1,6 +1,7 @@
 package dev.colonnade.ddl;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.grammar.ColonnadeLexer;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,6 +57,11 @@ public record Lexeme(int type, int start, String text) {
         .reduce((first, second) -> second)
         .map(Lexeme::endsStatement)
         .orElse(true);
+  }
+
+  /** Returns what a letter at the cursor would be part of: open text or a comment swallows it. */
+  public static Kind kindAt(String script, int cursor) {
+    return Iterables.getLast(allIn(script.substring(0, cursor) + "x")).kind();
   }
 
   /** Returns the position just after it. */

@@ -17,7 +17,6 @@ final class CassandraRules {
 
   /** Returns whether the fields that are no slice of the table all have an index. */
   static boolean usesIndex(Select select, FamilySchema table, Reading.CqlTable known) {
-    Where where = new Where(select.where(), table);
     List<Condition> others =
         select.where().stream()
             .filter(
@@ -27,16 +26,15 @@ final class CassandraRules {
                             : known.rangeIndexed())
                         .contains(each.field().name()))
             .toList();
-    Where rest = new Where(others, table);
-    boolean restIsServed =
-        others.isEmpty()
-            || (rest.obstacleIn(table) == null && rest.listedPrefix(table) >= table.key().size());
-    boolean allIsServed =
-        where.obstacleIn(table) == null && where.listedPrefix(table) >= table.key().size();
     return others.size() < select.where().size()
-        && restIsServed
-        && !allIsServed
+        && (others.isEmpty() || isSliceOfNamedRows(others, table))
+        && !isSliceOfNamedRows(select.where(), table)
         && select.orderBy().isEmpty();
+  }
+
+  private static boolean isSliceOfNamedRows(List<Condition> conditions, FamilySchema table) {
+    Where where = new Where(conditions, table);
+    return where.obstacleIn(table) == null && where.listedPrefix(table) >= table.key().size();
   }
 
   /** Returns why Cassandra would refuse what {@code plan} answers. */

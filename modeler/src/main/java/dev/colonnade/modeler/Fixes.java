@@ -64,11 +64,7 @@ record Fixes(Schema schema) {
     KeyField shard = newField(family, "shard", "Int32Type");
     String holder = "";
     if (subject.isView()) {
-      List<Field> values =
-          ImmutableList.<Field>builder()
-              .addAll(family.format().fields())
-              .add(shard.toField())
-              .build();
+      List<Field> values = append(family.format().fields(), shard.toField());
       holder = print(family.withFormat(family.format().withFields(values))) + "\n";
     }
     return "-- Spread the records over shards, for instance by a hash of '"
@@ -147,7 +143,7 @@ record Fixes(Schema schema) {
     return new KeyField(name, FieldType.named(type), Direction.ASC);
   }
 
-  private static List<KeyField> append(List<KeyField> fields, KeyField last) {
-    return ImmutableList.<KeyField>builder().addAll(fields).add(last).build();
+  private static <T> List<T> append(List<T> fields, T last) {
+    return ImmutableList.<T>builder().addAll(fields).add(last).build();
   }
 }

@@ -71,8 +71,6 @@ final class KeyRules {
     }
     for (KeyField field : subject.layout().columnName()) {
       boolean measured = subject.measured() != null && subject.measured().records() > 0;
-      boolean plainText =
-          field.type().sortsAs(Comparators.UTF8) || field.type().sortsAs(Comparators.ASCII);
       if (subject.isView()
           && subject.family().columnName().stream()
               .anyMatch(own -> own.name().equals(field.name()))) {
@@ -80,7 +78,7 @@ final class KeyRules {
       }
       if (measured
           ? requireNonNull(subject.measured()).numbersAsText().contains(field.name())
-          : plainText && FieldNames.isQuantity(field.name(), field.type())) {
+          : field.type().isPlainText() && FieldNames.isQuantity(field.name(), field.type())) {
         findings.add(
             new Finding(
                 Finding.Code.NUMBERS_AS_TEXT,
@@ -194,7 +192,7 @@ final class KeyRules {
                 !(FieldNames.isId(last)
                     && sibling.identity().contains(last.name())
                     && sibling.family().key().stream().noneMatch(last::equals)))
-        .filter(sibling -> !identifiesAlone(own) && weakEnding(sibling.family()).isEmpty())
+        .filter(sibling -> !identifiesAlone(family) && weakEnding(sibling.family()).isEmpty())
         .findFirst()
         .map(
             sibling -> {
@@ -225,9 +223,9 @@ final class KeyRules {
     return Ascii.toLowerCase(family.name().name().toString()).contains("_by_");
   }
 
-  private static boolean identifiesAlone(Outline outline) {
-    return outline.family().identity().stream()
-        .anyMatch(field -> FieldNames.isIdOf(field, outline.family().name().name()));
+  private static boolean identifiesAlone(FamilySchema family) {
+    return family.identity().stream()
+        .anyMatch(field -> FieldNames.isIdOf(field, family.name().name()));
   }
 
   private static boolean areAlike(Outline own, Outline sibling) {
@@ -239,8 +237,7 @@ final class KeyRules {
 
   /** A time bucket shows that the family is meant as one series, with one record an instant. */
   private Optional<Finding> weakEnding(FamilySchema family) {
-    if (family.columnName().isEmpty()
-        || identifiesAlone(requireNonNull(outlines.get(family.name())))) {
+    if (family.columnName().isEmpty() || identifiesAlone(family)) {
       return Optional.empty();
     }
     KeyField last = Iterables.getLast(family.columnName());

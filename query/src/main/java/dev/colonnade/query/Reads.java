@@ -67,13 +67,15 @@ final class Reads {
       return null;
     }
     List<Name> key = read.layout().keyNames();
+    if (key.stream().allMatch(read.where()::fixes)) {
+      return null;
+    }
     Optional<Name> order =
         select.orderBy().stream()
             .map(each -> each.field().name())
             .filter(field -> !read.where().fixes(field))
             .findFirst();
-    if (key.stream().allMatch(read.where()::fixes)
-        || order.filter(field -> !key.contains(field)).isEmpty()) {
+    if (order.filter(field -> !key.contains(field)).isEmpty()) {
       return null;
     }
     FamilySchema family = scope.schema().familyOf(read.layout().name());

@@ -1,6 +1,5 @@
 package dev.colonnade.cli.shell;
 
-import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.Completion;
 import dev.colonnade.ddl.Lexeme;
 import dev.colonnade.ddl.Scope;
@@ -59,9 +58,7 @@ final class InputSyntax implements Parser, Completer {
 
   /** Returns whether the cursor is in quoted text in which there is nothing to complete. */
   boolean isInText(String input, int cursor) {
-    // Text that is still open swallows one more letter.
-    return Iterables.getLast(Lexeme.allIn(input.substring(0, cursor) + "x")).kind()
-            == Lexeme.Kind.TEXT
+    return Lexeme.kindAt(input, cursor) == Lexeme.Kind.TEXT
         && !completionAt(input, cursor).isPath();
   }
 

@@ -240,10 +240,7 @@ final class CqlTableReader {
     Reference base = schema.qualify(from);
     ForeignView view =
         new ForeignView(
-            new Reference(
-                name.keyspace() != null ? name.keyspace() : base.keyspace(),
-                name.name(),
-                name.place()),
+            name.keyspace() != null ? name : name.in(base.keyspace()),
             ifNotExists,
             base,
             table,

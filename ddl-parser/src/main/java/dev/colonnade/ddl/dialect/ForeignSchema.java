@@ -219,8 +219,7 @@ final class ForeignSchema {
   /** Returns a name with the keyspace in which it is found, or else would be created. */
   Reference qualify(Reference name) {
     Keyspace home = homeOf(name);
-    return new Reference(
-        home != null ? home.name.name() : keyspaceOf(name), name.name(), name.place());
+    return name.in(home != null ? home.name.name() : keyspaceOf(name));
   }
 
   private Name keyspaceOf(Reference name) {

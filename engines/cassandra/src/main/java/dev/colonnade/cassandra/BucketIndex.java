@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;
@@ -74,7 +75,7 @@ final class BucketIndex {
             .setConsistencyLevel(consistency);
     return Iterators.transform(
         cluster.rows(query, purpose),
-        found -> Cut.join(row, Component.arrayOf(requireNonNull(found.getByteBuffer(0)))));
+        found -> Cut.join(row, ByteUtils.getArray(requireNonNull(found.getByteBuffer(0)))));
   }
 
   private static ByteBuffer bucketOf(Cut cut, byte[] row) {

@@ -1,5 +1,6 @@
 package dev.colonnade.cassandra;
 
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Comparators;
@@ -34,12 +35,6 @@ record Component(
         "\"Bucket\"", Comparators.LONG, direction, NativeType.find(Comparators.LONG));
   }
 
-  static byte[] arrayOf(ByteBuffer buffer) {
-    byte[] bytes = new byte[buffer.remaining()];
-    buffer.get(buffer.position(), bytes);
-    return bytes;
-  }
-
   String declaration() {
     return cql + " " + (type == null ? "blob" : type.cql());
   }
@@ -70,7 +65,7 @@ record Component(
 
   void toKey(ByteBuffer serialized, KeyWriter out) {
     if (type == null) {
-      out.writeRaw(arrayOf(serialized));
+      out.writeRaw(ByteUtils.getArray(serialized));
     } else {
       type.toKey(serialized, direction, out);
     }

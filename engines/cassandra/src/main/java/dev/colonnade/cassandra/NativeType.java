@@ -3,6 +3,7 @@ package dev.colonnade.cassandra;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.ProtocolVersion;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.google.common.collect.ImmutableMap;
@@ -29,7 +30,7 @@ final class NativeType<T> {
                   Comparators.BYTES,
                   TypeCodecs.BLOB,
                   bytes -> ByteBuffer.wrap(bytes.toByteArray()),
-                  buffer -> Bytes.copyOf(Component.arrayOf(buffer))),
+                  buffer -> Bytes.copyOf(ByteUtils.getArray(buffer))),
               of(Comparators.ASCII, TypeCodecs.ASCII),
               of(Comparators.UTF8, TypeCodecs.TEXT),
               of(Comparators.LONG, TypeCodecs.BIGINT),

@@ -3,6 +3,7 @@ package dev.colonnade.cassandra;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -57,7 +58,7 @@ final class StoreState {
               cluster
                   .run("SELECT value, writetime(value) FROM " + table + " WHERE name = 'catalog'")
                   .one());
-      catalog = Component.arrayOf(requireNonNull(row.getByteBuffer(0)));
+      catalog = ByteUtils.getArray(requireNonNull(row.getByteBuffer(0)));
       version = row.getLong(1);
     }
     readAt = started;

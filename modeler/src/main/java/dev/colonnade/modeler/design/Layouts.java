@@ -71,9 +71,8 @@ final class Layouts {
       ViewSchema view =
           bounded(new Cover.Choice(shape, choice.needs()), copied)
               .asView(nameFor(shape), family.name(), copied);
-      additions.add(
-          new Addition(
-              view, view.layoutOver(family), choice.needs(), estimateOf(view.layoutOver(family))));
+      FamilySchema layout = view.layoutOver(family);
+      additions.add(new Addition(view, layout, choice.needs(), estimateOf(layout)));
     }
     return additions;
   }
@@ -106,7 +105,8 @@ final class Layouts {
    */
   private Shape bounded(Cover.Choice choice, @Nullable List<Name> copied) {
     Shape shape = choice.shape();
-    if (!estimateOf(shape.over(flat, copied)).isOversized()) {
+    RowEstimate unbucketed = estimateOf(shape.over(flat, copied));
+    if (!unbucketed.isOversized()) {
       return shape;
     }
     for (ViewSchema.Part part : shape.name()) {
@@ -114,10 +114,7 @@ final class Layouts {
       Optional<Shape> bucketed =
           Buckets.widestFitting(timeFirst.over(flat, copied), flat, records.facts())
               .map(bucket -> new Shape(shape.key(), bucket, timeFirst.name()))
-              .filter(
-                  each ->
-                      !(estimateOf(each.over(flat, copied)).cells()
-                          >= estimateOf(shape.over(flat, copied)).cells()))
+              .filter(each -> !(estimateOf(each.over(flat, copied)).cells() >= unbucketed.cells()))
               .filter(
                   each -> choice.needs().stream().allMatch(need -> need.isServedBy(each, flat)));
       if (bucketed.isPresent()) {

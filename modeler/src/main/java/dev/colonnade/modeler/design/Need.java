@@ -52,17 +52,13 @@ record Need(
     select.groupBy().forEach(each -> asked.add(each.name()));
     int required =
         (int) view.columnName().stream().takeWhile(part -> asked.contains(part.field())).count();
-    boolean ranksOne =
-        select.selects(Select.Output.RANK)
-            && !select.orderBy().isEmpty()
-            && where.identifiesOne(records);
     return new Need(
         query,
         select,
         where,
         new Shape(Lists.transform(view.key(), ViewSchema.Part::field), null, view.columnName()),
         required,
-        ranksOne);
+        Planner.ranksOne(select, records));
   }
 
   /** Returns the fields that it reads. */

@@ -17,7 +17,6 @@ import dev.colonnade.modeler.model.Query;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,23 +92,8 @@ record Records(
   private static Select flatten(Select select, Entity entity, Join join) {
     UnaryOperator<Identifier> flat =
         field -> new Identifier(join.resolve(field).field().name(), field.place());
-    List<Select.Selector> selectors = new ArrayList<>();
-    for (Select.Selector each : select.selectors()) {
-      Identifier written = each.field();
-      if (each.output() == Select.Output.EVERY_FIELD) {
-        selectors.add(each);
-      } else {
-        Identifier field = written == null ? null : flat.apply(written);
-        Identifier alias =
-            written != null && needsAlias(each, flat.apply(written), select)
-                ? new Identifier(written.name(), each.place())
-                : each.alias();
-        selectors.add(
-            new Select.Selector(each.output(), field, each.constant(), alias, each.place()));
-      }
-    }
     return new Select(
-            selectors,
+            select.selectors().stream().map(each -> flatten(each, flat, select)).toList(),
             select.from(),
             select.where().stream()
                 .map(
@@ -123,6 +107,21 @@ record Records(
             select.limit(),
             select.place())
         .withStarAs(entity.shape().fieldNames());
+  }
+
+  private static Select.Selector flatten(
+      Select.Selector selector, UnaryOperator<Identifier> flat, Select select) {
+    Identifier written = selector.field();
+    if (written == null) {
+      return selector;
+    }
+    Identifier field = flat.apply(written);
+    Identifier alias =
+        needsAlias(selector, field, select)
+            ? new Identifier(written.name(), selector.place())
+            : selector.alias();
+    return new Select.Selector(
+        selector.output(), field, selector.constant(), alias, selector.place());
   }
 
   /**

@@ -43,11 +43,14 @@ final class NumberCells {
     }
     String text = cell.replace('\u2212', '-');
     Matcher infinite = NON_FINITE.matcher(text);
-    Matcher exponent = EXPONENT.matcher(text);
+
     if (infinite.matches()) {
       return infinite.group(1) + "Infinity";
-    } else if (kind == Kind.INTEGER && exponent.matches()) {
-      return wholeNumber(exponent);
+    } else if (kind == Kind.INTEGER) {
+      Matcher exponent = EXPONENT.matcher(text);
+      if (exponent.matches()) {
+        return wholeNumber(exponent);
+      }
     }
     String plain = THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
     if (sawDecimalComma && doubtfulPoint != null) {

@@ -60,6 +60,11 @@ public final class Planner {
                     : new Fit(demand, view.layoutOver(family)).plan() instanceof Plan.Read);
   }
 
+  /** Returns whether a SELECT on a family asks for the place of one record among others. */
+  public static boolean ranksOne(Select select, FamilySchema family) {
+    return Demand.of(select, family).ranksOne();
+  }
+
   /** Returns how a view with this layout would answer a SELECT on its family, if it could. */
   public static Optional<Plan.Read> fit(Select select, FamilySchema family, FamilySchema view) {
     return new Fit(Demand.of(select, family), view).plan() instanceof Plan.Read read
