@@ -4,9 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.RecordWriter;
-import dev.colonnade.records.WriteOptions;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.transaction.RecordWriter;
+import dev.colonnade.internal.transaction.WriteOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

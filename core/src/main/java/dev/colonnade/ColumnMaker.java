@@ -1,7 +1,7 @@
 package dev.colonnade;
 
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.StoredRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.values.Tuple;
 import org.jspecify.annotations.Nullable;
 

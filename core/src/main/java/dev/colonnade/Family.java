@@ -2,15 +2,15 @@ package dev.colonnade;
 
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.records.Catalog;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.RecordCursor;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.RecordWriter;
-import dev.colonnade.records.Selection;
-import dev.colonnade.records.StoredRecord;
-import dev.colonnade.records.WriteOptions;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.RecordCursor;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.RecordWriter;
+import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.ViewSchema;
@@ -74,7 +74,7 @@ public final class Family {
     RecordMapping.Components components = RecordMapping.Components.of(record);
     return writer -> {
       Layout layout = writer.layout(name);
-      writer.put(layout, layout.draft(components.flatten(layout), 0), WriteOptions.DEFAULTS);
+      writer.put(layout, layout.encode(components.flatten(layout), 0), WriteOptions.DEFAULTS);
     };
   }
 

@@ -4,7 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.Layout;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;

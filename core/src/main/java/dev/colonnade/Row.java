@@ -5,10 +5,10 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.RecordCursor;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.WriteOptions;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.read.RecordCursor;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,7 +138,7 @@ public final class Row extends RowWriter {
             writer -> {
               Layout layout = writer.layout(row.family().name());
               return writer.putIfAbsent(
-                  layout, layout.draft(row.identityOf(name), value, 0), WriteOptions.DEFAULTS);
+                  layout, layout.encode(row.identityOf(name), value, 0), WriteOptions.DEFAULTS);
             });
   }
 

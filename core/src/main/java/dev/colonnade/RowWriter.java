@@ -3,12 +3,12 @@ package dev.colonnade;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.RecordWriter;
-import dev.colonnade.records.Selection;
-import dev.colonnade.records.StoredRecord;
-import dev.colonnade.records.WriteOptions;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.RecordWriter;
+import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
@@ -56,7 +56,7 @@ public sealed class RowWriter permits Row {
     submit(
         /* large= */ false,
         (writer, layout) ->
-            writer.put(layout, layout.draft(row.identityOf(name), value, 0), options));
+            writer.put(layout, layout.encode(row.identityOf(name), value, 0), options));
   }
 
   /** Writes a column that has no value. */
@@ -77,24 +77,24 @@ public sealed class RowWriter permits Row {
     RecordMapping.Components components = RecordMapping.Components.of(record);
     submit(
         /* large= */ false,
-        (writer, layout) -> writer.put(layout, draftOf(components, layout), options));
+        (writer, layout) -> writer.put(layout, encode(components, layout), options));
   }
 
-  private Draft draftOf(RecordMapping.Components components, Layout layout) {
+  private EncodedRecord encode(RecordMapping.Components components, Layout layout) {
     List<@Nullable Object> flat = components.flatten(layout);
     for (int i = 0; i < row.key().size(); i++) {
       if (flat.get(i) == TupleFormat.OMITTED) {
         flat.set(i, row.key().get(i));
       }
     }
-    Draft draft = layout.draft(flat, 0);
-    StoredRecord record = draft.toRecord(layout);
+    EncodedRecord encoded = layout.encode(flat, 0);
+    StoredRecord record = encoded.toRecord(layout);
     if (!record.startsWith(row.prefix(row.layout()))) {
       throw new InvalidInputException(
           "record " + layout.describe(record.identity()) + " belongs in another row than " + row,
           "Family.put finds a record's row");
     }
-    return draft;
+    return encoded;
   }
 
   /**

@@ -2,8 +2,8 @@ package dev.colonnade;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.colonnade.records.Bound;
-import dev.colonnade.records.Selection;
+import dev.colonnade.internal.read.Bound;
+import dev.colonnade.internal.read.Selection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

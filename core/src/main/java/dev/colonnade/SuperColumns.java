@@ -2,9 +2,9 @@ package dev.colonnade;
 
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.RecordCursor;
-import dev.colonnade.records.StoredRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.RecordCursor;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;

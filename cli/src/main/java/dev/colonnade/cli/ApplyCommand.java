@@ -10,8 +10,8 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.query.plan.NamedQueries;
-import dev.colonnade.records.Migrator;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.NamedQuery;
@@ -111,7 +111,7 @@ final class ApplyCommand extends StoreCommand {
     QualifiedName moved =
         QualifiedName.firstFree(
             old.keyspace(), old.name() + "_new", name -> current.find(name).isEmpty());
-    List<Name> present = current.layoutOf(old).fieldNames();
+    List<Name> present = current.schemaOf(old).fieldNames();
     List<Field> fields =
         wanted.fields().stream()
             .filter(field -> present.contains(field.name()) || !field.isOptional())

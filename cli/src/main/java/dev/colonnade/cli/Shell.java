@@ -8,7 +8,7 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.cli.shell.Entry;
 import dev.colonnade.cli.shell.LineEditor;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.engine.Progress;
@@ -132,8 +132,8 @@ final class Shell {
   }
 
   private void read(String file) throws IOException {
-    Reading reading = new SchemaFiles().read(List.of(file), console);
-    run(Scripts.runnable(reading, console), /* typed= */ false);
+    ParsedFiles parsed = new SchemaFiles().read(List.of(file), console);
+    run(Scripts.runnable(parsed, console), /* typed= */ false);
   }
 
   private void listFamilies() throws IOException {

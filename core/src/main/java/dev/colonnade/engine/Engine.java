@@ -23,7 +23,7 @@ public interface Engine extends CellReader, AutoCloseable {
   /** Reads that all see the moment at which the snapshot was taken. */
   interface Snapshot extends CellReader, AutoCloseable {
     /** Returns the remembered deletes of a table. */
-    Iterator<Deletion> deletions(Table table);
+    Iterator<Tombstone> tombstones(Table table);
 
     @Override
     void close();
@@ -35,7 +35,7 @@ public interface Engine extends CellReader, AutoCloseable {
     void put(Table table, Cell cell);
 
     /** Removes the cells that are no newer than the delete. In a view, its span is a single key. */
-    void delete(Table table, Deletion deletion);
+    void delete(Table table, Tombstone tombstone);
 
     /**
      * Says that the changes up to {@link #endRecord} are those of one record and then of its

@@ -9,4 +9,4 @@ import dev.colonnade.schema.FamilySchema;
  * @param derived whether this is a view. Its writes come in order, so each simply replaces what is
  *     there, and its deletes need not be remembered.
  */
-public record Table(int id, FamilySchema layout, boolean derived) {}
+public record Table(int id, FamilySchema schema, boolean derived) {}

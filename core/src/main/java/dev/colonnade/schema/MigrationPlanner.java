@@ -74,7 +74,7 @@ final class MigrationPlanner {
       compareFamilies((FamilySchema) old, family);
     } else if (wanted instanceof ViewSchema) {
       if (!old.equals(wanted)
-          || !current.layoutOf(old.name()).equals(target.layoutOf(old.name()))) {
+          || !current.schemaOf(old.name()).equals(target.schemaOf(old.name()))) {
         steps.add("rebuild " + describe(wanted));
       }
     } else if (!old.equals(wanted)) {

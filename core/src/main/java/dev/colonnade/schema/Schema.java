@@ -65,16 +65,16 @@ public final class Schema {
   }
 
   /** Returns how each family and view lays out its records. */
-  public List<FamilySchema> layouts() {
+  public List<FamilySchema> tables() {
     return definitions.values().stream()
         .filter(each -> !(each instanceof NamedQuery))
-        .map(each -> layoutOf(each.name()))
+        .map(each -> schemaOf(each.name()))
         .toList();
   }
 
   /** Returns a family, or the family of a view. */
   public FamilySchema familyOf(QualifiedName name) {
-    return layoutOf(definitions.get(name) instanceof ViewSchema view ? view.family() : name);
+    return schemaOf(definitions.get(name) instanceof ViewSchema view ? view.family() : name);
   }
 
   /** Returns the views of a family. */
@@ -87,10 +87,10 @@ public final class Schema {
    *
    * @throws InvalidInputException if {@code name} is neither
    */
-  public FamilySchema layoutOf(QualifiedName name) {
+  public FamilySchema schemaOf(QualifiedName name) {
     Definition found = resolve(name.keyspace(), name.name(), null);
     if (found instanceof ViewSchema view) {
-      return view.layoutOver(layoutOf(view.family()));
+      return view.schemaOver(schemaOf(view.family()));
     } else if (found instanceof FamilySchema family) {
       return family;
     }
@@ -191,9 +191,9 @@ public final class Schema {
             "'" + view.family().name() + "' is not a column family",
             "a view is made FROM a column family, never from another view");
       }
-      view.layoutOver(family);
+      view.schemaOver(family);
     } else if (definition instanceof NamedQuery query) {
-      layoutOf(query.from());
+      schemaOf(query.from());
     }
     return new Schema(
         withKeyspace(definition.name().keyspace()).keyspaces,

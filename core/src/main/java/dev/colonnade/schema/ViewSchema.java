@@ -55,7 +55,7 @@ public record ViewSchema(
    *
    * @throws InvalidInputException if it names an unknown field, or two records could share an entry
    */
-  public FamilySchema layoutOver(FamilySchema source) {
+  public FamilySchema schemaOver(FamilySchema source) {
     List<KeyField> keyFields = resolve(key, source);
     List<KeyField> nameFields = resolve(columnName, source);
     Set<Name> sorted = new HashSet<>();

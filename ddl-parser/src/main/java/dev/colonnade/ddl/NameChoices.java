@@ -49,8 +49,7 @@ final class NameChoices {
           schema.definitions().stream().filter(each -> suits(each, rules.get(1))).map(this::print);
       case ColonnadeParser.RULE_field,
           ColonnadeParser.RULE_names,
-          ColonnadeParser.RULE_assignment,
-          ColonnadeParser.RULE_factor ->
+          ColonnadeParser.RULE_assignment ->
           fields();
       case ColonnadeParser.RULE_entry ->
           rules.contains(ColonnadeParser.RULE_createView) ? fields() : Stream.of();
@@ -90,7 +89,7 @@ final class NameChoices {
 
   /** Returns the fields of the families that the statement names, or if it names none, of all. */
   private Stream<String> fields() {
-    List<FamilySchema> all = schema.layouts();
+    List<FamilySchema> all = schema.tables();
     List<FamilySchema> named =
         all.stream().filter(each -> written.contains(Printer.print(each.name().name()))).toList();
     return (named.isEmpty() ? all : named)

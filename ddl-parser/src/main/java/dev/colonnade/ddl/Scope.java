@@ -95,8 +95,8 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
   }
 
   /** Returns the layout of the family or view that a name refers to. */
-  public FamilySchema layoutOf(Reference name) {
-    return name.place().check(() -> schema.layoutOf(resolve(name).name()));
+  public FamilySchema schemaOf(Reference name) {
+    return name.place().check(() -> schema.schemaOf(resolve(name).name()));
   }
 
   /**
@@ -142,7 +142,7 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
       return create(view, create.ifNotExists(), create.fields(), create.name().place());
     } else if (statement instanceof SchemaStatement.CreateQuery create) {
       Reference written = create.select().from();
-      QualifiedName family = layoutOf(written).name();
+      QualifiedName family = schemaOf(written).name();
       String text = Printer.print(create.select().withFrom(Reference.to(family, written.place())));
       return create(
           new NamedQuery(qualify(create.name(), family.keyspace()), family, text),

@@ -38,9 +38,15 @@ final class SyntaxErrors {
                   + " (field type [NULL], …))")
           .put("DROP", "DROP COLUMN FAMILY | VIEW | QUERY | KEYSPACE name")
           .put("USE", "USE keyspace")
-          .put("INSERT", "INSERT INTO family [(field, …)] VALUES (value, …), …")
+          .put(
+              "INSERT",
+              "INSERT INTO family [(field, …)] VALUES (value, …), … [ON CONFLICT DO UPDATE SET"
+                  + " field = value, …]")
           .put("UPDATE", "UPDATE family SET field = value, … WHERE field = value AND … [IF …]")
-          .put("DELETE", "DELETE FROM family WHERE field = value AND …")
+          .put("DELETE", "DELETE FROM family WHERE field = value AND … [IF …]")
+          .put("BEGIN", "BEGIN; statement; …; COMMIT")
+          .put("COMMIT", "COMMIT")
+          .put("ROLLBACK", "ROLLBACK")
           .put(
               "SELECT",
               "SELECT field, … FROM family [WHERE …] [GROUP BY …] [ORDER BY …] [PER ROW LIMIT n]"
@@ -54,23 +60,38 @@ final class SyntaxErrors {
   /** Words from SQL and CQL that users will try. */
   private static final Map<String, String> OTHER_LANGUAGES =
       Map.of(
-          "TABLE", "a table is a column family here: " + FORMS.get("CREATE"),
-          "PRIMARY", "the partition key is KEY (…) here, and the clustering columns are COLUMN (…)",
-          "OR", "a read is one slice, so there is no OR; IN (…) lists several values of a field",
-          "JOIN", "there are no joins: keep what a query needs together in one family",
-          "ALLOW", "nothing is filtered: a view keeps the records in the order that a query needs",
-          "OFFSET", "go on from the last name that you read, with WHERE",
-          "PARTITION", "a partition is a row here: PER ROW LIMIT",
-          "ALTER", "change the schema file, and run 'colonnade apply'",
-          "INDEX", "a view serves another order: " + FORMS.get("CREATE VIEW"));
+          "TABLE",
+          "a table is a column family here: " + FORMS.get("CREATE"),
+          "PRIMARY",
+          "the partition key is KEY (…) here, and the clustering columns are COLUMN (…)",
+          "OR",
+          "a read is one slice, so there is no OR; IN (…) lists several values of a field",
+          "JOIN",
+          "there are no joins: keep what a query needs together in one family",
+          "ALLOW",
+          "nothing is filtered: a view keeps the records in the order that a query needs",
+          "OFFSET",
+          "go on from the last name that you read, with WHERE",
+          "BATCH",
+          "statements between BEGIN; and COMMIT; take effect together",
+          "PARTITION",
+          "a partition is a row here: PER ROW LIMIT",
+          "ALTER",
+          "change the schema file, and run 'colonnade apply'",
+          "INDEX",
+          "a view serves another order: " + FORMS.get("CREATE VIEW"));
 
   /** Statements of those languages, by their first words. */
   private static final Map<String, String> OTHER_STATEMENTS =
       Map.of(
-          "DESC", "write it out: DESCRIBE [name]",
-          "SHOW", "DESCRIBE prints the schema, and SELECT * FROM system.families lists it",
-          "TRUNCATE", "DROP the family and CREATE it again",
-          "BEGIN", "each statement is a transaction of its own");
+          "DESC",
+          "write it out: DESCRIBE [name]",
+          "SHOW",
+          "DESCRIBE prints the schema, and SELECT * FROM system.families lists it",
+          "TRUNCATE",
+          "DROP the family and CREATE it again",
+          "START",
+          "a transaction starts with BEGIN");
 
   private SyntaxErrors() {}
 

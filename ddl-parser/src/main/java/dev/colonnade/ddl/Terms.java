@@ -133,8 +133,8 @@ final class Terms {
   }
 
   private Expression factor(FactorContext node) {
-    if (node.name() != null) {
-      return new Expression.FieldValue(identifier(node).name(), place(node));
+    if (node.field() != null) {
+      return new Expression.FieldValue(field(node.field()));
     }
     return node.literal() != null ? literal(node.literal()) : sum(node.sum());
   }

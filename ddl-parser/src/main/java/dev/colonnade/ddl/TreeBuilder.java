@@ -3,14 +3,17 @@ package dev.colonnade.ddl;
 import com.google.common.base.Ascii;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
+import dev.colonnade.ddl.grammar.ColonnadeParser.AssignmentsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionsContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ConflictContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CopyContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateQueryContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.DeleteContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.DropContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExecuteContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExplainContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.GuardContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.InsertContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.LimitContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ReferenceContext;
@@ -86,6 +89,12 @@ final class TreeBuilder {
       return copy(node.copy());
     } else if (node.execute() != null) {
       return execute(node.execute());
+    } else if (node.begin() != null) {
+      return new Statement.Begin(place);
+    } else if (node.commit() != null) {
+      return new Statement.Commit(place);
+    } else if (node.rollback() != null) {
+      return new Statement.Rollback(place);
     } else if (node.explain() != null) {
       ExplainContext explain = node.explain();
       return new Statement.Explain(
@@ -110,16 +119,47 @@ final class TreeBuilder {
   }
 
   private Statement insert(InsertContext node) {
+    List<Statement.ValueList> rows =
+        node.row().stream()
+            .map(row -> new Statement.ValueList(terms.literals(row.literal()), terms.place(row)))
+            .toList();
+    Select select = node.select() == null ? null : select(node.select());
+    // Parameters are numbered as they are met, and USING may stand on either side of ON CONFLICT.
+
+    Statement.Using using =
+        node.using() != null && node.using().getStop() == node.getStop()
+            ? null
+            : using(node.using());
+    Statement.OnConflict onConflict = node.conflict() == null ? null : onConflict(node.conflict());
     return new Statement.Insert(
         terms.reference(node.reference()),
         terms.identifiers(node.names()),
-        node.row().stream()
-            .map(row -> new Statement.ValueList(terms.literals(row.literal()), terms.place(row)))
-            .toList(),
-        node.select() == null ? null : select(node.select()),
-        node.ifNotExists() != null,
-        using(node.using()),
+        rows,
+        select,
+        onConflict,
+        using != null ? using : using(node.using()),
         terms.place(node));
+  }
+
+  private Statement.OnConflict onConflict(ConflictContext node) {
+    return new Statement.OnConflict(
+        terms.identifiers(node.names()),
+        assignments(node.assignments()),
+        conditions(node.conditions()));
+  }
+
+  private List<Statement.Assignment> assignments(@Nullable AssignmentsContext node) {
+    return node == null
+        ? List.of()
+        : node.assignment().stream()
+            .map(
+                each ->
+                    new Statement.Assignment(terms.identifier(each.name()), terms.sum(each.sum())))
+            .toList();
+  }
+
+  private Statement.@Nullable Guard guard(@Nullable GuardContext node) {
+    return node == null ? null : new Statement.Guard(conditions(node.conditions()));
   }
 
   private Statement.Using using(@Nullable UsingContext node) {
@@ -137,14 +177,9 @@ final class TreeBuilder {
   private Statement update(UpdateContext node) {
     return new Statement.Update(
         terms.reference(node.reference()),
-        node.assignment().stream()
-            .map(
-                each ->
-                    new Statement.Assignment(terms.identifier(each.name()), terms.sum(each.sum())))
-            .toList(),
+        assignments(node.assignments()),
         where(node.where()),
-        conditions(node.conditions()),
-        node.ifExists() != null,
+        guard(node.guard()),
         terms.place(node));
   }
 
@@ -157,7 +192,11 @@ final class TreeBuilder {
           .error("a DELETE has no time to live", "it takes only USING TIMESTAMP");
     }
     return new Statement.Delete(
-        terms.reference(node.reference()), using, where(node.where()), terms.place(node));
+        terms.reference(node.reference()),
+        using,
+        where(node.where()),
+        guard(node.guard()),
+        terms.place(node));
   }
 
   private Statement copy(CopyContext node) {

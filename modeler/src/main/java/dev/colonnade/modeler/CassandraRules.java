@@ -1,6 +1,6 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.ddl.tree.Condition;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.Wording;
@@ -16,7 +16,7 @@ final class CassandraRules {
   private CassandraRules() {}
 
   /** Returns whether the fields that are no slice of the table all have an index. */
-  static boolean usesIndex(Select select, FamilySchema table, Reading.CqlTable known) {
+  static boolean usesIndex(Select select, FamilySchema table, ParsedFiles.CqlTable known) {
     List<Condition> others =
         select.where().stream()
             .filter(

@@ -4,7 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Scope;
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.modeler.model.Model;
@@ -82,8 +82,8 @@ final class QueryRules {
       return;
     }
     Plan plan = Planner.plan(query.select(), scope);
-    Reading.CqlTable table = model.reading().cqlTables().get(query.from());
-    FamilySchema named = model.schema().layoutOf(query.from());
+    ParsedFiles.CqlTable table = model.parsed().cqlTables().get(query.from());
+    FamilySchema named = model.schema().schemaOf(query.from());
     if (table != null && CassandraRules.usesIndex(query.select(), named, table)) {
       servedBy.put(query, query.from());
       if (new Where(query.select().where(), named).listedPrefix(named) < named.key().size()) {

@@ -1,6 +1,6 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.measure.Measurements;
 import dev.colonnade.modeler.model.Facts;
@@ -43,7 +43,7 @@ public record Review(
   /** Checks a model with what {@link Measurements} found on real data. */
   public static Review of(Model model, Map<QualifiedName, Measurement> measured) {
     List<Subject> subjects =
-        model.schema().layouts().stream()
+        model.schema().tables().stream()
             .map(layout -> subjectOf(layout, model, measured.get(layout.name())))
             .toList();
     QueryRules queries = new QueryRules(model);
@@ -62,8 +62,8 @@ public record Review(
       FamilySchema layout, Model model, @Nullable Measurement measured) {
     FamilySchema family = model.schema().familyOf(layout.name());
     Facts facts = model.factsOf(layout.name());
-    Reading.CqlTable table =
-        model.reading().cqlTables().getOrDefault(layout.name(), Reading.CqlTable.PLAIN);
+    ParsedFiles.CqlTable table =
+        model.parsed().cqlTables().getOrDefault(layout.name(), ParsedFiles.CqlTable.PLAIN);
     return new Subject(
         layout,
         family,

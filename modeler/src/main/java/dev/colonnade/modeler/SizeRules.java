@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.engine.Deletion;
+import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Buckets;
@@ -117,7 +117,7 @@ record SizeRules(Subject subject, List<QueryRules.Served> reads, Fixes fixes) {
         reads.stream().filter(read -> byTime && read.startsAtLeast(first)).findFirst();
     boolean spared =
         byTime && queue.isEmpty() && (!reads.isEmpty() || first.direction() == Direction.DESC);
-    Duration grace = requireNonNullElse(subject.cql().grace(), Deletion.GRACE);
+    Duration grace = requireNonNullElse(subject.cql().grace(), Tombstone.GRACE);
     double tombstones = subject.estimate().recordsPerSecond() * grace.toSeconds();
     boolean unknown = subject.facts().equals(Facts.NONE);
     if (spared

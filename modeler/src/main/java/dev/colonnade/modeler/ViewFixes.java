@@ -54,20 +54,20 @@ final class ViewFixes {
   }
 
   private static boolean serves(ViewSchema view, Select select, FamilySchema family) {
-    return Planner.fit(select, family, view.layoutOver(family))
+    return Planner.fit(select, family, view.schemaOver(family))
         .filter(read -> !read.scansRows())
         .isPresent();
   }
 
   private ViewSchema bounded(ViewSchema view, Select select, FamilySchema family) {
-    return Buckets.widestFitting(view.layoutOver(family), family, model.factsOf(family.name()))
+    return Buckets.widestFitting(view.schemaOver(family), family, model.factsOf(family.name()))
         .map(view::withBucket)
         .filter(bucketed -> isOversized(view, family) && serves(bucketed, select, family))
         .orElse(view);
   }
 
   private boolean isOversized(ViewSchema view, FamilySchema family) {
-    return RowEstimate.of(view.layoutOver(family), family, model.factsOf(family.name()), Set.of())
+    return RowEstimate.of(view.schemaOver(family), family, model.factsOf(family.name()), Set.of())
         .isOversized();
   }
 }

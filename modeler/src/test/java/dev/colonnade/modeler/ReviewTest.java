@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.schema.QualifiedName;
@@ -29,7 +29,7 @@ class ReviewTest {
 
   private static Model cql(String definition) {
     return Model.of(
-        Reading.of(List.of(Source.of("a.cql", "CREATE TABLE t " + definition)), Dialect.CQL));
+        ParsedFiles.of(List.of(Source.of("a.cql", "CREATE TABLE t " + definition)), Dialect.CQL));
   }
 
   @ParameterizedTest
@@ -151,7 +151,7 @@ class ReviewTest {
                     + " COLUMN (id)); EXPECT t (RECORDS 1000 PER DAY, coupon DISTINCT 10)")
             .findings()
             .get(0);
-    assertThat(Ddl.schema(growing.fix()).layoutOf(QualifiedName.of("main", "v")).key())
+    assertThat(Ddl.schema(growing.fix()).schemaOf(QualifiedName.of("main", "v")).key())
         .map(field -> field.name().toString())
         .containsExactly("coupon", "shard");
   }

@@ -3,7 +3,7 @@ package dev.colonnade.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.records.StoredRecord;
+import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.FieldType;
 import java.util.Comparator;

@@ -3,11 +3,11 @@ package dev.colonnade.query;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.query.plan.Where;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.Selection;
-import dev.colonnade.records.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 
 /** Runs one DELETE. */

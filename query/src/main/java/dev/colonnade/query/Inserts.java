@@ -11,11 +11,11 @@ import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.BulkLoad;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.WriteOptions;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
@@ -65,53 +65,54 @@ final class Inserts {
 
   /** Of two records with one key, the later wins, as it would in a statement of its own. */
   Result.Done fromValues() {
-    List<Draft> drafts = insert.rows().stream().map(this::draftOf).toList();
+    List<EncodedRecord> encodedRecords = insert.rows().stream().map(this::encode).toList();
     long written =
         database.write(
             writer -> {
               Layout present = writer.confirm(layout);
               long count = 0;
-              for (Draft draft : drafts) {
-                if (insert.ifNotExists()) {
-                  count += writer.putIfAbsent(present, draft, options) ? 1 : 0;
+              for (EncodedRecord encoded : encodedRecords) {
+                if (insert.onConflict() != null) {
+                  count += writer.putIfAbsent(present, encoded, options) ? 1 : 0;
                 } else {
-                  writer.put(present, draft, options);
+                  writer.put(present, encoded, options);
                   count++;
                 }
               }
               return count;
             });
-    return done(written, drafts.size() - written);
+    return done(written, encodedRecords.size() - written);
   }
 
-  private Draft draftOf(Statement.ValueList row) {
+  private EncodedRecord encode(Statement.ValueList row) {
     List<Literal> values = row.values();
     return row.place()
         .check(
             () ->
-                layout.draft(
+                layout.encode(
                     recordOf(values.size(), (i, field) -> literals.read(values.get(i), field)), 0));
   }
 
   /** Results that collide are refused: moving data to another key must not lose any. */
   Result.Done fromResults(Rows results) {
     long[] number = {0};
-    Iterator<Draft> drafts =
+    Iterator<EncodedRecord> encodedRecords =
         Iterators.transform(
             results,
             result -> {
               number[0]++;
               try {
                 List<@Nullable Object> flat = flatten(result, results.headings());
-                return layout.draft(
+                return layout.encode(
                     recordOf(flat.size(), (i, field) -> convert(flat.get(i), field)), number[0]);
               } catch (InvalidInputException e) {
                 throw e.at("result " + number[0]);
               }
             });
     BulkLoad.Outcome outcome =
-        new BulkLoad(layout, "result", BulkLoad.Duplicates.ERROR, options, insert.ifNotExists())
-            .run(database, drafts);
+        new BulkLoad(
+                layout, "result", BulkLoad.Duplicates.ERROR, options, insert.onConflict() != null)
+            .run(database, encodedRecords);
     return done(outcome.written(), outcome.present());
   }
 

@@ -7,7 +7,7 @@ import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.StoredRecord;
+import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.colonnade.query;
 import com.google.common.math.LongMath;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.records.StoredRecord;
+import dev.colonnade.internal.codec.StoredRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Counts results against a LIMIT, which WITH TIES stretches over those that tie with the last. */

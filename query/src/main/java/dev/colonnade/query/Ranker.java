@@ -1,8 +1,8 @@
 package dev.colonnade.query;
 
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.query.plan.Plan;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.StoredRecord;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,13 +6,13 @@ import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.RecordCursor;
+import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
-import dev.colonnade.records.Catalog;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.RecordCursor;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
@@ -44,7 +44,7 @@ final class Reads {
     Plan.Read read = plan instanceof Plan.RankOfOne one ? one.lookup() : (Plan.Read) plan;
     long second = database.clock().instant().getEpochSecond();
     Projection projection =
-        new Projection(select, scope.layoutOf(select.from()), read.layout(), literals, second);
+        new Projection(select, scope.schemaOf(select.from()), read.layout(), literals, second);
     RecordReader reader = database.read();
     try {
       Iterator<List<@Nullable Object>> results =

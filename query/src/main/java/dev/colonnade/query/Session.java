@@ -14,11 +14,11 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.query.copy.Copier;
 import dev.colonnade.query.copy.CopyStreams;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
 import java.io.InputStream;
@@ -158,7 +158,7 @@ public final class Session {
       Layout layout =
           copy.isImport()
               ? writable(copy.family())
-              : database.catalog().layout(scope().layoutOf(copy.family()).name());
+              : database.catalog().layout(scope().schemaOf(copy.family()).name());
       Copier.Report report = new Copier(database, copy, layout, literals, streams).run();
       return new Result.Done(report.records(), report.message(), /* isNews= */ true);
     }

@@ -3,12 +3,12 @@ package dev.colonnade.query;
 import com.google.common.collect.AbstractIterator;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.RecordCursor;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.Selection;
 import dev.colonnade.query.plan.Plan;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.RecordCursor;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.Selection;
-import dev.colonnade.records.StoredRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -53,7 +53,7 @@ final class SystemCatalog {
 
   static Store of(Schema schema) {
     Store store = Store.inMemory(TABLES.get());
-    for (FamilySchema layout : schema.layouts()) {
+    for (FamilySchema layout : schema.tables()) {
       describe(schema.find(layout.name()).orElseThrow(), layout, store);
     }
     return store;

@@ -9,10 +9,10 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.query.plan.Where;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
@@ -60,11 +60,15 @@ final class Updates {
     List<Object> identity =
         Lists.transform(Selections.of(where, family, literals).equalities(), only -> only.get(0));
     Map<Integer, Function<StoredRecord, @Nullable Object>> changes = assignments();
-    List<Predicate<StoredRecord>> tests = update.conditions().stream().map(this::compile).toList();
+    List<Predicate<StoredRecord>> tests =
+        (update.guard() == null ? List.<Condition>of() : update.guard().conditions())
+            .stream().map(this::compile).toList();
     return database.write(
         writer -> {
           Layout present = writer.confirm(layout);
-          if (update.ifExists() && writer.find(present, identity) == null) {
+          if (update.guard() != null
+              && update.guard().conditions().isEmpty()
+              && writer.find(present, identity) == null) {
             return new Result.Done(0, "not applied: there is no such record", true);
           }
           StoredRecord changed =
@@ -123,7 +127,7 @@ final class Updates {
   private Function<StoredRecord, @Nullable Object> compile(
       Expression expression, FieldType target) {
     if (expression instanceof Expression.FieldValue reference) {
-      int position = reference.place().check(() -> family.indexOf(reference.field()));
+      int position = reference.place().check(() -> family.indexOf(reference.field().name()));
       return old -> old.get(position);
     } else if (expression instanceof Literal literal) {
       boolean exact = target.kind() == Kind.DECIMAL || target.kind() == Kind.INTEGER;

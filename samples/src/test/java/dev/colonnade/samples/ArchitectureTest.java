@@ -29,7 +29,7 @@ class ArchitectureTest {
         .layer("API")
         .definedBy("dev.colonnade")
         .layer("records")
-        .definedBy("dev.colonnade.records..")
+        .definedBy("dev.colonnade.internal..")
         .layer("health")
         .definedBy("dev.colonnade.health..")
         .layer("engine")
@@ -76,7 +76,7 @@ class ArchitectureTest {
                     "show a type of the package records",
                     (JavaMethod method) ->
                         method.getAllInvolvedRawTypes().stream()
-                            .anyMatch(resideInAPackage("dev.colonnade.records")))))
+                            .anyMatch(resideInAPackage("dev.colonnade.internal")))))
         .check(CODE);
   }
 
@@ -108,7 +108,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "dev.colonnade.records..", "dev.colonnade.engine..", "dev.colonnade.query.plan..")
+            "dev.colonnade.internal..", "dev.colonnade.engine..", "dev.colonnade.query.plan..")
         .check(CODE);
   }
 }

@@ -13,11 +13,11 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Cut;
-import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
-import dev.colonnade.records.Layout;
+import dev.colonnade.engine.Tombstone;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Tuple;
 import java.time.Instant;
@@ -40,9 +40,9 @@ final class CellHistory {
           Ddl.schema(
                   "CREATE COLUMN FAMILY t (KEY (k text), COLUMN (a bigint DESC, b text),"
                       + " VALUE (v int))")
-              .layoutOf(QualifiedName.of("main", "t")),
+              .schemaOf(QualifiedName.of("main", "t")),
           false);
-  private static final Layout LAYOUT = Layout.detached(TABLE.layout());
+  private static final Layout LAYOUT = Layout.detached(TABLE.schema());
   private static final List<String> TEXTS = List.of("", "\0", "a", "a\0", "ab", "é");
   private static final List<Long> NUMBERS = List.of(Long.MIN_VALUE, -1L, 0L, 255L, Long.MAX_VALUE);
 
@@ -155,7 +155,7 @@ final class CellHistory {
     Range range = randomRange(List.of(row));
     if (!range.span().isEmpty()) {
       transaction.delete(
-          TABLE, new Deletion(range.span(), timestamp, Instant.now().getEpochSecond()));
+          TABLE, new Tombstone(range.span(), timestamp, Instant.now().getEpochSecond()));
       Version deleted = new Version(timestamp, Version.DELETED);
       requireNonNull(model.get(row))
           .replaceAll(

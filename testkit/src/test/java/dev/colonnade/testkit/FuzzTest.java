@@ -18,11 +18,11 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.Selection;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.Selection;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.Migration;
@@ -132,7 +132,7 @@ class FuzzTest {
             Layout layout = Layout.detached(family);
             Cell cell =
                 layout
-                    .draft(
+                    .encode(
                         List.of(
                             values.of(fields.get(0).type(), false),
                             values.of(fields.get(1).type(), false)),

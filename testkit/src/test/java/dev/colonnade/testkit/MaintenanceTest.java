@@ -7,15 +7,15 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.engine.Tombstone;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.health.FamilyStats;
 import dev.colonnade.health.Verification;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.query.Session;
-import dev.colonnade.records.Layout;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -122,16 +122,16 @@ class MaintenanceTest {
 
   @Test
   void verifyFindsWhatIsWrongWithAViewAndRepairRebuildsIt() {
-    Table view = new Table(2, FIRST.layoutOf(QualifiedName.of("main", "by_v")), true);
+    Table view = new Table(2, FIRST.schemaOf(QualifiedName.of("main", "by_v")), true);
     List<Cell> entries = engine.read(view, Span.ALL, false, 10).cells();
     try (Engine.Transaction transaction = engine.begin(false)) {
-      transaction.delete(view, new Deletion(Span.of(entries.get(0).key()), 0, 0));
+      transaction.delete(view, new Tombstone(Span.of(entries.get(0).key()), 0, 0));
       transaction.put(
           view, new Cell(entries.get(1).key(), 1, Cell.NEVER, entries.get(1).payload()));
       transaction.put(
           view,
           new Cell(
-              Layout.detached(view.layout()).keyOf(List.of(99L, 1L, 1L)),
+              Layout.detached(view.schema()).keyOf(List.of(99L, 1L, 1L)),
               1,
               Cell.NEVER,
               Tuple.empty().toBytes()));
@@ -150,12 +150,12 @@ class MaintenanceTest {
 
   @Test
   void verifyFindsATupleThatDoesNotFitAndLeavesItsViewAlone() {
-    Table family = new Table(1, FIRST.layoutOf(QualifiedName.of("main", "t")), true);
+    Table family = new Table(1, FIRST.schemaOf(QualifiedName.of("main", "t")), true);
     try (Engine.Transaction transaction = engine.begin(false)) {
       transaction.put(
           family,
           new Cell(
-              Layout.detached(family.layout()).keyOf(List.of(1L, 1L)),
+              Layout.detached(family.schema()).keyOf(List.of(1L, 1L)),
               1,
               Cell.NEVER,
               Tuple.of("ten").toBytes()));
@@ -176,7 +176,7 @@ class MaintenanceTest {
     assertThat(store.stats().get(0).largestRows())
         .map(row -> row.key() + "=" + row.columns())
         .containsExactly("[3]=3", "[1]=2", "[2]=1");
-    clock.advance(Deletion.GRACE.plusSeconds(6));
+    clock.advance(Tombstone.GRACE.plusSeconds(6));
     FamilyStats stats = store.stats().get(0);
     assertThat(List.of(stats.rows(), stats.columns())).containsExactly(2L, 3L);
     assertThat(stats.size().memtableBytes()).isGreaterThan(before);

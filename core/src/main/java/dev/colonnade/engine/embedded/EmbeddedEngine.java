@@ -8,11 +8,11 @@ import com.google.common.collect.Iterators;
 import com.google.common.primitives.Longs;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
-import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.engine.Tombstone;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Iterator;
@@ -95,7 +95,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
           if (!cell.isLiveAt(second)) {
             // An expired cell acts as a delete, so it goes on hiding older writes.
             changes.delete(
-                table, new Deletion(Span.of(cell.key()), cell.timestamp(), cell.expiresAt()));
+                table, new Tombstone(Span.of(cell.key()), cell.timestamp(), cell.expiresAt()));
           }
         }
         changes.commit();
@@ -105,14 +105,14 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
       }
       rest = rest.beyond(Iterables.getLast(chunk.cells()).key(), /* reversed= */ false);
     }
-    Iterator<Deletion> lapsed =
-        Iterators.filter(Deletions.all(storage, table.id()), each -> each.hasLapsedAt(second));
+    Iterator<Tombstone> lapsed =
+        Iterators.filter(Tombstones.all(storage, table.id()), each -> each.hasLapsedAt(second));
     Iterators.partition(lapsed, STEP).forEachRemaining(some -> forget(table, some));
   }
 
-  private void forget(Table table, List<Deletion> deletions) {
+  private void forget(Table table, List<Tombstone> tombstones) {
     PendingChanges changes = new PendingChanges(storage);
-    deletions.forEach(deletion -> Deletions.forget(changes, table.id(), deletion));
+    tombstones.forEach(tombstone -> Tombstones.forget(changes, table.id(), tombstone));
     try (Storage.Write write = storage.write()) {
       write.commit(changes.drain());
     }
@@ -152,8 +152,8 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     }
 
     @Override
-    public Iterator<Deletion> deletions(Table table) {
-      return Deletions.all(source, table.id());
+    public Iterator<Tombstone> tombstones(Table table) {
+      return Tombstones.all(source, table.id());
     }
 
     @Override
@@ -187,28 +187,28 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     private boolean wins(Table table, Cell cell) {
       Cell present = get(table, cell.key());
       return present == null
-          ? !Deletions.hide(pending, table.id(), cell)
+          ? !Tombstones.hide(pending, table.id(), cell)
           : cell.supersedes(present);
     }
 
     @Override
-    public void delete(Table table, Deletion deletion) {
+    public void delete(Table table, Tombstone tombstone) {
       if (table.derived()) {
-        pending.remove(table.id(), CellFormat.keyOf(deletion.span().start().prefix()));
+        pending.remove(table.id(), CellFormat.keyOf(tombstone.span().start().prefix()));
       } else {
-        removeCells(table, deletion);
-        Deletions.add(pending, table.id(), deletion);
+        removeCells(table, tombstone);
+        Tombstones.add(pending, table.id(), tombstone);
       }
-      noteChange(deletion.timestamp());
+      noteChange(tombstone.timestamp());
     }
 
-    private void removeCells(Table table, Deletion deletion) {
-      CellCursor cells = new CellCursor(this, table, deletion.span(), /* reversed= */ false, STEP);
+    private void removeCells(Table table, Tombstone tombstone) {
+      CellCursor cells = new CellCursor(this, table, tombstone.span(), /* reversed= */ false, STEP);
       while (cells.hasNext()) {
         Cell cell = cells.next();
-        if (cell.timestamp() <= deletion.timestamp()) {
+        if (cell.timestamp() <= tombstone.timestamp()) {
           pending.remove(table.id(), CellFormat.keyOf(cell.key()));
-          noteChange(deletion.timestamp());
+          noteChange(tombstone.timestamp());
         }
       }
     }
@@ -224,7 +224,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
       changed = true;
       if (large && pending.heapBytes() >= stagingBytes) {
         // Remembered deletes stay in memory, because the next one may have to split them.
-        write.stage(pending.drainBelow(Deletions.FIRST_KEY));
+        write.stage(pending.drainBelow(Tombstones.FIRST_KEY));
       }
     }
 

@@ -3,6 +3,7 @@ package dev.colonnade.engine.embedded;
 import dev.colonnade.engine.Engine;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -31,17 +32,8 @@ public final class MemoryStorage implements Storage {
       return map;
     }
 
-    State with(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
-      PMap<Integer, PSortedMap<byte[], byte[]>> next = maps;
-      for (Map.Entry<Integer, NavigableMap<byte[], byte[]>> changed : changes.entrySet()) {
-        PSortedMap<byte[], byte[]> map = map(changed.getKey());
-        for (Map.Entry<byte[], byte[]> change : changed.getValue().entrySet()) {
-          byte[] value = change.getValue();
-          map = value.length == 0 ? map.minus(change.getKey()) : map.plus(change.getKey(), value);
-        }
-        next = next.plus(changed.getKey(), map);
-      }
-      return new State(next);
+    State with(Map<Integer, PSortedMap<byte[], byte[]>> replaced) {
+      return replaced.isEmpty() ? this : new State(maps.plusAll(replaced));
     }
 
     @Override
@@ -99,22 +91,44 @@ public final class MemoryStorage implements Storage {
 
   @Override
   public Write write() {
-    return new Write() {
-      private State pending = current();
+    return new TreeWrite();
+  }
 
-      @Override
-      public void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
-        pending = pending.with(changes);
-      }
+  private final class TreeWrite implements Write {
+    private final Map<Integer, PSortedMap<byte[], byte[]>> staged = new HashMap<>();
 
-      @Override
-      public void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
-        state = pending.with(changes);
-      }
+    @Override
+    public byte @Nullable [] get(int map, byte[] key) {
+      return current().with(staged).get(map, key);
+    }
 
-      @Override
-      public void close() {}
-    };
+    @Override
+    public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+      current().with(staged).scan(map, from, to, reversed, visitor);
+    }
+
+    @Override
+    public void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+      changes.forEach(
+          (number, entries) -> {
+            PSortedMap<byte[], byte[]> map = staged.computeIfAbsent(number, current()::map);
+            for (Map.Entry<byte[], byte[]> change : entries.entrySet()) {
+              byte[] value = change.getValue();
+              map =
+                  value.length == 0 ? map.minus(change.getKey()) : map.plus(change.getKey(), value);
+            }
+            staged.put(number, map);
+          });
+    }
+
+    @Override
+    public void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+      stage(changes);
+      state = current().with(staged);
+    }
+
+    @Override
+    public void close() {}
   }
 
   @Override

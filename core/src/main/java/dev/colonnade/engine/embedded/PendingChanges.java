@@ -1,11 +1,6 @@
 package dev.colonnade.engine.embedded;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Iterators;
-import com.google.common.collect.PeekingIterator;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -78,48 +73,10 @@ final class PendingChanges implements StorageReader {
       return;
     }
     NavigableMap<byte[], byte[]> range = changed.subMap(from, true, to, false);
-    Merge merge = new Merge(reversed ? range.descendingMap() : range, visitor);
-    committed.scan(map, from, to, reversed, merge);
-    while (merge.going && merge.pending.hasNext()) {
-      merge.emitPending();
-    }
-  }
-
-  /** Slips the pending entries in among the committed ones. */
-  private static final class Merge implements Visitor {
-    final NavigableMap<byte[], byte[]> changes;
-    final Visitor visitor;
-    PeekingIterator<Map.Entry<byte[], byte[]>> pending;
-    boolean going = true;
-
-    Merge(NavigableMap<byte[], byte[]> changes, Visitor visitor) {
-      this.changes = changes;
-      this.pending = Iterators.peekingIterator(changes.entrySet().iterator());
-      this.visitor = visitor;
-    }
-
-    @Override
-    public boolean visit(byte[] keyBuffer, int keyLength, byte[] value, int valueLength) {
-      byte[] key = Arrays.copyOf(keyBuffer, keyLength);
-      Comparator<? super byte[]> order = requireNonNull(changes.comparator());
-      boolean replaced = false;
-      while (going && pending.hasNext() && order.compare(pending.peek().getKey(), key) <= 0) {
-        replaced = Arrays.equals(pending.peek().getKey(), key);
-        emitPending();
-      }
-      going = going && (replaced || visitor.visit(key, keyLength, value, valueLength));
-      return going;
-    }
-
-    @Override
-    public void restart() {
-      pending = Iterators.peekingIterator(changes.entrySet().iterator());
-      visitor.restart();
-    }
-
-    void emitPending() {
-      Map.Entry<byte[], byte[]> change = pending.next();
-      going = change.getValue().length == 0 || visitor.visit(change);
-    }
+    Overlay.scan(
+        (reversed ? range.descendingMap() : range).entrySet(),
+        reversed,
+        merged -> committed.scan(map, from, to, reversed, merged),
+        visitor);
   }
 }

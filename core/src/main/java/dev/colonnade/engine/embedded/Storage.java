@@ -24,9 +24,10 @@ public interface Storage extends StorageReader, AutoCloseable {
 
   /**
    * One atomic write. Its changes come sorted, by map; an empty value removes the key. Closing it
-   * before {@link #commit} discards them.
+   * before {@link #commit} discards them. As a reader it sees what it has staged, over the latest
+   * commit. Maps may be created while it is open. Not thread-safe.
    */
-  interface Write extends AutoCloseable {
+  interface Write extends StorageReader, AutoCloseable {
     /** Takes some of the changes ahead of the commit, so that the caller can let go of them. */
     void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes);
 
@@ -42,6 +43,11 @@ public interface Storage extends StorageReader, AutoCloseable {
 
   /** See {@link Engine#snapshot}. */
   Snapshot snapshot();
+
+  /** Returns false if the storage can only be read, as on a read-only file system. */
+  default boolean isWritable() {
+    return true;
+  }
 
   /** Starts a write. */
   Write write();

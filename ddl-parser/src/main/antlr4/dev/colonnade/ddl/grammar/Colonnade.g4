@@ -12,6 +12,7 @@ statement
     : createKeyspace | use | createFamily | createView | createQuery | drop
     | createEntity | expect
     | insert | update | delete | select | copy | execute | explain | describe
+    | begin | commit | rollback
     ;
 
 // Schema
@@ -50,18 +51,27 @@ horizon      : FOR NUMBER unit=name ;
 
 insert
     : INSERT INTO reference ('(' names ','? ')')? (VALUES row (',' row)* ','? | select)
-      (ifNotExists using? | using ifNotExists?)?
+      (conflict using? | using conflict?)?
+    ;
+conflict
+    : ifNotExists
+    | ON CONFLICT ('(' names ')')? DO (NOTHING | UPDATE assignments ((WHERE | IF) conditions)?)
     ;
 row        : '(' (literal (',' literal)* ','?)? ')' ;
 using      : USING writeOption (AND writeOption)* ;
 writeOption : (TIMESTAMP | TTL) count ;
-update     : UPDATE reference SET assignment (',' assignment)* where? (ifExists | IF conditions)? ;
+update     : UPDATE reference assignments where? guard? ;
+assignments : SET assignment (',' assignment)* ;
 assignment : name '=' sum ;
-delete     : DELETE FROM reference using? where? ;
+delete     : DELETE FROM reference using? where? guard? ;
+guard      : ifExists | IF conditions ;
 copy       : COPY reference (FROM (STRING | STDIN) | TO (STRING | STDOUT)) settings? ;
 execute    : EXECUTE reference row? ;
 explain    : EXPLAIN (select | execute) ;
 describe   : DESCRIBE reference? ;
+begin      : BEGIN TRANSACTION? ;
+commit     : COMMIT TRANSACTION? ;
+rollback   : ROLLBACK TRANSACTION? ;
 
 select
     : SELECT selector (',' selector)* FROM reference where? (GROUP BY field (',' field)*)?
@@ -85,7 +95,7 @@ condition
 
 sum     : product (operators+=('+' | '-') product)* ;
 product : factor (operators+=('*' | '/') factor)* ;
-factor  : literal | name | '(' sum ')' ;
+factor  : literal | field | '(' sum ')' ;
 
 literal
     : ('-' | '+')? NUMBER | STRING | HEX | UUID | TRUE | FALSE | NULL | '?'
@@ -101,22 +111,26 @@ reference : name ('.' name)? ;
 field     : name ('.' name)? ;
 name
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | AND | AS | ASC | BETWEEN | BY | BYTES | COLLATE | COLUMN | COPY | CREATE | DEFAULT
-    | DELETE | DESC | DESCRIBE | DISTINCT | DROP | ENTITY | EXECUTE | EXISTS | EXPECT
-    | EXPLAIN | FAMILY | FOR | GROUP | IF | IN | INSERT | INTO | IS | KEY | KEYSPACE | LIKE
-    | LIMIT | NOT | ORDER | PER | QUERY | RECORDS | REFERENCES | ROW | SET | STDIN | STDOUT
-    | SUPER | SUPERCOLUMN | TIES | TIMESTAMP | TO | TTL | UNIQUE | UPDATE | USE | USING
-    | VALUE | VALUES | VIEW | WITH
+    | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | COLLATE | COLUMN | COMMIT | CONFLICT
+    | COPY | CREATE | DEFAULT | DELETE | DESC | DESCRIBE | DISTINCT | DO | DROP | ENTITY
+    | EXECUTE | EXISTS | EXPECT | EXPLAIN | FAMILY | FOR | GROUP | IF | IN | INSERT | INTO | IS
+    | KEY | KEYSPACE | LIKE | LIMIT | NOT | NOTHING | ON | ORDER | PER | QUERY | RECORDS
+    | REFERENCES | ROLLBACK | ROW | SET | STDIN | STDOUT | SUPER | SUPERCOLUMN | TIES
+    | TIMESTAMP | TO | TRANSACTION | TTL | UNIQUE | UPDATE | USE | USING | VALUE | VALUES | VIEW
+    | WITH
     ;
 
 AND : 'AND' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
+BEGIN : 'BEGIN' ;
 BETWEEN : 'BETWEEN' ;
 BY : 'BY' ;
 BYTES : 'BYTES' ;
 COLLATE : 'COLLATE' ;
 COLUMN : 'COLUMN' ;
+COMMIT : 'COMMIT' ;
+CONFLICT : 'CONFLICT' ;
 COPY : 'COPY' ;
 CREATE : 'CREATE' ;
 DEFAULT : 'DEFAULT' ;
@@ -124,6 +138,7 @@ DELETE : 'DELETE' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
 DISTINCT : 'DISTINCT' ;
+DO : 'DO' ;
 DROP : 'DROP' ;
 ENTITY : 'ENTITY' ;
 EXECUTE : 'EXECUTE' ;
@@ -145,12 +160,15 @@ KEYSPACE : 'KEYSPACE' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 NOT : 'NOT' ;
+NOTHING : 'NOTHING' ;
 NULL : 'NULL' ;
+ON : 'ON' ;
 ORDER : 'ORDER' ;
 PER : 'PER' ;
 QUERY : 'QUERY' ;
 RECORDS : 'RECORDS' ;
 REFERENCES : 'REFERENCES' ;
+ROLLBACK : 'ROLLBACK' ;
 ROW : 'ROW' ;
 SELECT : 'SELECT' ;
 SET : 'SET' ;
@@ -161,6 +179,7 @@ SUPERCOLUMN : 'SUPERCOLUMN' ;
 TIES : 'TIES' ;
 TIMESTAMP : 'TIMESTAMP' ;
 TO : 'TO' ;
+TRANSACTION : 'TRANSACTION' ;
 TRUE : 'TRUE' ;
 TTL : 'TTL' ;
 UNIQUE : 'UNIQUE' ;

@@ -37,7 +37,7 @@ final class CqlTableWriter {
   private final int ttl;
 
   CqlTableWriter(Schema schema, Definition definition) {
-    layout = schema.layoutOf(definition.name());
+    layout = schema.schemaOf(definition.name());
     layout.fieldNames().forEach(name -> taken.add(name.toString().toLowerCase(Locale.ROOT)));
     if (definition instanceof ViewSchema view) {
       notes.add(

@@ -117,8 +117,8 @@ final class ForeignTable implements ForeignDefinition {
         "first DROP MATERIALIZED VIEW " + viewName);
   }
 
-  Reading.CqlTable describe() {
-    return new Reading.CqlTable(
+  ParsedFiles.CqlTable describe() {
+    return new ParsedFiles.CqlTable(
         namesOf(column -> !column.indexes.isEmpty()),
         namesOf(
             column -> column.indexes.values().stream().anyMatch(ForeignColumn.Index::namesClass)),

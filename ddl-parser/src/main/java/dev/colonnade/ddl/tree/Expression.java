@@ -1,7 +1,6 @@
 package dev.colonnade.ddl.tree;
 
 import dev.colonnade.ddl.source.Place;
-import dev.colonnade.values.Name;
 import java.util.List;
 
 /** Something that stands for a value. */
@@ -10,7 +9,12 @@ public sealed interface Expression permits Literal, Expression.FieldValue, Expre
   Place place();
 
   /** The value of a field of the record at hand. */
-  record FieldValue(Name field, Place place) implements Expression {}
+  record FieldValue(Identifier field) implements Expression {
+    @Override
+    public Place place() {
+      return field.place();
+    }
+  }
 
   /** Operands from left to right, with one of {@code + - * /} between each two. */
   record Arithmetic(List<Expression> operands, String operators, Place place)

@@ -14,7 +14,10 @@ public sealed interface Statement
         Statement.Copy,
         Statement.Execute,
         Statement.Explain,
-        Statement.Describe {
+        Statement.Describe,
+        Statement.Begin,
+        Statement.Commit,
+        Statement.Rollback {
 
   /** Returns where it was written. */
   Place place();
@@ -25,36 +28,49 @@ public sealed interface Statement
   /** What follows USING. */
   record Using(@Nullable Literal timestamp, @Nullable Literal ttl) {}
 
-  /** One {@code field = value} of an UPDATE. */
+  /** One {@code field = value} after SET. */
   record Assignment(Identifier field, Expression value) {}
+
+  /**
+   * What an INSERT does to a record that exists. With no assignments it leaves it alone, as IF NOT
+   * EXISTS and DO NOTHING say.
+   *
+   * @param target the fields in parentheses after ON CONFLICT, if there are any
+   */
+  record OnConflict(
+      List<Identifier> target, List<Assignment> assignments, List<Condition> conditions) {}
+
+  /** What follows IF in an UPDATE or a DELETE: conditions, or for IF EXISTS none. */
+  record Guard(List<Condition> conditions) {}
 
   /**
    * An INSERT of either {@code rows} or the results of {@code select}.
    *
    * @param fields empty if the values are positional
+   * @param onConflict null if a record that exists is replaced
    */
   record Insert(
       Reference family,
       List<Identifier> fields,
       List<ValueList> rows,
       @Nullable Select select,
-      boolean ifNotExists,
+      @Nullable OnConflict onConflict,
       Using using,
       Place place)
       implements Statement {}
 
-  /** An UPDATE. {@code conditions} follow IF. */
+  /** An UPDATE. */
   record Update(
       Reference family,
       List<Assignment> assignments,
       List<Condition> where,
-      List<Condition> conditions,
-      boolean ifExists,
+      @Nullable Guard guard,
       Place place)
       implements Statement {}
 
   /** A DELETE. */
-  record Delete(Reference family, Using using, List<Condition> where, Place place)
+  record Delete(
+      Reference family, Using using, List<Condition> where, @Nullable Guard guard, Place place)
       implements Statement {}
 
   /**
@@ -78,4 +94,13 @@ public sealed interface Statement
 
   /** A DESCRIBE of one thing, or with no name of everything. */
   record Describe(@Nullable Reference name, Place place) implements Statement {}
+
+  /** A BEGIN. */
+  record Begin(Place place) implements Statement {}
+
+  /** A COMMIT. */
+  record Commit(Place place) implements Statement {}
+
+  /** A ROLLBACK. */
+  record Rollback(Place place) implements Statement {}
 }

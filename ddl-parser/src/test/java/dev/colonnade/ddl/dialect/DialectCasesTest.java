@@ -61,14 +61,14 @@ class DialectCasesTest {
 
   private static String outcomeOf(Source source) {
     try {
-      Reading reading = Reading.of(List.of(source), null);
-      Schema schema = Ddl.schemaOf(reading.statements());
+      ParsedFiles parsed = ParsedFiles.of(List.of(source), null);
+      Schema schema = Ddl.schemaOf(parsed.statements());
       StringBuilder outcome = new StringBuilder(Ddl.print(schema).replace("\n\n", "\n"));
       assertEquals(schema, Ddl.schema(outcome.toString()));
-      for (Select select : Iterables.filter(reading.statements(), Select.class)) {
+      for (Select select : Iterables.filter(parsed.statements(), Select.class)) {
         outcome.append(Printer.print(select)).append('\n');
       }
-      for (Diagnostic each : reading.approximations()) {
+      for (Diagnostic each : parsed.approximations()) {
         outcome.append(each.place().line()).append(": ").append(each.problem()).append('\n');
       }
       return outcome.toString();

@@ -45,7 +45,7 @@ final class Batches {
     if (together.size() > 1 && size > MAX_RECORD_BYTES) {
       throw new InvalidInputException(
           "a record of '"
-              + together.iterator().next().table().layout().name().name()
+              + together.iterator().next().table().schema().name().name()
               + "' with its view entries takes "
               + Wording.count(size, "byte")
               + "; on Cassandra the limit is "

@@ -29,7 +29,7 @@ final class CassandraEngine implements Engine, Sharing {
   private final Keyspace keyspace;
   private final StoreState state;
   private final Outbox outbox;
-  private final Turns turns;
+  private final ClusterLocks locks;
   private final ConsistencyLevel reads;
   private final ConsistencyLevel writes;
 
@@ -50,7 +50,7 @@ final class CassandraEngine implements Engine, Sharing {
             .build(CacheLoader.from(table -> new CqlTable(cluster, table)));
     this.state = new StoreState(cluster);
     this.outbox = new Outbox(cluster);
-    this.turns = new Turns(cluster, state, outbox, this::transaction);
+    this.locks = new ClusterLocks(cluster, state, outbox, this::transaction);
   }
 
   static Engine openTemporary(Address address, Map<String, String> environment) {
@@ -92,7 +92,7 @@ final class CassandraEngine implements Engine, Sharing {
   /** What is read in a turn alone goes into a view or a clone, so it takes a quorum. */
   @Override
   public Snapshot snapshot() {
-    return reader(turns.isAlone() ? writes : reads);
+    return reader(locks.isAlone() ? writes : reads);
   }
 
   private ClusterReader reader(ConsistencyLevel consistency) {
@@ -102,7 +102,7 @@ final class CassandraEngine implements Engine, Sharing {
 
   @Override
   public Transaction begin(boolean large) {
-    return transaction(turns.ambient(), large);
+    return transaction(locks.ambient(), large);
   }
 
   private Transaction transaction(ClusterTransaction.Context context, boolean large) {
@@ -112,7 +112,7 @@ final class CassandraEngine implements Engine, Sharing {
 
   @Override
   public void sync() {
-    turns.sync();
+    locks.sync();
   }
 
   @Override
@@ -135,7 +135,7 @@ final class CassandraEngine implements Engine, Sharing {
     tables.invalidateAll();
     keyspace.setTables(
         wanted.stream().flatMap(table -> tables.getUnchecked(table).specs().stream()).toList(),
-        turns.ambient()::check);
+        locks.ambient()::check);
   }
 
   @Override
@@ -145,7 +145,7 @@ final class CassandraEngine implements Engine, Sharing {
 
   @Override
   public Turn takeTurn(boolean alone) {
-    return turns.take(alone);
+    return locks.take(alone);
   }
 
   /** A delete at the cell's own timestamp cannot erase a later write, so it needs no turn. */
@@ -208,7 +208,7 @@ final class CassandraEngine implements Engine, Sharing {
   @Override
   public void close() {
     try (cluster) {
-      turns.close();
+      locks.close();
       if (dropOnClose.getAndSet(false)) {
         keyspace.drop();
       }

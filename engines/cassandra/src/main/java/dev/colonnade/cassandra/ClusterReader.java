@@ -7,10 +7,10 @@ import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -173,7 +173,7 @@ final class ClusterReader implements Engine.Snapshot {
 
   /** Cassandra remembers deletes, but has no query that returns them. */
   @Override
-  public Iterator<Deletion> deletions(Table table) {
+  public Iterator<Tombstone> tombstones(Table table) {
     return Collections.emptyIterator();
   }
 

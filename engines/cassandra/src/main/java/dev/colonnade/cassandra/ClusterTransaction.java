@@ -7,10 +7,10 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.engine.Tombstone;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +42,7 @@ final class ClusterTransaction implements Engine.Transaction {
   private final Context context;
   private final Outbox.Sending out;
   private final Pending pending;
-  private final ListMultimap<Table, Deletion> ranges =
+  private final ListMultimap<Table, Tombstone> ranges =
       Multimaps.newListMultimap(new IdentityHashMap<>(), ArrayList::new);
   private final Map<ByteBuffer, Supplier<Optional<Cell>>> expected = new HashMap<>();
   private int expectedIn;
@@ -140,13 +140,13 @@ final class ClusterTransaction implements Engine.Transaction {
   }
 
   @Override
-  public void delete(Table table, Deletion deletion) {
+  public void delete(Table table, Tombstone tombstone) {
     if (record != null
-        || (pending instanceof Overlay && tables.apply(table).keys().isOneKey(deletion.span()))) {
-      add(Change.deleting(table, deletion.span().start().prefix(), deletion.timestamp()));
+        || (pending instanceof Overlay && tables.apply(table).keys().isOneKey(tombstone.span()))) {
+      add(Change.deleting(table, tombstone.span().start().prefix(), tombstone.timestamp()));
     } else {
-      newest = Math.max(newest, deletion.timestamp());
-      ranges.put(table, deletion);
+      newest = Math.max(newest, tombstone.timestamp());
+      ranges.put(table, tombstone);
     }
   }
 
@@ -184,7 +184,7 @@ final class ClusterTransaction implements Engine.Transaction {
     context.afterSending(out);
   }
 
-  private void send(Table table, Deletion range) {
+  private void send(Table table, Tombstone range) {
     CqlTable cql = tables.apply(table);
     for (Restriction piece : cql.keys().of(range.span())) {
       out.send(cql.delete(piece, range.timestamp()), cql.writing(), () -> {});

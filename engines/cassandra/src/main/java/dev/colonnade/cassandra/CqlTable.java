@@ -61,7 +61,7 @@ final class CqlTable {
   private volatile int pageSize = FIRST_PAGE;
 
   CqlTable(Cluster cluster, Table table) {
-    FamilySchema layout = table.layout();
+    FamilySchema layout = table.schema();
     this.cluster = cluster;
     this.name = nameOf(table);
     this.keys = new KeyColumns(layout);
@@ -75,7 +75,7 @@ final class CqlTable {
   /** The id makes it unique, so the rest need only be a reminder. */
   private static String nameOf(Table table) {
     String plain =
-        Normalizer.normalize(table.layout().name().name().folded(), Normalizer.Form.NFD)
+        Normalizer.normalize(table.schema().name().name().folded(), Normalizer.Form.NFD)
             .replaceAll("\\p{M}", "")
             .replaceAll("[^a-z0-9]+", "_");
     return Ascii.truncate(plain, NAME_LENGTH, "") + "_" + table.id();

@@ -40,7 +40,7 @@ final class Keyspace {
   record TableSpec(String name, String columns, String options) {}
 
   private static final ImmutableList<TableSpec> BOOKKEEPING =
-      ImmutableList.of(Lease.TABLE, Presence.TABLE, StoreState.TABLE);
+      ImmutableList.of(Lease.TABLE, Heartbeat.TABLE, StoreState.TABLE);
 
   private final Cluster cluster;
   private final String name;

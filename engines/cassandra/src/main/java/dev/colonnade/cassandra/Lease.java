@@ -21,7 +21,7 @@ final class Lease {
   private final String name;
   private final String table;
   private final UUID holder = UUID.randomUUID();
-  private volatile @Nullable Tenure tenure;
+  private volatile @Nullable LeaseTerm term;
 
   Lease(Cluster cluster, String name) {
     this.cluster = cluster;
@@ -39,9 +39,9 @@ final class Lease {
     AsyncResultSet result = cluster.run(grant() + " IF holder = NULL", holder, name);
     // An attempt that timed out may have been applied all the same.
     if (result.wasApplied() || isOurs(result)) {
-      tenure = new Tenure(started);
+      term = new LeaseTerm(started);
     }
-    return tenure != null;
+    return term != null;
   }
 
   private boolean isOurs(AsyncResultSet refusal) {
@@ -52,12 +52,12 @@ final class Lease {
   /** {@code obstacle} says what its holder is doing. */
   void take(String obstacle) {
     if (!tryTake()) {
-      Tenure.waitFor(obstacle, () -> seemsFree() && tryTake());
+      LeaseTerm.waitFor(obstacle, () -> seemsFree() && tryTake());
     }
   }
 
   void renew() {
-    requireNonNull(tenure)
+    requireNonNull(term)
         .renew(() -> cluster.run(grant() + " IF holder = ?", holder, name, holder).wasApplied());
   }
 
@@ -65,13 +65,13 @@ final class Lease {
     return "UPDATE "
         + table
         + " USING TTL "
-        + Tenure.TERM_SECONDS
+        + LeaseTerm.TERM_SECONDS
         + " SET holder = ? WHERE name = ?";
   }
 
   void check() {
-    if (!requireNonNull(tenure).holds()) {
-      throw Tenure.lost();
+    if (!requireNonNull(term).holds()) {
+      throw LeaseTerm.lost();
     }
   }
 

@@ -2,9 +2,9 @@ package dev.colonnade.cassandra;
 
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
-import dev.colonnade.engine.Deletion;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.engine.Tombstone;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ final class Overlay implements Pending {
    * @param stored all that the cluster has in it
    * @param ranges the transaction's deletes of more than one key
    */
-  List<Cell> over(Table table, Span span, List<Cell> stored, List<Deletion> ranges) {
+  List<Cell> over(Table table, Span span, List<Cell> stored, List<Tombstone> ranges) {
     NavigableMap<Cut, Change> merged =
         new TreeMap<>(changesOf(table).subMap(span.start(), span.end()));
     stored.forEach(

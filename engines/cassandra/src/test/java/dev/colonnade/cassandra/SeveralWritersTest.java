@@ -160,7 +160,7 @@ class SeveralWritersTest {
                 assertTrue(isFree.test(2));
                 return old;
               });
-      Tenure.waitFor("still claims the family", () -> isFree.test(1));
+      LeaseTerm.waitFor("still claims the family", () -> isFree.test(1));
     }
   }
 

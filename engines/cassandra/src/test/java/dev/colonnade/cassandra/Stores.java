@@ -8,11 +8,11 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.query.text.CsvOutput;
-import dev.colonnade.records.RecordReader;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import java.io.StringWriter;
@@ -55,7 +55,7 @@ final class Stores {
   static List<String> cells(Store store) {
     List<String> cells = new ArrayList<>();
     try (RecordReader reader = store.database().read()) {
-      for (FamilySchema layout : store.schema().layouts()) {
+      for (FamilySchema layout : store.schema().tables()) {
         reader
             .scan(store.database().catalog().layout(layout.name()))
             .forEachRemaining(record -> cells.add(layout.name() + " " + describe(record.cell())));

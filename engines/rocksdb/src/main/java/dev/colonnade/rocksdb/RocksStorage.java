@@ -183,6 +183,16 @@ final class RocksStorage implements Storage {
     Staging staged = new Staging(rocks, staging);
     return new Write() {
       @Override
+      public byte @Nullable [] get(int map, byte[] key) {
+        return RocksStorage.this.get(map, key);
+      }
+
+      @Override
+      public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+        RocksStorage.this.scan(map, from, to, reversed, visitor);
+      }
+
+      @Override
       public void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
         shared(() -> staged.add(changes));
       }

@@ -7,7 +7,7 @@ import com.google.common.collect.Multimaps;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
@@ -79,9 +79,9 @@ public final class Designer {
    * @throws ScriptException if some query is one that no order serves
    */
   public static String design(Model given) {
-    boolean allOurs = given.reading().dialects().values().stream().allMatch(Dialect.DDL::equals);
+    boolean allOurs = given.parsed().dialects().values().stream().allMatch(Dialect.DDL::equals);
     return new Designer(
-            allOurs ? given : Model.of(Reading.of(Translation.of(given.reading()), Dialect.DDL)))
+            allOurs ? given : Model.of(ParsedFiles.of(Translation.of(given.parsed()), Dialect.DDL)))
         .run();
   }
 
@@ -114,7 +114,7 @@ public final class Designer {
                     queries.iterator().next().statement().place(),
                     () -> serve(Records.ofFamily(family, List.copyOf(queries), model))));
     faults.throwIfAny();
-    List<Source> sources = List.copyOf(model.reading().dialects().keySet());
+    List<Source> sources = List.copyOf(model.parsed().dialects().keySet());
     return sources.stream()
         .map(source -> rewrite(source, !source.equals(Iterables.getLast(sources))))
         .collect(joining("\n"));
@@ -162,14 +162,14 @@ public final class Designer {
     Query query = need.query();
     return query.isOnEntity() || from.equals(query.from())
         ? need.select()
-        : need.select().withStarAs(model.schema().layoutOf(query.from()).fieldNames());
+        : need.select().withStarAs(model.schema().schemaOf(query.from()).fieldNames());
   }
 
   private String rewrite(Source source, boolean isFollowed) {
     int[] text = source.text().codePoints().toArray();
     StringBuilder out = new StringBuilder();
     int copied = 0;
-    for (Statement statement : model.reading().statements()) {
+    for (Statement statement : model.parsed().statements()) {
       Place place = statement.place();
       if (place.source().equals(source)) {
         String gap = new String(text, copied, place.start() - copied);

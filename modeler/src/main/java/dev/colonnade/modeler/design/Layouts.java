@@ -71,7 +71,7 @@ final class Layouts {
       ViewSchema view =
           bounded(new Cover.Choice(shape, choice.needs()), copied)
               .asView(nameFor(shape), family.name(), copied);
-      FamilySchema layout = view.layoutOver(family);
+      FamilySchema layout = view.schemaOver(family);
       additions.add(new Addition(view, layout, choice.needs(), estimateOf(layout)));
     }
     return additions;

@@ -58,6 +58,6 @@ record Shape(List<Name> key, @Nullable Bucket bucket, List<ViewSchema.Part> name
 
   FamilySchema over(FamilySchema records, @Nullable List<Name> copied) {
     QualifiedName trial = new QualifiedName(Schema.SYSTEM, Name.of("trial"));
-    return asView(trial, records.name(), copied).layoutOver(records);
+    return asView(trial, records.name(), copied).schemaOver(records);
   }
 }

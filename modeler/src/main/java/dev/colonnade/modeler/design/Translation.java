@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
@@ -18,17 +18,17 @@ import java.util.Map;
 final class Translation {
   private Translation() {}
 
-  static List<Source> of(Reading reading) {
+  static List<Source> of(ParsedFiles parsed) {
     Map<Source, StringBuilder> translated = new HashMap<>();
     Scope scope = Scope.EMPTY;
-    for (Statement statement : reading.statements()) {
+    for (Statement statement : parsed.statements()) {
       Scope before = scope;
       scope = statement instanceof SchemaStatement change ? scope.after(change) : scope;
       translated
           .computeIfAbsent(statement.place().source(), unused -> new StringBuilder())
           .append(print(statement, before, scope));
     }
-    return reading.dialects().entrySet().stream()
+    return parsed.dialects().entrySet().stream()
         .map(
             file ->
                 file.getValue() == Dialect.DDL

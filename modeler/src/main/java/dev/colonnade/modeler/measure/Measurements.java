@@ -7,16 +7,16 @@ import dev.colonnade.Store;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.load.DistinctRecords;
+import dev.colonnade.internal.load.SortedRecords;
+import dev.colonnade.internal.read.RecordCursor;
+import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.query.copy.Copier;
-import dev.colonnade.records.Catalog;
-import dev.colonnade.records.DistinctDrafts;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.RecordCursor;
-import dev.colonnade.records.RecordReader;
-import dev.colonnade.records.SortedDrafts;
-import dev.colonnade.records.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.TupleFormat;
@@ -51,14 +51,17 @@ public final class Measurements {
     List<Setting> options =
         model.importInto(family).map(Statement.Copy::settings).orElse(List.of());
     return Copier.read(
-        file, layout, options, (unit, drafts) -> ofDrafts(model, layout, unit, drafts));
+        file,
+        layout,
+        options,
+        (unit, encodedRecords) -> ofDrafts(model, layout, unit, encodedRecords));
   }
 
   private static Map<QualifiedName, Measurement> ofDrafts(
-      Model model, Layout layout, String unit, Iterator<Draft> drafts) {
-    try (SortedDrafts sorted = new SortedDrafts(drafts, scratch())) {
+      Model model, Layout layout, String unit, Iterator<EncodedRecord> encodedRecords) {
+    try (SortedRecords sorted = new SortedRecords(encodedRecords, scratch())) {
       Remedies remedies = new Remedies(layout);
-      DistinctDrafts distinct = new DistinctDrafts(sorted, /* keepLast= */ true, remedies);
+      DistinctRecords distinct = new DistinctRecords(sorted, /* keepLast= */ true, remedies);
       RowMeter meter = new RowMeter(layout);
       Map<QualifiedName, Measurement> views =
           measureViews(
@@ -66,13 +69,13 @@ public final class Measurements {
               layout.schema(),
               Iterators.transform(
                   distinct,
-                  draft -> {
-                    StoredRecord record = draft.toRecord(layout);
+                  encoded -> {
+                    StoredRecord record = encoded.toRecord(layout);
                     remedies.exclude(record);
                     return record;
                   }),
               meter);
-      DistinctDrafts.Collision first = distinct.earliestCollision();
+      DistinctRecords.Collision first = distinct.earliestCollision();
       Measurement.Loss loss =
           first == null
               ? null
@@ -113,7 +116,7 @@ public final class Measurements {
     return all;
   }
 
-  private static Iterator<Draft> redraft(
+  private static Iterator<EncodedRecord> redraft(
       Iterator<StoredRecord> records, FamilySchema stored, Layout layout) {
     List<Integer> sources =
         layout.fields().stream().map(field -> stored.fieldNames().indexOf(field.name())).toList();
@@ -122,7 +125,7 @@ public final class Measurements {
         records,
         record -> {
           try {
-            return layout.draft(
+            return layout.encode(
                 sources.stream()
                     .map(source -> source < 0 ? TupleFormat.OMITTED : record.get(source))
                     .toList(),
@@ -141,12 +144,12 @@ public final class Measurements {
       Model model, FamilySchema family, Iterator<StoredRecord> records, RowMeter meter) {
     List<Layout> views =
         model.schema().viewsOf(family.name()).stream()
-            .map(view -> Layout.detached(view.layoutOver(family)))
+            .map(view -> Layout.detached(view.schemaOver(family)))
             .toList();
-    List<Function<StoredRecord, @Nullable Draft>> entries =
+    List<Function<StoredRecord, @Nullable EncodedRecord>> entries =
         IntStream.range(0, views.size()).mapToObj(i -> views.get(i).entriesOf(family, i)).toList();
     List<RowMeter> meters = views.stream().map(RowMeter::new).toList();
-    Iterator<Draft> drafts =
+    Iterator<EncodedRecord> encodedRecords =
         Iterators.concat(
             Iterators.transform(
                 records,
@@ -158,12 +161,12 @@ public final class Measurements {
                       .iterator();
                 }));
     // The entries come mixed, but each view's are in its order; the origin says whose they are.
-    try (SortedDrafts sorted = new SortedDrafts(drafts, scratch())) {
+    try (SortedRecords sorted = new SortedRecords(encodedRecords, scratch())) {
       sorted.forEachRemaining(
-          draft ->
+          encoded ->
               meters
-                  .get((int) draft.origin())
-                  .add(draft.toRecord(views.get((int) draft.origin()))));
+                  .get((int) encoded.origin())
+                  .add(encoded.toRecord(views.get((int) encoded.origin()))));
     }
     Map<QualifiedName, Measurement> measured = new LinkedHashMap<>();
     Streams.forEachPair(

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.hash.Hashing;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyWriter;
-import dev.colonnade.records.DistinctDrafts;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.StoredRecord;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.load.DistinctRecords;
 import dev.colonnade.values.Name;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the value fields that differ among all the records of every collision. */
-final class Remedies implements Consumer<DistinctDrafts.Collision> {
+final class Remedies implements Consumer<DistinctRecords.Collision> {
   /** A field that needs more memory than this to be proved is not claimed. */
   private static final int MOST_REMEMBERED = 1_000_000;
 
@@ -29,7 +29,7 @@ final class Remedies implements Consumer<DistinctDrafts.Collision> {
   /** The fields that are still in the running, each with the hashes of its values in this group. */
   private final Map<Integer, Set<Long>> seen = new LinkedHashMap<>();
 
-  private @Nullable Draft group;
+  private @Nullable EncodedRecord group;
 
   Remedies(Layout layout) {
     this.layout = layout;
@@ -39,7 +39,7 @@ final class Remedies implements Consumer<DistinctDrafts.Collision> {
   }
 
   @Override
-  public void accept(DistinctDrafts.Collision collision) {
+  public void accept(DistinctRecords.Collision collision) {
     if (collision.first() != group) {
       group = collision.first();
       seen.replaceAll((field, values) -> new HashSet<>());
@@ -56,8 +56,8 @@ final class Remedies implements Consumer<DistinctDrafts.Collision> {
         .removeIf(field -> layout.fields().get(field).nullable() && record.get(field) == null);
   }
 
-  private void note(Draft draft) {
-    StoredRecord record = draft.toRecord(layout);
+  private void note(EncodedRecord encoded) {
+    StoredRecord record = encoded.toRecord(layout);
     int most = MOST_REMEMBERED / Math.max(1, seen.size());
     seen.entrySet()
         .removeIf(

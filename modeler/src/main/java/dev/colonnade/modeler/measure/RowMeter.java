@@ -3,9 +3,9 @@ package dev.colonnade.modeler.measure;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.modeler.model.RowEstimate;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.StoredRecord;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.dialect.ParsedFiles;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
@@ -37,7 +37,7 @@ public final class Model {
   /** A statement, with what names mean where it stands. */
   private record Scoped(Statement statement, Scope scope) {}
 
-  private final Reading reading;
+  private final ParsedFiles parsed;
   private final Schema schema;
   private final Map<QualifiedName, Entity> entities = new LinkedHashMap<>();
   private final Map<QualifiedName, Join> joins = new HashMap<>();
@@ -47,12 +47,12 @@ public final class Model {
   private final Map<QualifiedName, Statement.Copy> imports = new HashMap<>();
   private final Map<QualifiedName, Place> places = new HashMap<>();
 
-  private Model(Reading reading) {
-    this.reading = reading;
+  private Model(ParsedFiles parsed) {
+    this.parsed = parsed;
     Faults faults = new Faults();
     List<Scoped> scoped = new ArrayList<>();
     Scope scope = Scope.EMPTY;
-    for (Statement statement : reading.statements()) {
+    for (Statement statement : parsed.statements()) {
       Scope before = scope;
       scoped.add(new Scoped(statement, before));
       if (statement instanceof SchemaStatement.CreateQuery create && comesTooSoon(create, before)) {
@@ -93,24 +93,24 @@ public final class Model {
    * @throws ScriptException with all the faults that can be found
    */
   public static Model read(Path... files) {
-    return of(Reading.of(Stream.of(files).map(Source::read).toList(), null));
+    return of(ParsedFiles.of(Stream.of(files).map(Source::read).toList(), null));
   }
 
   /** As {@link #read}, for text in our own language. */
   public static Model parse(String text) {
-    return of(Reading.of(List.of(Source.of("model", text)), Dialect.DDL));
+    return of(ParsedFiles.of(List.of(Source.of("model", text)), Dialect.DDL));
   }
 
   /** As {@link #read}, for what has been read already. */
-  public static Model of(Reading reading) {
-    return new Model(reading);
+  public static Model of(ParsedFiles parsed) {
+    return new Model(parsed);
   }
 
   private boolean comesTooSoon(SchemaStatement.CreateQuery query, Scope scope) {
     Reference from = query.select().from();
     return scope.find(from).isEmpty()
         && scope.findEntity(from).isEmpty()
-        && reading.statements().stream()
+        && parsed.statements().stream()
             .anyMatch(
                 each ->
                     each instanceof SchemaStatement.CreateEntity entity
@@ -200,7 +200,7 @@ public final class Model {
     Reference written = select.from();
     boolean onEntity = scope.namesEntity(written);
     QualifiedName from =
-        onEntity ? scope.findEntity(written).orElseThrow().name() : scope.layoutOf(written).name();
+        onEntity ? scope.findEntity(written).orElseThrow().name() : scope.schemaOf(written).name();
     Select qualified = select.withFrom(Reference.to(from, written.place()));
     if (onEntity) {
       select.fields().forEach(joinOf(from)::resolve);
@@ -216,7 +216,7 @@ public final class Model {
           name,
           factsOfEntity(name).and(expect, field -> joinOf(name).resolve(field).field().name()));
     } else {
-      FamilySchema named = scope.layoutOf(subject);
+      FamilySchema named = scope.schemaOf(subject);
       FamilySchema family = schema.familyOf(named.name());
       familyFacts.put(
           family.name(),
@@ -226,8 +226,8 @@ public final class Model {
   }
 
   /** Returns what the files were read as. */
-  public Reading reading() {
-    return reading;
+  public ParsedFiles parsed() {
+    return parsed;
   }
 
   /** Returns what a store would hold. */

@@ -47,7 +47,7 @@ record ReviewPage(
     }
     String files =
         Wording.list(
-            model.reading().dialects().keySet().stream().map(ReviewPage::fileName).toList());
+            model.parsed().dialects().keySet().stream().map(ReviewPage::fileName).toList());
     // The default keyspace says nothing of what the schema is for.
     boolean isNamed = !Set.of(Schema.MAIN).containsAll(index.keyspaces());
     return new ReviewPage(

@@ -12,11 +12,11 @@ import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.BulkLoad;
-import dev.colonnade.records.Database;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
-import dev.colonnade.records.WriteOptions;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.internal.transaction.WriteOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -86,7 +86,7 @@ public final class Copier {
       Path file,
       Layout layout,
       List<Setting> settings,
-      BiFunction<String, Iterator<Draft>, T> use) {
+      BiFunction<String, Iterator<EncodedRecord>, T> use) {
     CopyOptions options =
         new CopyOptions(
             file.toString(), /* isImport= */ true, settings, layout.schema(), Literals.CONSTANT);

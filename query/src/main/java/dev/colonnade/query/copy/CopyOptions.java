@@ -11,7 +11,7 @@ import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.BulkLoad;
+import dev.colonnade.internal.load.BulkLoad;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Values;

@@ -6,9 +6,9 @@ import com.google.common.collect.Streams;
 import com.google.common.io.CharStreams;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.query.text.Doubts;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.query.text.Ambiguities;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Kind;
@@ -39,7 +39,7 @@ final class CsvImporter extends Importer {
 
   private final @Nullable Gradebook gradebook;
   private final SummaryLines summaries;
-  private final Deque<Draft> ready = new ArrayDeque<>();
+  private final Deque<EncodedRecord> ready = new ArrayDeque<>();
   private final Reader in;
   private final DataLines lines;
 
@@ -97,13 +97,13 @@ final class CsvImporter extends Importer {
   }
 
   @Override
-  protected @Nullable Draft computeNext() {
+  protected @Nullable EncodedRecord computeNext() {
     while (ready.isEmpty() && lines.hasNext()) {
       CsvLines.Line line = lines.next();
       if (!isBlank(line)) {
         take(line);
       } else if (isAllNulls(line)) {
-        ready.add(layout.draft(Collections.nCopies(layout.fields().size(), null), line.number()));
+        ready.add(layout.encode(Collections.nCopies(layout.fields().size(), null), line.number()));
       }
     }
     if (!ready.isEmpty()) {
@@ -165,7 +165,7 @@ final class CsvImporter extends Importer {
       }
     }
     if (gradebook == null) {
-      ready.add(draftOf(record, line.number()));
+      ready.add(encode(record, line.number()));
     } else {
       unpivot(line, record, gradebook);
     }
@@ -184,7 +184,7 @@ final class CsvImporter extends Importer {
                 if (value != null) {
                   record.set(options.unpivot.get(0), subject);
                   record.set(options.unpivot.get(1), value);
-                  ready.add(draftOf(record, line.number()));
+                  ready.add(encode(record, line.number()));
                 }
               } catch (InvalidInputException e) {
                 throw book.blame(e, column);
@@ -204,8 +204,8 @@ final class CsvImporter extends Importer {
 
   /** Refuses text without quotes that the program which wrote it may have meant otherwise. */
   private void checkBareText(String text, int column, Field field) {
-    if (Doubts.isEscapedNull(text)
-        || (Doubts.isMissingValue(text) && header.line().quoted().get(column))) {
+    if (Ambiguities.isEscapedNull(text)
+        || (Ambiguities.isMissingValue(text) && header.line().quoted().get(column))) {
       throw field.blame(
           new InvalidInputException(
               Values.describe(text) + " is ambiguous: it could be text, or stand for no value",

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Joiner;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.query.text.Doubts;
-import dev.colonnade.records.Layout;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.query.text.Ambiguities;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Values;
 import java.util.LinkedHashMap;
@@ -32,10 +32,10 @@ final class Gradebook {
       String spelling = listed == null ? name : findAlike(listed, name).orElse(null);
       Object value =
           spelling == null ? null : parser.parse(spelling, /* quoted= */ false, headerField);
-      if (listed == null && Doubts.isSummary(name)) {
+      if (listed == null && Ambiguities.isSummary(name)) {
         throw new InvalidInputException(
             "the column " + Values.describe(name) + " sounds like a summary of the others",
-            "list those to take WITH headers = " + headersBut(Doubts::isSummary));
+            "list those to take WITH headers = " + headersBut(Ambiguities::isSummary));
       } else if (value != null && columns.containsValue(value)) {
         throw new InvalidInputException(
             "two columns have the header " + Values.describe(name), "rename one");

@@ -3,7 +3,7 @@ package dev.colonnade.query.copy;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.colonnade.records.Layout;
+import dev.colonnade.internal.codec.Layout;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.colonnade.query.copy;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of a file as drafts. Its refusals name the line or record. Not thread-safe. */
-abstract class Importer extends AbstractIterator<Draft> implements Closeable {
+abstract class Importer extends AbstractIterator<EncodedRecord> implements Closeable {
   static final int NAMES_LISTED = 40;
 
   final Layout layout;
@@ -47,7 +47,7 @@ abstract class Importer extends AbstractIterator<Draft> implements Closeable {
   }
 
   /** Encodes a record of text, and notes the first key that would pass for another. */
-  final Draft draftOf(List<@Nullable Object> record, long line) {
+  final EncodedRecord encode(List<@Nullable Object> record, long line) {
     for (int i = 0; decomposed == null && i < layout.identitySize(); i++) {
       if (record.get(i) instanceof String text
           && layout.fields().get(i).type().isPlainText()
@@ -63,7 +63,7 @@ abstract class Importer extends AbstractIterator<Draft> implements Closeable {
                 + "' makes them one";
       }
     }
-    return layout.draft(record, line);
+    return layout.encode(record, line);
   }
 
   /** Starts the next record, with what the options supply. */

@@ -7,9 +7,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.query.text.Json;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
@@ -45,7 +45,7 @@ final class JsonLinesImporter extends Importer {
   }
 
   @Override
-  protected @Nullable Draft computeNext() {
+  protected @Nullable EncodedRecord computeNext() {
     long line = 0;
     try {
       JsonToken token = in.nextToken();
@@ -60,7 +60,7 @@ final class JsonLinesImporter extends Importer {
         throw new InvalidInputException(
             "it is not a JSON object", "write each record as {\"field\": value, …}");
       }
-      return draftOf(readRecord(), line);
+      return encode(readRecord(), line);
     } catch (JsonProcessingException e) {
       boolean undecodable =
           Pattern.compile("code (57343|0)\\b").matcher(e.getOriginalMessage()).find();

@@ -1,8 +1,8 @@
 package dev.colonnade.query.copy;
 
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.records.Draft;
-import dev.colonnade.records.Layout;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.RecordStream;
 import dev.colonnade.values.Tuple;
@@ -29,13 +29,13 @@ final class MessagePackImporter extends Importer {
   }
 
   @Override
-  protected @Nullable Draft computeNext() {
+  protected @Nullable EncodedRecord computeNext() {
     number++;
     try {
       RecordStream.Parts record = records.next(layout.identitySize());
       return record == null
           ? endOfData()
-          : layout.draft(identityOf(record.key()), record.value(), number);
+          : layout.encode(identityOf(record.key()), record.value(), number);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InvalidInputException e) {

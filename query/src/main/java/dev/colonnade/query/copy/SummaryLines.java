@@ -2,7 +2,7 @@ package dev.colonnade.query.copy;
 
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.query.text.Doubts;
+import dev.colonnade.query.text.Ambiguities;
 import dev.colonnade.values.Values;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,7 +30,8 @@ final class SummaryLines {
 
   void see(CsvLines.Line line) {
     if (!options.unpivot.isEmpty()) {
-      columns.forEach(column -> check(line, line.cells().get(column).strip(), Doubts::isSummary));
+      columns.forEach(
+          column -> check(line, line.cells().get(column).strip(), Ambiguities::isSummary));
     } else if (last.add(line) && last.size() > LAST_LINES) {
       last.remove();
     }
@@ -42,13 +43,13 @@ final class SummaryLines {
           .filter(column -> !line.quoted().get(column))
           .forEach(
               column ->
-                  check(line, line.cells().get(column).strip(), Doubts::isCapitalizedSummary));
+                  check(line, line.cells().get(column).strip(), Ambiguities::isCapitalizedSummary));
     }
   }
 
   /** Refuses a line that is no record as the summary that it is, if its first cell says so. */
   void explain(CsvLines.Line refused) {
-    check(refused, refused.label(), Doubts::isCapitalizedSummary);
+    check(refused, refused.label(), Ambiguities::isCapitalizedSummary);
   }
 
   private void check(CsvLines.Line line, String cell, Predicate<String> isSummary) {

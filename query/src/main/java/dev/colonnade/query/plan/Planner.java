@@ -25,12 +25,12 @@ public final class Planner {
    */
   public static Plan plan(Select select, Scope scope) {
     Schema schema = scope.schema();
-    FamilySchema named = scope.layoutOf(select.from());
+    FamilySchema named = scope.schemaOf(select.from());
     FamilySchema source = schema.familyOf(named.name());
-    Demand demand = Demand.of(select, named);
+    QueryShape shape = QueryShape.of(select, named);
     List<FamilySchema> layouts = new ArrayList<>(List.of(named));
-    schema.viewsOf(named.name()).forEach(view -> layouts.add(view.layoutOver(named)));
-    Plan plan = plan(demand, source, layouts);
+    schema.viewsOf(named.name()).forEach(view -> layouts.add(view.schemaOver(named)));
+    Plan plan = plan(shape, source, layouts);
     if (!(plan instanceof Plan.Unserved unserved)) {
       return plan;
     }
@@ -42,7 +42,7 @@ public final class Planner {
             + "' does not serve this SELECT: "
             + (view != null
                 ? unserved.reason()
-                : demand.obstacleToViews().orElse(unserved.reason())),
+                : shape.obstacleToViews().orElse(unserved.reason())),
         view);
   }
 
@@ -50,61 +50,62 @@ public final class Planner {
    * Returns the view of a family that would serve a SELECT from rows that it names, if any would.
    */
   public static Optional<ViewSchema> viewFor(Select select, FamilySchema family, Schema schema) {
-    Demand demand = Demand.of(select, family);
-    return Optional.ofNullable(ViewAdvice.viewFor(demand, family, schema))
+    QueryShape shape = QueryShape.of(select, family);
+    return Optional.ofNullable(ViewAdvice.viewFor(shape, family, schema))
         .filter(
             view ->
-                demand.ranksOne()
-                    ? rankOfOne(demand, family, List.of(view.layoutOver(family)))
+                shape.ranksOne()
+                    ? rankOfOne(shape, family, List.of(view.schemaOver(family)))
                         instanceof Plan.RankOfOne
-                    : new Fit(demand, view.layoutOver(family)).plan() instanceof Plan.Read);
+                    : new AccessPath(shape, view.schemaOver(family)).plan() instanceof Plan.Read);
   }
 
   /** Returns whether a SELECT on a family asks for the place of one record among others. */
   public static boolean ranksOne(Select select, FamilySchema family) {
-    return Demand.of(select, family).ranksOne();
+    return QueryShape.of(select, family).ranksOne();
   }
 
   /** Returns how a view with this layout would answer a SELECT on its family, if it could. */
   public static Optional<Plan.Read> fit(Select select, FamilySchema family, FamilySchema view) {
-    return new Fit(Demand.of(select, family), view).plan() instanceof Plan.Read read
+    return new AccessPath(QueryShape.of(select, family), view).plan() instanceof Plan.Read read
         ? Optional.of(read)
         : Optional.empty();
   }
 
   /** The first of {@code layouts} is the one that the SELECT names. */
-  private static Plan plan(Demand demand, FamilySchema source, List<FamilySchema> layouts) {
+  private static Plan plan(QueryShape shape, FamilySchema source, List<FamilySchema> layouts) {
     FamilySchema named = layouts.get(0);
-    Where where = demand.where();
-    if (demand.ranksOne()) {
-      return rankOfOne(demand, named, layouts);
-    } else if (demand.ranks() && where.identifiesOne(source) && where.obstacleIn(named) != null) {
-      return rankOfOne(demand, source, layouts);
+    Where where = shape.where();
+    if (shape.ranksOne()) {
+      return rankOfOne(shape, named, layouts);
+    } else if (shape.ranks() && where.identifiesOne(source) && where.obstacleIn(named) != null) {
+      return rankOfOne(shape, source, layouts);
     }
-    Plan own = new Fit(demand, named).plan();
+    Plan own = new AccessPath(shape, named).plan();
     if (own instanceof Plan.Read) {
       return own;
     }
-    boolean perRow = demand.select().perRowLimit() != null;
+    boolean perRow = shape.select().perRowLimit() != null;
     return layouts.stream()
         .skip(1)
-        .map(view -> new Fit(demand, view).plan())
+        .map(view -> new AccessPath(shape, view).plan())
         .flatMap(plan -> plan instanceof Plan.Read read ? Stream.of(read) : Stream.empty())
         .min(
-            Comparator.comparing((Plan.Read read) -> perRow && !Fit.hasRowsOf(read.layout(), named))
+            Comparator.comparing(
+                    (Plan.Read read) -> perRow && !AccessPath.hasRowsOf(read.layout(), named))
                 .thenComparing(Plan.Read::scansRows))
         .map(Plan.class::cast)
         .orElse(own);
   }
 
-  private static Plan rankOfOne(Demand demand, FamilySchema holder, List<FamilySchema> layouts) {
-    Plan.Read lookup = new Plan.Read(holder, demand.where(), false, false, 0, 0, 0);
+  private static Plan rankOfOne(QueryShape shape, FamilySchema holder, List<FamilySchema> layouts) {
+    Plan.Read lookup = new Plan.Read(holder, shape.where(), false, false, 0, 0, 0);
     // Among several rankings, the one of the record's own row is meant; or else the narrowest.
     return layouts.stream()
-        .filter(demand::isWhollyIn)
-        .flatMap(layout -> Stream.ofNullable(rankingIn(layout, demand)))
+        .filter(shape::isWhollyIn)
+        .flatMap(layout -> Stream.ofNullable(rankingIn(layout, shape)))
         .min(
-            Comparator.comparing((Plan.Read read) -> !Fit.hasRowsOf(read.layout(), holder))
+            Comparator.comparing((Plan.Read read) -> !AccessPath.hasRowsOf(read.layout(), holder))
                 .thenComparing(read -> -read.rankDepth())
                 .thenComparing(read -> read.layout().name().name()))
         .<Plan>map(ranking -> new Plan.RankOfOne(lookup, ranking))
@@ -112,12 +113,12 @@ public final class Planner {
   }
 
   /** The name must start with the fields of ORDER BY, after any that WHERE fixes. */
-  private static Plan.@Nullable Read rankingIn(FamilySchema layout, Demand demand) {
-    List<Select.Ordering> wanted = demand.select().orderBy();
+  private static Plan.@Nullable Read rankingIn(FamilySchema layout, QueryShape shape) {
+    List<Select.Ordering> wanted = shape.select().orderBy();
     List<KeyField> identity = layout.identity();
     int start = layout.key().size();
     while (start < identity.size()
-        && demand.where().fixes(identity.get(start).name())
+        && shape.where().fixes(identity.get(start).name())
         && (wanted.isEmpty() || !identity.get(start).name().equals(wanted.get(0).field().name()))) {
       start++;
     }
@@ -134,6 +135,6 @@ public final class Planner {
         return null;
       }
     }
-    return new Plan.Read(layout, demand.where(), false, reversed, 0, start, end);
+    return new Plan.Read(layout, shape.where(), false, reversed, 0, start, end);
   }
 }

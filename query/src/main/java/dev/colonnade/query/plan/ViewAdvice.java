@@ -25,15 +25,15 @@ final class ViewAdvice {
   private ViewAdvice() {}
 
   /** Returns null if no view could serve it. {@code source} is the family behind what it names. */
-  static @Nullable ViewSchema viewFor(Demand demand, FamilySchema source, Schema schema) {
-    Where where = demand.where();
+  static @Nullable ViewSchema viewFor(QueryShape shape, FamilySchema source, Schema schema) {
+    Where where = shape.where();
     Map<Name, Direction> directions = new LinkedHashMap<>();
-    List<Name> ordered = Lists.transform(demand.orderBy(), each -> each.field().name());
-    demand.orderBy().forEach(each -> directions.put(each.field().name(), each.direction()));
+    List<Name> ordered = Lists.transform(shape.orderBy(), each -> each.field().name());
+    shape.orderBy().forEach(each -> directions.put(each.field().name(), each.direction()));
     Set<Name> key = new LinkedHashSet<>();
-    if (demand.ranksOne()) {
+    if (shape.ranksOne()) {
       // One record's rank: by default, among those that share its row.
-      demand
+      shape
           .select()
           .orderBy()
           .forEach(each -> directions.put(each.field().name(), each.direction()));
@@ -46,7 +46,7 @@ final class ViewAdvice {
           .filter(field -> where.lists(field) && !ordered.contains(field))
           .forEach(key::add);
     }
-    if (demand.select().perRowLimit() != null
+    if (shape.select().perRowLimit() != null
         && key.stream().allMatch(where::fixes)
         && where.ranges().isEmpty()) {
       key.addAll(source.keyNames());
@@ -55,7 +55,7 @@ final class ViewAdvice {
     ordered.stream().filter(where::lists).forEach(name::add);
     name.addAll(where.ranges());
     name.addAll(directions.keySet());
-    name.addAll(demand.groupBy());
+    name.addAll(shape.groupBy());
     name.addAll(source.identityNames());
     name.removeAll(key);
     if (!Stream.concat(key.stream(), name.stream())

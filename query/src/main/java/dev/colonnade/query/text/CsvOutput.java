@@ -70,7 +70,7 @@ public final class CsvOutput implements RecordOutput {
     return cell.isEmpty()
         || cell.equalsIgnoreCase(style.nullText())
         || (!style.kinds().isEmpty()
-            && (cell.equals(headings.get(field)) || Doubts.needsQuotes(cell)));
+            && (cell.equals(headings.get(field)) || Ambiguities.needsQuotes(cell)));
   }
 
   private String textOf(Object value, int field) {

@@ -1,0 +1,277 @@
+package dev.colonnade.internal.catalog;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import dev.colonnade.comparators.ColumnComparator;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Tuple;
+import dev.colonnade.values.TupleFormat;
+import dev.colonnade.values.Values;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The stored form of a catalog: a MessagePack array of a version and a map. See docs/format.md. */
+public final class CatalogFormat {
+  public static final long VERSION = 1;
+
+  /** Stands in for the catalog while a clone is being filled. */
+  public static final byte[] INCOMPLETE = Tuple.of(VERSION, null).toBytes();
+
+  private CatalogFormat() {}
+
+  public static byte[] encode(Catalog catalog) {
+    Schema schema = catalog.schema();
+    return Tuple.of(
+            VERSION,
+            ImmutableMap.of(
+                "next_table", catalog.nextId(),
+                "comparators", comparatorsOf(catalog),
+                "keyspaces", Lists.transform(schema.keyspaces(), Name::toString),
+                "definitions",
+                    Lists.transform(schema.definitions(), each -> encode(each, catalog))))
+        .toBytes();
+  }
+
+  private static Map<String, String> comparatorsOf(Catalog catalog) {
+    Map<String, String> versions = new TreeMap<>();
+    for (Layout layout : catalog.layouts()) {
+      for (KeyField field : layout.schema().identity()) {
+        ColumnComparator<?> comparator = field.type().order().comparator();
+        versions.put(comparator.name(), comparator.version());
+      }
+    }
+    return versions;
+  }
+
+  private static Map<String, @Nullable Object> encode(Definition definition, Catalog catalog) {
+    Map<String, @Nullable Object> out = new LinkedHashMap<>();
+    out.put("kind", definition.noun());
+    out.put("name", encode(definition.name()));
+    if (definition instanceof NamedQuery query) {
+      out.put("from", encode(query.from()));
+      out.put("text", query.text());
+      return out;
+    }
+    Layout layout = catalog.layout(definition.name());
+    FamilySchema schema = layout.schema();
+    Bucket bucket = schema.bucket();
+    out.put("table", layout.table().id());
+    out.put("key", Lists.transform(schema.key(), CatalogFormat::encode));
+    out.put(
+        "bucket", bucket == null ? null : List.of(bucket.unit().name(), bucket.field().toString()));
+    out.put("column", Lists.transform(schema.columnName(), CatalogFormat::encode));
+    out.put("super_depth", schema.superDepth());
+    if (definition instanceof ViewSchema view) {
+      out.put("family", encode(view.family()));
+      out.put(
+          "copied", view.copied() == null ? null : Lists.transform(view.copied(), Name::toString));
+    } else {
+      out.put("value", Lists.transform(schema.format().fields(), CatalogFormat::encode));
+      out.put("open", schema.format().open());
+      out.put("field_count", schema.format().fieldCount());
+      out.put("ttl", schema.ttl());
+    }
+    return out;
+  }
+
+  private static List<String> encode(QualifiedName name) {
+    return List.of(name.keyspace().toString(), name.name().toString());
+  }
+
+  private static List<@Nullable Object> encode(KeyField field) {
+    FieldType type = field.type();
+    return Arrays.asList(
+        field.name().toString(),
+        type.name(),
+        type.collation().orElse(null),
+        field.direction().name());
+  }
+
+  private static List<@Nullable Object> encode(Field field) {
+    FieldType type = field.type();
+    Object fallback = field.defaultValue();
+    return Arrays.asList(
+        field.name().toString(),
+        type.name(),
+        type.collation().orElse(null),
+        field.nullable(),
+        fallback == null ? null : Tuple.of(fallback).toBytes());
+  }
+
+  /**
+   * Reads a catalog.
+   *
+   * @throws StoreUnavailableException if this program would misread the store's data
+   */
+  public static Catalog decode(byte[] bytes) {
+    try {
+      Tuple stored = Tuple.fromBytes(bytes);
+      long version = stored.get(0, Long.class);
+      if (version != VERSION) {
+        throw new StoreUnavailableException(
+            "the store has format " + version + ", and this Colonnade reads format " + VERSION,
+            "open it with the version that wrote it, or a later one");
+      } else if (stored.get(1) == null) {
+        throw new StoreUnavailableException(
+            "the store is a clone that was not completed", "run the clone again");
+      }
+      return decodeCatalog(new Node(stored.get(1)));
+    } catch (InvalidInputException | IllegalArgumentException | IndexOutOfBoundsException e) {
+      throw new DamagedDataException("the catalog is damaged: " + e.getMessage(), e);
+    }
+  }
+
+  private static Catalog decodeCatalog(Node root) {
+    Schema schema = Schema.empty();
+    for (Name keyspace : root.get("keyspaces").list(Node::name)) {
+      schema = schema.withKeyspace(keyspace);
+    }
+    Map<QualifiedName, Integer> ids = new HashMap<>();
+    for (Node node : root.get("definitions").list(each -> each)) {
+      Definition definition = decodeDefinition(node);
+      schema = schema.with(definition);
+      if (!(definition instanceof NamedQuery)) {
+        ids.put(definition.name(), node.get("table").as(int.class));
+      }
+    }
+    Catalog catalog = new Catalog(schema, ids, root.get("next_table").as(int.class));
+    comparatorsOf(catalog)
+        .forEach(
+            (name, version) ->
+                checkVersion(name, root.get("comparators").get(name).text(), version));
+    return catalog;
+  }
+
+  private static void checkVersion(String comparator, String stored, String present) {
+    if (!stored.equals(present)) {
+      throw new StoreUnavailableException(
+          "the store was sorted by version '"
+              + stored
+              + "' of "
+              + comparator
+              + ", and this program has version '"
+              + present
+              + "'",
+          "open it with that version; to change versions, COPY the data out with the old one and"
+              + " into a new store with the new");
+    }
+  }
+
+  private static Definition decodeDefinition(Node node) {
+    QualifiedName name = node.get("name").qualifiedName();
+    String kind = node.get("kind").text();
+    if (kind.equals("query")) {
+      return new NamedQuery(name, node.get("from").qualifiedName(), node.get("text").text());
+    }
+    Bucket bucket =
+        node.get("bucket")
+            .unlessNull(b -> new Bucket(b.at(0).as(Bucket.Unit.class), b.at(1).name()));
+    int superDepth = node.get("super_depth").as(int.class);
+    if (kind.equals("view")) {
+      Function<Node, ViewSchema.Part> part =
+          p -> new ViewSchema.Part(p.at(0).name(), p.at(3).as(Direction.class));
+      return new ViewSchema(
+          name,
+          node.get("family").qualifiedName(),
+          node.get("key").list(part),
+          bucket,
+          node.get("column").list(part),
+          superDepth,
+          node.get("copied").unlessNull(copied -> copied.list(Node::name)));
+    }
+    Function<Node, KeyField> keyField =
+        f -> new KeyField(f.at(0).name(), typeOf(f), f.at(3).as(Direction.class));
+    return new FamilySchema(
+        name,
+        node.get("key").list(keyField),
+        bucket,
+        node.get("column").list(keyField),
+        superDepth,
+        new TupleFormat(
+            node.get("value").list(CatalogFormat::decodeField),
+            node.get("open").as(boolean.class),
+            node.get("field_count").as(int.class)),
+        node.get("ttl").as(int.class));
+  }
+
+  private static Field decodeField(Node field) {
+    FieldType type = typeOf(field);
+    TupleFormat alone = TupleFormat.of(List.of(Field.required(field.at(0).name(), type)));
+    Object fallback =
+        field.at(4).unlessNull(b -> Tuple.stored(b.as(byte[].class), alone).get(0, Object.class));
+    return new Field(field.at(0).name(), type, field.at(3).as(boolean.class), fallback);
+  }
+
+  private static FieldType typeOf(Node field) {
+    String name = field.at(1).text();
+    String collation = field.at(2).unlessNull(Node::text);
+    try {
+      FieldType type = FieldType.named(name);
+      return collation == null ? type : type.collate(collation);
+    } catch (InvalidInputException e) {
+      throw new StoreUnavailableException(
+          "the store needs a comparator that is missing: " + e.problem(),
+          "put its plug-in on the class path; the command takes --classpath JAR");
+    }
+  }
+
+  /** A part of the decoded catalog. What is not of the expected shape is refused, not cast. */
+  private record Node(@Nullable Object value) {
+    <T> T as(Class<T> type) {
+      if (value == null) {
+        throw new IllegalArgumentException("an entry is missing");
+      }
+      return Values.as(value, type);
+    }
+
+    Node get(String key) {
+      return new Node(as(Map.class).get(key));
+    }
+
+    Node at(int index) {
+      return new Node(as(List.class).get(index));
+    }
+
+    <T> List<T> list(Function<Node, T> element) {
+      return IntStream.range(0, as(List.class).size()).mapToObj(this::at).map(element).toList();
+    }
+
+    <T> @Nullable T unlessNull(Function<Node, T> read) {
+      return value == null ? null : read.apply(this);
+    }
+
+    String text() {
+      return as(String.class);
+    }
+
+    Name name() {
+      return Name.of(text());
+    }
+
+    QualifiedName qualifiedName() {
+      return new QualifiedName(at(0).name(), at(1).name());
+    }
+  }
+}

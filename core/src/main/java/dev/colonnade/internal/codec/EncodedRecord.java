@@ -1,0 +1,64 @@
+package dev.colonnade.internal.codec;
+
+import dev.colonnade.engine.Cell;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** A record that has been checked and encoded, but has no timestamp yet. */
+public final class EncodedRecord {
+  private final byte[] key;
+  private final byte[] payload;
+  private final long origin;
+
+  /** The first sixteen bytes of the key, which settle most comparisons without a visit to it. */
+  private final long head;
+
+  private final long neck;
+
+  public EncodedRecord(byte[] key, byte[] payload, long origin) {
+    this.key = key;
+    this.payload = payload;
+    this.origin = origin;
+    ByteBuffer start = ByteBuffer.wrap(key.length >= 16 ? key : Arrays.copyOf(key, 16));
+    this.head = start.getLong(0);
+    this.neck = start.getLong(8);
+  }
+
+  /** Orders drafts by key, and those with one key by origin. */
+  public static int compare(EncodedRecord a, EncodedRecord b) {
+    if (a.head != b.head) {
+      return Long.compareUnsigned(a.head, b.head);
+    } else if (a.neck != b.neck) {
+      return Long.compareUnsigned(a.neck, b.neck);
+    }
+    int byKey = Arrays.compareUnsigned(a.key, b.key);
+    return byKey != 0 ? byKey : Long.compare(a.origin, b.origin);
+  }
+
+  /** Returns the caller's number for the record, such as its line. */
+  public long origin() {
+    return origin;
+  }
+
+  /** Returns the record, to read its fields. */
+  public StoredRecord toRecord(Layout layout) {
+    return new StoredRecord(layout, toCell(0, Cell.NEVER));
+  }
+
+  /** Returns roughly what this takes on the heap. */
+  public int heapBytes() {
+    return 88 + key.length + payload.length;
+  }
+
+  public byte[] key() {
+    return key;
+  }
+
+  public byte[] payload() {
+    return payload;
+  }
+
+  public Cell toCell(long timestamp, long expiresAt) {
+    return new Cell(key, timestamp, expiresAt, payload);
+  }
+}

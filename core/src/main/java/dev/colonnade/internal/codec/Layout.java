@@ -1,0 +1,327 @@
+package dev.colonnade.internal.codec;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import dev.colonnade.comparators.Bytes;
+import dev.colonnade.comparators.Comparators;
+import dev.colonnade.comparators.KeyReader;
+import dev.colonnade.comparators.KeyWriter;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Table;
+import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.derive.View;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Tuple;
+import dev.colonnade.values.TupleFormat;
+import dev.colonnade.values.Values;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the records of one family or view into cells, and back. Immutable. */
+public final class Layout {
+  /** The most bytes in a row key, and in a column name. Cassandra takes a few more. */
+  public static final int MAX_KEY_BYTES = 60_000;
+
+  private final Table table;
+  private final FamilySchema schema;
+  private final List<Field> fields;
+  private final KeyField[] identity;
+  private final int keySize;
+  private final @Nullable Bucket bucket;
+  private final int bucketSource;
+  private final boolean spelled;
+  private final boolean spellsRowKeys;
+  private final List<View> views;
+
+  /** {@code views} are the layouts of this family's views. */
+  public Layout(Table table, List<Layout> views) {
+    this.table = table;
+    this.schema = table.schema();
+    this.fields = schema.fields();
+    this.identity = schema.identity().toArray(KeyField[]::new);
+    this.keySize = schema.key().size();
+    this.bucket = schema.bucket();
+    this.bucketSource = bucket == null ? -1 : schema.indexOf(bucket.field());
+    this.spelled = Stream.of(identity).anyMatch(field -> !field.type().order().isDecodable());
+    this.spellsRowKeys =
+        schema.key().stream().anyMatch(field -> !field.type().order().isDecodable());
+    this.views = views.stream().map(view -> new View(schema, view)).toList();
+  }
+
+  /** Returns a layout that belongs to no store, with which records can be encoded and sorted. */
+  public static Layout detached(FamilySchema schema) {
+    return new Layout(new Table(1, schema, /* derived= */ false), List.of());
+  }
+
+  /** Returns the schema. */
+  public FamilySchema schema() {
+    return schema;
+  }
+
+  /** Returns whether this is a view, and so read-only. */
+  public boolean isView() {
+    return table.derived();
+  }
+
+  /** Returns {@link FamilySchema#fields}, which is computed once. */
+  public List<Field> fields() {
+    return fields;
+  }
+
+  /** Returns the number of fields in the row key, which does not count a bucket. */
+  public int keySize() {
+    return keySize;
+  }
+
+  /** Returns the number of fields in the row key and the column name. */
+  public int identitySize() {
+    return identity.length;
+  }
+
+  /** Returns whether the columns of one row can differ in how they spell its key. */
+  public boolean spellsRowKeys() {
+    return spellsRowKeys;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public List<View> views() {
+    return views;
+  }
+
+  public KeyField identityField(int index) {
+    return identity[index];
+  }
+
+  /** Returns the position of the field that is bucketed, or -1. */
+  public int bucketSource() {
+    return bucketSource;
+  }
+
+  /**
+   * Returns {@code values} as those of the identity fields from {@code first} on.
+   *
+   * @throws InvalidInputException if one is null or of another type
+   */
+  public List<Object> accept(int first, List<? extends @Nullable Object> values) {
+    Object[] accepted = new Object[values.size()];
+    for (int i = 0; i < accepted.length; i++) {
+      accepted[i] = requireNonNull(fields.get(first + i).accept(values.get(i)));
+    }
+    return Arrays.asList(accepted);
+  }
+
+  /**
+   * Checks and encodes a flat record, in which {@link TupleFormat#OMITTED} stands for a field that
+   * is left out.
+   *
+   * @param origin the caller's number for the record, such as its line
+   * @throws InvalidInputException if it does not fit the schema or a limit
+   */
+  public EncodedRecord encode(List<? extends @Nullable Object> record, long origin) {
+    List<@Nullable Object> key = new ArrayList<>(record.subList(0, identity.length));
+    key.replaceAll(value -> value == TupleFormat.OMITTED ? null : value);
+    int named = identity.length + schema.format().fields().size();
+    List<@Nullable Object> values = new ArrayList<>(record.subList(identity.length, named));
+    if (record.size() > named && record.get(named) instanceof List<?> extras) {
+      values.addAll(extras);
+    }
+    return encodeAccepted(accept(0, key), schema.format().tupleOf(values), origin);
+  }
+
+  /** As above, from the row key followed by the column name, and the value. */
+  public EncodedRecord encode(List<? extends @Nullable Object> key, Tuple value, long origin) {
+    return encodeAccepted(accept(0, key), schema.format().conform(value), origin);
+  }
+
+  /**
+   * For the layout of a view: returns what gives the entry of a record of its family, if it has
+   * one.
+   */
+  public Function<StoredRecord, @Nullable EncodedRecord> entriesOf(
+      FamilySchema family, long origin) {
+    View view = new View(family, this);
+    return record -> view.encode(record, origin);
+  }
+
+  /** Encodes values that are known to be of their fields' types. */
+  public EncodedRecord encodeAccepted(List<Object> key, Tuple value, long origin) {
+    byte[] payload = value.toBytes();
+    if (spelled) {
+      List<String> spelling = new ArrayList<>();
+      for (int i = 0; i < identity.length; i++) {
+        if (!identity[i].type().order().isDecodable()) {
+          spelling.add(Values.toText(key.get(i)));
+        }
+      }
+      payload = Cut.join(payload, Tuple.copyOf(spelling).toBytes());
+    }
+    return new EncodedRecord(keyOf(key), payload, origin);
+  }
+
+  /** Returns the key of the cell that has these accepted identity values. */
+  public byte[] keyOf(List<Object> values) {
+    KeyWriter out = new KeyWriter();
+    write(0, values.subList(0, keySize), out);
+    int rowSize = out.contentSize();
+    checkSize("row key", rowSize, 0);
+    if (bucket != null) {
+      writeBucket(values.get(bucketSource), out);
+      rowSize = out.contentSize();
+    }
+    write(keySize, values.subList(keySize, identity.length), out);
+    checkSize("column name", out.contentSize() - rowSize, keySize);
+    return out.toByteArray();
+  }
+
+  private void checkSize(String part, int size, int firstField) {
+    if (size > MAX_KEY_BYTES) {
+      throw new InvalidInputException(
+          "the "
+              + part
+              + " in '"
+              + schema.name().name()
+              + "' takes "
+              + Wording.count(size, "byte")
+              + "; the limit is "
+              + Wording.number(MAX_KEY_BYTES),
+          "keep long data in VALUE",
+          identity[firstField].name().toString());
+    }
+  }
+
+  /** Returns the order bytes of accepted values of the identity fields from {@code first} on. */
+  public byte[] bytesOf(int first, List<Object> values) {
+    KeyWriter out = new KeyWriter();
+    write(first, values, out);
+    return out.toByteArray();
+  }
+
+  /** Returns the start of the bucket that a caller names by a time or a date in it. */
+  public Instant bucketStart(Object time) {
+    return requireNonNull(bucket).startOf(Values.as(Values.of(time), Instant.class));
+  }
+
+  /** Returns the order bytes of the bucket into which a time falls. */
+  public byte[] bucketBytesOf(Object time) {
+    KeyWriter out = new KeyWriter();
+    writeBucket(time, out);
+    return out.toByteArray();
+  }
+
+  private void write(int first, List<Object> values, KeyWriter out) {
+    for (int i = 0; i < values.size(); i++) {
+      KeyField field = identity[first + i];
+      field.type().order().encode(values.get(i), field.direction(), out);
+    }
+  }
+
+  private void writeBucket(Object time, KeyWriter out) {
+    long start = requireNonNull(bucket).startOf(time).getEpochSecond();
+    identity[bucketSource].direction().encode(Comparators.LONG, start, out);
+  }
+
+  /** Returns the start of {@code key} that holds the row key's fields, without the bucket. */
+  public byte[] rowFieldsOf(byte[] key) {
+    return Arrays.copyOf(key, lengthOf(key, keySize) - (bucket == null ? 0 : Long.BYTES));
+  }
+
+  /**
+   * Returns the start of {@code key} that holds {@code count} fields; with the row key, the bucket.
+   */
+  public byte[] prefixOf(byte[] key, int count) {
+    return Arrays.copyOf(key, lengthOf(key, count));
+  }
+
+  private int lengthOf(byte[] key, int count) {
+    KeyReader in = new KeyReader(key);
+    try {
+      skip(in, count);
+    } catch (IllegalArgumentException e) {
+      throw damaged(key, e);
+    }
+    return in.position();
+  }
+
+  private void skip(KeyReader in, int count) {
+    skipBucketBefore(0, in);
+    for (int i = 0; i < count; i++) {
+      identity[i].direction().skip(identity[i].type().order().comparator(), in);
+      skipBucketBefore(i + 1, in);
+    }
+  }
+
+  private void skipBucketBefore(int field, KeyReader in) {
+    if (field == keySize && bucket != null) {
+      in.readUnsigned(Long.BYTES);
+    }
+  }
+
+  /** Decodes the identity fields from {@code from} to just before {@code to}. */
+  public Object[] decode(Cell cell, int from, int to) {
+    return decode(cell, lengthOf(cell.key(), from), from, to);
+  }
+
+  /** Decodes the column name of a cell whose row key and bucket take {@code rowLength} bytes. */
+  public Object[] decodeName(Cell cell, int rowLength) {
+    return decode(cell, rowLength, keySize, identity.length);
+  }
+
+  private Object[] decode(Cell cell, int position, int from, int to) {
+    Object[] values = new Object[to - from];
+    KeyReader in = new KeyReader(cell.key(), position);
+    try {
+      for (int i = from; i < to; i++) {
+        Object value = identity[i].type().order().decode(identity[i].direction(), in);
+        values[i - from] = value != null ? value : spellingOf(i, cell);
+        skipBucketBefore(i + 1, in);
+      }
+      checkArgument(to < identity.length || !in.hasRemaining(), "a key has bytes to spare");
+    } catch (IllegalArgumentException | IndexOutOfBoundsException | InvalidInputException e) {
+      throw damaged(cell.key(), e);
+    }
+    return values;
+  }
+
+  private Object spellingOf(int field, Cell cell) {
+    int earlier = 0;
+    for (int i = 0; i < field; i++) {
+      earlier += identity[i].type().order().isDecodable() ? 0 : 1;
+    }
+    Tuple spellings = Tuple.stored(cell.payload(), schema.format()).trailer();
+    return identity[field].type().parse(spellings.get(earlier, String.class));
+  }
+
+  private DamagedDataException damaged(byte[] key, RuntimeException cause) {
+    return new DamagedDataException(
+        schema.name()
+            + ": key "
+            + Values.describe(Bytes.copyOf(key))
+            + " is damaged: "
+            + cause.getMessage(),
+        cause);
+  }
+
+  /** Returns the leading identity fields and their values, as a WHERE would give them. */
+  public String describe(List<Object> values) {
+    List<String> terms = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      terms.add(identity[i].name() + " = " + Values.describe(values.get(i)));
+    }
+    return "(" + Wording.list(terms) + ")";
+  }
+}

@@ -1,0 +1,92 @@
+package dev.colonnade.internal.codec;
+
+import com.google.common.collect.ImmutableList;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.values.Tuple;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A cell seen as a flat record, whose parts are decoded when first asked for. Not thread-safe. */
+public final class StoredRecord {
+  private final Layout layout;
+  private final Cell cell;
+  private @Nullable List<Object> identity;
+  private @Nullable List<@Nullable Object> values;
+
+  public StoredRecord(Layout layout, Cell cell) {
+    this.layout = layout;
+    this.cell = cell;
+  }
+
+  /** Returns the layout of the family or view. */
+  public Layout layout() {
+    return layout;
+  }
+
+  /** Returns the cell, with its timestamp and expiry. */
+  public Cell cell() {
+    return cell;
+  }
+
+  /** Returns the field at this position in {@link Layout#fields}. */
+  public @Nullable Object get(int field) {
+    int index = field - layout.identitySize();
+    if (index < 0) {
+      return identity().get(field);
+    }
+    if (values == null) {
+      values = value().toList();
+    }
+    if (index >= values.size()) {
+      return null;
+    }
+    boolean extras = index == layout.schema().format().fields().size();
+    return extras ? values.subList(index, values.size()) : values.get(index);
+  }
+
+  /** Returns the fields of the row key, then of the column name. */
+  public List<Object> identity() {
+    if (identity == null) {
+      identity = identity(0, layout.identitySize());
+    }
+    return identity;
+  }
+
+  /** Decodes the identity fields from {@code from} to just before {@code to}. Thread-safe. */
+  public List<Object> identity(int from, int to) {
+    return List.of(layout.decode(cell, from, to));
+  }
+
+  /** Returns the fields of the row key, then the start of its bucket if it has one. Thread-safe. */
+  public List<Object> rowKey() {
+    List<Object> fields = identity(0, layout.keySize());
+    Bucket bucket = layout.schema().bucket();
+    if (bucket == null) {
+      return fields;
+    }
+    Object time = identity(layout.bucketSource(), layout.bucketSource() + 1).get(0);
+    return ImmutableList.builder().addAll(fields).add(bucket.startOf(time)).build();
+  }
+
+  /** Returns the value. Thread-safe. */
+  public Tuple value() {
+    return Tuple.stored(cell.payload(), layout.schema().format());
+  }
+
+  /** Returns the order bytes of the first {@code count} fields: see {@link Layout#prefixOf}. */
+  public byte[] prefix(int count) {
+    return layout.prefixOf(cell.key(), count);
+  }
+
+  /** As {@link #prefix}, but the fields of the row key alone stand for all their buckets. */
+  public byte[] groupPrefix(int count) {
+    return count == layout.keySize() ? layout.rowFieldsOf(cell.key()) : prefix(count);
+  }
+
+  /** Returns whether this record's key starts with {@code prefix}. */
+  public boolean startsWith(byte[] prefix) {
+    return Cut.startsWith(cell.key(), prefix);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.colonnade.internal.read;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.Span;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/** The live records of a selection, read as they are taken. Not thread-safe. */
+public final class RecordCursor implements Iterator<StoredRecord> {
+  private final RecordReader reader;
+  private final Layout layout;
+  private final Iterator<Span> spans;
+  private final boolean reversed;
+  private final long expected;
+  private @Nullable CellCursor cells;
+  private @Nullable Span skippedRow;
+  private @Nullable StoredRecord next;
+
+  public RecordCursor(RecordReader reader, Layout layout, SpanPlan plan, long expected) {
+    this.reader = reader;
+    this.layout = layout;
+    this.spans = plan.spans(reader.cells());
+    this.reversed = plan.isReversed();
+    this.expected = expected;
+  }
+
+  @Override
+  public boolean hasNext() {
+    reader.checkOpen();
+    while (next == null) {
+      if (cells != null && cells.hasNext()) {
+        next = reader.live(layout, cells.next());
+      } else if (spans.hasNext()) {
+        Span span = spans.next();
+        boolean skipped = skippedRow != null && skippedRow.encloses(span);
+        cells =
+            skipped
+                ? null
+                : new CellCursor(reader.cells(), layout.table(), span, reversed, expected);
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the next record without taking it. */
+  public StoredRecord peek() {
+    if (!hasNext()) {
+      throw new NoSuchElementException();
+    }
+    return requireNonNull(next);
+  }
+
+  @CanIgnoreReturnValue
+  @Override
+  public StoredRecord next() {
+    StoredRecord record = peek();
+    next = null;
+    return record;
+  }
+
+  /** Passes, unread, the rest of the row of {@code taken}, which is the last record taken. */
+  public void skipRow(StoredRecord taken) {
+    byte[] row = taken.prefix(layout.keySize());
+    if (next == null || next.startsWith(row)) {
+      next = null;
+      skippedRow = Span.of(row);
+      if (cells != null) {
+        cells.skip(row);
+      }
+    }
+  }
+}

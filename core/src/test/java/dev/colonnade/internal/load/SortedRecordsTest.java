@@ -1,0 +1,54 @@
+package dev.colonnade.internal.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import dev.colonnade.internal.codec.EncodedRecord;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SortedRecordsTest {
+  private static EncodedRecord encode(int key, long origin) {
+    return new EncodedRecord(Ints.toByteArray(key), Longs.toByteArray(origin), origin);
+  }
+
+  @Test
+  void whatOutgrowsMemoryIsSortedOnDiskAndCountedOnce(@TempDir Path scratch) {
+    Random random = new Random(1);
+    List<EncodedRecord> encodedRecords =
+        LongStream.range(0, 20_000)
+            .mapToObj(origin -> encode(random.nextInt(5000), origin))
+            .toList();
+    Map<Integer, Long> lastOfEach = new TreeMap<>();
+    encodedRecords.forEach(
+        encoded -> lastOfEach.put(Ints.fromByteArray(encoded.key()), encoded.origin()));
+    try (SortedRecords sorted = new SortedRecords(encodedRecords.iterator(), scratch, 50_000)) {
+      assertThat(scratch).isNotEmptyDirectory();
+      DistinctRecords distinct = new DistinctRecords(sorted, /* keepLast= */ true);
+      assertThat(Streams.stream(distinct).map(encoded -> Longs.fromByteArray(encoded.payload())))
+          .containsExactlyElementsOf(lastOfEach.values());
+      assertThat(distinct.lost()).isEqualTo(20_000 - lastOfEach.size());
+    }
+    assertThat(scratch).isEmptyDirectory();
+  }
+
+  @Test
+  void aBadLastRecordLeavesNoFiles(@TempDir Path scratch) {
+    Iterator<EncodedRecord> failing =
+        IntStream.iterate(5000, n -> n - 1).mapToObj(n -> encode(1 / n, n)).iterator();
+    assertThatThrownBy(() -> new SortedRecords(failing, scratch, 50_000).close())
+        .isInstanceOf(ArithmeticException.class);
+    assertThat(scratch).isEmptyDirectory();
+  }
+}

@@ -1,0 +1,181 @@
+package dev.colonnade.ddl.dialect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ParsedFilesTest {
+  private static ParsedFiles read(String... namesAndTexts) {
+    return ParsedFiles.of(
+        Lists.partition(List.of(namesAndTexts), 2).stream()
+            .map(file -> Source.of(file.get(0), file.get(1)))
+            .toList(),
+        null);
+  }
+
+  @Test
+  void aNameSuggestsADialect() {
+    assertThat(List.of("a.cql", "A.CQL", "a.cql.tmpl", "a.cql.txt", "a.cdl"))
+        .allMatch(name -> Dialect.ofFile(name) == Dialect.CQL);
+    assertThat(List.of("a.cli", "a.txt", "a.cml"))
+        .allMatch(name -> Dialect.ofFile(name) == Dialect.CLI);
+    assertThat(List.of("a.ddl", "a.cql.ddl", "x.cql/a", "cql", "stdin"))
+        .allMatch(name -> Dialect.ofFile(name) == Dialect.DDL);
+    assertEquals(Dialect.XML, Dialect.ofFile("conf/storage-conf.xml"));
+  }
+
+  @Test
+  void filesOfSeveralDialectsMergeInOrder() {
+    ParsedFiles parsed =
+        read(
+            "1.cql", "CREATE TABLE zoo.pens (pen int, beast text, PRIMARY KEY (pen, beast));",
+            "2.ddl", "CREATE VIEW by_weight FROM pens (KEY (pen), COLUMN (kilos DESC, beast));",
+            "3.cql", "ALTER TABLE pens ADD kilos float;");
+    assertEquals(
+        Ddl.schema(
+            """
+            CREATE KEYSPACE zoo;
+            CREATE COLUMN FAMILY pens (KEY (pen int), COLUMN (beast text), VALUE (kilos float NULL));
+            CREATE VIEW by_weight FROM pens (KEY (pen), COLUMN (kilos DESC, beast));
+            """),
+        Ddl.schemaOf(parsed.statements()));
+    assertThat(parsed.approximations()).isEmpty();
+    assertThat(parsed.dialects().values()).containsExactly(Dialect.CQL, Dialect.DDL, Dialect.CQL);
+  }
+
+  @Test
+  void theKeyspaceInUseCarriesOver() {
+    ParsedFiles parsed =
+        read(
+            "1.ddl", "CREATE KEYSPACE zoo",
+            "2.cql", "CREATE TABLE a (k int PRIMARY KEY); CREATE TABLE farm.b (k int PRIMARY KEY)",
+            "3.ddl", "CREATE COLUMN FAMILY c (KEY (k int))");
+    assertThat(Ddl.schemaOf(parsed.statements()).definitions())
+        .map(each -> each.name().toString())
+        .containsExactly("zoo.a", "farm.b", "zoo.c");
+  }
+
+  @Test
+  void tellsWhichColumnsAreIndexedOrStatic() {
+    ParsedFiles parsed =
+        read(
+            "a.cql",
+            """
+            CREATE TABLE t (k int, c int, s text STATIC, a int, b int, PRIMARY KEY (k, c));
+            CREATE INDEX ON t (a); CREATE INDEX ON t (b); CREATE INDEX by_c ON t (c);
+            DROP INDEX t_a_idx; ALTER TABLE t RENAME c TO d;
+            """);
+    assertEquals(
+        Map.of(
+            QualifiedName.of("main", "t"),
+            new ParsedFiles.CqlTable(
+                Set.of(Name.of("b"), Name.of("d")), Set.of(), Set.of(Name.of("s")), false, null)),
+        parsed.cqlTables());
+  }
+
+  @Test
+  void placeholdersAreRecognised() {
+    for (String placeholder :
+        List.of(
+            "${ks}",
+            "$KS",
+            "{{ks}}",
+            "{{ .Keyspace }}",
+            "%s",
+            "%(ks)s",
+            "%KS%",
+            "{ks}",
+            "{}",
+            "<ks>",
+            "@ks@",
+            "\"${ks}\"")) {
+      assertThatThrownBy(
+              () -> read("a.cql", "CREATE TABLE " + placeholder + ".t (k int PRIMARY KEY)"))
+          .hasMessageStartingWith(
+              "a.cql:1:14: error: this file is a template: '" + placeholder + "'");
+    }
+  }
+
+  @Test
+  void nestingIsLimited() {
+    int depth = 100_000;
+    Map.of(
+            "a.cql", "CREATE TABLE t (k " + "frozen<".repeat(depth),
+            "a.cli",
+                "create column family f with comparator = '"
+                    + "ReversedType(".repeat(depth)
+                    + ")".repeat(depth)
+                    + "';",
+            "a.xml", "<a>".repeat(depth))
+        .forEach(
+            (name, text) ->
+                assertThatThrownBy(() -> read(name, text))
+                    .isInstanceOf(ScriptException.class)
+                    .hasMessageContaining("64"));
+  }
+
+  @Test
+  void xmlOpensNoOtherFile(@TempDir Path directory) throws IOException {
+    URI other =
+        Files.writeString(directory.resolve("other.xml"), "<ColumnFamily Name='Outside'/>").toUri();
+    String keyspace = "<Keyspace Name='k'>%s</Keyspace>";
+    assertThatThrownBy(
+            () ->
+                read(
+                    "a.xml",
+                    "<!DOCTYPE k [<!ENTITY e SYSTEM '"
+                        + other
+                        + "'>]>"
+                        + keyspace.replace("%s", "&e;")))
+        .hasMessageContaining("the entity 'e' is outside this file");
+    // Loading that file as a DTD would fail.
+    assertThat(read("a.xml", "<!DOCTYPE k SYSTEM '" + other + "'>" + keyspace).statements())
+        .isNotEmpty();
+  }
+
+  @Test
+  void aFileThatIsCutShortAnywhereIsReadOrRefused() {
+    Map<String, String> files =
+        Map.of(
+            "a.cql",
+            """
+            CREATE TABLE k.t (a int, b frozen<map<int, text>> STATIC, c text, PRIMARY KEY ((a), c))
+              WITH CLUSTERING ORDER BY (c DESC) AND caching = {'a': 'b'} AND default_time_to_live = 5;
+            CREATE INDEX i ON k.t (KEYS(b)); ALTER TABLE k.t ADD (d int MASKED WITH f(1));
+            CREATE MATERIALIZED VIEW k.v AS SELECT * FROM t WHERE c IS NOT NULL AND a = 1 PRIMARY KEY (c, a);
+            SELECT count(*), max(c) AS m FROM k.t WHERE a IN (1, :x) AND c > f(0x01) LIMIT ?;
+            """,
+            "a.cli",
+            "use k; create column family f with caching = {a: 1} and column_metadata ="
+                + " [{column_name: 'a\\'', validation_class: LongType}]; drop index on f.a;",
+            "a.xml",
+            "<Keyspace Name='k'>\n<ColumnFamily Name='f'/></Keyspace>");
+    files.forEach(
+        (name, text) -> {
+          assertThat(read(name, text).statements()).isNotEmpty();
+          for (int end = 0; end < text.length(); end++) {
+            try {
+              read(name, text.substring(0, end));
+            } catch (ScriptException e) {
+              assertThat(e.getMessage()).startsWith(name + ":").contains("help: ");
+            }
+          }
+        });
+  }
+}
