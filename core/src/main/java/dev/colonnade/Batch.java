@@ -50,8 +50,7 @@ public final class Batch {
    */
   public void commit() {
     checkPending();
-    database.run(
-        /* large= */ false,
+    database.write(
         writer -> {
           for (int i = 0; i < steps.size(); i++) {
             try {
@@ -60,6 +59,7 @@ public final class Batch {
               throw e.at("write " + (i + 1) + " of the batch");
             }
           }
+          return this;
         });
     committed = true;
   }
@@ -74,6 +74,6 @@ public final class Batch {
   }
 
   private void checkSameStore(Family family) {
-    checkArgument(family.database() == database, "%s is in another store", family);
+    checkArgument(family.records() == database, "%s is in another store", family);
   }
 }

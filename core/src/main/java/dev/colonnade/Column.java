@@ -3,6 +3,7 @@ package dev.colonnade;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.RecordMapping;
 import dev.colonnade.values.Tuple;
 import java.time.Instant;
 import java.util.Objects;

@@ -2,6 +2,8 @@ package dev.colonnade;
 
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.HeadCache;
+import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.values.Tuple;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,10 @@ final class ColumnMaker {
   /** For columns that are read inside a supercolumn whose name has {@code outer} components. */
   ColumnMaker(int outer) {
     this.outer = outer;
+  }
+
+  static HeadCache<Column> cache(RecordSource source, long budget) {
+    return new HeadCache<>(source, budget, () -> new ColumnMaker()::make);
   }
 
   Column make(StoredRecord record) {

@@ -2,27 +2,30 @@ package dev.colonnade;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Bytes;
+import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.RecordMapping;
+import dev.colonnade.internal.read.PageToken;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.read.Selection;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor<T> implements Iterator<T>, AutoCloseable {
   private static final int USUAL_CHUNK = 128;
 
-  /** Releases the snapshots of cursors that were dropped half read. */
-  private static final Supplier<Cleaner> CLEANER = Suppliers.memoize(Cleaner::create);
-
-  private final Database database;
+  private final RecordSource source;
   private final Layout layout;
   private final int depth;
   private final Function<RecordCursor, T> assemble;
@@ -61,13 +61,13 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
 
   /** {@code assemble} takes the records that share their first {@code depth} fields. */
   Cursor(
-      Database database,
+      RecordSource source,
       Layout layout,
       Selection selection,
       long limit,
       int depth,
       Function<RecordCursor, T> assemble) {
-    this.database = database;
+    this.source = source;
     this.layout = layout;
     this.selection = selection;
     this.limit = limit;
@@ -77,10 +77,10 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
   }
 
   static Cursor<Column> ofColumns(
-      Database database, Layout layout, Selection selection, long limit) {
+      RecordSource source, Layout layout, Selection selection, long limit) {
     ColumnMaker columns = new ColumnMaker();
     return new Cursor<>(
-        database,
+        source,
         layout,
         selection,
         limit,
@@ -94,12 +94,12 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
     checkState(depth == layout.identitySize(), "a supercolumn is not one record");
     RecordMapping<R> mapping = RecordMapping.of(type, layout);
     return new Cursor<>(
-        database, layout, selection, limit, depth, each -> mapping.read(each.next()::get));
+        source, layout, selection, limit, depth, each -> mapping.read(each.next()::get));
   }
 
   @Override
   public boolean hasNext() {
-    database.checkOpen();
+    source.checkOpen();
     if (exhausted) {
       return false;
     }
@@ -117,13 +117,17 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
       throw new NoSuchElementException();
     }
     taken++;
-    return assemble.apply(records());
+    try {
+      return assemble.apply(records());
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   private RecordCursor records() {
     if (records == null) {
-      RecordReader reader = database.read();
-      release = CLEANER.get().register(this, reader::close);
+      RecordReader reader = source.read();
+      release = reader.ownedBy(this);
       records = reader.select(layout, selection, expected);
     }
     return records;
@@ -194,7 +198,9 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
         + " "
         + depth
         + " "
-        + selection.namesReversed();
+        + selection.namesReversed()
+        // A token holds sort keys, which mean nothing to another version of a collation.
+        + layout.collations().stream().map(ColumnComparator::version).collect(joining());
   }
 
   private void checkUnread() {

@@ -2,13 +2,16 @@ package dev.colonnade;
 
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.RecordMapping;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.HeadCache;
+import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
@@ -31,16 +34,16 @@ import java.util.function.Consumer;
 public final class Family {
   private record Lookup(Catalog catalog, Layout layout) {}
 
-  private final Database database;
+  private final RecordStore store;
   private final QualifiedName name;
-  private final HeadCache heads;
+  private final HeadCache<Column> heads;
 
   /** The layout in the catalog that was last seen, which spares every call a lookup. */
   private volatile Lookup known;
 
-  Family(Database database, HeadCache heads, QualifiedName name) {
-    Catalog catalog = database.catalog();
-    this.database = database;
+  Family(RecordStore store, HeadCache<Column> heads, QualifiedName name) {
+    Catalog catalog = store.catalog();
+    this.store = store;
     this.heads = heads;
     this.known = new Lookup(catalog, catalog.layout(name));
     this.name = known.layout().schema().name();
@@ -67,7 +70,12 @@ public final class Family {
 
   /** Writes a Java record that has the key, name and value fields: see {@link Column#as}. */
   public void put(Record record) {
-    database.run(/* large= */ false, writeOf(record));
+    Consumer<RecordWriter> write = writeOf(record);
+    store.write(
+        writer -> {
+          write.accept(writer);
+          return record;
+        });
   }
 
   Consumer<RecordWriter> writeOf(Record record) {
@@ -80,7 +88,7 @@ public final class Family {
 
   /** Reads every column of every row, in key order. */
   public Cursor<Column> scan() {
-    return Cursor.ofColumns(database, layout(), Selection.ALL, Long.MAX_VALUE);
+    return Cursor.ofColumns(store, layout(), Selection.ALL, Long.MAX_VALUE);
   }
 
   /**
@@ -91,7 +99,7 @@ public final class Family {
   public Map<RowKey, List<Column>> read(Collection<RowKey> keys, Slice slice) {
     Layout layout = layout();
     Map<RowKey, List<Column>> rows = new LinkedHashMap<>();
-    try (RecordReader reader = database.read()) {
+    try (RecordReader reader = store.read()) {
       for (RowKey key : keys) {
         Selection selection = slice.of(new RowAddress(this, key.components()).selection());
         RecordCursor records = reader.select(layout, selection, slice.maxCount());
@@ -111,21 +119,20 @@ public final class Family {
    * @throws InvalidInputException if this is not a view with a COLUMN
    */
   public OptionalLong rankOf(RowKey key, ColumnKey column) {
-    Catalog catalog = database.catalog();
+    Catalog catalog = store.catalog();
     Layout ranking = catalog.layout(name);
     if (!(catalog.schema().find(name).orElse(null) instanceof ViewSchema view)
         || view.columnName().isEmpty()) {
       throw new InvalidInputException(
           "'" + name.name() + "' is not a view with a COLUMN", "Row.rank gives a place in any row");
     }
-    RowAddress row = new RowAddress(new Family(database, heads, view.family()), key.components());
-    try (RecordReader reader = database.read()) {
+    RowAddress row = new RowAddress(new Family(store, heads, view.family()), key.components());
+    try (RecordReader reader = store.read()) {
       StoredRecord record = reader.get(row.layout(), row.identityOf(column));
-      StoredRecord entry = record == null ? null : reader.entryOf(record, ranking);
+      StoredRecord entry = record == null ? null : catalog.view(ranking).entryOf(record);
       return entry == null
           ? OptionalLong.empty()
-          : OptionalLong.of(
-              reader.rank(entry, ranking.keySize(), ranking.keySize() + 1, /* reversed= */ false));
+          : OptionalLong.of(Ranking.ofRows(ranking, 1).rankOf(entry, reader));
     }
   }
 
@@ -136,8 +143,8 @@ public final class Family {
    */
   public NavigableMap<RowKey, NavigableMap<ColumnKey, Column>> asMap() {
     Layout layout = layout();
-    return Level.rows(layout, row -> Level.columns(layout, row, layout.keySize()).asMap(database))
-        .asMap(database);
+    return Level.rows(layout, row -> Level.columns(layout, row, layout.keySize()).asMap(store))
+        .asMap(store);
   }
 
   /**
@@ -148,24 +155,24 @@ public final class Family {
   public NavigableMap<RowKey, NavigableMap<ColumnKey, NavigableMap<ColumnKey, Column>>>
       asSuperMap() {
     Layout layout = superLayout();
-    return Level.rows(layout, row -> Level.superColumns(layout, row, database).asMap(database))
-        .asMap(database);
+    return Level.rows(layout, row -> Level.superColumns(layout, row, store).asMap(store))
+        .asMap(store);
   }
 
   QualifiedName name() {
     return name;
   }
 
-  Database database() {
-    return database;
+  RecordStore records() {
+    return store;
   }
 
-  HeadCache heads() {
+  HeadCache<Column> heads() {
     return heads;
   }
 
   Layout layout() {
-    Catalog catalog = database.catalog();
+    Catalog catalog = store.catalog();
     Lookup last = known;
     if (last.catalog() != catalog) {
       last = new Lookup(catalog, catalog.layout(name));

@@ -2,13 +2,13 @@ package dev.colonnade;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.LevelMap;
+import dev.colonnade.internal.read.RecordSource;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.function.Function;
  * One level of a family seen as nested maps: its rows, the supercolumns of a row, or the columns of
  * either. An entry is the cells that share the fields up to {@code end}.
  */
-final class Level<K extends Key, V> {
+final class Level<K extends Key, V> implements LevelMap.Level<K, V> {
   private final Layout layout;
   private final byte[] parent;
   private final int start;
@@ -62,14 +62,14 @@ final class Level<K extends Key, V> {
   }
 
   static Level<ColumnKey, NavigableMap<ColumnKey, Column>> superColumns(
-      Layout layout, byte[] row, Database database) {
+      Layout layout, byte[] row, RecordSource source) {
     int end = layout.keySize() + layout.schema().superDepth();
     return names(
         layout,
         row,
         layout.keySize(),
         end,
-        record -> columns(layout, record.prefix(end), end).asMap(database));
+        record -> columns(layout, record.prefix(end), end).asMap(source));
   }
 
   static Level<ColumnKey, Column> columns(Layout layout, byte[] parent, int start) {
@@ -93,39 +93,37 @@ final class Level<K extends Key, V> {
         valueOf);
   }
 
-  NavigableMap<K, V> asMap(Database database) {
-    return Maps.unmodifiableNavigableMap(
-        new LevelMap<>(database, this, Span.of(parent), /* descending= */ false));
+  NavigableMap<K, V> asMap(RecordSource source) {
+    return new LevelMap<>(source, this, Span.of(parent), /* descending= */ false);
   }
 
-  Layout layout() {
+  @Override
+  public Layout layout() {
     return layout;
   }
 
-  Comparator<K> order() {
+  @Override
+  public Comparator<K> order() {
     return (a, b) -> Arrays.compareUnsigned(bytesOf(a), bytesOf(b));
   }
 
-  /** Returns how many cells to read at a time: one for an entry that may stand for millions. */
-  int chunk() {
+  @Override
+  public int chunk() {
     return end == layout.identitySize() ? 256 : 1;
   }
 
-  Map.Entry<K, V> entryOf(StoredRecord record) {
+  @Override
+  public Map.Entry<K, V> entryOf(StoredRecord record) {
     return Map.entry(keyOf.apply(record), valueOf.apply(record));
   }
 
-  byte[] prefixOf(StoredRecord record) {
+  @Override
+  public byte[] prefixOf(StoredRecord record) {
     return record.prefix(end);
   }
 
-  /**
-   * Returns the cells of the entry with this key. A key with too few components has none, and sorts
-   * before those that start with it.
-   *
-   * @throws ClassCastException as a sorted map does for a key that its comparator cannot take
-   */
-  Span spanOf(Object key) {
+  @Override
+  public Span spanOf(Object key) {
     K typed = keyType.cast(requireNonNull(key));
     byte[] bytes = bytesOf(typed);
     return typed.components().size() == width()

@@ -6,11 +6,12 @@ import com.google.common.collect.ImmutableList;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.read.RecordCursor;
+import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.Insertion;
+import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.values.Tuple;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -32,7 +33,7 @@ public final class Row extends RowWriter {
   /** Returns the column of this name, if there is one. */
   public Optional<Column> get(ColumnKey name) {
     RowAddress row = address();
-    return Optional.ofNullable(row.database().get(row.layout(), row.identityOf(name)))
+    return Optional.ofNullable(row.records().latest().get(row.layout(), row.identityOf(name)))
         .map(new ColumnMaker()::make);
   }
 
@@ -68,7 +69,7 @@ public final class Row extends RowWriter {
   public Cursor<Column> read(Slice slice) {
     RowAddress row = address();
     return Cursor.ofColumns(
-        row.database(), row.layout(), slice.of(row.selection()), slice.maxCount());
+        row.records(), row.layout(), slice.of(row.selection()), slice.maxCount());
   }
 
   /**
@@ -78,20 +79,12 @@ public final class Row extends RowWriter {
   public List<Ranked> top(int count) {
     checkArgument(count >= 0, "a count cannot be negative: %s", count);
     RowAddress row = address();
-    Layout layout = rankable(1);
-    List<Ranked> top = new ArrayList<>();
+    Ranking ranking = ranking(1);
     ColumnMaker columns = new ColumnMaker();
-    try (RecordReader reader = row.database().read()) {
-      RecordCursor records = reader.select(layout, row.selection(), count + 1L);
-      while (top.size() < count && records.hasNext()) {
-        long rank = top.size() + 1L;
-        byte[] tied = records.peek().prefix(layout.keySize() + 1);
-        while (records.hasNext() && records.peek().startsWith(tied)) {
-          top.add(new Ranked(rank, columns.make(records.next())));
-        }
-      }
+    try (RecordReader reader = row.records().read()) {
+      return ranking.top(
+          row.selection(), count, reader, (rank, record) -> new Ranked(rank, columns.make(record)));
     }
-    return List.copyOf(top);
   }
 
   /**
@@ -100,21 +93,22 @@ public final class Row extends RowWriter {
    */
   public long rank(Object... components) {
     RowAddress row = address();
-    Layout layout = rankable(components.length);
+    Ranking ranking = ranking(components.length);
+    Layout layout = ranking.layout();
     List<Object> values =
         layout.accept(0, ImmutableList.builder().addAll(row.key()).add(components).build());
-    boolean byTime = layout.bucketSource() == layout.keySize();
+    boolean byTime = ranking.spansBuckets();
     if (byTime && row.bucket() != null) {
       throw new InvalidInputException(
           "ranks run on across time buckets", "leave the bucket out of the row key");
     }
-    try (RecordReader reader = row.database().read()) {
+    try (RecordReader reader = row.records().read()) {
       Object bucket = byTime ? values.get(layout.keySize()) : row.bucket();
-      return reader.rank(layout, values, layout.keySize(), bucket, /* reversed= */ false);
+      return ranking.rankOf(values, bucket, reader);
     }
   }
 
-  private Layout rankable(int components) {
+  private Ranking ranking(int components) {
     Layout layout = address().layout();
     int available = layout.identitySize() - layout.keySize();
     if (components < 1 || components > available) {
@@ -127,18 +121,20 @@ public final class Row extends RowWriter {
       throw new InvalidInputException(
           "each time bucket of this family is a ranking of its own", "add a time to the row key");
     }
-    return layout;
+    return Ranking.ofRows(layout, components);
   }
 
   /** Writes a column unless the row has one of this name, and returns whether it did. Atomic. */
   public boolean putIfAbsent(ColumnKey name, Tuple value) {
     RowAddress row = address();
-    return row.database()
+    return row.records()
         .write(
             writer -> {
               Layout layout = writer.layout(row.family().name());
-              return writer.putIfAbsent(
-                  layout, layout.encode(row.identityOf(name), value, 0), WriteOptions.DEFAULTS);
+              Insertion insertion =
+                  writer.insertInto(layout, WriteOptions.DEFAULTS, OnConflict.DO_NOTHING);
+              insertion.add(layout.encode(row.identityOf(name), value, 0));
+              return insertion.counts().written() == 1;
             });
   }
 
@@ -163,7 +159,7 @@ public final class Row extends RowWriter {
       throw new InvalidInputException(
           "each time bucket is a map of its own", "add a time to the row key");
     }
-    return Level.columns(layout, row.prefix(layout), layout.keySize()).asMap(row.database());
+    return Level.columns(layout, row.prefix(layout), layout.keySize()).asMap(row.records());
   }
 
   @Override

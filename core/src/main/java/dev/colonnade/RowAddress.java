@@ -5,9 +5,9 @@ import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.schema.KeyField;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,8 +40,8 @@ final class RowAddress {
     return family;
   }
 
-  Database database() {
-    return family.database();
+  RecordStore records() {
+    return family.records();
   }
 
   /**
@@ -61,6 +61,11 @@ final class RowAddress {
 
   List<Object> key() {
     return key;
+  }
+
+  /** Returns the key, and the bucket if it names one. */
+  RowKey rowKey() {
+    return new RowKey(Stream.concat(key.stream(), Stream.ofNullable(bucket)).toArray());
   }
 
   @Nullable Object bucket() {
@@ -112,8 +117,6 @@ final class RowAddress {
 
   @Override
   public String toString() {
-    return family
-        + " "
-        + new RowKey(Stream.concat(key.stream(), Stream.ofNullable(bucket)).toArray());
+    return family + " " + rowKey();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.RecordMapping;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.internal.transaction.RecordWriter;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +56,6 @@ public sealed class RowWriter permits Row {
   /** Writes a column, replacing the whole of any value that it had. */
   public final void put(ColumnKey name, Tuple value) {
     submit(
-        /* large= */ false,
         (writer, layout) ->
             writer.put(layout, layout.encode(row.identityOf(name), value, 0), options));
   }
@@ -75,9 +76,7 @@ public sealed class RowWriter permits Row {
    */
   public final void put(Record record) {
     RecordMapping.Components components = RecordMapping.Components.of(record);
-    submit(
-        /* large= */ false,
-        (writer, layout) -> writer.put(layout, encode(components, layout), options));
+    submit((writer, layout) -> writer.put(layout, encode(components, layout), options));
   }
 
   private EncodedRecord encode(RecordMapping.Components components, Layout layout) {
@@ -109,21 +108,18 @@ public sealed class RowWriter permits Row {
       throw new InvalidInputException("an update takes no timestamp and keeps the column's expiry");
     }
     submit(
-        /* large= */ false,
-        (writer, layout) ->
-            writer.update(
-                layout,
-                row.identityOf(name),
-                old ->
-                    requireNonNull(
-                        change.apply(old.value()),
-                        "an update gives a value; delete removes a column")));
+        (writer, layout) -> {
+          StoredRecord old = writer.require(layout, row.identityOf(name));
+          writer.update(
+              old,
+              requireNonNull(
+                  change.apply(old.value()), "an update gives a value; delete removes a column"));
+        });
   }
 
   /** Deletes a column, if it is there. */
   public final void delete(ColumnKey name) {
     submit(
-        /* large= */ false,
         (writer, layout) ->
             writer.delete(layout, Selection.startingWith(row.identityOf(name)), options));
   }
@@ -134,7 +130,7 @@ public sealed class RowWriter permits Row {
       throw new InvalidInputException("a delete takes a range with no limit");
     }
     submit(
-        /* large= */ true,
+        row.records()::writeDistinct,
         (writer, layout) -> writer.delete(layout, range.of(row.selection()), options));
   }
 
@@ -147,13 +143,22 @@ public sealed class RowWriter permits Row {
     return row;
   }
 
-  private void submit(boolean large, BiConsumer<RecordWriter, Layout> write) {
+  private void submit(BiConsumer<RecordWriter, Layout> write) {
+    submit(row.records()::write, write);
+  }
+
+  private void submit(
+      Consumer<Function<RecordWriter, RowWriter>> atOnce, BiConsumer<RecordWriter, Layout> write) {
     Consumer<RecordWriter> step =
         writer -> write.accept(writer, writer.layout(row.family().name()));
     if (batch != null) {
       batch.add(step);
     } else {
-      row.database().run(large, step);
+      atOnce.accept(
+          writer -> {
+            step.accept(writer);
+            return this;
+          });
     }
   }
 }

@@ -11,15 +11,19 @@ import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.health.FamilyStats;
 import dev.colonnade.health.Verification;
 import dev.colonnade.internal.Database;
+import dev.colonnade.internal.Handle;
 import dev.colonnade.internal.admin.Census;
-import dev.colonnade.internal.admin.Maintenance;
+import dev.colonnade.internal.admin.Cloning;
+import dev.colonnade.internal.admin.Compaction;
 import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.internal.admin.Verifier;
+import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Column families in memory, on disk or on a cluster. Thread-safe.
@@ -35,15 +39,22 @@ import java.util.List;
  * moment. (A cluster promises less: see docs/cassandra.md.) After {@link #close}, the store and all
  * that came from it throw {@link IllegalStateException}.
  */
-public final class Store implements AutoCloseable {
+public final class Store extends Handle implements AutoCloseable {
   private final Database database;
 
-  private final HeadCache heads;
+  private final HeadCache<Column> heads;
 
   private Store(Engine engine, StoreOptions options, boolean create) {
-    this.database = Database.open(engine, options.clock(), create);
-    this.heads = new HeadCache(database, database.isShared() ? 0 : options.cacheBytes());
-    database.watch(heads);
+    this(
+        Database.open(engine, options.clock(), create),
+        engine.isShared() ? 0 : options.cacheBytes());
+  }
+
+  private Store(Database database, long cacheBytes) {
+    super(database);
+    this.database = database;
+    this.heads = ColumnMaker.cache(database, cacheBytes);
+    database.context().watch(heads);
   }
 
   /** Returns a new store on the heap. */
@@ -68,6 +79,10 @@ public final class Store implements AutoCloseable {
   /**
    * Opens the store in a directory, making it if need be, and {@linkplain #apply applies} {@code
    * schema}. Whatever else the store holds stays.
+   *
+   * <p>A schema that the store has moved on from changes nothing, and the program's writes keep the
+   * fields that it lacks. So does one that would make records expire sooner: only {@link #apply}
+   * does that.
    */
   public static Store open(Path directory, Schema schema) {
     return open(directory.toString(), schema, StoreOptions.defaults());
@@ -98,7 +113,7 @@ public final class Store implements AutoCloseable {
 
   private Store matching(Schema schema) {
     try {
-      apply(schema, Migration.Removal.KEEP);
+      checkMade(Migrator.open(database, schema));
       return this;
     } catch (RuntimeException e) {
       close();
@@ -131,6 +146,24 @@ public final class Store implements AutoCloseable {
     return new Batch(database);
   }
 
+  /**
+   * Runs {@code work} as one {@link Transaction}, which is committed when it returns and rolled
+   * back if it throws.
+   *
+   * @throws InvalidInputException on a cluster
+   */
+  public void transaction(Consumer<Transaction> work) {
+    try (Transaction transaction = begin()) {
+      work.accept(transaction);
+      transaction.commit();
+    }
+  }
+
+  /** As {@link #transaction}, for a caller that commits it itself, and closes it in any case. */
+  public Transaction begin() {
+    return new Transaction(database.begin());
+  }
+
   /** Returns what {@link #apply} would do and refuse, and changes nothing. */
   public Migration plan(Schema wanted, Migration.Removal removal) {
     return Migrator.plan(database, wanted, removal);
@@ -145,7 +178,11 @@ public final class Store implements AutoCloseable {
    */
   @CanIgnoreReturnValue
   public Migration apply(Schema wanted, Migration.Removal removal) {
-    Migration migration = Migrator.apply(database, wanted, removal);
+    return checkMade(Migrator.apply(database, wanted, removal));
+  }
+
+  @CanIgnoreReturnValue
+  private static Migration checkMade(Migration migration) {
     if (!migration.refusals().isEmpty()) {
       throw new InvalidInputException(
           "the store cannot be made to match the schema: "
@@ -170,9 +207,12 @@ public final class Store implements AutoCloseable {
     Verifier.repair(database, found.brokenViews());
   }
 
-  /** Purges what is deleted or expired, and gives back its space. */
+  /**
+   * Gives back at once the space of what is deleted or expired, which otherwise comes back by and
+   * by.
+   */
   public void compact() {
-    Maintenance.compact(database);
+    Compaction.run(database);
   }
 
   /**
@@ -185,7 +225,7 @@ public final class Store implements AutoCloseable {
   public long cloneTo(String location) {
     database.checkOpen();
     try (Engine target = engineAt(location, StoreOptions.defaults(), /* create= */ true)) {
-      return Maintenance.copy(database, target);
+      return Cloning.copy(database, target);
     }
   }
 
@@ -195,12 +235,7 @@ public final class Store implements AutoCloseable {
     return cloneTo(directory.toString());
   }
 
-  /** For Colonnade's other modules: returns the store in terms of flat records. */
-  public Database database() {
-    return database;
-  }
-
-  /** Closes the store, and with it every cursor. A second call does nothing. */
+  /** Closes the store, and with it every cursor and transaction. A second call does nothing. */
   @Override
   public void close() {
     database.close();

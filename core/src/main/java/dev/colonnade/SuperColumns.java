@@ -49,7 +49,7 @@ public final class SuperColumns {
     }
     int depth = layout.keySize() + layout.schema().superDepth();
     return new Cursor<>(
-        row.database(),
+        row.records(),
         layout,
         slice.of(row.selection()),
         slice.maxCount(),

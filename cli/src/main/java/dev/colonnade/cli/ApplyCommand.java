@@ -10,6 +10,7 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.query.plan.NamedQueries;
 import dev.colonnade.schema.FamilySchema;
@@ -57,7 +58,9 @@ final class ApplyCommand extends StoreCommand {
     Migration migration;
     try (Store store = openTarget()) {
       migration =
-          dryRun ? store.plan(wanted, removal) : Migrator.apply(store.database(), wanted, removal);
+          dryRun
+              ? store.plan(wanted, removal)
+              : Migrator.apply(Handles.database(store), wanted, removal);
       for (Migration.Refusal refusal : migration.refusals()) {
         console.status("error: " + refusal.reason() + adviceFor(refusal, store.schema()));
       }

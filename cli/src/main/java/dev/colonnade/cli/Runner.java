@@ -35,13 +35,32 @@ final class Runner implements AutoCloseable {
   }
 
   /** Runs a script up to its first error, and passes on only what is news. */
-  void runAll(List<Statement> statements, OutputFormat format) throws IOException {
+  void runAll(List<Statement> statements, OutputFormat format) {
+    runAll(statements, format, () -> {});
+  }
+
+  /** As above; {@code afterEach} may throw to end it. */
+  void runAll(List<Statement> statements, OutputFormat format, Runnable afterEach) {
     openFor(statements);
-    for (Statement statement : statements) {
-      Result.Done done = run(statement, format);
-      if (done.isNews()) {
-        console.status(done.message());
-      }
+    console.progress.restart();
+    requireNonNull(session)
+        .run(
+            statements,
+            (statement, result) -> {
+              Result.Done done = print(statement, result, format);
+              if (done.isNews()) {
+                status(done.message());
+              }
+              console.progress.restart();
+              afterEach.run();
+            });
+  }
+
+  private void status(String message) {
+    try {
+      console.status(message);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
@@ -73,7 +92,10 @@ final class Runner implements AutoCloseable {
    */
   Result.Done run(Statement statement, OutputFormat format) {
     console.progress.restart();
-    Result result = requireNonNull(session).execute(statement, List.of());
+    return print(statement, requireNonNull(session).execute(statement, List.of()), format);
+  }
+
+  private Result.Done print(Statement statement, Result result, OutputFormat format) {
     long records = statement.place().check(() -> print(result, format));
     return result instanceof Result.Done done
         ? done
@@ -94,6 +116,18 @@ final class Runner implements AutoCloseable {
     }
   }
 
+  /** Returns whether a BEGIN has been run, and no COMMIT or ROLLBACK since. */
+  boolean isInTransaction() {
+    return session != null && session.isInTransaction();
+  }
+
+  /** See {@link Session#failTransaction}. */
+  void failTransaction() {
+    if (session != null) {
+      session.failTransaction();
+    }
+  }
+
   /** Returns what names mean now. */
   Scope scope() {
     return session == null ? Scope.EMPTY : session.scope();
@@ -101,8 +135,10 @@ final class Runner implements AutoCloseable {
 
   @Override
   public void close() {
-    if (store != null) {
-      store.close();
+    try (Store open = store) {
+      if (open != null) {
+        failTransaction();
+      }
     }
   }
 }

@@ -50,6 +50,9 @@ final class Shell {
       attempt(inputs.next());
       cancelled = false;
     }
+    if (runner.isInTransaction()) {
+      console.status("the transaction was not committed, and is rolled back");
+    }
   }
 
   private void attempt(List<Entry> entries) throws IOException {
@@ -64,12 +67,22 @@ final class Shell {
                   }));
     } catch (CancellationException e) {
       console.status("\ncancelled");
+      failTransaction();
     } catch (RuntimeException | OutOfMemoryError e) {
       if (Console.isClosedPipe(e)) {
         throw e;
       }
       console.out.flush();
       console.report(e);
+      failTransaction();
+    }
+  }
+
+  /** A statement that does not even parse is one that the transaction would lack. */
+  private void failTransaction() throws IOException {
+    if (runner.isInTransaction()) {
+      runner.failTransaction();
+      console.status("the transaction is rolled back; end it with ROLLBACK;");
     }
   }
 
@@ -87,19 +100,19 @@ final class Shell {
         obey(CharMatcher.is(';').trimTrailingFrom(entry.text()));
         console.out.flush();
       } else {
-        run(Ddl.parse(Source.of("input", entry.text())), /* typed= */ true);
+        runTyped(Ddl.parse(Source.of("input", entry.text())));
       }
     }
   }
 
   /** Each typed statement gets an answer. Those of a script say only what is news. */
-  private void run(List<Statement> statements, boolean typed) throws IOException {
+  private void runTyped(List<Statement> statements) throws IOException {
     for (Statement statement : statements) {
       checkNotCancelled();
       runner.openFor(statements);
       Stopwatch time = Stopwatch.createStarted();
       Result.Done done = runner.run(statement, format);
-      if (done.isNews() || (typed && !done.message().isEmpty())) {
+      if (!done.message().isEmpty()) {
         console.status(timed ? withTime(done.message(), time.elapsed()) : done.message());
       }
     }
@@ -116,7 +129,7 @@ final class Shell {
     String argument = Iterables.get(words, 1, "").strip();
     switch (DotCommand.of(words.get(0), argument)) {
       case FAMILIES -> listFamilies();
-      case SCHEMA -> run(Ddl.parse(Source.of("input", "DESCRIBE " + argument)), /* typed= */ false);
+      case SCHEMA -> runner.runAll(Ddl.parse(Source.of("input", "DESCRIBE " + argument)), format);
       case FORMAT -> {
         format = argument.isEmpty() ? format : OutputFormat.valueOf(Ascii.toUpperCase(argument));
         console.status("the format is " + format);
@@ -133,7 +146,7 @@ final class Shell {
 
   private void read(String file) throws IOException {
     ParsedFiles parsed = new SchemaFiles().read(List.of(file), console);
-    run(Scripts.runnable(parsed, console), /* typed= */ false);
+    runner.runAll(Scripts.runnable(parsed, console), format, this::checkNotCancelled);
   }
 
   private void listFamilies() throws IOException {

@@ -1,5 +1,7 @@
 package dev.colonnade.engine;
 
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +19,17 @@ public interface CellReader {
 
   /** Returns up to {@code limit} cells from one end of {@code span}; fewer if they are large. */
   Chunk read(Table table, Span span, boolean reversed, int limit);
+
+  /**
+   * Returns, in stored order, the tombstones that overlap a span; or none if the engine does not
+   * reveal them.
+   */
+  default Iterator<Tombstone> tombstones(Table table, Span span) {
+    return Collections.emptyIterator();
+  }
+
+  /** Returns the last {@linkplain Engine.Transaction#putNote note} on a table, or null. */
+  default byte @Nullable [] note(Table table) {
+    return null;
+  }
 }

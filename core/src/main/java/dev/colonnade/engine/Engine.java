@@ -4,17 +4,16 @@ import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a store's cells live. As a {@link CellReader} it sees the latest commit.
  *
- * <p>Reads may come from any number of threads. The caller runs one transaction at a time, and none
- * during {@link #setTables} and {@link #purge}. Any use after {@link #close} throws {@link
- * IllegalStateException}.
+ * <p>Reads may come from any number of threads. Transactions and {@link #setTables} need one of its
+ * {@link #locks}. Any use after {@link #close} throws {@link IllegalStateException}.
  */
 public interface Engine extends CellReader, AutoCloseable {
   /** In an engine's {@link #directory}, the one for temporary files, which opening empties. */
@@ -22,8 +21,6 @@ public interface Engine extends CellReader, AutoCloseable {
 
   /** Reads that all see the moment at which the snapshot was taken. */
   interface Snapshot extends CellReader, AutoCloseable {
-    /** Returns the remembered deletes of a table. */
-    Iterator<Tombstone> tombstones(Table table);
 
     @Override
     void close();
@@ -31,24 +28,42 @@ public interface Engine extends CellReader, AutoCloseable {
 
   /** Changes that take effect together, or not at all if it is closed first. It reads its own. */
   interface Transaction extends CellReader, AutoCloseable {
-    /** Stores a cell, unless it loses to the one that is there or to a remembered delete. */
+    /** Stores a cell, unless it loses to the one that is there or to a tombstone. */
     void put(Table table, Cell cell);
 
-    /** Removes the cells that are no newer than the delete. In a view, its span is a single key. */
-    void delete(Table table, Tombstone tombstone);
-
     /**
-     * Says that the changes up to {@link #endRecord} are those of one record and then of its
-     * entries in views, which even a {@linkplain Sharing shared} engine makes together.
+     * Removes the cells that a tombstone hides, and keeps it. What {@code removed} changes on
+     * hearing of a cell is made {@link #together} with the removal of that cell.
      */
-    default void startRecord() {}
+    void delete(Table table, Tombstone tombstone, Consumer<Cell> removed);
+
+    /** Removes a cell that is no newer than {@code timestamp}. No tombstone need be kept. */
+    void remove(Table table, byte[] key, long timestamp);
+
+    /** Keeps a tombstone that hides none of the stored cells. */
+    void putTombstone(Table table, Tombstone tombstone);
+
+    /** Drops one of the {@link #tombstones}. */
+    default void removeTombstone(Table table, Tombstone tombstone) {}
+
+    /** Keeps a few bytes beside the tombstones of a table, if the engine reveals those. */
+    default void putNote(Table table, byte[] note) {}
 
     /**
-     * Ends what {@link #startRecord} began.
+     * Runs the changes of one record and then of what derives from it, which even a {@linkplain
+     * #isShared shared} engine makes all or not at all.
      *
-     * @throws InvalidInputException if the changes are too large to be made together
+     * @throws InvalidInputException if they are too large for that
      */
-    default void endRecord() {}
+    default void together(Runnable changes) {
+      changes.run();
+    }
+
+    /**
+     * Promises, before the first change, that no key is read or written once it has been written.
+     * An engine that cannot read its changes back from disk can then keep them there.
+     */
+    default void expectDistinctKeys() {}
 
     /** Says which keys {@link #get} will be asked for next, so that they can be fetched at once. */
     default void expect(Table table, List<byte[]> keys) {}
@@ -69,8 +84,17 @@ public interface Engine extends CellReader, AutoCloseable {
     public static final TableSize UNKNOWN = new TableSize(-1, -1, -1);
   }
 
-  /** Returns the catalog, or null if none was ever stored. */
+  /**
+   * Returns the catalog, or null if none was ever stored. It is the same array until it changes.
+   */
   byte @Nullable [] catalog();
+
+  /**
+   * As {@link #catalog}, but quick: without a lock, a shared engine may give that of a moment ago.
+   */
+  default byte @Nullable [] recentCatalog() {
+    return catalog();
+  }
 
   /** Returns the greatest timestamp that was ever committed, or {@code Long.MIN_VALUE}. */
   long lastTimestamp();
@@ -81,19 +105,21 @@ public interface Engine extends CellReader, AutoCloseable {
   /** Fixes the present moment for reading. */
   Snapshot snapshot();
 
-  /**
-   * Starts a transaction.
-   *
-   * @param large whether it may outgrow memory. The caller then never reads or writes a key that it
-   *     has already written.
-   */
-  Transaction begin(boolean large);
+  /** Returns the locks under which it is written. */
+  Locks locks();
+
+  /** Starts a transaction, of any size, under the lock that this process holds. */
+  Transaction begin();
 
   /** Returns once every earlier commit is as durable as the engine was opened to make it. */
   void sync();
 
-  /** Removes the cells that have expired and the deletes that have lapsed by {@code second}. */
-  void purge(Table table, long second);
+  /**
+   * Returns whether deleted cells that {@link #compact} cannot remove slow the reads of a table.
+   */
+  default boolean isCluttered(Table table) {
+    return false;
+  }
 
   /** Rewrites a table's files, to give back the space of what was removed. */
   void compact(Table table);
@@ -108,14 +134,19 @@ public interface Engine extends CellReader, AutoCloseable {
   /** Measures a table. */
   TableSize sizeOf(Table table);
 
-  /** Returns how to take turns with other processes, if they can use this engine's data too. */
-  default Optional<Sharing> sharing() {
-    return Optional.empty();
+  /**
+   * Returns whether other processes write to the same data. Then a snapshot sees their later
+   * commits, one that is interrupted may have made some of its changes, and the servers reclaim
+   * space themselves.
+   */
+  default boolean isShared() {
+    return false;
   }
 
   /** Returns the real path of the directory that holds the data, if one does. */
   Optional<Path> directory();
 
+  /** Waits for the write under way, if any. A second call does nothing. */
   @Override
   void close();
 }

@@ -1,8 +1,9 @@
 /**
- * The inside of a store, in terms of flat records: validation, views, timestamps and locking, each
- * written once for every engine.
+ * The inside of a store, in terms of flat records, written once for every engine. Start at {@link
+ * dev.colonnade.internal.Database}.
  *
- * <p>It is public for Colonnade's other modules. Programs use {@link dev.colonnade.Store}.
+ * <p>These packages are public for Colonnade's other modules, and change without notice. Programs
+ * use {@link dev.colonnade.Store}.
  */
 @NullMarked
 package dev.colonnade.internal;

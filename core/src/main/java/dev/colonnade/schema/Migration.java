@@ -35,6 +35,12 @@ public record Migration(Schema target, List<String> steps, List<Refusal> refusal
     refusals = List.copyOf(refusals);
   }
 
+  /** Returns the step that creates a definition. */
+  public static String stepThatCreates(Definition definition) {
+    String fill = definition instanceof ViewSchema view ? ", filled from " + view.family() : "";
+    return "create " + definition.noun() + " " + definition.name() + fill;
+  }
+
   /** Plans the way from {@code current} to {@code wanted}. */
   public static Migration plan(Schema current, Schema wanted, Removal removal) {
     return new MigrationPlanner(current, wanted, removal).plan();

@@ -66,8 +66,7 @@ final class MigrationPlanner {
   private void compare(Definition wanted) {
     Definition old = current.find(wanted.name()).orElse(null);
     if (old == null) {
-      String fill = wanted instanceof ViewSchema view ? ", filled from " + view.family() : "";
-      steps.add("create " + describe(wanted) + fill);
+      steps.add(Migration.stepThatCreates(wanted));
     } else if (old.getClass() != wanted.getClass()) {
       refuse(describe(old) + " cannot become a " + wanted.noun() + "; drop it first", null);
     } else if (wanted instanceof FamilySchema family) {

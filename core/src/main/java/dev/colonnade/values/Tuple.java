@@ -103,11 +103,7 @@ public final class Tuple {
     return ofChecked(copy, TupleFormat.ANY);
   }
 
-  /**
-   * For the store: returns the tuple with which {@code payload} starts, unchecked and not copied.
-   * The caller vouches that it was written under {@code format}, and never changes the array.
-   */
-  public static Tuple stored(byte[] payload, TupleFormat format) {
+  static Tuple stored(byte[] payload, TupleFormat format) {
     return new Tuple(format, null, payload, /* trailed= */ true);
   }
 
@@ -262,13 +258,11 @@ public final class Tuple {
     return bytes == null ? encode(toList(), format).toBytes() : Arrays.copyOf(bytes, length(bytes));
   }
 
-  /** For the store: returns the same tuple with all its fields decoded, to be read many times. */
-  public Tuple decoded() {
+  Tuple decoded() {
     return values != null ? this : new Tuple(format, decodeAll(), bytes, trailed);
   }
 
-  /** For the store: returns the tuple that follows this {@link #stored} one in its payload. */
-  public Tuple trailer() {
+  Tuple trailer() {
     byte[] payload = requireNonNull(bytes);
     return stored(Arrays.copyOfRange(payload, length(payload), payload.length), TupleFormat.ANY);
   }

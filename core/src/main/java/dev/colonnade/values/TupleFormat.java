@@ -7,7 +7,6 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -145,11 +144,6 @@ public record TupleFormat(List<Field> fields, boolean open, int fieldCount) {
               out.writePayload(bytes, in.position(), bytes.length - in.position());
             }),
         this);
-  }
-
-  /** Returns {@code values}, unchecked and not copied, as a tuple whose fields have these names. */
-  public Tuple label(List<@Nullable Object> values) {
-    return new Tuple(Collections.unmodifiableList(values), this);
   }
 
   /**

@@ -125,14 +125,14 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
             && namesEntity(create.select().from()))) {
       return this;
     } else if (statement instanceof SchemaStatement.CreateFamily create) {
-      FamilySchema family = create.family().named(qualify(create.name(), Schema.MAIN));
+      FamilySchema family = create.family().named(nameMadeBy(create).orElseThrow());
       return create(family, create.ifNotExists(), List.of(), create.name().place());
     } else if (statement instanceof SchemaStatement.CreateView create) {
       QualifiedName family = resolve(create.family()).name();
       ViewSchema parts = create.view();
       ViewSchema view =
           new ViewSchema(
-              qualify(create.name(), family.keyspace()),
+              nameMadeBy(create).orElseThrow(),
               family,
               parts.key(),
               parts.bucket(),
@@ -145,7 +145,7 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
       QualifiedName family = schemaOf(written).name();
       String text = Printer.print(create.select().withFrom(Reference.to(family, written.place())));
       return create(
-          new NamedQuery(qualify(create.name(), family.keyspace()), family, text),
+          new NamedQuery(nameMadeBy(create).orElseThrow(), family, text),
           create.ifNotExists(),
           List.of(),
           create.name().place());
@@ -153,6 +153,22 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
       return dropKeyspace(drop);
     }
     return drop((SchemaStatement.Drop) statement);
+  }
+
+  /**
+   * Returns the name of the family, view or stored query that a statement creates, if it creates
+   * one.
+   */
+  public Optional<QualifiedName> nameMadeBy(SchemaStatement statement) {
+    if (statement instanceof SchemaStatement.CreateFamily create) {
+      return Optional.of(qualify(create.name(), Schema.MAIN));
+    } else if (statement instanceof SchemaStatement.CreateView create) {
+      return Optional.of(qualify(create.name(), resolve(create.family()).name().keyspace()));
+    } else if (statement instanceof SchemaStatement.CreateQuery create
+        && !namesEntity(create.select().from())) {
+      return Optional.of(qualify(create.name(), resolve(create.select().from()).name().keyspace()));
+    }
+    return Optional.empty();
   }
 
   /**

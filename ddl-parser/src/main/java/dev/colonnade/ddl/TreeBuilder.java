@@ -145,7 +145,8 @@ final class TreeBuilder {
     return new Statement.OnConflict(
         terms.identifiers(node.names()),
         assignments(node.assignments()),
-        conditions(node.conditions()));
+        conditions(node.conditions()),
+        node.ifNotExists() != null);
   }
 
   private List<Statement.Assignment> assignments(@Nullable AssignmentsContext node) {

@@ -11,15 +11,18 @@ import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.internal.transaction.Insertion;
+import dev.colonnade.internal.transaction.OnConflict;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
@@ -28,32 +31,36 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one INSERT. */
 final class Inserts {
-  private final Database database;
+  private final RecordStore store;
   private final Statement.Insert insert;
   private final Layout layout;
   private final Literals literals;
   private final WriteOptions options;
 
+  private final @Nullable OnConflict onConflict;
+
   /** For each value of a record as it is written, the position of its field. */
   private final List<Integer> targets = new ArrayList<>();
 
   Inserts(
-      Database database,
+      RecordStore store,
       Statement.Insert insert,
       Layout layout,
       Literals literals,
       WriteOptions options) {
-    this.database = database;
+    this.store = store;
     this.insert = insert;
     this.layout = layout;
     this.literals = literals;
     this.options = options;
+    this.onConflict = insert.onConflict() == null ? null : compile(insert.onConflict());
     for (Identifier field : insert.fields()) {
       int position = field.place().check(() -> layout.schema().indexOf(field.name()));
       if (targets.contains(position)) {
@@ -63,25 +70,39 @@ final class Inserts {
     }
   }
 
-  /** Of two records with one key, the later wins, as it would in a statement of its own. */
+  private OnConflict compile(Statement.OnConflict action) {
+    List<Name> identity = layout.schema().identityNames();
+    List<Name> named = Lists.transform(action.target(), Identifier::name);
+    if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(identity))) {
+      throw action
+          .target()
+          .get(0)
+          .place()
+          .error(
+              "records of '"
+                  + layout.schema().name().name()
+                  + "' conflict on "
+                  + Wording.list(identity),
+              "name those fields, or none");
+    } else if (action.assignments().isEmpty()) {
+      return OnConflict.DO_NOTHING;
+    }
+    Assignments assignments =
+        new Assignments(action.assignments(), layout, literals, /* onConflict= */ true);
+    RecordConditions conditions = new RecordConditions(action.conditions(), layout, literals);
+    return (present, excluded) ->
+        conditions.test(present) ? assignments.apply(present, excluded) : null;
+  }
+
+  /** Each record meets those before it, as it would in a statement of its own. */
   Result.Done fromValues() {
-    List<EncodedRecord> encodedRecords = insert.rows().stream().map(this::encode).toList();
-    long written =
-        database.write(
+    return done(
+        store.write(
             writer -> {
-              Layout present = writer.confirm(layout);
-              long count = 0;
-              for (EncodedRecord encoded : encodedRecords) {
-                if (insert.onConflict() != null) {
-                  count += writer.putIfAbsent(present, encoded, options) ? 1 : 0;
-                } else {
-                  writer.put(present, encoded, options);
-                  count++;
-                }
-              }
-              return count;
-            });
-    return done(written, encodedRecords.size() - written);
+              Insertion insertion = writer.insertInto(writer.confirm(layout), options, onConflict);
+              insert.rows().forEach(row -> insertion.add(encode(row)));
+              return insertion.counts();
+            }));
   }
 
   private EncodedRecord encode(Statement.ValueList row) {
@@ -93,7 +114,10 @@ final class Inserts {
                     recordOf(values.size(), (i, field) -> literals.read(values.get(i), field)), 0));
   }
 
-  /** Results that collide are refused: moving data to another key must not lose any. */
+  /**
+   * Results that collide are refused, unless ON CONFLICT says what to do: moving data to another
+   * key must not lose any.
+   */
   Result.Done fromResults(Rows results) {
     long[] number = {0};
     Iterator<EncodedRecord> encodedRecords =
@@ -109,11 +133,14 @@ final class Inserts {
                 throw e.at("result " + number[0]);
               }
             });
-    BulkLoad.Outcome outcome =
-        new BulkLoad(
-                layout, "result", BulkLoad.Duplicates.ERROR, options, insert.onConflict() != null)
-            .run(database, encodedRecords);
-    return done(outcome.written(), outcome.present());
+    BulkLoad.Duplicates duplicates =
+        insert.onConflict() == null || insert.onConflict().isIfNotExists()
+            ? BulkLoad.Duplicates.ERROR
+            : BulkLoad.Duplicates.CONFLICT;
+    return done(
+        new BulkLoad(layout, "result", duplicates, options, onConflict)
+            .run(store, encodedRecords)
+            .counts());
   }
 
   /** By position, the array in which SELECT * shows unnamed fields stands for those fields. */
@@ -176,12 +203,18 @@ final class Inserts {
     return record;
   }
 
-  private static Result.Done done(long written, long present) {
+  private Result.Done done(Insertion.Counts counts) {
+    String updated =
+        counts.updated() == 0 ? "" : ", and updated " + Wording.number(counts.updated());
     String skipped =
-        present == 0
+        counts.skipped() == 0
             ? ""
-            : "; not applied to " + Wording.count(present, "record") + " that existed already";
+            : "; not applied to "
+                + Wording.count(counts.skipped(), "record")
+                + " that existed already";
     return new Result.Done(
-        written, "wrote " + Wording.count(written, "record") + skipped, present > 0);
+        counts.written() + counts.updated(),
+        "wrote " + Wording.count(counts.written(), "record") + updated + skipped,
+        counts.skipped() > 0);
   }
 }

@@ -6,11 +6,14 @@ import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.internal.Database;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.schema.FamilySchema;
@@ -25,34 +28,34 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs and explains SELECTs, on one catalog. */
 final class Reads {
-  private final Database database;
+  private final RecordStore store;
   private final Catalog catalog;
   private final Scope scope;
 
-  Reads(Database database, @Nullable Name selected) {
-    this.database = database;
-    this.catalog = database.catalog();
+  Reads(RecordStore store, @Nullable Name selected) {
+    this.store = store;
+    this.catalog = store.catalog();
     this.scope = new Scope(catalog.schema(), selected);
   }
 
   Rows run(Select select, Literals literals) {
     if (SystemCatalog.isNamedBy(select.from())) {
-      return new Reads(SystemCatalog.of(scope.schema()).database(), Schema.MAIN)
+      return new Reads(Handles.records(SystemCatalog.of(scope.schema())), Schema.MAIN)
           .run(SystemCatalog.redirect(select), literals);
     }
     Plan plan = served(select);
     Plan.Read read = plan instanceof Plan.RankOfOne one ? one.lookup() : (Plan.Read) plan;
-    long second = database.clock().instant().getEpochSecond();
+    long second = store.second();
     Projection projection =
         new Projection(select, scope.schemaOf(select.from()), read.layout(), literals, second);
-    RecordReader reader = database.read();
+    RecordReader reader = store.read();
     try {
       Iterator<List<@Nullable Object>> results =
           plan instanceof Plan.RankOfOne one
               ? rankOfOne(select, one, reader, literals, projection)
               : new SliceResults(
                   select, read, catalog.layout(read.layout().name()), reader, literals, projection);
-      return new Rows(projection, results, warningFor(select, plan), reader::close);
+      return new Rows(projection, results, warningFor(select, plan), reader);
     } catch (RuntimeException e) {
       reader.close();
       throw e;
@@ -102,15 +105,16 @@ final class Reads {
         reader.select(
             catalog.layout(holder.name()), Selections.of(ranking.where(), holder, literals), 1);
     StoredRecord record = found.hasNext() ? found.next() : null;
+    Layout layout = catalog.layout(ranking.layout().name());
+    Ranking order = ranking.rankingOn(layout);
     StoredRecord entry =
-        record == null ? null : reader.entryOf(record, catalog.layout(ranking.layout().name()));
+        record == null || record.layout() == layout ? record : catalog.view(layout).entryOf(record);
     if (entry == null
-        || new Quota(select.limit(), 0, literals).isSpent()
-        || new Quota(select.perRowLimit(), 0, literals).isSpent()) {
+        || SliceResults.limitOf(select.limit(), order, literals).isSpent()
+        || SliceResults.limitOf(select.perRowLimit(), order, literals).isSpent()) {
       return Collections.emptyIterator();
     }
-    long rank =
-        reader.rank(entry, ranking.rankDepth(), ranking.tieDepth(), ranking.namesReversed());
+    long rank = order.rankOf(entry, reader);
     return Iterators.singletonIterator(projection.resultFor(record, rank));
   }
 
@@ -118,7 +122,7 @@ final class Reads {
     if (SystemCatalog.isNamedBy(select.from())) {
       return "read the catalog, which is in memory\n";
     }
-    return new Explanation(scope.schema(), arguments, database.isShared())
+    return new Explanation(scope.schema(), arguments, store.context().engine().isShared())
         .of(select, served(select));
   }
 

@@ -4,10 +4,13 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
+import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
+import java.lang.ref.Cleaner;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -16,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The results of a SELECT, which stream and see one moment. Each is a tuple whose fields have the
- * {@link #headings} as their names. Not thread-safe. Reading to the end closes it.
+ * {@link #headings} as their names. Not thread-safe. Taking the last closes it.
  */
 public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
   /**
@@ -32,7 +35,8 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
   private final Projection projection;
   private final Iterator<List<@Nullable Object>> values;
   private final @Nullable String warning;
-  private final Runnable release;
+  private final Cleaner.Cleanable release;
+  private @Nullable RuntimeException failureAhead;
   private boolean exhausted;
   private boolean closed;
 
@@ -40,14 +44,14 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
       Projection projection,
       Iterator<List<@Nullable Object>> values,
       @Nullable String warning,
-      Runnable release) {
+      RecordReader reader) {
     FieldType any = FieldType.named("any");
     this.format =
         TupleFormat.of(Lists.transform(projection.headings(), name -> Field.nullable(name, any)));
     this.projection = projection;
     this.values = values;
     this.warning = warning;
-    this.release = release;
+    this.release = reader.ownedBy(this);
   }
 
   /** Returns the names of the fields. */
@@ -67,7 +71,9 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
 
   @Override
   public boolean hasNext() {
-    if (!exhausted) {
+    if (failureAhead != null) {
+      throw failureAhead;
+    } else if (!exhausted) {
       checkState(!closed, "the results are closed");
       exhausted = !values.hasNext();
       if (exhausted) {
@@ -82,7 +88,15 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return format.label(values.next());
+    Tuple result = StoredTuples.labelled(values.next(), format);
+    // Whoever takes the last result, as of a count, may never ask for another.
+    try {
+      exhausted = !hasNext();
+    } catch (RuntimeException e) {
+      failureAhead = e;
+      close();
+    }
+    return result;
   }
 
   /** Returns all that is left, and closes. */
@@ -96,7 +110,7 @@ public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
   public void close() {
     if (!closed) {
       closed = true;
-      release.run();
+      release.clean();
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.Selection;
@@ -17,9 +18,9 @@ final class SliceResults extends AbstractIterator<List<@Nullable Object>> {
   private final Plan.Read plan;
   private final Projection projection;
   private final boolean grouped;
-  private final Quota total;
-  private final Quota perRow;
-  private final @Nullable Ranker ranker;
+  private final Ranking.Limit total;
+  private final Ranking.Limit perRow;
+  private final Ranking.@Nullable Counter ranker;
   private final RecordCursor records;
 
   /** An aggregate with no GROUP BY gives a result even for no records. */
@@ -38,10 +39,14 @@ final class SliceResults extends AbstractIterator<List<@Nullable Object>> {
     this.projection = projection;
     this.grouped = select.isGrouped();
     this.owesResult = grouped && select.groupBy().isEmpty();
-    this.total = new Quota(select.limit(), plan.tieDepth(), literals);
-    this.perRow = new Quota(select.perRowLimit(), plan.tieDepth(), literals);
+    Ranking ranking = plan.rankingOn(layout);
+    this.total = limitOf(select.limit(), ranking, literals);
+    this.perRow = limitOf(select.perRowLimit(), ranking, literals);
+    boolean fromTop = plan.where().fields().size() <= plan.rankDepth();
+    boolean cutsBuckets = !perRow.isUnlimited() && plan.layout().bucket() != null;
+    boolean gapless = !cutsBuckets && plan.where().listedPrefix(plan.layout()) <= plan.rankDepth();
     this.ranker =
-        select.selects(Select.Output.RANK) ? new Ranker(reader, plan, !perRow.isUnlimited()) : null;
+        select.selects(Select.Output.RANK) ? ranking.counter(reader, fromTop, gapless) : null;
     Selection selection =
         Selections.of(plan.where(), plan.layout(), literals)
             .reversed(plan.rowsReversed(), plan.namesReversed());
@@ -50,6 +55,12 @@ final class SliceResults extends AbstractIterator<List<@Nullable Object>> {
             layout,
             selection,
             grouped ? Long.MAX_VALUE : Math.min(total.expected(), perRow.expected()));
+  }
+
+  static Ranking.Limit limitOf(Select.@Nullable Limit written, Ranking ranking, Literals literals) {
+    return written == null
+        ? ranking.limit(Long.MAX_VALUE, /* withTies= */ false)
+        : ranking.limit(literals.readCount(written.count(), 0, "a limit"), written.withTies());
   }
 
   @Override

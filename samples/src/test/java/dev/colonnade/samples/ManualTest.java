@@ -16,6 +16,7 @@ import dev.colonnade.ddl.source.Source;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.engine.embedded.MemoryStorage;
 import dev.colonnade.engine.embedded.Storage;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.Selection;
@@ -157,8 +158,8 @@ class ManualTest {
     Store store =
         Store.inMemory(Ddl.schema("CREATE COLUMN FAMILY t (KEY (k " + parts.get(0) + "))"));
     Session.on(store).execute("INSERT INTO t VALUES (" + parts.get(1) + ")");
-    try (RecordReader reader = store.database().read()) {
-      Layout layout = store.database().catalog().layout(QualifiedName.of("main", "t"));
+    try (RecordReader reader = Handles.records(store).read()) {
+      Layout layout = Handles.records(store).catalog().layout(QualifiedName.of("main", "t"));
       assertEquals(
           squeezed(parts.get(2)),
           HexFormat.of().formatHex(reader.select(layout, Selection.ALL, 1).next().cell().key()),

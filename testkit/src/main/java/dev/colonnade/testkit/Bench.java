@@ -4,6 +4,7 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.query.Session;
 import java.time.Instant;
 import java.util.function.Supplier;
@@ -29,6 +30,10 @@ final class Bench implements AutoCloseable {
 
   Session session() {
     return session;
+  }
+
+  boolean isShared() {
+    return Handles.records(store).context().engine().isShared();
   }
 
   TestClock clock() {

@@ -87,7 +87,7 @@ final class CellHistory {
           if (!transact(step)) {
             model = old;
           }
-          if (engine.sharing().isEmpty()) {
+          if (!engine.isShared()) {
             check(before, old);
           }
         }
@@ -107,13 +107,18 @@ final class CellHistory {
 
   /** Returns whether the transaction was committed. */
   private boolean transact(int step) {
-    boolean large = random.nextInt(10) == 0;
-    try (Engine.Transaction transaction = engine.begin(large)) {
-      // A large transaction touches no key twice, so it changes each row once.
+    boolean distinct = random.nextInt(10) == 0;
+    try (Engine.Transaction transaction = engine.begin()) {
+      if (distinct) {
+        transaction.expectDistinctKeys();
+      }
+      // To touch no key twice, it changes each row once.
       for (String row :
-          large
+          distinct
               ? TEXTS
-              : Stream.generate(() -> pick(TEXTS)).limit(1 + random.nextInt(5)).toList()) {
+              : Stream.generate(() -> pick(TEXTS))
+                  .limit(1 + random.nextInt(random.nextInt(4) == 0 ? 40 : 5))
+                  .toList()) {
         long timestamp = step / 8L + random.nextInt(6);
         if (random.nextInt(5) == 0) {
           delete(row, timestamp, transaction);
@@ -124,7 +129,7 @@ final class CellHistory {
               transaction);
         }
         // A cluster does not tell of the deletes to which a write that is not sent yet will lose.
-        if (!large && engine.sharing().isEmpty()) {
+        if (!engine.isShared()) {
           check(transaction, model);
         }
       }
@@ -155,7 +160,9 @@ final class CellHistory {
     Range range = randomRange(List.of(row));
     if (!range.span().isEmpty()) {
       transaction.delete(
-          TABLE, new Tombstone(range.span(), timestamp, Instant.now().getEpochSecond()));
+          TABLE,
+          new Tombstone(range.span(), timestamp, Instant.now().getEpochSecond()),
+          removed -> {});
       Version deleted = new Version(timestamp, Version.DELETED);
       requireNonNull(model.get(row))
           .replaceAll(

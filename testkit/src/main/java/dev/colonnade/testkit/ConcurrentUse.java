@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -102,6 +103,26 @@ final class ConcurrentUse {
         List.of(Tuple.of(updates)),
         bench.session().query("SELECT sum(score) FROM scores").toList());
     assertEquals(List.of(), bench.store().verify().problems());
+  }
+
+  static void transferWhileReading(Bench bench, int threads, int transfers)
+      throws InterruptedException, ExecutionException {
+    Store store = bench.store();
+    Transfers.openAccounts(store);
+    AtomicInteger left = new AtomicInteger(transfers);
+    List<Runnable> tasks = new ArrayList<>();
+    for (int seed = 0; seed < threads; seed++) {
+      Random random = new Random(seed);
+      tasks.add(
+          () -> {
+            while (left.decrementAndGet() >= 0) {
+              Transfers.transfer(store, bench.session(), random);
+              Transfers.checkTotal(store);
+            }
+          });
+    }
+    runTogether(tasks);
+    assertEquals(List.of(), store.verify().problems());
   }
 
   static void closeWhileInUse(Bench bench) throws InterruptedException, ExecutionException {

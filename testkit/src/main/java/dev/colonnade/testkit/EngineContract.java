@@ -1,14 +1,19 @@
 package dev.colonnade.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.engine.Engine;
-import dev.colonnade.internal.admin.Maintenance;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.Handles;
+import dev.colonnade.internal.admin.Cloning;
 import dev.colonnade.query.Session;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -130,6 +135,25 @@ public abstract class EngineContract {
                     }));
   }
 
+  /** An engine that processes share may refuse them, by name. */
+  @Test
+  final void transactionsAreAtomicAndSerializable(@TempDir Path directory)
+      throws IOException, InterruptedException, ExecutionException {
+    try (Bench bench = newBench(directory)) {
+      if (bench.isShared()) {
+        assertTrue(
+            assertThrows(InvalidInputException.class, () -> bench.run("BEGIN; COMMIT"))
+                .problem()
+                .startsWith("BEGIN"));
+        return;
+      }
+      Script.named("transactions").runOn(bench);
+    }
+    try (Bench bench = newBench(directory)) {
+      ConcurrentUse.transferWhileReading(bench, 8, concurrentUpdates() / 10);
+    }
+  }
+
   @Test
   final void useAfterCloseThrows(@TempDir Path directory)
       throws InterruptedException, ExecutionException {
@@ -149,7 +173,7 @@ public abstract class EngineContract {
           """);
       Supplier<Engine> place = newPlace(directory);
       try (Engine target = place.get()) {
-        assertEquals(2, Maintenance.copy(source.store().database(), target));
+        assertEquals(2, Cloning.copy(Handles.database(source.store()), target));
       }
       try (Store clone = Store.on(place.get(), StoreOptions.defaults().withClock(source.clock()))) {
         assertEquals(source.store().schema(), clone.schema());
@@ -157,8 +181,8 @@ public abstract class EngineContract {
           assertEquals(
               source.store().family(name).scan().toList(), clone.family(name).scan().toList());
         }
-        if (source.store().database().isShared()) {
-          // A cluster has no query that returns the deletes that it remembers.
+        if (source.isShared()) {
+          // A cluster has no query that returns its tombstones.
           return;
         }
         Session.on(clone)

@@ -57,7 +57,7 @@ final class ReadCosts {
       store.family("scores").row(1).put(ColumnKey.of(-1), Tuple.of(5000));
       assertEquals(5, board.first(5).size());
       assertEquals(
-          engine.sharing().isPresent() ? 5 : 0,
+          engine.isShared() ? 5 : 0,
           costs.cells.get(),
           "the cache must outlast a change far from the head of a row, and be off if processes"
               + " share the engine");

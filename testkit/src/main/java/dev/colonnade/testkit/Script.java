@@ -33,6 +33,7 @@ record Script(String name, String text) {
           "ranks",
           "aggregates",
           "updates",
+          "conflicts",
           "buckets",
           "types",
           "schema");

@@ -18,6 +18,7 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.Selection;
@@ -31,6 +32,7 @@ import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
+import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import java.io.IOException;
@@ -90,7 +92,7 @@ class FuzzTest {
           damage(
               Tuple.of(values.of(type, true), values.of(FieldType.named("any"), true)).toBytes());
       TupleFormat format = new TupleFormat(List.of(Field.required(Name.of("v"), type)), true, 0);
-      attempt(Bytes.copyOf(bytes), () -> Tuple.stored(bytes, format).toList());
+      attempt(Bytes.copyOf(bytes), () -> StoredTuples.at(bytes, format).toList());
       attempt(
           Bytes.copyOf(bytes),
           () ->
@@ -127,7 +129,7 @@ class FuzzTest {
       try (Store store = Store.on(engine, StoreOptions.defaults())) {
         store.apply(Schema.empty().with(family), Migration.Removal.KEEP);
         Table table = new Table(1, family, /* derived= */ true);
-        try (Engine.Transaction transaction = engine.begin(false)) {
+        try (Engine.Transaction transaction = engine.begin()) {
           for (int j = 0; j < 100; j++) {
             Layout layout = Layout.detached(family);
             Cell cell =
@@ -143,9 +145,9 @@ class FuzzTest {
           }
           transaction.commit();
         }
-        try (RecordReader reader = store.database().read()) {
+        try (RecordReader reader = Handles.records(store).read()) {
           reader
-              .select(store.database().catalog().layout(family.name()), Selection.ALL, 100)
+              .select(Handles.records(store).catalog().layout(family.name()), Selection.ALL, 100)
               .forEachRemaining(
                   record -> attempt(fields, () -> assertThat(record.identity()).hasSize(2)));
         }

@@ -22,6 +22,7 @@ import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Session;
 import dev.colonnade.values.Name;
+import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
@@ -98,7 +99,7 @@ class JavaApiTest {
   @Test
   void aFieldIsDecodedOnlyWhenItIsAskedFor() {
     Tuple damagedAfterItsFirstField =
-        Tuple.stored(HexFormat.of().parseHex("9207a1ff"), TupleFormat.ANY);
+        StoredTuples.at(HexFormat.of().parseHex("9207a1ff"), TupleFormat.ANY);
     assertThat(damagedAfterItsFirstField.get(0)).isEqualTo(7L);
     assertThatThrownBy(() -> damagedAfterItsFirstField.get(1))
         .isInstanceOf(DamagedDataException.class);

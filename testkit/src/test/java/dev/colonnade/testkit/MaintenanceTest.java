@@ -124,8 +124,8 @@ class MaintenanceTest {
   void verifyFindsWhatIsWrongWithAViewAndRepairRebuildsIt() {
     Table view = new Table(2, FIRST.schemaOf(QualifiedName.of("main", "by_v")), true);
     List<Cell> entries = engine.read(view, Span.ALL, false, 10).cells();
-    try (Engine.Transaction transaction = engine.begin(false)) {
-      transaction.delete(view, new Tombstone(Span.of(entries.get(0).key()), 0, 0));
+    try (Engine.Transaction transaction = engine.begin()) {
+      transaction.remove(view, entries.get(0).key(), 0);
       transaction.put(
           view, new Cell(entries.get(1).key(), 1, Cell.NEVER, entries.get(1).payload()));
       transaction.put(
@@ -151,7 +151,7 @@ class MaintenanceTest {
   @Test
   void verifyFindsATupleThatDoesNotFitAndLeavesItsViewAlone() {
     Table family = new Table(1, FIRST.schemaOf(QualifiedName.of("main", "t")), true);
-    try (Engine.Transaction transaction = engine.begin(false)) {
+    try (Engine.Transaction transaction = engine.begin()) {
       transaction.put(
           family,
           new Cell(

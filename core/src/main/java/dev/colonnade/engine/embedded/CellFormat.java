@@ -12,7 +12,8 @@ final class CellFormat {
   /** The first byte of a key says what the entry is. */
   static final byte CELL = 1;
 
-  static final byte DELETION = 2;
+  static final byte TOMBSTONE = 2;
+  static final byte NOTE = 3;
 
   private static final byte PERMANENT = 0;
   private static final byte EXPIRING = 1;

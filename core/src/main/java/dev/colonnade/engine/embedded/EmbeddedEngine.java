@@ -3,21 +3,22 @@ package dev.colonnade.engine.embedded;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Iterators;
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Engine;
-import dev.colonnade.engine.Progress;
-import dev.colonnade.engine.Span;
+import dev.colonnade.engine.LocalLocks;
+import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.Iterator;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,23 +30,27 @@ import org.jspecify.annotations.Nullable;
 public final class EmbeddedEngine extends StoredCells implements Engine {
   private static final byte[] CATALOG_KEY = "catalog".getBytes(UTF_8);
   private static final byte[] CLOCK_KEY = "clock".getBytes(UTF_8);
-  private static final int STEP = 1000;
+
   private static final long DEFAULT_STAGING_BYTES = 32 << 20;
 
   private final Storage storage;
   private final long stagingBytes;
+  private final LocalLocks locks;
   private volatile long lastTimestamp;
+  private volatile byte @Nullable [] catalog;
 
   /** Takes ownership of {@code storage}. */
   public EmbeddedEngine(Storage storage) {
     this(storage, Math.min(DEFAULT_STAGING_BYTES, Runtime.getRuntime().maxMemory() / 6));
   }
 
-  /** As above; a large transaction stages its changes whenever they take {@code stagingBytes}. */
+  /** As above; a transaction stages its changes whenever they take {@code stagingBytes}. */
   public EmbeddedEngine(Storage storage, long stagingBytes) {
     super(storage);
     this.storage = storage;
     this.stagingBytes = stagingBytes;
+    this.locks = new LocalLocks(storage.isWritable());
+    this.catalog = storage.get(Storage.META, CATALOG_KEY);
     byte[] clock = storage.get(Storage.META, CLOCK_KEY);
     this.lastTimestamp = clock == null ? Long.MIN_VALUE : Longs.fromByteArray(clock);
   }
@@ -57,7 +62,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
 
   @Override
   public byte @Nullable [] catalog() {
-    return storage.get(Storage.META, CATALOG_KEY);
+    return catalog;
   }
 
   @Override
@@ -76,46 +81,19 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   }
 
   @Override
-  public Transaction begin(boolean large) {
-    return new Changes(new PendingChanges(storage), large);
+  public Locks locks() {
+    return locks;
+  }
+
+  @Override
+  public Transaction begin() {
+    Storage.Write write = storage.write();
+    return new Changes(write, new PendingChanges(write));
   }
 
   @Override
   public void sync() {
     storage.sync();
-  }
-
-  @Override
-  public void purge(Table table, long second) {
-    for (Span rest = Span.ALL; !rest.isEmpty(); ) {
-      Chunk chunk = read(table, rest, /* reversed= */ false, STEP);
-      Progress.report(Progress.Stage.READING, chunk.cells().size());
-      try (Changes changes = new Changes(new PendingChanges(storage), /* large= */ false)) {
-        for (Cell cell : chunk.cells()) {
-          if (!cell.isLiveAt(second)) {
-            // An expired cell acts as a delete, so it goes on hiding older writes.
-            changes.delete(
-                table, new Tombstone(Span.of(cell.key()), cell.timestamp(), cell.expiresAt()));
-          }
-        }
-        changes.commit();
-      }
-      if (!chunk.more()) {
-        break;
-      }
-      rest = rest.beyond(Iterables.getLast(chunk.cells()).key(), /* reversed= */ false);
-    }
-    Iterator<Tombstone> lapsed =
-        Iterators.filter(Tombstones.all(storage, table.id()), each -> each.hasLapsedAt(second));
-    Iterators.partition(lapsed, STEP).forEachRemaining(some -> forget(table, some));
-  }
-
-  private void forget(Table table, List<Tombstone> tombstones) {
-    PendingChanges changes = new PendingChanges(storage);
-    tombstones.forEach(tombstone -> Tombstones.forget(changes, table.id(), tombstone));
-    try (Storage.Write write = storage.write()) {
-      write.commit(changes.drain());
-    }
   }
 
   @Override
@@ -140,6 +118,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
 
   @Override
   public void close() {
+    locks.close();
     storage.close();
   }
 
@@ -152,36 +131,53 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     }
 
     @Override
-    public Iterator<Tombstone> tombstones(Table table) {
-      return Tombstones.all(source, table.id());
-    }
-
-    @Override
     public void close() {
       source.close();
     }
   }
 
   private final class Changes extends StoredCells implements Transaction {
-    private final PendingChanges pending;
-    private final boolean large;
-    private final Storage.Write write = storage.write();
-    private long newest = lastTimestamp;
-    private boolean changed;
+    private static final int DELETE_CHUNK = 64;
 
-    Changes(PendingChanges pending, boolean large) {
+    private final Storage.Write write;
+    private final PendingChanges pending;
+
+    /** For each family, a place after which this transaction has changed nothing. */
+    private final Map<Integer, Cut> frontiers = new HashMap<>();
+
+    private long newest = lastTimestamp;
+    private byte @Nullable [] newCatalog;
+    private boolean staged;
+
+    Changes(Storage.Write write, PendingChanges pending) {
       super(pending);
+      this.write = write;
       this.pending = pending;
-      this.large = large;
     }
 
     @Override
     public void put(Table table, Cell cell) {
-      boolean contested = !table.derived() && cell.timestamp() <= (large ? lastTimestamp : newest);
-      if (!contested || wins(table, cell)) {
+      if (table.derived() || isUncontested(table, cell) || wins(table, cell)) {
         pending.put(table.id(), CellFormat.keyOf(cell.key()), CellFormat.valueOf(cell));
         noteChange(cell.timestamp());
       }
+    }
+
+    /** A load gives all its cells one timestamp, but writes them in order. */
+    private boolean isUncontested(Table table, Cell cell) {
+      boolean isFurthest = advance(table, Cut.after(cell.key()));
+      return cell.timestamp() > (isFurthest ? lastTimestamp : newest);
+    }
+
+    /** Returns whether {@code end} is beyond the frontier, which it then becomes. */
+    @CanIgnoreReturnValue
+    private boolean advance(Table table, Cut end) {
+      Cut frontier = frontiers.get(table.id());
+      boolean beyond = frontier == null || frontier.compareTo(end) < 0;
+      if (beyond) {
+        frontiers.put(table.id(), end);
+      }
+      return beyond;
     }
 
     private boolean wins(Table table, Cell cell) {
@@ -192,39 +188,53 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     }
 
     @Override
-    public void delete(Table table, Tombstone tombstone) {
-      if (table.derived()) {
-        pending.remove(table.id(), CellFormat.keyOf(tombstone.span().start().prefix()));
-      } else {
-        removeCells(table, tombstone);
-        Tombstones.add(pending, table.id(), tombstone);
-      }
-      noteChange(tombstone.timestamp());
-    }
-
-    private void removeCells(Table table, Tombstone tombstone) {
-      CellCursor cells = new CellCursor(this, table, tombstone.span(), /* reversed= */ false, STEP);
+    public void delete(Table table, Tombstone tombstone, Consumer<Cell> removed) {
+      CellCursor cells =
+          new CellCursor(this, table, tombstone.span(), /* reversed= */ false, DELETE_CHUNK);
       while (cells.hasNext()) {
         Cell cell = cells.next();
         if (cell.timestamp() <= tombstone.timestamp()) {
-          pending.remove(table.id(), CellFormat.keyOf(cell.key()));
-          noteChange(tombstone.timestamp());
+          remove(table, cell.key(), tombstone.timestamp());
+          removed.accept(cell);
         }
       }
+      putTombstone(table, tombstone);
     }
 
     @Override
-    public void putCatalog(byte[] catalog) {
-      pending.put(Storage.META, CATALOG_KEY, catalog);
-      changed = true;
+    public void remove(Table table, byte[] key, long timestamp) {
+      pending.remove(table.id(), CellFormat.keyOf(key));
+      noteChange(timestamp);
+    }
+
+    @Override
+    public void putTombstone(Table table, Tombstone tombstone) {
+      advance(table, tombstone.span().end());
+      Tombstones.add(pending, table.id(), tombstone);
+      noteChange(tombstone.timestamp());
+    }
+
+    @Override
+    public void removeTombstone(Table table, Tombstone tombstone) {
+      Tombstones.forget(pending, table.id(), tombstone);
+    }
+
+    @Override
+    public void putNote(Table table, byte[] note) {
+      pending.put(table.id(), NOTE_KEY, note);
+    }
+
+    @Override
+    public void putCatalog(byte[] bytes) {
+      pending.put(Storage.META, CATALOG_KEY, bytes);
+      newCatalog = bytes;
     }
 
     private void noteChange(long timestamp) {
       newest = Math.max(newest, timestamp);
-      changed = true;
-      if (large && pending.heapBytes() >= stagingBytes) {
-        // Remembered deletes stay in memory, because the next one may have to split them.
-        write.stage(pending.drainBelow(Tombstones.FIRST_KEY));
+      if (pending.heapBytes() >= stagingBytes) {
+        write.stage(pending.drain());
+        staged = true;
       }
     }
 
@@ -233,9 +243,10 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
       if (newest != lastTimestamp) {
         pending.put(Storage.META, CLOCK_KEY, Longs.toByteArray(newest));
       }
-      if (changed) {
+      if (staged || pending.heapBytes() > 0) {
         write.commit(pending.drain());
         lastTimestamp = newest;
+        catalog = newCatalog != null ? newCatalog : catalog;
       }
     }
 

@@ -14,12 +14,12 @@ final class PendingChanges implements StorageReader {
   /** Roughly what the heap spends on an entry besides its bytes. */
   private static final int ENTRY_OVERHEAD = 80;
 
-  private final StorageReader committed;
+  private final StorageReader below;
   private Map<Integer, NavigableMap<byte[], byte[]>> changes = new HashMap<>();
   private long bytes;
 
-  PendingChanges(StorageReader committed) {
-    this.committed = committed;
+  PendingChanges(StorageReader below) {
+    this.below = below;
   }
 
   void put(int map, byte[] key, byte[] value) {
@@ -43,24 +43,12 @@ final class PendingChanges implements StorageReader {
     return drained;
   }
 
-  /** As {@link #drain}, but keeps what has a key from {@code kept} on. */
-  Map<Integer, NavigableMap<byte[], byte[]>> drainBelow(byte[] kept) {
-    Map<Integer, NavigableMap<byte[], byte[]>> drained = drain();
-    drained.forEach(
-        (map, entries) -> {
-          NavigableMap<byte[], byte[]> tail = entries.tailMap(kept, true);
-          changes.put(map, new TreeMap<>(tail));
-          tail.clear();
-        });
-    return drained;
-  }
-
   @Override
   public byte @Nullable [] get(int map, byte[] key) {
     NavigableMap<byte[], byte[]> changed = changes.get(map);
     byte[] value = changed == null ? null : changed.get(key);
     if (value == null) {
-      return committed.get(map, key);
+      return below.get(map, key);
     }
     return value.length == 0 ? null : value;
   }
@@ -69,14 +57,14 @@ final class PendingChanges implements StorageReader {
   public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
     NavigableMap<byte[], byte[]> changed = changes.get(map);
     if (changed == null) {
-      committed.scan(map, from, to, reversed, visitor);
+      below.scan(map, from, to, reversed, visitor);
       return;
     }
     NavigableMap<byte[], byte[]> range = changed.subMap(from, true, to, false);
     Overlay.scan(
         (reversed ? range.descendingMap() : range).entrySet(),
         reversed,
-        merged -> committed.scan(map, from, to, reversed, merged),
+        merged -> below.scan(map, from, to, reversed, merged),
         visitor);
   }
 }

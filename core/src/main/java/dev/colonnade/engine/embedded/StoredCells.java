@@ -4,13 +4,16 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.engine.Tombstone;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the cells in a storage, in a snapshot of it, or in a transaction's view of it. */
 class StoredCells implements CellReader {
+  static final byte[] NOTE_KEY = {CellFormat.NOTE};
   private static final int CHUNK_BYTES = 4 << 20;
 
   private final StorageReader source;
@@ -34,6 +37,16 @@ class StoredCells implements CellReader {
       source.scan(table.id(), from, to, reversed, collector);
     }
     return new Chunk(collector.cells, collector.full);
+  }
+
+  @Override
+  public final Iterator<Tombstone> tombstones(Table table, Span span) {
+    return Tombstones.in(source, table.id(), span);
+  }
+
+  @Override
+  public final byte @Nullable [] note(Table table) {
+    return source.get(table.id(), NOTE_KEY);
   }
 
   private static final class Collector implements StorageReader.Visitor {

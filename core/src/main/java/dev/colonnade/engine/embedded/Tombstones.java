@@ -17,25 +17,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The remembered deletes of a table. They are kept apart from its cells, so that no read meets
- * them, as spans that never overlap, each under the position of its end; one seek finds the span
- * that covers a key.
+ * The tombstones of a table. They are kept apart from its cells, so that no read meets them, as
+ * spans that never overlap, each under the position of its end; one seek finds the span that covers
+ * a key.
  */
 final class Tombstones {
-  static final byte[] FIRST_KEY = {CellFormat.DELETION};
 
-  private static final byte[] END_KEY = {CellFormat.DELETION + 1};
+  private static final byte[] END_KEY = {CellFormat.TOMBSTONE + 1};
   private static final int PAGE = 1000;
 
   private Tombstones() {}
 
-  /** Returns whether a remembered delete hides {@code cell}. */
+  /** Returns whether a tombstone hides {@code cell}. */
   static boolean hide(StorageReader source, int map, Cell cell) {
     return overlapping(source, map, Span.of(cell.key()), 1).stream()
         .anyMatch(tombstone -> tombstone.timestamp() >= cell.timestamp());
   }
 
-  /** Remembers {@code added}. Where it overlaps an earlier delete, the later times hold. */
+  /** Keeps {@code added}. Where it overlaps an earlier one, the later times hold. */
   static void add(PendingChanges changes, int map, Tombstone added) {
     Cut uncovered = added.span().start();
     for (Tombstone old : overlapping(changes, map, added.span(), Integer.MAX_VALUE)) {
@@ -61,10 +60,10 @@ final class Tombstones {
     changes.remove(map, keyOf(tombstone.span().end()));
   }
 
-  static Iterator<Tombstone> all(StorageReader source, int map) {
+  static Iterator<Tombstone> in(StorageReader source, int map, Span span) {
     return Iterators.concat(
         new AbstractIterator<Iterator<Tombstone>>() {
-          private Span rest = Span.ALL;
+          private Span rest = span;
 
           @Override
           protected @Nullable Iterator<Tombstone> computeNext() {
@@ -121,7 +120,7 @@ final class Tombstones {
       long second = in.getLong();
       return new Tombstone(new Span(parseCut(in), parseCut(in)), timestamp, second);
     } catch (BufferUnderflowException e) {
-      throw new DamagedDataException("a remembered delete is cut off", e);
+      throw new DamagedDataException("a tombstone is cut off", e);
     }
   }
 
@@ -142,6 +141,6 @@ final class Tombstones {
   }
 
   private static byte[] keyOf(Cut end) {
-    return CellFormat.tagged(CellFormat.DELETION, CellFormat.positionOf(end));
+    return CellFormat.tagged(CellFormat.TOMBSTONE, CellFormat.positionOf(end));
   }
 }

@@ -25,7 +25,7 @@ public final class Census {
     Catalog catalog = database.catalog();
     try (RecordReader reader = database.read()) {
       return catalog.layouts().stream()
-          .map(layout -> of(layout, reader, database.engine()))
+          .map(layout -> of(layout, reader, database.context().engine()))
           .toList();
     }
   }

@@ -1,14 +1,14 @@
 package dev.colonnade.internal.admin;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.Schema;
@@ -19,7 +19,8 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Plans and makes a {@link Migration} on a database, whose records may have a say. */
@@ -27,8 +28,8 @@ public final class Migrator {
   private Migrator() {}
 
   /** Plans, and changes nothing. */
-  public static Migration plan(Database database, Schema wanted, Migration.Removal removal) {
-    Catalog catalog = database.catalog();
+  public static Migration plan(RecordStore store, Schema wanted, Migration.Removal removal) {
+    Catalog catalog = store.catalog();
     Migration plan = Migration.plan(catalog.schema(), wanted, removal);
     if (!plan.refusals().isEmpty()) {
       return plan;
@@ -37,7 +38,7 @@ public final class Migrator {
     for (FamilySchema family : plan.target().all(FamilySchema.class)) {
       if (catalog.schema().find(family.name()).orElse(null) instanceof FamilySchema old
           && mayNotFit(old.format(), family.format())) {
-        firstMisfit(database, catalog.layout(family.name()), family).ifPresent(refusals::add);
+        firstMisfit(store, catalog.layout(family.name()), family).ifPresent(refusals::add);
       }
     }
     return new Migration(plan.target(), plan.steps(), refusals);
@@ -45,14 +46,56 @@ public final class Migrator {
 
   /** Makes the migration unless it has refusals, and returns it. */
   public static Migration apply(Database database, Schema wanted, Migration.Removal removal) {
-    AtomicReference<Migration> planned = new AtomicReference<>();
-    database.alter(
-        current -> {
-          Migration plan = plan(database, wanted, removal);
-          planned.set(plan);
-          return plan.refusals().isEmpty() ? plan.target() : current;
-        });
-    return requireNonNull(planned.get());
+    return apply(database, catalog -> wanted, removal, wanted);
+  }
+
+  /**
+   * As {@link #apply}, for the schema with which a program opens the store: see {@link
+   * DeclaredSchema}.
+   */
+  public static Migration open(Database database, Schema declared) {
+    Migration migration =
+        apply(
+            database,
+            catalog -> new DeclaredSchema(declared, catalog).toApply(),
+            Migration.Removal.KEEP,
+            declared);
+    Migration rest = Migration.plan(migration.target(), declared, Migration.Removal.KEEP);
+    if (migration.refusals().isEmpty() && !rest.target().equals(migration.target())) {
+      Database.warn(
+          "this program's schema is taken for an older one than the store's, which stays as it is;"
+              + " Store.apply or 'colonnade apply' would "
+              + (rest.refusals().isEmpty()
+                  ? "make these changes: " + Wording.list(rest.steps())
+                  : "refuse it: " + rest.refusals().get(0).reason()));
+    }
+    return migration;
+  }
+
+  private static Migration apply(
+      Database database,
+      Function<Catalog, Schema> wanted,
+      Migration.Removal removal,
+      Schema known) {
+    Catalog present = database.presentCatalog();
+    Migration migration = Migration.plan(present.schema(), wanted.apply(present), removal);
+    // A program whose schema matches, as most do, need not stop the other writers.
+    if (migration.refusals().isEmpty() && !migration.target().equals(present.schema())) {
+      migration =
+          database.exclusively(
+              transaction -> {
+                Migration plan = plan(transaction, wanted.apply(transaction.catalog()), removal);
+                if (plan.refusals().isEmpty()
+                    && !plan.target().equals(transaction.catalog().schema())) {
+                  transaction.alter(plan.target(), Set.of());
+                }
+                return plan;
+              });
+    }
+    if (migration.refusals().isEmpty()) {
+      database.context().knownFields().learn(known);
+    }
+    return migration;
   }
 
   /** Returns the positions of the fields that go from integers to doubles, which can round. */
@@ -74,9 +117,9 @@ public final class Migrator {
   }
 
   private static Optional<Migration.Refusal> firstMisfit(
-      Database database, Layout layout, FamilySchema wanted) {
+      RecordStore store, Layout layout, FamilySchema wanted) {
     List<Integer> rounded = becomingDoubles(layout.schema().format(), wanted.format());
-    try (RecordReader reader = database.read()) {
+    try (RecordReader reader = store.read()) {
       RecordCursor records = reader.scan(layout);
       while (records.hasNext()) {
         StoredRecord record = records.next();

@@ -3,9 +3,9 @@ package dev.colonnade.internal.admin;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.hash.Hashing;
+import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Bytes;
-import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
@@ -14,62 +14,68 @@ import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.derive.View;
+import dev.colonnade.internal.derive.Derivation;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Values;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Checks the engine's checksums, records against the schema, and views against their families. */
 public final class Verifier {
   private static final int PROBLEMS_SHOWN = 5;
 
+  private final Catalog catalog;
   private final RecordReader reader;
   private final List<String> problems = new ArrayList<>();
   private final Multiset<QualifiedName> counts = LinkedHashMultiset.create();
   private final Set<QualifiedName> brokenViews = new LinkedHashSet<>();
   private long records;
 
-  private Verifier(RecordReader reader) {
+  private Verifier(Catalog catalog, RecordReader reader) {
+    this.catalog = catalog;
     this.reader = reader;
   }
 
   /** Checks the store as it is at one moment. Writes may go on meanwhile. */
   public static Verification verify(Database database) {
-    Verification found = check(database);
-    // A shared engine has no such moment, so what seems wrong may be a write that came between.
-    return database.isShared() && !found.problems().isEmpty()
-        ? database.exclusively(() -> check(database))
-        : found;
+    Engine engine = database.context().engine();
+    Catalog catalog = database.catalog();
+    Verification found;
+    try (Engine.Snapshot snapshot = engine.snapshot()) {
+      found =
+          new Verifier(catalog, new RecordReader(database, snapshot, database.second()))
+              .check(engine);
+    }
+    // What seems wrong may be a change that came between two reads.
+    return found.isClean()
+        ? found
+        : database.atOneMoment((fixed, reader) -> new Verifier(fixed, reader).check(engine));
   }
 
-  private static Verification check(Database database) {
-    Catalog catalog = database.catalog();
-    try (RecordReader reader = database.read()) {
-      Verifier verifier = new Verifier(reader);
-      try {
-        database.engine().verifyChecksums();
-      } catch (DamagedDataException e) {
-        verifier.problems.add(e.problem());
-      }
-      catalog.layouts().stream().filter(layout -> !layout.isView()).forEach(verifier::checkFamily);
-      return verifier.result();
+  private Verification check(Engine engine) {
+    try {
+      engine.verifyChecksums();
+    } catch (DamagedDataException e) {
+      problems.add(e.problem());
     }
+    catalog.families().forEach(family -> checkFamily(catalog.writable(family.schema().name())));
+    return result();
   }
 
   /** Rebuilds views from their families. */
   public static void repair(Database database, Set<QualifiedName> views) {
     if (!views.isEmpty()) {
-      database.rebuild(views);
+      database.exclusively(
+          transaction -> {
+            transaction.alter(transaction.catalog().schema(), views);
+            return views;
+          });
     }
   }
 
@@ -86,35 +92,27 @@ public final class Verifier {
     return new Verification(records, List.copyOf(problems), ImmutableSet.copyOf(brokenViews));
   }
 
-  /** Sums of hashes show in two scans whether a view is right; only a wrong one costs lookups. */
   private void checkFamily(Layout family) {
-    List<View> views = family.views();
-    long[] expected = new long[views.size()];
+    List<Derivation> derivations = catalog.derivationsOf(family);
+    List<Derivation.Audit> audits = derivations.stream().map(each -> each.audit(reader)).toList();
     forEach(
         family,
         record -> {
           records++;
           checkRecord(record);
-          for (int i = 0; i < expected.length; i++) {
-            expected[i] += hash(views.get(i).entryOf(record));
-          }
+          audits.forEach(audit -> audit.expect(record));
         });
-    if (counts.contains(family.schema().name())) {
-      // A view may hold the last good copy of a damaged record, so it is not to be rebuilt.
-      return;
+    // A view may hold the last good copy of a damaged record, so it is not to be rebuilt.
+    if (!counts.contains(family.schema().name())) {
+      Streams.forEachPair(derivations.stream(), audits.stream(), this::finish);
     }
-    for (int i = 0; i < expected.length; i++) {
-      Layout view = views.get(i).layout();
-      long[] actual = {0};
-      forEach(
-          view,
-          entry -> {
-            records++;
-            actual[0] += hash(entry.cell());
-          });
-      if (actual[0] != expected[i] && !counts.contains(view.schema().name())) {
-        findDifferences(family, views.get(i));
-      }
+  }
+
+  private void finish(Derivation derivation, Derivation.Audit audit) {
+    try {
+      records += audit.finish(problem -> report(derivation.target(), problem));
+    } catch (InvalidInputException | DamagedDataException e) {
+      report(derivation.target(), e.problem());
     }
   }
 
@@ -124,35 +122,6 @@ public final class Verifier {
       throw new InvalidInputException("it is stored out of order");
     }
     layout.schema().format().check(record.value());
-  }
-
-  private void findDifferences(Layout family, View view) {
-    Layout layout = view.layout();
-    forEach(
-        family,
-        record -> {
-          Cell expected = view.entryOf(record);
-          Cell actual =
-              expected == null ? null : reader.cells().get(layout.table(), expected.key());
-          if (hash(actual) != hash(expected)) {
-            String fault = actual == null ? " is missing" : " is out of date";
-            report(layout, "the entry for " + family.describe(record.identity()) + fault);
-          }
-        });
-    int[] sources =
-        family.schema().identity().stream()
-            .mapToInt(field -> layout.schema().indexOf(field.name()))
-            .toArray();
-    forEach(
-        layout,
-        entry -> {
-          StoredRecord record =
-              reader.get(family, IntStream.of(sources).mapToObj(entry.identity()::get).toList());
-          if (record == null || !Arrays.equals(view.keyOf(record), entry.cell().key())) {
-            report(
-                layout, "the entry " + layout.describe(entry.identity()) + " belongs to no record");
-          }
-        });
   }
 
   /** Reports, and goes on after, a bad record; damage underneath ends the scan. */
@@ -188,14 +157,5 @@ public final class Verifier {
     if (layout.isView()) {
       brokenViews.add(name);
     }
-  }
-
-  private static long hash(@Nullable Cell cell) {
-    if (cell == null) {
-      return 0;
-    }
-    ByteBuffer bytes = ByteBuffer.allocate(16 + cell.key().length + cell.payload().length);
-    bytes.putLong(cell.timestamp()).putLong(cell.expiresAt()).put(cell.key()).put(cell.payload());
-    return Hashing.farmHashFingerprint64().hashBytes(bytes.array()).asLong();
   }
 }

@@ -1,6 +1,6 @@
 package dev.colonnade.internal.catalog;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Direction;
@@ -19,6 +19,7 @@ import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
+import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
@@ -34,24 +35,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored form of a catalog: a MessagePack array of a version and a map. See docs/format.md. */
 public final class CatalogFormat {
-  public static final long VERSION = 1;
-
-  /** Stands in for the catalog while a clone is being filled. */
-  public static final byte[] INCOMPLETE = Tuple.of(VERSION, null).toBytes();
+  private static final long VERSION = 1;
 
   private CatalogFormat() {}
 
+  /** Returns what stands in for the catalog while a clone is being filled. */
+  public static byte[] incomplete() {
+    return Tuple.of(VERSION, null).toBytes();
+  }
+
+  /** Writes a catalog. */
   public static byte[] encode(Catalog catalog) {
     Schema schema = catalog.schema();
-    return Tuple.of(
-            VERSION,
-            ImmutableMap.of(
-                "next_table", catalog.nextId(),
-                "comparators", comparatorsOf(catalog),
-                "keyspaces", Lists.transform(schema.keyspaces(), Name::toString),
-                "definitions",
-                    Lists.transform(schema.definitions(), each -> encode(each, catalog))))
-        .toBytes();
+    Map<String, String> versions = comparatorsOf(catalog);
+    versions.putAll(catalog.otherVersions());
+    Map<String, Object> out = new LinkedHashMap<>();
+    out.put("next_table", catalog.nextId());
+    out.put("comparators", versions);
+    out.put("keyspaces", Lists.transform(schema.keyspaces(), Name::toString));
+    out.put("definitions", Lists.transform(schema.definitions(), each -> encode(each, catalog)));
+    if (!catalog.history().retired().isEmpty()) {
+      out.put("retired", catalog.history().retired());
+    }
+    return Tuple.of(VERSION, out).toBytes();
   }
 
   private static Map<String, String> comparatorsOf(Catalog catalog) {
@@ -74,7 +80,7 @@ public final class CatalogFormat {
       out.put("text", query.text());
       return out;
     }
-    Layout layout = catalog.layout(definition.name());
+    Layout layout = catalog.stored(definition.name()).orElseThrow();
     FamilySchema schema = layout.schema();
     Bucket bucket = schema.bucket();
     out.put("table", layout.table().id());
@@ -156,14 +162,29 @@ public final class CatalogFormat {
         ids.put(definition.name(), node.get("table").as(int.class));
       }
     }
-    Catalog catalog = new Catalog(schema, ids, root.get("next_table").as(int.class));
-    comparatorsOf(catalog)
-        .forEach(
-            (name, version) ->
-                checkVersion(name, root.get("comparators").get(name).text(), version));
-    return catalog;
+    Map<String, String> otherVersions = new HashMap<>();
+    for (FamilySchema table : schema.tables()) {
+      for (KeyField field : table.identity()) {
+        ColumnComparator<?> comparator = field.type().order().comparator();
+        String stored = root.get("comparators").get(comparator.name()).text();
+        if (field.type().collation().isEmpty()) {
+          checkVersion(comparator.name(), stored, comparator.version());
+        } else if (!stored.equals(comparator.version())) {
+          otherVersions.put(comparator.name(), stored);
+        }
+      }
+    }
+    List<Long> retired =
+        root.get("retired").unlessNull(all -> all.list(each -> each.as(Long.class)));
+    SchemaHistory history =
+        retired == null ? SchemaHistory.NONE : new SchemaHistory(ImmutableSet.copyOf(retired));
+    return new Catalog(schema, ids, root.get("next_table").as(int.class), history, otherVersions);
   }
 
+  /**
+   * Collated text is stored beside its sort key, but a plug-in's bytes only its own version can
+   * read.
+   */
   private static void checkVersion(String comparator, String stored, String present) {
     if (!stored.equals(present)) {
       throw new StoreUnavailableException(
@@ -220,7 +241,9 @@ public final class CatalogFormat {
     FieldType type = typeOf(field);
     TupleFormat alone = TupleFormat.of(List.of(Field.required(field.at(0).name(), type)));
     Object fallback =
-        field.at(4).unlessNull(b -> Tuple.stored(b.as(byte[].class), alone).get(0, Object.class));
+        field
+            .at(4)
+            .unlessNull(b -> StoredTuples.at(b.as(byte[].class), alone).get(0, Object.class));
     return new Field(field.at(0).name(), type, field.at(3).as(boolean.class), fallback);
   }
 

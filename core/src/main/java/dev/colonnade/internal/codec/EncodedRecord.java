@@ -8,6 +8,7 @@ import java.util.Arrays;
 public final class EncodedRecord {
   private final byte[] key;
   private final byte[] payload;
+  private final int fieldsGiven;
   private final long origin;
 
   /** The first sixteen bytes of the key, which settle most comparisons without a visit to it. */
@@ -15,7 +16,9 @@ public final class EncodedRecord {
 
   private final long neck;
 
-  public EncodedRecord(byte[] key, byte[] payload, long origin) {
+  /** Shares the arrays. */
+  public EncodedRecord(byte[] key, byte[] payload, int fieldsGiven, long origin) {
+    this.fieldsGiven = fieldsGiven;
     this.key = key;
     this.payload = payload;
     this.origin = origin;
@@ -24,7 +27,7 @@ public final class EncodedRecord {
     this.neck = start.getLong(8);
   }
 
-  /** Orders drafts by key, and those with one key by origin. */
+  /** Orders records by key, and those with one key by origin. */
   public static int compare(EncodedRecord a, EncodedRecord b) {
     if (a.head != b.head) {
       return Long.compareUnsigned(a.head, b.head);
@@ -50,14 +53,24 @@ public final class EncodedRecord {
     return 88 + key.length + payload.length;
   }
 
+  /**
+   * Returns how many fields of the value the write gave, up to the last that it did not leave out.
+   */
+  public int fieldsGiven() {
+    return fieldsGiven;
+  }
+
+  /** See {@link Cell#key}. */
   public byte[] key() {
     return key;
   }
 
+  /** See {@link Cell#payload}. */
   public byte[] payload() {
     return payload;
   }
 
+  /** Returns the cell that a write at this time stores. */
   public Cell toCell(long timestamp, long expiresAt) {
     return new Cell(key, timestamp, expiresAt, payload);
   }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.comparators.Bytes;
+import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.comparators.KeyReader;
 import dev.colonnade.comparators.KeyWriter;
@@ -13,11 +14,11 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.derive.View;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Field;
+import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
@@ -25,7 +26,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +43,9 @@ public final class Layout {
   private final int bucketSource;
   private final boolean spelled;
   private final boolean spellsRowKeys;
-  private final List<View> views;
 
-  /** {@code views} are the layouts of this family's views. */
-  public Layout(Table table, List<Layout> views) {
+  /** For the cells of {@code table}. */
+  public Layout(Table table) {
     this.table = table;
     this.schema = table.schema();
     this.fields = schema.fields();
@@ -57,12 +56,11 @@ public final class Layout {
     this.spelled = Stream.of(identity).anyMatch(field -> !field.type().order().isDecodable());
     this.spellsRowKeys =
         schema.key().stream().anyMatch(field -> !field.type().order().isDecodable());
-    this.views = views.stream().map(view -> new View(schema, view)).toList();
   }
 
   /** Returns a layout that belongs to no store, with which records can be encoded and sorted. */
   public static Layout detached(FamilySchema schema) {
-    return new Layout(new Table(1, schema, /* derived= */ false), List.of());
+    return new Layout(new Table(1, schema, /* derived= */ false));
   }
 
   /** Returns the schema. */
@@ -95,14 +93,12 @@ public final class Layout {
     return spellsRowKeys;
   }
 
+  /** Returns where the cells are. */
   public Table table() {
     return table;
   }
 
-  public List<View> views() {
-    return views;
-  }
-
+  /** Returns a field of the row key or the column name. */
   public KeyField identityField(int index) {
     return identity[index];
   }
@@ -140,26 +136,24 @@ public final class Layout {
     if (record.size() > named && record.get(named) instanceof List<?> extras) {
       values.addAll(extras);
     }
-    return encodeAccepted(accept(0, key), schema.format().tupleOf(values), origin);
+    int given = values.size();
+    while (given > 0 && values.get(given - 1) == TupleFormat.OMITTED) {
+      given--;
+    }
+    return encodeAccepted(accept(0, key), schema.format().tupleOf(values), given, origin);
   }
 
   /** As above, from the row key followed by the column name, and the value. */
   public EncodedRecord encode(List<? extends @Nullable Object> key, Tuple value, long origin) {
-    return encodeAccepted(accept(0, key), schema.format().conform(value), origin);
-  }
-
-  /**
-   * For the layout of a view: returns what gives the entry of a record of its family, if it has
-   * one.
-   */
-  public Function<StoredRecord, @Nullable EncodedRecord> entriesOf(
-      FamilySchema family, long origin) {
-    View view = new View(family, this);
-    return record -> view.encode(record, origin);
+    return encodeAccepted(accept(0, key), schema.format().conform(value), value.size(), origin);
   }
 
   /** Encodes values that are known to be of their fields' types. */
-  public EncodedRecord encodeAccepted(List<Object> key, Tuple value, long origin) {
+  public EncodedRecord encodeAccepted(List<Object> key, Tuple value) {
+    return encodeAccepted(key, value, value.size(), 0);
+  }
+
+  private EncodedRecord encodeAccepted(List<Object> key, Tuple value, int given, long origin) {
     byte[] payload = value.toBytes();
     if (spelled) {
       List<String> spelling = new ArrayList<>();
@@ -170,7 +164,7 @@ public final class Layout {
       }
       payload = Cut.join(payload, Tuple.copyOf(spelling).toBytes());
     }
-    return new EncodedRecord(keyOf(key), payload, origin);
+    return new EncodedRecord(keyOf(key), payload, given, origin);
   }
 
   /** Returns the key of the cell that has these accepted identity values. */
@@ -247,6 +241,31 @@ public final class Layout {
     return Arrays.copyOf(key, lengthOf(key, count));
   }
 
+  /** Returns the collations by which the cells are sorted. */
+  public List<ColumnComparator<?>> collations() {
+    return Stream.of(identity)
+        .filter(Layout::isCollated)
+        .<ColumnComparator<?>>map(field -> field.type().order().comparator())
+        .toList();
+  }
+
+  /** Returns whether {@code prefix}, the start of a key, reaches into a collated field. */
+  public boolean isCollated(byte[] prefix) {
+    KeyReader in = new KeyReader(prefix);
+    for (int i = 0; i < identity.length && in.hasRemaining(); i++) {
+      skipBucketBefore(i, in);
+      if (!in.hasRemaining() || isCollated(identity[i])) {
+        return in.hasRemaining();
+      }
+      identity[i].direction().skip(identity[i].type().order().comparator(), in);
+    }
+    return false;
+  }
+
+  private static boolean isCollated(KeyField field) {
+    return field.type().collation().isPresent();
+  }
+
   private int lengthOf(byte[] key, int count) {
     KeyReader in = new KeyReader(key);
     try {
@@ -302,7 +321,7 @@ public final class Layout {
     for (int i = 0; i < field; i++) {
       earlier += identity[i].type().order().isDecodable() ? 0 : 1;
     }
-    Tuple spellings = Tuple.stored(cell.payload(), schema.format()).trailer();
+    Tuple spellings = StoredTuples.second(cell.payload());
     return identity[field].type().parse(spellings.get(earlier, String.class));
   }
 

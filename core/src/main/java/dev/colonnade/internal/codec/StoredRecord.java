@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.schema.Bucket;
+import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ public final class StoredRecord {
   private @Nullable List<Object> identity;
   private @Nullable List<@Nullable Object> values;
 
+  /** Reads nothing yet. */
   public StoredRecord(Layout layout, Cell cell) {
     this.layout = layout;
     this.cell = cell;
@@ -72,7 +74,7 @@ public final class StoredRecord {
 
   /** Returns the value. Thread-safe. */
   public Tuple value() {
-    return Tuple.stored(cell.payload(), layout.schema().format());
+    return StoredTuples.at(cell.payload(), layout.schema().format());
   }
 
   /** Returns the order bytes of the first {@code count} fields: see {@link Layout#prefixOf}. */

@@ -2,93 +2,82 @@ package dev.colonnade.internal.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.Progress;
+import com.google.common.collect.Iterators;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.transaction.RecordWriter;
+import dev.colonnade.internal.sort.SortedRecords;
+import dev.colonnade.internal.transaction.Insertion;
+import dev.colonnade.internal.transaction.OnConflict;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
 import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes any number of records to a family as one transaction, in bounded memory.
+ * Writes any number of records to a family at once, in bounded memory.
  *
- * @param unit what a draft's origin counts, for messages: "line" or "record"
- * @param ifAbsent whether records that the family already has are left as they are
+ * @param unit what a record's origin counts, for messages: "line" or "record"
+ * @param onConflict null if records that the family already has are replaced
  */
 public record BulkLoad(
-    Layout layout, String unit, Duplicates duplicates, WriteOptions options, boolean ifAbsent) {
-
+    Layout layout,
+    String unit,
+    Duplicates duplicates,
+    WriteOptions options,
+    @Nullable OnConflict onConflict) {
   /** What to do when two of the records have one key and name. */
   public enum Duplicates {
     ERROR,
     FIRST,
-    LAST
+    LAST,
+    /** The later is in conflict with the earlier, as with a record of the family. */
+    CONFLICT
   }
 
   /**
    * What a load did.
    *
-   * @param duplicates the records that gave way to others of the same load
-   * @param present the records that gave way to those in the family
+   * @param duplicates the records that were left out for others of the same load
    */
-  public record Outcome(long written, long duplicates, long present) {}
+  public record Outcome(Insertion.Counts counts, long duplicates) {}
 
   /**
-   * Sorts all the drafts, and only then takes the write lock.
+   * Sorts all the records, and only then takes the lock.
    *
    * @throws InvalidInputException about the subject "duplicates" if records collide and must not
    */
-  public Outcome run(Database database, Iterator<EncodedRecord> encodedRecords) {
-    if (ifAbsent) {
-      RecordWriter.checkUnconditional(options);
+  public Outcome run(RecordStore store, Iterator<EncodedRecord> records) {
+    if (onConflict != null) {
+      options.checkSuitsCondition();
     }
-    try (SortedRecords sorted = new SortedRecords(encodedRecords, database.scratchDirectory())) {
-      return database.writeLarge(
-          writer -> write(new DistinctRecords(sorted, duplicates == Duplicates.LAST), writer));
+    try (SortedRecords sorted = new SortedRecords(records, store.context().scratchDirectory())) {
+      return store.writeDistinct(
+          writer -> {
+            DistinctRecords distinct = new DistinctRecords(sorted, duplicates == Duplicates.LAST);
+            Insertion insertion = writer.insertInto(writer.confirm(layout), options, onConflict);
+            insertion.addSorted(
+                duplicates == Duplicates.CONFLICT
+                    ? sorted
+                    : Iterators.filter(distinct, unused -> checkNoneIsLost(distinct)),
+                unit);
+            return new Outcome(insertion.counts(), distinct.lost());
+          });
     }
   }
 
-  private Outcome write(DistinctRecords encodedRecords, RecordWriter writer) {
-    Layout present = writer.confirm(layout);
-    Iterator<EncodedRecord> prepared = writer.prepareLoad(present, encodedRecords, ifAbsent);
-    long timestamp = writer.timestampOf(present, options);
-    long expiry = writer.expiryOf(present, options);
-    long written = 0;
-    while (prepared.hasNext()) {
-      Progress.report(Progress.Stage.WRITING, 1);
-      EncodedRecord encoded = prepared.next();
-      if (duplicates == Duplicates.ERROR && encodedRecords.lost() > 0) {
-        throw refusal(encodedRecords);
-      }
-      try {
-        Cell cell = encoded.toCell(timestamp, expiry);
-        if (ifAbsent) {
-          written += writer.putIfAbsent(present, cell) ? 1 : 0;
-        } else {
-          writer.put(present, cell);
-          written++;
-        }
-      } catch (InvalidInputException e) {
-        throw e.at(unit + " " + encoded.origin());
-      }
+  private boolean checkNoneIsLost(DistinctRecords records) {
+    if (duplicates != Duplicates.ERROR || records.lost() == 0) {
+      return true;
     }
-    return new Outcome(
-        written, encodedRecords.lost(), encodedRecords.total() - encodedRecords.lost() - written);
-  }
-
-  private InvalidInputException refusal(DistinctRecords encodedRecords) {
-    encodedRecords.forEachRemaining(unused -> {});
-    DistinctRecords.Collision collision = requireNonNull(encodedRecords.earliestCollision());
-    return new InvalidInputException(
-        collision.describe(layout, unit)
+    records.forEachRemaining(unused -> {});
+    throw new InvalidInputException(
+        requireNonNull(records.earliestCollision()).describe(layout, unit)
             + ", so one would overwrite the other: "
-            + Wording.number(encodedRecords.lost())
+            + Wording.number(records.lost())
             + " of "
-            + Wording.count(encodedRecords.total(), "record")
+            + Wording.count(records.total(), "record")
             + " would be lost",
         "add a field that tells them apart to the family's COLUMN",
         "duplicates");

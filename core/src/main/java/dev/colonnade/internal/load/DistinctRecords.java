@@ -5,13 +5,14 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.sort.SortedRecords;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One draft for each key of a sorted run, with a count of those that this loses. */
+/** One record for each key of a sorted run, with a count of those that this loses. */
 public final class DistinctRecords extends AbstractIterator<EncodedRecord> {
-  /** Two drafts with one key. */
+  /** Two records with one key. */
   public record Collision(EncodedRecord first, EncodedRecord second) {
     /** Names the two by their origins, each of which is a {@code unit}, and gives their key. */
     public String describe(Layout layout, String unit) {
@@ -32,12 +33,12 @@ public final class DistinctRecords extends AbstractIterator<EncodedRecord> {
   private long lost;
   private @Nullable Collision earliest;
 
-  /** Of the drafts that share a key, the first is kept, or the last. */
+  /** Of the records that share a key, the first is kept, or the last. */
   public DistinctRecords(SortedRecords sorted, boolean keepLast) {
     this(sorted, keepLast, collision -> {});
   }
 
-  /** As above; {@code watcher} hears of each draft that has the key of an earlier one. */
+  /** As above; {@code watcher} hears of each record that has the key of an earlier one. */
   public DistinctRecords(SortedRecords sorted, boolean keepLast, Consumer<Collision> watcher) {
     this.watcher = watcher;
     this.sorted = Iterators.peekingIterator(sorted);
@@ -65,7 +66,7 @@ public final class DistinctRecords extends AbstractIterator<EncodedRecord> {
     return keepLast ? last : first;
   }
 
-  /** Returns how many drafts have been read so far. */
+  /** Returns how many records have been read so far. */
   public long total() {
     return total;
   }

@@ -1,4 +1,4 @@
-/** Loads of any size: sorts on disk, and what becomes of records that share a key. */
+/** Loads of any size, and what becomes of records in them that share a key. */
 @NullMarked
 package dev.colonnade.internal.load;
 

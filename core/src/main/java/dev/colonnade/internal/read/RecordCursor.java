@@ -22,7 +22,7 @@ public final class RecordCursor implements Iterator<StoredRecord> {
   private @Nullable Span skippedRow;
   private @Nullable StoredRecord next;
 
-  public RecordCursor(RecordReader reader, Layout layout, SpanPlan plan, long expected) {
+  RecordCursor(RecordReader reader, Layout layout, SpanPlan plan, long expected) {
     this.reader = reader;
     this.layout = layout;
     this.spans = plan.spans(reader.cells());
@@ -35,7 +35,7 @@ public final class RecordCursor implements Iterator<StoredRecord> {
     reader.checkOpen();
     while (next == null) {
       if (cells != null && cells.hasNext()) {
-        next = reader.live(layout, cells.next());
+        next = reader.pass(layout, cells.next());
       } else if (spans.hasNext()) {
         Span span = spans.next();
         boolean skipped = skippedRow != null && skippedRow.encloses(span);

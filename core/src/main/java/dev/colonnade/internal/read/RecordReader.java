@@ -2,38 +2,53 @@ package dev.colonnade.internal.read;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Suppliers;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellReader;
-import dev.colonnade.engine.Cut;
-import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.derive.View;
+import java.lang.ref.Cleaner;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads records as they are at one moment, until it is closed. Not thread-safe. */
 public final class RecordReader implements AutoCloseable {
-  private final Database database;
+  private static final Supplier<Cleaner> CLEANER = Suppliers.memoize(Cleaner::create);
+
+  private final RecordSource source;
   private final CellReader cells;
   private final long second;
-  private final Runnable release;
+  private final Consumer<List<ExpiredRuns.Run>> release;
+  private final ExpiredRuns expired = new ExpiredRuns();
   private boolean closed;
 
-  /** What has expired by {@code second} is not there. */
-  public RecordReader(Database database, CellReader cells, long second, Runnable release) {
-    this.database = database;
+  /** What has expired by {@code second} is not there. Closing it releases nothing. */
+  public RecordReader(RecordSource source, CellReader cells, long second) {
+    this(source, cells, second, runs -> {});
+  }
+
+  /** As above; closing it calls {@code release}, with where it was slowed by expired cells. */
+  public RecordReader(
+      RecordSource source, CellReader cells, long second, Consumer<List<ExpiredRuns.Run>> release) {
+    this.source = source;
     this.cells = cells;
     this.second = second;
     this.release = release;
   }
 
+  /** Returns what closes this, which also happens if a program drops {@code owner} half read. */
+  public Cleaner.Cleanable ownedBy(Object owner) {
+    return CLEANER.get().register(owner, this::close);
+  }
+
   /** Returns the record with these accepted identity values, or null. */
   public @Nullable StoredRecord get(Layout layout, List<Object> identity) {
     checkOpen();
-    return live(layout, cells.get(layout.table(), layout.keyOf(identity)));
+    Cell cell = cells.get(layout.table(), layout.keyOf(identity));
+    return cell != null && cell.isLiveAt(second) ? new StoredRecord(layout, cell) : null;
   }
 
   /**
@@ -52,85 +67,36 @@ public final class RecordReader implements AutoCloseable {
     return select(layout, Selection.ALL, Long.MAX_VALUE);
   }
 
-  /** Counts the records of a selection, by reading them. */
-  private long count(Layout layout, Selection selection) {
-    long count = 0;
-    for (RecordCursor records = select(layout, selection, Long.MAX_VALUE);
-        records.hasNext();
-        records.next()) {
-      count++;
-    }
-    return count;
-  }
-
-  /**
-   * Returns 1 plus the number of records that a read in this direction meets before any that starts
-   * with {@code values}, among those that share the first {@code fixed} of them.
-   *
-   * @param values accepted values of the row key and of some of the column name
-   * @param bucket in a bucketed family, a time in the bucket of those records; otherwise null
-   */
-  public long rank(
-      Layout layout, List<Object> values, int fixed, @Nullable Object bucket, boolean reversed) {
-    int keySize = layout.keySize();
-    byte[] row = layout.bytesOf(0, values.subList(0, keySize));
-    Span among = Span.ALL;
-    if (bucket != null) {
-      row = Cut.join(row, layout.bucketBytesOf(bucket));
-      // Buckets continue each other only in the order of the field that they are made from.
-      among = layout.bucketSource() == fixed ? Span.ALL : Span.of(row);
-    }
-    byte[] tied = Cut.join(row, layout.bytesOf(keySize, values.subList(keySize, values.size())));
-    Selection ahead =
-        Selection.startingWith(values.subList(0, fixed)).within(among.beyond(tied, !reversed));
-    return 1 + count(layout, ahead);
-  }
-
-  /** As above, for the records that tie with {@code record} on its first {@code tied} fields. */
-  public long rank(StoredRecord record, int fixed, int tied, boolean reversed) {
-    Layout layout = record.layout();
-    Object bucket = layout.bucketSource() < 0 ? null : record.get(layout.bucketSource());
-    return rank(layout, record.identity().subList(0, tied), fixed, bucket, reversed);
-  }
-
-  /** Returns how far the rank of {@code later} is from that of {@code earlier}, in one ranking. */
-  public long distance(
-      StoredRecord earlier, StoredRecord later, int fixed, int tied, boolean reversed) {
-    byte[] first = (reversed ? later : earlier).prefix(tied);
-    byte[] last = (reversed ? earlier : later).prefix(tied);
-    Span between =
-        reversed
-            ? new Span(Cut.after(first), Cut.after(last))
-            : new Span(Cut.before(first), Cut.before(last));
-    return count(
-        later.layout(), Selection.startingWith(later.identity().subList(0, fixed)).within(between));
-  }
-
-  /** Returns the entry that {@code record} has in a view of its family, or null if it has none. */
-  public @Nullable StoredRecord entryOf(StoredRecord record, Layout view) {
-    return live(view, new View(record.layout().schema(), view).entryOf(record));
-  }
-
+  /** Returns the second by which it judges expiry. */
   public long second() {
     return second;
   }
 
+  /** Returns the cells underneath, expired ones among them. */
   public CellReader cells() {
     return cells;
   }
 
-  public @Nullable StoredRecord live(Layout layout, @Nullable Cell cell) {
-    return cell != null && cell.isLiveAt(second) ? new StoredRecord(layout, cell) : null;
+  /** Takes the next cell of a walk, and returns its record unless that has expired. */
+  @Nullable StoredRecord pass(Layout layout, Cell cell) {
+    if (cell.isLiveAt(second)) {
+      expired.passedLive();
+      return new StoredRecord(layout, cell);
+    }
+    expired.passedExpired(layout, cell.key());
+    return null;
   }
 
-  public void checkOpen() {
-    database.checkOpen();
+  void checkOpen() {
+    source.checkOpen();
     checkState(!closed, "the cursor is closed");
   }
 
   @Override
   public void close() {
-    closed = true;
-    release.run();
+    if (!closed) {
+      closed = true;
+      release.accept(expired.finish());
+    }
   }
 }

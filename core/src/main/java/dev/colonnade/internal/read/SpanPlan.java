@@ -35,6 +35,7 @@ public final class SpanPlan {
   private final List<Span> buckets;
   private final List<Span> names;
 
+  /** Refuses a selection whose values are of the wrong types, or too many. */
   public SpanPlan(Layout layout, Selection selection) {
     this.layout = layout;
     this.selection = selection;
@@ -94,7 +95,7 @@ public final class SpanPlan {
   }
 
   /** Returns the direction in which each span is read. */
-  public boolean isReversed() {
+  boolean isReversed() {
     boolean hasNames = layout.identitySize() > layout.keySize();
     return hasNames ? selection.namesReversed() : selection.rowsReversed();
   }

@@ -1,65 +1,69 @@
 package dev.colonnade.internal.transaction;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
-import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Engine;
-import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.engine.Table;
+import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.internal.catalog.Catalog;
-import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.derive.View;
-import java.util.concurrent.CancellationException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** Takes an engine from one catalog to the next, while nothing else writes to it. */
-public record CatalogChange(Engine engine, Catalog present, Catalog next) {
+/**
+ * The tables of a transaction that changes the schema. New ones are made at once and old ones
+ * dropped last, so whichever catalog a crash leaves has all of its own.
+ */
+final class CatalogChange implements AutoCloseable {
+  private final StoreContext context;
+  private final Engine engine;
+  private final Catalog committed;
+  private final Map<Integer, Table> tables = new LinkedHashMap<>();
+  private boolean mayBeCommitted;
 
-  /**
-   * Fills the new views and stores the catalog in one transaction, runs {@code publish}, and then
-   * drops the tables that are no longer listed.
-   */
-  public void make(Runnable publish) {
-    byte[] encoded = CatalogFormat.encode(next);
-    if (engine.sharing().isPresent()) {
-      // Opening could not drop what an interrupted change left: it might still have been going on.
-      engine.setTables(present.tables());
-    }
-    engine.setTables(ImmutableList.copyOf(Iterables.concat(present.tables(), next.tables())));
-    try (Engine.Transaction transaction = engine.begin(/* large= */ true)) {
-      for (Layout family : next.layouts()) {
-        for (View view : family.views()) {
-          if (view.layout().table().id() >= present.nextId()) {
-            fill(view, family, transaction);
-          }
-        }
-      }
-      transaction.putCatalog(encoded);
-      transaction.commit();
-    } catch (InvalidInputException | CancellationException e) {
-      engine.setTables(present.tables());
-      throw e;
-    }
-    publish.run();
-    // The catalog must be on disk before the tables that it no longer lists are gone.
-    engine.sync();
-    engine.setTables(next.tables());
+  CatalogChange(StoreContext context, Catalog committed) {
+    this.context = context;
+    this.engine = context.engine();
+    this.committed = committed;
+    // An interrupted change may have left tables under the numbers that this one will use.
+    engine.setTables(committed.tables());
+    committed.tables().forEach(table -> tables.put(table.id(), table));
   }
 
-  private void fill(View view, Layout family, Engine.Transaction transaction) {
-    // A shared engine finds the order of its rows once for each reader.
-    CellCursor cells =
-        CellCursor.scan(engine.sharing().isPresent() ? transaction : engine, family.table());
-    while (cells.hasNext()) {
-      StoredRecord record = new StoredRecord(family, cells.next());
+  /** Makes and fills the tables that {@code next} has and {@code before} lacks. */
+  void make(Catalog before, Catalog next, CellWriter cells) {
+    next.tables().forEach(table -> tables.putIfAbsent(table.id(), table));
+    engine.setTables(tables.values());
+    for (Layout family : next.families()) {
+      Layout old = before.stored(family.schema().name()).orElse(null);
+      if (old == null || !old.schema().equals(family.schema())) {
+        context.knownFields().learn(family.schema());
+      }
+      if (!before.predates(family.table())) {
+        next.derivationsOf(family).stream()
+            .filter(each -> before.predates(each.target().table()))
+            .forEach(cells::rebuild);
+      } else if (old != null) {
+        Recollation.copy(old, family, cells, context);
+      }
+    }
+  }
+
+  void commit(Catalog last, Engine.Transaction transaction) {
+    context.catalogs().store(last, transaction);
+    mayBeCommitted = true;
+    context.commit(transaction, null);
+    // The catalog must be on disk before the tables that it no longer lists are gone.
+    engine.sync();
+    engine.setTables(last.tables());
+  }
+
+  /** Drops the new tables of a change that was rolled back. */
+  @Override
+  public void close() {
+    if (!mayBeCommitted) {
       try {
-        Cell entry = view.entryOf(record);
-        if (entry != null) {
-          transaction.put(view.layout().table(), entry);
-        }
-      } catch (InvalidInputException e) {
-        throw e.at("record " + family.describe(record.identity()));
+        engine.setTables(committed.tables());
+      } catch (ColonnadeException | IllegalStateException e) {
+        // The next change of the schema starts by dropping them.
       }
     }
   }

@@ -1,272 +1,213 @@
 package dev.colonnade.internal.transaction;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.CellCursor;
-import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.CommitWatcher;
-import dev.colonnade.internal.Database;
-import dev.colonnade.internal.Leases;
-import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.derive.View;
-import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.internal.read.SpanPlan;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Tuple;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Changes records, and their entries in views, inside one transaction. Not thread-safe. */
+/**
+ * Changes records for one statement: locks their rows, reads what it must, and gives them
+ * timestamps. Not thread-safe.
+ */
 public final class RecordWriter {
-  /** Beyond this many changes, listing them costs more than it saves. */
-  private static final int MOST_CHANGES = 10_000;
-
-  private static final int READ_AHEAD = 128;
-
-  private final List<CommitWatcher.Change> changes = new ArrayList<>();
-  private final Catalog catalog;
-  private final Engine.Transaction transaction;
+  private final WriteTransaction transaction;
+  private final Locks.Lock lock;
+  private final CellWriter cells;
   private final Timestamps timestamps;
   private final long second;
-  private final RecordReader reader;
 
-  /** Null unless other processes write too. A write takes its leases before its timestamp. */
-  private final @Nullable Leases leases;
-
-  public RecordWriter(
-      Database database,
-      Engine.Transaction transaction,
-      Timestamps timestamps,
-      @Nullable Leases leases) {
-    this.leases = leases;
-    this.catalog = database.catalog();
+  RecordWriter(WriteTransaction transaction, Locks.Lock lock) {
     this.transaction = transaction;
-    this.timestamps = timestamps;
-    this.second = database.second();
-    this.reader = new RecordReader(database, transaction, second, () -> {});
-  }
-
-  /** Returns the record with these accepted identity values, or null, in order to change it. */
-  public @Nullable StoredRecord find(Layout layout, List<Object> identity) {
-    if (leases != null) {
-      leases.beforeReading(layout, layout.rowFieldsOf(layout.keyOf(identity)));
-    }
-    StoredRecord record = reader.get(layout, identity);
-    if (record != null) {
-      timestamps.pass(record.cell().timestamp());
-    }
-    return record;
-  }
-
-  /** Prepares for a load, which reads first if it is conditional or the family has views. */
-  public Iterator<EncodedRecord> prepareLoad(
-      Layout layout, Iterator<EncodedRecord> encodedRecords, boolean conditional) {
-    if (leases != null && (conditional || leases.areNeededFor(layout))) {
-      leases.onEveryRow();
-    }
-    if (leases == null || (!conditional && layout.views().isEmpty())) {
-      return encodedRecords;
-    }
-    return Iterators.concat(
-        Iterators.transform(
-            Iterators.partition(encodedRecords, READ_AHEAD),
-            some -> {
-              transaction.expect(layout.table(), Lists.transform(some, EncodedRecord::key));
-              return some.iterator();
-            }));
+    this.lock = lock;
+    this.cells = transaction.cells();
+    this.timestamps = transaction.context().timestamps();
+    this.second = transaction.second();
   }
 
   /**
-   * Returns the present layout of a family, with which its records must be drafted.
+   * Returns the present layout of a family, with which its records must be encoded.
    *
    * @throws InvalidInputException if it is a view
    */
   public Layout layout(QualifiedName family) {
-    return catalog.writable(family);
+    return transaction.catalog().writable(family);
   }
 
   /**
-   * Returns the present layout of the family for which records were drafted before the transaction.
+   * Returns the present layout of a family whose records were encoded before the lock was taken.
    *
    * @throws InvalidInputException if the family has changed since
    */
-  public Layout confirm(Layout drafted) {
-    Layout present = layout(drafted.schema().name());
-    if (present != drafted && !present.table().equals(drafted.table())) {
+  public Layout confirm(Layout earlier) {
+    Layout present = layout(earlier.schema().name());
+    if (present != earlier && !present.table().equals(earlier.table())) {
       throw new InvalidInputException(
-          "'" + drafted.schema().name().name() + "' was changed meanwhile",
+          "'" + earlier.schema().name().name() + "' was changed meanwhile",
           "run the statement again");
     }
     return present;
   }
 
+  /**
+   * Starts to write records. With no {@code onConflict}, each replaces any that has its key and is
+   * not newer.
+   */
+  public Insertion insertInto(
+      Layout layout, WriteOptions options, @Nullable OnConflict onConflict) {
+    return new Insertion(this, transaction, layout, options, onConflict);
+  }
+
   /** Writes a record, which replaces any that has its key and is not newer. */
-  public void put(Layout layout, EncodedRecord encoded, WriteOptions options) {
-    if (leases != null && leases.areNeededFor(layout)) {
-      leases.onRow(layout, layout.rowFieldsOf(encoded.key()));
-    }
-    put(layout, encoded.toCell(timestampOf(layout, options), expiryOf(layout, options)));
-  }
-
-  public void put(Layout layout, Cell cell) {
-    Cell old = layout.views().isEmpty() ? null : transaction.get(layout.table(), cell.key());
-    replace(layout, old, cell);
-  }
-
-  /** Writes a record unless there is one with its key, and returns whether it did. */
-  public boolean putIfAbsent(Layout layout, EncodedRecord encoded, WriteOptions options) {
-    checkUnconditional(options);
-    if (leases != null) {
-      leases.beforeReading(layout, layout.rowFieldsOf(encoded.key()));
-    }
-    return putIfAbsent(layout, encoded.toCell(timestamps.next(), expiryOf(layout, options)));
-  }
-
-  public boolean putIfAbsent(Layout layout, Cell cell) {
-    Cell old = transaction.get(layout.table(), cell.key());
-    boolean absent = old == null || !old.isLiveAt(second);
-    if (absent) {
-      replace(layout, old, cell);
-    }
-    return absent;
-  }
-
-  /** An older timestamp could lose to a delete, after the write had been reported as made. */
-  public static void checkUnconditional(WriteOptions options) {
-    if (options.timestamp() != null) {
-      throw new InvalidInputException(
-          "a conditional write cannot set its own timestamp", "leave out one or the other");
-    }
+  public void put(Layout layout, EncodedRecord record, WriteOptions options) {
+    insertInto(layout, options, null).add(record);
   }
 
   /**
-   * Changes the value of a record, which keeps its expiry.
-   *
-   * @param change returns the new value, or null to leave the record as it is
-   * @return the new record, or null if it was left
-   * @throws InvalidInputException if there is no such record
+   * Returns the record with these accepted identity values, or null, in order to {@link #update}
+   * it.
    */
-  public @Nullable StoredRecord update(
-      Layout layout, List<Object> identity, Function<StoredRecord, @Nullable Tuple> change) {
-    List<Object> accepted = layout.accept(0, identity);
-    StoredRecord old = find(layout, accepted);
-    if (old == null) {
+  public @Nullable StoredRecord find(Layout layout, List<Object> identity) {
+    byte[] key = layout.keyOf(identity);
+    lock.lockRow(layout.table(), key, intentFor(layout, /* reads= */ true));
+    Cell cell = read(layout, key);
+    return cell != null && cell.isLiveAt(second) ? new StoredRecord(layout, cell) : null;
+  }
+
+  /** As {@link #find}, but refuses a record that is not there. */
+  public StoredRecord require(Layout layout, List<Object> identity) {
+    StoredRecord record = find(layout, identity);
+    if (record == null) {
       throw new InvalidInputException(
-          "'" + layout.schema().name().name() + "' has no record " + layout.describe(accepted),
+          "'" + layout.schema().name().name() + "' has no record " + layout.describe(identity),
           "an update changes a record that exists; INSERT makes one");
     }
-    Tuple value = change.apply(old);
-    if (value == null) {
-      return null;
-    }
-    Cell cell =
-        layout.encode(old.identity(), value, 0).toCell(timestamps.next(), old.cell().expiresAt());
-    replace(layout, old.cell(), cell);
-    return new StoredRecord(layout, cell);
+    return record;
+  }
+
+  /**
+   * As {@link #find}, for the records of a selection that fixes the row key. Each may be changed
+   * once it is taken.
+   */
+  public Iterator<StoredRecord> findAll(Layout layout, Selection selection) {
+    lockRows(layout, selection, /* reads= */ true);
+    return Iterators.transform(
+        transaction.read().select(layout, selection, Long.MAX_VALUE),
+        record -> {
+          timestamps.pass(record.cell().timestamp());
+          return record;
+        });
+  }
+
+  /** Changes the value of a record that was found. It keeps its expiry. */
+  public void update(StoredRecord found, Tuple value) {
+    Layout layout = found.layout();
+    EncodedRecord record =
+        transaction
+            .context()
+            .knownFields()
+            .complete(layout.encode(found.identity(), value, 0), found);
+    cells.put(layout, found.cell(), record.toCell(timestamps.next(), found.cell().expiresAt()));
+  }
+
+  static Cell withValue(StoredRecord record, Tuple value, long timestamp) {
+    return record
+        .layout()
+        .encode(record.identity(), value, 0)
+        .toCell(timestamp, record.cell().expiresAt());
+  }
+
+  /** Deletes a record that was found. */
+  public void delete(StoredRecord found) {
+    cells.delete(
+        found.layout(), new Tombstone(Span.of(found.cell().key()), timestamps.next(), second));
   }
 
   /** Deletes a selection that fixes the row key, and returns how many records that removed. */
   @CanIgnoreReturnValue
   public long delete(Layout layout, Selection selection, WriteOptions options) {
-    checkArgument(selection.equalities().size() >= layout.keySize(), "a delete names its rows");
-    SpanPlan plan = new SpanPlan(layout, selection);
-    boolean byRecord = leases != null && !layout.views().isEmpty();
-    if (leases != null && leases.areNeededFor(layout)) {
-      plan.namedRows().forEach(row -> requireNonNull(leases).onRow(layout, row));
-    }
-    Iterator<Span> spans = plan.spans(transaction);
+    Iterator<Span> spans =
+        lockRows(layout, selection, /* reads= */ false).spans(cells.transaction());
     long timestamp = timestampOf(layout, options);
     long removed = 0;
     while (spans.hasNext()) {
       Span span = spans.next();
-      if (span.isEmpty()) {
-        continue;
-      }
-      CellCursor cells =
-          new CellCursor(transaction, layout.table(), span, /* reversed= */ false, 64);
-      while (cells.hasNext()) {
-        Cell cell = cells.next();
-        note(layout, cell.key());
-        removed += cell.timestamp() <= timestamp && cell.isLiveAt(second) ? 1 : 0;
-        if (byRecord) {
-          transaction.startRecord();
-          transaction.delete(layout.table(), new Tombstone(Span.of(cell.key()), timestamp, second));
-        }
-        for (View view : layout.views()) {
-          removeEntry(view, view.keyOf(new StoredRecord(layout, cell)), timestamp);
-        }
-        if (byRecord) {
-          transaction.endRecord();
-        }
-      }
-      transaction.delete(layout.table(), new Tombstone(span, timestamp, second));
+      removed += span.isEmpty() ? 0 : cells.delete(layout, new Tombstone(span, timestamp, second));
     }
     return removed;
   }
 
-  /** {@code old} may have expired: its entries still go, lest a clock set back revive them. */
-  private void replace(Layout layout, @Nullable Cell old, Cell cell) {
-    note(layout, cell.key());
-    if (layout.views().isEmpty()) {
-      transaction.put(layout.table(), cell);
-      return;
+  @CanIgnoreReturnValue
+  private SpanPlan lockRows(Layout layout, Selection selection, boolean reads) {
+    SpanPlan plan = new SpanPlan(layout, selection);
+    Locks.Intent intent = intentFor(layout, reads);
+    plan.namedRows().forEach(row -> lock.lockRow(layout.table(), row, intent));
+    return plan;
+  }
+
+  /** Derivations are told of the record that was there, so every write of their source reads. */
+  Locks.Intent intentFor(Layout layout, boolean reads) {
+    return cells.hasDerivations(layout)
+        ? Locks.Intent.MAINTAIN
+        : reads ? Locks.Intent.UPDATE : Locks.Intent.OVERWRITE;
+  }
+
+  /**
+   * Returns a cell, expired or not, of a row that is locked. The next timestamp is later than its
+   * own.
+   */
+  @Nullable Cell read(Layout layout, byte[] key) {
+    Cell cell = cells.transaction().get(layout.table(), key);
+    if (cell != null) {
+      timestamps.pass(cell.timestamp());
     }
-    transaction.startRecord();
-    transaction.put(layout.table(), cell);
-    StoredRecord before = old == null ? null : new StoredRecord(layout, old);
-    StoredRecord after = new StoredRecord(layout, cell);
-    for (View view : layout.views()) {
-      byte[] oldKey = before == null ? null : view.keyOf(before);
-      Cell entry = view.entryOf(after);
-      if (entry == null || !Arrays.equals(oldKey, entry.key())) {
-        removeEntry(view, oldKey, cell.timestamp());
+    return cell;
+  }
+
+  /**
+   * As {@link #timestampOf}, but refuses one that records which have been reclaimed might have
+   * hidden.
+   */
+  long timestampOfPut(Layout layout, WriteOptions options) {
+    long timestamp = timestampOf(layout, options);
+    if (options.timestamp() != null) {
+      TableNote note = TableNote.of(layout.table(), cells.transaction());
+      Tombstone horizon = note.horizon();
+      if (horizon != null && timestamp <= horizon.timestamp() && !horizon.hasLapsedAt(second)) {
+        throw new InvalidInputException(
+            "timestamp "
+                + timestamp
+                + " is older than expired or deleted records of '"
+                + layout.schema().name().name()
+                + "' that have been reclaimed, so the write could bring back what one of them"
+                + " replaced",
+            "leave the timestamp out, give one after "
+                + horizon.timestamp()
+                + ", or wait until "
+                + Instant.ofEpochSecond(horizon.second() + 1).plus(Tombstone.GRACE));
       }
-      if (entry != null) {
-        note(view.layout(), entry.key());
-        transaction.put(view.layout().table(), entry);
-      }
+      note.takingTimestamps().replace(note, layout.table(), cells.transaction());
     }
-    transaction.endRecord();
+    return timestamp;
   }
 
-  private void removeEntry(View view, byte @Nullable [] key, long timestamp) {
-    if (key != null) {
-      note(view.layout(), key);
-      transaction.delete(view.layout().table(), new Tombstone(Span.of(key), timestamp, second));
-    }
-  }
-
-  private void note(Layout layout, byte[] key) {
-    if (changes.size() < MOST_CHANGES) {
-      changes.add(new CommitWatcher.Change(layout, key));
-    }
-  }
-
-  /** Returns the cells that were written or removed, or null if they were too many to list. */
-  public @Nullable List<CommitWatcher.Change> changes() {
-    return changes.size() < MOST_CHANGES ? changes : null;
-  }
-
-  public long timestampOf(Layout layout, WriteOptions options) {
+  private long timestampOf(Layout layout, WriteOptions options) {
     if (options.timestamp() == null) {
       return timestamps.next();
-    } else if (!layout.views().isEmpty()) {
+    } else if (cells.hasDerivations(layout)) {
       throw new InvalidInputException(
           "'"
               + layout.schema().name().name()
@@ -276,8 +217,11 @@ public final class RecordWriter {
     return timestamps.accept(options.timestamp());
   }
 
-  public long expiryOf(Layout layout, WriteOptions options) {
-    int ttl = options.ttl() == null ? layout.schema().ttl() : options.ttl();
-    return ttl == 0 ? Cell.NEVER : second + ttl;
+  Locks.Lock lock() {
+    return lock;
+  }
+
+  long second() {
+    return second;
   }
 }

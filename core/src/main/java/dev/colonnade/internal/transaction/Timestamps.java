@@ -3,31 +3,36 @@ package dev.colonnade.internal.transaction;
 import dev.colonnade.errors.InvalidInputException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.function.LongSupplier;
 
 /** Hands out timestamps that strictly increase, whatever the clock does. Not thread-safe. */
-public final class Timestamps {
+final class Timestamps {
   private static final long MAX_LEAD_MICROS = 60_000_000;
 
   private final Clock clock;
-  private long last;
+  private final LongSupplier committed;
+  private long last = Long.MIN_VALUE;
 
-  public Timestamps(Clock clock, long last) {
+  /** {@code committed} gives the greatest that the store is known to hold. */
+  Timestamps(Clock clock, LongSupplier committed) {
     this.clock = clock;
-    this.last = last;
+    this.committed = committed;
   }
 
-  public long next() {
+  long next() {
+    pass(committed.getAsLong());
     last = Math.max(last + 1, now());
     return last;
   }
 
   /** Sees to it that automatic timestamps will be greater than one that another process used. */
-  public void pass(long timestamp) {
+  void pass(long timestamp) {
     last = Math.max(last, timestamp);
   }
 
   /** Accepts a caller's own timestamp, and sees to it that automatic ones will be greater. */
-  public long accept(long timestamp) {
+  long accept(long timestamp) {
+    pass(committed.getAsLong());
     if (timestamp == Long.MIN_VALUE) {
       throw new InvalidInputException("timestamp " + timestamp + " is out of range");
     } else if (timestamp > last && timestamp > now() + MAX_LEAD_MICROS) {

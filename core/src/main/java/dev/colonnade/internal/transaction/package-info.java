@@ -1,4 +1,4 @@
-/** Writes: a transaction, and what it does to records, to the schema and to what has expired. */
+/** Writes: a transaction, and what it does to records and to the schema. */
 @NullMarked
 package dev.colonnade.internal.transaction;
 

@@ -38,7 +38,10 @@ public sealed interface Statement
    * @param target the fields in parentheses after ON CONFLICT, if there are any
    */
   record OnConflict(
-      List<Identifier> target, List<Assignment> assignments, List<Condition> conditions) {}
+      List<Identifier> target,
+      List<Assignment> assignments,
+      List<Condition> conditions,
+      boolean isIfNotExists) {}
 
   /** What follows IF in an UPDATE or a DELETE: conditions, or for IF EXISTS none. */
   record Guard(List<Condition> conditions) {}

@@ -6,10 +6,10 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Iterators;
+import dev.colonnade.Transaction;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Engine;
-import dev.colonnade.engine.Sharing;
+import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A store in one keyspace of a cluster, with a table for each family and view. */
-final class CassandraEngine implements Engine, Sharing {
+final class CassandraEngine implements Engine {
   private final Cluster cluster;
   private final Keyspace keyspace;
   private final StoreState state;
@@ -50,7 +50,7 @@ final class CassandraEngine implements Engine, Sharing {
             .build(CacheLoader.from(table -> new CqlTable(cluster, table)));
     this.state = new StoreState(cluster);
     this.outbox = new Outbox(cluster);
-    this.locks = new ClusterLocks(cluster, state, outbox, this::transaction);
+    this.locks = new ClusterLocks(cluster, state, outbox, tables::getUnchecked);
   }
 
   static Engine openTemporary(Address address, Map<String, String> environment) {
@@ -89,7 +89,7 @@ final class CassandraEngine implements Engine, Sharing {
     return snapshot().read(table, span, reversed, limit);
   }
 
-  /** What is read in a turn alone goes into a view or a clone, so it takes a quorum. */
+  /** What is read under a lock on the store goes into a view or a clone, so it takes a quorum. */
   @Override
   public Snapshot snapshot() {
     return reader(locks.isAlone() ? writes : reads);
@@ -101,13 +101,9 @@ final class CassandraEngine implements Engine, Sharing {
   }
 
   @Override
-  public Transaction begin(boolean large) {
-    return transaction(locks.ambient(), large);
-  }
-
-  private Transaction transaction(ClusterTransaction.Context context, boolean large) {
+  public Transaction begin() {
     return new ClusterTransaction(
-        tables::getUnchecked, reader(writes), state, outbox, context, large);
+        tables::getUnchecked, reader(writes), state, outbox, locks.context());
   }
 
   @Override
@@ -135,31 +131,17 @@ final class CassandraEngine implements Engine, Sharing {
     tables.invalidateAll();
     keyspace.setTables(
         wanted.stream().flatMap(table -> tables.getUnchecked(table).specs().stream()).toList(),
-        locks.ambient()::check);
+        locks.context()::check);
   }
 
   @Override
-  public Optional<Sharing> sharing() {
-    return Optional.of(this);
+  public boolean isShared() {
+    return true;
   }
 
   @Override
-  public Turn takeTurn(boolean alone) {
-    return locks.take(alone);
-  }
-
-  /** A delete at the cell's own timestamp cannot erase a later write, so it needs no turn. */
-  @Override
-  public void purge(Table table, long second) {
-    CqlTable cql = tables.getUnchecked(table);
-    Outbox.Sending out = outbox.start(() -> {});
-    for (CellCursor cells = CellCursor.scan(reader(writes), table); cells.hasNext(); ) {
-      Cell cell = cells.next();
-      if (!cell.isLiveAt(second)) {
-        out.send(cql.delete(cql.keys().of(cell.key()), cell.timestamp()), cql.writing(), () -> {});
-      }
-    }
-    out.finish();
+  public Locks locks() {
+    return locks;
   }
 
   /** Goes by the server's own warning, which comes long before it refuses a read. */
@@ -207,8 +189,8 @@ final class CassandraEngine implements Engine, Sharing {
 
   @Override
   public void close() {
+    locks.close();
     try (cluster) {
-      locks.close();
       if (dropOnClose.getAndSet(false)) {
         keyspace.drop();
       }

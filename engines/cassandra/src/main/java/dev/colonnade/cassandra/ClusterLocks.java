@@ -1,45 +1,48 @@
 package dev.colonnade.cassandra;
 
-import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.colonnade.engine.Engine;
-import dev.colonnade.engine.Sharing;
+import dev.colonnade.engine.LocalLocks;
+import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Table;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A readers-writer lock over all processes, in which ordinary writes are the readers.
  *
  * <p>An ordinary writer announces its {@link Heartbeat} and then looks at the store's {@link
- * Lease}. One that must be alone takes that lease and then looks for presences. All of it goes
+ * Lease}. One that must be alone takes that lease and then looks for heartbeats. All of it goes
  * through quorums, so at least one of the two sees the other.
  */
-final class ClusterLocks implements AutoCloseable {
+final class ClusterLocks implements Locks, AutoCloseable {
   private static final String STORE_LEASE = "store";
   private static final String STORE_IS_TAKEN =
       "has the store to itself, for a change of the schema, a clone or a large write";
-
-  /** Beyond this many rows, having the store alone is cheaper than a lease on each. */
-  private static final int MOST_LEASES = 16;
 
   private static final int HEARTBEAT_MILLIS = 250;
 
   private final Cluster cluster;
   private final StoreState state;
   private final Outbox outbox;
+  private final Function<Table, CqlTable> tables;
   private final Heartbeat heartbeat;
   private final IntentLocks intents;
-  private final BiFunction<ClusterTransaction.Context, Boolean, Engine.Transaction> transactions;
+  private final LocalLocks threads = new LocalLocks(/* allowsUpkeep= */ false);
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("colonnade-leases").build());
@@ -47,43 +50,72 @@ final class ClusterLocks implements AutoCloseable {
   @SuppressWarnings("ThreadLocalUsage") // An entry lives only from a commit to its sync.
   private final ThreadLocal<Outbox.@Nullable Sending> unconfirmed = new ThreadLocal<>();
 
-  private volatile @Nullable Turn current;
+  private volatile @Nullable Held current;
 
   /** Since when no other process can have been alone, or null if one may be now. */
   private volatile @Nullable LeaseTerm admitted;
 
   @SuppressWarnings("FutureReturnValueIgnored") // beat() has no outcome, and close() ends it.
-  ClusterLocks(
-      Cluster cluster,
-      StoreState state,
-      Outbox outbox,
-      BiFunction<ClusterTransaction.Context, Boolean, Engine.Transaction> transactions) {
+  ClusterLocks(Cluster cluster, StoreState state, Outbox outbox, Function<Table, CqlTable> tables) {
+    this.tables = tables;
     this.cluster = cluster;
     this.state = state;
     this.outbox = outbox;
-    this.transactions = transactions;
+
     this.heartbeat = new Heartbeat(cluster);
     this.intents = new IntentLocks(heartbeat, this::settle);
     timer.scheduleWithFixedDelay(
         this::beat, HEARTBEAT_MILLIS, HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  Sharing.Turn take(boolean alone) {
-    cluster.checkOpen();
-    Turn turn = new Turn(alone);
+  @Override
+  public Lock forRows() {
+    return forRows(Set.of());
+  }
+
+  /**
+   * {@code updated} are the tables in which other processes must take leases, which is waited for
+   * while nothing is held.
+   */
+  private Lock forRows(Set<Table> updated) {
+    return take(
+        /* alone= */ false,
+        lock -> {
+          if (admitted == null || admitted.isDue()) {
+            joinOthers();
+          }
+          lock.declareUpdates(updated);
+        });
+  }
+
+  @Override
+  public Lock forStore() {
+    return take(/* alone= */ true, this::excludeOthers);
+  }
+
+  @Override
+  public Lock forOpenTransaction() {
+    throw new InvalidInputException(
+        "BEGIN and Store.transaction are not supported on a Cassandra cluster",
+        "there a record with its view entries is atomic, and so is each UPDATE, ON CONFLICT or IF"
+            + " on it; transactions run in memory and on disk");
+  }
+
+  @Override
+  public Optional<Lock> forUpkeep() {
+    return threads.forUpkeep();
+  }
+
+  private Lock take(boolean alone, Consumer<Held> acquire) {
+    Held lock = new Held(alone, threads.forStore());
     synchronized (this) {
-      checkState(current == null, "a process has one turn at a time");
-      current = turn;
+      current = lock;
     }
     try {
-      if (alone) {
-        excludeOthers(turn);
-      } else if (admitted == null || admitted.isDue()) {
-        joinOthers();
-      }
-      return turn;
+      acquire.accept(lock);
+      return lock;
     } catch (RuntimeException e) {
-      turn.close();
+      lock.close();
       throw e;
     }
   }
@@ -112,11 +144,11 @@ final class ClusterLocks implements AutoCloseable {
     return true;
   }
 
-  private void excludeOthers(Turn turn) {
+  private void excludeOthers(Held lock) {
     leave();
     Lease store = new Lease(cluster, STORE_LEASE);
     store.take(STORE_IS_TAKEN);
-    turn.leases.put(STORE_LEASE, store);
+    lock.leases.put(STORE_LEASE, store);
     LeaseTerm.waitFor("is in the middle of a long write", heartbeat::isTheOnlyOne);
     state.refresh();
   }
@@ -136,11 +168,11 @@ final class ClusterLocks implements AutoCloseable {
 
   /** Renews what is in use, and gives up what is not. */
   private void beat() {
-    Turn turn = current;
-    if (turn != null) {
-      turn.leases.values().forEach(lease -> quietly(lease::renew));
+    Held lock = current;
+    if (lock != null) {
+      lock.leases.values().forEach(lease -> quietly(lease::renew));
     }
-    if (turn != null || !outbox.isIdle()) {
+    if (lock != null || !outbox.isIdle()) {
       quietly(heartbeat::renew);
     } else {
       quietly(this::leaveIfIdle);
@@ -168,14 +200,17 @@ final class ClusterLocks implements AutoCloseable {
 
   /** Returns whether this process has the store to itself. */
   boolean isAlone() {
-    Turn turn = current;
-    return turn != null && turn.alone;
+    Held lock = current;
+    return lock != null && lock.alone;
   }
 
-  /** Returns the context of a transaction that is not begun by a turn, but may be within one. */
-  ClusterTransaction.Context ambient() {
-    Turn turn = current;
-    return turn != null && turn.alone ? turn : new Turn(/* alone= */ true);
+  /**
+   * Returns the context of a transaction that begins now. Without a lock it waits for its own
+   * writes.
+   */
+  ClusterTransaction.Context context() {
+    Held lock = current;
+    return lock != null ? lock : new Held(/* alone= */ true, () -> {});
   }
 
   /** Waits for the last commit of this thread, if it is still under way. */
@@ -189,30 +224,64 @@ final class ClusterLocks implements AutoCloseable {
 
   @Override
   public void close() {
+    threads.close();
     timer.shutdown();
     quietly(this::leave);
   }
 
-  private final class Turn implements Sharing.Turn, ClusterTransaction.Context {
+  private final class Held implements Lock, ClusterTransaction.Context {
+    /** Beyond this many rows, having the store alone is cheaper than a lease on each. */
+    private static final int MOST_LEASES = 16;
+
     private final boolean alone;
+    private final Lock amongThreads;
     private final Map<String, Lease> leases = new ConcurrentHashMap<>();
+    private Set<Table> declared = Set.of();
     private boolean inDoubt;
 
-    Turn(boolean alone) {
+    Held(boolean alone, Lock amongThreads) {
       this.alone = alone;
+      this.amongThreads = amongThreads;
     }
 
     @Override
-    public boolean isAlone() {
-      return alone;
+    public void lockRow(Table table, byte[] prefix, Intent intent) {
+      if (!isFreeTo(table, intent)) {
+        if (intent == Intent.UPDATE) {
+          declareUpdate(table);
+        }
+        lease(table, requireNonNull(tables.apply(table).keys().rowFieldsOf(prefix)));
+      }
     }
 
-    /** Only a first lease is waited for, so no two turns can wait for each other. */
     @Override
-    public boolean lease(Table table, byte[] row) {
+    public void lockTable(Table table, Intent intent) {
+      if (!isFreeTo(table, intent)) {
+        throw new Retry(ClusterLocks.this::forStore);
+      }
+    }
+
+    private boolean isFreeTo(Table table, Intent intent) {
+      return alone || (intent == Intent.OVERWRITE && intents.mayWriteUnleased(table.id()));
+    }
+
+    void declareUpdates(Set<Table> updated) {
+      declared = updated;
+      updated.forEach(this::declareUpdate);
+    }
+
+    private void declareUpdate(Table table) {
+      if (!intents.barUnleased(table, !leases.isEmpty())) {
+        Set<Table> more = ImmutableSet.<Table>builder().addAll(declared).add(table).build();
+        throw new Retry(more.equals(declared) ? ClusterLocks.this::forStore : () -> forRows(more));
+      }
+    }
+
+    /** Only a first lease is waited for, so no two holders can wait for each other. */
+    private void lease(Table table, byte[] row) {
       String name = table.id() + "/" + Hashing.farmHashFingerprint64().hashBytes(row);
-      if (alone || leases.containsKey(name)) {
-        return true;
+      if (leases.containsKey(name)) {
+        return;
       }
       Lease lease = new Lease(cluster, name);
       if (leases.isEmpty()) {
@@ -220,26 +289,10 @@ final class ClusterLocks implements AutoCloseable {
         outbox.settle();
         lease.take("keeps writing to the same row of " + table.schema().name());
       } else if (leases.size() == MOST_LEASES || !lease.tryTake()) {
-        return false;
+        throw new Retry(ClusterLocks.this::forStore);
       }
       leases.put(name, lease);
       state.readClock();
-      return true;
-    }
-
-    @Override
-    public boolean mayWriteUnleased(Table table) {
-      return alone || intents.mayWriteUnleased(table.id());
-    }
-
-    @Override
-    public boolean barUnleased(Table table) {
-      return alone || intents.barUnleased(table, !leases.isEmpty());
-    }
-
-    @Override
-    public Engine.Transaction begin(boolean large) {
-      return transactions.apply(this, large);
     }
 
     @Override
@@ -279,10 +332,14 @@ final class ClusterLocks implements AutoCloseable {
     /** A write that failed may still arrive, so its leases are left to run out. */
     @Override
     public void close() {
-      intents.endTurn();
-      current = null;
-      if (!inDoubt) {
-        leases.values().forEach(lease -> quietly(lease::release));
+      if (current == this) {
+        try (amongThreads) {
+          intents.endHold();
+          current = null;
+          if (!inDoubt) {
+            leases.values().forEach(lease -> quietly(lease::release));
+          }
+        }
       }
     }
   }

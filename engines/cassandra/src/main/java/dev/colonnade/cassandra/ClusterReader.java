@@ -10,7 +10,6 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
-import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -169,12 +168,6 @@ final class ClusterReader implements Engine.Snapshot {
     List<Cell> cells() {
       return table.cellsIn(Cluster.await(requireNonNull(answer)).currentPage(), partition);
     }
-  }
-
-  /** Cassandra remembers deletes, but has no query that returns them. */
-  @Override
-  public Iterator<Tombstone> tombstones(Table table) {
-    return Collections.emptyIterator();
   }
 
   @Override

@@ -7,6 +7,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
@@ -18,13 +19,14 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects changes, and sends them when it is committed. Not thread-safe. */
 final class ClusterTransaction implements Engine.Transaction {
-  /** What a transaction needs of the turn in which it runs. */
+  /** What a transaction needs of the lock under which it runs. */
   interface Context {
     /** Throws if the right to write has been lost. Called from any thread. */
     void check();
@@ -36,12 +38,14 @@ final class ClusterTransaction implements Engine.Transaction {
     void afterSending(Outbox.Sending sending);
   }
 
+  private static final int DELETE_CHUNK = 64;
+
   private final Function<Table, CqlTable> tables;
   private final ClusterReader reader;
   private final StoreState state;
   private final Context context;
   private final Outbox.Sending out;
-  private final Pending pending;
+  private Pending pending = new Overlay();
   private final ListMultimap<Table, Tombstone> ranges =
       Multimaps.newListMultimap(new IdentityHashMap<>(), ArrayList::new);
   private final Map<ByteBuffer, Supplier<Optional<Cell>>> expected = new HashMap<>();
@@ -56,14 +60,17 @@ final class ClusterTransaction implements Engine.Transaction {
       ClusterReader reader,
       StoreState state,
       Outbox outbox,
-      Context context,
-      boolean large) {
+      Context context) {
     this.tables = tables;
     this.reader = reader;
     this.state = state;
     this.context = context;
     this.out = outbox.start(context::check);
-    this.pending = large ? new Spool() : new Overlay();
+  }
+
+  @Override
+  public void expectDistinctKeys() {
+    pending = new Spool();
   }
 
   @Override
@@ -116,14 +123,19 @@ final class ClusterTransaction implements Engine.Transaction {
   }
 
   @Override
-  public void startRecord() {
-    record = new ArrayList<>();
+  public void together(Runnable changes) {
+    addTogether(collect(changes));
   }
 
-  @Override
-  public void endRecord() {
-    List<Change> together = requireNonNull(record);
+  private List<Change> collect(Runnable changes) {
+    List<Change> together = new ArrayList<>();
+    record = together;
+    changes.run();
     record = null;
+    return together;
+  }
+
+  private void addTogether(List<Change> together) {
     Batches.checkSize(together);
     pending.add(together);
   }
@@ -139,15 +151,51 @@ final class ClusterTransaction implements Engine.Transaction {
     add(new Change(table, cell));
   }
 
+  /**
+   * A record from which nothing derives needs no delete of its own: that of the range covers it.
+   */
   @Override
-  public void delete(Table table, Tombstone tombstone) {
-    if (record != null
-        || (pending instanceof Overlay && tables.apply(table).keys().isOneKey(tombstone.span()))) {
-      add(Change.deleting(table, tombstone.span().start().prefix(), tombstone.timestamp()));
+  public void delete(Table table, Tombstone tombstone, Consumer<Cell> removed) {
+    boolean removedOne = false;
+    for (CellCursor cells =
+            new CellCursor(this, table, tombstone.span(), /* reversed= */ false, DELETE_CHUNK);
+        cells.hasNext(); ) {
+      Cell cell = cells.next();
+      if (cell.timestamp() <= tombstone.timestamp()) {
+        List<Change> together =
+            collect(
+                () -> {
+                  remove(table, cell.key(), tombstone.timestamp());
+                  removed.accept(cell);
+                });
+        if (together.size() > 1) {
+          addTogether(together);
+          removedOne = true;
+        }
+      }
+    }
+    if (!removedOne || !isOneKey(table, tombstone)) {
+      putTombstone(table, tombstone);
+    }
+  }
+
+  @Override
+  public void remove(Table table, byte[] key, long timestamp) {
+    add(Change.deleting(table, key, timestamp));
+  }
+
+  @Override
+  public void putTombstone(Table table, Tombstone tombstone) {
+    if (isOneKey(table, tombstone)) {
+      remove(table, tombstone.span().start().prefix(), tombstone.timestamp());
     } else {
       newest = Math.max(newest, tombstone.timestamp());
       ranges.put(table, tombstone);
     }
+  }
+
+  private boolean isOneKey(Table table, Tombstone tombstone) {
+    return tables.apply(table).keys().isOneKey(tombstone.span());
   }
 
   private void add(Change change) {

@@ -42,7 +42,7 @@ final class Heartbeat {
     this.table = cluster.qualify(TABLE.name());
   }
 
-  /** Returns false if it was to prolong a presence, and that has lapsed meanwhile. */
+  /** Returns false if it was to prolong a heartbeat, and that has lapsed meanwhile. */
   synchronized boolean announce(boolean prolongs) {
     long started = System.nanoTime();
     write();

@@ -31,7 +31,7 @@ final class IntentLocks {
   /** Those of them in which another may start. */
   private final Set<Integer> granted = new HashSet<>();
 
-  /** Those of them that the present turn has written to. */
+  /** Those of them that the present holder has written to. */
   private final Set<Integer> inUse = new HashSet<>();
 
   /** The tables that others were updating at the last look. */
@@ -51,7 +51,7 @@ final class IntentLocks {
     this.settle = settle;
   }
 
-  /** Returns whether the present turn may write to a table without a lease. */
+  /** Returns whether the present holder may write to a table without a lease. */
   synchronized boolean mayWriteUnleased(int table) {
     if (!granted.contains(table) && !contested.contains(table)) {
       unleased.add(table);
@@ -70,7 +70,7 @@ final class IntentLocks {
   /**
    * Sees to it that other processes take leases for all their writes to a table.
    *
-   * @return false if that takes a wait, and others could be waiting for this turn
+   * @return false if that takes a wait, and others could be waiting for this holder
    */
   boolean barUnleased(Table table, boolean holdsLeases) {
     int id = table.id();
@@ -95,7 +95,7 @@ final class IntentLocks {
     return true;
   }
 
-  synchronized void endTurn() {
+  synchronized void endHold() {
     inUse.clear();
     updated.values().removeIf(last -> System.nanoTime() - last > LINGER_NANOS);
     cleared.retainAll(updated.keySet());
@@ -124,7 +124,7 @@ final class IntentLocks {
     }
   }
 
-  /** For when the presence has ended or lapsed, and the claims with it. */
+  /** For when the heartbeat has ended or lapsed, and the claims with it. */
   synchronized void forget() {
     List.of(unleased, granted, inUse, cleared, updated.keySet()).forEach(Set::clear);
     contested = Set.of();

@@ -36,9 +36,7 @@ final class LeaseTerm {
     return System.nanoTime() - since < TRUSTED;
   }
 
-  /**
-   * Extends the tenure if that is due, and {@code request} succeeds while it is surely unbroken.
-   */
+  /** Extends the term if that is due, and {@code request} succeeds while it is surely unbroken. */
   void renew(BooleanSupplier request) {
     long started = System.nanoTime();
     if (isDue()
@@ -50,7 +48,7 @@ final class LeaseTerm {
 
   static StoreUnavailableException lost() {
     return new StoreUnavailableException(
-        "a write lost its turn, because this process could not renew it with the cluster in time",
+        "a write lost its lock, because this process could not renew it with the cluster in time",
         "some of its records may have been written; run it again");
   }
 

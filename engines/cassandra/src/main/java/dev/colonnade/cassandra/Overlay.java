@@ -15,7 +15,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** The changes of a small transaction, which its own reads see on top of the cluster's cells. */
+/** The changes of a transaction, which its own reads see on top of the cluster's cells. */
 final class Overlay implements Pending {
   private record Slot(int table, ByteBuffer key) {
     static Slot of(Change change) {

@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** The changes of a large transaction, which go to a temporary file when they are many. */
+/**
+ * The changes of a transaction that touches no key twice, which go to a temporary file when they
+ * are many.
+ */
 final class Spool implements Pending {
   private static final int MEMORY = 4 << 20;
 

@@ -18,7 +18,7 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.EngineProvider;
-import dev.colonnade.engine.Sharing;
+import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Table;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.testkit.ChildJvm;
@@ -145,8 +145,11 @@ class SeveralWritersTest {
       FamilySchema layout = updater.family("scores").schema();
       IntPredicate isFree =
           id -> {
-            try (Sharing.Turn turn = engine.sharing().orElseThrow().takeTurn(false)) {
-              return turn.mayWriteUnleased(new Table(id, layout, false));
+            try (Locks.Lock lock = engine.locks().forRows()) {
+              lock.lockTable(new Table(id, layout, false), Locks.Intent.OVERWRITE);
+              return true;
+            } catch (Locks.Retry e) {
+              return false;
             }
           };
       assertTrue(isFree.test(1));

@@ -8,6 +8,7 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
@@ -54,10 +55,10 @@ final class Stores {
   /** Returns every cell of every family and view, with its timestamp and expiry. */
   static List<String> cells(Store store) {
     List<String> cells = new ArrayList<>();
-    try (RecordReader reader = store.database().read()) {
+    try (RecordReader reader = Handles.records(store).read()) {
       for (FamilySchema layout : store.schema().tables()) {
         reader
-            .scan(store.database().catalog().layout(layout.name()))
+            .scan(Handles.records(store).catalog().layout(layout.name()))
             .forEachRemaining(record -> cells.add(layout.name() + " " + describe(record.cell())));
       }
     }

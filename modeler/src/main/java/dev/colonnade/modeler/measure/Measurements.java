@@ -6,29 +6,31 @@ import com.google.common.collect.Streams;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.engine.Cell;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.internal.derive.SortedView;
 import dev.colonnade.internal.load.DistinctRecords;
-import dev.colonnade.internal.load.SortedRecords;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.sort.SortedRecords;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.query.copy.Copier;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.TupleFormat;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Measures families and their views, in memory that does not grow with the data. */
 public final class Measurements {
@@ -54,10 +56,10 @@ public final class Measurements {
         file,
         layout,
         options,
-        (unit, encodedRecords) -> ofDrafts(model, layout, unit, encodedRecords));
+        (unit, encodedRecords) -> ofEncoded(model, layout, unit, encodedRecords));
   }
 
-  private static Map<QualifiedName, Measurement> ofDrafts(
+  private static Map<QualifiedName, Measurement> ofEncoded(
       Model model, Layout layout, String unit, Iterator<EncodedRecord> encodedRecords) {
     try (SortedRecords sorted = new SortedRecords(encodedRecords, scratch())) {
       Remedies remedies = new Remedies(layout);
@@ -97,8 +99,9 @@ public final class Measurements {
    */
   public static Map<QualifiedName, Measurement> ofStore(Model model, Store store) {
     Map<QualifiedName, Measurement> all = new LinkedHashMap<>();
-    Catalog catalog = store.database().catalog();
-    try (RecordReader reader = store.database().read()) {
+    RecordStore source = Handles.records(store);
+    Catalog catalog = source.catalog();
+    try (RecordReader reader = source.read()) {
       for (FamilySchema family : model.schema().all(FamilySchema.class)) {
         if (catalog.schema().find(family.name()).orElse(null) instanceof FamilySchema stored) {
           Layout layout = Layout.detached(family);
@@ -108,7 +111,8 @@ public final class Measurements {
             all.putAll(measureViews(model, family, records, meter));
             all.put(family.name(), meter.finish(null));
           } else {
-            all.putAll(ofDrafts(model, layout, "stored record", redraft(records, stored, layout)));
+            all.putAll(
+                ofEncoded(model, layout, "stored record", reencode(records, stored, layout)));
           }
         }
       }
@@ -116,7 +120,7 @@ public final class Measurements {
     return all;
   }
 
-  private static Iterator<EncodedRecord> redraft(
+  private static Iterator<EncodedRecord> reencode(
       Iterator<StoredRecord> records, FamilySchema stored, Layout layout) {
     List<Integer> sources =
         layout.fields().stream().map(field -> stored.fieldNames().indexOf(field.name())).toList();
@@ -142,12 +146,13 @@ public final class Measurements {
    */
   private static Map<QualifiedName, Measurement> measureViews(
       Model model, FamilySchema family, Iterator<StoredRecord> records, RowMeter meter) {
-    List<Layout> views =
+    Layout source = Layout.detached(family);
+    List<Derivation> derivations =
         model.schema().viewsOf(family.name()).stream()
-            .map(view -> Layout.detached(view.schemaOver(family)))
+            .<Derivation>map(
+                view -> new SortedView(source, Layout.detached(view.schemaOver(family))))
             .toList();
-    List<Function<StoredRecord, @Nullable EncodedRecord>> entries =
-        IntStream.range(0, views.size()).mapToObj(i -> views.get(i).entriesOf(family, i)).toList();
+    List<Layout> views = derivations.stream().map(Derivation::target).toList();
     List<RowMeter> meters = views.stream().map(RowMeter::new).toList();
     Iterator<EncodedRecord> encodedRecords =
         Iterators.concat(
@@ -155,10 +160,7 @@ public final class Measurements {
                 records,
                 record -> {
                   meter.add(record);
-                  return entries.stream()
-                      .map(entry -> entry.apply(record))
-                      .filter(Objects::nonNull)
-                      .iterator();
+                  return derivedFrom(record, derivations).iterator();
                 }));
     // The entries come mixed, but each view's are in its order; the origin says whose they are.
     try (SortedRecords sorted = new SortedRecords(encodedRecords, scratch())) {
@@ -174,6 +176,34 @@ public final class Measurements {
         meters.stream(),
         (view, each) -> measured.put(view.schema().name(), each.finish(null)));
     return measured;
+  }
+
+  /** Returns the cells that a record adds, each with the number of its derivation as its origin. */
+  private static List<EncodedRecord> derivedFrom(
+      StoredRecord record, List<Derivation> derivations) {
+    List<EncodedRecord> cells = new ArrayList<>();
+    for (int i = 0; i < derivations.size(); i++) {
+      long origin = i;
+      derivations
+          .get(i)
+          .apply(
+              null,
+              record,
+              0,
+              new Derivation.Output() {
+                @Override
+                public void put(Layout target, Cell cell) {
+                  cells.add(new EncodedRecord(cell.key(), cell.payload(), 0, origin));
+                }
+
+                @Override
+                public void remove(Layout target, byte[] key, long timestamp) {
+                  throw new UnsupportedOperationException(
+                      "a new record takes nothing out of a sorted view");
+                }
+              });
+    }
+    return cells;
   }
 
   private static Path scratch() {

@@ -12,10 +12,10 @@ import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +41,7 @@ public final class Copier {
   public static final ImmutableList<String> OPTIONS =
       ImmutableList.copyOf(FileFormat.CSV.options(/* isImport= */ true));
 
-  private final Database database;
+  private final RecordStore store;
   private final Statement.Copy copy;
   private final Layout layout;
   private final CopyOptions options;
@@ -54,12 +54,12 @@ public final class Copier {
    * @throws ScriptException if one is wrong
    */
   public Copier(
-      Database database,
+      RecordStore store,
       Statement.Copy copy,
       Layout layout,
       Literals literals,
       CopyStreams streams) {
-    this.database = database;
+    this.store = store;
     this.copy = copy;
     this.layout = layout;
     this.options =
@@ -78,7 +78,7 @@ public final class Copier {
 
   /**
    * Reads a file as COPY would, and writes nothing. {@code use} takes what the origins of the
-   * drafts count, such as "line", and the drafts.
+   * records count, such as "line", and the records.
    *
    * @throws InvalidInputException if the file is wrong, or cannot be read
    */
@@ -164,7 +164,8 @@ public final class Copier {
       return load(file);
     }
     try (InputStream in = file == null ? null : Files.newInputStream(file)) {
-      Path spool = Files.createTempFile(database.scratchDirectory(), "colonnade-copy", ".tmp");
+      Path spool =
+          Files.createTempFile(store.context().scratchDirectory(), "colonnade-copy", ".tmp");
       try (OutputStream out = Files.newOutputStream(spool)) {
         requireNonNullElse(in, streams.in()).transferTo(out);
         return load(spool);
@@ -182,12 +183,12 @@ public final class Copier {
                   options.format.unit(),
                   options.duplicates,
                   WriteOptions.DEFAULTS,
-                  /* ifAbsent= */ false)
-              .run(database, records);
+                  /* onConflict= */ null)
+              .run(store, records);
       List<String> lines = new ArrayList<>();
       lines.add(
           "copied "
-              + Wording.count(outcome.written(), "record")
+              + Wording.count(outcome.counts().written(), "record")
               + " from "
               + shownName
               + " into "
@@ -196,15 +197,15 @@ public final class Copier {
         lines.add("left out " + Wording.count(outcome.duplicates(), "duplicate"));
       }
       lines.addAll(records.notes());
-      return new Report(outcome.written(), String.join("\n  ", lines));
+      return new Report(outcome.counts().written(), String.join("\n  ", lines));
     }
   }
 
   private Report exportTo(@Nullable Path file) throws IOException {
-    if (file != null && database.owns(file)) {
+    if (file != null && store.context().owns(file)) {
       throw new InvalidInputException("it is inside the store", "write it somewhere else");
     }
-    Exporter exporter = new Exporter(database, layout, options);
+    Exporter exporter = new Exporter(store, layout, options);
     long records =
         file == null
             ? exporter.writeTo(streams.out())

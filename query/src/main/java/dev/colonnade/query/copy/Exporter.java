@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.text.CsvOutput;
 import dev.colonnade.query.text.JsonLinesOutput;
 import dev.colonnade.query.text.RecordOutput;
@@ -31,7 +31,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes every record of a family or view, as it is at one moment. */
-record Exporter(Database database, Layout layout, CopyOptions options) {
+record Exporter(RecordStore store, Layout layout, CopyOptions options) {
 
   /** Returns whether a key of this type can be a number or a time that MessagePack cannot carry. */
   static boolean mayOutgrowTuples(FieldType type) {
@@ -43,7 +43,7 @@ record Exporter(Database database, Layout layout, CopyOptions options) {
 
   /** Returns the number of records. {@code out} is flushed, and stays open. */
   long writeTo(OutputStream out) throws IOException {
-    try (RecordReader reader = database.read()) {
+    try (RecordReader reader = store.read()) {
       RecordCursor records = reader.scan(layout);
       return options.format == FileFormat.MSGPACK
           ? writeMessagePack(records, new BufferedOutputStream(out, 1 << 16))

@@ -32,21 +32,21 @@ public final class FileReplacement {
       throw new AccessDeniedException(file.toString());
     }
     Path target = exists ? file.toRealPath() : file;
-    Path draft =
+    Path record =
         Files.createFile(target.resolveSibling(".colonnade-" + UUID.randomUUID() + ".tmp"));
     try {
       if (exists && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
-        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+        Files.setPosixFilePermissions(record, Files.getPosixFilePermissions(target));
       }
       long count;
-      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+      try (FileOutputStream out = new FileOutputStream(record.toFile())) {
         count = content.writeTo(out);
         out.getFD().sync();
       }
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(record, target, StandardCopyOption.ATOMIC_MOVE);
       return count;
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(record);
     }
   }
 }

@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the records of a file as drafts. Its refusals name the line or record. Not thread-safe. */
+/**
+ * Reads the records of a file as records. Its refusals name the line or record. Not thread-safe.
+ */
 abstract class Importer extends AbstractIterator<EncodedRecord> implements Closeable {
   static final int NAMES_LISTED = 40;
 

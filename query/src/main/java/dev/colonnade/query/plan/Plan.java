@@ -1,6 +1,8 @@
 package dev.colonnade.query.plan;
 
 import dev.colonnade.ddl.Printer;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
@@ -24,6 +26,11 @@ public sealed interface Plan {
       int rankDepth,
       int tieDepth)
       implements Plan {
+
+    /** Returns the order in which it ranks the records of the family or view that it reads. */
+    public Ranking rankingOn(Layout stored) {
+      return new Ranking(stored, rankDepth, tieDepth, namesReversed);
+    }
 
     /** Returns whether the rows have to be looked for, because WHERE does not name them. */
     public boolean scansRows() {

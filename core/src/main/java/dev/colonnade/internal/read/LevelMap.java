@@ -1,4 +1,4 @@
-package dev.colonnade;
+package dev.colonnade.internal.read;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -8,10 +8,12 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import dev.colonnade.engine.Span;
-import dev.colonnade.internal.Database;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import java.util.AbstractCollection;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -21,17 +23,46 @@ import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.NoSuchElementException;
 import java.util.Set;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of a {@link Level} within a span, in one direction. It reads, and never writes. */
-final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements NavigableMap<K, V> {
-  private final Database database;
+/** The entries of a level within a span, in one direction. It reads, and never writes. */
+public final class LevelMap<K, V> extends AbstractMap<K, V> implements NavigableMap<K, V> {
+  /** One level of a family seen as nested maps. An entry is the cells whose keys share a prefix. */
+  public interface Level<K, V> {
+    /** Returns the family's layout. */
+    Layout layout();
+
+    /** Returns how the keys sort. */
+    Comparator<K> order();
+
+    /** Returns how many cells to read at a time: one for an entry that may stand for millions. */
+    int chunk();
+
+    /** Returns the entry that a record is in. */
+    Map.Entry<K, V> entryOf(StoredRecord record);
+
+    /** Returns the prefix of the entry that a record is in. */
+    byte[] prefixOf(StoredRecord record);
+
+    /**
+     * Returns the cells of the entry with this key. A key with too few components has none, and
+     * sorts before those that start with it.
+     *
+     * @throws ClassCastException as a sorted map does for a key that its comparator cannot take
+     */
+    Span spanOf(Object key);
+  }
+
+  private final RecordSource source;
   private final Level<K, V> level;
   private final Span span;
   private final boolean descending;
 
-  LevelMap(Database database, Level<K, V> level, Span span, boolean descending) {
-    this.database = database;
+  /** Reads nothing yet. */
+  public LevelMap(RecordSource source, Level<K, V> level, Span span, boolean descending) {
+    this.source = source;
     this.level = level;
     this.span = span;
     this.descending = descending;
@@ -62,6 +93,19 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
   public Set<Map.Entry<K, V>> entrySet() {
     return new AbstractSet<>() {
       @Override
+      public Spliterator<Map.Entry<K, V>> spliterator() {
+        return lazily(this);
+      }
+
+      @Override
+      public boolean contains(@Nullable Object other) {
+        return other instanceof Map.Entry<?, ?> entry
+            && entry.getKey() != null
+            && entry.getValue() != null
+            && entry.getValue().equals(get(entry.getKey()));
+      }
+
+      @Override
       public Iterator<Map.Entry<K, V>> iterator() {
         return Iterators.transform(new Walk(), level::entryOf);
       }
@@ -78,6 +122,47 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
     };
   }
 
+  @Override
+  public Collection<V> values() {
+    return new AbstractCollection<>() {
+      @Override
+      public Iterator<V> iterator() {
+        return Iterators.transform(entrySet().iterator(), Map.Entry::getValue);
+      }
+
+      @Override
+      public Spliterator<V> spliterator() {
+        return lazily(this);
+      }
+
+      @Override
+      public boolean isEmpty() {
+        return LevelMap.this.isEmpty();
+      }
+
+      @Override
+      public int size() {
+        return LevelMap.this.size();
+      }
+    };
+  }
+
+  /** A collection's own spliterator starts by asking for the size, which reads everything. */
+  private static <T> Spliterator<T> lazily(Collection<T> items) {
+    return Spliterators.spliteratorUnknownSize(
+        items.iterator(), Spliterator.ORDERED | Spliterator.NONNULL);
+  }
+
+  @Override
+  public @Nullable V remove(Object key) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public void clear() {
+    throw new UnsupportedOperationException();
+  }
+
   /** Visits one record of each entry. It holds nothing of the engine's between reads. */
   private final class Walk extends AbstractIterator<StoredRecord> {
     private Span rest = span;
@@ -86,7 +171,7 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
     @Override
     protected @Nullable StoredRecord computeNext() {
       if (!chunk.hasNext()) {
-        chunk = database.head(level.layout(), rest, descending, level.chunk()).records().iterator();
+        chunk = source.head(level.layout(), rest, descending, level.chunk()).records().iterator();
       }
       if (!chunk.hasNext()) {
         return endOfData();
@@ -99,7 +184,7 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
 
   @Override
   public Map.@Nullable Entry<K, V> firstEntry() {
-    List<StoredRecord> first = database.head(level.layout(), span, descending, 1).records();
+    List<StoredRecord> first = source.head(level.layout(), span, descending, 1).records();
     return first.isEmpty() ? null : level.entryOf(first.get(0));
   }
 
@@ -174,7 +259,7 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
 
   @Override
   public NavigableMap<K, V> descendingMap() {
-    return new LevelMap<>(database, level, span, !descending);
+    return new LevelMap<>(source, level, span, !descending);
   }
 
   @Override
@@ -187,7 +272,12 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
 
       @Override
       public NavigableSet<K> navigableKeySet() {
-        return new StandardNavigableKeySet();
+        return new StandardNavigableKeySet() {
+          @Override
+          public Spliterator<K> spliterator() {
+            return lazily(this);
+          }
+        };
       }
     }.navigableKeySet();
   }
@@ -235,7 +325,7 @@ final class LevelMap<K extends Key, V> extends AbstractMap<K, V> implements Navi
   }
 
   private LevelMap<K, V> within(Span other) {
-    return new LevelMap<>(database, level, span.intersect(other), descending);
+    return new LevelMap<>(source, level, span.intersect(other), descending);
   }
 
   /** As {@link #from}, for a key that must be in this map's range; an excluded one may touch it. */

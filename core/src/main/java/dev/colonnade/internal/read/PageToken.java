@@ -1,4 +1,4 @@
-package dev.colonnade;
+package dev.colonnade.internal.read;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,17 +16,18 @@ import java.util.zip.CRC32;
  * @param last the key of the last column taken, or the prefix of the last supercolumn
  * @param taken how many items all pages so far have held
  */
-record PageToken(Bytes last, long taken) {
+public record PageToken(Bytes last, long taken) {
   private static final int HEADER = Integer.BYTES + Long.BYTES;
 
   /** {@code scope} identifies the read, so that a token of another is refused and not misread. */
-  String encode(String scope) {
+  public String encode(String scope) {
     ByteBuffer bytes = ByteBuffer.allocate(HEADER + last.size());
     bytes.putInt(checksum(scope)).putLong(taken).put(last.toByteArray());
     return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.array());
   }
 
-  static PageToken decode(String text, String scope) {
+  /** Reads what {@link #encode} wrote for the same scope, and refuses all else. */
+  public static PageToken decode(String text, String scope) {
     try {
       byte[] bytes = Base64.getUrlDecoder().decode(text);
       checkArgument(bytes.length >= HEADER);

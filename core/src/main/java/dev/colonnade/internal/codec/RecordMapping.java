@@ -1,10 +1,9 @@
-package dev.colonnade;
+package dev.colonnade.internal.codec;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
@@ -24,7 +23,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the records of a family and a Java record class, by the names of the fields. */
-final class RecordMapping<T extends Record> {
+public final class RecordMapping<T extends Record> {
   private static final ClassValue<Shape> SHAPES =
       new ClassValue<>() {
         @Override
@@ -47,7 +46,8 @@ final class RecordMapping<T extends Record> {
     this.fields = shape.components.stream().mapToInt(this::fieldOf).toArray();
   }
 
-  static <T extends Record> RecordMapping<T> of(Class<T> type, Layout layout) {
+  /** Matches the components of {@code type} to fields, and refuses one that matches none. */
+  public static <T extends Record> RecordMapping<T> of(Class<T> type, Layout layout) {
     return new RecordMapping<>(type, layout);
   }
 
@@ -55,8 +55,9 @@ final class RecordMapping<T extends Record> {
    * The components of a Java record, copied, so that later changes to its lists and arrays are not
    * seen.
    */
-  record Components(Class<? extends Record> type, List<@Nullable Object> values) {
-    static Components of(Record record) {
+  public record Components(Class<? extends Record> type, List<@Nullable Object> values) {
+    /** Copies them. */
+    public static Components of(Record record) {
       List<@Nullable Object> values = new ArrayList<>();
       for (Method accessor : SHAPES.get(record.getClass()).accessors) {
         try {
@@ -74,7 +75,7 @@ final class RecordMapping<T extends Record> {
     /**
      * Returns the flat record, in which the fields that these lack are {@link TupleFormat#OMITTED}.
      */
-    List<@Nullable Object> flatten(Layout layout) {
+    public List<@Nullable Object> flatten(Layout layout) {
       int[] fields = RecordMapping.of(type, layout).fields;
       List<@Nullable Object> flat =
           new ArrayList<>(Collections.nCopies(layout.fields().size(), TupleFormat.OMITTED));
@@ -86,7 +87,7 @@ final class RecordMapping<T extends Record> {
   }
 
   /** {@code record} gives the field at a position. */
-  T read(IntFunction<@Nullable Object> record) {
+  public T read(IntFunction<@Nullable Object> record) {
     @Nullable Object[] arguments = new Object[fields.length];
     for (int i = 0; i < fields.length; i++) {
       RecordComponent component = shape.components.get(i);

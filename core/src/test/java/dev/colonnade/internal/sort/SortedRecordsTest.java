@@ -1,4 +1,4 @@
-package dev.colonnade.internal.load;
+package dev.colonnade.internal.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.load.DistinctRecords;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SortedRecordsTest {
   private static EncodedRecord encode(int key, long origin) {
-    return new EncodedRecord(Ints.toByteArray(key), Longs.toByteArray(origin), origin);
+    return new EncodedRecord(Ints.toByteArray(key), Longs.toByteArray(origin), 0, origin);
   }
 
   @Test

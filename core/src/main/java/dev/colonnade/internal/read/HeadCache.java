@@ -1,19 +1,22 @@
-package dev.colonnade;
+package dev.colonnade.internal.read;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Span;
-import dev.colonnade.internal.CommitWatcher;
-import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.StoredTuples;
+import dev.colonnade.values.Tuple;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A commit removes the entries that it reaches before it becomes visible. A read that overlaps a
  * commit is not kept. So an entry is never older than anything that a reader could have seen.
  */
-final class HeadCache implements CommitWatcher {
+public final class HeadCache<T> implements CommitWatcher {
   private static final int MOST_COLUMNS = 256;
 
   /** Roughly what the heap spends on an entry, on a column, and on a field besides its bytes. */
@@ -32,52 +35,59 @@ final class HeadCache implements CommitWatcher {
   private static final int COLUMN_BYTES = 140;
   private static final int FIELD_BYTES = 32;
 
-  private final Database database;
+  private final RecordSource source;
+  private final Supplier<BiFunction<StoredRecord, Tuple, T>> makers;
   private final long budget;
-  private final Map<End, Entry> entries = new ConcurrentHashMap<>();
-  private Iterator<Entry> hand = Collections.emptyIterator();
+  private final Map<End, Entry<T>> entries = new ConcurrentHashMap<>();
+  private Iterator<Entry<T>> hand = Collections.emptyIterator();
   private long used;
 
   /** Odd during a commit. */
   private volatile long version;
 
-  HeadCache(Database database, long budget) {
-    this.database = database;
+  /**
+   * Keeps about {@code budget} bytes.
+   *
+   * @param makers gives, for each read, what makes a column of a record and its value
+   */
+  public HeadCache(
+      RecordSource source, long budget, Supplier<BiFunction<StoredRecord, Tuple, T>> makers) {
+    this.source = source;
+    this.makers = makers;
     this.budget = budget;
   }
 
   /**
    * Returns the first or last {@code count} columns of the row whose keys start with {@code row}.
    */
-  List<Column> head(Layout layout, byte[] row, boolean reversed, int count) {
+  public List<T> head(Layout layout, byte[] row, boolean reversed, int count) {
     End end = new End(layout, row, reversed);
-    Entry entry = entries.get(end);
-    if (entry != null
-        && (entry.whole || count <= entry.columns.size())
-        && entry.holdsAt(database)) {
+    Entry<T> entry = entries.get(end);
+    if (entry != null && (entry.whole || count <= entry.columns.size()) && entry.holdsAt(source)) {
       if (!entry.hit) {
         entry.hit = true;
       }
       return count < entry.columns.size() ? entry.columns.subList(0, count) : entry.columns;
     }
     long before = version;
-    Database.Head head = database.head(layout, Span.of(row), reversed, count);
+    RecordSource.Head head = source.head(layout, Span.of(row), reversed, count);
     long weight =
         budget == 0 || count > MOST_COLUMNS
             ? Long.MAX_VALUE
             : weigh(head.records(), layout) + row.length;
     boolean keep = weight <= budget / 4 && before % 2 == 0;
-    ColumnMaker maker = new ColumnMaker();
-    Column[] columns = new Column[head.records().size()];
-    for (int i = 0; i < columns.length; i++) {
-      StoredRecord record = head.records().get(i);
-      columns[i] = maker.make(record, keep ? record.value().decoded() : record.value());
-    }
-    List<Column> result = List.of(columns);
+    BiFunction<StoredRecord, Tuple, T> maker = makers.get();
+    List<T> columns =
+        List.copyOf(
+            Lists.transform(
+                head.records(),
+                record ->
+                    maker.apply(
+                        record, keep ? StoredTuples.decoded(record.value()) : record.value())));
     if (keep) {
-      keep(new Entry(end, head, result, columns.length < count, weight), before);
+      keep(new Entry<>(end, head, columns, columns.size() < count, weight), before);
     }
-    return result;
+    return columns;
   }
 
   private static long weigh(List<StoredRecord> records, Layout layout) {
@@ -97,7 +107,7 @@ final class HeadCache implements CommitWatcher {
     return weight;
   }
 
-  private synchronized void keep(Entry entry, long readAt) {
+  private synchronized void keep(Entry<T> entry, long readAt) {
     if (version != readAt) {
       return;
     }
@@ -105,7 +115,7 @@ final class HeadCache implements CommitWatcher {
     // Second chance: the hand passes over an entry once if it has been hit since the last round.
     for (int spared = 0; used + entry.weight > budget; ) {
       hand = hand.hasNext() ? hand : entries.values().iterator();
-      Entry next = hand.next();
+      Entry<T> next = hand.next();
       if (next.hit && spared++ < entries.size()) {
         next.hit = false;
       } else {
@@ -117,7 +127,7 @@ final class HeadCache implements CommitWatcher {
   }
 
   private void remove(End end) {
-    Entry removed = entries.remove(end);
+    Entry<T> removed = entries.remove(end);
     used -= removed == null ? 0 : removed.weight;
   }
 
@@ -139,7 +149,7 @@ final class HeadCache implements CommitWatcher {
   }
 
   private void removeIfReached(End end, byte[] key) {
-    Entry entry = entries.get(end);
+    Entry<T> entry = entries.get(end);
     if (entry != null
         && (entry.whole
             || Arrays.compareUnsigned(key, entry.lastKey) * (end.reversed ? -1 : 1) <= 0)) {
@@ -190,8 +200,8 @@ final class HeadCache implements CommitWatcher {
   }
 
   /** Its own key in the map, which saves a hit one visit to memory. */
-  private static final class Entry extends End {
-    final List<Column> columns;
+  private static final class Entry<T> extends End {
+    final List<T> columns;
     final boolean whole;
     final byte[] lastKey;
     final long weight;
@@ -202,7 +212,7 @@ final class HeadCache implements CommitWatcher {
     final long until;
     volatile boolean hit;
 
-    Entry(End end, Database.Head head, List<Column> columns, boolean whole, long weight) {
+    Entry(End end, RecordSource.Head head, List<T> columns, boolean whole, long weight) {
       super(end.layout, end.row, end.reversed);
       this.columns = columns;
       this.whole = whole;
@@ -217,11 +227,11 @@ final class HeadCache implements CommitWatcher {
               .orElse(Long.MAX_VALUE);
     }
 
-    boolean holdsAt(Database database) {
+    boolean holdsAt(RecordSource source) {
       if (from == Long.MIN_VALUE && until == Long.MAX_VALUE) {
         return true;
       }
-      long now = database.second();
+      long now = source.second();
       return from <= now && now < until;
     }
   }

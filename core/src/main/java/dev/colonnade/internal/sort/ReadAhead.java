@@ -1,4 +1,4 @@
-package dev.colonnade.internal.load;
+package dev.colonnade.internal.sort;
 
 import com.google.common.collect.AbstractIterator;
 import dev.colonnade.internal.codec.EncodedRecord;
@@ -10,7 +10,7 @@ import java.util.concurrent.ForkJoinTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes drafts from a source a batch ahead, on the common pool, so that a file is parsed while the
+ * Takes records from a source a batch ahead, on the common pool, so that a file is parsed while the
  * last batch is sorted. The source is used by one thread at a time, and by none after {@link
  * #close}.
  */

@@ -1,4 +1,4 @@
-package dev.colonnade.internal;
+package dev.colonnade.internal.read;
 
 import dev.colonnade.internal.codec.Layout;
 import java.util.List;

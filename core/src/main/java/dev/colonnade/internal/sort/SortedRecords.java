@@ -1,4 +1,4 @@
-package dev.colonnade.internal.load;
+package dev.colonnade.internal.sort;
 
 import static java.util.Objects.requireNonNull;
 
@@ -29,7 +29,7 @@ import org.msgpack.core.MessagePacker;
 import org.msgpack.core.MessageUnpacker;
 
 /**
- * Any number of drafts in stored order, those with one key by origin. What is large goes to disk.
+ * Any number of records in stored order, those with one key by origin. What is large goes to disk.
  */
 public final class SortedRecords extends AbstractIterator<EncodedRecord> implements AutoCloseable {
   /** Runs that fit the processor's cache sort fastest, and die young. */
@@ -44,7 +44,7 @@ public final class SortedRecords extends AbstractIterator<EncodedRecord> impleme
   private final Iterator<EncodedRecord> sorted;
   private int largest = 1;
 
-  /** Takes all of {@code drafts} before it returns. Temporary files go in {@code scratch}. */
+  /** Takes all of {@code records} before it returns. Temporary files go in {@code scratch}. */
   public SortedRecords(Iterator<EncodedRecord> encodedRecords, Path scratch) {
     this(encodedRecords, scratch, MEMORY);
   }
@@ -71,7 +71,7 @@ public final class SortedRecords extends AbstractIterator<EncodedRecord> impleme
       _tempFileProvider = SortedRecords.this::newRun;
     }
 
-    /** A merge holds one draft of each run, so large ones allow few runs. */
+    /** A merge holds one record of each run, so large ones allow few runs. */
     @Override
     public int getMergeFactor() {
       return (int) Math.max(2, Math.min(RUNS_A_MERGE, 2 * MEMORY / largest));
@@ -104,14 +104,14 @@ public final class SortedRecords extends AbstractIterator<EncodedRecord> impleme
     runs.forEach(run -> run.toFile().delete());
   }
 
-  private abstract static class DraftReader extends DataReader<EncodedRecord> {
+  private abstract static class RunReader extends DataReader<EncodedRecord> {
     @Override
     public final int estimateSizeInBytes(EncodedRecord encoded) {
       return encoded.heapBytes();
     }
   }
 
-  private final class Input extends DraftReader {
+  private final class Input extends RunReader {
     private final Iterator<EncodedRecord> encodedRecords;
 
     Input(Iterator<EncodedRecord> encodedRecords) {
@@ -137,10 +137,12 @@ public final class SortedRecords extends AbstractIterator<EncodedRecord> impleme
     @Override
     public DataReader<EncodedRecord> constructReader(InputStream run) {
       MessageUnpacker in = new MessagePack.UnpackerConfig().withBufferSize(BUFFER).newUnpacker(run);
-      return new DraftReader() {
+      return new RunReader() {
         @Override
         public @Nullable EncodedRecord readNext() throws IOException {
-          return in.hasNext() ? new EncodedRecord(readBytes(), readBytes(), in.unpackLong()) : null;
+          return in.hasNext()
+              ? new EncodedRecord(readBytes(), readBytes(), in.unpackInt(), in.unpackLong())
+              : null;
         }
 
         private byte[] readBytes() throws IOException {
@@ -164,7 +166,7 @@ public final class SortedRecords extends AbstractIterator<EncodedRecord> impleme
         public void writeEntry(EncodedRecord encoded) throws IOException {
           out.packBinaryHeader(encoded.key().length).writePayload(encoded.key());
           out.packBinaryHeader(encoded.payload().length).writePayload(encoded.payload());
-          out.packLong(encoded.origin());
+          out.packInt(encoded.fieldsGiven()).packLong(encoded.origin());
         }
 
         @Override

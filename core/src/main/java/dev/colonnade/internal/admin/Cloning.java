@@ -1,0 +1,99 @@
+package dev.colonnade.internal.admin;
+
+import com.google.common.collect.Iterators;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.CellReader;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Locks;
+import dev.colonnade.engine.Span;
+import dev.colonnade.engine.Table;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.catalog.CatalogFormat;
+import dev.colonnade.internal.read.RecordReader;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Copies a store to an engine that holds none. The source stays in use meanwhile. */
+public final class Cloning {
+  private static final int TOMBSTONES_A_COMMIT = 10_000;
+
+  private Cloning() {}
+
+  /**
+   * Copies the database as it is at one moment, with its timestamps, expiries and tombstones. The
+   * target refuses to open until the copy is whole.
+   *
+   * @return the number of live records copied, without the entries of views
+   * @throws InvalidInputException if the target holds a store already
+   */
+  public static long copy(Database source, Engine target) {
+    checkVacant(target);
+    Locks.Lock lock = target.locks().forStore();
+    try (lock) {
+      checkVacant(target);
+      storeCatalog(target, CatalogFormat.incomplete());
+      return source.atOneMoment(
+          (catalog, reader) -> {
+            target.setTables(List.of());
+            target.setTables(catalog.tables());
+            long records = copyTables(reader, catalog.tables(), target);
+            storeCatalog(target, CatalogFormat.encode(catalog));
+            return records;
+          });
+    }
+  }
+
+  private static void checkVacant(Engine target) {
+    byte[] present = target.catalog();
+    if (present != null && !Arrays.equals(present, CatalogFormat.incomplete())) {
+      throw new InvalidInputException(
+          "the target is a store already", "clone to a new place; a clone never overwrites");
+    }
+  }
+
+  private static long copyTables(RecordReader reader, List<Table> tables, Engine target) {
+    CellReader source = reader.cells();
+    long records = 0;
+    try (Engine.Transaction transaction = target.begin()) {
+      transaction.expectDistinctKeys();
+      for (Table table : tables) {
+        for (CellCursor cells = CellCursor.scan(source, table); cells.hasNext(); ) {
+          Cell cell = cells.next();
+          transaction.put(table, cell);
+          records += !table.derived() && cell.isLiveAt(reader.second()) ? 1 : 0;
+        }
+      }
+      transaction.commit();
+    }
+    tables.forEach(table -> copyTombstones(source, table, target));
+    return records;
+  }
+
+  private static void copyTombstones(CellReader source, Table table, Engine target) {
+    byte[] note = source.note(table);
+    if (note != null) {
+      write(target, transaction -> transaction.putNote(table, note));
+    }
+    Iterators.partition(source.tombstones(table, Span.ALL), TOMBSTONES_A_COMMIT)
+        .forEachRemaining(
+            some ->
+                write(
+                    target,
+                    transaction -> some.forEach(each -> transaction.putTombstone(table, each))));
+  }
+
+  private static void storeCatalog(Engine target, byte[] catalog) {
+    write(target, transaction -> transaction.putCatalog(catalog));
+    target.sync();
+  }
+
+  private static void write(Engine target, Consumer<Engine.Transaction> changes) {
+    try (Engine.Transaction transaction = target.begin()) {
+      changes.accept(transaction);
+      transaction.commit();
+    }
+  }
+}

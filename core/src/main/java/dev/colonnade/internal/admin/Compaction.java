@@ -1,0 +1,30 @@
+package dev.colonnade.internal.admin;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.colonnade.engine.Engine;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.codec.Layout;
+
+/**
+ * Gives back, at once, the space of all that is deleted or expired. The store stays in use
+ * meanwhile.
+ */
+public final class Compaction {
+  private Compaction() {}
+
+  /** Compacts every family and view. */
+  public static void run(Database database) {
+    Engine engine = database.context().engine();
+    Verifier.repair(
+        database,
+        database.catalog().tables().stream()
+            .filter(table -> table.derived() && engine.isCluttered(table))
+            .map(table -> table.schema().name())
+            .collect(toImmutableSet()));
+    for (Layout layout : database.catalog().layouts()) {
+      database.reclaimer().reclaimAll(layout);
+      engine.compact(layout.table());
+    }
+  }
+}

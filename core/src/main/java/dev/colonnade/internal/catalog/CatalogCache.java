@@ -1,0 +1,50 @@
+package dev.colonnade.internal.catalog;
+
+import dev.colonnade.engine.Engine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes an engine's catalog once for each change of it, whichever process made that. Thread-safe.
+ */
+public final class CatalogCache {
+  @SuppressWarnings(
+      "ArrayRecordComponent") // An engine gives the same array until the catalog changes.
+  private record Decoded(byte @Nullable [] bytes, Catalog catalog) {}
+
+  private final Engine engine;
+  private volatile Decoded known = new Decoded(null, Catalog.EMPTY);
+  private volatile Decoded proposed = known;
+
+  /** Reads nothing yet. */
+  public CatalogCache(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** See {@link Engine#recentCatalog}. */
+  public Catalog recent() {
+    Decoded last = known;
+    return last.bytes() == engine.recentCatalog() ? last.catalog() : decodeRecent();
+  }
+
+  /** See {@link Engine#catalog}. */
+  public Catalog present() {
+    Decoded last = known;
+    return last.bytes() == engine.catalog() ? last.catalog() : decodeRecent();
+  }
+
+  private synchronized Catalog decodeRecent() {
+    byte[] bytes = engine.recentCatalog();
+    if (bytes != null && bytes != known.bytes()) {
+      known =
+          bytes == proposed.bytes() ? proposed : new Decoded(bytes, CatalogFormat.decode(bytes));
+    }
+    return known.catalog();
+  }
+
+  /** Makes a transaction store {@code catalog}. */
+  public void store(Catalog catalog, Engine.Transaction transaction) {
+    byte[] bytes = CatalogFormat.encode(catalog);
+    proposed = new Decoded(bytes, catalog);
+    transaction.putCatalog(bytes);
+  }
+}

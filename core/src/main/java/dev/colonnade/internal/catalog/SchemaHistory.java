@@ -1,0 +1,111 @@
+package dev.colonnade.internal.catalog;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Tuple;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The definitions that a store once had and has no longer, by which it knows an older program.
+ *
+ * @param retired their fingerprints, the oldest first
+ */
+public record SchemaHistory(ImmutableSet<Long> retired) {
+  static final SchemaHistory NONE = new SchemaHistory(ImmutableSet.of());
+
+  /** Bounds the catalog of a store that keeps making and dropping families. */
+  private static final int MOST_RETIRED = 4096;
+
+  /** Returns whether the store had this definition, and then changed or dropped it. */
+  public boolean hasRetired(Definition definition) {
+    return !retired.isEmpty() && retired.contains(fingerprint(definition));
+  }
+
+  SchemaHistory after(Schema before, Schema after) {
+    Set<Long> all = new LinkedHashSet<>(retired);
+    onlyIn(before, after).forEach(all::add);
+    if (!all.isEmpty()) {
+      onlyIn(after, before).forEach(all::remove);
+    }
+    return new SchemaHistory(
+        ImmutableSet.copyOf(Iterables.skip(all, Math.max(0, all.size() - MOST_RETIRED))));
+  }
+
+  private static Stream<Long> onlyIn(Schema one, Schema other) {
+    return one.definitions().stream()
+        .filter(each -> !other.find(each.name()).equals(Optional.of(each)))
+        .map(SchemaHistory::fingerprint);
+  }
+
+  /**
+   * Fingerprints are stored, so this must not change for any definition that can be written today.
+   */
+  private static long fingerprint(Definition definition) {
+    List<@Nullable Object> parts =
+        new ArrayList<>(List.of(definition.noun(), folded(definition.name())));
+    if (definition instanceof FamilySchema family) {
+      family
+          .identity()
+          .forEach(
+              each ->
+                  parts.add(
+                      List.of(each.name().folded(), each.type().toString(), each.direction())));
+      for (Field each : family.format().fields()) {
+        parts.add(
+            Arrays.asList(
+                each.name().folded(),
+                each.type().toString(),
+                each.nullable(),
+                each.defaultValue()));
+      }
+      Collections.addAll(
+          parts,
+          family.key().size(),
+          folded(family.bucket()),
+          family.superDepth(),
+          family.format().open(),
+          family.format().fieldCount(),
+          family.ttl());
+    } else if (definition instanceof ViewSchema view) {
+      Iterables.concat(view.key(), view.columnName())
+          .forEach(each -> parts.add(List.of(each.field().folded(), each.direction())));
+      Collections.addAll(
+          parts,
+          folded(view.family()),
+          view.key().size(),
+          folded(view.bucket()),
+          view.superDepth(),
+          view.copied() == null ? null : Lists.transform(view.copied(), Name::folded));
+    } else {
+      parts.add(((NamedQuery) definition).text());
+    }
+    return Hashing.farmHashFingerprint64().hashBytes(Tuple.copyOf(parts).toBytes()).asLong();
+  }
+
+  private static List<String> folded(QualifiedName name) {
+    return List.of(name.keyspace().folded(), name.name().folded());
+  }
+
+  private static @Nullable List<String> folded(@Nullable Bucket bucket) {
+    return bucket == null ? null : List.of(bucket.unit().name(), bucket.field().folded());
+  }
+}

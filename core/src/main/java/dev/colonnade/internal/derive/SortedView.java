@@ -1,0 +1,110 @@
+package dev.colonnade.internal.derive;
+
+import dev.colonnade.engine.Cell;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Tuple;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A family's records in another order: each has one entry, with its timestamp and expiry, or none.
+ */
+public final class SortedView implements Derivation {
+  private final Layout family;
+  private final Layout view;
+
+  /** For each field of the view, its position in a record of the family. */
+  private final int[] copied;
+
+  /** For each identity field of the family, its position in an entry. */
+  private final int[] identifying;
+
+  /** Every field of {@code view} is one of {@code family}. */
+  public SortedView(Layout family, Layout view) {
+    this.family = family;
+    this.view = view;
+    this.copied =
+        view.fields().stream().map(Field::name).mapToInt(family.schema()::indexOf).toArray();
+    this.identifying =
+        family.schema().identityNames().stream().mapToInt(view.schema()::indexOf).toArray();
+  }
+
+  @Override
+  public Layout source() {
+    return family;
+  }
+
+  @Override
+  public Layout target() {
+    return view;
+  }
+
+  @Override
+  public void apply(
+      @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out) {
+    byte[] oldKey = before == null ? null : keyOf(before);
+    StoredRecord entry = after == null ? null : entryOf(after);
+    // On a cluster, a delete would also hide an entry that is written at the same timestamp.
+    if (oldKey != null && (entry == null || !Arrays.equals(oldKey, entry.cell().key()))) {
+      out.remove(view, oldKey, timestamp);
+    }
+    if (entry != null) {
+      out.put(view, entry.cell());
+    }
+  }
+
+  @Override
+  public List<Object> sourceOf(StoredRecord entry) {
+    return IntStream.of(identifying).mapToObj(entry.identity()::get).toList();
+  }
+
+  @Override
+  public Audit audit(RecordReader reader) {
+    return new SortedViewAudit(this, reader);
+  }
+
+  /** Returns the entry of a record, or null if it has none. */
+  public @Nullable StoredRecord entryOf(StoredRecord record) {
+    List<Object> identity = identityOf(record);
+    if (identity == null) {
+      return null;
+    }
+    int named = identity.size() + view.schema().format().fields().size();
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = identity.size(); i < named; i++) {
+      values.add(record.get(copied[i]));
+    }
+    if (named < copied.length && record.get(copied[named]) instanceof List<?> extras) {
+      values.addAll(extras);
+    }
+    Cell cell = record.cell();
+    return new StoredRecord(
+        view,
+        view.encodeAccepted(identity, Tuple.copyOf(values))
+            .toCell(cell.timestamp(), cell.expiresAt()));
+  }
+
+  byte @Nullable [] keyOf(StoredRecord record) {
+    List<Object> identity = identityOf(record);
+    return identity == null ? null : view.keyOf(identity);
+  }
+
+  /** A record with a null in the view's key or name is not in the view. */
+  private @Nullable List<Object> identityOf(StoredRecord record) {
+    Object[] identity = new Object[view.identitySize()];
+    for (int i = 0; i < identity.length; i++) {
+      Object value = record.get(copied[i]);
+      if (value == null) {
+        return null;
+      }
+      identity[i] = value;
+    }
+    return Arrays.asList(identity);
+  }
+}

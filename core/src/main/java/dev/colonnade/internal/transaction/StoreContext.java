@@ -1,0 +1,107 @@
+package dev.colonnade.internal.transaction;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.colonnade.engine.Engine;
+import dev.colonnade.internal.catalog.CatalogCache;
+import dev.colonnade.internal.read.CommitWatcher;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** What all the transactions of one open store share. Thread-safe. */
+public final class StoreContext {
+  private final Engine engine;
+  private final Clock clock;
+  private final CatalogCache catalogs;
+  private final List<CommitWatcher> watchers = new CopyOnWriteArrayList<>();
+  private final KnownFields knownFields = new KnownFields();
+  private final Timestamps timestamps;
+  private volatile boolean closed;
+
+  /** Takes ownership of {@code engine}. */
+  public StoreContext(Engine engine, Clock clock) {
+    this.engine = engine;
+    this.clock = clock;
+    this.catalogs = new CatalogCache(engine);
+    this.timestamps = new Timestamps(clock, engine::lastTimestamp);
+  }
+
+  /** Returns where the cells are. */
+  public Engine engine() {
+    return engine;
+  }
+
+  /** Returns the clock by which records are stamped and expire. */
+  public Clock clock() {
+    return clock;
+  }
+
+  /** Returns the present second, by which cells expire. */
+  public long second() {
+    return Math.floorDiv(clock.millis(), 1000);
+  }
+
+  /** Returns the engine's catalog, decoded. */
+  public CatalogCache catalogs() {
+    return catalogs;
+  }
+
+  /** Returns which fields this program knows of. */
+  public KnownFields knownFields() {
+    return knownFields;
+  }
+
+  /** Only the holder of the lock uses them. */
+  Timestamps timestamps() {
+    return timestamps;
+  }
+
+  /**
+   * Returns where temporary files go: beside the data if that is on this machine and can be
+   * written.
+   */
+  public Path scratchDirectory() {
+    return engine
+        .directory()
+        .map(own -> own.resolve(Engine.SCRATCH))
+        .filter(Files::isWritable)
+        .orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /** Returns whether {@code file}, which need not exist, is among the engine's own. */
+  public boolean owns(Path file) throws IOException {
+    Path real = file.toFile().getCanonicalFile().toPath();
+    return engine.directory().filter(real::startsWith).isPresent();
+  }
+
+  /** Adds a watcher of all later commits. */
+  public void watch(CommitWatcher watcher) {
+    watchers.add(watcher);
+  }
+
+  /** Commits a transaction that makes {@code changes}, or with null any changes. */
+  void commit(Engine.Transaction transaction, @Nullable List<CommitWatcher.Change> changes) {
+    watchers.forEach(watcher -> watcher.before(changes));
+    try {
+      transaction.commit();
+    } finally {
+      watchers.forEach(CommitWatcher::after);
+    }
+  }
+
+  /** Throws {@link IllegalStateException} if the store has been closed. */
+  public void checkOpen() {
+    checkState(!closed, "the store is closed");
+  }
+
+  /** See {@link Engine#close}. */
+  public void close() {
+    engine.close();
+    closed = true;
+  }
+}

@@ -1,0 +1,189 @@
+package dev.colonnade.internal.transaction;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Multiset;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Locks;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes that take effect together at {@link #commit}, or not at all. It reads its own, through
+ * views too. Its caller holds a lock from before it begins until after it ends, which is what makes
+ * transactions serializable. Not thread-safe.
+ */
+public final class WriteTransaction implements RecordStore, AutoCloseable {
+  private final StoreContext context;
+  private final Locks.Lock lock;
+  private final Engine.Transaction transaction;
+  private final CellWriter cells;
+  private Catalog catalog;
+  private @Nullable CatalogChange catalogChange;
+  private @Nullable Runnable onRollback;
+  private boolean writing;
+
+  /** Why it can no longer be used, or null while it can. */
+  private @Nullable String ended;
+
+  /** Begins under {@code lock}. */
+  public WriteTransaction(StoreContext context, Locks.Lock lock) {
+    this.context = context;
+    this.lock = lock;
+    this.catalog = context.catalogs().recent();
+    this.transaction = context.engine().begin();
+    this.cells = new CellWriter(transaction, this::catalog);
+  }
+
+  /** Has {@code action} run if it is rolled back, as it also is by a write that fails. */
+  public void onRollback(Runnable action) {
+    onRollback = action;
+  }
+
+  @Override
+  public StoreContext context() {
+    return context;
+  }
+
+  @Override
+  public Catalog catalog() {
+    checkOpen();
+    return catalog;
+  }
+
+  @Override
+  public Catalog presentCatalog() {
+    return catalog();
+  }
+
+  @Override
+  public RecordReader read() {
+    checkOpen();
+    return new RecordReader(this, transaction, second());
+  }
+
+  @Override
+  public RecordReader latest() {
+    return read();
+  }
+
+  @Override
+  public long second() {
+    return context.second();
+  }
+
+  /** Returns the way to its cells, for work below the level of records. */
+  public CellWriter cells() {
+    return cells;
+  }
+
+  @Override
+  public <T extends @Nullable Object> T write(Function<RecordWriter, T> work) {
+    return exclusively(self -> work.apply(new RecordWriter(this, lock)));
+  }
+
+  /**
+   * Work that fails may have made half of its changes, so nothing that follows could be trusted.
+   */
+  @Override
+  public <T extends @Nullable Object> T exclusively(Function<WriteTransaction, T> work) {
+    checkOpen();
+    checkState(!writing, "a write cannot start inside another");
+    writing = true;
+    try {
+      return work.apply(this);
+    } catch (RuntimeException | Error e) {
+      rollBack("the transaction was rolled back, because a write in it failed");
+      throw e;
+    } finally {
+      writing = false;
+    }
+  }
+
+  /** Changes the schema, and fills the views that are new, changed or among {@code rebuilt}. */
+  public void alter(Schema target, Set<QualifiedName> rebuilt) {
+    if (catalogChange == null) {
+      catalogChange = new CatalogChange(context, catalog);
+    }
+    Catalog before = catalog;
+    catalog = before.next(target, rebuilt);
+    catalogChange.make(before, catalog, cells);
+  }
+
+  /**
+   * Makes the changes visible, and ends. They are durable once {@link Engine#sync} has returned.
+   */
+  public void commit() {
+    checkCanCommit();
+    try {
+      if (catalogChange == null) {
+        context.commit(transaction, cells.changes());
+      } else {
+        catalogChange.commit(catalog, transaction);
+      }
+    } finally {
+      end("the transaction has ended");
+    }
+  }
+
+  /** Throws {@link IllegalStateException} if it has ended, or is in the middle of a write. */
+  public void checkCanCommit() {
+    checkOpen();
+    checkState(!writing, "a transaction cannot be committed inside a write");
+  }
+
+  /**
+   * Returns each family once for each thing that it was given whose space will have to be
+   * reclaimed.
+   */
+  public Multiset<QualifiedName> perishables() {
+    return cells.perishables();
+  }
+
+  /** Returns whether it has neither been committed nor rolled back. */
+  public boolean isOpen() {
+    return ended == null;
+  }
+
+  @Override
+  public void checkOpen() {
+    context.checkOpen();
+    if (ended != null) {
+      throw new IllegalStateException(ended);
+    }
+  }
+
+  /** Rolls back, unless it has ended. */
+  @Override
+  public void close() {
+    rollBack("the transaction was rolled back");
+  }
+
+  private void rollBack(String why) {
+    if (ended == null) {
+      try {
+        end(why);
+      } finally {
+        if (onRollback != null) {
+          onRollback.run();
+        }
+      }
+    }
+  }
+
+  private void end(String how) {
+    ended = how;
+    try {
+      transaction.close();
+    } finally {
+      if (catalogChange != null) {
+        catalogChange.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.colonnade.query;
+
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.Database;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.schema.Schema;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transactions that BEGIN starts in one session: at most one for each thread that uses it.
+ *
+ * <p>An error rolls a transaction back at once, so that it holds up nobody. Its thread's statements
+ * are then refused until one ends it, lest those that were meant to be part of it run on their own.
+ */
+final class Transactions {
+  private record Begun(Database.Open open, Place place) {}
+
+  private final RecordStore store;
+
+  @SuppressWarnings("ThreadLocalUsage") // An entry lives only from a BEGIN to its end.
+  private final ThreadLocal<@Nullable Begun> begun = new ThreadLocal<>();
+
+  Transactions(RecordStore store) {
+    this.store = store;
+  }
+
+  /** Returns what this thread's next statement runs on. */
+  RecordStore records() {
+    Begun present = begun.get();
+    if (present != null && !present.open().records().isOpen()) {
+      throw new InvalidInputException(
+          "the transaction was rolled back by an earlier error",
+          "end it with ROLLBACK, and begin again");
+    }
+    return present == null ? store : present.open().records();
+  }
+
+  /** Returns the schema that this thread sees. */
+  Schema schema() {
+    Begun present = begun.get();
+    return (present != null && present.open().records().isOpen() ? present.open().records() : store)
+        .catalog()
+        .schema();
+  }
+
+  /** Returns where this thread's transaction was begun, if it has not been ended. */
+  Optional<Place> begunAt() {
+    return Optional.ofNullable(begun.get()).map(Begun::place);
+  }
+
+  Result.Done begin(Place place) {
+    if (!(records() instanceof Database database)) {
+      throw new InvalidInputException("a transaction is open already", "transactions do not nest");
+    }
+    begun.set(new Begun(database.begin(), place));
+    return new Result.Done(0, "began a transaction", /* isNews= */ false);
+  }
+
+  Result.Done commit() {
+    try (Database.Open open = end()) {
+      if (!open.records().isOpen()) {
+        throw new InvalidInputException(
+            "nothing was committed: an earlier error rolled the transaction back", "begin again");
+      }
+      open.commit();
+    }
+    return new Result.Done(0, "committed", /* isNews= */ false);
+  }
+
+  Result.Done rollBack() {
+    end().close();
+    return new Result.Done(0, "rolled back", /* isNews= */ false);
+  }
+
+  private Database.Open end() {
+    Begun present = begun.get();
+    if (present == null) {
+      throw new InvalidInputException(
+          "no BEGIN has started a transaction",
+          store instanceof Database
+              ? "without one, each statement is committed as it runs"
+              : "this session's transaction ends in Java");
+    }
+    begun.remove();
+    return present.open();
+  }
+
+  /** Rolls back this thread's transaction, if it has one, after an error. */
+  void fail() {
+    Begun present = begun.get();
+    if (present != null) {
+      present.open().close();
+    }
+  }
+
+  /** Rolls back and ends this thread's transaction, if it has one. */
+  void abandon() {
+    fail();
+    begun.remove();
+  }
+}
