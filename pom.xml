@@ -88,6 +88,11 @@
         <version>2.23.0</version>
       </dependency>
       <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
+        <version>2.23.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.util</groupId>
         <artifactId>java-merge-sort</artifactId>
         <version>1.1.0</version>
@@ -201,6 +206,11 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-nop</artifactId>
         <version>2.0.17</version>
+      </dependency>
+      <dependency>
+        <groupId>org.threeten</groupId>
+        <artifactId>threeten-extra</artifactId>
+        <version>1.8.0</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

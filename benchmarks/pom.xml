@@ -62,6 +62,10 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>3.54.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-testkit</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

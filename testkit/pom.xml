@@ -26,10 +26,5 @@
       <!-- The user's own, of version 5 or 6. -->
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>com.google.guava</groupId>
-      <artifactId>guava-testlib</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

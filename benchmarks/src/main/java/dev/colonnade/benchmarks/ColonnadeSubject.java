@@ -6,10 +6,12 @@ import dev.colonnade.Column;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Cursor;
 import dev.colonnade.Family;
+import dev.colonnade.Ranked;
 import dev.colonnade.Row;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
+import dev.colonnade.query.Session;
 import dev.colonnade.values.Tuple;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,10 +24,12 @@ final class ColonnadeSubject implements Subject {
 
   private final Store store;
   private final Family scores;
+  private final Session session;
 
   ColonnadeSubject(Path directory, boolean durable, boolean cached) {
     this.store = open(directory, SCHEMA, durable, cached);
     this.scores = store.family("scores");
+    this.session = Session.on(store);
   }
 
   static Store open(Path directory, String schema, boolean durable, boolean cached) {
@@ -54,6 +58,29 @@ final class ColonnadeSubject implements Subject {
   @Override
   public long topTen(long game) {
     return topTenOf(scores.row(game));
+  }
+
+  /** As {@link #topTen}, with ranks and ties. */
+  long topTenRanked(long game) {
+    long sum = 0;
+    for (Ranked place : scores.row(game).top(10)) {
+      sum = fold(sum, place.column());
+    }
+    return sum;
+  }
+
+  /** As {@link #topTen}, from the text of a statement. */
+  long topTenBySelect(long game) {
+    long sum = 0;
+    for (Tuple each :
+        session
+            .query("SELECT points, player, nick FROM scores WHERE game = ? LIMIT 10", game)
+            .toList()) {
+      sum =
+          Score.fold(
+              sum, each.get(0, Long.class), each.get(1, Long.class), each.get(2, String.class));
+    }
+    return sum;
   }
 
   @Override

@@ -37,6 +37,21 @@ public class Reads {
     return requireNonNull(subject).topTen(random.nextInt(Score.GAMES));
   }
 
+  /** A peer has one way to read a top ten. */
+  @Benchmark
+  public long topTenRanked() throws Exception {
+    return subject instanceof ColonnadeSubject ours
+        ? ours.topTenRanked(random.nextInt(Score.GAMES))
+        : topTen();
+  }
+
+  @Benchmark
+  public long topTenBySelect() throws Exception {
+    return subject instanceof ColonnadeSubject ours
+        ? ours.topTenBySelect(random.nextInt(Score.GAMES))
+        : topTen();
+  }
+
   @Benchmark
   public long oneColumn() throws Exception {
     long n = random.nextInt(Score.COUNT);

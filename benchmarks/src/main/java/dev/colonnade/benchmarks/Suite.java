@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.Wording;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +49,12 @@ public final class Suite {
 
   private void run() throws Exception {
     int lines = quick ? 2_000_000 : 10_000_000;
-    againstPeer("top-10 of a random row", "Reads.topTen", COLONNADE, "SQLite", 10);
-    againstPeer("top-10 of a random row", "Reads.topTen", COLONNADE, "MVStore", 5);
-    againstPeer("top-10 with our cache off", "Reads.topTen", UNCACHED, "SQLite", 1.3);
+    againstPeer("top-10 by `Row.first`", "Reads.topTen", COLONNADE, "SQLite", 10);
+    againstPeer("top-10 by `Row.first`", "Reads.topTen", COLONNADE, "MVStore", 5);
+    againstPeer("top-10 by `Row.first`, cache off", "Reads.topTen", UNCACHED, "SQLite", 1.3);
+    againstPeer("top-10 by `Row.top`", "Reads.topTenRanked", COLONNADE, "SQLite", 10);
+    againstPeer(
+        "top-10 by SELECT, `Session.query`", "Reads.topTenBySelect", COLONNADE, "SQLite", 5);
     againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
     againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
     againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
@@ -80,6 +85,9 @@ public final class Suite {
           1000,
           "of 1,000",
           1.5);
+    }
+    for (String store : List.of("TTL DISK", "TTL MEMORY", "QUEUE DISK", "QUEUE MEMORY")) {
+      churn(store, quick ? 1_000_000 : 10_000_000);
     }
     String copy = "COPY of " + Wording.number(lines) + " lines";
     if (isWanted(copy)) {
@@ -115,6 +123,26 @@ public final class Suite {
                     cost.residentMib() < 1e9 / (1 << 20),
                     "");
               });
+    }
+  }
+
+  private void churn(String store, int writes) throws RunnerException, IOException {
+    String what =
+        (store.startsWith("TTL") ? "ttl family" : "queue")
+            + (store.endsWith("DISK") ? " on disk" : " in memory");
+    String work = "head of a " + what + " after " + Wording.number(writes) + " writes";
+    if (isWanted(work)) {
+      againstSelf(work, "Churning.first", store, "writes", writes, 100_000, "after 100,000", 2);
+      double most = Long.parseLong(Files.readString(Churning.sizeFile(store, writes))) / 1e6;
+      double early = Long.parseLong(Files.readString(Churning.sizeFile(store, 100_000))) / 1e6;
+      row(
+          "its greatest size",
+          String.format("%.2f MB", most),
+          String.format("by 100,000 %.2f MB", early),
+          "",
+          "under 100 MB",
+          most < 100,
+          "");
     }
   }
 
@@ -197,7 +225,7 @@ public final class Suite {
         work,
         format(ours),
         peer + " " + format(theirs),
-        String.format("%.1f× faster", theirs / ours),
+        String.format("%.1f× as fast", theirs / ours),
         times(target),
         theirs / ours >= target,
         floor);

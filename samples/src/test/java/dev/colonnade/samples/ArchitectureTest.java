@@ -28,7 +28,7 @@ class ArchitectureTest {
         .consideringOnlyDependenciesInLayers()
         .layer("API")
         .definedBy("dev.colonnade")
-        .layer("records")
+        .layer("internal")
         .definedBy("dev.colonnade.internal..")
         .layer("health")
         .definedBy("dev.colonnade.health..")
@@ -40,14 +40,14 @@ class ArchitectureTest {
         .definedBy("dev.colonnade.values..")
         .whereLayer("API")
         .mayNotBeAccessedByAnyLayer()
-        .whereLayer("records")
+        .whereLayer("internal")
         .mayOnlyBeAccessedByLayers("API")
         .whereLayer("health")
-        .mayOnlyBeAccessedByLayers("API", "records")
+        .mayOnlyBeAccessedByLayers("API", "internal")
         .whereLayer("engine")
-        .mayOnlyBeAccessedByLayers("API", "records", "health")
+        .mayOnlyBeAccessedByLayers("API", "internal", "health")
         .whereLayer("schema")
-        .mayOnlyBeAccessedByLayers("API", "records", "health", "engine")
+        .mayOnlyBeAccessedByLayers("API", "internal", "health", "engine")
         .check(CODE);
   }
 
@@ -56,7 +56,7 @@ class ArchitectureTest {
     slices().matching("dev.(**)").should().beFreeOfCycles().check(CODE);
   }
 
-  /** {@code Store.database} is the one door, and is there for the other modules. */
+  /** {@code Handles} is the one door, and is there for the other modules. */
   @Test
   void theApiHandsOutNothingOfTheInside() {
     noMethods()
@@ -68,15 +68,13 @@ class ArchitectureTest {
         .and()
         .areDeclaredInClassesThat()
         .resideInAnyPackage("dev.colonnade", "dev.colonnade.query")
-        .and()
-        .doNotHaveFullName("dev.colonnade.Store.database()")
         .should(
             ArchCondition.from(
                 describe(
-                    "show a type of the package records",
+                    "show an internal type",
                     (JavaMethod method) ->
                         method.getAllInvolvedRawTypes().stream()
-                            .anyMatch(resideInAPackage("dev.colonnade.internal")))))
+                            .anyMatch(resideInAPackage("dev.colonnade.internal..")))))
         .check(CODE);
   }
 

@@ -1,12 +1,17 @@
 package dev.colonnade.testkit;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.internal.Handles;
+import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.query.Session;
+import dev.colonnade.schema.Schema;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** A store under test, which can be reopened, with its clock. */
@@ -48,6 +53,12 @@ final class Bench implements AutoCloseable {
     store.close();
     store = Store.on(place.get(), options);
     session = Session.on(store);
+  }
+
+  /** As a program does that opens the store with its schema. */
+  void reopen(Schema schema) {
+    reopen();
+    assertEquals(List.of(), Migrator.open(Handles.database(store), schema).refusals());
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.colonnade.RowKey;
 import dev.colonnade.Slice;
 import dev.colonnade.Store;
 import dev.colonnade.query.Rows;
+import dev.colonnade.testkit.internal.Transfers;
 import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -13,12 +13,14 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.admin.Cloning;
 import dev.colonnade.query.Session;
+import dev.colonnade.testkit.internal.Churn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -152,6 +154,40 @@ public abstract class EngineContract {
     try (Bench bench = newBench(directory)) {
       ConcurrentUse.transferWhileReading(bench, 8, concurrentUpdates() / 10);
     }
+  }
+
+  @TestFactory
+  final Stream<DynamicTest> anOlderProgramUndoesNothing(@TempDir Path directory) {
+    return Stream.of(
+        onBench("1, 2, 1", directory, bench -> OlderPrograms.openInTurn(bench, "121")),
+        onBench("2, 1", directory, bench -> OlderPrograms.openInTurn(bench, "21")),
+        onBench("only apply goes back", directory, OlderPrograms::onlyApplyGoesBack));
+  }
+
+  /** The servers of a shared engine reclaim space themselves. */
+  @TestFactory
+  final Stream<DynamicTest> spaceFollowsTheLiveRecords(@TempDir Path directory) {
+    try (Engine engine = newPlace(directory).get()) {
+      if (engine.isShared()) {
+        return Stream.of();
+      }
+    }
+    return Stream.of(
+        onBench("expiry", directory, bench -> Reclaiming.byWrites(bench, Churn.TTL, 8000)),
+        onBench("a queue", directory, bench -> Reclaiming.byWrites(bench, Churn.QUEUE, 8000)),
+        onBench("a read of a family", directory, bench -> Reclaiming.byReads(bench, "t")),
+        onBench("a read of a view", directory, bench -> Reclaiming.byReads(bench, "by_v")),
+        onBench("short-lived processes", directory, Reclaiming::byShortLivedProcesses));
+  }
+
+  private DynamicTest onBench(String name, Path directory, Consumer<Bench> test) {
+    return dynamicTest(
+        name,
+        () -> {
+          try (Bench bench = newBench(directory)) {
+            test.accept(bench);
+          }
+        });
   }
 
   @Test

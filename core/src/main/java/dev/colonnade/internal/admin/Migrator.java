@@ -9,8 +9,10 @@ import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Migration;
+import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.TupleFormat;
@@ -60,14 +62,17 @@ public final class Migrator {
             catalog -> new DeclaredSchema(declared, catalog).toApply(),
             Migration.Removal.KEEP,
             declared);
-    Migration rest = Migration.plan(migration.target(), declared, Migration.Removal.KEEP);
-    if (migration.refusals().isEmpty() && !rest.target().equals(migration.target())) {
+    List<QualifiedName> differing =
+        declared.definitions().stream()
+            .filter(each -> !migration.target().find(each.name()).equals(Optional.of(each)))
+            .map(Definition::name)
+            .toList();
+    if (migration.refusals().isEmpty() && !differing.isEmpty()) {
       Database.warn(
-          "this program's schema is taken for an older one than the store's, which stays as it is;"
-              + " Store.apply or 'colonnade apply' would "
-              + (rest.refusals().isEmpty()
-                  ? "make these changes: " + Wording.list(rest.steps())
-                  : "refuse it: " + rest.refusals().get(0).reason()));
+          "this program's schema seems older than the store's, so these stay as the store has them:"
+              + " "
+              + Wording.list(differing)
+              + "; Store.apply or 'colonnade apply' changes them");
     }
     return migration;
   }

@@ -16,12 +16,14 @@ import dev.colonnade.ColumnKey;
 import dev.colonnade.Row;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.Ddl;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.EngineProvider;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Table;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.testkit.internal.ChildJvm;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.time.Clock;
@@ -33,6 +35,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -134,6 +137,32 @@ class SeveralWritersTest {
       assertEquals(
           Optional.ofNullable(score),
           row.get(ColumnKey.of(1)).map(column -> column.value().getLong("score")));
+    }
+  }
+
+  @Test
+  void twoVersionsOfAProgramThatStartTogetherEndWithTheNewerSchema() {
+    String schema =
+        "CREATE COLUMN FAMILY t (COLUMN (n int), VALUE (v int%s))%s; CREATE VIEW top FROM t (COLUMN"
+            + " (v %s, n))";
+    Schema first = Ddl.schema(schema.formatted("", " WITH ttl = 3600", "ASC"));
+    Schema second = Ddl.schema(schema.formatted(", phone text NULL", "", "DESC"));
+    Stores.open(place, "").close();
+    List<CompletableFuture<Store>> opening =
+        Stream.of(first, second)
+            .map(
+                each ->
+                    CompletableFuture.supplyAsync(
+                        () -> Store.open(place, each, StoreOptions.defaults()),
+                        task -> new Thread(task).start()))
+            .toList();
+    try (Store older = opening.get(0).join();
+        Store newer = opening.get(1).join()) {
+      Stores.run(newer, "INSERT INTO t VALUES (1, 1, '555')");
+      Stores.run(older, "INSERT INTO t VALUES (1, 2), (2, 3)");
+      assertEquals(second, older.schema());
+      assertEquals(
+          "n,phone,ttl()\n2,,\n1,555,\n", Stores.run(newer, "SELECT n, phone, ttl() FROM top"));
     }
   }
 

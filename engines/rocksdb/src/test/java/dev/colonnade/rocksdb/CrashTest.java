@@ -14,7 +14,7 @@ import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.testkit.internal.ChildJvm;
 import dev.colonnade.values.Tuple;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -13,7 +13,7 @@ import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.testkit.internal.ChildJvm;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

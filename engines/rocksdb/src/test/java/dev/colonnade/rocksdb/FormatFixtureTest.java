@@ -1,20 +1,28 @@
 package dev.colonnade.rocksdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.ibm.icu.util.VersionInfo;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.TestClock;
+import dev.colonnade.testkit.internal.ChildJvm;
 import dev.colonnade.values.Tuple;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -25,6 +33,63 @@ class FormatFixtureTest {
   @ValueSource(strings = "format-1")
   void opensWithEveryRecordAndTakesWrites(String format, @TempDir Path directory)
       throws IOException {
+    Path fixture = unpack(format, directory);
+    check(fixture, directory);
+  }
+
+  /** The first opening sorts the collated family again, and the second sorts it back. */
+  @Test
+  void opensWholeUnderAnotherMajorVersionOfIcu(@TempDir Path directory)
+      throws IOException, InterruptedException {
+    Path fixture = unpack("format-1", directory);
+    String otherIcu = System.getProperty("colonnade.otherIcu");
+    List<String> command =
+        new ArrayList<>(ChildJvm.command(List.of(), FormatFixtureTest.class, fixture, directory));
+    int classPath = command.indexOf("-cp") + 1;
+    command.set(classPath, otherIcu + File.pathSeparator + command.get(classPath));
+    Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
+    assertEquals("ICU 74", new String(child.getInputStream().readAllBytes(), UTF_8).strip());
+    assertEquals(0, child.waitFor());
+
+    try (Store store = Store.open(directory)) {
+      assertEquals(List.of(), store.verify().problems());
+      assertEquals(
+          List.of(Tuple.of("Émilie", "Zora"), Tuple.of("zoé", "adam")),
+          Session.on(store)
+              .query("SELECT name, friend FROM pupils WHERE class = 1 AND name > 'b'")
+              .toList());
+      assertEquals(
+          List.of(Tuple.of("zoé")),
+          Session.on(store).query("SELECT name FROM by_friend WHERE friend = 'adam'").toList());
+
+      Session.on(store).execute("DROP VIEW by_friend");
+      assertThatThrownBy(
+              () ->
+                  Session.on(store)
+                      .execute("INSERT INTO pupils VALUES (1, 'Bo', '') USING TIMESTAMP 3"))
+          .hasMessageContaining("could bring back");
+    }
+  }
+
+  /** Checks a fixture, and leaves more collated records for the other version to find. */
+  public static void main(String[] args) throws IOException {
+    check(Path.of(args[0]), Path.of(args[1]));
+    try (Store store = Store.open(Path.of(args[1]))) {
+      Session.on(store)
+          .run(
+              Source.of(
+                  "more",
+                  """
+                  CREATE COLUMN FAMILY pupils (KEY (class int), COLUMN (name text COLLATE unicode_ci), VALUE (friend text COLLATE 'sv'));
+                  CREATE VIEW by_friend FROM pupils (KEY (friend), COLUMN (class, name));
+                  INSERT INTO pupils VALUES (1, 'zoé', 'adam'), (1, 'Bo', ''), (1, 'Émilie', 'Zora'), (1, 'Adam', 'öl');
+                  DELETE FROM pupils WHERE class = 1 AND name = 'BO';
+                  """));
+    }
+    System.out.println("ICU " + VersionInfo.ICU_VERSION.getMajor());
+  }
+
+  private static Path unpack(String format, Path directory) throws IOException {
     Path fixture = Path.of("src/test/resources", format);
     try (ZipInputStream zip =
         new ZipInputStream(Files.newInputStream(fixture.resolve("store.zip")))) {
@@ -32,6 +97,10 @@ class FormatFixtureTest {
         Files.copy(zip, directory.resolve(entry.getName()));
       }
     }
+    return fixture;
+  }
+
+  private static void check(Path fixture, Path directory) throws IOException {
     StoreOptions then =
         StoreOptions.defaults().withClock(new TestClock(Instant.parse("2030-01-01T00:00:00Z")));
     try (Store store = Store.open(directory.toString(), then)) {

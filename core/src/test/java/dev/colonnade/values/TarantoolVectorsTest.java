@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade.values;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,13 +12,6 @@ import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.values.DateTime;
-import dev.colonnade.values.Field;
-import dev.colonnade.values.FieldType;
-import dev.colonnade.values.Interval;
-import dev.colonnade.values.Name;
-import dev.colonnade.values.Tuple;
-import dev.colonnade.values.TupleFormat;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,15 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
-import dev.colonnade.Column;
-import dev.colonnade.ColumnKey;
-import dev.colonnade.Cursor;
-import dev.colonnade.Page;
-import dev.colonnade.Row;
-import dev.colonnade.Slice;
-import dev.colonnade.Store;
-import dev.colonnade.ddl.Ddl;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.values.Name;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,7 +31,7 @@ class SliceTest {
 
   private static Row rowOf(String columns, List<List<Long>> names) {
     Row row =
-        Store.inMemory(Ddl.schema("CREATE COLUMN FAMILY t (KEY (k int), COLUMN (" + columns + "))"))
+        Store.inMemory(Families.schemaOf(Families.family("t", "k int", columns, 0, "")))
             .family("t")
             .row(1);
     names.forEach(name -> row.put(ColumnKey.of(name.toArray())));
@@ -124,11 +118,10 @@ class SliceTest {
   void pagesRunAcrossBucketsAndOverWholeSupercolumns() {
     Store store =
         Store.inMemory(
-            Ddl.schema(
-                """
-                CREATE COLUMN FAMILY readings (KEY (k int, hour(at)), COLUMN (at timestamp DESC));
-                CREATE SUPER COLUMN FAMILY book (SUPERCOLUMN (a int DESC), COLUMN (b int));
-                """));
+            Families.schemaOf(
+                Families.family("readings", "k int", "at timestamp DESC", 0, "")
+                    .withBucket(new Bucket(Bucket.Unit.HOUR, Name.of("at"))),
+                Families.family("book", "", "a int DESC, b int", 1, "")));
     Row readings = store.family("readings").row(1);
     Row book = store.family("book").row();
     for (int i = 0; i < 20; i++) {

@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,12 +11,6 @@ import com.google.common.collect.testing.SampleElements;
 import com.google.common.collect.testing.TestSortedMapGenerator;
 import com.google.common.collect.testing.features.CollectionFeature;
 import com.google.common.collect.testing.features.CollectionSize;
-import dev.colonnade.Column;
-import dev.colonnade.ColumnKey;
-import dev.colonnade.Row;
-import dev.colonnade.RowKey;
-import dev.colonnade.Store;
-import dev.colonnade.ddl.Ddl;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
@@ -37,11 +31,9 @@ import org.junit.jupiter.api.Test;
 /** Guava's NavigableMap suite, with nothing suppressed, on each level of a family. */
 class SortedMapViewsTest {
   private static final Schema SCHEMA =
-      Ddl.schema(
-          """
-          CREATE COLUMN FAMILY flat (KEY (a int DESC, b text), COLUMN (c int DESC, d text), VALUE (v int));
-          CREATE SUPER COLUMN FAMILY nested (KEY (a int), SUPERCOLUMN (b int DESC, c text), COLUMN (d int), VALUE (v int));
-          """);
+      Families.schemaOf(
+          Families.family("flat", "a int DESC, b text", "c int DESC, d text", 0, "v int"),
+          Families.family("nested", "a int", "b int DESC, c text, d int", 2, "v int"));
 
   @Test
   void rowsOfAFamily() {

@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade.values;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -12,12 +12,6 @@ import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.KeyField;
-import dev.colonnade.values.FieldType;
-import dev.colonnade.values.Kind;
-import dev.colonnade.values.Name;
-import dev.colonnade.values.Order;
-import dev.colonnade.values.Tuple;
-import dev.colonnade.values.TupleFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade.testkit.internal;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;

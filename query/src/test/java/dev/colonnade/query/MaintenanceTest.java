@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,16 +15,18 @@ import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.health.FamilyStats;
 import dev.colonnade.health.Verification;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.query.Session;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Tuple;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.threeten.extra.MutableClock;
 
 class MaintenanceTest {
   private static final String FAMILY =
@@ -33,7 +35,8 @@ class MaintenanceTest {
   private static final Schema FIRST =
       Ddl.schema(FAMILY.formatted("v int, ...", "") + VIEW.formatted(""));
 
-  private final TestClock clock = new TestClock();
+  private final MutableClock clock =
+      MutableClock.of(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
   private final Engine engine = EmbeddedEngine.inMemory();
   private final Store store = Store.on(engine, StoreOptions.defaults().withClock(clock));
   private final Session session = Session.on(store);
@@ -176,7 +179,7 @@ class MaintenanceTest {
     assertThat(store.stats().get(0).largestRows())
         .map(row -> row.key() + "=" + row.columns())
         .containsExactly("[3]=3", "[1]=2", "[2]=1");
-    clock.advance(Tombstone.GRACE.plusSeconds(6));
+    clock.add(Tombstone.GRACE.plusSeconds(6));
     FamilyStats stats = store.stats().get(0);
     assertThat(List.of(stats.rows(), stats.columns())).containsExactly(2L, 3L);
     assertThat(stats.size().memtableBytes()).isGreaterThan(before);

@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade.testkit.internal;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;

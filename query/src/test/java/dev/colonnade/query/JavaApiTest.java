@@ -1,4 +1,4 @@
-package dev.colonnade.testkit;
+package dev.colonnade.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -19,8 +19,6 @@ import dev.colonnade.SuperColumns;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.query.Result;
-import dev.colonnade.query.Session;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
@@ -29,6 +27,7 @@ import dev.colonnade.values.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -38,6 +37,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.threeten.extra.MutableClock;
 
 class JavaApiTest {
   enum Mention {
@@ -56,7 +56,8 @@ class JavaApiTest {
 
   private static final ColumnKey MARIE = ColumnKey.of("Marie");
 
-  private final TestClock clock = new TestClock();
+  private final MutableClock clock =
+      MutableClock.of(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
   private final Store store =
       Store.inMemory(
           Ddl.schema(
@@ -190,7 +191,7 @@ class JavaApiTest {
 
   @Test
   void nowIsTheTimeOfTheStoresClock() {
-    clock.set(Instant.parse("2010-12-31T08:00:00Z"));
+    clock.setInstant(Instant.parse("2010-12-31T08:00:00Z"));
     Session.on(store).execute("INSERT INTO catalog VALUES (1, 1, now())");
     assertThat(store.family("catalog").row(1).get().orElseThrow().value().get("seen"))
         .isEqualTo(Instant.parse("2010-12-31T08:00:00Z"));
@@ -234,7 +235,7 @@ class JavaApiTest {
             List.of(Tuple.of(new BigDecimal("9.90"), seen)),
             List.of(),
             List.of(Tuple.of(BigDecimal.ZERO)));
-    clock.advance(Duration.ofSeconds(2));
+    clock.add(Duration.ofSeconds(2));
     assertThat(catalog.asMap().keySet()).containsExactly(RowKey.of(1));
     assertThatThrownBy(() -> catalog.row(1, 2)).hasMessageContaining("has 1 component, not 2");
     assertThatThrownBy(() -> catalog.row(1).put(Tuple.of(1, "2024-01-01")))
@@ -246,7 +247,7 @@ class JavaApiTest {
   void aCachedHeadFollowsTheClockBothWays() {
     biology.withTtl(Duration.ofSeconds(10)).put(MARIE, Tuple.of(1));
     for (int seconds : List.of(0, 10, -10, 10)) {
-      clock.advance(Duration.ofSeconds(seconds));
+      clock.add(Duration.ofSeconds(seconds));
       assertThat(biology.first(1))
           .isEqualTo(biology.read(Slice.all()).toList())
           .hasSize(seconds > 0 ? 0 : 1);

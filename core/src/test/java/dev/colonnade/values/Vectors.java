@@ -1,8 +1,9 @@
-package dev.colonnade.testkit;
+package dev.colonnade.values;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.colonnade.query.text.Json;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -16,6 +17,9 @@ import java.util.stream.Stream;
 
 /** Reads the behaviour that was recorded from real servers. */
 final class Vectors {
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_LONG_FOR_INTS);
+
   private Vectors() {}
 
   static Path folder(String server) {
@@ -24,7 +28,15 @@ final class Vectors {
 
   static List<Map<?, ?>> read(String server, String file) {
     try (Stream<String> lines = Files.lines(folder(server).resolve(file))) {
-      return lines.<Map<?, ?>>map(line -> (Map<?, ?>) Json.parse(line)).toList();
+      return lines.<Map<?, ?>>map(line -> parse(line)).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Map<?, ?> parse(String line) {
+    try {
+      return JSON.readValue(line, Map.class);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

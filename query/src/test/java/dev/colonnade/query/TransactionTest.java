@@ -1,0 +1,145 @@
+package dev.colonnade.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.colonnade.Column;
+import dev.colonnade.ColumnKey;
+import dev.colonnade.Cursor;
+import dev.colonnade.Row;
+import dev.colonnade.RowKey;
+import dev.colonnade.Slice;
+import dev.colonnade.Store;
+import dev.colonnade.Transaction;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.values.Tuple;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What is particular to Java; the contract suite has the statements. */
+class TransactionTest {
+  private static final ColumnKey ANN = ColumnKey.of("ann");
+
+  private final Store store =
+      Store.inMemory(
+          Ddl.schema(
+              """
+              CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player text), VALUE (score int));
+              CREATE VIEW board FROM scores (KEY (game), COLUMN (score DESC, player));
+              """));
+  private final Row scores = store.family("scores").row(1);
+  private final Row board = store.family("board").row(1);
+
+  private static List<Object> players(Row board) {
+    return board.first(9).stream().map(column -> column.name().get(1)).toList();
+  }
+
+  @Test
+  void itSeesItsOwnWritesAndNobodyElseDoesUntilItIsCommitted() {
+    scores.put(ANN, Tuple.of(5));
+    assertThat(players(board)).containsExactly("ann");
+    store.transaction(
+        tx -> {
+          tx.on(scores).put(ColumnKey.of("bo"), Tuple.of(9));
+          Session.on(tx).execute("INSERT INTO scores VALUES (1, 'cy', 7)");
+          assertThat(players(tx.on(board))).containsExactly("bo", "cy", "ann");
+          assertThat(tx.family("board").rankOf(RowKey.of(1), ANN)).hasValue(3);
+          assertThat(tx.family("scores").asMap().get(RowKey.of(1))).hasSize(3);
+          assertThat(players(board)).containsExactly("ann");
+        });
+    assertThat(players(board)).containsExactly("bo", "cy", "ann");
+  }
+
+  @Test
+  void anExceptionRollsItBackAndReachesTheCaller() {
+    assertThatThrownBy(
+            () ->
+                store.transaction(
+                    tx -> {
+                      tx.on(scores).put(ANN, Tuple.of(5));
+                      throw new ArithmeticException("mine");
+                    }))
+        .hasMessage("mine");
+    assertThat(players(board)).isEmpty();
+  }
+
+  @Test
+  void aRefusalThatIsCaughtStillRollsItBack() {
+    assertThatThrownBy(
+            () ->
+                store.transaction(
+                    tx -> {
+                      assertThatThrownBy(
+                              () ->
+                                  Session.on(tx)
+                                      .execute(
+                                          "INSERT INTO scores VALUES (1, 'ann', 1), (1, 'bo',"
+                                              + " 'x')"))
+                          .isInstanceOf(InvalidInputException.class);
+                    }))
+        .hasMessageContaining("rolled back, because a write in it failed");
+    assertThat(players(board)).isEmpty();
+  }
+
+  @Test
+  void aWriteThatGoesAroundItIsRefusedRatherThanLeftWaiting() {
+    assertThatThrownBy(() -> store.transaction(tx -> scores.put(ANN, Tuple.of(5))))
+        .hasMessageContaining("within a transaction, write through it");
+  }
+
+  @Test
+  void whatCameFromItEndsWithIt() {
+    scores.put(ANN, Tuple.of(5));
+    Row row;
+    Cursor<Column> cursor;
+    try (Transaction tx = store.begin()) {
+      row = tx.on(scores);
+      row.put(ANN, Tuple.of(6));
+      cursor = row.read(Slice.all());
+    }
+    assertThatThrownBy(() -> row.put(ANN, Tuple.of(7)))
+        .hasMessage("the transaction was rolled back");
+    assertThatThrownBy(cursor::hasNext).isInstanceOf(IllegalStateException.class);
+    assertThat(scores.get(ANN).orElseThrow().value()).isEqualTo(Tuple.of(5));
+  }
+
+  @Test
+  void aScriptThatEndsInsideOneRollsItBackAndLeavesTheSessionUsable() {
+    Session session = Session.on(store);
+    assertThatThrownBy(
+            () -> session.run(Source.of("s", "\nBEGIN; INSERT INTO scores VALUES (1, 'ann', 1);")))
+        .hasMessageContaining("s:2:1: error: the script ends inside this transaction");
+    session.execute("INSERT INTO scores VALUES (1, 'bo', 1)");
+    assertThat(players(board)).containsExactly("bo");
+  }
+
+  @Test
+  void aStatementThatDoesNotParseRollsItBackToo() {
+    Session session = Session.on(store);
+    session.execute("BEGIN");
+    session.execute("INSERT INTO scores VALUES (1, 'ann', 1)");
+    assertThatThrownBy(() -> session.execute("INSRT")).isInstanceOf(InvalidInputException.class);
+    assertThatThrownBy(() -> session.execute("COMMIT"))
+        .hasMessageContaining("nothing was committed");
+    assertThat(players(board)).isEmpty();
+  }
+
+  @Test
+  void parametersAreTakenInTheOrderInWhichTheyAreWritten() {
+    Session session = Session.on(store);
+    session.execute(
+        "INSERT INTO scores VALUES (1, ?, 1) USING TTL ? ON CONFLICT DO UPDATE SET score = ?",
+        "ann",
+        0,
+        7);
+    session.execute(
+        "INSERT INTO scores VALUES (1, ?, 1) ON CONFLICT DO UPDATE SET score = ? USING TTL ?",
+        "ann",
+        9,
+        0);
+    assertThat(session.query("SELECT score, ttl() FROM scores").toList())
+        .containsExactly(Tuple.of(9, null));
+  }
+}
