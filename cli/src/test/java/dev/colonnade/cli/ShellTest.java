@@ -64,6 +64,19 @@ class ShellTest {
   }
 
   @Test
+  void aTypingMistakeInATransactionLetsNothingAfterItRun() throws Exception {
+    try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell")) {
+      shell.awaitPrompt();
+      shell.enter(NOTES + "BEGIN; INSERT INTO notes VALUES ('a', 1, 'x');\r");
+      assertThat(shell.enter("INSRT;\r")).contains("the transaction is rolled back");
+      assertThat(shell.enter("INSERT INTO notes VALUES ('a', 2, 'x');\r"))
+          .contains("rolled back by an earlier error");
+      assertThat(shell.enter("ROLLBACK; SELECT * FROM notes;\r")).contains("0 records");
+      assertEquals(0, shell.leave());
+    }
+  }
+
+  @Test
   void ctrlCEndsTheStatementAndNotTheShell() throws Exception {
     Files.write(
         home.resolve("notes.csv"),

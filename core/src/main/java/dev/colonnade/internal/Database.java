@@ -136,6 +136,7 @@ public final class Database implements RecordStore, AutoCloseable {
   /**
    * Runs {@code work} on a catalog and on the cells as they were under it, however long it takes.
    */
+  @SuppressWarnings("try") // The lock may be released early.
   public <T> T atOneMoment(BiFunction<Catalog, RecordReader, T> work) {
     try (Locks.Lock lock = engine.locks().forStore();
         Engine.Snapshot snapshot = engine.snapshot()) {

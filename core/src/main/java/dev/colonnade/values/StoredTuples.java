@@ -6,8 +6,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tuples as a store holds them. This is no part of the API: it is public for {@code
  * dev.colonnade.internal} alone.
- *
- * @hidden
  */
 public final class StoredTuples {
   private StoredTuples() {}

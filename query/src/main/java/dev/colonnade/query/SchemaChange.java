@@ -29,7 +29,7 @@ record SchemaChange(List<Result.Done> results, Scope scope) {
         transaction -> {
           Schema locked = transaction.catalog().schema();
           SchemaChange change =
-              locked == present ? planned : plan(statements, names.withSchema(locked));
+              locked.equals(present) ? planned : plan(statements, names.withSchema(locked));
           transaction.alter(change.scope().schema(), Set.of());
           return change;
         });
@@ -67,7 +67,7 @@ record SchemaChange(List<Result.Done> results, Scope scope) {
     List<String> steps =
         created != null
             ? List.of(Migration.stepThatCreates(created))
-            : before.schema() == after.schema()
+            : before.schema().equals(after.schema())
                 ? List.of()
                 : Migration.plan(before.schema(), after.schema(), Migration.Removal.DROP).steps();
     String message =

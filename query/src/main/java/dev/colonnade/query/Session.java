@@ -183,7 +183,7 @@ public final class Session {
     }
     SchemaChange made;
     try {
-      made = SchemaChange.make(Lists.transform(step, SchemaStatement.class::cast), store, names);
+      made = SchemaChange.make(Lists.transform(step, each -> (SchemaStatement) each), store, names);
     } catch (InvalidInputException e) {
       return false;
     }

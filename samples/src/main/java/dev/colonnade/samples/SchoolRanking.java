@@ -56,6 +56,13 @@ public final class SchoolRanking {
       NavigableMap<RowKey, NavigableMap<ColumnKey, Column>> map = store.family("grades").asMap();
       out.println("by name: " + map.firstEntry().getValue().keySet());
 
+      store.transaction(
+          tx -> {
+            Row best = tx.family("ranking").row("Biologie", 2010);
+            String student = best.first(1).get(0).as(Grade.class).student();
+            tx.on(biology).update(ColumnKey.of(student), value -> value.with("remark", "first"));
+          });
+
       Session session = Session.on(store);
       for (Tuple best : session.query("EXECUTE top_five (?, ?)", "Biologie", 2010).toList()) {
         out.println(best.getString("student") + " has " + best.getDecimal("grade"));
