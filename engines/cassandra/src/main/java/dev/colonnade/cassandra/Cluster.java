@@ -132,12 +132,18 @@ final class Cluster implements AutoCloseable {
     return statement;
   }
 
-  /** Runs a statement on the store's own tables or on Cassandra's. */
+  /**
+   * Runs a statement that gives at most one row, on the store's own tables or on Cassandra's.
+   * Returns the page that has the row, if any has.
+   */
   @CanIgnoreReturnValue
   AsyncResultSet run(String cql, Object... values) {
-    return await(send(prepare(cql, Purpose.BOOKKEEPING).bind(values), Purpose.BOOKKEEPING));
+    return Iterators.find(
+        pages(prepare(cql, Purpose.BOOKKEEPING).bind(values), Purpose.BOOKKEEPING),
+        page -> page.remaining() > 0 || !page.hasMorePages());
   }
 
+  /** Sends a statement. The answer to a query is only its first page: see {@link #pages}. */
   CompletableFuture<AsyncResultSet> send(Statement<?> statement, Purpose purpose) {
     return send(statement, purpose, () -> {});
   }
@@ -152,26 +158,32 @@ final class Cluster implements AutoCloseable {
         purpose);
   }
 
-  /** Returns the rows of a query, whose pages are fetched as they are needed. */
+  /** Sends a query, and returns its rows, which are read from {@link #pages}. */
   Iterator<Row> rows(Statement<?> query, Purpose purpose) {
     return Iterators.concat(
         Iterators.transform(pages(query, purpose), page -> page.currentPage().iterator()));
   }
 
+  /**
+   * Sends a query without waiting, and returns its pages; those after the first are fetched as they
+   * are needed. A server may end a page where it likes, so one that is short, or even empty, need
+   * not be the last.
+   */
   Iterator<AsyncResultSet> pages(Statement<?> query, Purpose purpose) {
+    CompletableFuture<AsyncResultSet> first = send(query, purpose);
     return new AbstractIterator<>() {
-      private @Nullable Statement<?> next = query;
+      private @Nullable AsyncResultSet page;
 
       @Override
       protected @Nullable AsyncResultSet computeNext() {
-        if (next == null) {
+        if (page == null) {
+          page = await(first);
+        } else if (page.hasMorePages()) {
+          page =
+              await(send(query.setPagingState(page.getExecutionInfo().getPagingState()), purpose));
+        } else {
           return endOfData();
         }
-        AsyncResultSet page = await(send(next, purpose));
-        next =
-            page.hasMorePages()
-                ? query.setPagingState(page.getExecutionInfo().getPagingState())
-                : null;
         return page;
       }
     };

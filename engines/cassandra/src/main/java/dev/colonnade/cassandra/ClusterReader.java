@@ -3,7 +3,7 @@ package dev.colonnade.cassandra;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.colonnade.engine.Cell;
@@ -18,7 +18,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -60,11 +59,9 @@ final class ClusterReader implements Engine.Snapshot {
   boolean isSurelyEmpty(Table table) {
     CqlTable cql = tables.apply(table);
     try {
-      AsyncResultSet first =
-          Cluster.await(
-              cluster.send(
-                  cql.timestamps().setPageSize(1).setConsistencyLevel(consistency), cql.reading()));
-      return first.remaining() == 0 && !first.hasMorePages();
+      return !cluster
+          .rows(cql.timestamps().setPageSize(1).setConsistencyLevel(consistency), cql.reading())
+          .hasNext();
     } catch (StoreUnavailableException e) {
       return false;
     }
@@ -148,7 +145,7 @@ final class ClusterReader implements Engine.Snapshot {
     private final CqlTable table;
     private final byte[] partition;
     private final Restriction where;
-    private @Nullable CompletableFuture<AsyncResultSet> answer;
+    private @Nullable Iterator<Row> answer;
     private int limit;
 
     Query(CqlTable table, byte[] partition, Restriction where) {
@@ -160,13 +157,13 @@ final class ClusterReader implements Engine.Snapshot {
     void send(boolean reversed, int most) {
       limit = most;
       answer =
-          cluster.send(
+          cluster.rows(
               table.select(where, reversed, most).setConsistencyLevel(consistency).build(),
               table.reading());
     }
 
     List<Cell> cells() {
-      return table.cellsIn(Cluster.await(requireNonNull(answer)).currentPage(), partition);
+      return table.cellsIn(Iterators.limit(requireNonNull(answer), limit), partition);
     }
   }
 

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.text.Normalizer;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -113,16 +114,17 @@ final class CqlTable {
     return pageSize;
   }
 
-  /** Returns a query whose results, for {@link #cellsIn}, come in one page. */
+  /** Returns a query for {@link #cellsIn}, which asks for all its results in one page. */
   BoundStatementBuilder select(Restriction where, boolean reversed, int limit) {
     BoundStatementBuilder query = bind(reversed ? Verb.SELECT_REVERSED : Verb.SELECT, where, 0);
     return query.setInt(query.size() - 1, limit).setPageSize(limit + 1);
   }
 
-  List<Cell> cellsIn(Iterable<Row> rows, byte[] partition) {
+  List<Cell> cellsIn(Iterator<Row> rows, byte[] partition) {
     List<Cell> cells = new ArrayList<>();
     long bytes = 0;
-    for (Row row : rows) {
+    while (rows.hasNext()) {
+      Row row = rows.next();
       byte[] key = keys.keyIn(row, partition);
       ByteBuffer stored = row.getBytesUnsafe(cellColumn);
       if (stored == null || stored.remaining() <= Long.BYTES) {
