@@ -137,8 +137,8 @@ public enum Kind {
     if (value instanceof Number number) {
       return switch (this) {
         case DECIMAL -> Values.toDecimal(number);
-        case DOUBLE -> finite(number.doubleValue(), number);
-        case FLOAT -> finite(number.floatValue(), number);
+        case DOUBLE -> inRange(number.doubleValue(), number);
+        case FLOAT -> inRange(number.floatValue(), number);
         // As in CQL, an integer is a time in milliseconds.
         case INSTANT -> number instanceof Long millis ? Instant.ofEpochMilli(millis) : number;
         default -> number;
@@ -155,12 +155,16 @@ public enum Kind {
     return untyped;
   }
 
-  private static Number finite(Number converted, Number original) {
+  /** Rounding may lose digits, but may not make a number infinite, or zero. */
+  private static Number inRange(Number rounded, Number original) {
     boolean wasInfinite =
         (original instanceof Double || original instanceof Float)
             && Double.isInfinite(original.doubleValue());
-    checkArgument(wasInfinite || !Double.isInfinite(converted.doubleValue()), "it is too large");
-    return converted;
+    boolean wasZero =
+        original instanceof BigDecimal exact ? exact.signum() == 0 : original.doubleValue() == 0;
+    checkArgument(wasInfinite || !Double.isInfinite(rounded.doubleValue()), "it is too large");
+    checkArgument(wasZero || rounded.doubleValue() != 0, "it is too close to zero");
+    return rounded;
   }
 
   IllegalArgumentException mismatch() {

@@ -26,6 +26,7 @@ final class TextParser {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?\\d{1,9})?");
   private static final Pattern NON_FINITE = Pattern.compile("NaN|[+-]?Infinity");
+  private static final Pattern NON_ZERO = Pattern.compile("[+-]?[0.]*+[1-9]");
   private static final Pattern HEX = Pattern.compile("0[xX](\\p{XDigit}*+)");
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -96,6 +97,8 @@ final class TextParser {
     Number value =
         kind == Kind.FLOAT ? (Number) Float.valueOf(text) : (Number) Double.valueOf(text);
     checkArgument(nonFinite || Double.isFinite(value.doubleValue()), "it is too large");
+    checkArgument(
+        value.doubleValue() != 0 || !NON_ZERO.matcher(text).lookingAt(), "it is too close to zero");
     return value;
   }
 

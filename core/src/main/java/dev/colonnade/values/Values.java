@@ -156,9 +156,9 @@ public final class Values {
 
   private static Object convertNumber(Number number, Class<?> type) {
     if (type == Double.class) {
-      return number.doubleValue();
+      return Kind.DOUBLE.coerce(number);
     } else if (type == Float.class) {
-      return number.floatValue();
+      return Kind.FLOAT.coerce(number);
     }
     BigDecimal exact = toDecimal(number);
     if (type == Integer.class) {

@@ -46,7 +46,7 @@ final class Aggregate {
     }
     count++;
     if (soFar == null) {
-      soFar = value;
+      soFar = function == Select.Output.SUM ? Numbers.sumOf((Number) value) : value;
     } else if (function == Select.Output.SUM || function == Select.Output.AVG) {
       soFar = Numbers.apply((Number) soFar, '+', (Number) value);
     } else if (function != Select.Output.COUNT && requireNonNull(order).compare(value, soFar) < 0) {

@@ -10,10 +10,15 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Arithmetic that is exact unless a double takes part. */
+/**
+ * Arithmetic that is exact unless a double takes part. It never gives -0.0, which sorts below 0,
+ * and it refuses to round a result to an infinity or to zero.
+ */
 final class Numbers {
   /** Quotients and averages have at most 16 significant digits. */
   private static final MathContext DIVISION = MathContext.DECIMAL64;
+
+  private static final FieldType DOUBLE = FieldType.named("double");
 
   private Numbers() {}
 
@@ -22,7 +27,7 @@ final class Numbers {
     if (operator == '/' && compare(right, 0L) == 0) {
       throw new InvalidInputException("division by zero");
     } else if (!isExact(left) || !isExact(right)) {
-      return applyInexact(left.doubleValue(), operator, right.doubleValue());
+      return applyInexact(toDouble(left), operator, toDouble(right));
     } else if (operator == '+'
         && left instanceof Long a
         && right instanceof Long b
@@ -46,13 +51,40 @@ final class Numbers {
     return whole ? (Number) Values.of(result.toBigIntegerExact()) : result;
   }
 
+  private static double toDouble(Number number) {
+    return isExact(number) ? (Double) DOUBLE.accept(number) : number.doubleValue();
+  }
+
   private static double applyInexact(double a, char operator, double b) {
-    return switch (operator) {
-      case '+' -> a + b;
-      case '-' -> a - b;
-      case '*' -> a * b;
-      default -> a / b;
-    };
+    double result =
+        switch (operator) {
+          case '+' -> a + b;
+          case '-' -> a - b;
+          case '*' -> a * b;
+          default -> a / b;
+        };
+    // A sum of doubles is zero only if it is exactly so.
+    boolean underflows = result == 0 && (operator == '*' || operator == '/') && a != 0 && b != 0;
+    if ((underflows || Double.isInfinite(result)) && Double.isFinite(a) && Double.isFinite(b)) {
+      throw new InvalidInputException(
+          a
+              + " "
+              + operator
+              + " "
+              + b
+              + " is too "
+              + (underflows ? "close to zero" : "large")
+              + " for a double");
+    }
+    return result == 0 ? 0.0 : result;
+  }
+
+  /** Returns the sum of one number, which is of its type. */
+  static Number sumOf(Number number) {
+    if (isExact(number) || number.doubleValue() != 0) {
+      return number;
+    }
+    return number instanceof Float ? (Number) 0.0f : (Number) 0.0;
   }
 
   /** Compares numbers of any kinds by their values. */
