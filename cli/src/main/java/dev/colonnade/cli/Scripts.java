@@ -20,7 +20,7 @@ final class Scripts {
   /** Reads a file, or for {@code -} the standard input. */
   static Source read(String file, Console console) throws IOException {
     if (file.equals("-")) {
-      return Source.decode("stdin", console.in.readAllBytes(), Path.of(""));
+      return Source.read("stdin", console.in, Path.of(""));
     }
     try {
       return Source.read(Path.of(file));

@@ -3,6 +3,7 @@ package dev.colonnade.ddl;
 import com.google.common.base.Ascii;
 import dev.colonnade.ddl.grammar.ColonnadeLexer;
 import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.LexerATNSimulator;
 import org.antlr.v4.runtime.dfa.DFAState;
 
@@ -23,6 +24,22 @@ final class ScriptLexer extends ColonnadeLexer {
             return super.computeTargetState(text, state, standIn(character));
           }
         });
+  }
+
+  /** Returns 1 for a token that opens a bracket, -1 for one that closes it, and else 0. */
+  static int nesting(Token token) {
+    return switch (VOCABULARY.getDisplayName(token.getType())) {
+      case "'('", "'['", "'{'" -> 1;
+      case "')'", "']'", "'}'" -> -1;
+      default -> 0;
+    };
+  }
+
+  /**
+   * Returns whether a token is a sign, such as {@code ,}, without copying the text of a long one.
+   */
+  static boolean isSign(Token token, char sign) {
+    return token.getStartIndex() == token.getStopIndex() && token.getText().charAt(0) == sign;
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.colonnade.ddl;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CountContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.FactorContext;
@@ -11,6 +12,7 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.LiteralContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.NamesContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ProductContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ReferenceContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.RowContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SettingContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SettingsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SumContext;
@@ -21,6 +23,7 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Setting;
+import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
@@ -35,8 +38,15 @@ final class Terms {
   private final Source source;
   private int parameters;
 
-  Terms(Source source) {
+  /** {@code parameters} is the number of the statement's {@code ?}s that have been met already. */
+  Terms(Source source, int parameters) {
     this.source = source;
+    this.parameters = parameters;
+  }
+
+  /** Returns how many {@code ?}s have been met. */
+  int parameters() {
+    return parameters;
   }
 
   Place place(ParserRuleContext node) {
@@ -104,6 +114,11 @@ final class Terms {
 
   List<Literal> literals(List<LiteralContext> nodes) {
     return nodes.stream().map(this::literal).toList();
+  }
+
+  @CanIgnoreReturnValue
+  Statement.ValueList row(RowContext node) {
+    return new Statement.ValueList(literals(node.literal()), place(node));
   }
 
   Literal count(CountContext node) {

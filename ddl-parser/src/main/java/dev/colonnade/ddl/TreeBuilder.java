@@ -26,7 +26,6 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.WhereContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.WriteOptionContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Condition;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
@@ -49,8 +48,8 @@ import org.jspecify.annotations.Nullable;
 final class TreeBuilder {
   private final Terms terms;
 
-  TreeBuilder(Source source) {
-    this.terms = new Terms(source);
+  TreeBuilder(Terms terms) {
+    this.terms = terms;
   }
 
   Statement statement(StatementContext node) {
@@ -119,10 +118,7 @@ final class TreeBuilder {
   }
 
   private Statement insert(InsertContext node) {
-    List<Statement.ValueList> rows =
-        node.row().stream()
-            .map(row -> new Statement.ValueList(terms.literals(row.literal()), terms.place(row)))
-            .toList();
+    List<Statement.ValueList> rows = node.row().stream().map(terms::row).toList();
     Select select = node.select() == null ? null : select(node.select());
     // Parameters are numbered as they are met, and USING may stand on either side of ON CONFLICT.
 

@@ -11,14 +11,14 @@ public record Diagnostic(Place place, String problem, @Nullable String help) {
   /** Returns the place and the problem, the line with carets under the fault, and the help. */
   @Override
   public String toString() {
-    int[] line = place.source().lines().textOf(place.line()).codePoints().toArray();
+    int length = place.source().lines().lengthOf(place.line());
     int start = place.column() - 1;
-    int end = Math.min(line.length, start + Math.min(place.end() - place.start(), CONTEXT));
+    int end = Math.min(length, start + Math.min(place.end() - place.start(), CONTEXT));
     int from = Math.max(0, start - CONTEXT);
-    int to = Math.min(line.length, end + CONTEXT);
-    String before = (from > 0 ? "…" : "") + show(line, from, start);
-    String fault = show(line, start, end);
-    String after = show(line, end, to) + (to < line.length ? "…" : "");
+    int to = Math.min(length, end + CONTEXT);
+    String before = (from > 0 ? "…" : "") + show(from, start);
+    String fault = show(start, end);
+    String after = show(end, to) + (to < length ? "…" : "");
     String number = "  " + place.line();
     return place
         + ": error: "
@@ -33,7 +33,8 @@ public record Diagnostic(Place place, String problem, @Nullable String help) {
         + (help == null ? "" : "\n  help: " + help.replace("\n", "\n    "));
   }
 
-  private static String show(int[] line, int from, int to) {
-    return Wording.visible(new String(line, from, to - from).replace('\t', ' ').replace('\r', ' '));
+  private String show(int from, int to) {
+    String text = place.source().lines().textOf(place.line(), from, to);
+    return Wording.visible(text.replace('\t', ' ').replace('\r', ' '));
   }
 }

@@ -1,22 +1,25 @@
 package dev.colonnade.ddl.source;
 
-import com.google.common.base.Splitter;
+import com.google.common.base.CharMatcher;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * The lines of a text, numbered from 1. Positions count code points, as a place's do. Immutable.
  */
 final class Lines {
-  private final List<String> texts;
+  private final String text;
   private final int[] starts;
 
+  /** As {@code starts}, in chars. */
+  private final int[] offsets;
+
   Lines(String text) {
-    this.texts = Splitter.on('\n').splitToList(text);
-    this.starts = new int[texts.size()];
+    this.text = text;
+    this.starts = new int[CharMatcher.is('\n').countIn(text) + 1];
+    this.offsets = new int[starts.length];
     for (int i = 1; i < starts.length; i++) {
-      String previous = texts.get(i - 1);
-      starts[i] = starts[i - 1] + previous.codePointCount(0, previous.length()) + 1;
+      offsets[i] = text.indexOf('\n', offsets[i - 1]) + 1;
+      starts[i] = starts[i - 1] + text.codePointCount(offsets[i - 1], offsets[i]);
     }
   }
 
@@ -29,7 +32,15 @@ final class Lines {
     return starts[number - 1];
   }
 
-  String textOf(int number) {
-    return texts.get(number - 1);
+  int lengthOf(int number) {
+    return number < starts.length
+        ? starts[number] - 1 - startOf(number)
+        : text.codePointCount(offsets[number - 1], text.length());
+  }
+
+  /** Returns a stretch of a line, counted from its start. */
+  String textOf(int number, int from, int to) {
+    int offset = text.offsetByCodePoints(offsets[number - 1], from);
+    return text.substring(offset, text.offsetByCodePoints(offset, to - from));
   }
 }

@@ -9,6 +9,7 @@ import com.google.common.base.Utf8;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -17,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A script. Immutable. */
 public final class Source {
+  /** Decoding makes several copies, at two bytes a character; and a string holds only so many. */
+  private static final int MAX_BYTES =
+      (int) Math.min(Runtime.getRuntime().maxMemory() / 12, 1_000_000_000);
+
   private final String name;
   private final String text;
   private final Path directory;
@@ -38,25 +43,37 @@ public final class Source {
   /**
    * Reads a file in UTF-8.
    *
-   * @throws InvalidInputException if it cannot be read, or is in another encoding
+   * @throws InvalidInputException if it cannot be read, is in another encoding, or would not fit in
+   *     memory
    */
   public static Source read(Path file) {
-    try {
-      return decode(
-          file.toString(),
-          Files.readAllBytes(file),
-          requireNonNullElse(file.getParent(), Path.of("")));
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(file.toString(), in, requireNonNullElse(file.getParent(), Path.of("")));
     } catch (IOException e) {
       throw new InvalidInputException("cannot read " + file + ": " + Wording.reason(e));
     }
   }
 
   /**
-   * Returns the script that is these bytes of UTF-8, whatever ends its lines.
+   * Reads a stream in UTF-8 to its end, and leaves it open.
    *
-   * @throws InvalidInputException if they are in another encoding
+   * @throws InvalidInputException if it is in another encoding, or would not fit in memory
    */
-  public static Source decode(String name, byte[] bytes, Path directory) {
+  public static Source read(String name, InputStream in, Path directory) throws IOException {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
+      throw new InvalidInputException(
+          name
+              + " is too long for the memory that Java was given: it has over "
+              + (MAX_BYTES >> 20)
+              + " MiB",
+          "split it up, load its data with COPY, or raise -Xmx in JAVA_OPTS");
+    }
+    return decode(name, bytes, directory);
+  }
+
+  /** Returns the script that is these bytes of UTF-8, whatever ends its lines. */
+  private static Source decode(String name, byte[] bytes, Path directory) {
     String text = CharMatcher.is('\uFEFF').trimLeadingFrom(new String(bytes, UTF_8));
     Source source = new Source(name, text.replace("\r\n", "\n").replace('\r', '\n'), directory);
     if (!Utf8.isWellFormed(bytes)) {

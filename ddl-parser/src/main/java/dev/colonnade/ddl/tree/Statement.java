@@ -50,6 +50,7 @@ public sealed interface Statement
    * An INSERT of either {@code rows} or the results of {@code select}.
    *
    * @param fields empty if the values are positional
+   * @param rows may be parsed as they are asked for, so walk them once and keep none
    * @param onConflict null if a record that exists is replaced
    */
   record Insert(

@@ -1,0 +1,61 @@
+package dev.colonnade.ddl;
+
+import com.google.common.primitives.ImmutableIntArray;
+import dev.colonnade.ddl.grammar.ColonnadeLexer;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Statement.ValueList;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.RandomAccess;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * The rows of a long INSERT, which are known to parse. Each but the last is kept as its place, and
+ * is parsed whenever it is asked for. Immutable.
+ */
+final class LazyRows extends AbstractList<ValueList> implements RandomAccess {
+  private final Source source;
+  private final CodePoints text;
+  private final ImmutableIntArray starts;
+  private final ImmutableIntArray firstParameters;
+  private final ValueList last;
+
+  /** {@code firstParameters} says how many {@code ?}s come before each row. */
+  LazyRows(
+      Source source,
+      CodePoints text,
+      ImmutableIntArray starts,
+      ImmutableIntArray firstParameters,
+      ValueList last) {
+    this.source = source;
+    this.text = text;
+    this.starts = starts.trimmed();
+    this.firstParameters = firstParameters.trimmed();
+    this.last = last;
+  }
+
+  @Override
+  public ValueList get(int index) {
+    if (index == starts.length()) {
+      return last;
+    }
+    CodePoints input = new CodePoints(text);
+    input.seek(starts.get(index));
+    ColonnadeLexer lexer = new ScriptLexer(input);
+    List<Token> tokens = new ArrayList<>();
+    int depth = 0;
+    do {
+      Token token = lexer.nextToken();
+      tokens.add(token);
+      depth += ScriptLexer.nesting(token);
+    } while (depth > 0);
+    return new Terms(source, firstParameters.get(index))
+        .row(StatementParser.parserOf(tokens).row());
+  }
+
+  @Override
+  public int size() {
+    return starts.length() + 1;
+  }
+}
