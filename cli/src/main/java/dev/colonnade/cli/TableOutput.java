@@ -13,7 +13,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -103,16 +104,17 @@ final class TableOutput implements RecordOutput {
   private int[] fit() {
     int[] fitted = wanted.clone();
     int excess = IntStream.of(fitted).map(width -> width + 3).sum() - 1 - screenColumns;
+    Queue<Integer> widestFirst =
+        new PriorityQueue<>(
+            Comparator.<Integer>comparingInt(i -> -fitted[i]).thenComparingInt(i -> i));
+    IntStream.range(0, fitted.length).filter(i -> !numeric[i]).forEach(widestFirst::add);
     for (; screenColumns > 0 && excess > 0; excess--) {
-      Optional<Integer> widest =
-          IntStream.range(0, fitted.length)
-              .filter(i -> !numeric[i] && fitted[i] > NARROWEST_COLUMN)
-              .boxed()
-              .max(Comparator.comparingInt(i -> fitted[i]));
-      if (widest.isEmpty()) {
+      Integer widest = widestFirst.poll();
+      if (widest == null || fitted[widest] <= NARROWEST_COLUMN) {
         return new int[0];
       }
-      fitted[widest.get()]--;
+      fitted[widest]--;
+      widestFirst.add(widest);
     }
     return fitted;
   }

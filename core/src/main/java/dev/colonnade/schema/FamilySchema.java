@@ -3,6 +3,7 @@ package dev.colonnade.schema;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -12,31 +13,14 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
-import java.util.HashSet;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a column family, or a view, lays out its records.
- *
- * @param key the components of the row key; with none, the family is a single row
- * @param bucket the time bucket that ends the row key, or null
- * @param columnName the components of the column name; with none, a row is a single column
- * @param superDepth how many leading components of the column name are the supercolumn's name; 0 in
- *     a standard family
- * @param ttl the seconds after which a column expires unless its write says otherwise; 0 for never
- */
-public record FamilySchema(
-    QualifiedName name,
-    List<KeyField> key,
-    @Nullable Bucket bucket,
-    List<KeyField> columnName,
-    int superDepth,
-    TupleFormat format,
-    int ttl)
-    implements Definition {
-
+/** How a column family, or a view, lays out its records. Immutable, and equal by its parts. */
+public final class FamilySchema implements Definition {
   /** The longest time to live, which is Cassandra's: twenty years. */
   public static final int MAX_TTL = 630_720_000;
 
@@ -44,36 +28,77 @@ public record FamilySchema(
   public static final Field EXTRAS =
       new Field(Name.of("..."), FieldType.named("array"), true, null);
 
+  private final QualifiedName name;
+  private final List<KeyField> key;
+  private final @Nullable Bucket bucket;
+  private final List<KeyField> columnName;
+  private final int superDepth;
+  private final TupleFormat format;
+  private final int ttl;
+
+  // Derived once, so that asking about each field in turn takes linear time.
+  private final List<KeyField> identity;
+  private final List<Field> fields;
+  private final List<Name> keyNames;
+  private final List<Name> identityNames;
+  private final List<Name> fieldNames;
+  private final Map<Name, Integer> positions = new HashMap<>();
+
   /**
    * Checks that the parts fit together.
    *
    * @throws InvalidInputException naming the field at fault
    */
-  public FamilySchema {
-    key = List.copyOf(key);
-    columnName = List.copyOf(columnName);
-    checkTtl(ttl);
+  public FamilySchema(
+      QualifiedName name,
+      List<KeyField> key,
+      @Nullable Bucket bucket,
+      List<KeyField> columnName,
+      int superDepth,
+      TupleFormat format,
+      int ttl) {
     checkArgument(superDepth == 0 || (superDepth > 0 && superDepth < columnName.size()));
-    Set<Name> seen = new HashSet<>(Set.of(EXTRAS.name()));
-    for (Name field :
-        Iterables.concat(
-            Lists.transform(key, KeyField::name),
-            Lists.transform(columnName, KeyField::name),
-            Lists.transform(format.fields(), Field::name))) {
-      if (!seen.add(field)) {
+    this.name = name;
+    this.key = List.copyOf(key);
+    this.bucket = bucket;
+    this.columnName = List.copyOf(columnName);
+    this.superDepth = superDepth;
+    this.format = format;
+    this.ttl = checkTtl(ttl);
+    this.identity = ImmutableList.copyOf(Iterables.concat(key, columnName));
+    this.fields =
+        ImmutableList.copyOf(
+            Iterables.concat(
+                Lists.transform(identity, KeyField::toField),
+                format.fields(),
+                format.open() ? List.of(EXTRAS) : List.of()));
+    for (Field field : fields.subList(0, identity.size() + format.fields().size())) {
+      if (field.name().equals(EXTRAS.name())
+          || positions.putIfAbsent(field.name(), positions.size()) != null) {
         throw new InvalidInputException(
-            "'" + name.name() + "' has two fields named '" + field + "'",
+            "'" + name.name() + "' has two fields named '" + field.name() + "'",
             "names ignore case, and a field is in only one of KEY, COLUMN and VALUE",
-            field.toString());
+            field.name().toString());
       }
     }
-    if (seen.size() == 1 && !format.open()) {
+    if (format.open()) {
+      positions.put(EXTRAS.name(), positions.size());
+    }
+    if (fields.isEmpty()) {
       throw new InvalidInputException(
           "'" + name.name() + "' has no fields", "give it a KEY, a COLUMN or a VALUE");
     }
     if (bucket != null) {
       checkBucket(bucket, columnName);
     }
+    this.keyNames = namesOf(fields.subList(0, key.size()));
+    this.identityNames = namesOf(fields.subList(0, identity.size()));
+    this.fieldNames = namesOf(fields);
+  }
+
+  /** The list is a view of a set, so its {@code contains} does not search. */
+  private static List<Name> namesOf(List<Field> fields) {
+    return ImmutableSet.copyOf(Lists.transform(fields, Field::name)).asList();
   }
 
   /**
@@ -113,6 +138,44 @@ public record FamilySchema(
   }
 
   @Override
+  public QualifiedName name() {
+    return name;
+  }
+
+  /** Returns the components of the row key. With none, the family is a single row. */
+  public List<KeyField> key() {
+    return key;
+  }
+
+  /** Returns the time bucket that ends the row key, or null. */
+  public @Nullable Bucket bucket() {
+    return bucket;
+  }
+
+  /** Returns the components of the column name. With none, a row is a single column. */
+  public List<KeyField> columnName() {
+    return columnName;
+  }
+
+  /**
+   * Returns how many leading components of the column name are the supercolumn's name: 0 in a
+   * standard family.
+   */
+  public int superDepth() {
+    return superDepth;
+  }
+
+  /** Returns the fields of the values. */
+  public TupleFormat format() {
+    return format;
+  }
+
+  /** Returns the seconds after which a column expires unless its write says otherwise, or 0. */
+  public int ttl() {
+    return ttl;
+  }
+
+  @Override
   public String noun() {
     return "column family";
   }
@@ -134,35 +197,29 @@ public record FamilySchema(
 
   /** Returns the names of the fields of the row key. */
   public List<Name> keyNames() {
-    return Lists.transform(key, KeyField::name);
+    return keyNames;
   }
 
   /** Returns the names of {@link #identity}. */
   public List<Name> identityNames() {
-    return Lists.transform(identity(), KeyField::name);
+    return identityNames;
   }
 
   /** Returns the fields that identify a record: those of the row key, then of the column name. */
   public List<KeyField> identity() {
-    return ImmutableList.<KeyField>builder().addAll(key).addAll(columnName).build();
+    return identity;
   }
 
   /**
    * Returns the fields of a record: its identity, its values, and {@link #EXTRAS} if it is open.
    */
   public List<Field> fields() {
-    ImmutableList.Builder<Field> fields = ImmutableList.builder();
-    identity().forEach(field -> fields.add(field.toField()));
-    fields.addAll(format.fields());
-    if (format.open()) {
-      fields.add(EXTRAS);
-    }
-    return fields.build();
+    return fields;
   }
 
   /** Returns the names of {@link #fields}. */
   public List<Name> fieldNames() {
-    return fields().stream().map(Field::name).toList();
+    return fieldNames;
   }
 
   /**
@@ -171,12 +228,11 @@ public record FamilySchema(
    * @throws InvalidInputException if there is no such field
    */
   public int indexOf(Name field) {
-    List<Name> names = fieldNames();
-    int index = names.indexOf(field);
-    if (index < 0) {
+    Integer index = positions.get(field);
+    if (index == null) {
       throw new InvalidInputException(
           "'" + name.name() + "' has no field '" + field + "'",
-          Wording.suggest(field.toString(), names),
+          Wording.suggest(field.toString(), fieldNames),
           field.toString());
     }
     return index;
@@ -184,6 +240,25 @@ public record FamilySchema(
 
   /** Returns the field of this name, as {@link #indexOf} finds it. */
   public Field field(Name field) {
-    return fields().get(indexOf(field));
+    return fields.get(indexOf(field));
+  }
+
+  private List<@Nullable Object> parts() {
+    return Arrays.asList(name, key, bucket, columnName, superDepth, format, ttl);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this || (other instanceof FamilySchema that && parts().equals(that.parts()));
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "FamilySchema" + parts();
   }
 }

@@ -32,7 +32,7 @@ public record TupleFormat(List<Field> fields, boolean open, int fieldCount) {
    * @throws InvalidInputException if no tuple could have {@code fieldCount} fields
    */
   public TupleFormat {
-    fields = List.copyOf(fields);
+    fields = new FieldList(fields);
     if (fieldCount != 0 && (fieldCount < fields.size() || (!open && fieldCount > fields.size()))) {
       throw new InvalidInputException(
           "field_count is "
@@ -62,16 +62,12 @@ public record TupleFormat(List<Field> fields, boolean open, int fieldCount) {
    * @throws InvalidInputException if there is none
    */
   public int indexOf(String name) {
-    for (int i = 0; i < fields.size(); i++) {
-      if (fields.get(i).name().toString().equals(name)) {
-        return i;
-      }
-    }
-    List<Name> names = Lists.transform(fields, Field::name);
-    int index = names.indexOf(Name.of(name));
+    int index = ((FieldList) fields).positionOf(name);
     if (index < 0) {
       throw new InvalidInputException(
-          "the tuple has no field '" + name + "'", Wording.suggest(name, names), name);
+          "the tuple has no field '" + name + "'",
+          Wording.suggest(name, Lists.transform(fields, Field::name)),
+          name);
     }
     return index;
   }

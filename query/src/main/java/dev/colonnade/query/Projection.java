@@ -11,7 +11,11 @@ import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +36,7 @@ final class Projection {
   private final FamilySchema served;
   private final List<Name> headings = new ArrayList<>();
   private final List<Part> parts = new ArrayList<>();
+  private final Map<Integer, Integer> positionOfField = new HashMap<>();
   private final List<Aggregate> aggregates = new ArrayList<>();
 
   /**
@@ -51,6 +56,9 @@ final class Projection {
   }
 
   private void add(Name heading, Part part) {
+    if (part instanceof StoredField field) {
+      positionOfField.putIfAbsent(field.index(), parts.size());
+    }
     headings.add(heading);
     parts.add(part);
   }
@@ -92,7 +100,7 @@ final class Projection {
     int keyEnd = served.key().size();
     int superColumnEnd = keyEnd + served.superDepth();
     int columnEnd = served.identity().size();
-    List<Integer> identity = positionsOf(0, columnEnd);
+    Set<Integer> identity = Set.copyOf(positionsOf(0, columnEnd));
     return new Rows.Nesting(
         positionsOf(0, keyEnd),
         positionsOf(keyEnd, superColumnEnd),
@@ -103,8 +111,8 @@ final class Projection {
   /** Returns where a result first shows each field of a range of the record's, if it does. */
   private List<Integer> positionsOf(int from, int to) {
     return IntStream.range(from, to)
-        .mapToObj(field -> parts.indexOf(new StoredField(field)))
-        .filter(position -> position >= 0)
+        .mapToObj(positionOfField::get)
+        .filter(Objects::nonNull)
         .toList();
   }
 

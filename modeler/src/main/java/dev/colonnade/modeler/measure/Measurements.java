@@ -123,7 +123,9 @@ public final class Measurements {
   private static Iterator<EncodedRecord> reencode(
       Iterator<StoredRecord> records, FamilySchema stored, Layout layout) {
     List<Integer> sources =
-        layout.fields().stream().map(field -> stored.fieldNames().indexOf(field.name())).toList();
+        layout.schema().fieldNames().stream()
+            .map(field -> stored.fieldNames().contains(field) ? stored.indexOf(field) : -1)
+            .toList();
     long[] number = {0};
     return Iterators.transform(
         records,

@@ -162,7 +162,6 @@ final class AccessPath {
 
   /** Returns the size of the identity for a field that is not in it. */
   private int positionOf(Name field) {
-    int position = Lists.transform(identity, KeyField::name).indexOf(field);
-    return position < 0 ? identity.size() : position;
+    return layout.identityNames().contains(field) ? layout.indexOf(field) : identity.size();
   }
 }

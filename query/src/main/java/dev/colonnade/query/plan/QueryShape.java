@@ -3,7 +3,9 @@ package dev.colonnade.query.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.FamilySchema;
@@ -33,7 +35,14 @@ record QueryShape(Select select, FamilySchema family, Where where, Set<Name> fie
     Where where = new Where(select.where(), family);
     Set<Name> fields = new LinkedHashSet<>(where.fields());
     List<Identifier> named = new ArrayList<>(select.groupBy());
-    select.orderBy().forEach(ordering -> named.add(checkOrdering(ordering.field(), select)));
+    ListMultimap<Name, Select.Selector> aliased =
+        Multimaps.index(
+            Iterables.filter(select.selectors(), each -> each.alias() != null),
+            each -> requireNonNull(each.alias()).name());
+    for (Select.Ordering ordering : select.orderBy()) {
+      aliased.get(ordering.field().name()).forEach(each -> checkOrdering(ordering.field(), each));
+      named.add(ordering.field());
+    }
     select.selectors().stream()
         .map(Select.Selector::field)
         .filter(Objects::nonNull)
@@ -49,31 +58,30 @@ record QueryShape(Select select, FamilySchema family, Where where, Set<Name> fie
     return shape;
   }
 
-  private static Identifier checkOrdering(Identifier field, Select select) {
-    for (Select.Selector selector : select.selectors()) {
-      if (selector.alias() != null && selector.alias().name().equals(field.name())) {
-        if (selector.output().isAggregate()) {
-          throw field
-              .place()
-              .error(
-                  "a read never sorts, so it cannot be ordered by " + selector.output() + "(…)",
-                  "INSERT … SELECT the results into a family that is sorted by them");
-        } else if (selector.field() == null || !selector.field().name().equals(field.name())) {
-          throw field
-              .place()
-              .error("'" + field + "' is a name given by AS", "ORDER BY takes the name of a field");
-        }
-      }
+  /** {@code selector} has the name of {@code field} as its alias. */
+  private static void checkOrdering(Identifier field, Select.Selector selector) {
+    if (selector.output().isAggregate()) {
+      throw field
+          .place()
+          .error(
+              "a read never sorts, so it cannot be ordered by " + selector.output() + "(…)",
+              "INSERT … SELECT the results into a family that is sorted by them");
+    } else if (selector.field() == null || !selector.field().name().equals(field.name())) {
+      throw field
+          .place()
+          .error("'" + field + "' is a name given by AS", "ORDER BY takes the name of a field");
     }
-    return field;
   }
 
   private void checkGroups() {
+    Set<Name> grouped = Set.copyOf(groupBy());
     for (Select.Selector selector : select.selectors()) {
       if (selector.output() == Select.Output.FIELD) {
-        checkGrouped(requireNonNull(selector.field()));
+        checkGrouped(requireNonNull(selector.field()), grouped);
       } else if (selector.output() == Select.Output.EVERY_FIELD) {
-        family.fieldNames().forEach(field -> checkGrouped(new Identifier(field, selector.place())));
+        family
+            .fieldNames()
+            .forEach(field -> checkGrouped(new Identifier(field, selector.place()), grouped));
       } else if (!selector.output().isAggregate() && selector.output() != Select.Output.CONSTANT) {
         throw selector
             .place()
@@ -82,11 +90,11 @@ record QueryShape(Select select, FamilySchema family, Where where, Set<Name> fie
                 "take it out");
       }
     }
-    select.orderBy().forEach(ordering -> checkGrouped(ordering.field()));
+    select.orderBy().forEach(ordering -> checkGrouped(ordering.field(), grouped));
   }
 
-  private void checkGrouped(Identifier field) {
-    if (!where.fixes(field.name()) && !groupBy().contains(field.name())) {
+  private void checkGrouped(Identifier field, Set<Name> grouped) {
+    if (!where.fixes(field.name()) && !grouped.contains(field.name())) {
       throw field
           .place()
           .error(

@@ -2,6 +2,8 @@ package dev.colonnade.query.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Condition;
@@ -150,10 +152,9 @@ public final class Where {
     List<Name> order = layout.identityNames();
     int listed = listedPrefix(layout);
     for (Name field : fields()) {
-      int position = order.indexOf(field);
-      if (position < 0) {
+      if (!order.contains(field)) {
         return "it is not sorted by '" + field + "'";
-      } else if (position > listed) {
+      } else if (layout.indexOf(field) > listed) {
         return "a test of '"
             + field
             + "' needs = or IN on '"
@@ -166,9 +167,8 @@ public final class Where {
 
   /** Returns the conditions on these fields, as they were written. */
   public List<Condition> conditionsOn(List<KeyField> some) {
-    return some.stream()
-        .flatMap(
-            field -> conditions.stream().filter(each -> each.field().name().equals(field.name())))
-        .toList();
+    ListMultimap<Name, Condition> byField =
+        Multimaps.index(conditions, each -> each.field().name());
+    return some.stream().flatMap(field -> byField.get(field.name()).stream()).toList();
   }
 }
