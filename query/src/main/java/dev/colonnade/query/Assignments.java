@@ -64,11 +64,9 @@ final class Assignments {
 
   /** Returns the new value of {@code stored}. */
   Tuple apply(StoredRecord stored, StoredRecord excluded) {
-    Tuple value = stored.value();
-    for (Map.Entry<Integer, Formula> change : byValueField.entrySet()) {
-      value = value.with(change.getKey(), change.getValue().of(stored, excluded));
-    }
-    return value;
+    List<@Nullable Object> value = stored.copyOfValue();
+    byValueField.forEach((position, formula) -> value.set(position, formula.of(stored, excluded)));
+    return Tuple.copyOf(value);
   }
 
   private Formula compile(Expression expression, Field field) {

@@ -1,5 +1,7 @@
 package dev.colonnade.query;
 
+import java.util.BitSet;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -61,12 +63,13 @@ final class Inserts {
     this.literals = literals;
     this.options = options;
     this.onConflict = insert.onConflict() == null ? null : compile(insert.onConflict());
-    for (Identifier field : insert.fields()) {
+    BitSet listed = new BitSet();
+for (Identifier field : insert.fields()) {
       int position = field.place().check(() -> layout.schema().indexOf(field.name()));
-      if (targets.contains(position)) {
+      if (listed.get(position)) {
         throw field.place().error("'" + field + "' is listed twice", "keep one");
       }
-      targets.add(position);
+      listed.set(position); targets.add(position);
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.colonnade.internal.codec;
 
+import java.util.ArrayList;
+import java.util.Collections;
+
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
@@ -70,6 +73,13 @@ public final class StoredRecord {
     }
     Object time = identity(layout.bucketSource(), layout.bucketSource() + 1).get(0);
     return ImmutableList.builder().addAll(fields).add(bucket.startOf(time)).build();
+  }
+
+  /** Returns the fields of the value in a list that can be changed. Those that were left out are nulls, so that they do not take their defaults. */
+  public List<@Nullable Object> copyOfValue() {
+    List<@Nullable Object> copy = new ArrayList<>(value().toList());
+    copy.addAll(Collections.nCopies(Math.max(0, layout.schema().format().fields().size() - copy.size()), null));
+    return copy;
   }
 
   /** Returns the value. Thread-safe. */

@@ -1,5 +1,8 @@
 package dev.colonnade.internal.transaction;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
@@ -49,10 +52,10 @@ public final class KnownFields {
       return written;
     }
     StoredRecord record = written.toRecord(layout);
-    Tuple value = record.value();
+    List<@Nullable Object> value = record.copyOfValue();
     for (int i = known; i < named; i++) {
-      value = value.with(i, old.get(layout.identitySize() + i));
+      value.set(i, old.get(layout.identitySize() + i));
     }
-    return layout.encode(record.identity(), value, written.origin());
+    return layout.encode(record.identity(), Tuple.copyOf(value), written.origin());
   }
 }
