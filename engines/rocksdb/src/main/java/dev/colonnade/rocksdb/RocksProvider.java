@@ -43,7 +43,8 @@ public final class RocksProvider implements EngineProvider {
     loadLibrary();
     StoreDirectory directory = StoreDirectory.claim(path, settings.create());
     try {
-      return new RocksStorage(Rocks.open(directory, settings), directory, settings.durable());
+      return new RocksStorage(
+          Rocks.open(directory, settings.salvage()), directory, settings.durable());
     } catch (RuntimeException e) {
       directory.close();
       throw e;

@@ -2,6 +2,7 @@ package dev.colonnade.rocksdb;
 
 import dev.colonnade.engine.embedded.StorageReader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
@@ -19,8 +20,8 @@ final class Scanners implements AutoCloseable {
     this.rocks = rocks;
   }
 
-  /** Scans, and returns whether that had to pass a long run of dead keys. */
-  boolean scan(
+  /** Scans. If that met a long run of dead keys, returns the keys that it passed, else null. */
+  @Nullable KeyRange scan(
       Scanner.Sight sight,
       org.rocksdb.@Nullable Snapshot snapshot,
       byte[] from,
@@ -30,21 +31,47 @@ final class Scanners implements AutoCloseable {
       throws RocksDBException {
     if (from.length > BOUND_BYTES || to.length > BOUND_BYTES) {
       scanPatiently(sight, snapshot, from, to, reversed, visitor);
-      return false;
+      return null;
     }
     Scanner scanner = borrow(sight);
     try {
       scanner.aim(sight, rocks, snapshot);
       if (scanner.scan(from, to, reversed, visitor)) {
-        return false;
+        return null;
       }
     } finally {
       giveBack(scanner);
     }
     // A second iterator may show a later commit, so the read starts again, to see one moment.
     visitor.restart();
-    scanPatiently(sight, snapshot, from, to, reversed, visitor);
-    return true;
+    StopFinder finder = new StopFinder(visitor, reversed ? from : to);
+    scanPatiently(sight, snapshot, from, to, reversed, finder);
+    return reversed ? new KeyRange(finder.stop, to) : new KeyRange(from, finder.stop);
+  }
+
+  /** Notes the key at which a visitor stops, if it does so before the end. */
+  private static final class StopFinder implements StorageReader.Visitor {
+    private final StorageReader.Visitor visitor;
+    private byte[] stop;
+
+    StopFinder(StorageReader.Visitor visitor, byte[] end) {
+      this.visitor = visitor;
+      this.stop = end;
+    }
+
+    @Override
+    public boolean visit(byte[] key, int keyLength, byte[] value, int valueLength) {
+      boolean going = visitor.visit(key, keyLength, value, valueLength);
+      if (!going) {
+        stop = Arrays.copyOf(key, keyLength);
+      }
+      return going;
+    }
+
+    @Override
+    public void restart() {
+      visitor.restart();
+    }
   }
 
   private void scanPatiently(

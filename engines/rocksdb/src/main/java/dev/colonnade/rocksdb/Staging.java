@@ -1,14 +1,13 @@
 package dev.colonnade.rocksdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -16,128 +15,124 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
-import org.rocksdb.EnvOptions;
+import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.IngestExternalFileOptions;
-import org.rocksdb.Options;
 import org.rocksdb.RocksDBException;
-import org.rocksdb.SstFileWriter;
+import org.rocksdb.Status;
 
 /**
- * Makes a write of any size atomic, in bounded memory.
+ * Makes a write of any size atomic, in bounded memory. For use under the {@link Guard}.
  *
  * <p>RocksDB's own batches must fit in memory, and from Java it ingests files into one column
  * family at a time. So the changes go to sorted files; then an intent that lists them is made
- * durable, which is the commit; then they are ingested. Opening the store finishes an intent that
- * it finds.
+ * durable, which is the commit; then they are ingested, and where they overlap the later wins.
+ * Opening the store finishes an intent that it finds.
  */
 final class Staging {
-  private static final String INTENT = "COMMIT";
-
   private final Rocks rocks;
   private final Path directory;
-
-  /** The name of each file starts with the number of its map. */
-  private final List<String> files = new ArrayList<>();
+  private final Path intent;
+  private final Path draft;
+  private final AtomicLong names = new AtomicLong();
 
   Staging(Rocks rocks, Path directory) {
     this.rocks = rocks;
     this.directory = directory;
+    this.intent = directory.resolve("COMMIT");
+    this.draft = directory.resolve("COMMIT.tmp");
   }
 
-  /** Completes the write that a crash interrupted if it was committed, and else discards it. */
-  void recover() throws IOException, RocksDBException {
+  /** Returns whether a write has been committed, and is not yet all in the database. */
+  boolean isUnfinished() {
+    return Files.exists(intent);
+  }
+
+  /** Deletes what the writes that a crash interrupted left behind. None may be unfinished. */
+  void clear() throws IOException {
     Files.createDirectories(directory);
-    if (Files.exists(directory.resolve(INTENT))) {
-      files.addAll(Files.readAllLines(directory.resolve(INTENT)));
-      ingest();
-    }
-    try (DirectoryStream<Path> leftovers = Files.newDirectoryStream(directory)) {
-      for (Path leftover : leftovers) {
-        Files.delete(leftover);
-      }
+    for (Path leftover : Disk.list(directory)) {
+      Disk.delete(leftover);
     }
   }
 
-  boolean isEmpty() {
-    return files.isEmpty();
+  /** Returns an unused path, at which whatever a crash leaves is cleared. */
+  Path newPath(String prefix, String suffix) {
+    return directory.resolve(prefix + "-" + names.getAndIncrement() + suffix);
   }
 
-  void add(Map<Integer, NavigableMap<byte[], byte[]>> changes) throws RocksDBException {
-    for (Map.Entry<Integer, NavigableMap<byte[], byte[]>> map : changes.entrySet()) {
-      if (!map.getValue().isEmpty()) {
-        String name = map.getKey() + "-" + files.size() + ".sst";
-        files.add(name);
-        write(directory.resolve(name), map.getValue());
-      }
-    }
-  }
-
-  private void write(Path file, NavigableMap<byte[], byte[]> changes) throws RocksDBException {
-    try (EnvOptions environment = new EnvOptions();
-        Options options = rocks.newOptions();
-        SstFileWriter out = new SstFileWriter(environment, options)) {
-      out.open(file.toString());
-      for (Map.Entry<byte[], byte[]> change : changes.entrySet()) {
-        if (change.getValue().length == 0) {
-          out.delete(change.getKey());
-        } else {
-          out.put(change.getKey(), change.getValue());
+  /** Writes a file for each map that has changes, or if that fails none. */
+  List<StagedFile> write(Map<Integer, NavigableMap<byte[], byte[]>> changes)
+      throws RocksDBException {
+    List<StagedFile> files = new ArrayList<>();
+    try {
+      for (Map.Entry<Integer, NavigableMap<byte[], byte[]>> map : changes.entrySet()) {
+        if (!map.getValue().isEmpty()) {
+          // The intent has only the names, so each starts with the number of its map.
+          Path path = newPath(map.getKey().toString(), ".sst");
+          files.add(StagedFile.write(map.getKey(), map.getValue(), path, rocks.options()));
         }
       }
-      out.finish();
+      return files;
+    } catch (RocksDBException e) {
+      files.forEach(StagedFile::delete);
+      throw e;
     }
   }
 
   /** Does all that can fail for want of space, short of committing. */
-  void prepare() throws IOException, RocksDBException {
+  void prepare(List<StagedFile> files) throws IOException, RocksDBException {
     // The files build on earlier writes, so those must not be less durable than they are.
     rocks.flush();
-    try (FileOutputStream out = new FileOutputStream(directory.resolve(INTENT + ".tmp").toFile())) {
-      out.write(String.join("\n", files).getBytes(UTF_8));
+    String list =
+        files.stream().map(file -> file.path().getFileName().toString()).collect(joining("\n"));
+    try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+      out.write(list.getBytes(UTF_8));
       out.getFD().sync();
+    } catch (IOException e) {
+      Disk.tryToDelete(draft);
+      throw e;
     }
-    StoreDirectory.sync(directory);
+    Disk.syncDirectory(directory);
   }
 
-  /**
-   * Commits, and returns the maps that changed. If this fails, only reopening tells the outcome.
-   */
-  Set<Integer> commit() throws IOException, RocksDBException {
-    Files.move(
-        directory.resolve(INTENT + ".tmp"),
-        directory.resolve(INTENT),
-        StandardCopyOption.ATOMIC_MOVE);
-    StoreDirectory.sync(directory);
-    return ingest();
+  /** Commits what was prepared. If this fails, only reopening tells the outcome. */
+  void commit() throws IOException, RocksDBException {
+    Files.move(draft, intent, StandardCopyOption.ATOMIC_MOVE);
+    Disk.syncDirectory(directory);
+    finish();
   }
 
-  @CanIgnoreReturnValue
-  private Set<Integer> ingest() throws IOException, RocksDBException {
+  /** Ingests the files of the write that is unfinished. */
+  void finish() throws IOException, RocksDBException {
     ListMultimap<Integer, String> byMap =
-        Multimaps.index(files, name -> Integer.valueOf(name.substring(0, name.indexOf('-'))));
-    try (IngestExternalFileOptions options = new IngestExternalFileOptions()) {
-      options.setMoveFiles(true);
-      for (int map : byMap.keySet()) {
-        List<Path> paths = byMap.get(map).stream().map(directory::resolve).toList();
-        // RocksDB unlinks a map's files once it has them all. Taking them twice does no harm.
-        if (paths.stream().allMatch(Files::exists)) {
-          rocks
-              .db()
-              .ingestExternalFile(rocks.map(map), Lists.transform(paths, Path::toString), options);
-        }
+        Multimaps.index(
+            Files.readAllLines(intent),
+            name -> Integer.valueOf(name.substring(0, name.indexOf('-'))));
+    for (int map : byMap.keySet()) {
+      List<Path> paths = byMap.get(map).stream().map(directory::resolve).toList();
+      // A map's files are unlinked once it has them all. Taking them twice does no harm.
+      if (paths.stream().allMatch(Files::exists)) {
+        ingest(map, paths);
       }
     }
-    Files.delete(directory.resolve(INTENT));
-    StoreDirectory.sync(directory);
-    files.clear();
-    return byMap.keySet();
+    Files.delete(intent);
+    Disk.syncDirectory(directory);
   }
 
-  /** Deletes the files of a write that was not committed. Reopening clears any that will not go. */
-  void discard() {
-    if (!files.isEmpty() && !Files.exists(directory.resolve(INTENT))) {
-      files.forEach(name -> directory.resolve(name).toFile().delete());
+  private void ingest(int map, List<Path> paths) throws RocksDBException {
+    List<String> files = Lists.transform(paths, Path::toString);
+    try (IngestExternalFileOptions options = new IngestExternalFileOptions()) {
+      try {
+        rocks.db().ingestExternalFile(rocks.map(map), files, options.setMoveFiles(true));
+      } catch (RocksDBException e) {
+        if (e.getStatus() == null || e.getStatus().getCode() != Status.Code.IOError) {
+          throw e;
+        }
+        // RocksDB moves by hard links, and copies only after two of the many errors by which a
+        // file system says that it has none. That of exFAT is EPERM.
+        rocks.db().ingestExternalFile(rocks.map(map), files, options.setMoveFiles(false));
+        paths.forEach(Disk::tryToDelete);
+      }
     }
   }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
-import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -13,67 +12,97 @@ import dev.colonnade.errors.Wording;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.rocksdb.RocksDBException;
-import org.rocksdb.Status;
 
 /**
- * The directory of a store, held by this process alone until it is closed.
+ * The directory of a store, which no other process writes until it is closed.
  *
  * <p>Its file {@code COLONNADE} marks it as a store, carries the lock, and holds the number of the
  * last write that was acknowledged. RocksDB takes a commit log that was cut short for one that was
  * being written; that number tells the two apart.
  */
 final class StoreDirectory implements AutoCloseable {
-  private static final String MARKER = "COLONNADE";
+  static final String MARKER = "COLONNADE";
   private static final String HEADING = "Colonnade store\nlast acknowledged write: ";
   private static final int DIGITS = 19;
 
-  /** Closing any handle on a file ends the process's lock on it, so none may be opened twice. */
-  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+  /**
+   * Closing any handle on a file ends the process's lock on it, so no marker may be opened twice,
+   * even through another mount.
+   */
+  private static final Set<Object> HELD = ConcurrentHashMap.newKeySet();
 
-  private final Path shown;
-  private final Path path;
+  private final Object identity;
+  private final boolean writable;
+  private final NativePath nativePath;
+  private final Failures failures;
 
   /** Not a channel, which an interrupt would close. */
   private final RandomAccessFile marker;
 
-  private StoreDirectory(Path shown, Path path, RandomAccessFile marker) {
-    this.shown = shown;
-    this.path = path;
-    this.marker = marker;
+  private StoreDirectory(Path shown, Path path, Object identity) throws IOException {
+    this.identity = identity;
+    this.writable = Files.isWritable(path) && Files.isWritable(path.resolve(MARKER));
+    this.marker = new RandomAccessFile(path.resolve(MARKER).toFile(), writable ? "rw" : "r");
+    try {
+      lock(shown);
+      // A new store has no claim to what one that was deleted left beside it.
+      Path data = marker.length() == 0 ? path : StrayDatabase.locate(path);
+      if (writable) {
+        writeMarkerIfEmpty(path);
+        StrayDatabase.move(data, path);
+      }
+      this.nativePath = NativePath.of(writable ? path : data);
+    } catch (IOException | RuntimeException e) {
+      marker.close();
+      throw e;
+    }
+    this.failures = new Failures(shown, path, nativePath.path());
   }
 
   /** Locks the store at {@code shown}. A directory that is not a store is left untouched. */
-  static StoreDirectory claim(Path shown, boolean create) {
+  static synchronized StoreDirectory claim(Path shown, boolean create) {
     try {
       if (!Files.isRegularFile(shown.resolve(MARKER))) {
         checkFree(shown, create);
-        Files.createDirectories(shown);
+        createMarker(shown);
       }
       Path path = shown.toRealPath();
-      if (!HELD.add(path)) {
+      Object identity =
+          requireNonNullElse(
+              Files.readAttributes(path.resolve(MARKER), BasicFileAttributes.class).fileKey(),
+              path);
+      if (!HELD.add(identity)) {
         throw new StoreUnavailableException(
             "the store " + shown + " is already open in this process",
             "share one Store between threads");
       }
       try {
-        return lock(shown, path);
+        return new StoreDirectory(shown, path, identity);
       } catch (IOException | RuntimeException e) {
-        HELD.remove(path);
+        HELD.remove(identity);
         throw e;
       }
     } catch (IOException e) {
       throw new StoreUnavailableException(
           "cannot open the store " + shown + ": " + Wording.reason(e), null, e);
+    }
+  }
+
+  private static void createMarker(Path directory) throws IOException {
+    Files.createDirectories(directory);
+    try {
+      Files.createFile(directory.resolve(MARKER));
+    } catch (FileAlreadyExistsException e) {
+      // Another process was quicker. The lock decides.
     }
   }
 
@@ -96,37 +125,42 @@ final class StoreDirectory implements AutoCloseable {
     }
   }
 
-  private static StoreDirectory lock(Path shown, Path path) throws IOException {
-    RandomAccessFile marker = new RandomAccessFile(path.resolve(MARKER).toFile(), "rw");
-    try {
-      if (marker.getChannel().tryLock() == null) {
-        throw new StoreUnavailableException(
-            "the store " + shown + " is in use by another process",
-            "wait for that process, or end it: one process at a time opens a store");
-      }
-      if (marker.length() == 0) {
-        marker.write((HEADING + "0".repeat(DIGITS) + "\n").getBytes(UTF_8));
-        marker.getFD().sync();
-        sync(requireNonNullElse(path.getParent(), path));
-      }
-      return new StoreDirectory(shown, path, marker);
-    } catch (IOException | RuntimeException e) {
-      marker.close();
-      throw e;
+  /** Those who can only read share the lock, and so keep out a writer on another mount. */
+  private void lock(Path shown) throws IOException {
+    if (marker.getChannel().tryLock(0, Long.MAX_VALUE, /* shared= */ !writable) == null) {
+      throw new StoreUnavailableException(
+          "the store " + shown + " is in use by another process",
+          "wait for that process, or end it: one process at a time opens a store");
     }
   }
 
-  /** Makes the entries of a directory durable. Windows neither allows nor needs that. */
-  static void sync(Path directory) throws IOException {
-    if (File.separatorChar == '/') {
-      try (FileChannel channel = FileChannel.open(directory)) {
-        channel.force(true);
-      }
+  private void writeMarkerIfEmpty(Path path) throws IOException {
+    if (marker.length() == 0) {
+      marker.write((HEADING + "0".repeat(DIGITS) + "\n").getBytes(UTF_8));
+      marker.getFD().sync();
+      Disk.syncDirectory(requireNonNullElse(path.getParent(), path));
     }
   }
 
   Path path() {
-    return path;
+    return failures.path();
+  }
+
+  /** Returns the path of the database's files, in a form that can be given to RocksDB. */
+  Path nativePath() {
+    return nativePath.path();
+  }
+
+  boolean isWritable() {
+    return writable;
+  }
+
+  Failures failures() {
+    return failures;
+  }
+
+  boolean hasDatabase() {
+    return Files.exists(nativePath().resolve(StrayDatabase.ROOT_FILE));
   }
 
   /** Returns whether a file with this ending has anything in it. */
@@ -137,15 +171,27 @@ final class StoreDirectory implements AutoCloseable {
   /** Returns RocksDB's files with this ending, which are numbered, that have anything in them. */
   List<Path> files(String ending) {
     File[] files =
-        path.toFile()
+        nativePath()
+            .toFile()
             .listFiles(
                 file ->
                     file.getName().matches("\\d{6,}" + Pattern.quote(ending)) && file.length() > 0);
     return Stream.ofNullable(files).flatMap(Stream::of).map(File::toPath).toList();
   }
 
+  /** Makes the commit log durable without RocksDB's help. */
+  void syncLogs() throws IOException {
+    for (Path log : files(".log")) {
+      Disk.sync(log);
+    }
+    Disk.syncDirectory(path());
+  }
+
   /** Returns the sequence number up to which the store must have every write. */
   long acknowledged() throws IOException {
+    if (marker.length() == 0) {
+      return 0;
+    }
     byte[] bytes = new byte[HEADING.length() + DIGITS];
     marker.seek(0);
     String text = new String(bytes, 0, Math.max(0, marker.read(bytes)), UTF_8);
@@ -153,7 +199,7 @@ final class StoreDirectory implements AutoCloseable {
         text.startsWith(HEADING) ? Longs.tryParse(text.substring(HEADING.length())) : null;
     if (number == null) {
       throw new DamagedDataException(
-          "the file " + shown.resolve(MARKER) + " is damaged",
+          "the file " + failures.shown().resolve(MARKER) + " is damaged",
           "empty it, and it is written anew",
           null);
     }
@@ -166,38 +212,14 @@ final class StoreDirectory implements AutoCloseable {
     marker.write(Strings.padStart(Long.toString(sequence), DIGITS, '0').getBytes(UTF_8));
   }
 
-  /** Translates a failure of RocksDB or of the file system. */
-  ColonnadeException failure(Exception e) {
-    String cause =
-        e instanceof IOException io ? Wording.reason(io) : String.valueOf(e.getMessage());
-    Status status = e instanceof RocksDBException rocks ? rocks.getStatus() : null;
-    if (Pattern.compile("(?i)no space left|quota exceeded|file too large").matcher(cause).find()) {
-      return new StoreUnavailableException(
-          "the disk of the store " + shown + " is full: " + cause,
-          "make room; every write that was acknowledged is safe",
-          e);
-    } else if (status != null && status.getCode() == Status.Code.Corruption) {
-      return new DamagedDataException("the store " + shown + " is damaged: " + cause, e);
-    }
-    return new StoreUnavailableException("the store " + shown + " failed: " + cause, null, e);
-  }
-
-  DamagedDataException damagedLog(String detail, @Nullable Throwable cause) {
-    return new DamagedDataException(
-        "the commit log of the store " + shown + " is damaged: " + detail,
-        "restore the store from a clone; or copy it, and run 'colonnade verify --salvage' to keep"
-            + " what was written before the damage",
-        cause);
-  }
-
   @Override
   public void close() {
-    try {
+    try (nativePath) {
       marker.close();
     } catch (IOException e) {
-      throw failure(e);
+      throw failures.of(e);
     } finally {
-      HELD.remove(path);
+      HELD.remove(identity);
     }
   }
 }

@@ -1,0 +1,67 @@
+package dev.colonnade.rocksdb;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+
+/** Commits writes that fit in memory, and makes them durable. For use under the {@link Guard}. */
+final class CommitLog {
+  private final Rocks rocks;
+  private final StoreDirectory directory;
+  private volatile long committed;
+  private volatile long synced;
+
+  CommitLog(Rocks rocks, StoreDirectory directory) {
+    this.rocks = rocks;
+    this.directory = directory;
+  }
+
+  void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) throws RocksDBException {
+    try (WriteBatch batch = new WriteBatch()) {
+      for (Map.Entry<Integer, NavigableMap<byte[], byte[]>> map : changes.entrySet()) {
+        ColumnFamilyHandle handle = rocks.map(map.getKey());
+        for (Map.Entry<byte[], byte[]> change : map.getValue().entrySet()) {
+          if (change.getValue().length == 0) {
+            batch.delete(handle, change.getKey());
+          } else {
+            batch.put(handle, change.getKey(), change.getValue());
+          }
+        }
+      }
+      rocks.db().write(rocks.options().write(), batch);
+      committed = rocks.db().getLatestSequenceNumber();
+    }
+  }
+
+  /** Returns whether every commit is durable. This needs no guard. */
+  boolean isSynced() {
+    return synced >= committed;
+  }
+
+  /** Whoever waited while another synced finds its commit covered, or covers the others' too. */
+  void sync() throws RocksDBException, IOException {
+    long needed = committed;
+    synchronized (this) {
+      if (synced < needed) {
+        long covered = committed;
+        rocks.db().syncWal();
+        acknowledge(covered);
+      }
+    }
+  }
+
+  /** Notes that every commit has been made durable by other means. */
+  synchronized void markSynced() throws IOException {
+    if (!isSynced()) {
+      acknowledge(committed);
+    }
+  }
+
+  private void acknowledge(long sequence) throws IOException {
+    synced = sequence;
+    directory.acknowledge(sequence);
+  }
+}

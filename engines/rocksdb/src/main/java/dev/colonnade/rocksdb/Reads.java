@@ -1,0 +1,137 @@
+package dev.colonnade.rocksdb;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.colonnade.engine.embedded.Storage;
+import dev.colonnade.engine.embedded.StorageReader;
+import dev.colonnade.errors.StoreUnavailableException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.Snapshot;
+
+/** Reads the latest commit or a snapshot, and owns the iterators and snapshots. Thread-safe. */
+final class Reads implements StorageReader, AutoCloseable {
+  private final Rocks rocks;
+  private final Guard guard;
+  private final Scanners scanners;
+  private final Sweeper sweeper = new Sweeper();
+  private final Set<Moment> moments = ConcurrentHashMap.newKeySet();
+
+  /** Stands for the latest commit, so that iterators can be used again; null during a commit. */
+  private volatile @Nullable Object latest = new Object();
+
+  Reads(Rocks rocks, Guard guard) {
+    this.rocks = rocks;
+    this.guard = guard;
+    this.scanners = new Scanners(rocks);
+  }
+
+  @Override
+  public byte @Nullable [] get(int map, byte[] key) {
+    return guard.get(() -> rocks.db().get(rocks.map(map), rocks.options().read(), key));
+  }
+
+  @Override
+  public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+    guard.shared(
+        () -> {
+          Scanner.Sight sight = new Scanner.Sight(map, requireNonNullElseGet(latest, Object::new));
+          sweep(map, scanners.scan(sight, null, from, to, reversed, visitor));
+        });
+  }
+
+  private void sweep(int map, @Nullable KeyRange littered) {
+    if (littered != null && rocks.isWritable()) {
+      sweeper.offer(() -> compact(map, littered.first(), littered.last()));
+    }
+  }
+
+  /** Compacts a range, or with null bounds everything, and lets go of the old files. */
+  void compact(int map, byte @Nullable [] from, byte @Nullable [] to) {
+    guard.lengthy(
+        () -> {
+          rocks.compact(map, from, to);
+          scanners.blank(null);
+        });
+  }
+
+  /** Runs a step after which the iterators that were made before it show old data, or old files. */
+  void superseding(Guard.Step step) throws RocksDBException, IOException {
+    latest = null;
+    try {
+      scanners.blank(null);
+      step.run();
+    } finally {
+      latest = new Object();
+    }
+  }
+
+  Storage.Snapshot snapshot() {
+    return guard.get(Moment::new);
+  }
+
+  /** Ends every snapshot and iterator, as the database is about to close. For an exclusive step. */
+  @Override
+  public void close() {
+    List.copyOf(moments).forEach(Moment::release);
+    scanners.close();
+  }
+
+  private final class Moment implements Storage.Snapshot {
+    private final Snapshot snapshot = rocks.db().getSnapshot();
+    private final ReadOptions options = new ReadOptions().setSnapshot(snapshot);
+    private boolean closed;
+
+    Moment() {
+      moments.add(this);
+    }
+
+    @Override
+    public synchronized byte @Nullable [] get(int map, byte[] key) {
+      return guard.get(
+          () -> {
+            checkOpen();
+            return rocks.db().get(rocks.map(map), options, key);
+          });
+    }
+
+    @Override
+    public synchronized void scan(
+        int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+      guard.shared(
+          () -> {
+            checkOpen();
+            Scanner.Sight sight = new Scanner.Sight(map, this);
+            sweep(map, scanners.scan(sight, snapshot, from, to, reversed, visitor));
+          });
+    }
+
+    private void checkOpen() {
+      checkState(!closed, "the snapshot is closed");
+      if (!options.isOwningHandle()) {
+        throw new StoreUnavailableException(
+            "the store recovered from a full disk during this read", "read again");
+      }
+    }
+
+    @Override
+    public synchronized void close() {
+      closed = true;
+      guard.unlessClosed(this::release);
+    }
+
+    void release() {
+      if (moments.remove(this)) {
+        scanners.blank(this);
+        options.close();
+        rocks.db().releaseSnapshot(snapshot);
+      }
+    }
+  }
+}
