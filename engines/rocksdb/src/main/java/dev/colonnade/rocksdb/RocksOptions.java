@@ -25,6 +25,12 @@ final class RocksOptions implements AutoCloseable {
    */
   private static final long ARENA_BLOCK_BYTES = 16 << 10;
 
+  /**
+   * A queue changes at both ends, so a flush gives a small file that spans its whole table. RocksDB
+   * splits such a file only if merging it would rewrite more than this, by default 1.6 GB.
+   */
+  private static final long COMPACTION_BYTES = 256 << 20;
+
   private final Cache cache = new HyperClockCache(BLOCK_CACHE_BYTES, 0, -1, false);
   private final Filter filter = new BloomFilter(10);
   private final ColumnFamilyOptions map = new ColumnFamilyOptions();
@@ -36,6 +42,7 @@ final class RocksOptions implements AutoCloseable {
         .setArenaBlockSize(ARENA_BLOCK_BYTES)
         // Every read merges all the files of level 0.
         .setLevel0FileNumCompactionTrigger(2)
+        .setMaxCompactionBytes(COMPACTION_BYTES)
         .setCompressionType(CompressionType.LZ4_COMPRESSION)
         .setTableFormatConfig(
             new BlockBasedTableConfig()
