@@ -1,7 +1,5 @@
 package dev.colonnade.query;
 
-import java.util.BitSet;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -29,6 +27,7 @@ import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -64,12 +63,13 @@ final class Inserts {
     this.options = options;
     this.onConflict = insert.onConflict() == null ? null : compile(insert.onConflict());
     BitSet listed = new BitSet();
-for (Identifier field : insert.fields()) {
+    for (Identifier field : insert.fields()) {
       int position = field.place().check(() -> layout.schema().indexOf(field.name()));
       if (listed.get(position)) {
         throw field.place().error("'" + field + "' is listed twice", "keep one");
       }
-      listed.set(position); targets.add(position);
+      listed.set(position);
+      targets.add(position);
     }
   }
 

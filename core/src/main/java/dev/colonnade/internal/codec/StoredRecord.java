@@ -1,14 +1,13 @@
 package dev.colonnade.internal.codec;
 
-import java.util.ArrayList;
-import java.util.Collections;
-
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -75,10 +74,15 @@ public final class StoredRecord {
     return ImmutableList.builder().addAll(fields).add(bucket.startOf(time)).build();
   }
 
-  /** Returns the fields of the value in a list that can be changed. Those that were left out are nulls, so that they do not take their defaults. */
+  /**
+   * Returns the fields of the value in a list that can be changed. Those that were left out are
+   * nulls, so that they do not take their defaults.
+   */
   public List<@Nullable Object> copyOfValue() {
     List<@Nullable Object> copy = new ArrayList<>(value().toList());
-    copy.addAll(Collections.nCopies(Math.max(0, layout.schema().format().fields().size() - copy.size()), null));
+    copy.addAll(
+        Collections.nCopies(
+            Math.max(0, layout.schema().format().fields().size() - copy.size()), null));
     return copy;
   }
 

@@ -1,8 +1,5 @@
 package dev.colonnade.internal.transaction;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
@@ -10,8 +7,10 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Tuple;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How many value fields of each family this program knows of. Fields are only ever appended, so any

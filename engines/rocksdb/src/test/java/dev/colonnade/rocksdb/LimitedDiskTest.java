@@ -13,7 +13,7 @@ import com.google.common.io.Resources;
 import dev.colonnade.engine.EngineProvider;
 import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.testkit.internal.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

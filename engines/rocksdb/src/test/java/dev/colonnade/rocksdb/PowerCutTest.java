@@ -16,7 +16,7 @@ import dev.colonnade.engine.EngineProvider;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.testkit.internal.ChildJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -11,7 +11,7 @@ import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.query.Session;
-import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.testkit.internal.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

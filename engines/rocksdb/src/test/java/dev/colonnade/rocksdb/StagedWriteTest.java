@@ -14,7 +14,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.engine.embedded.StorageReader;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.testkit.ChildJvm;
+import dev.colonnade.testkit.internal.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
