@@ -93,11 +93,6 @@
         <version>2.23.0</version>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.util</groupId>
-        <artifactId>java-merge-sort</artifactId>
-        <version>1.1.0</version>
-      </dependency>
-      <dependency>
         <groupId>com.github.spullara.mustache.java</groupId>
         <artifactId>compiler</artifactId>
         <version>0.9.14</version>
@@ -218,6 +213,11 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

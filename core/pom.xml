@@ -37,10 +37,6 @@
       <artifactId>pcollections</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.util</groupId>
-      <artifactId>java-merge-sort</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava-testlib</artifactId>
       <scope>test</scope>

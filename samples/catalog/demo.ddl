@@ -17,7 +17,7 @@ INSERT INTO products (sku, category, name, price, rating, details) VALUES
 -- Each SELECT names the family, and is answered by the view that has its order.
 SELECT name, price FROM products WHERE category = 'kitchen' AND price < 50 ORDER BY price;
 
--- A product with no rating has no place in that order.
+-- A product with no rating comes last.
 SELECT name, rating FROM products WHERE category = 'kitchen' ORDER BY rating DESC;
 
 UPDATE products SET price = price - 30 WHERE sku = 'K-1';

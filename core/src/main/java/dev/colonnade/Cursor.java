@@ -182,7 +182,7 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
       return page(size);
     }
     checkUnread();
-    PageToken resume = PageToken.decode(token, scope());
+    PageToken resume = PageToken.decode(token, scope(), "a read of this row in this direction");
     selection =
         selection.within(Span.ALL.beyond(resume.last().toByteArray(), selection.namesReversed()));
     taken = resume.taken();

@@ -132,7 +132,11 @@ public final class Family {
       StoredRecord entry = record == null ? null : catalog.view(ranking).entryOf(record);
       return entry == null
           ? OptionalLong.empty()
-          : OptionalLong.of(Ranking.ofRows(ranking, 1).rankOf(entry, reader));
+          : OptionalLong.of(
+              Ranking.ofRows(ranking, 1)
+                  .ranker(Ranking.Measure.RANK, reader)
+                  .placeOf(entry.identity())
+                  .longValue());
     }
   }
 

@@ -104,7 +104,7 @@ public final class Row extends RowWriter {
     }
     try (RecordReader reader = row.records().read()) {
       Object bucket = byTime ? values.get(layout.keySize()) : row.bucket();
-      return ranking.rankOf(values, bucket, reader);
+      return ranking.ranker(Ranking.Measure.RANK, reader).placeOf(values, bucket).longValue();
     }
   }
 

@@ -51,7 +51,7 @@ public class Churning {
             : Store.inMemory(churn.schema(), options);
     long most = 0;
     for (int done = 0; done < writes; done += 10_000) {
-      churn.run(opened, clock, done, done + 10_000L);
+      churn.run(opened, clock::advance, done, done + 10_000L);
       most =
           Math.max(
               most,

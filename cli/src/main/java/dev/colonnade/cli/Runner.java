@@ -107,9 +107,7 @@ final class Runner implements AutoCloseable {
     try {
       long records = format.print(result, console);
       console.out.flush();
-      if (result instanceof Rows rows) {
-        rows.warning().ifPresent(console.err::println);
-      }
+
       return records;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -3,7 +3,7 @@ package dev.colonnade.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
@@ -25,7 +25,7 @@ final class SchemaFiles {
   /**
    * Reads files, or for {@code -} the standard input, and lists what they could not carry exactly.
    */
-  ParsedFiles read(List<String> files, Console console) throws IOException {
+  Reading read(List<String> files, Console console) throws IOException {
     List<Source> sources = new ArrayList<>();
     for (String file : files) {
       sources.add(Scripts.read(file, console));
@@ -34,8 +34,8 @@ final class SchemaFiles {
   }
 
   /** As {@link #read}, for scripts that are at hand. */
-  ParsedFiles parse(List<Source> sources, Console console) throws IOException {
-    ParsedFiles parsed = ParsedFiles.inDialects(sources, this::dialectOf);
+  Reading parse(List<Source> sources, Console console) throws IOException {
+    Reading parsed = Reading.inDialects(sources, this::dialectOf);
     if (!parsed.approximations().isEmpty()) {
       console.status(
           parsed.approximations().stream().map(SchemaFiles::noteOf).collect(joining("\n")));

@@ -1,6 +1,6 @@
 package dev.colonnade.cli;
 
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.tree.Statement;
 import java.io.IOException;
 import java.util.List;
@@ -25,7 +25,7 @@ abstract class ScriptCommand extends Subcommand {
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();
 
   /** Runs what was read up to its first error, and closes the store. */
-  final void runAll(ParsedFiles parsed, Console console) throws IOException {
+  final void runAll(Reading parsed, Console console) throws IOException {
     List<Statement> statements = Scripts.runnable(parsed, console);
     try (Runner runner = new Runner(location, console)) {
       runner.runAll(statements, format);

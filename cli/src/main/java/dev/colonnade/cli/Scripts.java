@@ -1,6 +1,6 @@
 package dev.colonnade.cli;
 
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
@@ -31,7 +31,7 @@ final class Scripts {
   }
 
   /** Returns the statements to run, and says how many are passed over. */
-  static List<Statement> runnable(ParsedFiles parsed, Console console) throws IOException {
+  static List<Statement> runnable(Reading parsed, Console console) throws IOException {
     List<Statement> statements = parsed.runnable();
     int selects = parsed.statements().size() - statements.size();
     if (selects > 0) {

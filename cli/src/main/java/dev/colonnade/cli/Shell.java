@@ -8,7 +8,7 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.cli.shell.Entry;
 import dev.colonnade.cli.shell.LineEditor;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.engine.Progress;
@@ -145,7 +145,7 @@ final class Shell {
   }
 
   private void read(String file) throws IOException {
-    ParsedFiles parsed = new SchemaFiles().read(List.of(file), console);
+    Reading parsed = new SchemaFiles().read(List.of(file), console);
     runner.runAll(Scripts.runnable(parsed, console), format, this::checkNotCancelled);
   }
 

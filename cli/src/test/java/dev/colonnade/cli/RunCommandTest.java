@@ -91,26 +91,18 @@ class RunCommandTest {
   }
 
   @Test
-  void aLimitOverRowsThatAreOrderedApartComesWithTheViewThatRanksThemAll() {
+  void aLimitOverSeveralRowsIsTheBestOfAllOrIsRefused() {
     String books =
         """
         CREATE COLUMN FAMILY books (KEY (reader text), COLUMN (pages int));
         INSERT INTO books VALUES ('Ann', 100), ('Bob', 900);
+        SELECT reader FROM books ORDER BY pages DESC LIMIT 1
         """;
-    String select = "SELECT reader FROM books ORDER BY pages DESC LIMIT 1;";
-    String warning = Outcome.of("run", "-e", books + select).err();
-    assertThat(warning).contains("ORDER BY orders each row on its own");
-
-    String view = warning.substring(warning.indexOf("CREATE VIEW"));
-    String sound =
-        view
-            + select.replace("books", "books_by_pages")
-            + select.replace("LIMIT", "PER ROW LIMIT")
-            + select.replace("ORDER", "WHERE reader = 'Ann' ORDER")
-            + select.replace("pages", "reader");
+    assertThat(Outcome.of("run", "-e", books).err())
+        .contains("add ALLOW FILTERING", "no KEY and COLUMN (pages DESC, reader)");
     assertEquals(
-        new Outcome(0, "reader\nBob\nreader\nAnn\nBob\nreader\nAnn\nreader\nBob\n", ""),
-        Outcome.of("run", "--format", "csv", "-e", books + sound));
+        new Outcome(0, "reader\nBob\n", ""),
+        Outcome.of("run", "--format", "csv", "-e", books + "ALLOW FILTERING"));
   }
 
   @Test

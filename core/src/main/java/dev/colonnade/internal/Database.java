@@ -65,12 +65,14 @@ public final class Database implements RecordStore, AutoCloseable {
     }
     if (engine.catalog() == null) {
       storeCatalog();
-    } else if (catalog.needsSorting()) {
+    } else if (catalog.needsUpgrade()) {
       try {
         storeCatalog();
       } catch (ColonnadeException e) {
         // The other families can be used, and the store cloned.
-        warn("the collated families and views cannot be sorted again: " + e.getMessage());
+        warn(
+            "the store cannot be brought up to date, so some of it cannot be read:  "
+                + e.getMessage());
       }
     }
   }

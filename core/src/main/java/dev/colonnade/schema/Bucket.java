@@ -9,7 +9,9 @@ import dev.colonnade.values.Values;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 
@@ -39,21 +41,32 @@ public record Bucket(Unit unit, Name field) {
 
   /** Returns the start of the bucket into which a time, date or TimeUUID falls. */
   public Instant startOf(Object value) {
-    Instant time = value instanceof UUID id ? TimeUuids.timeOf(id) : instantOf(value);
-    LocalDate day = LocalDate.ofInstant(time, ZoneOffset.UTC);
+    return startOf(unit, value, ZoneOffset.UTC).toInstant();
+  }
+
+  /**
+   * Returns the start of the hour, day, week, month or year of a time, as the clocks of {@code
+   * zone} show it.
+   */
+  public static ZonedDateTime startOf(Unit unit, Object value, ZoneId zone) {
+    ZonedDateTime time =
+        value instanceof LocalDate date ? date.atStartOfDay(zone) : timeOf(value).atZone(zone);
+    LocalDate day = time.toLocalDate();
     return switch (unit) {
       case HOUR -> time.truncatedTo(ChronoUnit.HOURS);
-      case DAY -> instantOf(day);
-      case WEEK -> instantOf(day.with(DayOfWeek.MONDAY));
-      case MONTH -> instantOf(day.withDayOfMonth(1));
-      case YEAR -> instantOf(day.withDayOfYear(1));
+      case DAY -> day.atStartOfDay(zone);
+      case WEEK -> day.with(DayOfWeek.MONDAY).atStartOfDay(zone);
+      case MONTH -> day.withDayOfMonth(1).atStartOfDay(zone);
+      case YEAR -> day.withDayOfYear(1).atStartOfDay(zone);
     };
   }
 
-  private static Instant instantOf(Object value) {
-    return value instanceof LocalDate day
-        ? day.atStartOfDay(ZoneOffset.UTC).toInstant()
-        : Values.as(value, Instant.class);
+  /** Returns the instant of a time or a TimeUUID, or that at which a date starts in UTC. */
+  public static Instant timeOf(Object value) {
+    if (value instanceof LocalDate day) {
+      return day.atStartOfDay(ZoneOffset.UTC).toInstant();
+    }
+    return value instanceof UUID id ? TimeUuids.timeOf(id) : Values.as(value, Instant.class);
   }
 
   @Override

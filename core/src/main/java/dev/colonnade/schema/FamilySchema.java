@@ -238,6 +238,11 @@ public final class FamilySchema implements Definition {
     return index;
   }
 
+  /** Returns whether it has a field of this name. */
+  public boolean has(Name field) {
+    return positions.containsKey(field);
+  }
+
   /** Returns the field of this name, as {@link #indexOf} finds it. */
   public Field field(Name field) {
     return fields.get(indexOf(field));

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.OrderedPMap;
 import org.pcollections.OrderedPSet;
@@ -75,6 +76,20 @@ public final class Schema {
   /** Returns a family, or the family of a view. */
   public FamilySchema familyOf(QualifiedName name) {
     return schemaOf(definitions.get(name) instanceof ViewSchema view ? view.family() : name);
+  }
+
+  /**
+   * Returns the layouts that hold the records of a family or view: the family, then its views from
+   * the oldest. For another name there are none.
+   */
+  public List<FamilySchema> tablesOf(QualifiedName name) {
+    if (find(name).isEmpty()) {
+      return List.of();
+    }
+    FamilySchema family = familyOf(name);
+    return Stream.concat(
+            Stream.of(family), viewsOf(family.name()).stream().map(view -> view.schemaOver(family)))
+        .toList();
   }
 
   /** Returns the views of a family. */

@@ -10,6 +10,7 @@ import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.Schema;
 import java.nio.file.Path;
@@ -49,7 +50,7 @@ public final class Ddl {
 
   /** Returns the statements of a script. */
   public static List<Statement> parse(Source source) {
-    return new ScriptParser(source).parse();
+    return new ScriptParser(source).parse().stream().map(ParsedStatement::statement).toList();
   }
 
   private static List<Statement> parseAll(List<Source> sources) {
@@ -62,15 +63,24 @@ public final class Ddl {
     return List.copyOf(statements);
   }
 
-  /** Returns how many {@code ?}s a script has. */
-  public static int countParameters(Source source) {
-    return new ScriptParser(source).countParameters();
+  /** Returns the statement of a script that must have just one. */
+  public static ParsedStatement parseOne(Source source) {
+    List<ParsedStatement> statements = new ScriptParser(source).parse();
+    if (statements.size() != 1) {
+      throw new InvalidInputException(
+          "expected one statement, but found " + statements.size(), "Session.run takes a script");
+    }
+    return statements.get(0);
   }
 
   /** Returns the SELECT of a named query. */
   public static Select parseQuery(NamedQuery query) {
-    return (Select)
-        Iterables.getOnlyElement(parse(Source.of("query " + query.name(), query.text())));
+    return (Select) parseOne(sourceOf(query)).statement();
+  }
+
+  /** Returns the text of a named query, under the name by which errors refer to it. */
+  public static Source sourceOf(NamedQuery query) {
+    return Source.of("query " + query.name(), query.text());
   }
 
   /** Returns the schema that the statements declare. */

@@ -18,15 +18,28 @@ import org.jspecify.annotations.Nullable;
  * what could have come there. A parser that has failed knows only its last decision.
  */
 final class GrammarWalk {
+  static final String END = "';'";
+  static final String EXPRESSION = "an expression";
+
   /** Rules that are named as a whole, instead of by the many tokens that can start them. */
   private static final Map<Integer, String> PHRASES =
       Map.of(
-          ColonnadeParser.RULE_name, "a name",
-          ColonnadeParser.RULE_typeName, "a type",
-          ColonnadeParser.RULE_literal, "a value",
-          ColonnadeParser.RULE_count, "a number");
-
-  static final String END = "';'";
+          ColonnadeParser.RULE_name,
+          "a name",
+          ColonnadeParser.RULE_typeName,
+          "a type",
+          ColonnadeParser.RULE_bareAlias,
+          "an alias",
+          ColonnadeParser.RULE_predicate,
+          EXPRESSION,
+          ColonnadeParser.RULE_value,
+          EXPRESSION,
+          ColonnadeParser.RULE_factor,
+          EXPRESSION,
+          ColonnadeParser.RULE_literal,
+          "a value",
+          ColonnadeParser.RULE_count,
+          "a number");
 
   private record Call(ATNState returnTo, @Nullable Call caller) {}
 

@@ -4,9 +4,11 @@ import com.google.common.primitives.ImmutableIntArray;
 import dev.colonnade.ddl.grammar.ColonnadeLexer;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement.ValueList;
+import dev.colonnade.values.Name;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.RandomAccess;
 import org.antlr.v4.runtime.Token;
 
@@ -19,15 +21,21 @@ final class LazyRows extends AbstractList<ValueList> implements RandomAccess {
   private final CodePoints text;
   private final ImmutableIntArray starts;
   private final ImmutableIntArray firstParameters;
+  private final Map<Name, Integer> named;
   private final ValueList last;
 
-  /** {@code firstParameters} says how many {@code ?}s come before each row. */
+  /**
+   * {@code firstParameters} says how many parameters come before each row, and {@code named} has
+   * all that have names.
+   */
   LazyRows(
       Source source,
       CodePoints text,
       ImmutableIntArray starts,
       ImmutableIntArray firstParameters,
+      Map<Name, Integer> named,
       ValueList last) {
+    this.named = Map.copyOf(named);
     this.source = source;
     this.text = text;
     this.starts = starts.trimmed();
@@ -50,7 +58,7 @@ final class LazyRows extends AbstractList<ValueList> implements RandomAccess {
       tokens.add(token);
       depth += ScriptLexer.nesting(token);
     } while (depth > 0);
-    return new Terms(source, firstParameters.get(index))
+    return new Terms(source, firstParameters.get(index), named)
         .row(StatementParser.parserOf(tokens).row());
   }
 

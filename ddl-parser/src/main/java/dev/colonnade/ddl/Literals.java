@@ -1,6 +1,7 @@
 package dev.colonnade.ddl;
 
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.errors.InvalidInputException;
@@ -10,6 +11,7 @@ import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Values;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,15 +55,50 @@ public final class Literals {
       throw literal
           .place()
           .error(
-              "this ? has no value",
-              "write the value; ? is for named queries, and for statements run from Java");
+              "this " + Printer.print(literal) + " has no value",
+              "write the value; a parameter is for named queries, and for statements run from"
+                  + " Java");
     }
-    Object value = parameters.get(parameter.index());
+    return literalOf(parameters.get(parameter.index()), literal.place());
+  }
+
+  private static Literal literalOf(@Nullable Object value, Place place) {
     if (value instanceof String || value instanceof Enum<?>) {
-      return new Literal.Text(
-          (String) literal.place().check(() -> Values.of(value)), literal.place());
+      return new Literal.Text((String) place.check(() -> Values.of(value)), place);
     }
-    return value instanceof Literal given ? given : new Literal.Constant(value, literal.place());
+    return value instanceof Literal given ? given : new Literal.Constant(value, place);
+  }
+
+  /** Returns the elements of the list that a parameter was given. */
+  public List<Literal> elementsOf(Literal parameter) {
+    Literal given = resolve(parameter);
+    if (given instanceof Literal.Sequence sequence) {
+      return sequence.elements();
+    } else if (given instanceof Literal.Constant constant
+        && constant.value() instanceof Collection<?> values) {
+      return values.stream().map(each -> literalOf(each, given.place())).toList();
+    }
+    throw given
+        .place()
+        .error(
+            "IN takes a list here",
+            "give it a Collection; or in an EXECUTE, an array such as [1, 2]");
+  }
+
+  /** Returns the reader for a named query that is given these values. */
+  public Literals passedAs(List<Literal> arguments) {
+    return new Literals(arguments.stream().map(this::substitute).toList(), functions);
+  }
+
+  private Literal substitute(Literal literal) {
+    if (literal instanceof Literal.Sequence sequence) {
+      return new Literal.Sequence(
+          sequence.elements().stream().map(this::substitute).toList(), literal.place());
+    } else if (literal instanceof Literal.Mapping mapping) {
+      return new Literal.Mapping(
+          mapping.keysAndValues().stream().map(this::substitute).toList(), literal.place());
+    }
+    return resolve(literal);
   }
 
   /** As {@link #resolve}, but a {@code ?} that was given nothing stays. */
@@ -92,8 +129,13 @@ public final class Literals {
    * double.
    */
   public @Nullable Object read(Literal literal) {
+    return read(literal, ANY);
+  }
+
+  /** Returns the value of a literal in a type, or null for NULL. */
+  public @Nullable Object read(Literal literal, FieldType type) {
     Literal resolved = resolve(literal);
-    return resolved.place().check(() -> valueOf(resolved, ANY));
+    return resolved.place().check(() -> valueOf(resolved, type));
   }
 
   /** Returns a whole number from {@code min} up. {@code what} names it in a message. */

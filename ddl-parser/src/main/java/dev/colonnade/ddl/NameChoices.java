@@ -2,7 +2,7 @@ package dev.colonnade.ddl;
 
 import com.google.common.base.Splitter;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
-import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
@@ -53,8 +53,8 @@ final class NameChoices {
           fields();
       case ColonnadeParser.RULE_entry ->
           rules.contains(ColonnadeParser.RULE_createView) ? fields() : Stream.of();
-      case ColonnadeParser.RULE_literal ->
-          rules.get(1) == ColonnadeParser.RULE_selector ? functions() : VALUES.stream();
+      case ColonnadeParser.RULE_literal -> VALUES.stream();
+      case ColonnadeParser.RULE_invocation -> functions();
       case ColonnadeParser.RULE_setting ->
           (rules.contains(ColonnadeParser.RULE_copy) ? copyOptions : Declaration.SETTINGS).stream();
       default -> Stream.of();
@@ -64,7 +64,7 @@ final class NameChoices {
   private boolean suits(Definition definition, int rule) {
     return switch (rule) {
       case ColonnadeParser.RULE_execute -> definition instanceof NamedQuery;
-      case ColonnadeParser.RULE_select, ColonnadeParser.RULE_copy ->
+      case ColonnadeParser.RULE_source, ColonnadeParser.RULE_copy ->
           !(definition instanceof NamedQuery);
       case ColonnadeParser.RULE_describe -> true;
       case ColonnadeParser.RULE_drop ->
@@ -100,7 +100,7 @@ final class NameChoices {
   }
 
   private static Stream<String> functions() {
-    return Select.Output.functions().stream()
-        .map(function -> function + (function.isAggregate() ? "(" : "()"));
+    return Expression.Invocation.NAMES.stream()
+        .map(function -> function + (Set.of("writetime", "ttl").contains(function) ? "()" : "("));
   }
 }

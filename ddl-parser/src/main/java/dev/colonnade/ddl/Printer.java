@@ -1,16 +1,17 @@
 package dev.colonnade.ddl;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Definition;
@@ -96,8 +97,8 @@ public final class Printer {
           + ";";
     }
     Select select = Ddl.parseQuery((NamedQuery) definition);
-    Reference from = select.from();
-    Select relative = selected.equals(from.keyspace()) ? select.withFrom(from.in(null)) : select;
+    Select relative =
+        select.withTables(table -> selected.equals(table.keyspace()) ? table.in(null) : table);
     return "CREATE QUERY " + name + " AS\n  " + print(relative) + ";";
   }
 
@@ -201,20 +202,33 @@ public final class Printer {
 
   /** Returns a SELECT on one line, without a semicolon. */
   public static String print(Select select) {
-    Reference from = select.from();
+    Literal offset = select.limits().offset();
     return "SELECT "
-        + Wording.list(map(select.selectors(), Printer::print))
+        + Wording.list(map(select.selectors(), each -> print(each.value()) + as(each.alias())))
         + " FROM "
-        + (from.keyspace() == null ? "" : print(from.keyspace()) + ".")
-        + print(from.name())
-        + joined(" WHERE ", map(select.where(), Printer::print), " AND ")
-        + joined(" GROUP BY ", map(select.groupBy(), each -> print(each.name())), ", ")
+        + print(select.from())
+        + as(select.alias())
+        + joined("", map(select.joins(), Printer::print), "")
+        + conditions(" WHERE ", select.where())
+        + joined(" GROUP BY ", map(select.groupBy(), Printer::print), ", ")
+        + conditions(" HAVING ", select.having())
         + joined(
             " ORDER BY ",
-            map(select.orderBy(), each -> print(each.field().name()) + print(each.direction())),
+            map(select.orderBy(), each -> print(each.value()) + print(each.direction())),
             ", ")
-        + print(" PER ROW LIMIT ", select.perRowLimit())
-        + print(" LIMIT ", select.limit());
+        + print(" PER ROW LIMIT ", select.limits().perRow())
+        + print(" LIMIT ", select.limits().total())
+        + (offset == null ? "" : " OFFSET " + print(offset))
+        + (select.allowsFiltering() ? " ALLOW FILTERING" : "");
+  }
+
+  private static String print(Select.Join join) {
+    return (join.outer() ? " LEFT JOIN " : " JOIN ")
+        + print(join.table())
+        + as(join.alias())
+        + (join.using().isEmpty()
+            ? conditions(" ON ", join.on())
+            : " USING (" + Wording.list(map(join.using(), each -> print(each.name()))) + ")");
   }
 
   private static String print(String keyword, Select.@Nullable Limit limit) {
@@ -223,52 +237,34 @@ public final class Printer {
         : keyword + print(limit.count()) + (limit.withTies() ? " WITH TIES" : "");
   }
 
-  private static String print(Select.Selector selector) {
-    String field = selector.field() == null ? "" : print(selector.field().name());
-    String text =
-        switch (selector.output()) {
-          case EVERY_FIELD -> "*";
-          case FIELD -> field;
-          case CONSTANT -> print(requireNonNull(selector.constant()));
-          case COUNT -> "count(" + (field.isEmpty() ? "*" : field) + ")";
-          default -> selector.output() + "(" + field + ")";
-        };
-    return text + (selector.alias() == null ? "" : " AS " + print(selector.alias().name()));
+  static String print(Reference table) {
+    return (table.keyspace() == null ? "" : print(table.keyspace()) + ".") + print(table.name());
   }
 
-  /** Returns a condition of a WHERE. */
-  public static String print(Condition condition) {
-    String values = Wording.list(map(condition.values(), Printer::print));
-    return (print(condition.field().name())
-            + " "
-            + condition.operator()
-            + " "
-            + (condition.operator() == Condition.Operator.IN ? "(" + values + ")" : values))
-        .stripTrailing();
+  /** Returns an expression, with the parentheses that it needs and no others. */
+  public static String print(Expression expression) {
+    return ExpressionPrinter.print(expression);
   }
 
-  /** Returns a literal as it was written. */
-  public static String print(Literal literal) {
-    if (literal instanceof Literal.Numeric number) {
-      return number.text();
-    } else if (literal instanceof Literal.Text text) {
-      return Values.toLiteral(text.text());
-    } else if (literal instanceof Literal.Constant constant) {
-      return Values.toLiteral(constant.value());
-    } else if (literal instanceof Literal.Sequence sequence) {
-      return "[" + Wording.list(map(sequence.elements(), Printer::print)) + "]";
-    } else if (literal instanceof Literal.Mapping mapping) {
-      return "{"
-          + Wording.list(
-              map(
-                  Lists.partition(mapping.keysAndValues(), 2),
-                  pair -> print(pair.get(0)) + ": " + print(pair.get(1))))
-          + "}";
+  /**
+   * Returns conditions that must all hold, after {@code keyword}; or nothing, if there are none.
+   */
+  public static String conditions(String keyword, List<Expression> all) {
+    if (all.isEmpty()) {
+      return "";
     }
-    return literal instanceof Literal.Call call ? print(call.function()) + "()" : "?";
+    return keyword
+        + print(
+            all.size() == 1
+                ? all.get(0)
+                : new Expression.Operation(Syntax.AND, all, all.get(0).place()));
   }
 
-  private static String quote(String name) {
+  private static String as(@Nullable Identifier alias) {
+    return alias == null ? "" : " AS " + print(alias.name());
+  }
+
+  static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 

@@ -141,9 +141,13 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
               parts.copied());
       return create(view, create.ifNotExists(), create.fields(), create.name().place());
     } else if (statement instanceof SchemaStatement.CreateQuery create) {
-      Reference written = create.select().from();
-      QualifiedName family = schemaOf(written).name();
-      String text = Printer.print(create.select().withFrom(Reference.to(family, written.place())));
+      QualifiedName family = schemaOf(create.select().from()).name();
+      String text =
+          Printer.print(
+              create
+                  .select()
+                  .withPlainFields()
+                  .withTables(table -> Reference.to(schemaOf(table).name(), table.place())));
       return create(
           new NamedQuery(nameMadeBy(create).orElseThrow(), family, text),
           create.ifNotExists(),
@@ -233,6 +237,26 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
               "'" + written.name() + "' is a " + found.noun(),
               "write DROP " + Ascii.toUpperCase(found.noun()));
     }
-    return withSchema(written.place().check(() -> schema.without(found.name())));
+    Schema rest = written.place().check(() -> schema.without(found.name()));
+    for (NamedQuery query :
+        found instanceof NamedQuery ? List.<NamedQuery>of() : rest.all(NamedQuery.class)) {
+      if (Ddl.parseQuery(query).tables().stream()
+          .anyMatch(
+              table ->
+                  table.name().equals(found.name().name())
+                      && requireNonNullElse(table.keyspace(), query.from().keyspace())
+                          .equals(found.name().keyspace()))) {
+        throw written
+            .place()
+            .error(
+                "'"
+                    + written.name()
+                    + "' cannot be dropped while query '"
+                    + query.name().name()
+                    + "' names it",
+                "drop the query first");
+      }
+    }
+    return withSchema(rest);
   }
 }

@@ -6,7 +6,6 @@ import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +27,7 @@ final class ScriptParser {
   private final CodePoints input;
   private final ColonnadeLexer lexer;
   private final Faults faults = new Faults();
-  private final List<Statement> statements = new ArrayList<>();
+  private final List<ParsedStatement> statements = new ArrayList<>();
   private long room = MAX_SCRIPT_TOKENS;
 
   ScriptParser(Source source) {
@@ -37,7 +36,7 @@ final class ScriptParser {
     this.lexer = new ScriptLexer(input);
   }
 
-  List<Statement> parse() {
+  List<ParsedStatement> parse() {
     while (input.index() < input.size()) {
       Place place = cut();
       if (place != null) {
@@ -46,14 +45,6 @@ final class ScriptParser {
     }
     faults.throwIfAny();
     return List.copyOf(statements);
-  }
-
-  int countParameters() {
-    int count = 0;
-    for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
-      count += ScriptLexer.isSign(token, '?') ? 1 : 0;
-    }
-    return count;
   }
 
   /**
@@ -65,21 +56,32 @@ final class ScriptParser {
     int start = token.getStartIndex();
     int end = start;
     int depth = 0;
+    int cases = 0;
     ScriptException fault = null;
     for (;
         token.getType() != Token.EOF && token.getType() != ColonnadeLexer.SEMICOLON;
         token = lexer.nextToken()) {
       end = token.getStopIndex() + 1;
       depth = Math.max(0, depth + ScriptLexer.nesting(token));
+      cases =
+          Math.max(
+              0,
+              cases
+                  + (token.getType() == ColonnadeLexer.CASE
+                      ? 1
+                      : token.getType() == ColonnadeLexer.END ? -1 : 0));
       if (end - start > MAX_STATEMENT_BYTES) {
         faults.add(tooLong(start));
         faults.throwIfAny();
       } else if (fault == null) {
         fault =
-            depth > MAX_BRACKETS
-                ? new Place(source, end - 1, end)
+            depth + cases > MAX_BRACKETS
+                ? new Place(source, token.getStartIndex(), end)
                     .error(
-                        "brackets are nested more than " + Values.MAX_DEPTH + " deep",
+                        (cases == 0 ? "brackets" : "brackets and CASEs")
+                            + " are nested more than "
+                            + Values.MAX_DEPTH
+                            + " deep",
                         "flatten the value")
                 : SyntaxErrors.ofToken(source, token);
       }
@@ -97,7 +99,7 @@ final class ScriptParser {
 
   private void add(Place place) {
     StatementParser parser = new StatementParser(place, input, room);
-    Statement statement = faults.attempt(place, parser::parse);
+    ParsedStatement statement = faults.attempt(place, parser::parse);
     if (statement != null) {
       statements.add(statement);
       room -= parser.size();

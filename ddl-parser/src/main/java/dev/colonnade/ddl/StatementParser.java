@@ -8,8 +8,11 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.StatementContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -33,6 +36,7 @@ final class StatementParser {
   private final Place place;
   private final CodePoints input;
   private final long room;
+  private final Map<Name, Integer> named = new LinkedHashMap<>();
   private final Terms terms;
   private final List<Token> tokens = new ArrayList<>();
   private final ImmutableIntArray.Builder rowStarts = ImmutableIntArray.builder();
@@ -44,15 +48,18 @@ final class StatementParser {
     this.room = room;
     this.place = place;
     this.input = new CodePoints(text);
-    this.terms = new Terms(place.source(), 0);
+    this.terms = new Terms(place.source(), 0, named);
   }
 
-  Statement parse() {
+  ParsedStatement parse() {
     try {
       readTokens();
       StatementContext tree = parserOf(tokens).single().statement();
       Statement statement = new TreeBuilder(terms).statement(tree);
-      return rowsSetAside == 0 ? statement : withAllRows((Statement.Insert) statement);
+      return new ParsedStatement(
+          rowsSetAside == 0 ? statement : withAllRows((Statement.Insert) statement),
+          terms.parameters(),
+          List.copyOf(named.keySet()));
     } catch (ParseCancellationException e) {
       throw SyntaxErrors.ofStatement(place.source(), ended(tokens));
     }
@@ -127,6 +134,7 @@ final class StatementParser {
             input,
             rowStarts.build(),
             firstParameters.build(),
+            named,
             Iterables.getOnlyElement(insert.rows())),
         insert.select(),
         insert.onConflict(),

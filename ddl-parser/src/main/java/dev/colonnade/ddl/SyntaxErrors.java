@@ -2,12 +2,14 @@ package dev.colonnade.ddl;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import dev.colonnade.ddl.grammar.ColonnadeLexer;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.Wording;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,8 +51,8 @@ final class SyntaxErrors {
           .put("ROLLBACK", "ROLLBACK")
           .put(
               "SELECT",
-              "SELECT field, … FROM family [WHERE …] [GROUP BY …] [ORDER BY …] [PER ROW LIMIT n]"
-                  + " [LIMIT n]")
+              "SELECT expression, … FROM family [JOIN …] [WHERE …] [GROUP BY …] [HAVING …] [ORDER"
+                  + " BY …] [PER ROW LIMIT n] [LIMIT n] [OFFSET n] [ALLOW FILTERING]")
           .put("COPY", "COPY family FROM | TO 'file' [WITH option = value AND …]")
           .put("EXECUTE", "EXECUTE query (value, …)")
           .put("EXPLAIN", "EXPLAIN SELECT …")
@@ -64,14 +66,12 @@ final class SyntaxErrors {
           "a table is a column family here: " + FORMS.get("CREATE"),
           "PRIMARY",
           "the partition key is KEY (…) here, and the clustering columns are COLUMN (…)",
-          "OR",
-          "a read is one slice, so there is no OR; IN (…) lists several values of a field",
-          "JOIN",
-          "there are no joins: keep what a query needs together in one family",
-          "ALLOW",
-          "nothing is filtered: a view keeps the records in the order that a query needs",
-          "OFFSET",
-          "go on from the last name that you read, with WHERE",
+          "UNION",
+          "there is no UNION: IN (…) reads several rows, and OR joins conditions",
+          "OVER",
+          "rank() takes its order from ORDER BY, and rank(view) from a view",
+          "NULLS",
+          "nulls come last in both directions; ORDER BY field IS NOT NULL, field puts them first",
           "BATCH",
           "statements between BEGIN; and COMMIT; take effect together",
           "PARTITION",
@@ -92,6 +92,12 @@ final class SyntaxErrors {
           "DROP the family and CREATE it again",
           "START",
           "a transaction starts with BEGIN");
+
+  /** What can follow any operand, and is named as one thing. */
+  private static final ImmutableSet<String> OPERATORS =
+      ImmutableSet.of(
+          "'+'", "'-'", "'*'", "'/'", "'||'", "'='", "'!='", "'<>'", "'<'", "'<='", "'>'", "'>='",
+          "IS", "NOT", "BETWEEN", "LIKE", "IN", "AND", "OR", "'.'", "'('");
 
   private SyntaxErrors() {}
 
@@ -128,14 +134,22 @@ final class SyntaxErrors {
   /** Returns the error of a statement that does not parse. Its last token is the end. */
   static ScriptException ofStatement(Source source, List<Token> tokens) {
     GrammarWalk walk = new GrammarWalk();
+    Map<Integer, Set<String>> beforeAlias = new HashMap<>();
     int at = 0;
     while (at < tokens.size() - 1
         && !(isName(tokens.get(at)) && isUnquotedText(tokens, at, walk.next()))
-        && walk.advance(tokens.get(at).getType())) {
+        && advance(walk, tokens, at, beforeAlias)) {
       at++;
     }
-    Token found = tokens.get(at);
     Set<String> expected = walk.next();
+    // A keyword that is misspelt or of another language passes for an alias, and the fault shows
+    // only after it.
+    Set<String> instead = beforeAlias.get(at - 1);
+    if (instead != null && isMeantAsKeyword(word(tokens, at - 1), instead)) {
+      expected = instead;
+      at--;
+    }
+    Token found = tokens.get(at);
     if (found.getType() == Token.EOF) {
       int end = tokens.get(at - 1).getStopIndex() + 1;
       return new Place(source, end, end)
@@ -147,6 +161,19 @@ final class SyntaxErrors {
         .error(
             problem + ", but found " + (text.startsWith("'") ? text : "'" + text + "'"),
             helpFor(tokens, at, expected));
+  }
+
+  private static boolean advance(
+      GrammarWalk walk, List<Token> tokens, int at, Map<Integer, Set<String>> beforeAlias) {
+    if (isName(tokens.get(at)) && walk.next().contains("an alias")) {
+      beforeAlias.put(at, walk.next());
+    }
+    return walk.advance(tokens.get(at).getType());
+  }
+
+  private static boolean isMeantAsKeyword(String word, Set<String> expected) {
+    return OTHER_LANGUAGES.containsKey(word)
+        || (word.length() > 2 && Wording.closest(word, expected).isPresent());
   }
 
   private static String helpFor(List<Token> tokens, int at, Set<String> expected) {
@@ -163,7 +190,7 @@ final class SyntaxErrors {
     } else if (at == 0 && OTHER_STATEMENTS.containsKey(word)) {
       return OTHER_STATEMENTS.get(word);
     } else if (at == 2 && word(tokens, 0).equals("SELECT") && word(tokens, 1).equals("DISTINCT")) {
-      return "there is no DISTINCT: GROUP BY gives each value of a leading field once";
+      return "there is no SELECT DISTINCT: GROUP BY gives each value once";
     } else if (word.equals("(")
         && word(tokens, 0).equals("CREATE")
         && tokens.get(at + 1).getType() == ColonnadeLexer.NUMBER) {
@@ -174,7 +201,10 @@ final class SyntaxErrors {
       return "a statement starts with " + choice(keywords);
     } else if (expected.contains(GrammarWalk.END) && FORMS.containsKey(word)) {
       return "end the statement before it with ';'";
-    } else if (expected.contains("a name") && Printer.isReserved(word)) {
+    } else if (word.equals("SELECT") && word(tokens, at - 1).equals("(")) {
+      return "there are no subqueries: JOIN looks up a record of another family";
+    } else if ((expected.contains("a name") || expected.contains(GrammarWalk.EXPRESSION))
+        && Printer.isReserved(word)) {
       return "a name is missing here; to use " + word + " as a name, put it in double quotes";
     } else if (isName(found)
         && (expected.contains("quoted text") || expected.contains("a value"))) {
@@ -205,7 +235,13 @@ final class SyntaxErrors {
   }
 
   private static String choice(Collection<String> options) {
-    List<String> all = List.copyOf(options);
+    List<String> all =
+        options.stream()
+            .map(
+                each -> options.contains("'||'") && OPERATORS.contains(each) ? "an operator" : each)
+            .filter(each -> !(each.equals("a name") && options.contains(GrammarWalk.EXPRESSION)))
+            .distinct()
+            .toList();
     int last = all.size() - 1;
     return last == 0 ? all.get(0) : Wording.list(all.subList(0, last)) + " or " + all.get(last);
   }

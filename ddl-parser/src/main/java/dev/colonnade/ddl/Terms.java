@@ -1,24 +1,19 @@
 package dev.colonnade.ddl;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CountContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.FactorContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.FieldContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.LiteralContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.NamesContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.ProductContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ParameterContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ReferenceContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.RowContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SettingContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SettingsContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.SumContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
@@ -28,29 +23,39 @@ import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the small nodes of one statement: names, literals and expressions. */
+/** Builds the small nodes of one statement: names and literals. */
 final class Terms {
   private final Source source;
+  private final Map<Name, Integer> named;
   private int parameters;
 
-  /** {@code parameters} is the number of the statement's {@code ?}s that have been met already. */
-  Terms(Source source, int parameters) {
+  /**
+   * {@code parameters} of the statement's have been met already, and {@code named} has the index of
+   * each that has a name.
+   */
+  Terms(Source source, int parameters, Map<Name, Integer> named) {
     this.source = source;
     this.parameters = parameters;
+    this.named = named;
   }
 
-  /** Returns how many {@code ?}s have been met. */
+  /** Returns how many parameters have been met. */
   int parameters() {
     return parameters;
   }
 
   Place place(ParserRuleContext node) {
-    return new Place(source, node.getStart().getStartIndex(), node.getStop().getStopIndex() + 1);
+    return place(node, node);
+  }
+
+  Place place(ParserRuleContext first, ParserRuleContext last) {
+    return new Place(source, first.getStart().getStartIndex(), last.getStop().getStopIndex() + 1);
   }
 
   Place place(Token token) {
@@ -97,6 +102,8 @@ final class Terms {
       return new Literal.Mapping(literals(node.literal()), place);
     } else if (node.function != null) {
       return new Literal.Call(identifier(node.function).name(), place);
+    } else if (node.parameter() != null) {
+      return parameter(node.parameter());
     }
     String text = node.getText();
     return switch (node.getStop().getType()) {
@@ -107,9 +114,19 @@ final class Terms {
       case ColonnadeParser.UUID -> new Literal.Constant(UUID.fromString(text), place);
       case ColonnadeParser.TRUE, ColonnadeParser.FALSE ->
           new Literal.Constant(Boolean.valueOf(text), place);
-      case ColonnadeParser.NULL -> new Literal.Constant(null, place);
-      default -> new Literal.Parameter(parameters++, place);
+      default -> new Literal.Constant(null, place);
     };
+  }
+
+  Literal parameter(ParameterContext node) {
+    Name name = node.name() == null ? null : identifier(node.name()).name();
+    if (parameters > 0 && (name == null) != named.isEmpty()) {
+      throw place(node).error("the statement has both ? and :name parameters", "use one kind");
+    }
+    return new Literal.Parameter(
+        name == null ? parameters++ : named.computeIfAbsent(name, unused -> parameters++),
+        name,
+        place(node));
   }
 
   List<Literal> literals(List<LiteralContext> nodes) {
@@ -124,7 +141,7 @@ final class Terms {
   Literal count(CountContext node) {
     return node.NUMBER() != null
         ? new Literal.Numeric(node.getText(), place(node))
-        : new Literal.Parameter(parameters++, place(node));
+        : parameter(node.parameter());
   }
 
   List<Setting> settings(@Nullable SettingsContext node) {
@@ -137,29 +154,6 @@ final class Terms {
       settings.add(new Setting(name, literal(each.literal())));
     }
     return List.copyOf(settings);
-  }
-
-  Expression sum(SumContext node) {
-    return arithmetic(node.product().stream().map(this::product).toList(), node.operators, node);
-  }
-
-  private Expression product(ProductContext node) {
-    return arithmetic(node.factor().stream().map(this::factor).toList(), node.operators, node);
-  }
-
-  private Expression factor(FactorContext node) {
-    if (node.field() != null) {
-      return new Expression.FieldValue(field(node.field()));
-    }
-    return node.literal() != null ? literal(node.literal()) : sum(node.sum());
-  }
-
-  private Expression arithmetic(
-      List<Expression> operands, List<Token> operators, ParserRuleContext node) {
-    return operators.isEmpty()
-        ? operands.get(0)
-        : new Expression.Arithmetic(
-            operands, operators.stream().map(Token::getText).collect(joining()), place(node));
   }
 
   private static String unquote(String quoted) {

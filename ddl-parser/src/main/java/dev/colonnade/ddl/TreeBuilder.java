@@ -1,11 +1,10 @@
 package dev.colonnade.ddl;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.AssignmentsContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.ConditionsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ConflictContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CopyContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateQueryContext;
@@ -15,41 +14,45 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.ExecuteContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExplainContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.GuardContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.InsertContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.JoinContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.LimitContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ReferenceContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SelectContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SelectorContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.SourceContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.StatementContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.UpdateContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.UsingContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.WhereContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.WriteOptionContext;
 import dev.colonnade.ddl.source.Place;
-import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.ViewSchema;
-import dev.colonnade.values.Name;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse of one statement into its node. */
 final class TreeBuilder {
+  /** Before JOIN, one of these would pass for an alias. */
+  private static final ImmutableSet<String> OTHER_JOINS =
+      ImmutableSet.of("right", "full", "cross", "natural");
+
   private final Terms terms;
+  private final ExpressionBuilder expressions;
 
   TreeBuilder(Terms terms) {
     this.terms = terms;
+    this.expressions = new ExpressionBuilder(terms);
   }
 
   Statement statement(StatementContext node) {
@@ -141,7 +144,7 @@ final class TreeBuilder {
     return new Statement.OnConflict(
         terms.identifiers(node.names()),
         assignments(node.assignments()),
-        conditions(node.conditions()),
+        expressions.conjuncts(node.expression()),
         node.ifNotExists() != null);
   }
 
@@ -151,12 +154,13 @@ final class TreeBuilder {
         : node.assignment().stream()
             .map(
                 each ->
-                    new Statement.Assignment(terms.identifier(each.name()), terms.sum(each.sum())))
+                    new Statement.Assignment(
+                        terms.identifier(each.name()), expressions.expression(each.expression())))
             .toList();
   }
 
   private Statement.@Nullable Guard guard(@Nullable GuardContext node) {
-    return node == null ? null : new Statement.Guard(conditions(node.conditions()));
+    return node == null ? null : new Statement.Guard(expressions.conjuncts(node.expression()));
   }
 
   private Statement.Using using(@Nullable UsingContext node) {
@@ -213,86 +217,63 @@ final class TreeBuilder {
   private Select select(SelectContext node) {
     return new Select(
         node.selector().stream().map(this::selector).toList(),
-        terms.reference(node.reference()),
+        terms.reference(node.source().reference()),
+        aliasOf(node.source()),
+        node.join().stream().map(this::join).toList(),
         where(node.where()),
-        node.field().stream().map(terms::field).toList(),
+        expressions.expressions(node.expressions()),
+        expressions.conjuncts(node.having),
         node.ordering().stream()
             .map(
                 each ->
                     new Select.Ordering(
-                        terms.field(each.field()),
+                        expressions.expression(each.expression()),
                         each.DESC() == null ? Direction.ASC : Direction.DESC))
             .toList(),
-        limit(node.perRow),
-        limit(node.total),
+        new Select.Limits(
+            limit(node.perRow),
+            limit(node.total),
+            node.offset == null ? null : terms.count(node.offset)),
+        node.FILTERING() != null,
         terms.place(node));
+  }
+
+  private Select.Selector selector(SelectorContext node) {
+    return new Select.Selector(
+        node.expression() != null
+            ? expressions.expression(node.expression())
+            : new Expression.Star(
+                node.qualifier == null ? null : terms.identifier(node.qualifier).name(),
+                terms.place(node)),
+        node.alias == null ? null : terms.identifier(node.alias));
+  }
+
+  private Select.Join join(JoinContext node) {
+    return new Select.Join(
+        node.LEFT() != null,
+        terms.reference(node.source().reference()),
+        aliasOf(node.source()),
+        terms.identifiers(node.names()),
+        expressions.conjuncts(node.expression()));
+  }
+
+  private @Nullable Identifier aliasOf(SourceContext node) {
+    if (node.bareAlias() == null) {
+      return node.name() == null ? null : terms.identifier(node.name());
+    } else if (OTHER_JOINS.contains(Ascii.toLowerCase(node.bareAlias().getText()))) {
+      throw terms
+          .place(node.bareAlias())
+          .error(
+              "a JOIN looks up one record for each of those before it", "write JOIN or LEFT JOIN");
+    }
+    return terms.identifier(node.bareAlias());
   }
 
   private Select.@Nullable Limit limit(@Nullable LimitContext node) {
     return node == null ? null : new Select.Limit(terms.count(node.count()), node.TIES() != null);
   }
 
-  private Select.Selector selector(SelectorContext node) {
-    Place place = terms.place(node);
-    Identifier alias = node.alias == null ? null : terms.identifier(node.alias);
-    Identifier field = node.field() == null ? null : terms.field(node.field());
-    Literal literal = node.literal() == null ? null : terms.literal(node.literal());
-    if (node.function != null) {
-      Select.Output function = function(terms.identifier(node.function).name(), place);
-      if (function == Select.Output.RANK || (field == null && function != Select.Output.COUNT)) {
-        throw wrongArgument(function, place);
-      }
-      return new Select.Selector(function, field, null, alias, place);
-    } else if (literal instanceof Literal.Call call && !call.isGenerator()) {
-      Select.Output function = function(call.function(), place);
-      if (function.isAggregate()) {
-        throw wrongArgument(function, place);
-      }
-      return new Select.Selector(function, null, null, alias, place);
-    }
-    Select.Output output =
-        literal != null
-            ? Select.Output.CONSTANT
-            : field != null ? Select.Output.FIELD : Select.Output.EVERY_FIELD;
-    return new Select.Selector(output, field, literal, alias, place);
-  }
-
-  private static Select.Output function(Name name, Place place) {
-    return Select.Output.function(name.toString())
-        .orElseThrow(
-            () ->
-                place.error(
-                    "no function is named '" + name + "'",
-                    Wording.suggest(name.toString(), Select.Output.functions())));
-  }
-
-  private static ScriptException wrongArgument(Select.Output function, Place place) {
-    String argument = function == Select.Output.COUNT ? "*" : function.isAggregate() ? "field" : "";
-    return place.error(
-        function + " is not called like this", "write " + function + "(" + argument + ")");
-  }
-
-  private List<Condition> where(@Nullable WhereContext node) {
-    return conditions(node == null ? null : node.conditions());
-  }
-
-  private List<Condition> conditions(@Nullable ConditionsContext node) {
-    return node == null ? List.of() : node.condition().stream().flatMap(this::condition).toList();
-  }
-
-  private Stream<Condition> condition(ConditionContext node) {
-    Identifier field = terms.field(node.field());
-    List<Literal> values =
-        terms.literals(node.row() != null ? node.row().literal() : node.literal());
-    if (node.BETWEEN() != null) {
-      return Stream.of(
-          new Condition(field, Condition.Operator.AT_LEAST, values.subList(0, 1)),
-          new Condition(field, Condition.Operator.AT_MOST, values.subList(1, 2)));
-    }
-    String written = Ascii.toUpperCase(node.operator.getText()).replace("<>", "!=");
-    String symbol = node.IS() == null ? written : node.NOT() == null ? "IS NULL" : "IS NOT NULL";
-    return Stream.of(Condition.Operator.values())
-        .filter(operator -> operator.toString().equals(symbol))
-        .map(operator -> new Condition(field, operator, values));
+  private List<Expression> where(@Nullable WhereContext node) {
+    return expressions.conjuncts(node == null ? null : node.expression());
   }
 }

@@ -38,12 +38,12 @@ class CompletionTest {
           CREATE COLUMN FAMILY f (KEY (a int)) WITH t^ | ttl
           EXECUTE ^                                   | best
           USE s^                                      | school
-          SELECT y^                                   | year, yard
-          SELECT y^ FROM rooms; DESCRIBE grades       | yard
+          SELECT y^                                   | year(, year, yard
+          SELECT y^ FROM rooms; DESCRIBE grades       | year(, yard
           SELECT '😀', É^ FROM grades                 | élève
           SELECT cou^                                 | count(
           UPDATE grades /* a; */ SET "t^              | "the mark"
-          SELECT * FROM grades WHERE year = 1 o^      | ORDER
+          SELECT * FROM grades WHERE year = 1 o^      | OR, ORDER, OFFSET
           CREATE COLUMN FAMILY f (KEY (a TimeU^       | TimeUUIDType
           CREATE COLUMN FAMILY g^                     | ``
           SELECT * FROM -- gr^                        | ``

@@ -40,13 +40,14 @@ class LongScriptsTest {
               new Statement.ValueList(
                   List.of(
                       new Literal.Text("😀", new Place(source, start + 1, start + 4)),
-                      new Literal.Parameter(i, new Place(source, start + 6, start + 7))),
+                      new Literal.Parameter(i, null, new Place(source, start + 6, start + 7))),
                   new Place(source, start, start + 8)));
     }
     assertThat(((Literal.Parameter) insert.rows().get(3000).values().get(0)).index())
         .isEqualTo(3000);
     assertThat(((Literal.Parameter) insert.using().ttl()).index()).isEqualTo(3001);
-    assertThat(Ddl.countParameters(source)).isEqualTo(3002);
+    assertThat(Ddl.parseOne(Source.of("a", INSERT + MANY_ROWS + "(?)")).parameters())
+        .isEqualTo(3001);
   }
 
   @ParameterizedTest
@@ -146,7 +147,7 @@ class LongScriptsTest {
               values += insert.rows().stream().mapToInt(row -> row.values().size()).sum();
             }
           }
-          assertThat((long) Ddl.countParameters(source)).isLessThanOrEqualTo(values);
+
           System.out.println(values + " values");
         } catch (InvalidInputException e) {
           System.out.println(e.getMessage().lines().findFirst().orElseThrow());

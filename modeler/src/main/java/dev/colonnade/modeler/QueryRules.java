@@ -4,11 +4,14 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Scope;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
+import dev.colonnade.query.bind.BoundSelect;
+import dev.colonnade.query.bind.FieldTest.Form;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.query.plan.Where;
@@ -28,11 +31,9 @@ final class QueryRules {
   record Served(Query query, Plan.Read read) {
     /** Returns whether the read starts at the least value of a field, with no bound below it. */
     boolean startsAtLeast(KeyField field) {
-      boolean unbounded =
-          !read.where().fields().contains(field.name())
-              || (!read.where().lists(field.name())
-                  && read.where().on(field.name()).lower() == null);
-      return unbounded && (field.direction() == Direction.ASC) != read.namesReversed();
+      Where where = read.slice().where();
+      return where.find(field.name(), Form.EQUAL, Form.IN, Form.LOWER, Form.LIKE).isEmpty()
+          && (field.direction() == Direction.ASC) != read.arrangement().namesReversed();
     }
   }
 
@@ -81,12 +82,13 @@ final class QueryRules {
               query));
       return;
     }
-    Plan plan = Planner.plan(query.select(), scope);
-    ParsedFiles.CqlTable table = model.parsed().cqlTables().get(query.from());
+    BoundSelect bound = BoundSelect.of(query.select(), scope);
+    Plan plan = Planner.plan(bound, model.schema());
+    Reading.CqlTable table = model.parsed().cqlTables().get(query.from());
     FamilySchema named = model.schema().schemaOf(query.from());
-    if (table != null && CassandraRules.usesIndex(query.select(), named, table)) {
+    if (table != null && CassandraRules.usesIndex(bound, table)) {
       servedBy.put(query, query.from());
-      if (new Where(query.select().where(), named).listedPrefix(named) < named.key().size()) {
+      if (new Where(bound.from(), bound.where()).listedPrefix(named) < named.key().size()) {
         report(
             Finding.Code.FULL_SCAN,
             query,
@@ -94,25 +96,42 @@ final class QueryRules {
       }
       return;
     }
-    Optional<String> refusal =
-        table == null ? Optional.empty() : CassandraRules.obstacle(query.select(), named, plan);
+    Plan.Unserved unserved = plan instanceof Plan.Read read ? read.need() : (Plan.Unserved) plan;
+    if (unserved == null) {
+      checkServed(query, (Plan.Read) plan, table != null);
+    } else if (plan instanceof Plan.Unserved) {
+      report(Finding.Code.UNSERVED_QUERY, query, " needs more than a slice: " + unserved.reason());
+    } else if (query.isNamed() || table != null) {
+      // A SELECT that stands by itself in a script, and says so, is a question that is asked once.
+      report(
+          Finding.Code.UNSERVED_QUERY,
+          query,
+          " needs its ALLOW FILTERING, so it reads more than it returns: " + unserved.reason());
+    }
+  }
+
+  private void checkServed(Query query, Plan.Read read, boolean isCql) {
+    Optional<String> refusal = isCql ? CassandraRules.obstacle(read) : Optional.empty();
     if (refusal.isPresent()) {
       report(
           Finding.Code.UNSERVED_QUERY, query, " would be refused by Cassandra: " + refusal.get());
-    } else if (plan instanceof Plan.Unserved unserved) {
-      report(Finding.Code.UNSERVED_QUERY, query, " needs more than a slice: " + unserved.reason());
-    } else {
-      Plan.Read read = plan instanceof Plan.RankOfOne one ? one.ranking() : (Plan.Read) plan;
-      servedBy.put(query, read.layout().name());
-      reads.put(read.layout().name(), new Served(query, read));
-      if (query.isNamed() && plan instanceof Plan.Read && read.scansRows()) {
-        report(
-            Finding.Code.FULL_SCAN,
-            query,
-            " does not give the whole row key of '"
-                + read.layout().name().name()
-                + "', so on a cluster it scans the keys of every node");
-      }
+      return;
+    }
+    // One record's rank reads far more of the ranking than of the record's own row.
+    QualifiedName serving =
+        read.demand().lookedUp().values().stream()
+            .map(each -> ((Expr.RankIn) each).table())
+            .findFirst()
+            .orElse(read.table().name());
+    servedBy.put(query, serving);
+    reads.put(read.table().name(), new Served(query, read));
+    if (query.isNamed() && read.slice().scansRows()) {
+      report(
+          Finding.Code.FULL_SCAN,
+          query,
+          " does not give the whole row key of '"
+              + read.table().name().name()
+              + "', so on a cluster it scans the keys of every node");
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.measure.Measurements;
 import dev.colonnade.modeler.model.Facts;
@@ -62,8 +62,8 @@ public record Review(
       FamilySchema layout, Model model, @Nullable Measurement measured) {
     FamilySchema family = model.schema().familyOf(layout.name());
     Facts facts = model.factsOf(layout.name());
-    ParsedFiles.CqlTable table =
-        model.parsed().cqlTables().getOrDefault(layout.name(), ParsedFiles.CqlTable.PLAIN);
+    Reading.CqlTable table =
+        model.parsed().cqlTables().getOrDefault(layout.name(), Reading.CqlTable.PLAIN);
     return new Subject(
         layout,
         family,

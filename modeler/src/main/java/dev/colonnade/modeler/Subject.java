@@ -1,6 +1,6 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Facts;
 import dev.colonnade.modeler.model.RowEstimate;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Subject(
     FamilySchema layout,
     FamilySchema family,
-    ParsedFiles.CqlTable cql,
+    Reading.CqlTable cql,
     Facts facts,
     RowEstimate estimate,
     @Nullable Measurement measured) {

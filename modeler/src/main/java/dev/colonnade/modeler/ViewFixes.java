@@ -1,11 +1,13 @@
 package dev.colonnade.modeler;
 
 import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.Scope;
 import dev.colonnade.modeler.model.Buckets;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.modeler.model.RowEstimate;
+import dev.colonnade.query.bind.BoundSelect;
+import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
@@ -26,22 +28,25 @@ final class ViewFixes {
 
   /** Returns the fix for a query on a family or view. */
   String serving(Query query) {
-    Select select = query.select();
+    BoundSelect select = BoundSelect.of(query.select(), new Scope(model.schema(), null));
     FamilySchema family = proposed.familyOf(query.from());
     ViewSchema view =
         proposed.viewsOf(family.name()).stream()
             .filter(each -> !each.name().equals(query.from()) && serves(each, select, family))
             .findFirst()
-            .or(
-                () ->
-                    Planner.viewFor(select, family, proposed)
-                        .map(own -> bounded(own, select, family)))
+            .or(() -> Planner.viewFor(select, proposed).map(own -> bounded(own, select, family)))
             .orElse(null);
-    if (view == null) {
+    if (Planner.plan(select, model.schema()) instanceof Plan.Unserved unserved
+        && unserved.isAmbiguous()) {
+      return "-- Say which rank is meant: " + unserved.remedy() + ".";
+    } else if (view == null) {
       return "-- No order serves it: a read is = or IN on some fields, then a range or an order on"
           + " the next.";
     }
-    String reading = "-- Read it FROM " + Printer.print(view.name().name()) + ".";
+    String reading =
+        Planner.answersAlikeFrom(select, view.schemaOver(family))
+            ? "-- Read it FROM " + Printer.print(view.name().name()) + "."
+            : "-- The query stays as it is.";
     if (model.schema().find(view.name()).isPresent()) {
       return reading;
     }
@@ -53,16 +58,17 @@ final class ViewFixes {
     return Fixes.print(view) + "\n" + reading + caveat;
   }
 
-  private static boolean serves(ViewSchema view, Select select, FamilySchema family) {
-    return Planner.fit(select, family, view.schemaOver(family))
-        .filter(read -> !read.scansRows())
+  private static boolean serves(ViewSchema view, BoundSelect select, FamilySchema family) {
+    return Planner.fit(select, view.schemaOver(family))
+        .filter(read -> !read.slice().scansRows())
         .isPresent();
   }
 
-  private ViewSchema bounded(ViewSchema view, Select select, FamilySchema family) {
-    return Buckets.widestFitting(view.schemaOver(family), family, model.factsOf(family.name()))
+  private ViewSchema bounded(ViewSchema view, BoundSelect select, FamilySchema family) {
+    ViewSchema whole = view.withBucket(null);
+    return Buckets.widestFitting(whole.schemaOver(family), family, model.factsOf(family.name()))
         .map(view::withBucket)
-        .filter(bucketed -> isOversized(view, family) && serves(bucketed, select, family))
+        .filter(bucketed -> isOversized(whole, family) && serves(bucketed, select, family))
         .orElse(view);
   }
 

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.schema.QualifiedName;
@@ -29,7 +29,7 @@ class ReviewTest {
 
   private static Model cql(String definition) {
     return Model.of(
-        ParsedFiles.of(List.of(Source.of("a.cql", "CREATE TABLE t " + definition)), Dialect.CQL));
+        Reading.of(List.of(Source.of("a.cql", "CREATE TABLE t " + definition)), Dialect.CQL));
   }
 
   @ParameterizedTest

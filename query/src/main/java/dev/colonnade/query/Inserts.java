@@ -13,11 +13,14 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.expression.Numbers;
 import dev.colonnade.internal.load.BulkLoad;
 import dev.colonnade.internal.transaction.Insertion;
 import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
+import dev.colonnade.query.bind.BoundWrite;
+import dev.colonnade.query.run.Change;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
@@ -37,31 +40,24 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one INSERT. */
-final class Inserts {
-  private final RecordStore store;
+/** An INSERT that has been bound. */
+final class Inserts implements Action {
   private final Statement.Insert insert;
   private final Layout layout;
-  private final Literals literals;
-  private final WriteOptions options;
+  private final @Nullable Reads source;
 
-  private final @Nullable OnConflict onConflict;
+  /** What ON CONFLICT DO UPDATE says, if the statement has it. */
+  private final @Nullable BoundWrite update;
 
   /** For each value of a record as it is written, the position of its field. */
   private final List<Integer> targets = new ArrayList<>();
 
-  Inserts(
-      RecordStore store,
-      Statement.Insert insert,
-      Layout layout,
-      Literals literals,
-      WriteOptions options) {
-    this.store = store;
+  /** {@code source} is its SELECT, if it has one. */
+  Inserts(Statement.Insert insert, Layout layout, @Nullable Reads source) {
     this.insert = insert;
     this.layout = layout;
-    this.literals = literals;
-    this.options = options;
-    this.onConflict = insert.onConflict() == null ? null : compile(insert.onConflict());
+    this.source = source;
+    this.update = insert.onConflict() == null ? null : bind(insert.onConflict());
     BitSet listed = new BitSet();
     for (Identifier field : insert.fields()) {
       int position = field.place().check(() -> layout.schema().indexOf(field.name()));
@@ -73,7 +69,7 @@ final class Inserts {
     }
   }
 
-  private OnConflict compile(Statement.OnConflict action) {
+  private @Nullable BoundWrite bind(Statement.OnConflict action) {
     List<Name> identity = layout.schema().identityNames();
     List<Name> named = Lists.transform(action.target(), Identifier::name);
     if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(identity))) {
@@ -87,41 +83,73 @@ final class Inserts {
                   + "' conflict on "
                   + Wording.list(identity),
               "name those fields, or none");
-    } else if (action.assignments().isEmpty()) {
-      return OnConflict.DO_NOTHING;
     }
-    Assignments assignments =
-        new Assignments(action.assignments(), layout, literals, /* onConflict= */ true);
-    RecordConditions conditions = new RecordConditions(action.conditions(), layout, literals);
-    return (present, excluded) ->
-        conditions.test(present) ? assignments.apply(present, excluded) : null;
+    return action.assignments().isEmpty()
+        ? null
+        : BoundWrite.of(insert.family(), layout.schema(), action);
+  }
+
+  static WriteOptions optionsOf(Statement.Using using, Literals arguments) {
+    Literal timestamp = using.timestamp();
+    Literal ttl = using.ttl();
+    return new WriteOptions(
+        timestamp == null ? null : arguments.readCount(timestamp, Long.MIN_VALUE, "a timestamp"),
+        ttl == null
+            ? null
+            : ttl.place()
+                .check(() -> FamilySchema.checkTtl(arguments.readCount(ttl, 0, "a time to live"))));
+  }
+
+  @Override
+  public Result run(RecordStore store, Literals arguments) {
+    WriteOptions options = optionsOf(insert.using(), arguments);
+    OnConflict onConflict = insert.onConflict() == null ? null : OnConflict.DO_NOTHING;
+    if (update != null) {
+      Change change = new Change(update, update.inputs().given(arguments), store.second());
+      onConflict =
+          (present, excluded) ->
+              change.appliesTo(present, excluded) ? change.valueFor(present, excluded) : null;
+    }
+    if (source == null) {
+      return fromValues(store, arguments, options, onConflict);
+    }
+    try (Rows results = source.run(store, arguments)) {
+      return fromResults(results, store, options, onConflict);
+    }
   }
 
   /** Each record meets those before it, as it would in a statement of its own. */
-  Result.Done fromValues() {
+  private Result.Done fromValues(
+      RecordStore store,
+      Literals arguments,
+      WriteOptions options,
+      @Nullable OnConflict onConflict) {
     return done(
         store.write(
             writer -> {
               Insertion insertion = writer.insertInto(writer.confirm(layout), options, onConflict);
-              insert.rows().forEach(row -> insertion.add(encode(row)));
+              insert.rows().forEach(row -> insertion.add(encode(row, arguments)));
               return insertion.counts();
             }));
   }
 
-  private EncodedRecord encode(Statement.ValueList row) {
+  private EncodedRecord encode(Statement.ValueList row, Literals arguments) {
     List<Literal> values = row.values();
     return row.place()
         .check(
             () ->
                 layout.encode(
-                    recordOf(values.size(), (i, field) -> literals.read(values.get(i), field)), 0));
+                    recordOf(values.size(), (i, field) -> arguments.read(values.get(i), field)),
+                    0));
   }
 
   /**
    * Results that collide are refused, unless ON CONFLICT says what to do: moving data to another
    * key must not lose any.
    */
-  Result.Done fromResults(Rows results) {
+  private Result.Done fromResults(
+      Rows results, RecordStore store, WriteOptions options, @Nullable OnConflict onConflict) {
+    List<String> headings = results.headings();
     long[] number = {0};
     Iterator<EncodedRecord> encodedRecords =
         Iterators.transform(
@@ -129,7 +157,7 @@ final class Inserts {
             result -> {
               number[0]++;
               try {
-                List<@Nullable Object> flat = flatten(result, results.headings());
+                List<@Nullable Object> flat = flatten(result, headings);
                 return layout.encode(
                     recordOf(flat.size(), (i, field) -> convert(flat.get(i), field)), number[0]);
               } catch (InvalidInputException e) {

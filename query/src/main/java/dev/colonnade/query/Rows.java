@@ -1,116 +1,100 @@
 package dev.colonnade.query;
 
-import static com.google.common.base.Preconditions.checkState;
-
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
-import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.Column;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.codec.RecordMapping;
+import dev.colonnade.query.bind.BoundSelect;
+import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.run.Program;
+import dev.colonnade.query.run.Run;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
 import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
-import dev.colonnade.values.TupleFormat;
-import java.lang.ref.Cleaner;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NoSuchElementException;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
-/**
- * The results of a SELECT, which stream and see one moment. Each is a tuple whose fields have the
- * {@link #headings} as their names. Not thread-safe. Taking the last closes it.
- */
-public final class Rows implements Result, Iterator<Tuple>, AutoCloseable {
+/** The results of a SELECT, as tuples whose fields have the {@link #headings} as their names. */
+public final class Rows extends Results<Tuple> implements Result {
   /**
    * How the fields of the results nest in the family or view that they are read from. Each list
-   * holds positions among the {@link Rows#headings}; the first three are in the order of the sort.
+   * holds positions among the {@link Rows#headings}; the first three are in the order of the sort,
+   * and are empty if the results are not in that order.
    *
    * @param tuple the fields of the value, and whatever is computed
    */
   public record Nesting(
       List<Integer> key, List<Integer> superColumn, List<Integer> column, List<Integer> tuple) {}
 
-  private final TupleFormat format;
-  private final Projection projection;
-  private final Iterator<List<@Nullable Object>> values;
-  private final @Nullable String warning;
-  private final Cleaner.Cleanable release;
-  private @Nullable RuntimeException failureAhead;
-  private boolean exhausted;
-  private boolean closed;
+  private final Program program;
 
-  Rows(
-      Projection projection,
-      Iterator<List<@Nullable Object>> values,
-      @Nullable String warning,
-      RecordReader reader) {
-    FieldType any = FieldType.named("any");
-    this.format =
-        TupleFormat.of(Lists.transform(projection.headings(), name -> Field.nullable(name, any)));
-    this.projection = projection;
-    this.values = values;
-    this.warning = warning;
-    this.release = reader.ownedBy(this);
+  Rows(Run run) {
+    super(run, values -> StoredTuples.labelled(values, run.program().format()));
+    this.program = run.program();
   }
 
   /** Returns the names of the fields. */
   public List<String> headings() {
-    return format.fields().stream().map(field -> field.name().toString()).toList();
+    return program.format().fields().stream().map(field -> field.name().toString()).toList();
+  }
+
+  /** Returns the types of the fields, which are known even if there are no results. */
+  public List<FieldType> types() {
+    return program.format().fields().stream().map(Field::type).toList();
+  }
+
+  /**
+   * Returns these results as Java records, whose components are matched to the headings as {@link
+   * Column#as} matches them to fields.
+   *
+   * @throws InvalidInputException if a component matches none
+   */
+  public <R extends Record> Results<R> as(Class<R> type) {
+    try {
+      RecordMapping<R> mapping = RecordMapping.of(type, program.format().fields(), "the results");
+      return new Results<>(this, values -> mapping.read(values::get));
+    } catch (InvalidInputException e) {
+      close();
+      throw e;
+    }
   }
 
   /** Returns where each field stands in the sorted map that is read. */
   public Nesting nesting() {
-    return projection.nesting();
-  }
-
-  /** Returns, for a person, why the results may not be what the SELECT seems to ask for. */
-  public Optional<String> warning() {
-    return Optional.ofNullable(warning);
-  }
-
-  @Override
-  public boolean hasNext() {
-    if (failureAhead != null) {
-      throw failureAhead;
-    } else if (!exhausted) {
-      checkState(!closed, "the results are closed");
-      exhausted = !values.hasNext();
-      if (exhausted) {
-        close();
-      }
+    Plan.Read plan = program.plan();
+    List<BoundSelect.Output> outputs = plan.query().outputs();
+    Map<Name, Integer> shown = new HashMap<>();
+    if (plan.sort().isEmpty() && !plan.gathers() && !plan.arrangement().merges()) {
+      IntStream.range(0, outputs.size())
+          .forEach(
+              i ->
+                  plan.query()
+                      .from()
+                      .fieldOf(outputs.get(i).value())
+                      .ifPresent(field -> shown.putIfAbsent(field, i)));
     }
-    return !exhausted;
-  }
-
-  @Override
-  public Tuple next() {
-    if (!hasNext()) {
-      throw new NoSuchElementException();
-    }
-    Tuple result = StoredTuples.labelled(values.next(), format);
-    // Whoever takes the last result, as of a count, may never ask for another.
-    try {
-      exhausted = !hasNext();
-    } catch (RuntimeException e) {
-      failureAhead = e;
-      close();
-    }
-    return result;
-  }
-
-  /** Returns all that is left, and closes. */
-  public List<Tuple> toList() {
-    try (Rows rest = this) {
-      return ImmutableList.copyOf(rest);
-    }
-  }
-
-  @Override
-  public void close() {
-    if (!closed) {
-      closed = true;
-      release.clean();
-    }
+    FamilySchema table = plan.table();
+    BiFunction<Integer, Integer, List<Integer>> positions =
+        (from, to) ->
+            table.identityNames().subList(from, to).stream()
+                .map(shown::get)
+                .filter(Objects::nonNull)
+                .toList();
+    int keyEnd = table.key().size();
+    int superColumnEnd = keyEnd + table.superDepth();
+    int columnEnd = table.identity().size();
+    Set<Integer> identity = Set.copyOf(positions.apply(0, columnEnd));
+    return new Nesting(
+        positions.apply(0, keyEnd),
+        positions.apply(keyEnd, superColumnEnd),
+        positions.apply(superColumnEnd, columnEnd),
+        IntStream.range(0, outputs.size()).boxed().filter(i -> !identity.contains(i)).toList());
   }
 }

@@ -1,5 +1,8 @@
 package dev.colonnade.query;
 
+import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -7,30 +10,23 @@ import dev.colonnade.Store;
 import dev.colonnade.Transaction;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.ParsedStatement;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.tree.Literal;
-import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
-import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.Handles;
-import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.transaction.OutdatedLayoutException;
 import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.internal.transaction.WriteOptions;
-import dev.colonnade.query.copy.Copier;
 import dev.colonnade.query.copy.CopyStreams;
-import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.NamedQuery;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -54,13 +50,19 @@ import org.jspecify.annotations.Nullable;
  * error in it rolls it back, and then all but ROLLBACK is refused.
  */
 public final class Session {
-  /** The SELECT that a statement is or names, with the values for its {@code ?}s. */
-  private record BoundSelect(Select select, Literals literals) {}
+  private static final int MOST_REMEMBERED = 256;
+  private static final int LONGEST_REMEMBERED = 10_000;
 
   private final Transactions transactions;
   private final CopyStreams streams;
   private final Generators generators;
-  private final StatementCache statements = new StatementCache();
+
+  /**
+   * The latest statements that were run as text. It is made at the first use, which a script may
+   * never come to.
+   */
+  private final Supplier<Cache<String, Prepared>> statements =
+      Suppliers.memoize(() -> CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).build());
 
   /** Its schema is the one of the last change made here, and may be out of date. */
   private volatile Scope names = Scope.EMPTY;
@@ -86,24 +88,33 @@ public final class Session {
     return new Session(Handles.records(transaction), new CopyStreams(System.in, System.out));
   }
 
-  /** Runs a SELECT or an EXECUTE. The caller reads the results to the end, or closes them. */
-  public Rows query(String statement, @Nullable Object... parameters) {
-    return rollingBackOnError(
-        () -> {
-          Statement parsed = prepare(Source.of("statement", statement), parameters.length);
-          if (!(parsed instanceof Select || parsed instanceof Statement.Execute)) {
-            throw parsed.place().error("this statement is not a query", "run it with execute");
-          }
-          return (Rows) execute(parsed, Arrays.asList(parameters));
-        });
+  /**
+   * Binds and plans a statement, to be run many times.
+   *
+   * @throws ScriptException if it makes no sense, or nothing serves it
+   */
+  public Prepared prepare(String statement) {
+    Prepared prepared = remembered(statement);
+    if (isAboutRecords(prepared.statement())) {
+      rollingBackOnError(
+          () ->
+              prepared
+                  .statement()
+                  .place()
+                  .check(() -> prepared.actionFor(transactions.records().catalog(), streams)));
+    }
+    return prepared;
   }
 
-  /** Runs one statement of any kind, with a value for each {@code ?} in it. */
+  /** Runs a SELECT or an EXECUTE, as {@link Prepared#query} does. */
+  public Rows query(String statement, @Nullable Object... parameters) {
+    return remembered(statement).query(parameters);
+  }
+
+  /** Runs one statement of any kind, as {@link Prepared#execute} does. */
   @CanIgnoreReturnValue
   public Result execute(String statement, @Nullable Object... parameters) {
-    return execute(
-        rollingBackOnError(() -> prepare(Source.of("statement", statement), parameters.length)),
-        Arrays.asList(parameters));
+    return remembered(statement).execute(parameters);
   }
 
   /** Runs a statement that {@link Ddl#parse} gave. */
@@ -111,12 +122,30 @@ public final class Session {
   public Result execute(Statement statement, List<? extends @Nullable Object> parameters) {
     return rollingBackOnError(
         () ->
-            statement
-                .place()
-                .check(() -> dispatch(statement, new Literals(parameters, generators::call))));
+            perform(
+                new Prepared(
+                    this, new ParsedStatement(statement, parameters.size(), List.of()), names),
+                parameters));
   }
 
-  private <T> T rollingBackOnError(Supplier<T> work) {
+  private Prepared remembered(String text) {
+    Prepared known = statements.get().getIfPresent(text);
+    Scope present = names;
+    if (known == null
+        || !Objects.equals(known.names().selected(), present.selected())
+        || !known.names().entities().equals(present.entities())) {
+      known =
+          new Prepared(
+              this, rollingBackOnError(() -> Ddl.parseOne(Source.of("statement", text))), present);
+      if (text.length() <= LONGEST_REMEMBERED) {
+        statements.get().put(text, known);
+      }
+    }
+    return known;
+  }
+
+  @CanIgnoreReturnValue
+  <T> T rollingBackOnError(Supplier<T> work) {
     try {
       return work.get();
     } catch (RuntimeException | Error e) {
@@ -210,127 +239,45 @@ public final class Session {
     return names.withSchema(transactions.schema());
   }
 
-  private Statement prepare(Source source, int given) {
-    StatementCache.Parsed known = statements.parse(source);
-    // The parameters of a named query are given when it runs, and EXPLAIN can do without.
-    boolean deferred =
-        given == 0
-            && (known.statement() instanceof SchemaStatement
-                || known.statement() instanceof Statement.Explain);
-    if (known.parameters() != given && !deferred) {
-      throw known
-          .statement()
-          .place()
-          .error(
-              "the statement has "
-                  + Wording.count(known.parameters(), "parameter")
-                  + ", but was given "
-                  + given,
-              "give one value for each ?");
-    }
-    return known.statement();
+  private static boolean isAboutRecords(Statement statement) {
+    return !(statement instanceof SchemaStatement
+        || statement instanceof Statement.Begin
+        || statement instanceof Statement.Commit
+        || statement instanceof Statement.Rollback);
   }
 
-  private Result dispatch(Statement statement, Literals literals) {
-    if (statement instanceof Statement.Begin) {
-      return transactions.begin(statement.place());
-    } else if (statement instanceof Statement.Commit) {
-      return transactions.commit();
-    } else if (statement instanceof Statement.Rollback) {
-      return transactions.rollBack();
-    }
+  private Result act(Prepared prepared, Literals arguments) {
     RecordStore store = transactions.records();
-    if (statement instanceof Select || statement instanceof Statement.Execute) {
-      BoundSelect query = bind(statement, literals);
-      return reads().run(query.select(), query.literals());
-    } else if (statement instanceof Statement.Explain explain) {
-      BoundSelect query = bind(explain.query(), literals);
-      return new Result.Text(reads().explain(query.select(), query.literals()::resolveIfGiven));
-    } else if (statement instanceof SchemaStatement change) {
-      SchemaChange made = SchemaChange.make(List.of(change), store, names);
-      names = made.scope();
-      return made.results().get(0);
-    } else if (statement instanceof Statement.Insert insert) {
-      return insert(insert, literals);
-    } else if (statement instanceof Statement.Update update) {
-      return new Updates(update, writable(update.family()), literals).run(store);
-    } else if (statement instanceof Statement.Delete delete) {
-      return new Deletes(delete, writable(delete.family()), literals)
-          .run(store, optionsOf(delete.using(), literals));
-    } else if (statement instanceof Statement.Copy copy) {
-      Layout layout =
-          copy.isImport()
-              ? writable(copy.family())
-              : store.catalog().layout(scope().schemaOf(copy.family()).name());
-      Copier.Report report = new Copier(store, copy, layout, literals, streams).run();
-      return new Result.Done(report.records(), report.message(), /* isNews= */ true);
-    }
-    return new Result.Text(Descriptions.of((Statement.Describe) statement, scope()));
-  }
-
-  private Reads reads() {
-    return new Reads(transactions.records(), names.selected());
-  }
-
-  private BoundSelect bind(Statement statement, Literals literals) {
-    if (!(statement instanceof Statement.Execute execute)) {
-      return new BoundSelect((Select) statement, literals);
-    }
-    Place place = execute.query().place();
-    if (!(scope().resolve(execute.query()) instanceof NamedQuery query)) {
-      throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
-    }
-    StatementCache.Parsed select =
-        statements.parse(Source.of("query " + query.name(), query.text()));
-    if (select.parameters() != execute.arguments().size()) {
-      throw place.error(
-          "'"
-              + query.name().name()
-              + "' takes "
-              + Wording.count(select.parameters(), "value")
-              + ", not "
-              + execute.arguments().size(),
-          "it is: " + query.text());
-    }
-    return new BoundSelect(
-        (Select) select.statement(),
-        new Literals(
-            execute.arguments().stream().map(literals::resolve).toList(), generators::call));
-  }
-
-  private Result insert(Statement.Insert insert, Literals literals) {
-    Inserts inserts =
-        new Inserts(
-            transactions.records(),
-            insert,
-            writable(insert.family()),
-            literals,
-            optionsOf(insert.using(), literals));
-    if (insert.select() == null) {
-      return inserts.fromValues();
-    }
-    try (Rows results = reads().run(insert.select(), literals)) {
-      return inserts.fromResults(results);
+    try {
+      return prepared.actionFor(store.catalog(), streams).run(store, arguments);
+    } catch (OutdatedLayoutException e) {
+      // A COPY may have used up its input.
+      if (prepared.statement() instanceof Statement.Copy) {
+        throw e;
+      }
+      return prepared.actionFor(store.presentCatalog(), streams).run(store, arguments);
     }
   }
 
-  private Layout writable(Reference name) {
-    if (SystemCatalog.isNamedBy(name)) {
-      throw name.place()
-          .error("the catalog is read-only", "it changes with CREATE, DROP and 'colonnade apply'");
-    }
-    return name.place()
-        .check(() -> transactions.records().catalog().writable(scope().resolve(name).name()));
-  }
-
-  private static WriteOptions optionsOf(Statement.Using using, Literals literals) {
-    Literal timestamp = using.timestamp();
-    Literal ttl = using.ttl();
-    return new WriteOptions(
-        timestamp == null ? null : literals.readCount(timestamp, Long.MIN_VALUE, "a timestamp"),
-        ttl == null
-            ? null
-            : ttl.place()
-                .check(() -> FamilySchema.checkTtl(literals.readCount(ttl, 0, "a time to live"))));
+  Result perform(Prepared prepared, List<? extends @Nullable Object> parameters) {
+    Statement statement = prepared.statement();
+    return statement
+        .place()
+        .check(
+            () -> {
+              if (isAboutRecords(statement)) {
+                return act(prepared, new Literals(parameters, generators::call));
+              } else if (statement instanceof SchemaStatement change) {
+                SchemaChange made =
+                    SchemaChange.make(List.of(change), transactions.records(), names);
+                names = made.scope();
+                return made.results().get(0);
+              } else if (statement instanceof Statement.Begin) {
+                return transactions.begin(statement.place());
+              }
+              return statement instanceof Statement.Commit
+                  ? transactions.commit()
+                  : transactions.rollBack();
+            });
   }
 }

@@ -30,14 +30,11 @@ final class SystemCatalog {
                     KEY (keyspace string), COLUMN (name string),
                     VALUE (kind string, source string NULL, bucket string NULL, ttl unsigned NULL,
                            open boolean, field_count unsigned NULL));
-                  CREATE VIEW families_by_name FROM families (KEY (name), COLUMN (keyspace));
-                  CREATE VIEW families_by_kind FROM families (KEY (kind), COLUMN (keyspace, name));
 
                   CREATE COLUMN FAMILY fields (
                     KEY (keyspace string, family string), COLUMN (position unsigned),
                     VALUE (name string, role string, type string, collation string NULL,
                            direction string NULL, nullable boolean, default string NULL));
-                  CREATE VIEW fields_by_family FROM fields (KEY (family), COLUMN (position, keyspace));
                   """));
 
   private SystemCatalog() {}
@@ -46,9 +43,14 @@ final class SystemCatalog {
     return Schema.SYSTEM.equals(name.keyspace());
   }
 
-  /** Returns the SELECT as it reads the store that {@link #of} makes. */
+  /**
+   * Returns the SELECT as it reads the store that {@link #of} makes, which is small enough to
+   * filter.
+   */
   static Select redirect(Select select) {
-    return select.withFrom(select.from().in(null));
+    return select
+        .withTables(table -> isNamedBy(table) ? table.in(null) : table)
+        .withFiltering(true);
   }
 
   static Store of(Schema schema) {

@@ -102,9 +102,9 @@ class FloatingPointTest {
   @Test
   void refusesASumThatOverflowsButCarriesAnInfinityThatWasGiven() {
     session.execute("INSERT INTO t (k, d) VALUES (1, 1e308), (2, 1e308), (3, 'Infinity')");
-    assertThatThrownBy(() -> first("SELECT sum(d) FROM t")).hasMessageContaining("too large");
-    assertThat(first("SELECT sum(d) FROM t WHERE k IN (2, 3)"))
-        .containsExactly(Double.POSITIVE_INFINITY);
+    assertThatThrownBy(() -> first("SELECT sum(d) FROM t WHERE k < 3"))
+        .hasMessageContaining("too large");
+    assertThat(first("SELECT sum(d) FROM t")).containsExactly(Double.POSITIVE_INFINITY);
   }
 
   @ParameterizedTest
@@ -120,6 +120,6 @@ class FloatingPointTest {
     session.execute("INSERT INTO t VALUES (1, -0.0, -0.0), (2, -0.0, -0.0)");
     assertThat(first("SELECT sum(d), avg(d) FROM t")).containsExactly(0.0, 0.0);
     assertThat(first("SELECT sum(f), sum(d), avg(d) FROM t WHERE k = 1"))
-        .containsExactly(0.0f, 0.0, 0.0);
+        .containsExactly(0.0, 0.0, 0.0);
   }
 }

@@ -10,11 +10,15 @@ import dev.colonnade.RowKey;
 import dev.colonnade.Slice;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.Ddl;
+import dev.colonnade.query.Prepared;
+import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.values.Tuple;
 import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 
 /**
@@ -67,6 +71,15 @@ public final class SchoolRanking {
       for (Tuple best : session.query("EXECUTE top_five (?, ?)", "Biologie", 2010).toList()) {
         out.println(best.getString("student") + " has " + best.getDecimal("grade"));
       }
+
+      Prepared friends =
+          session.prepare(
+              """
+              SELECT student, grade FROM grades
+              WHERE subject = :subject AND year = 2010 AND student IN :names ORDER BY grade DESC
+              """);
+      Rows theirs = friends.query(Map.of("subject", "Biologie", "names", List.of("Yann", "Zoé")));
+      out.println("friends: " + theirs.as(Grade.class).toList());
     }
   }
 }

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.CqlScript;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.design.Designer;
@@ -31,7 +31,7 @@ class ModelingTest {
 
   @Test
   void cqlIsReadAndWritten() {
-    ParsedFiles parsed = ParsedFiles.of(List.of(Source.read(Path.of("game/board.cql"))), null);
+    Reading parsed = Reading.of(List.of(Source.read(Path.of("game/board.cql"))), null);
     Schema schema = Ddl.schemaOf(parsed.statements());
     List<String> statements = CqlScript.of(schema).statements();
     assertThat(statements).last().asString().contains("CLUSTERING ORDER BY (score DESC)");

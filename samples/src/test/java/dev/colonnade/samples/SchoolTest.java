@@ -33,6 +33,7 @@ class SchoolTest {
             Émile has 15.5
             Zoé has 15.5
             Yann has 12
+            friends: [Grade[student=Zoé, grade=15.5], Grade[student=Yann, grade=12]]
             """);
   }
 }

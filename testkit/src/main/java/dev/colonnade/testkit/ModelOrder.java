@@ -88,7 +88,8 @@ record ModelOrder(
     if (first == sorted.size()
         || random.nextInt(5) == 0
         || !simple
-        || (filter.fixed() < keySize && filter.listed() > keySize)) {
+        || (filter.fixed() < keySize && filter.listed() > keySize)
+        || (filter.listed() > first && filter.terms().size() > filter.listed())) {
       return groups(filter, random);
     }
     return ranking(filter, first, random);
@@ -132,7 +133,10 @@ record ModelOrder(
   private Question ranking(Filter filter, int first, Random random) {
     boolean reversed = random.nextBoolean();
     List<String> by = sorted.subList(first, first + 1 + random.nextInt(sorted.size() - first));
-    int perRow = random.nextInt(3) == 0 ? 1 + random.nextInt(3) : Integer.MAX_VALUE;
+    int perRow =
+        random.nextInt(3) == 0
+            ? 1 + random.nextInt(3)
+            : filter.fixed() < keySize ? 1000 : Integer.MAX_VALUE;
     int limit = random.nextBoolean() ? random.nextInt(6) : Integer.MAX_VALUE;
     boolean ties = random.nextBoolean();
     List<String> tied = sorted.subList(0, first + by.size());
@@ -155,6 +159,7 @@ record ModelOrder(
       long ahead =
           all.stream()
               .filter(other -> other.get(shared).equals(entry.get(shared)))
+              .filter(other -> perRow == Integer.MAX_VALUE || rowOf(other).equals(rowOf(entry)))
               .takeWhile(other -> !other.get(tied).equals(entry.get(tied)))
               .count();
       List<@Nullable Long> row = new ArrayList<>(List.of(1 + ahead));
@@ -165,6 +170,8 @@ record ModelOrder(
     boolean viaFamily =
         filter.fixed() >= keySize
             && keySize > 0
+            && filter.listed() == filter.fixed()
+            && !sorted.contains("score")
             && perRow == Integer.MAX_VALUE
             && filter.terms().size() < family.identity.size();
     return new Question(

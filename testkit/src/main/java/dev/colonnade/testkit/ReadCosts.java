@@ -1,10 +1,8 @@
 package dev.colonnade.testkit;
 
-import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.common.reflect.Reflection;
 import dev.colonnade.Batch;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Row;
@@ -12,22 +10,20 @@ import dev.colonnade.Slice;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.testkit.internal.CellCounter;
 import dev.colonnade.values.Tuple;
-import java.lang.reflect.InvocationTargetException;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Counts the cells that reads take from an engine. */
 final class ReadCosts {
   private static final int ROW_LENGTH = 1000;
 
-  private final AtomicLong cells = new AtomicLong();
+  private final CellCounter cells = new CellCounter();
 
   private ReadCosts() {}
 
@@ -39,7 +35,7 @@ final class ReadCosts {
             CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score int));
             CREATE VIEW board FROM scores (KEY (game), COLUMN (score DESC, player));
             """);
-    try (Store store = Store.on(costs.counting(Engine.class, engine), StoreOptions.defaults())) {
+    try (Store store = Store.on(costs.cells.around(engine), StoreOptions.defaults())) {
       store.apply(schema, Migration.Removal.KEEP);
       Batch batch = store.batch();
       for (int i = 0; i < 2 * ROW_LENGTH; i++) {
@@ -53,12 +49,12 @@ final class ReadCosts {
       String select = "SELECT rank(), player FROM scores WHERE game = 1 ";
       costs.expect(10, 10, () -> board.first(10));
       costs.expect(10, 10, () -> board.last(10));
-      costs.cells.set(0);
+      costs.cells.take();
       store.family("scores").row(1).put(ColumnKey.of(-1), Tuple.of(5000));
       assertEquals(5, board.first(5).size());
       assertEquals(
           engine.isShared() ? 5 : 0,
-          costs.cells.get(),
+          costs.cells.take(),
           "the cache must outlast a change far from the head of a row, and be off if processes"
               + " share the engine");
       costs.expect(10, 11, () -> board.top(10));
@@ -75,28 +71,10 @@ final class ReadCosts {
   }
 
   private void expect(int results, int mostCells, Supplier<List<?>> read) {
-    cells.set(0);
+    cells.take();
     assertEquals(results, read.get().size());
+    long taken = cells.take();
     assertTrue(
-        cells.get() >= results && cells.get() <= mostCells,
-        results + " results took " + cells + " cells");
-  }
-
-  private <T> T counting(Class<T> type, T delegate) {
-    return Reflection.newProxy(
-        type,
-        (proxy, method, arguments) -> {
-          try {
-            Object result = method.invoke(delegate, arguments);
-            if (result instanceof CellReader.Chunk chunk) {
-              cells.addAndGet(chunk.cells().size());
-            }
-            return result instanceof Engine.Snapshot snapshot
-                ? counting(Engine.Snapshot.class, snapshot)
-                : result;
-          } catch (InvocationTargetException e) {
-            throw requireNonNull(e.getCause());
-          }
-        });
+        taken >= results && taken <= mostCells, results + " results took " + taken + " cells");
   }
 }

@@ -28,7 +28,7 @@ final class Reclaiming {
     bench.store().apply(churn.schema(), Migration.Removal.KEEP);
     int stride = steps / 4;
     for (int done = 0; done < steps; done += stride) {
-      churn.run(bench.store(), bench.clock(), done, done + stride);
+      churn.run(bench.store(), bench.clock()::advance, done, done + stride);
       long kept = kept(bench, "events");
       assertTrue(
           kept >= Churn.LIVE - 10 && kept < (churn == Churn.QUEUE ? 5500 : 1600),

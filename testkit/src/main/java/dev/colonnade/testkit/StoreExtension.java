@@ -5,7 +5,7 @@ import com.google.common.base.Splitter;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.EngineProvider;
@@ -96,7 +96,7 @@ final class StoreExtension implements ParameterResolver, AfterEachCallback {
   private static void fill(Session session, WithStore settings, Class<?> test) {
     List<Source> scripts =
         Stream.of(settings.schema()).map(name -> Source.read(locate(name, test))).toList();
-    session.run(ParsedFiles.of(scripts, null).runnable());
+    session.run(Reading.of(scripts, null).runnable());
     for (String entry : settings.data()) {
       List<String> parts = Splitter.on('=').limit(2).trimResults().splitToList(entry);
       if (parts.size() < 2) {

@@ -22,7 +22,7 @@ public final class Compaction {
             .filter(table -> table.derived() && engine.isCluttered(table))
             .map(table -> table.schema().name())
             .collect(toImmutableSet()));
-    for (Layout layout : database.catalog().layouts()) {
+    for (Layout layout : database.catalog().allParts()) {
       database.reclaimer().reclaimAll(layout);
       engine.compact(layout.table());
     }

@@ -2,6 +2,9 @@ package dev.colonnade.internal.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
@@ -9,6 +12,7 @@ import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.derive.Derivation;
 import dev.colonnade.internal.derive.SortedView;
+import dev.colonnade.internal.derive.ViewPart;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -29,14 +33,17 @@ import java.util.Set;
 public final class Catalog {
   /** That of a new store. */
   public static final Catalog EMPTY =
-      new Catalog(Schema.empty(), Map.of(), 1, SchemaHistory.NONE, Map.of());
+      new Catalog(Schema.empty(), Map.of(), 1, SchemaHistory.NONE, Map.of(), CatalogFormat.VERSION);
 
   private final Schema schema;
   private final int nextId;
+  private final long format;
   private final SchemaHistory history;
   private final Map<String, String> otherVersions;
   private final Map<QualifiedName, Layout> layouts = new LinkedHashMap<>();
-  private final Map<QualifiedName, SortedView> views = new HashMap<>();
+  private final ListMultimap<QualifiedName, Layout> parts =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  private final Map<Integer, SortedView> byTarget = new HashMap<>();
   private final Map<Integer, List<Derivation>> bySource = new HashMap<>();
 
   /**
@@ -48,7 +55,9 @@ public final class Catalog {
       Map<QualifiedName, Integer> ids,
       int nextId,
       SchemaHistory history,
-      Map<String, String> otherVersions) {
+      Map<String, String> otherVersions,
+      long format) {
+    this.format = format;
     this.schema = schema;
     this.nextId = nextId;
     this.history = history;
@@ -58,12 +67,18 @@ public final class Catalog {
           add(new Table(requireNonNull(ids.get(family.name())), family, /* derived= */ false));
       List<Derivation> derivations = new ArrayList<>();
       for (ViewSchema view : schema.viewsOf(family.name())) {
-        Table table =
-            new Table(
-                requireNonNull(ids.get(view.name())), view.schemaOver(family), /* derived= */ true);
-        SortedView sorted = new SortedView(source, add(table));
-        views.put(view.name(), sorted);
-        derivations.add(sorted);
+        int id = requireNonNull(ids.get(view.name()));
+        // The parts of a view have the numbers that follow its own.
+        for (ViewPart part :
+            Iterables.limit(
+                ViewPart.of(view.schemaOver(family), family),
+                format == 1 ? 1 : Integer.MAX_VALUE)) {
+          SortedView sorted =
+              new SortedView(
+                  source, add(new Table(id, part.schema(), /* derived= */ true)), part.nulls());
+          byTarget.put(id++, sorted);
+          derivations.add(sorted);
+        }
       }
       bySource.put(source.table().id(), List.copyOf(derivations));
     }
@@ -71,7 +86,8 @@ public final class Catalog {
 
   private Layout add(Table table) {
     Layout layout = new Layout(table);
-    layouts.put(table.schema().name(), layout);
+    layouts.putIfAbsent(table.schema().name(), layout);
+    parts.put(table.schema().name(), layout);
     return layout;
   }
 
@@ -89,7 +105,7 @@ public final class Catalog {
    * Returns the layout of a family or view.
    *
    * @throws InvalidInputException if {@code name} is neither
-   * @throws StoreUnavailableException if it {@linkplain #needsSorting needs sorting}
+   * @throws StoreUnavailableException if another version of a collation sorted it
    */
   public Layout layout(QualifiedName name) {
     Layout layout =
@@ -131,9 +147,27 @@ public final class Catalog {
     return Collections.unmodifiableCollection(layouts.values());
   }
 
-  /** Returns the tables of the {@link #layouts}. */
+  /** As {@link #layouts}, with the hidden {@linkplain ViewPart parts} of the views. */
+  public Collection<Layout> allParts() {
+    return Collections.unmodifiableCollection(parts.values());
+  }
+
+  /** As {@link #layout}, for one of the {@link ViewPart#of parts} of a view. */
+  public Layout part(QualifiedName view, int number) {
+    Layout layout = layout(view);
+    if (number >= parts.get(view).size()) {
+      throw new StoreUnavailableException(
+          view
+              + " is in stored format 1, which does not keep the records with nulls that this"
+              + " SELECT needs",
+          "open the store once where it can be written, or clone it there");
+    }
+    return number == 0 ? layout : parts.get(view).get(number);
+  }
+
+  /** Returns the tables of {@link #allParts}. */
   public List<Table> tables() {
-    return layouts.values().stream().map(Layout::table).toList();
+    return parts.values().stream().map(Layout::table).toList();
   }
 
   /** Returns what must follow each change of a family. */
@@ -143,7 +177,7 @@ public final class Catalog {
 
   /** Returns what keeps the view that has this layout. */
   public SortedView view(Layout layout) {
-    return requireNonNull(views.get(layout.schema().name()));
+    return requireNonNull(byTarget.get(layout.table().id()));
   }
 
   /** Returns whether a table of a later catalog is one that this does not have yet. */
@@ -152,10 +186,23 @@ public final class Catalog {
   }
 
   /**
-   * Returns whether another version of a collation sorted some table, in which this program would
-   * not find its way.
+   * Returns whether some table must be made again: another version of a collation sorted it, or it
+   * is a view of format 1 that lacks its parts.
    */
-  public boolean needsSorting() {
+  public boolean needsUpgrade() {
+    return needsSorting() || (format == 1 && layouts.values().stream().anyMatch(this::lacksParts));
+  }
+
+  private boolean lacksParts(Layout layout) {
+    return layout.isView()
+        && ViewPart.of(layout.schema(), view(layout).source().schema()).size() > 1;
+  }
+
+  long format() {
+    return format;
+  }
+
+  private boolean needsSorting() {
     return !otherVersions.isEmpty();
   }
 
@@ -202,15 +249,22 @@ public final class Catalog {
     for (FamilySchema table : target.tables()) {
       QualifiedName name = table.name();
       Layout old = layouts.get(name);
+      int count =
+          target.find(name).orElseThrow() instanceof ViewSchema
+              ? ViewPart.of(table, target.familyOf(name)).size()
+              : 1;
       boolean kept =
           old != null
               && otherCollationOf(old).isEmpty()
               && (!old.isView()
                   || (!rebuilt.contains(name)
                       && old.schema().equals(table)
-                      && schema.find(name).equals(target.find(name))));
-      ids.put(name, kept ? requireNonNull(old).table().id() : id++);
+                      && schema.find(name).equals(target.find(name))
+                      && parts.get(name).size() == count));
+      ids.put(name, kept ? requireNonNull(old).table().id() : id);
+      id += kept ? 0 : count;
     }
-    return new Catalog(target, ids, id, history.after(schema, target), Map.of());
+    return new Catalog(
+        target, ids, id, history.after(schema, target), Map.of(), CatalogFormat.VERSION);
   }
 }

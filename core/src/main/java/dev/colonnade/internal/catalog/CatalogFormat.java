@@ -35,13 +35,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored form of a catalog: a MessagePack array of a version and a map. See docs/format.md. */
 public final class CatalogFormat {
-  private static final long VERSION = 1;
+  static final long VERSION = 2;
 
   private CatalogFormat() {}
 
   /** Returns what stands in for the catalog while a clone is being filled. */
   public static byte[] incomplete() {
-    return Tuple.of(VERSION, null).toBytes();
+    return Tuple.of(1, null).toBytes();
   }
 
   /** Writes a catalog. */
@@ -57,7 +57,7 @@ public final class CatalogFormat {
     if (!catalog.history().retired().isEmpty()) {
       out.put("retired", catalog.history().retired());
     }
-    return Tuple.of(VERSION, out).toBytes();
+    return Tuple.of(catalog.format(), out).toBytes();
   }
 
   private static Map<String, String> comparatorsOf(Catalog catalog) {
@@ -135,21 +135,24 @@ public final class CatalogFormat {
     try {
       Tuple stored = Tuple.fromBytes(bytes);
       long version = stored.get(0, Long.class);
-      if (version != VERSION) {
+      if (version < 1 || version > VERSION) {
         throw new StoreUnavailableException(
-            "the store has format " + version + ", and this Colonnade reads format " + VERSION,
+            "the store has format "
+                + version
+                + ", and this Colonnade reads formats up to "
+                + VERSION,
             "open it with the version that wrote it, or a later one");
       } else if (stored.get(1) == null) {
         throw new StoreUnavailableException(
             "the store is a clone that was not completed", "run the clone again");
       }
-      return decodeCatalog(new Node(stored.get(1)));
+      return decodeCatalog(new Node(stored.get(1)), version);
     } catch (InvalidInputException | IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new DamagedDataException("the catalog is damaged: " + e.getMessage(), e);
     }
   }
 
-  private static Catalog decodeCatalog(Node root) {
+  private static Catalog decodeCatalog(Node root, long format) {
     Schema schema = Schema.empty();
     for (Name keyspace : root.get("keyspaces").list(Node::name)) {
       schema = schema.withKeyspace(keyspace);
@@ -178,7 +181,8 @@ public final class CatalogFormat {
         root.get("retired").unlessNull(all -> all.list(each -> each.as(Long.class)));
     SchemaHistory history =
         retired == null ? SchemaHistory.NONE : new SchemaHistory(ImmutableSet.copyOf(retired));
-    return new Catalog(schema, ids, root.get("next_table").as(int.class), history, otherVersions);
+    return new Catalog(
+        schema, ids, root.get("next_table").as(int.class), history, otherVersions, format);
   }
 
   /**

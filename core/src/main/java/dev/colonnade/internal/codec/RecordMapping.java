@@ -34,21 +34,29 @@ public final class RecordMapping<T extends Record> {
 
   private final Class<T> type;
   private final Shape shape;
-  private final Layout layout;
+  private final List<Name> names;
+  private final String owner;
 
   /** For each component, the position of its field. */
   private final int[] fields;
 
-  private RecordMapping(Class<T> type, Layout layout) {
+  private RecordMapping(Class<T> type, List<Field> all, String owner) {
     this.type = type;
     this.shape = SHAPES.get(type);
-    this.layout = layout;
+    this.names = Lists.transform(all, Field::name);
+    this.owner = owner;
     this.fields = shape.components.stream().mapToInt(this::fieldOf).toArray();
   }
 
   /** Matches the components of {@code type} to fields, and refuses one that matches none. */
   public static <T extends Record> RecordMapping<T> of(Class<T> type, Layout layout) {
-    return new RecordMapping<>(type, layout);
+    return of(type, layout.fields(), "'" + layout.schema().name().name() + "'");
+  }
+
+  /** As above; {@code owner} says in a message whose fields they are. */
+  public static <T extends Record> RecordMapping<T> of(
+      Class<T> type, List<Field> fields, String owner) {
+    return new RecordMapping<>(type, fields, owner);
   }
 
   /**
@@ -131,19 +139,14 @@ public final class RecordMapping<T extends Record> {
   }
 
   private int fieldOf(RecordComponent component) {
-    List<Name> names = Lists.transform(layout.fields(), Field::name);
+
     int exact = names.indexOf(Name.of(component.getName()));
     int loose =
         Lists.transform(names, name -> loosely(name.toString()))
             .indexOf(loosely(component.getName()));
     if (exact < 0 && loose < 0) {
       throw new InvalidInputException(
-          type.getSimpleName()
-              + "."
-              + component.getName()
-              + " is no field of '"
-              + layout.schema().name().name()
-              + "'",
+          type.getSimpleName() + "." + component.getName() + " is no field of " + owner,
           Wording.suggest(component.getName(), names));
     }
     return exact >= 0 ? exact : loose;

@@ -5,6 +5,7 @@ import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.values.Field;
+import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,8 +26,17 @@ public final class SortedView implements Derivation {
   /** For each identity field of the family, its position in an entry. */
   private final int[] identifying;
 
+  /** The positions of the fields that are null in all its records. */
+  private final int[] nulls;
+
   /** Every field of {@code view} is one of {@code family}. */
   public SortedView(Layout family, Layout view) {
+    this(family, view, List.of());
+  }
+
+  /** For a {@link ViewPart}. */
+  public SortedView(Layout family, Layout view, List<Name> nulls) {
+    this.nulls = nulls.stream().mapToInt(family.schema()::indexOf).toArray();
     this.family = family;
     this.view = view;
     this.copied =
@@ -97,6 +107,11 @@ public final class SortedView implements Derivation {
 
   /** A record with a null in the view's key or name is not in the view. */
   private @Nullable List<Object> identityOf(StoredRecord record) {
+    for (int field : nulls) {
+      if (record.get(field) != null) {
+        return null;
+      }
+    }
     Object[] identity = new Object[view.identitySize()];
     for (int i = 0; i < identity.length; i++) {
       Object value = record.get(copied[i]);

@@ -7,7 +7,7 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.sort.SortedRecords;
+import dev.colonnade.internal.sort.ExternalSort;
 import dev.colonnade.internal.transaction.Insertion;
 import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.RecordStore;
@@ -52,7 +52,10 @@ public record BulkLoad(
     if (onConflict != null) {
       options.checkSuitsCondition();
     }
-    try (SortedRecords sorted = new SortedRecords(records, store.context().scratchDirectory())) {
+    try (ExternalSort sort =
+        new ExternalSort(store.context()::scratchDirectory, ExternalSort.MEMORY)) {
+      sort.addAll(records);
+      Iterator<EncodedRecord> sorted = sort.sorted();
       return store.writeDistinct(
           writer -> {
             DistinctRecords distinct = new DistinctRecords(sorted, duplicates == Duplicates.LAST);

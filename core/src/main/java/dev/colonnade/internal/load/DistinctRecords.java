@@ -5,8 +5,8 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.sort.SortedRecords;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +34,13 @@ public final class DistinctRecords extends AbstractIterator<EncodedRecord> {
   private @Nullable Collision earliest;
 
   /** Of the records that share a key, the first is kept, or the last. */
-  public DistinctRecords(SortedRecords sorted, boolean keepLast) {
+  public DistinctRecords(Iterator<EncodedRecord> sorted, boolean keepLast) {
     this(sorted, keepLast, collision -> {});
   }
 
   /** As above; {@code watcher} hears of each record that has the key of an earlier one. */
-  public DistinctRecords(SortedRecords sorted, boolean keepLast, Consumer<Collision> watcher) {
+  public DistinctRecords(
+      Iterator<EncodedRecord> sorted, boolean keepLast, Consumer<Collision> watcher) {
     this.watcher = watcher;
     this.sorted = Iterators.peekingIterator(sorted);
     this.keepLast = keepLast;

@@ -26,8 +26,11 @@ public record PageToken(Bytes last, long taken) {
     return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes.array());
   }
 
-  /** Reads what {@link #encode} wrote for the same scope, and refuses all else. */
-  public static PageToken decode(String text, String scope) {
+  /**
+   * Reads what {@link #encode} wrote for the same scope, and refuses all else. {@code read} names
+   * the scope in that message.
+   */
+  public static PageToken decode(String text, String scope, String read) {
     try {
       byte[] bytes = Base64.getUrlDecoder().decode(text);
       checkArgument(bytes.length >= HEADER);
@@ -39,10 +42,14 @@ public record PageToken(Bytes last, long taken) {
       checkArgument(token.taken >= 0 && checksum == token.checksum(scope));
       return token;
     } catch (IllegalArgumentException e) {
-      throw new InvalidInputException(
-          "the page token is not from a read of this row in this direction",
-          "pass the nextToken() of the page before, unchanged");
+      throw refusal(read);
     }
+  }
+
+  /** Returns the error for a token that is not from {@code read}. */
+  public static InvalidInputException refusal(String read) {
+    return new InvalidInputException(
+        "the page token is not from " + read, "pass the nextToken() of the page before, unchanged");
   }
 
   private int checksum(String scope) {

@@ -19,13 +19,13 @@ public final class RecordCursor implements Iterator<StoredRecord> {
   private final boolean reversed;
   private final long expected;
   private @Nullable CellCursor cells;
-  private @Nullable Span skippedRow;
+  private @Nullable Span passed;
   private @Nullable StoredRecord next;
 
   RecordCursor(RecordReader reader, Layout layout, SpanPlan plan, long expected) {
     this.reader = reader;
     this.layout = layout;
-    this.spans = plan.spans(reader.cells());
+    this.spans = plan.spans(reader.cells(), this::isSkipped);
     this.reversed = plan.isReversed();
     this.expected = expected;
   }
@@ -38,7 +38,7 @@ public final class RecordCursor implements Iterator<StoredRecord> {
         next = reader.pass(layout, cells.next());
       } else if (spans.hasNext()) {
         Span span = spans.next();
-        boolean skipped = skippedRow != null && skippedRow.encloses(span);
+        boolean skipped = isSkipped(span);
         cells =
             skipped
                 ? null
@@ -48,6 +48,10 @@ public final class RecordCursor implements Iterator<StoredRecord> {
       }
     }
     return true;
+  }
+
+  private boolean isSkipped(Span span) {
+    return passed != null && passed.encloses(span);
   }
 
   /** Returns the next record without taking it. */
@@ -66,14 +70,16 @@ public final class RecordCursor implements Iterator<StoredRecord> {
     return record;
   }
 
-  /** Passes, unread, the rest of the row of {@code taken}, which is the last record taken. */
-  public void skipRow(StoredRecord taken) {
-    byte[] row = taken.prefix(layout.keySize());
-    if (next == null || next.startsWith(row)) {
+  /**
+   * Passes, unread, the rest of the records whose keys start with {@code prefix}, as that of the
+   * last one taken does.
+   */
+  public void skip(byte[] prefix) {
+    if (next == null || next.startsWith(prefix)) {
       next = null;
-      skippedRow = Span.of(row);
+      passed = Span.of(prefix);
       if (cells != null) {
-        cells.skip(row);
+        cells.skip(prefix);
       }
     }
   }

@@ -41,7 +41,12 @@ public final class RecordReader implements AutoCloseable {
 
   /** Returns what closes this, which also happens if a program drops {@code owner} half read. */
   public Cleaner.Cleanable ownedBy(Object owner) {
-    return CLEANER.get().register(owner, this::close);
+    return closeAfter(owner, this::close);
+  }
+
+  /** As {@link #ownedBy}, for a reader that {@code close} closes along with other things. */
+  public static Cleaner.Cleanable closeAfter(Object owner, Runnable close) {
+    return CLEANER.get().register(owner, close);
   }
 
   /** Returns the record with these accepted identity values, or null. */
@@ -49,6 +54,15 @@ public final class RecordReader implements AutoCloseable {
     checkOpen();
     Cell cell = cells.get(layout.table(), layout.keyOf(identity));
     return cell != null && cell.isLiveAt(second) ? new StoredRecord(layout, cell) : null;
+  }
+
+  /** As {@link #get}, for values that may be too long for a key, and so name no record. */
+  public @Nullable StoredRecord find(Layout layout, List<Object> identity) {
+    try {
+      return get(layout, identity);
+    } catch (InvalidInputException tooLong) {
+      return null;
+    }
   }
 
   /**
@@ -87,7 +101,8 @@ public final class RecordReader implements AutoCloseable {
     return null;
   }
 
-  void checkOpen() {
+  /** Throws {@link IllegalStateException} if this or its store has been closed. */
+  public void checkOpen() {
     source.checkOpen();
     checkState(!closed, "the cursor is closed");
   }

@@ -15,7 +15,9 @@ import dev.colonnade.internal.codec.Layout;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -55,7 +57,8 @@ public final class SpanPlan {
     }
   }
 
-  private static void checkCombinations(List<List<Object>> equalities) {
+  /** Refuses lists of values that make too many combinations. */
+  public static void checkCombinations(List<List<Object>> equalities) {
     long combinations = 1;
     for (List<Object> values : equalities) {
       combinations = LongMath.saturatedMultiply(combinations, values.size());
@@ -102,6 +105,11 @@ public final class SpanPlan {
 
   /** Returns the spans, looking in {@code reader} for the rows and buckets that are not named. */
   public Iterator<Span> spans(CellReader reader) {
+    return spans(reader, span -> false);
+  }
+
+  /** As above; it stops looking for the buckets of a row once that {@code isSkipped}. */
+  Iterator<Span> spans(CellReader reader, Predicate<Span> isSkipped) {
     Iterator<Span> rowSpans = inOrder(rows, selection.rowsReversed());
     if (!wholeKey && isReversed() == selection.rowsReversed() && layout.bucketSource() < 0) {
       return Iterators.transform(rowSpans, selection.window()::intersect);
@@ -113,11 +121,23 @@ public final class SpanPlan {
                 rowSpans,
                 span -> find(reader, span, selection.rowsReversed(), layout::rowFieldsOf));
     return flatMap(
-        layout.bucketSource() < 0 ? keys : flatMap(keys, key -> bucketsOf(key, reader)),
+        layout.bucketSource() < 0
+            ? keys
+            : flatMap(
+                keys, key -> until(() -> isSkipped.test(Span.of(key)), bucketsOf(key, reader))),
         row ->
             Iterators.transform(
                 inOrder(names, isReversed()),
                 span -> span.under(row).intersect(selection.window())));
+  }
+
+  private static <T> Iterator<T> until(BooleanSupplier done, Iterator<T> items) {
+    return new AbstractIterator<>() {
+      @Override
+      protected @Nullable T computeNext() {
+        return done.getAsBoolean() || !items.hasNext() ? endOfData() : items.next();
+      }
+    };
   }
 
   private Iterator<byte[]> bucketsOf(byte[] key, CellReader reader) {

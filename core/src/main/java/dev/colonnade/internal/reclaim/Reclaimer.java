@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -45,6 +46,9 @@ public final class Reclaimer {
   /** Families that are no longer written get a turn this often, if any other is. */
   private static final int PATROL_SECONDS = 60;
 
+  /** A family counts as no longer written after this long. */
+  private static final int IDLE_SECONDS = 3600;
+
   /** A sweep that finds mostly garbage goes on for this many more steps than it owes. */
   private static final int EXTRA_STEPS = 64;
 
@@ -52,6 +56,7 @@ public final class Reclaimer {
 
   // These belong to the holder of the lock.
   private final Map<QualifiedName, Long> owed = new HashMap<>();
+  private final Map<QualifiedName, Long> lastPaid = new HashMap<>();
   private long lastPatrol;
   private int patrolled;
 
@@ -75,16 +80,24 @@ public final class Reclaimer {
       }
     }
     long now = context.second();
+
     if (Math.abs(now - lastPatrol) >= PATROL_SECONDS) {
       lastPatrol = now;
       List<Layout> families = context.catalogs().recent().families();
-      owed.keySet()
-          .retainAll(families.stream().map(each -> each.schema().name()).collect(toImmutableSet()));
+      Set<QualifiedName> names =
+          families.stream().map(each -> each.schema().name()).collect(toImmutableSet());
+      owed.keySet().retainAll(names);
+      lastPaid.keySet().retainAll(names);
+      lastPaid.values().removeIf(then -> Math.abs(now - then) >= IDLE_SECONDS);
       if (!families.isEmpty()) {
         patrolled = (patrolled + 1) % families.size();
-        quietly(() -> sweep(families.get(patrolled).schema().name(), 1, lock));
+        QualifiedName next = families.get(patrolled).schema().name();
+        if (!lastPaid.containsKey(next)) {
+          quietly(() -> sweep(next, 1, lock));
+        }
       }
     }
+    perishables.elementSet().forEach(family -> lastPaid.put(family, now));
   }
 
   private void sweep(QualifiedName family, long steps, Locks.Lock lock) {
@@ -156,8 +169,12 @@ public final class Reclaimer {
   private void removeExpired(Layout found, List<byte[]> keys, Locks.Lock lock) {
     try (WriteTransaction transaction = new WriteTransaction(context, lock)) {
       Catalog catalog = transaction.catalog();
-      Layout layout = catalog.layout(found.schema().name());
-      if (layout.table().id() != found.table().id()) {
+      Layout layout =
+          catalog.allParts().stream()
+              .filter(each -> each.table().id() == found.table().id())
+              .findFirst()
+              .orElse(null);
+      if (layout == null) {
         return;
       }
       List<Cell> cells = read(transaction, layout, keys);

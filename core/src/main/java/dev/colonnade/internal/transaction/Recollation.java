@@ -12,7 +12,7 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.sort.SortedRecords;
+import dev.colonnade.internal.sort.ExternalSort;
 import java.util.Arrays;
 import java.util.Iterator;
 
@@ -38,7 +38,9 @@ final class Recollation {
     long second = context.second();
     TableNote blank = TableNote.of(fresh.table(), transaction);
     TableNote note = TableNote.of(old.table(), transaction);
-    try (SortedRecords sorted = new SortedRecords(rekeyed, context.scratchDirectory())) {
+    try (ExternalSort sort = new ExternalSort(context::scratchDirectory, ExternalSort.MEMORY)) {
+      rekeyed.forEachRemaining(sort::add);
+      Iterator<EncodedRecord> sorted = sort.sorted();
       Cell last = null;
       while (sorted.hasNext()) {
         Cell cell = cellOf(sorted.next());

@@ -50,14 +50,12 @@ public final class RecordWriter {
   /**
    * Returns the present layout of a family whose records were encoded before the lock was taken.
    *
-   * @throws InvalidInputException if the family has changed since
+   * @throws OutdatedLayoutException if the family has changed since
    */
   public Layout confirm(Layout earlier) {
     Layout present = layout(earlier.schema().name());
     if (present != earlier && !present.table().equals(earlier.table())) {
-      throw new InvalidInputException(
-          "'" + earlier.schema().name().name() + "' was changed meanwhile",
-          "run the statement again");
+      throw new OutdatedLayoutException(earlier.schema().name().name());
     }
     return present;
   }

@@ -55,16 +55,16 @@ insert
     ;
 conflict
     : ifNotExists
-    | ON CONFLICT ('(' names ')')? DO (NOTHING | UPDATE assignments ((WHERE | IF) conditions)?)
+    | ON CONFLICT ('(' names ')')? DO (NOTHING | UPDATE assignments ((WHERE | IF) expression)?)
     ;
 row        : '(' (literal (',' literal)* ','?)? ')' ;
 using      : USING writeOption (AND writeOption)* ;
 writeOption : (TIMESTAMP | TTL) count ;
 update     : UPDATE reference assignments where? guard? ;
 assignments : SET assignment (',' assignment)* ;
-assignment : name '=' sum ;
+assignment : name '=' expression ;
 delete     : DELETE FROM reference using? where? guard? ;
-guard      : ifExists | IF conditions ;
+guard      : ifExists | IF expression ;
 copy       : COPY reference (FROM (STRING | STDIN) | TO (STRING | STDOUT)) settings? ;
 execute    : EXECUTE reference row? ;
 explain    : EXPLAIN (select | execute) ;
@@ -74,31 +74,38 @@ commit     : COMMIT TRANSACTION? ;
 rollback   : ROLLBACK TRANSACTION? ;
 
 select
-    : SELECT selector (',' selector)* FROM reference where? (GROUP BY field (',' field)*)?
-      (ORDER BY ordering (',' ordering)*)? (PER ROW perRow=limit)? total=limit?
+    : SELECT selector (',' selector)* FROM source join* where? (GROUP BY expressions)?
+      (HAVING having=expression)? (ORDER BY ordering (',' ordering)*)?
+      (PER ROW perRow=limit)? total=limit? (OFFSET offset=count)? (ALLOW FILTERING)?
     ;
-selector : '*' | (function=name '(' ('*' | field) ')' | field | literal) (AS alias=name)? ;
-ordering : field (ASC | DESC)? ;
-limit    : LIMIT count (WITH TIES)? ;
-count    : '-'? NUMBER | '?' ;
+selector  : (qualifier=name '.')? '*' | expression (AS alias=name)? ;
+source    : reference (AS name | bareAlias)? ;
+bareAlias : IDENTIFIER | QUOTED_IDENTIFIER ;
+join      : (INNER | LEFT OUTER?)? JOIN source (USING '(' names ')' | ON expression) ;
+where     : WHERE expression ;
+ordering  : expression (ASC | DESC)? ;
+limit     : LIMIT count (WITH TIES)? ;
+count     : '-'? NUMBER | parameter ;
 
-where      : WHERE conditions ;
-conditions : condition (AND condition)* ;
-condition
-    : field
-      ( operator=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=' | LIKE) literal
-      | operator=BETWEEN literal AND literal
-      | operator=IN row
-      | operator=IS NOT? NULL
-      )
+// Expressions. ExpressionBuilder gives the operators of one rule their precedence: a rule for each
+// would double the memory that a long list of values takes.
+
+expressions : expression (',' expression)* ;
+expression  : predicate ((AND | OR) predicate)* ;
+predicate   : NOT* value test? ;
+test
+    : relation=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') value
+    | IS NOT? NULL
+    | NOT? (BETWEEN value AND value | LIKE value (ESCAPE value)? | IN (parameter | '(' (expressions ','?)? ')'))
     ;
+value      : factor (('+' | '-' | '*' | '/' | '||') factor)* ;
+factor     : literal | minus='-'? (choice | invocation | field | '(' expressions ')') ;
+choice     : CASE expression? (WHEN expression THEN expression)+ (ELSE expression)? END ;
+invocation : (IDENTIFIER | TTL) '(' ('*' | DISTINCT? expressions) ')' ;
 
-sum     : product (operators+=('+' | '-') product)* ;
-product : factor (operators+=('*' | '/') factor)* ;
-factor  : literal | field | '(' sum ')' ;
-
+parameter : '?' | ':' name ;
 literal
-    : ('-' | '+')? NUMBER | STRING | HEX | UUID | TRUE | FALSE | NULL | '?'
+    : ('-' | '+')? NUMBER | STRING | HEX | UUID | TRUE | FALSE | NULL | parameter
     | function=name '(' ')'
     | array='[' (literal (',' literal)* ','?)? ']'
     | map='{' (literal ':' literal (',' literal ':' literal)* ','?)? '}'
@@ -111,15 +118,17 @@ reference : name ('.' name)? ;
 field     : name ('.' name)? ;
 name
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | COLLATE | COLUMN | COMMIT | CONFLICT
-    | COPY | CREATE | DEFAULT | DELETE | DESC | DESCRIBE | DISTINCT | DO | DROP | ENTITY
-    | EXECUTE | EXISTS | EXPECT | EXPLAIN | FAMILY | FOR | GROUP | IF | IN | INSERT | INTO | IS
-    | KEY | KEYSPACE | LIKE | LIMIT | NOT | NOTHING | ON | ORDER | PER | QUERY | RECORDS
-    | REFERENCES | ROLLBACK | ROW | SET | STDIN | STDOUT | SUPER | SUPERCOLUMN | TIES
+    | ALLOW | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CASE | COLLATE | COLUMN | COMMIT
+    | CONFLICT | COPY | CREATE | DEFAULT | DELETE | DESC | DESCRIBE | DISTINCT | DO | DROP
+    | ELSE | END | ENTITY | ESCAPE | EXECUTE | EXISTS | EXPECT | EXPLAIN | FAMILY | FILTERING
+    | FOR | GROUP | HAVING | IF | IN | INNER | INSERT | INTO | IS | JOIN | KEY | KEYSPACE | LEFT
+    | LIKE | LIMIT | NOT | NOTHING | OFFSET | ON | OR | ORDER | OUTER | PER | QUERY | RECORDS
+    | REFERENCES | ROLLBACK | ROW | SET | STDIN | STDOUT | SUPER | SUPERCOLUMN | THEN | TIES
     | TIMESTAMP | TO | TRANSACTION | TTL | UNIQUE | UPDATE | USE | USING | VALUE | VALUES | VIEW
-    | WITH
+    | WHEN | WITH
     ;
 
+ALLOW : 'ALLOW' ;
 AND : 'AND' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
@@ -127,6 +136,7 @@ BEGIN : 'BEGIN' ;
 BETWEEN : 'BETWEEN' ;
 BY : 'BY' ;
 BYTES : 'BYTES' ;
+CASE : 'CASE' ;
 COLLATE : 'COLLATE' ;
 COLUMN : 'COLUMN' ;
 COMMIT : 'COMMIT' ;
@@ -140,30 +150,41 @@ DESCRIBE : 'DESCRIBE' ;
 DISTINCT : 'DISTINCT' ;
 DO : 'DO' ;
 DROP : 'DROP' ;
+ELSE : 'ELSE' ;
+END : 'END' ;
 ENTITY : 'ENTITY' ;
+ESCAPE : 'ESCAPE' ;
 EXECUTE : 'EXECUTE' ;
 EXISTS : 'EXISTS' ;
 EXPECT : 'EXPECT' ;
 EXPLAIN : 'EXPLAIN' ;
 FALSE : 'FALSE' ;
 FAMILY : 'FAMILY' ;
+FILTERING : 'FILTERING' ;
 FOR : 'FOR' ;
 FROM : 'FROM' ;
 GROUP : 'GROUP' ;
+HAVING : 'HAVING' ;
 IF : 'IF' ;
 IN : 'IN' ;
+INNER : 'INNER' ;
 INSERT : 'INSERT' ;
 INTO : 'INTO' ;
 IS : 'IS' ;
+JOIN : 'JOIN' ;
 KEY : 'KEY' ;
 KEYSPACE : 'KEYSPACE' ;
+LEFT : 'LEFT' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 NOT : 'NOT' ;
 NOTHING : 'NOTHING' ;
 NULL : 'NULL' ;
+OFFSET : 'OFFSET' ;
 ON : 'ON' ;
+OR : 'OR' ;
 ORDER : 'ORDER' ;
+OUTER : 'OUTER' ;
 PER : 'PER' ;
 QUERY : 'QUERY' ;
 RECORDS : 'RECORDS' ;
@@ -176,6 +197,7 @@ STDIN : 'STDIN' ;
 STDOUT : 'STDOUT' ;
 SUPER : 'SUPER' ;
 SUPERCOLUMN : 'SUPERCOLUMN' ;
+THEN : 'THEN' ;
 TIES : 'TIES' ;
 TIMESTAMP : 'TIMESTAMP' ;
 TO : 'TO' ;
@@ -189,6 +211,7 @@ USING : 'USING' ;
 VALUE : 'VALUE' ;
 VALUES : 'VALUES' ;
 VIEW : 'VIEW' ;
+WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
 WITH : 'WITH' ;
 

@@ -5,7 +5,6 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.CassandraLexer;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.FamilySchema;
 import java.time.Duration;
 import java.util.List;
@@ -13,11 +12,13 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** What the WITH of a CQL table or view says that matters to a model. */
-record CqlOptions(
-    List<Select.Ordering> clusteringOrder, OptionalInt ttl, @Nullable Duration grace) {
+record CqlOptions(List<Ordering> clusteringOrder, OptionalInt ttl, @Nullable Duration grace) {
+  /** A column, and the direction that follows it. */
+  record Ordering(Identifier field, Direction direction) {}
+
   /** Reads a WITH, if one comes next. */
   static CqlOptions read(Tokens tokens, Approximations approximations) {
-    List<Select.Ordering> order = List.of();
+    List<Ordering> order = List.of();
     OptionalInt ttl = OptionalInt.empty();
     Duration grace = null;
     for (boolean more = tokens.accept("WITH"); more; more = tokens.accept("AND")) {
@@ -43,10 +44,10 @@ record CqlOptions(
     return new CqlOptions(order, ttl, grace);
   }
 
-  static Select.Ordering ordering(Tokens tokens) {
+  static Ordering ordering(Tokens tokens) {
     Identifier column = tokens.name();
     boolean descending = !tokens.accept("ASC") && tokens.accept("DESC");
-    return new Select.Ordering(column, descending ? Direction.DESC : Direction.ASC);
+    return new Ordering(column, descending ? Direction.DESC : Direction.ASC);
   }
 
   static int seconds(Tokens tokens) {

@@ -1,16 +1,23 @@
 package dev.colonnade.ddl.dialect;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.colonnade.ddl.grammar.CassandraLexer;
 import dev.colonnade.ddl.source.Place;
-import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +35,9 @@ final class CqlSelectReader {
       super(feature, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
     }
   }
+
+  private static final ImmutableSet<String> AGGREGATES =
+      ImmutableSet.of("count", "sum", "avg", "min", "max");
 
   private final Tokens tokens;
   private final Approximations approximations;
@@ -66,42 +76,59 @@ final class CqlSelectReader {
     List<Select.Selector> selectors = tokens.list(this::selectorOrStandIn);
     tokens.expect("FROM");
     Reference from = tokens.reference();
-    List<Condition> where = new ArrayList<>();
+    List<Expression> where = new ArrayList<>();
     for (boolean more = tokens.accept("WHERE"); more; more = tokens.accept("AND")) {
       where.addAll(relation());
     }
     List<Identifier> groupBy = tokens.accept("GROUP", "BY") ? tokens.list(this::column) : List.of();
     List<Select.Ordering> orderBy =
-        tokens.accept("ORDER", "BY") ? tokens.list(() -> CqlOptions.ordering(tokens)) : List.of();
+        tokens.accept("ORDER", "BY") ? tokens.list(this::ordering) : List.of();
     if (tokens.at("ANN")) {
       throw new NoCounterpart("a search by similarity");
     }
     Select.Limit perRow = tokens.accept("PER", "PARTITION", "LIMIT") ? limit() : null;
     Select.Limit limit = tokens.accept("LIMIT") ? limit() : null;
+    boolean allowsFiltering = tokens.accept("ALLOW", "FILTERING");
     Place place = tokens.since(start);
-    if (tokens.accept("ALLOW", "FILTERING")) {
-      approximations.add(
-          start, "ALLOW FILTERING is not carried: a query is served by a slice, or not at all");
-    }
     tokens.accept("BYPASS", "CACHE");
-    Select select = new Select(selectors, from, where, groupBy, orderBy, perRow, limit, place);
-    if (select.isGrouped() && selectors.stream().anyMatch(each -> variesInAGroup(each, select))) {
+    Set<Name> steady =
+        Stream.concat(
+                groupBy.stream(),
+                where.stream().filter(Syntax.EQUAL::isFormOf).flatMap(Expression::fields))
+            .map(Identifier::name)
+            .collect(toImmutableSet());
+    if ((!groupBy.isEmpty() || selectors.stream().anyMatch(each -> isAggregate(each.value())))
+        && selectors.stream().anyMatch(each -> varies(each.value(), steady))) {
       throw new NoCounterpart("the first value of a group");
     }
-    return select;
+    return new Select(
+        selectors,
+        from,
+        null,
+        List.of(),
+        where,
+        groupBy.stream().<Expression>map(Expression.FieldValue::new).toList(),
+        List.of(),
+        orderBy,
+        new Select.Limits(perRow, limit, null),
+        allowsFiltering,
+        place);
   }
 
-  private static boolean variesInAGroup(Select.Selector selector, Select select) {
-    Stream<Identifier> fixed =
-        select.where().stream()
-            .filter(each -> each.operator() == Condition.Operator.EQUAL)
-            .map(Condition::field);
-    Identifier field = selector.field();
-    return !selector.output().isAggregate()
-        && selector.output() != Select.Output.CONSTANT
-        && (field == null
-            || Stream.concat(fixed, select.groupBy().stream())
-                .noneMatch(each -> each.name().equals(field.name())));
+  private static boolean isAggregate(Expression value) {
+    return value instanceof Expression.Invocation call
+        && AGGREGATES.contains(call.function().folded());
+  }
+
+  private static boolean varies(Expression value, Set<Name> steady) {
+    return value instanceof Expression.FieldValue field
+        ? !steady.contains(field.field().name())
+        : !isAggregate(value) && !(value instanceof Literal);
+  }
+
+  private Select.Ordering ordering() {
+    CqlOptions.Ordering written = CqlOptions.ordering(tokens);
+    return new Select.Ordering(new Expression.FieldValue(written.field()), written.direction());
   }
 
   /** JSON and DISTINCT can also be the names of columns. */
@@ -120,40 +147,37 @@ final class CqlSelectReader {
       tokens.skipUntil(",", "FROM");
       approximations.add(
           start, e.getMessage() + " is not carried: the SELECT is checked without it");
-      return new Select.Selector(
-          Select.Output.CONSTANT,
-          null,
-          new Literal.Constant(null, start),
-          null,
-          tokens.since(start));
+      return new Select.Selector(new Literal.Constant(null, start), null);
     }
   }
 
   private Select.Selector selector() {
     Place start = tokens.place();
-    Select.Output output = Select.Output.FIELD;
-    Identifier field = null;
+    Expression value;
     if (tokens.accept("*")) {
-      output = Select.Output.EVERY_FIELD;
+      value = new Expression.Star(null, start);
     } else if (tokens.accept("COUNT", "(", "*", ")") || tokens.accept("COUNT", "(", "1", ")")) {
-      output = Select.Output.COUNT;
+      value =
+          new Expression.Invocation(
+              Name.of("count"),
+              false,
+              List.of(new Expression.Star(null, start)),
+              tokens.since(start));
     } else if (tokens.peek(1).equals("(") && tokens.peek(3).equals(")")) {
-      output = function(tokens.peek(0));
+      String function = tokens.peek(0);
+      if (!AGGREGATES.contains(function) && !Set.of("writetime", "ttl").contains(function)) {
+        throw new NoCounterpart(Wording.excerpt(function) + "()");
+      }
       tokens.next();
       tokens.expect("(");
-      field = column();
+      Expression field = new Expression.FieldValue(column());
       tokens.expect(")");
+      value =
+          new Expression.Invocation(Name.of(function), false, List.of(field), tokens.since(start));
     } else {
-      field = column();
+      value = new Expression.FieldValue(column());
     }
-    Identifier alias = tokens.accept("AS") ? tokens.name() : null;
-    return new Select.Selector(output, field, null, alias, tokens.since(start));
-  }
-
-  private static Select.Output function(String name) {
-    return Select.Output.function(name)
-        .filter(each -> each != Select.Output.RANK)
-        .orElseThrow(() -> new NoCounterpart(Wording.excerpt(name) + "()"));
+    return new Select.Selector(value, tokens.accept("AS") ? tokens.name() : null);
   }
 
   /** Reads the name of a column, where CQL takes an expression too. */
@@ -169,26 +193,30 @@ final class CqlSelectReader {
     return tokens.name();
   }
 
-  private List<Condition> relation() {
-    Identifier field = column();
+  private List<Expression> relation() {
+    Expression field = new Expression.FieldValue(column());
+    Place place = field.place();
     if (tokens.accept("BETWEEN")) {
       Literal low = term();
       tokens.expect("AND");
       return List.of(
-          new Condition(field, Condition.Operator.AT_LEAST, List.of(low)),
-          new Condition(field, Condition.Operator.AT_MOST, List.of(term())));
+          Syntax.AT_LEAST.of(place, field, low), Syntax.AT_MOST.of(place, field, term()));
     } else if (tokens.accept("IS", "NOT", "NULL")) {
-      return List.of(new Condition(field, Condition.Operator.IS_NOT_NULL, List.of()));
+      return List.of(Syntax.NOT.of(place, Syntax.IS_NULL.of(place, field)));
     } else if (tokens.accept("IN", "(")) {
-      List<Literal> values = tokens.at(")") ? List.of() : tokens.list(this::term);
+      List<Expression> operands = new ArrayList<>(List.of(field));
+      operands.addAll(tokens.at(")") ? List.of() : tokens.list(this::term));
       tokens.expect(")");
-      return List.of(new Condition(field, Condition.Operator.IN, values));
+      return List.of(new Expression.Operation(Syntax.IN, operands, place));
     } else if (tokens.at("CONTAINS") || tokens.at("NOT") || tokens.at(":")) {
       throw new NoCounterpart("the operator " + Ascii.toUpperCase(tokens.peek(0)));
     }
-    for (Condition.Operator operator : Condition.Operator.values()) {
+    for (Syntax operator :
+        Sets.union(
+            EnumSet.range(Syntax.EQUAL, Syntax.AT_LEAST),
+            EnumSet.of(Syntax.LIKE, Syntax.IN_PARAMETER))) {
       if (tokens.accept(operator.toString())) {
-        return List.of(new Condition(field, operator, List.of(term())));
+        return List.of(operator.of(place, field, term()));
       }
     }
     throw tokens.expected("an operator such as =, < or IN");
@@ -211,7 +239,7 @@ final class CqlSelectReader {
     approximations.add(start, "this value is carried as a parameter");
     return simple instanceof Literal.Parameter
         ? simple
-        : new Literal.Parameter(parameters++, start);
+        : new Literal.Parameter(parameters++, null, start);
   }
 
   private @Nullable Literal simpleTerm(Place place) {
@@ -227,8 +255,8 @@ final class CqlSelectReader {
     } else if (tokens.at("TRUE") || tokens.at("FALSE")) {
       return new Literal.Constant(Boolean.valueOf(tokens.next()), place);
     } else if (tokens.accept(":")) {
-      return new Literal.Parameter(parameters++, tokens.name().place());
+      return new Literal.Parameter(parameters++, null, tokens.name().place());
     }
-    return tokens.accept("?") ? new Literal.Parameter(parameters++, place) : null;
+    return tokens.accept("?") ? new Literal.Parameter(parameters++, null, place) : null;
   }
 }

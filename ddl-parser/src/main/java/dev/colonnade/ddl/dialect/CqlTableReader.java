@@ -5,7 +5,6 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
-import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -108,7 +107,7 @@ final class CqlTableReader {
     List<ForeignColumn> partition = clause.partition().stream().map(table::column).toList();
     List<ForeignColumn> clustering = clause.clustering().stream().map(table::column).toList();
     Set<ForeignColumn> descending = new HashSet<>();
-    for (Select.Ordering ordering : options.clusteringOrder()) {
+    for (CqlOptions.Ordering ordering : options.clusteringOrder()) {
       ForeignColumn column = table.column(ordering.field());
       if (!clustering.contains(column)) {
         throw ordering

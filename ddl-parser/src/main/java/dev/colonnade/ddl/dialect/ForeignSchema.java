@@ -314,15 +314,15 @@ final class ForeignSchema {
         .toList();
   }
 
-  Map<QualifiedName, ParsedFiles.CqlTable> cqlTables() {
-    ImmutableMap.Builder<QualifiedName, ParsedFiles.CqlTable> tables = ImmutableMap.builder();
+  Map<QualifiedName, Reading.CqlTable> cqlTables() {
+    ImmutableMap.Builder<QualifiedName, Reading.CqlTable> tables = ImmutableMap.builder();
     for (Keyspace keyspace : keyspaces.values()) {
       for (ForeignDefinition definition : keyspace.members.values()) {
         QualifiedName name = new QualifiedName(keyspace.name.name(), definition.name().name());
         if (definition instanceof ForeignTable table) {
           tables.put(name, table.describe());
         } else if (definition instanceof ForeignView) {
-          tables.put(name, ParsedFiles.CqlTable.PLAIN);
+          tables.put(name, Reading.CqlTable.PLAIN);
         }
       }
     }

@@ -117,8 +117,8 @@ final class ForeignTable implements ForeignDefinition {
         "first DROP MATERIALIZED VIEW " + viewName);
   }
 
-  ParsedFiles.CqlTable describe() {
-    return new ParsedFiles.CqlTable(
+  Reading.CqlTable describe() {
+    return new Reading.CqlTable(
         namesOf(column -> !column.indexes.isEmpty()),
         namesOf(
             column -> column.indexes.values().stream().anyMatch(ForeignColumn.Index::namesClass)),

@@ -1,12 +1,62 @@
 package dev.colonnade.ddl.tree;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Something that stands for a value. */
-public sealed interface Expression permits Literal, Expression.FieldValue, Expression.Arithmetic {
+/** Something that stands for a value, as it was written. */
+public sealed interface Expression
+    permits Literal,
+        Expression.FieldValue,
+        Expression.Star,
+        Expression.Arithmetic,
+        Expression.Operation,
+        Expression.Invocation,
+        Expression.RankCall {
   /** Returns where it was written. */
   Place place();
+
+  /** Returns the expressions directly inside it. */
+  default List<Expression> operands() {
+    return List.of();
+  }
+
+  /** Returns it and all that is inside it, in the order in which they were written. */
+  default Stream<Expression> parts() {
+    return Streams.stream(
+        Traverser.<Expression>forTree(Expression::operands).depthFirstPreOrder(this));
+  }
+
+  /** Returns every mention of a field. */
+  default Stream<Identifier> fields() {
+    return parts().filter(FieldValue.class::isInstance).map(each -> ((FieldValue) each).field());
+  }
+
+  /** Returns it with another expression in place of each part that has no operands. */
+  default Expression withLeaves(UnaryOperator<Expression> change) {
+    List<Expression> changed = operands().stream().map(each -> each.withLeaves(change)).toList();
+    if (this instanceof Arithmetic arithmetic) {
+      return new Arithmetic(changed, arithmetic.operators(), place());
+    } else if (this instanceof Operation operation) {
+      return new Operation(operation.syntax(), changed, place());
+    } else if (this instanceof Invocation call) {
+      return new Invocation(call.function(), call.distinct(), changed, place());
+    }
+    return change.apply(this);
+  }
+
+  /** Returns it with other names for its fields. */
+  default Expression withFields(UnaryOperator<Identifier> change) {
+    return withLeaves(
+        leaf ->
+            leaf instanceof FieldValue value ? new FieldValue(change.apply(value.field())) : leaf);
+  }
 
   /** The value of a field of the record at hand. */
   record FieldValue(Identifier field) implements Expression {
@@ -16,7 +66,56 @@ public sealed interface Expression permits Literal, Expression.FieldValue, Expre
     }
   }
 
-  /** Operands from left to right, with one of {@code + - * /} between each two. */
+  /** The {@code *} of {@code SELECT *}, {@code SELECT family.*} or {@code count(*)}. */
+  record Star(@Nullable Name qualifier, Place place) implements Expression {}
+
+  /**
+   * Operands from left to right, with {@code +} or {@code -}, or else {@code *} or {@code /},
+   * between each two.
+   */
   record Arithmetic(List<Expression> operands, String operators, Place place)
       implements Expression {}
+
+  /** Any other operator. */
+  record Operation(Syntax syntax, List<Expression> operands, Place place) implements Expression {}
+
+  /** A function or an aggregate. */
+  record Invocation(Name function, boolean distinct, List<Expression> operands, Place place)
+      implements Expression {
+    /** The names of all functions, but for those that make a {@link Literal}. */
+    public static final ImmutableList<String> NAMES =
+        ImmutableList.of(
+            "rank",
+            "dense_rank",
+            "percent_rank",
+            "writetime",
+            "ttl",
+            "count",
+            "sum",
+            "avg",
+            "min",
+            "max",
+            "median",
+            "coalesce",
+            "nullif",
+            "round",
+            "floor",
+            "abs",
+            "least",
+            "greatest",
+            "lower",
+            "upper",
+            "hour",
+            "day",
+            "week",
+            "month",
+            "year");
+  }
+
+  /**
+   * {@code rank}, {@code dense_rank} or {@code percent_rank}.
+   *
+   * @param view what stands in its parentheses, if anything
+   */
+  record RankCall(Name function, @Nullable Reference view, Place place) implements Expression {}
 }

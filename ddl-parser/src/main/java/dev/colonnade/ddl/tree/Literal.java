@@ -37,6 +37,9 @@ public sealed interface Literal extends Expression {
     }
   }
 
-  /** A {@code ?}; the first of a statement has index 0. */
-  record Parameter(int index, Place place) implements Literal {}
+  /**
+   * A {@code ?} or a {@code :name}; the first of a statement has index 0, and a name keeps its
+   * index.
+   */
+  record Parameter(int index, @Nullable Name name, Place place) implements Literal {}
 }

@@ -40,11 +40,11 @@ public sealed interface Statement
   record OnConflict(
       List<Identifier> target,
       List<Assignment> assignments,
-      List<Condition> conditions,
+      List<Expression> conditions,
       boolean isIfNotExists) {}
 
   /** What follows IF in an UPDATE or a DELETE: conditions, or for IF EXISTS none. */
-  record Guard(List<Condition> conditions) {}
+  record Guard(List<Expression> conditions) {}
 
   /**
    * An INSERT of either {@code rows} or the results of {@code select}.
@@ -67,14 +67,14 @@ public sealed interface Statement
   record Update(
       Reference family,
       List<Assignment> assignments,
-      List<Condition> where,
+      List<Expression> where,
       @Nullable Guard guard,
       Place place)
       implements Statement {}
 
   /** A DELETE. */
   record Delete(
-      Reference family, Using using, List<Condition> where, @Nullable Guard guard, Place place)
+      Reference family, Using using, List<Expression> where, @Nullable Guard guard, Place place)
       implements Statement {}
 
   /**

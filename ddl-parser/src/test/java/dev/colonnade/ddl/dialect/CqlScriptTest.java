@@ -117,7 +117,7 @@ class CqlScriptTest {
     assertThat(script.toString())
         .contains("\"order\" int", "\"P1D\" int")
         .doesNotContain("/*", "*/", "\r");
-    ParsedFiles back = ParsedFiles.of(List.of(Source.of("back.cql", script.toString())), null);
+    Reading back = Reading.of(List.of(Source.of("back.cql", script.toString())), null);
     assertThat(Ddl.schemaOf(back.statements()).schemaOf(QualifiedName.of("main", "f")).fieldNames())
         .map(Name::toString)
         .containsExactly("a\"b", "order", "P1D", "<script>");

@@ -61,7 +61,7 @@ class DialectCasesTest {
 
   private static String outcomeOf(Source source) {
     try {
-      ParsedFiles parsed = ParsedFiles.of(List.of(source), null);
+      Reading parsed = Reading.of(List.of(source), null);
       Schema schema = Ddl.schemaOf(parsed.statements());
       StringBuilder outcome = new StringBuilder(Ddl.print(schema).replace("\n\n", "\n"));
       assertEquals(schema, Ddl.schema(outcome.toString()));

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ParsedFilesTest {
-  private static ParsedFiles read(String... namesAndTexts) {
-    return ParsedFiles.of(
+  private static Reading read(String... namesAndTexts) {
+    return Reading.of(
         Lists.partition(List.of(namesAndTexts), 2).stream()
             .map(file -> Source.of(file.get(0), file.get(1)))
             .toList(),
@@ -42,7 +42,7 @@ class ParsedFilesTest {
 
   @Test
   void filesOfSeveralDialectsMergeInOrder() {
-    ParsedFiles parsed =
+    Reading parsed =
         read(
             "1.cql", "CREATE TABLE zoo.pens (pen int, beast text, PRIMARY KEY (pen, beast));",
             "2.ddl", "CREATE VIEW by_weight FROM pens (KEY (pen), COLUMN (kilos DESC, beast));",
@@ -61,7 +61,7 @@ class ParsedFilesTest {
 
   @Test
   void theKeyspaceInUseCarriesOver() {
-    ParsedFiles parsed =
+    Reading parsed =
         read(
             "1.ddl", "CREATE KEYSPACE zoo",
             "2.cql", "CREATE TABLE a (k int PRIMARY KEY); CREATE TABLE farm.b (k int PRIMARY KEY)",
@@ -73,7 +73,7 @@ class ParsedFilesTest {
 
   @Test
   void tellsWhichColumnsAreIndexedOrStatic() {
-    ParsedFiles parsed =
+    Reading parsed =
         read(
             "a.cql",
             """
@@ -84,7 +84,7 @@ class ParsedFilesTest {
     assertEquals(
         Map.of(
             QualifiedName.of("main", "t"),
-            new ParsedFiles.CqlTable(
+            new Reading.CqlTable(
                 Set.of(Name.of("b"), Name.of("d")), Set.of(), Set.of(Name.of("s")), false, null)),
         parsed.cqlTables());
   }

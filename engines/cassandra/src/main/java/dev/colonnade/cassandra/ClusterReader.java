@@ -14,8 +14,10 @@ import dev.colonnade.errors.StoreUnavailableException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Function;
@@ -33,8 +35,7 @@ final class ClusterReader implements Engine.Snapshot {
   private final Cluster cluster;
   private final Function<Table, CqlTable> tables;
   private final ConsistencyLevel consistency;
-  private @Nullable CqlTable scanned;
-  private @Nullable SortedPartitions sorted;
+  private final Map<CqlTable, SortedPartitions> sorted = new HashMap<>();
 
   ClusterReader(Cluster cluster, Function<Table, CqlTable> tables, ConsistencyLevel consistency) {
     this.cluster = cluster;
@@ -125,20 +126,22 @@ final class ClusterReader implements Engine.Snapshot {
         : sortedPartitionsOf(table).in(span, reversed);
   }
 
-  /** Only the last table's are kept, to bound the memory. */
+  /**
+   * To bound the memory, only those of the last family or view are kept. A view may have several
+   * tables, which are read together.
+   */
   private synchronized SortedPartitions sortedPartitionsOf(CqlTable table) {
-    if (sorted == null || scanned != table) {
-      scanned = table;
-      sorted =
-          new SortedPartitions(
-              () ->
-                  Iterators.transform(
-                      cluster.rows(
-                          table.partitions().setConsistencyLevel(consistency), table.reading()),
-                      table.keys()::partitionIn),
-              SortedPartitions.MEMORY);
-    }
-    return sorted;
+    sorted.keySet().removeIf(other -> !other.reading().equals(table.reading()));
+    return sorted.computeIfAbsent(
+        table,
+        unused ->
+            new SortedPartitions(
+                () ->
+                    Iterators.transform(
+                        cluster.rows(
+                            table.partitions().setConsistencyLevel(consistency), table.reading()),
+                        table.keys()::partitionIn),
+                SortedPartitions.MEMORY >> sorted.size()));
   }
 
   private final class Query {

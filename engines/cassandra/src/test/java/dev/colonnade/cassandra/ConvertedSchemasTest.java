@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Sets;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.CqlScript;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.modeler.design.Designer;
 import dev.colonnade.modeler.model.Model;
@@ -45,7 +45,7 @@ class ConvertedSchemasTest {
     }
     Path base = file.resolveSibling("schema.ddl");
     Stream<Path> files = Files.exists(base) ? Stream.of(base, file).distinct() : Stream.of(file);
-    return Ddl.schemaOf(ParsedFiles.of(files.map(Source::read).toList(), null).statements());
+    return Ddl.schemaOf(Reading.of(files.map(Source::read).toList(), null).statements());
   }
 
   @ParameterizedTest

@@ -45,7 +45,7 @@ class FormatFixtureTest {
           Stores.run(store, "SELECT note FROM élèves WHERE classe = 'sixieme' AND nom = 'Émile'"));
 
       assertEquals(
-          "rank(),sensor,celsius\n1,cellar,25\n2,attic,20\n3,shed,8\n",
+          "rank(),sensor,celsius\n1,cellar,25\n2,attic,20\n3,shed,8\n,attic,\n",
           Stores.run(
               store,
               """

@@ -55,7 +55,8 @@ final class RocksOptions implements AutoCloseable {
   DBOptions newDatabaseOptions() {
     return new DBOptions()
         .setDbWriteBufferSize(3 * MEMTABLE_BYTES)
-        .setMaxTotalWalSize(4 * MEMTABLE_BYTES)
+        // A log is kept until every map has flushed what it holds, and the catalog seldom does.
+        .setMaxTotalWalSize(MEMTABLE_BYTES)
         .setAllowFAllocate(false)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
         .setKeepLogFileNum(2)

@@ -25,6 +25,7 @@ final class Scanner implements AutoCloseable {
   /** What an iterator shows: a map at a moment, for which any object stands by its identity. */
   record Sight(int map, Object moment) {}
 
+  private final long deadKeyLimit;
   private final Bound lower;
   private final Bound upper;
   private final ReadOptions options = new ReadOptions();
@@ -36,6 +37,7 @@ final class Scanner implements AutoCloseable {
 
   /** {@code deadKeyLimit} is how many dead keys in a row end a scan early, or 0 for no limit. */
   Scanner(int boundBytes, long deadKeyLimit) {
+    this.deadKeyLimit = deadKeyLimit;
     lower = new Bound(boundBytes);
     upper = new Bound(boundBytes);
     // Without bounds, a read would walk on through whatever dead keys lie beside its range.
@@ -43,6 +45,10 @@ final class Scanner implements AutoCloseable {
         .setIterateLowerBound(lower.slice)
         .setIterateUpperBound(upper.slice)
         .setMaxSkippableInternalKeys(deadKeyLimit);
+  }
+
+  long deadKeyLimit() {
+    return deadKeyLimit;
   }
 
   boolean shows(Sight wanted) {

@@ -13,8 +13,18 @@ final class Scanners implements AutoCloseable {
   private static final int MOST_IDLE = 32;
   private static final long DEAD_KEY_LIMIT = 1000;
 
+  /**
+   * A shorter run of dead keys is worth a sweep only where reads far outnumber writes, so it is
+   * looked for only there.
+   */
+  private static final long SHORT_RUN = 16;
+
+  private static final int SCANS_A_PROBE = 4096;
+  private static final int SCANS_A_COMMIT = 64;
+
   private final Rocks rocks;
   private final List<Scanner> idle = new ArrayList<>();
+  private int surplusOfScans;
 
   Scanners(Rocks rocks) {
     this.rocks = rocks;
@@ -89,6 +99,10 @@ final class Scanners implements AutoCloseable {
   }
 
   private synchronized Scanner borrow(Scanner.Sight sight) {
+    if (++surplusOfScans == SCANS_A_PROBE) {
+      surplusOfScans = 0;
+      return new Scanner(BOUND_BYTES, SHORT_RUN);
+    }
     int chosen = -1;
     for (int i = idle.size() - 1; i >= 0; i--) {
       if (idle.get(i).shows(sight)) {
@@ -100,7 +114,10 @@ final class Scanners implements AutoCloseable {
   }
 
   private synchronized void giveBack(Scanner scanner) {
-    if (idle.size() == MOST_IDLE) {
+    if (scanner.deadKeyLimit() == SHORT_RUN) {
+      scanner.close();
+      return;
+    } else if (idle.size() == MOST_IDLE) {
       idle.remove(0).close();
     }
     idle.add(scanner);
@@ -110,6 +127,7 @@ final class Scanners implements AutoCloseable {
    * Closes the idle iterators, or those of one moment, so that they hold on to nothing that is old.
    */
   synchronized void blank(@Nullable Object moment) {
+    surplusOfScans = moment == null ? Math.max(0, surplusOfScans - SCANS_A_COMMIT) : surplusOfScans;
     for (Scanner scanner : idle) {
       if (moment == null || scanner.isAt(moment)) {
         scanner.blank();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.google.common.collect.Iterables;
 import com.ibm.icu.util.VersionInfo;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
@@ -118,7 +119,12 @@ class FormatFixtureTest {
       assertEquals(Files.readString(fixture.resolve("content.txt")), content.toString());
       session.execute(
           "UPDATE readings SET celsius = 25 WHERE sensor = 'cellar' AND at = '2024-01-01'");
-      assertEquals(List.of(Tuple.of(1, "cellar", 25)), session.query("EXECUTE top (1)").toList());
+      List<Tuple> ranking = session.query("EXECUTE top (100)").toList();
+      assertEquals(Tuple.of(1, "cellar", 25), ranking.get(0));
+      assertEquals(
+          Tuple.of(null, "attic", null),
+          Iterables.getLast(ranking),
+          "a record that format 1 kept in no view");
       assertEquals(List.of(), store.verify().problems());
     }
   }

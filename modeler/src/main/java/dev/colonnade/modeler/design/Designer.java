@@ -7,7 +7,7 @@ import com.google.common.collect.Multimaps;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
@@ -21,6 +21,7 @@ import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
 import java.util.HashMap;
@@ -81,7 +82,7 @@ public final class Designer {
   public static String design(Model given) {
     boolean allOurs = given.parsed().dialects().values().stream().allMatch(Dialect.DDL::equals);
     return new Designer(
-            allOurs ? given : Model.of(ParsedFiles.of(Translation.of(given.parsed()), Dialect.DDL)))
+            allOurs ? given : Model.of(Reading.of(Translation.of(given.parsed()), Dialect.DDL)))
         .run();
   }
 
@@ -99,14 +100,15 @@ public final class Designer {
             () -> serve(Records.ofEntity(entity, queries, model)));
       }
     }
-    List<Query> unserved =
+    List<Query> lacking =
         model.queries().stream()
             .filter(
                 query ->
                     !query.isOnEntity()
-                        && Planner.plan(query.select(), scope) instanceof Plan.Unserved)
+                        && Planner.plan(query.select(), scope) instanceof Plan.Unserved unserved
+                        && !unserved.isAmbiguous())
             .toList();
-    Multimaps.index(unserved, query -> model.schema().familyOf(query.from()))
+    Multimaps.index(lacking, query -> model.schema().familyOf(query.from()))
         .asMap()
         .forEach(
             (family, queries) ->
@@ -123,8 +125,7 @@ public final class Designer {
   private Records serve(Records records) {
     List<Layouts.Addition> additions = new Layouts(records, taken::add).settle();
     Set<Layouts.Addition> unprinted = new LinkedHashSet<>(additions);
-    QualifiedName family =
-        records.isEntity() ? additions.get(0).layout().name() : records.schema().name();
+    QualifiedName family = additions.get(0).layout().name();
     for (Need need : records.needs()) {
       Layouts.Addition serving =
           additions.stream().filter(each -> each.needs().contains(need)).findFirst().orElseThrow();
@@ -136,12 +137,13 @@ public final class Designer {
           text.append(new Commentary(addition, records, selected).print()).append('\n');
         }
       }
-      QualifiedName from = need.ranksOne() ? family : serving.layout().name();
-      Reference written = Reference.to(from, need.select().place());
+      QualifiedName from =
+          fromFor(need, serving.layout(), records.isEntity() ? family : need.query().from());
       String select =
           Printer.print(
               withSameResults(need, from)
-                  .withFrom(from.keyspace().equals(selected) ? written.in(null) : written));
+                  .withFrom(Reference.to(from, need.select().place()))
+                  .withTables(table -> selected.equals(table.keyspace()) ? table.in(null) : table));
       String head = "";
       if (need.query().statement() instanceof SchemaStatement.CreateQuery create) {
         Name keyspace = create.name().keyspace();
@@ -157,12 +159,31 @@ public final class Designer {
     return records;
   }
 
+  /**
+   * A query names what serves it, unless that would change its answer. An entity has no rows but
+   * those that it is given here.
+   */
+  private static QualifiedName fromFor(Need need, FamilySchema serving, QualifiedName otherwise) {
+    Select select = need.select();
+    boolean needsRows =
+        need.query().isOnEntity()
+            && !need.ranksOne()
+            && (select.limits().perRow() != null
+                || (select.orderBy().isEmpty()
+                    && (select.limits().takeTies() || !need.bound().ranks().isEmpty())));
+    return needsRows || Planner.answersAlikeFrom(need.bound(), serving)
+        ? serving.name()
+        : otherwise;
+  }
+
   /** A {@code *} means the fields of what the query named, in their order there. */
   private Select withSameResults(Need need, QualifiedName from) {
     Query query = need.query();
     return query.isOnEntity() || from.equals(query.from())
         ? need.select()
-        : need.select().withStarAs(model.schema().schemaOf(query.from()).fieldNames());
+        : need.select()
+            .withPlainFields()
+            .withStarAs(model.schema().schemaOf(query.from()).fieldNames());
   }
 
   private String rewrite(Source source, boolean isFollowed) {

@@ -62,7 +62,7 @@ final class Layouts {
       Shape shape = choice.shape().thenFields(identity);
       Set<Name> read =
           choice.needs().stream()
-              .flatMap(need -> need.fields(flat).stream())
+              .flatMap(need -> need.bound().fields().stream())
               .collect(toImmutableSet());
       List<Name> others =
           family.fieldNames().stream().filter(field -> !shape.identity().contains(field)).toList();

@@ -1,12 +1,12 @@
 package dev.colonnade.modeler.design;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.tree.Amount;
-import dev.colonnade.ddl.tree.Condition;
+import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.model.Entity;
@@ -14,6 +14,7 @@ import dev.colonnade.modeler.model.Facts;
 import dev.colonnade.modeler.model.Join;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
+import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
@@ -42,7 +43,11 @@ record Records(
     return new Records(
         family,
         model.factsOf(family.name()),
-        queries.stream().map(query -> Need.of(query, query.select(), family)).toList(),
+        queries.stream()
+            .map(
+                query ->
+                    Need.of(query, BoundSelect.of(query.select(), new Scope(model.schema(), null))))
+            .toList(),
         false,
         List.of());
   }
@@ -54,7 +59,7 @@ record Records(
         queries.stream().map(query -> flatten(query.select(), entity, join)).toList();
     Set<Name> used =
         selects.stream()
-            .flatMap(select -> select.fields().stream())
+            .flatMap(select -> select.expressions().flatMap(Expression::fields))
             .map(Identifier::name)
             .collect(toImmutableSet());
     List<Join.Attribute> all = join.attributes();
@@ -68,7 +73,9 @@ record Records(
         new FamilySchema(entity.name(), List.of(), null, entity.shape().key(), 0, format, 0);
     List<Need> needs =
         Streams.zip(
-                queries.stream(), selects.stream(), (query, select) -> Need.of(query, select, flat))
+                queries.stream(),
+                selects.stream(),
+                (query, select) -> Need.of(query, BoundSelect.of(select, flat, Scope.EMPTY)))
             .toList();
     return new Records(
         flat,
@@ -90,53 +97,42 @@ record Records(
    * Gives the fields their flat names, and keeps their headings. A * is the entity's own fields.
    */
   private static Select flatten(Select select, Entity entity, Join join) {
+    Set<Name> aliases = select.aliases();
     UnaryOperator<Identifier> flat =
-        field -> new Identifier(join.resolve(field).field().name(), field.place());
-    return new Select(
-            select.selectors().stream().map(each -> flatten(each, flat, select)).toList(),
-            select.from(),
-            select.where().stream()
-                .map(
-                    each -> new Condition(flat.apply(each.field()), each.operator(), each.values()))
-                .toList(),
-            select.groupBy().stream().map(flat).toList(),
-            select.orderBy().stream()
-                .map(each -> new Select.Ordering(flat.apply(each.field()), each.direction()))
-                .toList(),
-            select.perRowLimit(),
-            select.limit(),
-            select.place())
+        field ->
+            field.qualifier() == null && aliases.contains(field.name())
+                ? field
+                : new Identifier(join.resolve(field).field().name(), field.place());
+    return select
+        .withSelectors(
+            select.selectors().stream().map(each -> withHeading(each, flat, select)).toList())
+        .withExpressions(each -> each.withFields(flat))
         .withStarAs(entity.shape().fieldNames());
-  }
-
-  private static Select.Selector flatten(
-      Select.Selector selector, UnaryOperator<Identifier> flat, Select select) {
-    Identifier written = selector.field();
-    if (written == null) {
-      return selector;
-    }
-    Identifier field = flat.apply(written);
-    Identifier alias =
-        needsAlias(selector, field, select)
-            ? new Identifier(written.name(), selector.place())
-            : selector.alias();
-    return new Select.Selector(
-        selector.output(), field, selector.constant(), alias, selector.place());
   }
 
   /**
    * A field whose flat name is another keeps its heading, unless that could mean something else.
    */
-  private static boolean needsAlias(Select.Selector selector, Identifier flat, Select select) {
-    Name heading = requireNonNull(selector.field()).name();
-    Stream<Identifier> rivals =
+  private static Select.Selector withHeading(
+      Select.Selector selector, UnaryOperator<Identifier> flat, Select select) {
+    if (selector.alias() != null || !(selector.value() instanceof Expression.FieldValue value)) {
+      return selector;
+    }
+    Name heading = value.field().name();
+    Stream<Expression> rivals =
         Stream.concat(
-            select.selectors().stream().flatMap(each -> Stream.ofNullable(each.field())),
-            select.orderBy().stream().map(Select.Ordering::field));
-    return selector.alias() == null
-        && selector.output() == Select.Output.FIELD
-        && !flat.name().equals(heading)
-        && rivals.filter(each -> each.name().equals(heading)).count() == 1;
+            select.selectors().stream().map(Select.Selector::value),
+            select.orderBy().stream().map(Select.Ordering::value));
+    boolean needsAlias =
+        !flat.apply(value.field()).name().equals(heading)
+            && rivals
+                    .flatMap(Expression::fields)
+                    .filter(each -> each.name().equals(heading))
+                    .count()
+                == 1;
+    return needsAlias
+        ? new Select.Selector(value, new Identifier(heading, value.place()))
+        : selector;
   }
 
   /** What is not said of a field here is taken from the entities that it also belongs to. */

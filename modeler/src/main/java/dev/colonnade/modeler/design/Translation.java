@@ -4,7 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
@@ -18,7 +18,7 @@ import java.util.Map;
 final class Translation {
   private Translation() {}
 
-  static List<Source> of(ParsedFiles parsed) {
+  static List<Source> of(Reading parsed) {
     Map<Source, StringBuilder> translated = new HashMap<>();
     Scope scope = Scope.EMPTY;
     for (Statement statement : parsed.statements()) {

@@ -18,7 +18,7 @@ import dev.colonnade.internal.derive.SortedView;
 import dev.colonnade.internal.load.DistinctRecords;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
-import dev.colonnade.internal.sort.SortedRecords;
+import dev.colonnade.internal.sort.ExternalSort;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.query.copy.Copier;
@@ -61,7 +61,9 @@ public final class Measurements {
 
   private static Map<QualifiedName, Measurement> ofEncoded(
       Model model, Layout layout, String unit, Iterator<EncodedRecord> encodedRecords) {
-    try (SortedRecords sorted = new SortedRecords(encodedRecords, scratch())) {
+    try (ExternalSort sort = new ExternalSort(Measurements::scratch, ExternalSort.MEMORY)) {
+      sort.addAll(encodedRecords);
+      Iterator<EncodedRecord> sorted = sort.sorted();
       Remedies remedies = new Remedies(layout);
       DistinctRecords distinct = new DistinctRecords(sorted, /* keepLast= */ true, remedies);
       RowMeter meter = new RowMeter(layout);
@@ -165,7 +167,9 @@ public final class Measurements {
                   return derivedFrom(record, derivations).iterator();
                 }));
     // The entries come mixed, but each view's are in its order; the origin says whose they are.
-    try (SortedRecords sorted = new SortedRecords(encodedRecords, scratch())) {
+    try (ExternalSort sort = new ExternalSort(Measurements::scratch, ExternalSort.MEMORY)) {
+      sort.addAll(encodedRecords);
+      Iterator<EncodedRecord> sorted = sort.sorted();
       sorted.forEachRemaining(
           encoded ->
               meters

@@ -6,11 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
@@ -37,7 +38,7 @@ public final class Model {
   /** A statement, with what names mean where it stands. */
   private record Scoped(Statement statement, Scope scope) {}
 
-  private final ParsedFiles parsed;
+  private final Reading parsed;
   private final Schema schema;
   private final Map<QualifiedName, Entity> entities = new LinkedHashMap<>();
   private final Map<QualifiedName, Join> joins = new HashMap<>();
@@ -47,7 +48,7 @@ public final class Model {
   private final Map<QualifiedName, Statement.Copy> imports = new HashMap<>();
   private final Map<QualifiedName, Place> places = new HashMap<>();
 
-  private Model(ParsedFiles parsed) {
+  private Model(Reading parsed) {
     this.parsed = parsed;
     Faults faults = new Faults();
     List<Scoped> scoped = new ArrayList<>();
@@ -93,16 +94,16 @@ public final class Model {
    * @throws ScriptException with all the faults that can be found
    */
   public static Model read(Path... files) {
-    return of(ParsedFiles.of(Stream.of(files).map(Source::read).toList(), null));
+    return of(Reading.of(Stream.of(files).map(Source::read).toList(), null));
   }
 
   /** As {@link #read}, for text in our own language. */
   public static Model parse(String text) {
-    return of(ParsedFiles.of(List.of(Source.of("model", text)), Dialect.DDL));
+    return of(Reading.of(List.of(Source.of("model", text)), Dialect.DDL));
   }
 
   /** As {@link #read}, for what has been read already. */
-  public static Model of(ParsedFiles parsed) {
+  public static Model of(Reading parsed) {
     return new Model(parsed);
   }
 
@@ -201,9 +202,28 @@ public final class Model {
     boolean onEntity = scope.namesEntity(written);
     QualifiedName from =
         onEntity ? scope.findEntity(written).orElseThrow().name() : scope.schemaOf(written).name();
-    Select qualified = select.withFrom(Reference.to(from, written.place()));
+    Select qualified =
+        select.withTables(
+            table ->
+                Reference.to(
+                    table.equals(written) || onEntity ? from : scope.schemaOf(table).name(),
+                    table.place()));
     if (onEntity) {
-      select.fields().forEach(joinOf(from)::resolve);
+      if (!select.joins().isEmpty()) {
+        throw select
+            .joins()
+            .get(0)
+            .table()
+            .place()
+            .error(
+                "a query on an entity needs no JOIN",
+                "it sees the fields of the entities that it REFERENCES");
+      }
+      select
+          .expressions()
+          .flatMap(Expression::fields)
+          .filter(field -> field.qualifier() != null || !select.aliases().contains(field.name()))
+          .forEach(joinOf(from)::resolve);
     }
     queries.add(new Query(statement, qualified, from, onEntity, scope.keyspace()));
   }
@@ -226,7 +246,7 @@ public final class Model {
   }
 
   /** Returns what the files were read as. */
-  public ParsedFiles parsed() {
+  public Reading parsed() {
     return parsed;
   }
 

@@ -3,7 +3,7 @@ package dev.colonnade.modeler.report;
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.dialect.ParsedFiles;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.Subject;
@@ -63,7 +63,7 @@ record Chebotko(Review review, Index index) {
   }
 
   private Box boxOf(Box.Role role, FamilySchema layout) {
-    ParsedFiles.CqlTable table = review.model().parsed().cqlTables().get(layout.name());
+    Reading.CqlTable table = review.model().parsed().cqlTables().get(layout.name());
     return new Box(
         role,
         layout.name().keyspace(),
@@ -83,7 +83,7 @@ record Chebotko(Review review, Index index) {
                 .map(
                     by ->
                         "by "
-                            + by.field().name()
+                            + Printer.print(by.value())
                             + (by.direction() == Direction.ASC ? " ↑" : " ↓")))
         .map(line -> new MarkedField(line, "", ""))
         .toList();

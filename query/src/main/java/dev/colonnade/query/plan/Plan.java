@@ -1,57 +1,97 @@
 package dev.colonnade.query.plan;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Printer;
-import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.read.Ranking;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.derive.ViewPart;
+import dev.colonnade.internal.operator.Grouping;
+import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a SELECT is answered, or why it cannot be. */
 public sealed interface Plan {
   /**
-   * The answer is a slice of a family or a view.
+   * The answer comes of these steps, each where it is needed: slice, merge, lookup, filter, group,
+   * sort, rank, limit.
    *
-   * @param groupDepth the records of a group share this many leading fields
-   * @param rankDepth the records of one ranking share this many
-   * @param tieDepth records tie if they share this many
+   * @param parts the {@linkplain ViewPart#of parts} of the table that are read, by their numbers
+   * @param gathers whether the records of a group come scattered
+   * @param sort empty if the results need no sorting
+   * @param need why this takes ALLOW FILTERING; null if it is served
    */
   record Read(
-      FamilySchema layout,
-      Where where,
-      boolean rowsReversed,
-      boolean namesReversed,
-      int groupDepth,
-      int rankDepth,
-      int tieDepth)
+      Demand demand,
+      TableSlice slice,
+      Map<Integer, ViewPart> parts,
+      Arrangement arrangement,
+      boolean gathers,
+      List<SortKey> sort,
+      @Nullable Unserved need)
       implements Plan {
-
-    /** Returns the order in which it ranks the records of the family or view that it reads. */
-    public Ranking rankingOn(Layout stored) {
-      return new Ranking(stored, rankDepth, tieDepth, namesReversed);
+    /** Returns the SELECT. */
+    public BoundSelect query() {
+      return demand.query();
     }
 
-    /** Returns whether the rows have to be looked for, because WHERE does not name them. */
-    public boolean scansRows() {
-      return where.listedPrefix(layout) < layout.key().size();
+    /** Returns the family or view that is read. */
+    public FamilySchema table() {
+      return slice.table();
+    }
+
+    /** Returns the order of the results, in which no two tie. */
+    public List<SortKey> order() {
+      Grouping groups = query().grouping();
+      List<SortKey> unsorted =
+          groups == null
+              ? arrangement.order()
+              : gathers ? groups.keys() : arrangement.order().subList(0, arrangement.grouping());
+      return Stream.concat(sort.stream(), unsorted.stream()).toList();
+    }
+
+    Read needing(Unserved why) {
+      return new Read(demand, slice, parts, arrangement, gathers, sort, why);
     }
   }
-
-  /** The answer is one record, which {@code lookup} finds, with its place in {@code ranking}. */
-  record RankOfOne(Read lookup, Read ranking) implements Plan {}
 
   /**
    * Nothing is stored in an order that answers.
    *
    * @param view the view that would, or null if none could
+   * @param remedy what else can be done, or null
+   * @param isAmbiguous whether the trouble is that a rank has several meanings
    */
-  record Unserved(String reason, @Nullable ViewSchema view) implements Plan {
+  record Unserved(
+      String reason, @Nullable ViewSchema view, @Nullable String remedy, boolean isAmbiguous)
+      implements Plan {
     /** Returns what to do about it, for someone who has {@code selected} in use. */
     public String advice(Name selected) {
-      return view == null
-          ? "a read is one slice: = or IN on some fields, then a range or an order on the next"
-          : "this view would serve it:\n" + Printer.print(view, selected);
+      String serving =
+          view == null || ViewAdvice.isOneRow(view)
+              ? null
+              : "this view would serve it:\n" + Printer.print(view, selected);
+      String oneRow =
+          view == null || serving != null
+              ? null
+              : "test a field by = or IN: as it is, it needs a view with no KEY and COLUMN ("
+                  + Wording.list(
+                      Lists.transform(
+                          view.columnName(),
+                          part ->
+                              Printer.print(part.field())
+                                  + (part.direction() == Direction.DESC ? " DESC" : "")))
+                  + "), which is one row of all the records";
+      return Stream.of(remedy, serving, oneRow).filter(Objects::nonNull).collect(joining("; or "));
     }
   }
 }

@@ -1,140 +1,145 @@
 package dev.colonnade.query.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The one function that plans a SELECT. It is pure: it reads no data, and no parameter's value. */
 public final class Planner {
   private Planner() {}
 
   /**
-   * Plans a SELECT. The family that it names answers if it can, and else one of its views.
+   * Binds and plans a SELECT.
    *
-   * @throws ScriptException if the SELECT makes no sense, whatever is stored
+   * @throws ScriptException if it makes no sense, whatever is stored
    */
   public static Plan plan(Select select, Scope scope) {
-    Schema schema = scope.schema();
-    FamilySchema named = scope.schemaOf(select.from());
-    FamilySchema source = schema.familyOf(named.name());
-    QueryShape shape = QueryShape.of(select, named);
-    List<FamilySchema> layouts = new ArrayList<>(List.of(named));
-    schema.viewsOf(named.name()).forEach(view -> layouts.add(view.schemaOver(named)));
-    Plan plan = plan(shape, source, layouts);
-    if (!(plan instanceof Plan.Unserved unserved)) {
-      return plan;
-    }
-    ViewSchema view = viewFor(select, source, schema).orElse(null);
-
-    return new Plan.Unserved(
-        "'"
-            + named.name().name()
-            + "' does not serve this SELECT: "
-            + (view != null
-                ? unserved.reason()
-                : shape.obstacleToViews().orElse(unserved.reason())),
-        view);
+    return plan(BoundSelect.of(select, scope), scope.schema());
   }
 
   /**
-   * Returns the view of a family that would serve a SELECT from rows that it names, if any would.
+   * Plans a SELECT. What it names answers if it can, or else the family, or else the oldest view
+   * that can.
    */
-  public static Optional<ViewSchema> viewFor(Select select, FamilySchema family, Schema schema) {
-    QueryShape shape = QueryShape.of(select, family);
-    return Optional.ofNullable(ViewAdvice.viewFor(shape, family, schema))
-        .filter(
-            view ->
-                shape.ranksOne()
-                    ? rankOfOne(shape, family, List.of(view.schemaOver(family)))
-                        instanceof Plan.RankOfOne
-                    : new AccessPath(shape, view.schemaOver(family)).plan() instanceof Plan.Read);
-  }
-
-  /** Returns whether a SELECT on a family asks for the place of one record among others. */
-  public static boolean ranksOne(Select select, FamilySchema family) {
-    return QueryShape.of(select, family).ranksOne();
-  }
-
-  /** Returns how a view with this layout would answer a SELECT on its family, if it could. */
-  public static Optional<Plan.Read> fit(Select select, FamilySchema family, FamilySchema view) {
-    return new AccessPath(QueryShape.of(select, family), view).plan() instanceof Plan.Read read
-        ? Optional.of(read)
-        : Optional.empty();
-  }
-
-  /** The first of {@code layouts} is the one that the SELECT names. */
-  private static Plan plan(QueryShape shape, FamilySchema source, List<FamilySchema> layouts) {
-    FamilySchema named = layouts.get(0);
-    Where where = shape.where();
-    if (shape.ranksOne()) {
-      return rankOfOne(shape, named, layouts);
-    } else if (shape.ranks() && where.identifiesOne(source) && where.obstacleIn(named) != null) {
-      return rankOfOne(shape, source, layouts);
-    }
-    Plan own = new AccessPath(shape, named).plan();
-    if (own instanceof Plan.Read) {
-      return own;
-    }
-    boolean perRow = shape.select().perRowLimit() != null;
-    return layouts.stream()
-        .skip(1)
-        .map(view -> new AccessPath(shape, view).plan())
-        .flatMap(plan -> plan instanceof Plan.Read read ? Stream.of(read) : Stream.empty())
-        .min(
-            Comparator.comparing(
-                    (Plan.Read read) -> perRow && !AccessPath.hasRowsOf(read.layout(), named))
-                .thenComparing(Plan.Read::scansRows))
-        .map(Plan.class::cast)
-        .orElse(own);
-  }
-
-  private static Plan rankOfOne(QueryShape shape, FamilySchema holder, List<FamilySchema> layouts) {
-    Plan.Read lookup = new Plan.Read(holder, shape.where(), false, false, 0, 0, 0);
-    // Among several rankings, the one of the record's own row is meant; or else the narrowest.
-    return layouts.stream()
-        .filter(shape::isWhollyIn)
-        .flatMap(layout -> Stream.ofNullable(rankingIn(layout, shape)))
-        .min(
-            Comparator.comparing((Plan.Read read) -> !AccessPath.hasRowsOf(read.layout(), holder))
-                .thenComparing(read -> -read.rankDepth())
-                .thenComparing(read -> read.layout().name().name()))
-        .<Plan>map(ranking -> new Plan.RankOfOne(lookup, ranking))
-        .orElse(new Plan.Unserved("no row is sorted as its ORDER BY asks", null));
-  }
-
-  /** The name must start with the fields of ORDER BY, after any that WHERE fixes. */
-  private static Plan.@Nullable Read rankingIn(FamilySchema layout, QueryShape shape) {
-    List<Select.Ordering> wanted = shape.select().orderBy();
-    List<KeyField> identity = layout.identity();
-    int start = layout.key().size();
-    while (start < identity.size()
-        && shape.where().fixes(identity.get(start).name())
-        && (wanted.isEmpty() || !identity.get(start).name().equals(wanted.get(0).field().name()))) {
-      start++;
-    }
-    int end = start + Math.max(1, wanted.size());
-    if (end > identity.size()) {
-      return null;
-    }
-    boolean reversed =
-        !wanted.isEmpty() && wanted.get(0).direction() != identity.get(start).direction();
-    for (int i = 0; i < wanted.size(); i++) {
-      KeyField stored = identity.get(start + i);
-      if (!stored.name().equals(wanted.get(i).field().name())
-          || reversed == (stored.direction() == wanted.get(i).direction())) {
-        return null;
+  public static Plan plan(BoundSelect query, Schema schema) {
+    FamilySchema named = query.from().named();
+    List<FamilySchema> tables = schema.tablesOf(named.name());
+    String refusal = "'" + named.name().name() + "' does not serve this SELECT: ";
+    Demand demand;
+    try {
+      demand = BareRanks.resolve(Demand.of(query), tables);
+    } catch (BareRanks.Unclear e) {
+      String reason = requireNonNull(e.getMessage());
+      if (!e.choices.isEmpty()) {
+        return new Plan.Unserved(
+            reason, null, "write " + String.join(" or ", e.choices), /* isAmbiguous= */ true);
       }
+      ViewSchema view =
+          named.equals(query.from().family()) ? viewFor(query, schema).orElse(null) : null;
+      return new Plan.Unserved(
+          refusal + reason,
+          view,
+          view == null ? "write rank(view), with no ORDER BY" : null,
+          /* isAmbiguous= */ false);
     }
-    return new Plan.Read(layout, shape.where(), false, reversed, 0, start, end);
+    List<Candidate> candidates =
+        Stream.concat(Stream.of(named), tables.stream())
+            .distinct()
+            .flatMap(table -> Candidate.of(demand, table).stream())
+            .toList();
+    Optional<Candidate> serving =
+        candidates.stream().filter(each -> each.obstacle().isEmpty()).findFirst();
+    if (serving.isPresent()) {
+      return serving.get().plan();
+    }
+    Plan.Unserved unserved =
+        new Plan.Unserved(
+            refusal + candidates.get(0).obstacle().orElseThrow(),
+            viewFor(query, schema).orElse(null),
+            "add ALLOW FILTERING",
+            /* isAmbiguous= */ false);
+    return query.select().allowsFiltering()
+        ? Collections.max(candidates, Comparator.comparingInt(Candidate::merit))
+            .plan()
+            .needing(unserved)
+        : unserved;
+  }
+
+  /** Returns the view that would serve a SELECT, if any would. */
+  public static Optional<ViewSchema> viewFor(BoundSelect query, Schema schema) {
+    FamilySchema family = query.from().family();
+    return ViewAdvice.viewsFor(demandAlone(query), schema)
+        .filter(view -> serves(query, view.schemaOver(family)))
+        .findFirst();
+  }
+
+  private static boolean serves(BoundSelect query, FamilySchema view) {
+    if (!ranksOne(query)) {
+      return fit(query, view).isPresent();
+    }
+    try {
+      return !BareRanks.resolve(Demand.of(query), List.of(view)).lookedUp().isEmpty();
+    } catch (BareRanks.Unclear e) {
+      return false;
+    }
+  }
+
+  /** Returns whether a SELECT asks for the place of one record among others. */
+  public static boolean ranksOne(BoundSelect query) {
+    return BareRanks.ranksOne(query, new Where(query.from(), query.where()));
+  }
+
+  /** Returns how a view with this layout would serve a SELECT on its family, if it could. */
+  public static Optional<Plan.Read> fit(BoundSelect query, FamilySchema view) {
+    try {
+      return Candidate.of(
+              BareRanks.resolve(Demand.of(query), List.of(query.from().family(), view)), view)
+          .filter(each -> each.obstacle().isEmpty())
+          .map(Candidate::plan);
+    } catch (BareRanks.Unclear e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns whether a SELECT would have the same answer if FROM named this view of its family. */
+  public static boolean answersAlikeFrom(BoundSelect query, FamilySchema view) {
+    Select select = query.select();
+    FamilySchema named = query.from().named();
+    boolean hasSameRows =
+        Objects.equals(view.bucket(), named.bucket())
+            && Set.copyOf(view.keyNames()).equals(Set.copyOf(named.keyNames()));
+    return select.joins().isEmpty()
+        && !ranksOne(query)
+        && view.identityNames().stream()
+            .allMatch(new Where(query.from(), query.where())::excludesNulls)
+        && named.identityNames().stream()
+            .allMatch(
+                field ->
+                    view.identityNames().contains(field)
+                        || !query.from().family().field(field).nullable())
+        && (select.limits().perRow() == null || hasSameRows)
+        && (!query.order().isEmpty() || (query.ranks().isEmpty() && !select.limits().takeTies()));
+  }
+
+  /** Returns what a SELECT would ask if its family had no views. */
+  private static Demand demandAlone(BoundSelect query) {
+    try {
+      return BareRanks.resolve(Demand.of(query), List.of(query.from().family()));
+    } catch (BareRanks.Unclear e) {
+      return Demand.of(query);
+    }
   }
 }

@@ -4,88 +4,152 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Direction;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.query.bind.BoundSelect;
+import dev.colonnade.query.bind.FromItem;
+import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Designs the view that would serve a demand: tests for equality, then the range, then the order.
+ * Designs the view that would serve a demand: tests for equality, then the range, then the order,
+ * then the groups.
  */
 final class ViewAdvice {
-  private ViewAdvice() {}
+  private final Demand demand;
+  private final Where where;
+  private final FromItem from;
+  private final FamilySchema family;
+  private final Set<Name> key = new LinkedHashSet<>();
+  private final Map<Name, Direction> directions = new LinkedHashMap<>();
 
-  /** Returns null if no view could serve it. {@code source} is the family behind what it names. */
-  static @Nullable ViewSchema viewFor(QueryShape shape, FamilySchema source, Schema schema) {
-    Where where = shape.where();
-    Map<Name, Direction> directions = new LinkedHashMap<>();
-    List<Name> ordered = Lists.transform(shape.orderBy(), each -> each.field().name());
-    shape.orderBy().forEach(each -> directions.put(each.field().name(), each.direction()));
-    Set<Name> key = new LinkedHashSet<>();
-    if (shape.ranksOne()) {
-      // One record's rank: by default, among those that share its row.
-      shape
-          .select()
-          .orderBy()
-          .forEach(each -> directions.put(each.field().name(), each.direction()));
-      source.keyNames().stream()
-          .filter(field -> !directions.containsKey(field) && !source.columnName().isEmpty())
-          .forEach(key::add);
-    } else {
-      where.fields().stream().filter(where::fixes).forEach(key::add);
-      where.fields().stream()
-          .filter(field -> where.lists(field) && !ordered.contains(field))
-          .forEach(key::add);
-    }
-    if (shape.select().perRowLimit() != null
-        && key.stream().allMatch(where::fixes)
-        && where.ranges().isEmpty()) {
-      key.addAll(source.keyNames());
-    }
-    Set<Name> name = new LinkedHashSet<>();
-    ordered.stream().filter(where::lists).forEach(name::add);
-    name.addAll(where.ranges());
-    name.addAll(directions.keySet());
-    name.addAll(shape.groupBy());
-    name.addAll(source.identityNames());
-    name.removeAll(key);
-    if (!Stream.concat(key.stream(), name.stream())
-        .allMatch(field -> source.field(field).type().isOrdered())) {
-      return null;
-    }
-    Function<Name, ViewSchema.Part> part =
-        field ->
-            new ViewSchema.Part(
-                source.field(field).name(), directions.getOrDefault(field, Direction.ASC));
-    return new ViewSchema(
-        freeName(
-            source,
-            Iterables.concat(
-                Sets.filter(key, field -> !source.keyNames().contains(field)),
-                Iterables.limit(name, 1)),
-            schema),
-        source.name(),
-        key.stream().map(part).toList(),
-        null,
-        name.stream().map(part).toList(),
-        0,
-        null);
+  private ViewAdvice(Demand demand) {
+    this.demand = demand;
+    this.where = demand.where();
+    this.from = demand.query().from();
+    this.family = from.family();
   }
 
-  private static QualifiedName freeName(FamilySchema source, Iterable<Name> by, Schema schema) {
-    QualifiedName family = source.name();
-    return QualifiedName.firstFree(
-        family.keyspace(),
-        family.name() + "_by_" + Iterables.getFirst(by, Name.of("key")),
-        name -> schema.find(name).isEmpty());
+  /** Returns the views that are worth a try, the best first. */
+  static Stream<ViewSchema> viewsFor(Demand demand, Schema schema) {
+    return new ViewAdvice(demand).views(schema);
+  }
+
+  /** Returns whether a view keeps all the records in one row, which has no bound. */
+  static boolean isOneRow(ViewSchema view) {
+    return view.key().isEmpty() && view.bucket() == null;
+  }
+
+  private Stream<ViewSchema> views(Schema schema) {
+    BoundSelect query = demand.query();
+    demand
+        .order()
+        .forEach(
+            each ->
+                fieldUnder(each.expr())
+                    .ifPresent(field -> directions.putIfAbsent(field, each.direction())));
+    Set<Name> name = new LinkedHashSet<>();
+    if (BareRanks.ranksOne(query, where)) {
+      // One record's rank: by default, among those that share its row.
+      family.keyNames().stream()
+          .filter(field -> !directions.containsKey(field) && !family.columnName().isEmpty())
+          .forEach(key::add);
+    } else {
+      keyFor(query.row());
+      where.fields().stream().filter(where::demandsNull).forEach(name::add);
+      for (Name field : where.fields().stream().filter(where::bounds).toList()) {
+        where.on(field).forEach(test -> name.addAll(test.fields()));
+      }
+    }
+    name.addAll(directions.keySet());
+    Stream.ofNullable(query.grouping())
+        .flatMap(groups -> groups.keys().stream())
+        .sorted(Comparator.comparing(each -> !(each.expr() instanceof Expr.Column)))
+        .flatMap(each -> fieldUnder(each.expr()).stream())
+        .forEach(name::add);
+    name.addAll(family.identityNames());
+    where.fields().stream().filter(field -> !BareRanks.ranksOne(query, where)).forEach(name::add);
+    name.removeAll(key);
+    if (!Stream.concat(key.stream(), name.stream())
+        .allMatch(field -> family.field(field).type().isOrdered())) {
+      return Stream.empty();
+    }
+    Name telling =
+        Iterables.getFirst(
+            Iterables.concat(Sets.filter(key, field -> !family.keyNames().contains(field)), name),
+            Name.of("key"));
+    ViewSchema view =
+        new ViewSchema(
+            QualifiedName.firstFree(
+                family.name().keyspace(),
+                family.name().name() + "_by_" + telling,
+                each -> schema.find(each).isEmpty()),
+            family.name(),
+            partsOf(key),
+            null,
+            partsOf(name),
+            0,
+            null);
+    return Stream.concat(bucketsFor(view).map(view::withBucket), Stream.of(view));
+  }
+
+  private void keyFor(List<SortKey> row) {
+    List<Name> listed =
+        where.fields().stream()
+            .filter(field -> where.lists(field) && !where.demandsNull(field))
+            .toList();
+    listed.stream().filter(where::fixes).forEach(key::add);
+    key.addAll(listed);
+    Stream.concat(demand.orderOfRows().stream(), row.stream())
+        .flatMap(each -> from.fieldOf(each.expr()).stream())
+        .forEach(key::add);
+  }
+
+  /** A row that is sorted by time grows for ever without one. */
+  private Stream<Bucket> bucketsFor(ViewSchema view) {
+    List<Name> name = Lists.transform(view.columnName(), ViewSchema.Part::field);
+    Stream<Bucket> own =
+        Stream.ofNullable(from.named().bucket())
+            .filter(
+                bucket ->
+                    name.indexOf(bucket.field()) == 0
+                        || (name.contains(bucket.field()) && !demand.query().row().isEmpty()));
+    boolean mayPart = !BareRanks.ranksOne(demand.query(), where) && demand.query().row().isEmpty();
+    return Stream.concat(
+        own,
+        name.stream()
+            .limit(mayPart ? 1 : 0)
+            .filter(
+                field -> Bucket.appliesTo(family.field(field).type()) && !where.demandsNull(field))
+            .map(field -> new Bucket(Bucket.Unit.MONTH, field)));
+  }
+
+  /** Returns the field that an expression is, or is a period of. */
+  private Optional<Name> fieldUnder(Expr expr) {
+    return from.fieldOf(
+        expr instanceof Expr.Call call && call.operator().isPeriod()
+            ? call.operands().get(0)
+            : expr);
+  }
+
+  private List<ViewSchema.Part> partsOf(Set<Name> fields) {
+    return fields.stream()
+        .map(
+            field ->
+                new ViewSchema.Part(
+                    family.field(field).name(), directions.getOrDefault(field, Direction.ASC)))
+        .toList();
   }
 }

@@ -5,9 +5,9 @@ import dev.colonnade.Row;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.testkit.TestClock;
 import dev.colonnade.values.Tuple;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /** Endless writes that leave {@link #LIVE} records, the oldest at the head of one row. */
 public enum Churn {
@@ -34,10 +34,10 @@ public enum Churn {
   }
 
   /** Makes the steps from {@code from} to just before {@code to}, and reads nothing. */
-  public void run(Store store, TestClock clock, long from, long to) {
+  public void run(Store store, Consumer<Duration> wait, long from, long to) {
     Row events = store.family("events").row();
     for (long n = from; n < to; n++) {
-      clock.advance(Duration.ofMillis(millisAStep));
+      wait.accept(Duration.ofMillis(millisAStep));
       events.put(ColumnKey.of(n), Tuple.of("event " + n));
       if (this == QUEUE && n >= LIVE) {
         events.delete(ColumnKey.of(n - LIVE));

@@ -1,0 +1,109 @@
+package dev.colonnade.internal.operator;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import com.google.common.collect.Streams;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.sort.ExternalSort;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one row of each group of rows. That row has the aggregates, and the values of its first
+ * member at the positions that are read afterwards.
+ *
+ * @param keys with none, all the rows are one group, even if there are none
+ * @param kept what is read afterwards, besides the aggregates
+ */
+public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr.Column> kept) {
+  /** Roughly what the heap spends on a group, and on each of its values and aggregates. */
+  private static final int OVERHEAD = 150;
+
+  /** Groups rows whose groups come one after another. */
+  public Iterator<Fields> ofAdjacent(Iterator<Fields> input, Workspace workspace) {
+    PeekingIterator<Fields> rows = Iterators.peekingIterator(input);
+    Groups groups = new Groups(this, workspace);
+    return new AbstractIterator<>() {
+      private boolean owesOne = keys.isEmpty();
+
+      @Override
+      protected @Nullable Fields computeNext() {
+        if (!rows.hasNext() && !owesOne) {
+          return endOfData();
+        }
+        owesOne = false;
+        Fields first = rows.hasNext() ? rows.peek() : Fields.NONE;
+        List<@Nullable Object> key = SortKey.valuesOf(keys, first, workspace);
+        Groups.Group group = groups.new Group(first);
+        while (rows.hasNext()
+            && (keys.isEmpty()
+                || SortKey.compare(keys, key, SortKey.valuesOf(keys, rows.peek(), workspace))
+                    == 0)) {
+          group.add(rows.next());
+        }
+        return group.finish();
+      }
+    };
+  }
+
+  /**
+   * Groups rows that come in any order, and gives the groups in that of their keys. As many groups
+   * as fit are summed up in memory, and the rows of the others are sorted.
+   */
+  public Iterator<Fields> ofScattered(Iterator<Fields> input, Workspace workspace) {
+    return Iterators.concat(
+        Iterators.transform(Iterators.singletonIterator(input), rows -> gather(rows, workspace)));
+  }
+
+  private Iterator<Fields> gather(Iterator<Fields> rows, Workspace workspace) {
+    RowCodec codec =
+        RowCodec.of(
+            Streams.concat(
+                kept.stream(),
+                keys.stream().map(SortKey::expr),
+                aggregates.stream().flatMap(each -> Stream.ofNullable(each.argument()))));
+    Groups groups = new Groups(this, workspace);
+    Map<ByteBuffer, Groups.Group> inMemory = new HashMap<>();
+    long room = aggregates.stream().anyMatch(Aggregate::sorts) ? 0 : ExternalSort.MEMORY;
+    ExternalSort others = workspace.newSort(1);
+    while (rows.hasNext()) {
+      Fields row = rows.next();
+      byte[] key = SortKey.encode(keys, SortKey.valuesOf(keys, row, workspace));
+      Groups.Group group = inMemory.get(ByteBuffer.wrap(key));
+      if (group == null && room > 0) {
+        group = groups.new Group(row);
+        inMemory.put(ByteBuffer.wrap(key), group);
+        room -=
+            key.length
+                + 2L * codec.encode(row).length
+                + (long) OVERHEAD * (1 + kept.size() + aggregates.size());
+      }
+      if (group != null) {
+        group.add(row);
+      } else {
+        others.add(key, codec.encode(row));
+      }
+    }
+    Iterator<Fields> held =
+        inMemory.entrySet().stream()
+            .sorted((a, b) -> Arrays.compareUnsigned(a.getKey().array(), b.getKey().array()))
+            .map(each -> each.getValue().finish())
+            .iterator();
+    Iterator<Fields> spilled =
+        ofAdjacent(
+            Iterators.transform(others.sorted(), each -> codec.decode(each.payload())), workspace);
+    return Iterators.mergeSorted(
+        List.of(held, spilled),
+        (a, b) ->
+            SortKey.compare(
+                keys, SortKey.valuesOf(keys, a, workspace), SortKey.valuesOf(keys, b, workspace)));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.colonnade.internal.operator;
+
+import com.google.common.collect.AbstractIterator;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.expression.ValueOrder;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.schema.FamilySchema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins each row to the one record that it names.
+ *
+ * @param identity gives each identity field of the record
+ * @param condition what else must hold of the two, if anything
+ * @param offset where the record's values start in the joined row
+ * @param outer whether a row that finds none is kept, with nulls
+ */
+public record Lookup(
+    FamilySchema table, List<Expr> identity, @Nullable Expr condition, int offset, boolean outer) {
+  private static final int REMEMBERED = 1024;
+  private static final int LARGEST_REMEMBERED = 4096;
+
+  /** {@code layout} is that of the table. */
+  public Iterator<Fields> over(
+      Iterator<Fields> rows, Layout layout, RecordReader reader, Context context) {
+    RecordFields fields = new RecordFields(table, table);
+    List<ValueOrder> orders =
+        table.identity().stream().map(field -> new ValueOrder(field.type())).toList();
+    Map<List<Object>, Optional<StoredRecord>> recent = new HashMap<>();
+    Function<List<Object>, Optional<StoredRecord>> find =
+        key -> {
+          Optional<StoredRecord> found = recent.get(key);
+          if (found == null) {
+            found = Optional.ofNullable(reader.find(layout, key));
+            if (recent.size() == REMEMBERED) {
+              recent.clear();
+            }
+            if (found
+                .filter(record -> record.cell().payload().length > LARGEST_REMEMBERED)
+                .isEmpty()) {
+              recent.put(key, found);
+            }
+          }
+          return found;
+        };
+    return new AbstractIterator<>() {
+      @Override
+      protected @Nullable Fields computeNext() {
+        while (rows.hasNext()) {
+          Fields row = rows.next();
+          Optional<Fields> joined =
+              keyOf(row, orders, context)
+                  .flatMap(find)
+                  .map(record -> join(row, fields.of(record, reader.second())))
+                  .filter(both -> condition == null || condition.holds(both, context));
+          if (joined.isPresent() || outer) {
+            return joined.orElseGet(() -> join(row, Fields.NONE));
+          }
+        }
+        return endOfData();
+      }
+    };
+  }
+
+  private Optional<List<Object>> keyOf(Fields row, List<ValueOrder> orders, Context context) {
+    List<Object> key = new ArrayList<>(identity.size());
+    for (int i = 0; i < identity.size(); i++) {
+      Object given = identity.get(i).evaluate(row, context);
+      Object value = given == null ? null : orders.get(i).exactly(given);
+      if (value == null) {
+        return Optional.empty();
+      }
+      key.add(value);
+    }
+    return Optional.of(key);
+  }
+
+  private Fields join(Fields left, Fields right) {
+    return position -> position < offset ? left.get(position) : right.get(position - offset);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.colonnade.internal.operator;
+
+import dev.colonnade.engine.Cell;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.schema.FamilySchema;
+
+/**
+ * Shows stored records as rows of their family, whichever view they were read from: its fields,
+ * then the record's timestamp and its time to live. Immutable.
+ */
+public final class RecordFields {
+  /** How many values follow a family's fields. */
+  public static final int EXTRA = 2;
+
+  /** For each field of the family, its position in a record, or -1. */
+  private final int[] positions;
+
+  /** For the records of {@code table}. What they lack of {@code family} is null. */
+  public RecordFields(FamilySchema family, FamilySchema table) {
+    this.positions =
+        family.fieldNames().stream()
+            .mapToInt(field -> table.has(field) ? table.indexOf(field) : -1)
+            .toArray();
+  }
+
+  /** Returns the row of a record that is read at {@code second}. */
+  public Fields of(StoredRecord record, long second) {
+    return position -> {
+      if (position < positions.length) {
+        return positions[position] < 0 ? null : record.get(positions[position]);
+      }
+      Cell cell = record.cell();
+      if (position == positions.length) {
+        return cell.timestamp();
+      }
+      return cell.expiresAt() == Cell.NEVER ? null : (Object) (cell.expiresAt() - second);
+    };
+  }
+}

@@ -1,0 +1,107 @@
+package dev.colonnade.internal.read;
+
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Span;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the places of records in a {@link Ranking}, by counting from the last one that it was asked
+ * about. Not thread-safe.
+ */
+public final class Ranker {
+  private static final int FIRST_CHUNK = 8;
+
+  private final Ranking ranking;
+  private final Ranking.Measure measure;
+  private final RecordReader reader;
+  private final Layout layout;
+  private @Nullable Span scope;
+  private Cut place = Span.ALL.start();
+
+  /**
+   * The records from {@link #place} on, so that places which are asked for in order take one read.
+   */
+  private @Nullable RecordCursor onward;
+
+  private long ahead;
+  private long size;
+
+  Ranker(Ranking ranking, Ranking.Measure measure, RecordReader reader) {
+    this.ranking = ranking;
+    this.measure = measure;
+    this.reader = reader;
+    this.layout = ranking.layout();
+  }
+
+  /** Returns the place of the record that has these accepted identity values. */
+  public Number placeOf(List<Object> identity) {
+    return placeOf(
+        identity, layout.bucketSource() < 0 ? null : identity.get(layout.bucketSource()));
+  }
+
+  /**
+   * Returns the place that a record would have.
+   *
+   * @param values the accepted values of at least its first {@link Ranking#tieDepth} fields
+   * @param time in a family with time buckets, a time in the record's; otherwise null
+   */
+  public Number placeOf(List<Object> values, @Nullable Object time) {
+    int keySize = layout.keySize();
+    byte[] key = layout.bytesOf(0, values.subList(0, keySize));
+    byte[] row = time == null ? key : Cut.join(key, layout.bucketBytesOf(time));
+    byte[] shared = layout.bytesOf(keySize, values.subList(keySize, ranking.scope()));
+    Span among = Span.of(ranking.spansBuckets() ? key : Cut.join(row, shared));
+    Selection all = Selection.startingWith(values.subList(0, ranking.scope())).within(among);
+    Span identified =
+        Span.of(ranking.spansBuckets() ? Cut.join(key, shared) : among.start().prefix());
+    if (!identified.equals(scope)) {
+      scope = identified;
+      place = ranking.reversed() ? among.end() : among.start();
+      onward = null;
+      ahead = 0;
+      size = -1;
+    }
+    Span tie =
+        Span.of(
+            Cut.join(row, layout.bytesOf(keySize, values.subList(keySize, ranking.tieDepth()))));
+    Cut next = ranking.reversed() ? tie.end() : tie.start();
+    int step = ranking.reversed() ? place.compareTo(next) : next.compareTo(place);
+    if (step < 0) {
+      ahead -=
+          count(all.within(ranking.reversed() ? new Span(place, next) : new Span(next, place)));
+      onward = null;
+    } else if (step > 0) {
+      if (onward == null) {
+        Span rest =
+            ranking.reversed() ? new Span(among.start(), place) : new Span(place, among.end());
+        onward =
+            reader.select(
+                layout,
+                all.within(rest).reversed(ranking.reversed(), ranking.reversed()),
+                FIRST_CHUNK);
+      }
+      ahead += count(onward, ranking.reversed() ? new Span(next, place) : new Span(place, next));
+    }
+    place = next;
+    return measure.of(ahead, () -> size = size < 0 ? count(all) : size);
+  }
+
+  private long count(Selection selection) {
+    return count(reader.select(layout, selection, FIRST_CHUNK), Span.ALL);
+  }
+
+  /** Takes records for as long as they are in a span. */
+  private long count(RecordCursor records, Span span) {
+    long count = 0;
+    for (; records.hasNext() && span.encloses(Span.of(records.peek().cell().key())); count++) {
+      StoredRecord record = records.next();
+      if (measure == Ranking.Measure.DENSE_RANK) {
+        records.skip(record.prefix(ranking.tieDepth()));
+      }
+    }
+    return count;
+  }
+}

@@ -1,0 +1,10 @@
+package dev.colonnade.query;
+
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.internal.transaction.RecordStore;
+
+/** A statement that has been bound and planned for one catalog. Thread-safe. */
+interface Action {
+  /** Runs it once. */
+  Result run(RecordStore store, Literals arguments);
+}

@@ -1,0 +1,85 @@
+package dev.colonnade.query;
+
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.ParsedStatement;
+import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.query.copy.Copier;
+import dev.colonnade.query.copy.CopyStreams;
+import dev.colonnade.schema.NamedQuery;
+import java.util.function.Function;
+
+/** Binds and plans the statements that read or write records, for one catalog. */
+record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
+  /**
+   * Returns what runs a statement.
+   *
+   * @throws ScriptException if it makes no sense, or nothing serves it
+   */
+  Action of(Statement statement) {
+    if (statement instanceof Select select) {
+      return new Reads(select, catalog, scope);
+    } else if (statement instanceof Statement.Execute execute) {
+      return named(execute, reads -> reads);
+    } else if (statement instanceof Statement.Explain explain) {
+      return explain.query() instanceof Statement.Execute execute
+          ? named(execute, reads -> reads::explain)
+          : new Reads((Select) explain.query(), catalog, scope)::explain;
+    } else if (statement instanceof Statement.Insert insert) {
+      return new Inserts(
+          insert,
+          writable(insert.family()),
+          insert.select() == null ? null : new Reads(insert.select(), catalog, scope));
+    } else if (statement instanceof Statement.Update update) {
+      return Edits.of(update, writable(update.family()));
+    } else if (statement instanceof Statement.Delete delete) {
+      return Edits.of(delete, writable(delete.family()));
+    } else if (statement instanceof Statement.Copy copy) {
+      Layout layout =
+          copy.isImport()
+              ? writable(copy.family())
+              : catalog.layout(scope.schemaOf(copy.family()).name());
+      return (store, arguments) -> {
+        Copier.Report report = new Copier(store, copy, layout, arguments, streams).run();
+        return new Result.Done(report.records(), report.message(), /* isNews= */ true);
+      };
+    }
+    return (store, arguments) ->
+        new Result.Text(Descriptions.of((Statement.Describe) statement, scope));
+  }
+
+  private Action named(Statement.Execute execute, Function<Reads, Action> use) {
+    Place place = execute.query().place();
+    if (!(scope.resolve(execute.query()) instanceof NamedQuery query)) {
+      throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
+    }
+    ParsedStatement select = Ddl.parseOne(Ddl.sourceOf(query));
+    if (select.parameters() != execute.arguments().size()) {
+      throw place.error(
+          "'"
+              + query.name().name()
+              + "' takes "
+              + Wording.count(select.parameters(), "value")
+              + ", not "
+              + execute.arguments().size(),
+          "it is: " + query.text());
+    }
+    Action action = use.apply(new Reads((Select) select.statement(), catalog, scope));
+    return (store, arguments) -> action.run(store, arguments.passedAs(execute.arguments()));
+  }
+
+  private Layout writable(Reference name) {
+    if (SystemCatalog.isNamedBy(name)) {
+      throw name.place()
+          .error("the catalog is read-only", "it changes with CREATE, DROP and 'colonnade apply'");
+    }
+    return name.place().check(() -> catalog.writable(scope.resolve(name).name()));
+  }
+}

@@ -1,0 +1,189 @@
+package dev.colonnade.query;
+
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.ddl.tree.Syntax;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.internal.transaction.WriteOptions;
+import dev.colonnade.query.bind.BoundWrite;
+import dev.colonnade.query.plan.TableSlice;
+import dev.colonnade.query.plan.Where;
+import dev.colonnade.query.run.Change;
+import dev.colonnade.schema.FamilySchema;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** An UPDATE or a DELETE that has been bound. */
+final class Edits implements Action {
+  private final Statement statement;
+  private final Layout layout;
+  private final BoundWrite write;
+  private final TableSlice slice;
+
+  private Edits(Statement statement, Layout layout, BoundWrite write) {
+    this.statement = statement;
+    this.layout = layout;
+    this.write = write;
+    this.slice =
+        new TableSlice(
+            new Where(write.target(), write.where()), layout.schema(), /* filters= */ false);
+  }
+
+  static Edits of(Statement.Update update, Layout layout) {
+    Edits edits =
+        new Edits(
+            update,
+            layout,
+            BoundWrite.of(
+                update.family(),
+                layout.schema(),
+                update.assignments(),
+                update.where(),
+                update.guard()));
+    if (!edits.slice.listsRecords() || !edits.slice.rest().isEmpty()) {
+      throw update
+          .family()
+          .place()
+          .error(
+              "an UPDATE changes the records that its WHERE names",
+              "give = or IN for each of "
+                  + Wording.list(layout.schema().identityNames())
+                  + "; test other fields with IF");
+    }
+    return edits;
+  }
+
+  static Edits of(Statement.Delete delete, Layout layout) {
+    FamilySchema family = layout.schema();
+    Edits edits =
+        new Edits(
+            delete,
+            layout,
+            BoundWrite.of(delete.family(), family, List.of(), delete.where(), delete.guard()));
+    Optional<String> obstacle =
+        edits.slice.scansRows()
+            ? Optional.of("it needs = or IN on the whole row key")
+            : edits.slice.obstacle();
+    if (obstacle.isPresent()) {
+      throw delete
+          .family()
+          .place()
+          .error(
+              "this DELETE is not a slice of '" + family.name().name() + "': " + obstacle.get(),
+              "it is sorted by "
+                  + Wording.list(family.identityNames())
+                  + "; test other fields with IF");
+    }
+    return edits;
+  }
+
+  @Override
+  public Result run(RecordStore store, Literals arguments) {
+    Context inputs = write.inputs().given(arguments);
+    Selection selection = slice.select(inputs).orElse(null);
+    Change change = new Change(write, inputs, store.second());
+    return statement instanceof Statement.Delete delete
+        ? delete(delete, selection, change, Inserts.optionsOf(delete.using(), arguments), store)
+        : update((Statement.Update) statement, selection, change, store);
+  }
+
+  private Result update(
+      Statement.Update update, @Nullable Selection selection, Change change, RecordStore store) {
+    boolean mustExist =
+        (update.guard() == null || !update.guard().conditions().isEmpty())
+            && update.where().stream()
+                .noneMatch(each -> Syntax.IN.isFormOf(each) || Syntax.IN_PARAMETER.isFormOf(each));
+    if (selection == null) {
+      if (mustExist) {
+        throw new InvalidInputException(
+            "no record can have what WHERE names",
+            "a key or a column name is never null, and has its field's type");
+      }
+      return done(0, 0, "updated");
+    }
+    return store.writeDistinct(
+        writer -> {
+          Layout present = writer.confirm(layout);
+          Iterator<StoredRecord> found =
+              mustExist
+                  ? Iterators.singletonIterator(
+                      writer.require(
+                          present, Lists.transform(selection.equalities(), only -> only.get(0))))
+                  : writer.findAll(present, selection);
+          return changeEach(
+              found,
+              change,
+              "updated",
+              record -> writer.update(record, change.valueFor(record, record)));
+        });
+  }
+
+  private Result delete(
+      Statement.Delete delete,
+      @Nullable Selection selection,
+      Change change,
+      WriteOptions options,
+      RecordStore store) {
+    if (delete.guard() != null) {
+      options.checkSuitsCondition();
+      return selection == null
+          ? done(0, 0, "deleted")
+          : store.writeDistinct(
+              writer ->
+                  changeEach(
+                      writer.findAll(writer.confirm(layout), selection),
+                      change,
+                      "deleted",
+                      writer::delete));
+    }
+    long removed =
+        selection == null
+            ? 0
+            : store.writeDistinct(
+                writer -> writer.delete(writer.confirm(layout), selection, options));
+    return new Result.Done(
+        removed, "deleted " + Wording.count(removed, "record"), /* isNews= */ false);
+  }
+
+  private static Result changeEach(
+      Iterator<StoredRecord> records, Change change, String verb, Consumer<StoredRecord> apply) {
+    long changed = 0;
+    long left = 0;
+    while (records.hasNext()) {
+      StoredRecord record = records.next();
+      if (change.appliesTo(record, record)) {
+        apply.accept(record);
+        changed++;
+      } else {
+        left++;
+      }
+    }
+    return done(changed, left, verb);
+  }
+
+  private static Result done(long changed, long left, String verb) {
+    if (changed == 0) {
+      return new Result.Done(
+          0,
+          left == 0
+              ? "not applied: there is no such record"
+              : "not applied: the IF condition is false",
+          /* isNews= */ true);
+    }
+    String rest =
+        left == 0 ? "" : "; the IF condition is false for " + Wording.number(left) + " more";
+    return new Result.Done(
+        changed, verb + " " + Wording.count(changed, "record") + rest, /* isNews= */ false);
+  }
+}

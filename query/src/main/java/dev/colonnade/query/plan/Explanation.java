@@ -1,0 +1,226 @@
+package dev.colonnade.query.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Joiner;
+import com.google.common.base.Strings;
+import com.google.common.collect.Streams;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.operator.Grouping;
+import dev.colonnade.internal.operator.Lookup;
+import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.query.bind.BoundSelect;
+import dev.colonnade.query.bind.FieldTest;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a plan into words: what it reads, and then a line for each operator. */
+public final class Explanation {
+  private final Plan.Read plan;
+  private final BoundSelect query;
+  private final Schema schema;
+  private final Literals arguments;
+  private final StringBuilder text = new StringBuilder();
+
+  private Explanation(Plan.Read plan, Schema schema, Literals arguments) {
+    this.plan = plan;
+    this.query = plan.query();
+    this.schema = schema;
+    this.arguments = arguments;
+  }
+
+  /** A parameter is shown as its value among {@code arguments}, if it has one. */
+  public static String of(Plan.Read plan, Schema schema, Literals arguments, boolean onCluster) {
+    Explanation explanation = new Explanation(plan, schema, arguments);
+    explanation.slice(onCluster);
+    explanation.operators();
+    explanation.limits();
+    return explanation.text.toString();
+  }
+
+  private void slice(boolean onCluster) {
+    FamilySchema table = plan.table();
+    Arrangement arrangement = plan.arrangement();
+    text.append("read ").append(nameOf(table.name())).append('\n');
+    String rows = testsOf(table.key());
+    if (plan.slice().scansRows()) {
+      line(
+          "rows",
+          (rows.isEmpty() ? "a scan of every row" : "a scan of the rows with " + rows)
+              + (arrangement.rowsReversed() ? ", in reverse key order" : ", in key order"));
+      line(
+          "cost",
+          onCluster ? "a scan of all row keys, which a cluster does not keep in order" : "");
+    } else {
+      line("rows", rows.isEmpty() ? "the only one" : rows);
+    }
+    line(
+        "buckets",
+        table.bucket() == null ? "" : "each " + table.bucket() + " in the range, in turn");
+    if (!table.columnName().isEmpty()) {
+      line("columns", testsOf(table.columnName()).isEmpty() ? "all" : testsOf(table.columnName()));
+      line(
+          "order",
+          storedOrder(
+                  table, table.key().size(), table.identity().size(), arrangement.namesReversed())
+              + (arrangement.namesReversed() ? " (reversed)" : " (as stored)"));
+    }
+    List<Name> nulls =
+        plan.parts().values().stream()
+            .flatMap(part -> part.nulls().stream())
+            .distinct()
+            .filter(field -> !plan.slice().where().demandsNull(field))
+            .toList();
+    line(
+        "nulls",
+        nulls.isEmpty()
+            ? ""
+            : "the records with no "
+                + Joiner.on(" or no ").join(nulls)
+                + " are kept apart, and come last");
+    line(
+        "merge",
+        arrangement.merges()
+            ? "one read for each value that IN lists, by " + keys(arrangement.order())
+            : "");
+  }
+
+  private String testsOf(List<KeyField> fields) {
+    List<FieldTest> tests =
+        plan.slice().tests().stream()
+            .filter(test -> query.written().containsKey(test.condition()))
+            .toList();
+    return conditions(
+        fields.stream()
+            .flatMap(field -> tests.stream().filter(test -> test.field().equals(field.name())))
+            .map(FieldTest::condition)
+            .toList());
+  }
+
+  private void operators() {
+    for (Lookup join : query.sources().joins()) {
+      line(
+          "lookup",
+          "one record of "
+              + nameOf(join.table().name())
+              + " for each, by "
+              + print(join.identity())
+              + (join.condition() == null ? "" : ", if " + print(List.of(join.condition())))
+              + (join.outer() ? "; or nulls" : ""));
+    }
+    line("filter", conditions(plan.slice().rest()));
+    Grouping groups = query.grouping();
+    if (groups != null && !groups.keys().isEmpty()) {
+      line(
+          "groups",
+          "by "
+              + keys(groups.keys())
+              + (plan.gathers() ? ", gathered in memory and on disk" : ", summed up as they pass"));
+    }
+    line("having", conditions(query.having()));
+    line(
+        "sort", plan.sort().isEmpty() ? "" : "by " + keys(plan.sort()) + ", in memory and on disk");
+    if (!plan.demand().counted().isEmpty()) {
+      line(
+          "rank",
+          plan.demand().late().isEmpty()
+              ? "counted as the results pass"
+              : "also counts the records ahead of those with " + conditions(plan.demand().late()));
+    }
+    Streams.concat(
+            query.afterGroups(), query.where().stream(), plan.demand().lookedUp().values().stream())
+        .flatMap(Expr::parts)
+        .distinct()
+        .forEach(
+            each -> {
+              if (each instanceof Expr.RankIn rank) {
+                line(
+                    "rank",
+                    "counts the entries ahead in "
+                        + nameOf(rank.table())
+                        + ", by "
+                        + storedOrder(
+                            schema.schemaOf(rank.table()),
+                            rank.scope(),
+                            rank.tieDepth(),
+                            rank.reversed()));
+              }
+            });
+  }
+
+  private void limits() {
+    Select.Limits limits = query.select().limits();
+    limit(limits.perRow(), " of each row");
+    line(
+        "offset",
+        limits.offset() == null
+            ? ""
+            : "skips " + Printer.print(arguments.resolveIfGiven(limits.offset())));
+    limit(limits.total(), "");
+  }
+
+  private void limit(Select.@Nullable Limit limit, String scope) {
+    if (limit != null) {
+      line(
+          "limit",
+          "the first "
+              + Printer.print(arguments.resolveIfGiven(limit.count()))
+              + scope
+              + (limit.withTies() ? ", with ties" : ""));
+    }
+  }
+
+  private String nameOf(QualifiedName table) {
+    return schema.find(table).orElseThrow().noun() + " " + table;
+  }
+
+  private static String storedOrder(FamilySchema table, int from, int to, boolean reversed) {
+    return table.identity().subList(from, to).stream()
+        .map(
+            field ->
+                field.name() + ((field.direction() == Direction.DESC) == reversed ? "" : " DESC"))
+        .collect(joining(", "));
+  }
+
+  private String keys(List<SortKey> keys) {
+    return keys.stream()
+        .map(key -> print(List.of(key.expr())) + (key.direction() == Direction.DESC ? " DESC" : ""))
+        .collect(joining(", "));
+  }
+
+  private String print(List<Expr> exprs) {
+    return exprs.stream().map(this::withArguments).map(Printer::print).collect(joining(", "));
+  }
+
+  private String conditions(List<Expr> all) {
+    return Printer.conditions("", all.stream().map(this::withArguments).toList());
+  }
+
+  private Expression withArguments(Expr expr) {
+    return query
+        .expressionOf(expr)
+        .withLeaves(
+            leaf -> leaf instanceof Literal literal ? arguments.resolveIfGiven(literal) : leaf);
+  }
+
+  private void line(String label, String words) {
+    if (!words.isEmpty()) {
+      text.append("  ")
+          .append(Strings.padEnd(label + ":", 9, ' '))
+          .append(Wording.visible(words))
+          .append('\n');
+    }
+  }
+}

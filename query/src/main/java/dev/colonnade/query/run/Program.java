@@ -1,0 +1,95 @@
+package dev.colonnade.query.run;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.query.plan.Demand;
+import dev.colonnade.query.plan.Plan;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.TupleFormat;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A plan that is ready to run on the stores that have one catalog. Immutable. */
+public final class Program {
+  private final Plan.Read plan;
+  private final Catalog catalog;
+  private final Scan scan;
+  private final List<SortKey> order;
+  private final TupleFormat format;
+  private final Supplier<RowCodec> codec;
+
+  /** Prepares a plan. */
+  public Program(Plan.Read plan, Catalog catalog) {
+    this.plan = plan;
+    this.catalog = catalog;
+    this.scan = new Scan(plan, catalog);
+    this.order = plan.order();
+    this.format =
+        TupleFormat.of(
+            plan.query().outputs().stream()
+                .map(each -> Field.nullable(each.heading(), each.value().type()))
+                .toList());
+    this.codec =
+        Suppliers.memoize(
+            () -> {
+              Demand demand = plan.demand();
+              Stream<Expr> read =
+                  Streams.concat(
+                      plan.query().afterGroups(),
+                      Stream.concat(order.stream(), demand.order().stream()).map(SortKey::expr),
+                      demand.late().stream(),
+                      demand.lookedUp().values().stream());
+              return RowCodec.of(
+                  read.flatMap(Expr::parts)
+                      .filter(
+                          each ->
+                              each instanceof Expr.Column column
+                                  && !plan.query().ranks().containsValue(column.position())));
+            });
+  }
+
+  /**
+   * Starts a run, which sees the store as it is now.
+   *
+   * @throws ScriptException if a parameter is wrong
+   */
+  public Run start(RecordStore store, Literals arguments) {
+    return new Run(this, store, arguments);
+  }
+
+  /** Returns the plan. */
+  public Plan.Read plan() {
+    return plan;
+  }
+
+  /** Returns the headings and types of the results. */
+  public TupleFormat format() {
+    return format;
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  Scan scan() {
+    return scan;
+  }
+
+  /** See {@link Plan.Read#order}. */
+  List<SortKey> order() {
+    return order;
+  }
+
+  /** Returns what keeps all that is read of a row from the sort on. */
+  RowCodec codec() {
+    return codec.get();
+  }
+}

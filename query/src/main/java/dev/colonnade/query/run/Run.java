@@ -1,0 +1,154 @@
+package dev.colonnade.query.run;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.colonnade.comparators.Bytes;
+import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.operator.Workspace;
+import dev.colonnade.internal.read.PageToken;
+import dev.colonnade.internal.read.Ranker;
+import dev.colonnade.internal.read.Ranking;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.query.bind.BoundSelect;
+import java.lang.ref.Cleaner;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a {@link Program}: its values, the moment that it sees, and what it must release. Not
+ * thread-safe.
+ */
+public final class Run extends Workspace {
+  private final Program program;
+  private final Literals arguments;
+  private final Context inputs;
+  private final Pipeline pipeline;
+  private final RecordReader reader;
+  private final IdentityHashMap<Expr.RankIn, Ranker> rankers = new IdentityHashMap<>(0);
+
+  Run(Program program, RecordStore store, Literals arguments) {
+    super(store.context()::scratchDirectory);
+    this.program = program;
+    this.arguments = arguments;
+    this.inputs = program.plan().query().inputs().given(arguments);
+    this.pipeline = new Pipeline(program, arguments, inputs);
+    this.reader = store.read();
+  }
+
+  /** Returns what it is a run of. */
+  public Program program() {
+    return program;
+  }
+
+  /**
+   * Starts to give the results, or with a token those after the page that gave it.
+   *
+   * @param expected how many the caller will take at most
+   * @throws InvalidInputException if the token is from another SELECT
+   */
+  public Iterator<Fields> rows(long expected, @Nullable String token) {
+    return pipeline.open(this, reader, expected, token == null ? null : bookmarkOf(token));
+  }
+
+  /** Returns the values of the result that a row makes. */
+  public List<@Nullable Object> resultOf(Fields row) {
+    List<BoundSelect.Output> outputs = program.plan().query().outputs();
+    List<@Nullable Object> values = new ArrayList<>(outputs.size());
+    for (BoundSelect.Output output : outputs) {
+      values.add(output.value().evaluate(row, this));
+    }
+    return values;
+  }
+
+  /**
+   * Returns the token of a page of {@code size} results that ended with {@code last}, and followed
+   * {@code token}.
+   */
+  public String tokenAfter(Fields last, int size, @Nullable String token) {
+    long taken = size + (token == null ? 0 : bookmarkOf(token).taken());
+    return new PageToken(
+            Bytes.copyOf(RowCodec.encode(SortKey.valuesOf(program.order(), last, this))), taken)
+        .encode(scope());
+  }
+
+  private Pipeline.Bookmark bookmarkOf(String text) {
+    PageToken token =
+        PageToken.decode(text, scope(), "this SELECT, with these values and this plan");
+    try {
+      List<@Nullable Object> values = RowCodec.decodeAll(token.last().toByteArray());
+      checkArgument(values.size() == program.order().size());
+      for (int i = 0; i < values.size(); i++) {
+        Object value = values.get(i);
+        values.set(i, value == null ? null : program.order().get(i).expr().type().accept(value));
+      }
+      return new Pipeline.Bookmark(values, token.taken());
+    } catch (RuntimeException forged) {
+      throw PageToken.refusal("this SELECT");
+    }
+  }
+
+  /** Which results tie depends on what serves them, so a token is for one plan. */
+  private String scope() {
+    Select select = program.plan().query().select();
+    return Printer.print(
+            select.withExpressions(
+                each ->
+                    each.withLeaves(
+                        leaf ->
+                            leaf instanceof Literal literal ? arguments.resolve(literal) : leaf)))
+        + program.plan().table().name()
+        + program.order();
+  }
+
+  @Override
+  public @Nullable Object valueOf(Expr.Slot slot) {
+    return inputs.valueOf(slot);
+  }
+
+  @Override
+  public Object rankOf(Expr.RankIn rank, List<Object> identity) {
+    return rankers
+        .computeIfAbsent(
+            rank,
+            unused ->
+                new Ranking(
+                        program.catalog().layout(rank.table()),
+                        rank.scope(),
+                        rank.tieDepth(),
+                        rank.reversed())
+                    .ranker(rank.measure(), reader))
+        .placeOf(identity);
+  }
+
+  /** Throws {@link IllegalStateException} if the store has been closed. */
+  public void checkOpen() {
+    reader.checkOpen();
+  }
+
+  /** Returns what closes this, which also happens if a program drops {@code owner} half read. */
+  public Cleaner.Cleanable ownedBy(Object owner) {
+    return RecordReader.closeAfter(owner, this::close);
+  }
+
+  @Override
+  public void close() {
+    try {
+      super.close();
+    } finally {
+      reader.close();
+    }
+  }
+}
