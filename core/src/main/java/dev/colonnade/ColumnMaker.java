@@ -1,14 +1,28 @@
 package dev.colonnade;
 
+import com.google.common.collect.Lists;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.HeadCache;
-import dev.colonnade.internal.read.RecordSource;
+import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes columns of records. Those of one row share its key, decoded once. Not thread-safe. */
 final class ColumnMaker {
+  /** How the cache keeps the heads that the Java API reads. */
+  static final HeadCache.Form<Column> COLUMNS =
+      (records, isKept) -> {
+        ColumnMaker maker = new ColumnMaker();
+        return List.copyOf(
+            Lists.transform(
+                records,
+                record ->
+                    maker.make(
+                        record, isKept ? StoredTuples.decoded(record.value()) : record.value())));
+      };
+
   private final int outer;
   private byte[] row = {};
   private @Nullable RowKey rowKey;
@@ -22,15 +36,15 @@ final class ColumnMaker {
     this.outer = outer;
   }
 
-  static HeadCache<Column> cache(RecordSource source, long budget) {
-    return new HeadCache<>(source, budget, () -> new ColumnMaker()::make);
+  Ranked ranked(long rank, StoredRecord record) {
+    return new Ranked(rank, make(record));
   }
 
   Column make(StoredRecord record) {
     return make(record, record.value());
   }
 
-  Column make(StoredRecord record, Tuple value) {
+  private Column make(StoredRecord record, Tuple value) {
     Layout layout = record.layout();
     if (rowKey == null || layout.spellsRowKeys() || !record.startsWith(row)) {
       row = record.prefix(layout.keySize());

@@ -140,10 +140,13 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
     }
   }
 
-  /** Counts what is left, by reading it. */
+  /** Counts what is left. A view need not read it for that, if nothing has been taken yet. */
   public long count() {
-    try (Stream<T> rest = stream()) {
-      return rest.mapToLong(unused -> 1).sum();
+    try (Cursor<T> rest = this) {
+      if (records == null && !closed && depth == layout.identitySize()) {
+        return records().advance(limit);
+      }
+      return Streams.stream(rest).mapToLong(unused -> 1).sum();
     }
   }
 

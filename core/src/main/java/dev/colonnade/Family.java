@@ -1,12 +1,12 @@
 package dev.colonnade;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.RecordMapping;
-import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
@@ -16,7 +16,6 @@ import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.schema.ViewSchema;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -24,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 
@@ -36,15 +36,14 @@ public final class Family {
 
   private final RecordStore store;
   private final QualifiedName name;
-  private final HeadCache<Column> heads;
 
   /** The layout in the catalog that was last seen, which spares every call a lookup. */
   private volatile Lookup known;
 
-  Family(RecordStore store, HeadCache<Column> heads, QualifiedName name) {
+  Family(RecordStore store, QualifiedName name) {
     Catalog catalog = store.catalog();
     this.store = store;
-    this.heads = heads;
+
     this.known = new Lookup(catalog, catalog.layout(name));
     this.name = known.layout().schema().name();
   }
@@ -119,25 +118,36 @@ public final class Family {
    * @throws InvalidInputException if this is not a view with a COLUMN
    */
   public OptionalLong rankOf(RowKey key, ColumnKey column) {
-    Catalog catalog = store.catalog();
-    Layout ranking = catalog.layout(name);
-    if (!(catalog.schema().find(name).orElse(null) instanceof ViewSchema view)
-        || view.columnName().isEmpty()) {
-      throw new InvalidInputException(
-          "'" + name.name() + "' is not a view with a COLUMN", "Row.rank gives a place in any row");
-    }
-    RowAddress row = new RowAddress(new Family(store, heads, view.family()), key.components());
-    try (RecordReader reader = store.read()) {
-      StoredRecord record = reader.get(row.layout(), row.identityOf(column));
-      StoredRecord entry = record == null ? null : catalog.view(ranking).entryOf(record);
-      return entry == null
-          ? OptionalLong.empty()
-          : OptionalLong.of(
-              Ranking.ofRows(ranking, 1)
-                  .ranker(Ranking.Measure.RANK, reader)
-                  .placeOf(entry.identity())
-                  .longValue());
-    }
+    Number rank = new Standings(this).placeOf(key, column, Ranking.Measure.RANK);
+    return rank == null ? OptionalLong.empty() : OptionalLong.of(rank.longValue());
+  }
+
+  /**
+   * As {@link #rankOf}, but as the share of the row's other entries that are strictly ahead: from 0
+   * to 1.
+   */
+  public OptionalDouble percentRankOf(RowKey key, ColumnKey column) {
+    Number rank = new Standings(this).placeOf(key, column, Ranking.Measure.PERCENT_RANK);
+    return rank == null ? OptionalDouble.empty() : OptionalDouble.of(rank.doubleValue());
+  }
+
+  /**
+   * As {@link #rankOf}, at one moment, for the records that have any of these keys and any of these
+   * names.
+   *
+   * @return their entries, in the order of this view
+   */
+  public List<Ranked> ranksOf(Collection<RowKey> keys, Collection<ColumnKey> columns) {
+    return new Standings(this).ranksOf(keys, columns);
+  }
+
+  /**
+   * Returns the entry of one record and up to {@code count} on each side of it, with the ranks that
+   * {@link #rankOf} gives; or none, if it has no entry.
+   */
+  public List<Ranked> around(RowKey key, ColumnKey column, int count) {
+    checkArgument(count >= 0, "a count cannot be negative: %s", count);
+    return new Standings(this).around(key, column, count);
   }
 
   /**
@@ -169,10 +179,6 @@ public final class Family {
 
   RecordStore records() {
     return store;
-  }
-
-  HeadCache<Column> heads() {
-    return heads;
   }
 
   Layout layout() {

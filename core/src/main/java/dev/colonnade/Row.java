@@ -1,6 +1,7 @@
 package dev.colonnade;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.errors.InvalidInputException;
@@ -11,10 +12,15 @@ import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.transaction.Insertion;
 import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.WriteOptions;
+import dev.colonnade.values.Order;
 import dev.colonnade.values.Tuple;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.BinaryOperator;
 
 /**
  * One row of a family: a sorted map of columns. It is a handle that holds no data. Thread-safe.
@@ -62,7 +68,9 @@ public final class Row extends RowWriter {
       return read(reversed ? Slice.all().reversed().limit(count) : Slice.all().limit(count))
           .toList();
     }
-    return row.family().heads().head(layout, row.prefix(layout), reversed, count);
+    return row.records()
+        .heads()
+        .head(ColumnMaker.COLUMNS, layout, row.prefix(layout), reversed, count);
   }
 
   /** Starts to read a slice. */
@@ -79,17 +87,72 @@ public final class Row extends RowWriter {
   public List<Ranked> top(int count) {
     checkArgument(count >= 0, "a count cannot be negative: %s", count);
     RowAddress row = address();
+    Layout layout = ranking(1).layout();
+    Order order = layout.identityField(layout.keySize()).type().order();
+    BiPredicate<Column, Column> tie =
+        (a, b) -> order.compare(a.name().get(0), b.name().get(0)) == 0;
+    List<Column> head =
+        row.bucket() != null
+            ? null
+            : row.records()
+                .heads()
+                .headWithTies(
+                    ColumnMaker.COLUMNS,
+                    layout,
+                    row.prefix(layout),
+                    /* reversed= */ false,
+                    count,
+                    tie);
+    if (head == null) {
+      return ranked(0, count, /* withTies= */ true);
+    }
+    List<Ranked> top = new ArrayList<>(head.size());
+    for (int i = 0; i < head.size(); i++) {
+      boolean ties = i > 0 && tie.test(head.get(i - 1), head.get(i));
+      if (i >= count && !ties) {
+        break;
+      }
+      top.add(new Ranked(ties ? top.get(i - 1).rank() : i + 1, head.get(i)));
+    }
+    return Collections.unmodifiableList(top);
+  }
+
+  /**
+   * Returns {@code count} columns that follow the first {@code offset}, with their ranks as {@link
+   * #top} gives them. A view need not read those that it skips.
+   */
+  public List<Ranked> ranked(long offset, int count) {
+    checkArgument(
+        offset >= 0 && count >= 0,
+        "an offset or a count cannot be negative: %s, %s",
+        offset,
+        count);
+    return ranked(offset, count, /* withTies= */ false);
+  }
+
+  private List<Ranked> ranked(long offset, int count, boolean withTies) {
+    RowAddress row = address();
     Ranking ranking = ranking(1);
-    ColumnMaker columns = new ColumnMaker();
+    if (offset > 0) {
+      checkRanksFromItsStart(ranking);
+    }
     try (RecordReader reader = row.records().read()) {
-      return ranking.top(
-          row.selection(), count, reader, (rank, record) -> new Ranked(rank, columns.make(record)));
+      return ranking.ranked(
+          row.selection(), offset, count, withTies, reader, new ColumnMaker()::ranked);
+    }
+  }
+
+  private void checkRanksFromItsStart(Ranking ranking) {
+    if (ranking.spansBuckets() && address().bucket() != null) {
+      throw new InvalidInputException(
+          "ranks run on across time buckets", "leave the bucket out of the row key");
     }
   }
 
   /**
    * Returns the rank that a column whose name starts with these components has, or would have: 1
-   * plus the number of columns strictly ahead in stored order. It reads them to count them.
+   * plus the number of columns strictly ahead in stored order. A view has them counted; a family
+   * reads them.
    */
   public long rank(Object... components) {
     RowAddress row = address();
@@ -97,13 +160,9 @@ public final class Row extends RowWriter {
     Layout layout = ranking.layout();
     List<Object> values =
         layout.accept(0, ImmutableList.builder().addAll(row.key()).add(components).build());
-    boolean byTime = ranking.spansBuckets();
-    if (byTime && row.bucket() != null) {
-      throw new InvalidInputException(
-          "ranks run on across time buckets", "leave the bucket out of the row key");
-    }
+    checkRanksFromItsStart(ranking);
     try (RecordReader reader = row.records().read()) {
-      Object bucket = byTime ? values.get(layout.keySize()) : row.bucket();
+      Object bucket = ranking.spansBuckets() ? values.get(layout.keySize()) : row.bucket();
       return ranking.ranker(Ranking.Measure.RANK, reader).placeOf(values, bucket).longValue();
     }
   }
@@ -135,6 +194,28 @@ public final class Row extends RowWriter {
                   writer.insertInto(layout, WriteOptions.DEFAULTS, OnConflict.DO_NOTHING);
               insertion.add(layout.encode(row.identityOf(name), value, 0));
               return insertion.counts().written() == 1;
+            });
+  }
+
+  /**
+   * Writes a column; or if the row has one of this name, gives it what {@code combine} makes of its
+   * value and this one, as an {@linkplain #update update} would. Atomic. On a cluster {@code
+   * combine} may be called more than once.
+   */
+  public void merge(ColumnKey name, Tuple value, BinaryOperator<Tuple> combine) {
+    RowAddress row = address();
+    row.records()
+        .write(
+            writer -> {
+              Layout layout = writer.layout(row.family().name());
+              Insertion insertion =
+                  writer.insertInto(
+                      layout,
+                      WriteOptions.DEFAULTS,
+                      (present, given) ->
+                          requireNonNull(combine.apply(present.value(), given.value())));
+              insertion.add(layout.encode(row.identityOf(name), value, 0));
+              return insertion.counts();
             });
   }
 

@@ -17,7 +17,6 @@ import dev.colonnade.internal.admin.Cloning;
 import dev.colonnade.internal.admin.Compaction;
 import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.internal.admin.Verifier;
-import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -42,19 +41,13 @@ import java.util.function.Consumer;
 public final class Store extends Handle implements AutoCloseable {
   private final Database database;
 
-  private final HeadCache<Column> heads;
-
   private Store(Engine engine, StoreOptions options, boolean create) {
-    this(
-        Database.open(engine, options.clock(), create),
-        engine.isShared() ? 0 : options.cacheBytes());
+    this(Database.open(engine, options.clock(), options.cacheBytes(), create));
   }
 
-  private Store(Database database, long cacheBytes) {
+  private Store(Database database) {
     super(database);
     this.database = database;
-    this.heads = ColumnMaker.cache(database, cacheBytes);
-    database.context().watch(heads);
   }
 
   /** Returns a new store on the heap. */
@@ -137,7 +130,7 @@ public final class Store extends Handle implements AutoCloseable {
 
   /** As {@link #family(String)}. */
   public Family family(QualifiedName name) {
-    return new Family(database, heads, name);
+    return new Family(database, name);
   }
 
   /** Starts a group of writes that take effect together. */

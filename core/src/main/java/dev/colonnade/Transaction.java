@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.Handle;
-import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.schema.QualifiedName;
 
 /**
@@ -25,12 +24,10 @@ import dev.colonnade.schema.QualifiedName;
  */
 public final class Transaction extends Handle implements AutoCloseable {
   private final Database.Open open;
-  private final HeadCache<Column> noCache;
 
   Transaction(Database.Open open) {
     super(open.records());
     this.open = open;
-    this.noCache = ColumnMaker.cache(open.records(), 0);
   }
 
   /** As {@link Store#family(String)}, within this transaction. */
@@ -40,7 +37,7 @@ public final class Transaction extends Handle implements AutoCloseable {
 
   /** As {@link Store#family(QualifiedName)}, within this transaction. */
   public Family family(QualifiedName name) {
-    return new Family(open.records(), noCache, name);
+    return new Family(open.records(), name);
   }
 
   /** Returns a row of the same store, within this transaction. */

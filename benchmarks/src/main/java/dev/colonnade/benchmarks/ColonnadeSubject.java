@@ -22,12 +22,14 @@ final class ColonnadeSubject implements Subject {
       "CREATE COLUMN FAMILY scores (KEY (game bigint), COLUMN (points bigint DESC, player bigint),"
           + " VALUE (nick text));";
 
+  static final String TOP_TEN = "SELECT points, player, nick FROM scores WHERE game = ? LIMIT 10";
+
   private final Store store;
   private final Family scores;
   private final Session session;
 
   ColonnadeSubject(Path directory, boolean durable, boolean cached) {
-    this.store = open(directory, SCHEMA, durable, cached);
+    this.store = open(directory, SCHEMA + "CREATE QUERY top_ten AS " + TOP_TEN, durable, cached);
     this.scores = store.family("scores");
     this.session = Session.on(store);
   }
@@ -70,12 +72,9 @@ final class ColonnadeSubject implements Subject {
   }
 
   /** As {@link #topTen}, from the text of a statement. */
-  long topTenBySelect(long game) {
+  long topTenBy(String statement, long game) {
     long sum = 0;
-    for (Tuple each :
-        session
-            .query("SELECT points, player, nick FROM scores WHERE game = ? LIMIT 10", game)
-            .toList()) {
+    for (Tuple each : session.query(statement, game).toList()) {
       sum =
           Score.fold(
               sum, each.get(0, Long.class), each.get(1, Long.class), each.get(2, String.class));
@@ -94,6 +93,22 @@ final class ColonnadeSubject implements Subject {
             .get(ColumnKey.of(points, player))
             .orElseThrow()
             .value()
+            .get(0, String.class));
+  }
+
+  /** As {@link #get}, from the text of a statement. */
+  long getBySelect(long game, long points, long player) {
+    return Score.fold(
+        0,
+        points,
+        player,
+        session
+            .query(
+                "SELECT nick FROM scores WHERE game = ? AND points = ? AND player = ?",
+                game,
+                points,
+                player)
+            .next()
             .get(0, String.class));
   }
 

@@ -27,6 +27,10 @@ public class Reads {
     subject = kind.open(Data.of(kind), /* durable= */ true);
   }
 
+  private ColonnadeSubject ours() {
+    return (ColonnadeSubject) requireNonNull(subject);
+  }
+
   @TearDown
   public void close() throws IOException {
     requireNonNull(subject).close();
@@ -37,19 +41,25 @@ public class Reads {
     return requireNonNull(subject).topTen(random.nextInt(Score.GAMES));
   }
 
-  /** A peer has one way to read a top ten. */
   @Benchmark
   public long topTenRanked() throws Exception {
-    return subject instanceof ColonnadeSubject ours
-        ? ours.topTenRanked(random.nextInt(Score.GAMES))
-        : topTen();
+    return ours().topTenRanked(random.nextInt(Score.GAMES));
   }
 
   @Benchmark
   public long topTenBySelect() throws Exception {
-    return subject instanceof ColonnadeSubject ours
-        ? ours.topTenBySelect(random.nextInt(Score.GAMES))
-        : topTen();
+    return ours().topTenBy(ColonnadeSubject.TOP_TEN, random.nextInt(Score.GAMES));
+  }
+
+  @Benchmark
+  public long topTenByExecute() throws Exception {
+    return ours().topTenBy("EXECUTE top_ten (?)", random.nextInt(Score.GAMES));
+  }
+
+  @Benchmark
+  public long oneBySelect() throws Exception {
+    long n = random.nextInt(Score.COUNT);
+    return ours().getBySelect(n % Score.GAMES, Score.pointsOf(n), n / Score.GAMES);
   }
 
   @Benchmark

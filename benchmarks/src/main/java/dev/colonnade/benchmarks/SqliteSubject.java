@@ -51,6 +51,7 @@ final class SqliteSubject implements Subject {
       setup.execute("PRAGMA journal_mode = WAL");
       setup.execute("PRAGMA synchronous = " + (durable ? "FULL" : "NORMAL"));
       setup.execute("PRAGMA cache_size = -" + MEMORY_MIB * 1024);
+      setup.execute("PRAGMA mmap_size = " + (1L << 31));
       for (String statement : schema) {
         setup.execute(statement);
       }

@@ -18,6 +18,7 @@ interface Subject extends AutoCloseable {
     UNCACHED,
     SQLITE,
     MVSTORE,
+    LMDB,
     ROCKSDB;
 
     Subject open(Path directory, boolean durable) throws Exception {
@@ -26,6 +27,7 @@ interface Subject extends AutoCloseable {
         case COLONNADE, UNCACHED -> new ColonnadeSubject(directory, durable, this == COLONNADE);
         case SQLITE -> new SqliteSubject(directory, durable);
         case MVSTORE -> new MvStoreSubject(directory, durable);
+        case LMDB -> new LmdbSubject(directory, durable);
         case ROCKSDB -> new RocksSubject(directory, durable);
       };
     }

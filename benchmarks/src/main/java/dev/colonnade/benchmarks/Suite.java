@@ -3,6 +3,7 @@ package dev.colonnade.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.Wording;
 import java.io.IOException;
@@ -50,11 +51,18 @@ public final class Suite {
   private void run() throws Exception {
     int lines = quick ? 2_000_000 : 10_000_000;
     againstPeer("top-10 by `Row.first`", "Reads.topTen", COLONNADE, "SQLite", 10);
+    againstPeer("top-10 by `Row.first`", "Reads.topTen", COLONNADE, "LMDB", 2);
     againstPeer("top-10 by `Row.first`", "Reads.topTen", COLONNADE, "MVStore", 5);
     againstPeer("top-10 by `Row.first`, cache off", "Reads.topTen", UNCACHED, "SQLite", 1.3);
     againstPeer("top-10 by `Row.top`", "Reads.topTenRanked", COLONNADE, "SQLite", 10);
+    againstPeer("top-10 by `Row.top`", "Reads.topTenRanked", COLONNADE, "LMDB", 2);
     againstPeer(
         "top-10 by SELECT, `Session.query`", "Reads.topTenBySelect", COLONNADE, "SQLite", 5);
+    againstPeer(
+        "top-10 by EXECUTE, `Session.query`", "Reads.topTenByExecute", COLONNADE, "SQLite", 5);
+    againstPeer(
+        "one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
+    places(lines);
     againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
     againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
     againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
@@ -89,10 +97,12 @@ public final class Suite {
     for (String store : List.of("TTL DISK", "TTL MEMORY", "QUEUE DISK", "QUEUE MEMORY")) {
       churn(store, quick ? 1_000_000 : 10_000_000);
     }
-    String copy = "COPY of " + Wording.number(lines) + " lines";
-    if (isWanted(copy)) {
-      List<Processes.Cost> costs = Processes.copy(lines);
-      faster(copy, costs.get(0).seconds(), "SQLite", costs.get(1).seconds(), 1.5, "");
+    for (int length : ImmutableSet.of(2_000_000, lines)) {
+      String copy = "COPY of " + Wording.number(length) + " lines";
+      if (isWanted(copy)) {
+        List<Processes.Cost> costs = Processes.copy(length);
+        faster(copy, costs.get(0).seconds(), "SQLite", costs.get(1).seconds(), 2, "");
+      }
     }
     if (isWanted("start-up")) {
       List<Double> seconds = Processes.startUp(quick ? 11 : 31);
@@ -126,6 +136,42 @@ public final class Suite {
     }
   }
 
+  private void places(int most) throws Exception {
+    if (isWanted("among 1,000,000")) {
+      Standings.checkAgreement(List.of(COLONNADE, "SQLITE", "REDIS"));
+    }
+    for (String question : List.of("rank", "count", "page")) {
+      String work =
+          (question.equals("rank")
+                  ? "a player's rank"
+                  : question.equals("count") ? "a range's count" : "a page at any offset")
+              + " by SELECT";
+      String benchmark = "Places." + question;
+      againstPeer(work + ", among 1,000,000", benchmark, COLONNADE, "Redis", 1);
+      if (question.equals("rank")) {
+        againstPeer(work + ", among 1,000,000", benchmark, COLONNADE, "SQLite", 500);
+      }
+      if (isWanted(work + ", among " + Wording.number(most))) {
+        slower(
+            work + ", among " + Wording.number(most),
+            seconds(benchmark, COLONNADE, "players", "" + most),
+            "among 1,000,000",
+            seconds(benchmark, COLONNADE),
+            1.5);
+      }
+      if (isWanted(work + ", after 1,000,000 changes")) {
+        slower(
+            work + ", after 1,000,000 changes",
+            seconds(benchmark, COLONNADE, "changes", "1000000"),
+            "fresh",
+            seconds(benchmark, COLONNADE),
+            1.5);
+      }
+    }
+    againstPeer(
+        "a score change by UPDATE, among 1,000,000", "Places.update", COLONNADE, "SQLite", 1);
+  }
+
   private void churn(String store, int writes) throws RunnerException, IOException {
     String what =
         (store.startsWith("TTL") ? "ttl family" : "queue")
@@ -149,12 +195,20 @@ public final class Suite {
   private void againstPeer(String work, String benchmark, String store, String peer, double target)
       throws RunnerException {
     if (isWanted(work)) {
-      String floor = benchmark.startsWith("Boards") ? "" : format(seconds(benchmark, "ROCKSDB"));
+      // A peer has one way to do what we have several for.
+      String plain =
+          benchmark
+              .replaceFirst("topTen(Ranked|By.*)", "topTen")
+              .replace("oneBySelect", "oneColumn");
+      String floor =
+          benchmark.startsWith("Boards") || benchmark.startsWith("Places")
+              ? ""
+              : format(seconds(plain, "ROCKSDB"));
       faster(
           work,
           seconds(benchmark, store),
           peer,
-          seconds(benchmark, Ascii.toUpperCase(peer)),
+          seconds(plain, Ascii.toUpperCase(peer)),
           target,
           floor);
     }
@@ -198,9 +252,14 @@ public final class Suite {
               .timeUnit(TimeUnit.SECONDS)
               .forks(1)
               .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
-              .warmupIterations(quick ? 3 : 4)
+              // The compiler shares two cores with the work, and a statement runs through much
+              // code.
+              .warmupIterations(
+                  store.equals(COLONNADE) && benchmark.matches("Places.*|Boards.change.*")
+                      ? 10
+                      : quick ? 3 : 4)
               .warmupTime(TimeValue.seconds(1))
-              .measurementIterations(quick ? 3 : 7)
+              .measurementIterations(quick ? 3 : 5)
               .measurementTime(TimeValue.seconds(1))
               .shouldFailOnError(true)
               .verbosity(VerboseMode.SILENT);

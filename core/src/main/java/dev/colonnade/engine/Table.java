@@ -8,5 +8,11 @@ import dev.colonnade.schema.FamilySchema;
  * @param id positive, and never used again for another table of the store
  * @param derived whether this is a view. Its writes come in order, so each simply replaces what is
  *     there, and its deletes need no tombstones.
+ * @param hot whether its cells are few, and read one at a time by most reads and writes
  */
-public record Table(int id, FamilySchema schema, boolean derived) {}
+public record Table(int id, FamilySchema schema, boolean derived, boolean hot) {
+  /** A table of records or entries. */
+  public Table(int id, FamilySchema schema, boolean derived) {
+    this(id, schema, derived, /* hot= */ false);
+  }
+}

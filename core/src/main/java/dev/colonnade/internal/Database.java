@@ -1,11 +1,15 @@
 package dev.colonnade.internal;
 
+import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.count.Backlog;
+import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.reclaim.Reclaimer;
 import dev.colonnade.internal.transaction.RecordStore;
@@ -27,11 +31,15 @@ public final class Database implements RecordStore, AutoCloseable {
   private final Engine engine;
   private final StoreContext context;
   private final Reclaimer reclaimer;
+  private final HeadCache heads;
+  private final Backlog.Latest backlogs = new Backlog.Latest();
 
-  private Database(Engine engine, Clock clock) {
+  private Database(Engine engine, Clock clock, long cacheBytes) {
     this.engine = engine;
     this.context = new StoreContext(engine, clock);
     this.reclaimer = new Reclaimer(context);
+    this.heads = new HeadCache(this, engine.isShared() ? 0 : cacheBytes);
+    context.watch(heads);
   }
 
   /**
@@ -39,13 +47,13 @@ public final class Database implements RecordStore, AutoCloseable {
    *
    * @param create whether an engine that has no catalog gets an empty one
    */
-  public static Database open(Engine engine, Clock clock, boolean create) {
+  public static Database open(Engine engine, Clock clock, long cacheBytes, boolean create) {
     try {
       if (engine.catalog() == null && !create) {
         throw new StoreUnavailableException(
             "the making of this store was interrupted", "run the CREATE, apply or clone again");
       }
-      Database database = new Database(engine, clock);
+      Database database = new Database(engine, clock, cacheBytes);
       database.recover();
       return database;
     } catch (RuntimeException e) {
@@ -65,13 +73,13 @@ public final class Database implements RecordStore, AutoCloseable {
     }
     if (engine.catalog() == null) {
       storeCatalog();
-    } else if (catalog.needsUpgrade()) {
+    } else if (catalog.needsUpgrade(/* toBeCounted= */ !engine.isShared())) {
       try {
         storeCatalog();
       } catch (ColonnadeException e) {
         // The other families can be used, and the store cloned.
         warn(
-            "the store cannot be brought up to date, so some of it cannot be read:  "
+            "the store cannot be brought up to date, so some reads are slow or refused: "
                 + e.getMessage());
       }
     }
@@ -94,6 +102,16 @@ public final class Database implements RecordStore, AutoCloseable {
   @Override
   public StoreContext context() {
     return context;
+  }
+
+  @Override
+  public HeadCache heads() {
+    return heads;
+  }
+
+  @Override
+  public Backlog backlogOf(Layout view, CellReader cells) {
+    return backlogs.of(view, cells);
   }
 
   /** Returns what removes expired records and lapsed tombstones. */

@@ -218,6 +218,7 @@ public final class Printer {
             ", ")
         + print(" PER ROW LIMIT ", select.limits().perRow())
         + print(" LIMIT ", select.limits().total())
+        + conditions(" EACH SIDE OF ", select.limits().around())
         + (offset == null ? "" : " OFFSET " + print(offset))
         + (select.allowsFiltering() ? " ALLOW FILTERING" : "");
   }

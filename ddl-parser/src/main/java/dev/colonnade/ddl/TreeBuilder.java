@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
+import dev.colonnade.ddl.grammar.ColonnadeParser.AroundContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.AssignmentsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ConflictContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CopyContext;
@@ -230,12 +231,25 @@ final class TreeBuilder {
                         expressions.expression(each.expression()),
                         each.DESC() == null ? Direction.ASC : Direction.DESC))
             .toList(),
-        new Select.Limits(
-            limit(node.perRow),
-            limit(node.total),
-            node.offset == null ? null : terms.count(node.offset)),
+        limits(node),
         node.FILTERING() != null,
         terms.place(node));
+  }
+
+  private Select.Limits limits(SelectContext node) {
+    Select.Limit perRow = limit(node.perRow);
+    AroundContext around = node.around();
+    return around != null
+        ? new Select.Limits(
+            perRow,
+            new Select.Limit(terms.count(around.count()), /* withTies= */ false),
+            null,
+            expressions.conjuncts(around.expression()))
+        : new Select.Limits(
+            perRow,
+            limit(node.total),
+            node.offset == null ? null : terms.count(node.offset),
+            List.of());
   }
 
   private Select.Selector selector(SelectorContext node) {

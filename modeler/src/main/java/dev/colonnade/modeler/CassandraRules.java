@@ -71,8 +71,9 @@ final class CassandraRules {
       return Optional.of("CQL has no rank() and no WITH TIES");
     } else if (!select.joins().isEmpty()
         || !select.having().isEmpty()
-        || select.limits().offset() != null) {
-      return Optional.of("CQL has no JOIN, HAVING or OFFSET");
+        || select.limits().offset() != null
+        || !select.limits().around().isEmpty()) {
+      return Optional.of("CQL has no JOIN, HAVING, OFFSET or EACH SIDE OF");
     } else if (!read.table().name().equals(table.name())) {
       return Optional.of(
           "it never chooses a view by itself; name '" + read.table().name().name() + "' in FROM");

@@ -31,8 +31,8 @@ class ModelingTest {
 
   @Test
   void cqlIsReadAndWritten() {
-    Reading parsed = Reading.of(List.of(Source.read(Path.of("game/board.cql"))), null);
-    Schema schema = Ddl.schemaOf(parsed.statements());
+    Reading reading = Reading.of(List.of(Source.read(Path.of("game/board.cql"))), null);
+    Schema schema = Ddl.schemaOf(reading.statements());
     List<String> statements = CqlScript.of(schema).statements();
     assertThat(statements).last().asString().contains("CLUSTERING ORDER BY (score DESC)");
   }

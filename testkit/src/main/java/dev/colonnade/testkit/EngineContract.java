@@ -104,6 +104,19 @@ public abstract class EngineContract {
         });
   }
 
+  /** The long row has counts three nodes deep. */
+  @TestFactory
+  final Stream<DynamicTest> ranksCountsAndPagesAgreeWithASortedList(@TempDir Path directory) {
+    return seeded(
+        seed -> {
+          try (Bench bench = newBench(directory)) {
+            boolean isLong = seed % 8 == 3;
+            new RankHistory(bench, new Random(seed), isLong ? 30_000 : seed % 2 == 0 ? 2000 : 150)
+                .run(isLong ? 12 : 40);
+          }
+        });
+  }
+
   @TestFactory
   final Stream<DynamicTest> scriptsGiveTheirAnswers(@TempDir Path directory) {
     return Script.NAMES.stream()
@@ -177,6 +190,7 @@ public abstract class EngineContract {
         onBench("a queue", directory, bench -> Reclaiming.byWrites(bench, Churn.QUEUE, 8000)),
         onBench("a read of a family", directory, bench -> Reclaiming.byReads(bench, "t")),
         onBench("a read of a view", directory, bench -> Reclaiming.byReads(bench, "by_v")),
+        onBench("a count", directory, Reclaiming::byCounts),
         onBench("short-lived processes", directory, Reclaiming::byShortLivedProcesses));
   }
 

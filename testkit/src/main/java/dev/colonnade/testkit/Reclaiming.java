@@ -5,8 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Iterators;
+import dev.colonnade.Batch;
+import dev.colonnade.Row;
+import dev.colonnade.Slice;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.internal.Handles;
@@ -38,6 +42,31 @@ final class Reclaiming {
   }
 
   /** The record and its entry go together, whichever was read. */
+  /** A count reads the stretches in which something has expired, however little, but only once. */
+  static void byCounts(Bench bench) {
+    bench.run(
+        "CREATE COLUMN FAMILY t (KEY (k int), VALUE (v int)); CREATE VIEW by_v FROM t (COLUMN (v,"
+            + " k))");
+    Batch batch = bench.store().batch();
+    for (int k = 0; k < 6000; k++) {
+      batch
+          .on(bench.store().family("t").row(k))
+          .withTtl(Duration.ofSeconds(k % 20 == 0 ? 10 : 1000))
+          .put(Tuple.of(k));
+    }
+    batch.commit();
+    bench.clock().advance(Duration.ofSeconds(10));
+    Row view = bench.store().family("by_v").row();
+    assertEquals(5700, view.read(Slice.all()).count());
+    int[] read = {0};
+    assertEquals(
+        5700L,
+        Progress.<Long, RuntimeException>watch(
+            (stage, count) -> read[0] += count, () -> view.read(Slice.all()).count()));
+    assertEquals(0, read[0]);
+    assertEquals(List.of(), bench.store().verify().problems());
+  }
+
   static void byReads(Bench bench, String read) {
     bench.run(
         """

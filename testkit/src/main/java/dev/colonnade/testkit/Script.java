@@ -74,7 +74,8 @@ record Script(String name, String text) {
           CsvOutput csv = new CsvOutput(rows.headings(), CsvOutput.Style.PLAIN, out);
           rows.toList().forEach(row -> csv.write(row.toList()));
         } else if (result instanceof Result.Text lines) {
-          out.write(lines.text());
+          // Only a cluster has this line.
+          out.write(lines.text().replaceAll("  cost: .*\n", ""));
         } else if (result instanceof Result.Done done && done.isNews()) {
           out.write(done.message() + "\n");
         }

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   private final Storage storage;
   private final long stagingBytes;
   private final LocalLocks locks;
+  private final HotCells hot = new HotCells();
   private volatile long lastTimestamp;
   private volatile byte @Nullable [] catalog;
 
@@ -77,7 +79,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
 
   @Override
   public Snapshot snapshot() {
-    return new StoredSnapshot(storage.snapshot());
+    return new StoredSnapshot(hot.version(), storage.snapshot());
   }
 
   @Override
@@ -122,12 +124,19 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     storage.close();
   }
 
-  private static final class StoredSnapshot extends StoredCells implements Snapshot {
+  private final class StoredSnapshot extends StoredCells implements Snapshot {
+    private final long version;
     private final Storage.Snapshot source;
 
-    StoredSnapshot(Storage.Snapshot source) {
+    StoredSnapshot(long version, Storage.Snapshot source) {
       super(source);
+      this.version = version;
       this.source = source;
+    }
+
+    @Override
+    byte @Nullable [] valueOf(Table table, byte[] key) {
+      return table.hot() ? hot.get(source, version, table.id(), key) : super.valueOf(table, key);
     }
 
     @Override
@@ -153,6 +162,13 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
       super(pending);
       this.write = write;
       this.pending = pending;
+    }
+
+    @Override
+    byte @Nullable [] valueOf(Table table, byte[] key) {
+      return table.hot() && !staged && !pending.hasChanged(table.id(), key)
+          ? hot.get(write, hot.version(), table.id(), key)
+          : super.valueOf(table, key);
     }
 
     @Override
@@ -244,7 +260,8 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
         pending.put(Storage.META, CLOCK_KEY, Longs.toByteArray(newest));
       }
       if (staged || pending.heapBytes() > 0) {
-        write.commit(pending.drain());
+        Map<Integer, NavigableMap<byte[], byte[]>> last = pending.drain();
+        hot.around(last, staged, () -> write.commit(last));
         lastTimestamp = newest;
         catalog = newCatalog != null ? newCatalog : catalog;
       }

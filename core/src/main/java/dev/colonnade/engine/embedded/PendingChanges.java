@@ -31,6 +31,11 @@ final class PendingChanges implements StorageReader {
     put(map, key, REMOVED);
   }
 
+  boolean hasChanged(int map, byte[] key) {
+    NavigableMap<byte[], byte[]> changed = changes.get(map);
+    return changed != null && changed.containsKey(key);
+  }
+
   long heapBytes() {
     return bytes;
   }

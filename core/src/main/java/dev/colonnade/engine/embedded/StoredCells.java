@@ -24,8 +24,13 @@ class StoredCells implements CellReader {
 
   @Override
   public final @Nullable Cell get(Table table, byte[] key) {
-    byte[] value = source.get(table.id(), CellFormat.keyOf(key));
+    byte[] value = valueOf(table, CellFormat.keyOf(key));
     return value == null ? null : CellFormat.parse(key, value, value.length);
+  }
+
+  /** Returns what is stored under a key. */
+  byte @Nullable [] valueOf(Table table, byte[] key) {
+    return source.get(table.id(), key);
   }
 
   @Override

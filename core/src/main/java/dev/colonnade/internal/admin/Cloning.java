@@ -10,6 +10,7 @@ import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Database;
+import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.internal.read.RecordReader;
 import java.util.Arrays;
@@ -36,7 +37,8 @@ public final class Cloning {
       checkVacant(target);
       storeCatalog(target, CatalogFormat.incomplete());
       return source.atOneMoment(
-          (catalog, reader) -> {
+          (stored, reader) -> {
+            Catalog catalog = target.isShared() ? stored.withoutCounts() : stored;
             target.setTables(List.of());
             target.setTables(catalog.tables());
             long records = copyTables(reader, catalog.tables(), target);

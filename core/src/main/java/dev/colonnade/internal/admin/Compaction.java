@@ -24,7 +24,7 @@ public final class Compaction {
             .collect(toImmutableSet()));
     for (Layout layout : database.catalog().allParts()) {
       database.reclaimer().reclaimAll(layout);
-      engine.compact(layout.table());
     }
+    database.catalog().tables().forEach(engine::compact);
   }
 }

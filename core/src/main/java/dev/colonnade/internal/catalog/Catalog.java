@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A store's schema, the table of each family and view, and what is derived from what. Immutable.
@@ -33,11 +34,20 @@ import java.util.Set;
 public final class Catalog {
   /** That of a new store. */
   public static final Catalog EMPTY =
-      new Catalog(Schema.empty(), Map.of(), 1, SchemaHistory.NONE, Map.of(), CatalogFormat.VERSION);
+      new Catalog(
+          Schema.empty(),
+          Map.of(),
+          1,
+          SchemaHistory.NONE,
+          Map.of(),
+          CatalogFormat.VERSION,
+          /* counted= */ false);
 
   private final Schema schema;
   private final int nextId;
   private final long format;
+  private final boolean counted;
+  private final Map<QualifiedName, Integer> ids;
   private final SchemaHistory history;
   private final Map<String, String> otherVersions;
   private final Map<QualifiedName, Layout> layouts = new LinkedHashMap<>();
@@ -56,26 +66,35 @@ public final class Catalog {
       int nextId,
       SchemaHistory history,
       Map<String, String> otherVersions,
-      long format) {
+      long format,
+      boolean counted) {
     this.format = format;
+    this.counted = counted;
+    this.ids = ids;
     this.schema = schema;
     this.nextId = nextId;
     this.history = history;
     this.otherVersions = otherVersions;
     for (FamilySchema family : schema.all(FamilySchema.class)) {
       Layout source =
-          add(new Table(requireNonNull(ids.get(family.name())), family, /* derived= */ false));
+          add(
+              new Layout(
+                  new Table(requireNonNull(ids.get(family.name())), family, /* derived= */ false)));
       List<Derivation> derivations = new ArrayList<>();
       for (ViewSchema view : schema.viewsOf(family.name())) {
         int id = requireNonNull(ids.get(view.name()));
-        // The parts of a view have the numbers that follow its own.
-        for (ViewPart part :
-            Iterables.limit(
-                ViewPart.of(view.schemaOver(family), family),
-                format == 1 ? 1 : Integer.MAX_VALUE)) {
+        List<ViewPart> all = ViewPart.of(view.schemaOver(family), family);
+        // The parts of a view have the numbers that follow its own, and then come their counts.
+        for (ViewPart part : Iterables.limit(all, format == 1 ? 1 : Integer.MAX_VALUE)) {
+          Table counts =
+              counted && !part.schema().columnName().isEmpty()
+                  ? new Table(id + all.size(), part.schema(), /* derived= */ true, /* hot= */ true)
+                  : null;
           SortedView sorted =
               new SortedView(
-                  source, add(new Table(id, part.schema(), /* derived= */ true)), part.nulls());
+                  source,
+                  add(new Layout(new Table(id, part.schema(), /* derived= */ true), counts)),
+                  part.nulls());
           byTarget.put(id++, sorted);
           derivations.add(sorted);
         }
@@ -84,8 +103,8 @@ public final class Catalog {
     }
   }
 
-  private Layout add(Table table) {
-    Layout layout = new Layout(table);
+  private Layout add(Layout layout) {
+    Table table = layout.table();
     layouts.putIfAbsent(table.schema().name(), layout);
     parts.put(table.schema().name(), layout);
     return layout;
@@ -165,9 +184,27 @@ public final class Catalog {
     return number == 0 ? layout : parts.get(view).get(number);
   }
 
-  /** Returns the tables of {@link #allParts}. */
+  /** Returns the tables of {@link #allParts}, and of their counts. */
   public List<Table> tables() {
-    return parts.values().stream().map(Layout::table).toList();
+    return parts.values().stream()
+        .flatMap(
+            layout -> Stream.concat(Stream.of(layout.table()), Stream.ofNullable(layout.counts())))
+        .toList();
+  }
+
+  /** Returns how many views and parts of views there are. */
+  public int viewCount() {
+    return byTarget.size();
+  }
+
+  /** Returns the same catalog for an engine that keeps no counts. */
+  public Catalog withoutCounts() {
+    return new Catalog(schema, ids, nextId, history, otherVersions, format, /* counted= */ false);
+  }
+
+  /** Returns whether it has views, and they are counted. */
+  boolean hasCounts() {
+    return counted && viewCount() > 0;
   }
 
   /** Returns what must follow each change of a family. */
@@ -187,10 +224,12 @@ public final class Catalog {
 
   /**
    * Returns whether some table must be made again: another version of a collation sorted it, or it
-   * is a view of format 1 that lacks its parts.
+   * is a view that lacks its parts or its counts.
    */
-  public boolean needsUpgrade() {
-    return needsSorting() || (format == 1 && layouts.values().stream().anyMatch(this::lacksParts));
+  public boolean needsUpgrade(boolean toBeCounted) {
+    return needsSorting()
+        || (toBeCounted && !counted && viewCount() > 0)
+        || (format == 1 && layouts.values().stream().anyMatch(this::lacksParts));
   }
 
   private boolean lacksParts(Layout layout) {
@@ -243,8 +282,8 @@ public final class Catalog {
    * Returns the catalog of {@code target}. A family keeps its table, and so does a view unless it
    * changes or is among {@code rebuilt}. What needs sorting gets a new one.
    */
-  public Catalog next(Schema target, Set<QualifiedName> rebuilt) {
-    Map<QualifiedName, Integer> ids = new HashMap<>();
+  public Catalog next(Schema target, Set<QualifiedName> rebuilt, boolean toBeCounted) {
+    Map<QualifiedName, Integer> nextIds = new HashMap<>();
     int id = nextId;
     for (FamilySchema table : target.tables()) {
       QualifiedName name = table.name();
@@ -260,11 +299,22 @@ public final class Catalog {
                   || (!rebuilt.contains(name)
                       && old.schema().equals(table)
                       && schema.find(name).equals(target.find(name))
-                      && parts.get(name).size() == count));
-      ids.put(name, kept ? requireNonNull(old).table().id() : id);
-      id += kept ? 0 : count;
+                      && parts.get(name).size() == count
+                      && counted == toBeCounted));
+      nextIds.put(name, kept ? requireNonNull(old).table().id() : id);
+      id +=
+          kept
+              ? 0
+              : (toBeCounted && target.find(name).orElseThrow() instanceof ViewSchema ? 2 : 1)
+                  * count;
     }
     return new Catalog(
-        target, ids, id, history.after(schema, target), Map.of(), CatalogFormat.VERSION);
+        target,
+        nextIds,
+        id,
+        history.after(schema, target),
+        Map.of(),
+        CatalogFormat.VERSION,
+        toBeCounted);
   }
 }

@@ -54,6 +54,9 @@ public final class CatalogFormat {
     out.put("comparators", versions);
     out.put("keyspaces", Lists.transform(schema.keyspaces(), Name::toString));
     out.put("definitions", Lists.transform(schema.definitions(), each -> encode(each, catalog)));
+    if (catalog.hasCounts()) {
+      out.put("counted", true);
+    }
     if (!catalog.history().retired().isEmpty()) {
       out.put("retired", catalog.history().retired());
     }
@@ -182,7 +185,13 @@ public final class CatalogFormat {
     SchemaHistory history =
         retired == null ? SchemaHistory.NONE : new SchemaHistory(ImmutableSet.copyOf(retired));
     return new Catalog(
-        schema, ids, root.get("next_table").as(int.class), history, otherVersions, format);
+        schema,
+        ids,
+        root.get("next_table").as(int.class),
+        history,
+        otherVersions,
+        format,
+        Boolean.TRUE.equals(root.get("counted").unlessNull(each -> each.as(Boolean.class))));
   }
 
   /**

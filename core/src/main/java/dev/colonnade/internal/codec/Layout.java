@@ -35,6 +35,7 @@ public final class Layout {
   public static final int MAX_KEY_BYTES = 60_000;
 
   private final Table table;
+  private final @Nullable Table counts;
   private final FamilySchema schema;
   private final List<Field> fields;
   private final KeyField[] identity;
@@ -46,6 +47,12 @@ public final class Layout {
 
   /** For the cells of {@code table}. */
   public Layout(Table table) {
+    this(table, null);
+  }
+
+  /** For a view whose rows are counted in another table. */
+  public Layout(Table table, @Nullable Table counts) {
+    this.counts = counts;
     this.table = table;
     this.schema = table.schema();
     this.fields = schema.fields();
@@ -56,6 +63,11 @@ public final class Layout {
     this.spelled = Stream.of(identity).anyMatch(field -> !field.type().order().isDecodable());
     this.spellsRowKeys =
         schema.key().stream().anyMatch(field -> !field.type().order().isDecodable());
+  }
+
+  /** Returns the table that has the counts of its rows, or null if they are not counted. */
+  public @Nullable Table counts() {
+    return counts;
   }
 
   /** Returns a layout that belongs to no store, with which records can be encoded and sorted. */

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A cell seen as a flat record, whose parts are decoded when first asked for. Not thread-safe. */
-public final class StoredRecord {
+public final class StoredRecord implements RecordValues {
   private final Layout layout;
   private final Cell cell;
   private @Nullable List<Object> identity;
@@ -34,7 +34,17 @@ public final class StoredRecord {
     return cell;
   }
 
-  /** Returns the field at this position in {@link Layout#fields}. */
+  @Override
+  public long timestamp() {
+    return cell.timestamp();
+  }
+
+  @Override
+  public long expiresAt() {
+    return cell.expiresAt();
+  }
+
+  @Override
   public @Nullable Object get(int field) {
     int index = field - layout.identitySize();
     if (index < 0) {

@@ -25,6 +25,9 @@ public interface Derivation {
 
     /** Removes a cell, as of {@code timestamp}. */
     void remove(Layout target, byte[] key, long timestamp);
+
+    /** Counts in a cell that was not there, or counts out one that was. */
+    default void count(Layout target, byte[] key, boolean added, long expiresAt) {}
   }
 
   /** A check of the derived table, which shares one scan of the source with the others. */

@@ -1,5 +1,7 @@
 package dev.colonnade.internal.derive;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.colonnade.engine.Cell;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
@@ -60,12 +62,23 @@ public final class SortedView implements Derivation {
       @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out) {
     byte[] oldKey = before == null ? null : keyOf(before);
     StoredRecord entry = after == null ? null : entryOf(after);
+    boolean stays = entry != null && Arrays.equals(oldKey, entry.cell().key());
+    boolean isRecounted =
+        !stays
+            || requireNonNull(before).cell().expiresAt()
+                != requireNonNull(after).cell().expiresAt();
     // On a cluster, a delete would also hide an entry that is written at the same timestamp.
-    if (oldKey != null && (entry == null || !Arrays.equals(oldKey, entry.cell().key()))) {
+    if (oldKey != null && !stays) {
       out.remove(view, oldKey, timestamp);
+    }
+    if (oldKey != null && isRecounted) {
+      out.count(view, oldKey, /* added= */ false, requireNonNull(before).cell().expiresAt());
     }
     if (entry != null) {
       out.put(view, entry.cell());
+    }
+    if (entry != null && isRecounted) {
+      out.count(view, entry.cell().key(), /* added= */ true, entry.cell().expiresAt());
     }
   }
 

@@ -3,6 +3,7 @@ package dev.colonnade.internal.derive;
 import com.google.common.hash.Hashing;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.count.CountAudit;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import java.nio.ByteBuffer;
@@ -35,6 +36,9 @@ final class SortedViewAudit implements Derivation.Audit {
     if (balance != 0) {
       reader.scan(view.source()).forEachRemaining(record -> checkHasEntry(record, problems));
       reader.scan(view.target()).forEachRemaining(entry -> checkHasRecord(entry, problems));
+    }
+    if (view.target().counts() != null) {
+      CountAudit.check(view.target(), reader.cells(), problems);
     }
     return entries;
   }

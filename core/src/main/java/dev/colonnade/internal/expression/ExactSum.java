@@ -58,6 +58,11 @@ public final class ExactSum {
         : Numbers.apply(total(), '/', count);
   }
 
+  /** As {@link #mean}, of one term or two, which takes no rounding. */
+  public Number middle(long count) {
+    return inexact ? mean(count) : Values.toDecimal(total()).divide(BigDecimal.valueOf(count));
+  }
+
   private Number toDouble(BigDecimal exact) {
     double rounded = unbounded != 0 ? unbounded : exact.doubleValue();
     if (Double.isInfinite(rounded) && unbounded == 0) {

@@ -16,6 +16,9 @@ import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
 import java.math.BigDecimal;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +106,14 @@ public final class ValueOrder implements Comparator<Object> {
   /** Returns the value of the type that equals {@code value}, or null if it has none. */
   public @Nullable Object exactly(Object value) {
     try {
-      Object own = type.accept(requireNonNull(Numbers.narrowFor(type, value)));
+      Object exact =
+          (type.kind() == Kind.INTEGER
+                  && value instanceof Number number
+                  && !Numbers.isExact(number)
+                  && Numbers.isFinite(number))
+              ? Values.toDecimal(number)
+              : value;
+      Object own = type.accept(requireNonNull(Numbers.narrowFor(type, exact)));
       boolean wasRounded =
           value instanceof Number a && own instanceof Number b && Numbers.compare(a, b) != 0;
       return wasRounded ? null : own;
@@ -127,8 +137,22 @@ public final class ValueOrder implements Comparator<Object> {
           Comparators.DECIMAL, finite ? Values.toDecimal(number) : BigDecimal.ZERO, out);
     } else {
       direction.encode(Comparators.DOUBLE, 1.0, out);
-      direction.encode(Comparators.BYTES, Bytes.copyOf(Tuple.of(value).toBytes()), out);
+      direction.encode(Comparators.BYTES, Bytes.copyOf(Tuple.of(inOneOrder(value)).toBytes()), out);
     }
+  }
+
+  /** Maps are equal whatever the order of their entries. */
+  private static @Nullable Object inOneOrder(@Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      Map<@Nullable Object, @Nullable Object> sorted = new LinkedHashMap<>();
+      map.keySet().stream()
+          .sorted(Comparator.comparing(key -> Values.toLiteral(inOneOrder(key))))
+          .forEachOrdered(key -> sorted.put(inOneOrder(key), inOneOrder(map.get(key))));
+      return sorted;
+    }
+    return value instanceof List<?> list
+        ? list.stream().map(each -> inOneOrder(each)).toList()
+        : value;
   }
 
   @Override

@@ -82,7 +82,8 @@ final class Accumulator {
       case COUNT -> count;
       case MIN, MAX -> extreme;
       case SUM -> sum == null ? null : sum.total();
-      case AVG, MEDIAN -> sum == null ? null : sum.mean(count);
+      case AVG -> sum == null ? null : sum.mean(count);
+      case MEDIAN -> sum == null ? null : sum.middle(count);
     };
   }
 

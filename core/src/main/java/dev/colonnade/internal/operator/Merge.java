@@ -22,6 +22,8 @@ public final class Merge extends AbstractIterator<Fields> {
   /** The slice that gave the last row. It is read on only when another row is wanted. */
   private @Nullable Head taken;
 
+  private long toSkip;
+
   /**
    * All the rows of each of the {@code stages} come before those of the next, which is not touched
    * until then.
@@ -33,17 +35,34 @@ public final class Merge extends AbstractIterator<Fields> {
     this.heads = new PriorityQueue<>(2, (a, b) -> SortKey.compare(order, a.keys(), b.keys()));
   }
 
+  /**
+   * Leaves out the first rows, of which none has been asked for yet. A slice that is alone in its
+   * stage need not read them.
+   */
+  public void skip(long count) {
+    toSkip = count;
+  }
+
   @Override
   protected @Nullable Fields computeNext() {
+    for (take(); taken != null && toSkip > 0; toSkip--) {
+      take();
+    }
+    return taken == null ? endOfData() : taken.row();
+  }
+
+  private void take() {
     if (taken != null) {
       advance(taken.slice(), /* alone= */ heads.isEmpty());
     }
     while (heads.isEmpty() && stages.hasNext()) {
       List<SliceReader> slices = stages.next();
+      if (slices.size() == 1 && toSkip > 0 && taken == null) {
+        toSkip -= slices.get(0).advance(toSkip);
+      }
       slices.forEach(slice -> advance(slice, /* alone= */ slices.size() == 1));
     }
     taken = heads.poll();
-    return taken == null ? endOfData() : taken.row();
   }
 
   private void advance(SliceReader slice, boolean alone) {

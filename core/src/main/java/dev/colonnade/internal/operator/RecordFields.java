@@ -1,7 +1,7 @@
 package dev.colonnade.internal.operator;
 
 import dev.colonnade.engine.Cell;
-import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.codec.RecordValues;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.schema.FamilySchema;
 
@@ -25,16 +25,16 @@ public final class RecordFields {
   }
 
   /** Returns the row of a record that is read at {@code second}. */
-  public Fields of(StoredRecord record, long second) {
+  public Fields of(RecordValues record, long second) {
     return position -> {
       if (position < positions.length) {
         return positions[position] < 0 ? null : record.get(positions[position]);
       }
-      Cell cell = record.cell();
+
       if (position == positions.length) {
-        return cell.timestamp();
+        return record.timestamp();
       }
-      return cell.expiresAt() == Cell.NEVER ? null : (Object) (cell.expiresAt() - second);
+      return record.expiresAt() == Cell.NEVER ? null : (Object) (record.expiresAt() - second);
     };
   }
 }

@@ -38,6 +38,11 @@ public final class SliceReader {
     return last == null ? null : fields.of(last, second);
   }
 
+  /** See {@link RecordCursor#advance}. */
+  long advance(long most) {
+    return records.advance(most);
+  }
+
   /** Passes, unread, the rest of the partition of the last row. */
   void skipPartition() {
     if (last != null && partitionOf != null) {

@@ -3,9 +3,8 @@ package dev.colonnade.internal.operator;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.sort.ExternalSort;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -14,7 +13,7 @@ import java.util.function.Supplier;
  */
 public abstract class Workspace implements Context, AutoCloseable {
   private final Supplier<Path> scratch;
-  private final Set<ExternalSort> sorts = new HashSet<>();
+  private final List<ExternalSort> sorts = new ArrayList<>();
 
   /** Temporary files go in the directory that {@code scratch} gives. */
   protected Workspace(Supplier<Path> scratch) {
@@ -35,6 +34,7 @@ public abstract class Workspace implements Context, AutoCloseable {
 
   @Override
   public void close() {
-    List.copyOf(sorts).forEach(this::release);
+    sorts.forEach(ExternalSort::close);
+    sorts.clear();
   }
 }

@@ -1,5 +1,7 @@
 package dev.colonnade.internal.read;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
@@ -41,6 +43,24 @@ public final class ExpiredRuns {
     }
     last = key;
     expired++;
+  }
+
+  /**
+   * However few have expired in a stretch of a counted view, every count must read it until they
+   * are gone.
+   */
+  void slowedCounting(Layout view, Span stretch) {
+    if (runs.size() < MOST_RUNS) {
+      runs.add(new Run(view, stretch));
+    } else if (Iterables.getLast(runs).layout() == view) {
+      Span last = runs.remove(runs.size() - 1).span();
+      runs.add(
+          new Run(
+              view,
+              new Span(
+                  Comparators.min(last.start(), stretch.start()),
+                  Comparators.max(last.end(), stretch.end()))));
+    }
   }
 
   private void endRun() {

@@ -1,33 +1,44 @@
 package dev.colonnade.internal.read;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.values.Kind;
-import dev.colonnade.values.StoredTuples;
-import dev.colonnade.values.Tuple;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
-import java.util.function.Supplier;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ends of rows that were read lately, as ready-made columns. Thread-safe, and a hit takes no
- * lock.
+ * The ends of rows that were read lately, ready-made for the Java API and for statements.
+ * Thread-safe, and a hit takes no lock.
  *
  * <p>A commit removes the entries that it reaches before it becomes visible. A read that overlaps a
  * commit is not kept. So an entry is never older than anything that a reader could have seen.
  */
-public final class HeadCache<T> implements CommitWatcher {
-  private static final int MOST_COLUMNS = 256;
+public final class HeadCache implements CommitWatcher {
+  /**
+   * Makes what a reader wants of the records of a head. There is one constant for each kind of
+   * reader.
+   */
+  public interface Form<T> {
+    /**
+     * Returns an immutable list. If it {@code isKept}, its items are read many times, by any
+     * thread.
+     */
+    List<T> of(List<StoredRecord> records, boolean isKept);
+  }
+
+  /** A longer head is never kept. */
+  public static final int MOST_COLUMNS = 256;
 
   /** Roughly what the heap spends on an entry, on a column, and on a field besides its bytes. */
   private static final int ENTRY_BYTES = 240;
@@ -36,33 +47,28 @@ public final class HeadCache<T> implements CommitWatcher {
   private static final int FIELD_BYTES = 32;
 
   private final RecordSource source;
-  private final Supplier<BiFunction<StoredRecord, Tuple, T>> makers;
+  private final Set<Form<?>> forms = new HashSet<>();
   private final long budget;
-  private final Map<End, Entry<T>> entries = new ConcurrentHashMap<>();
-  private Iterator<Entry<T>> hand = Collections.emptyIterator();
+  private final Map<End, Entry<?>> entries = new ConcurrentHashMap<>();
+  private Iterator<Entry<?>> hand = Collections.emptyIterator();
   private long used;
 
   /** Odd during a commit. */
   private volatile long version;
 
-  /**
-   * Keeps about {@code budget} bytes.
-   *
-   * @param makers gives, for each read, what makes a column of a record and its value
-   */
-  public HeadCache(
-      RecordSource source, long budget, Supplier<BiFunction<StoredRecord, Tuple, T>> makers) {
+  /** Keeps about {@code budget} bytes. */
+  public HeadCache(RecordSource source, long budget) {
     this.source = source;
-    this.makers = makers;
     this.budget = budget;
   }
 
   /**
    * Returns the first or last {@code count} columns of the row whose keys start with {@code row}.
    */
-  public List<T> head(Layout layout, byte[] row, boolean reversed, int count) {
-    End end = new End(layout, row, reversed);
-    Entry<T> entry = entries.get(end);
+  public <T> List<T> head(Form<T> form, Layout layout, byte[] row, boolean reversed, int count) {
+    End end = new End(form, layout, row, reversed);
+    @SuppressWarnings("unchecked") // Its form made it.
+    Entry<T> entry = (Entry<T>) entries.get(end);
     if (entry != null && (entry.whole || count <= entry.columns.size()) && entry.holdsAt(source)) {
       if (!entry.hit) {
         entry.hit = true;
@@ -76,18 +82,28 @@ public final class HeadCache<T> implements CommitWatcher {
             ? Long.MAX_VALUE
             : weigh(head.records(), layout) + row.length;
     boolean keep = weight <= budget / 4 && before % 2 == 0;
-    BiFunction<StoredRecord, Tuple, T> maker = makers.get();
-    List<T> columns =
-        List.copyOf(
-            Lists.transform(
-                head.records(),
-                record ->
-                    maker.apply(
-                        record, keep ? StoredTuples.decoded(record.value()) : record.value())));
+    List<T> columns = form.of(head.records(), keep);
     if (keep) {
       keep(new Entry<>(end, head, columns, columns.size() < count, weight), before);
     }
     return columns;
+  }
+
+  /**
+   * As {@link #head}, with all that tie with the last of those; or null if they are too many to
+   * keep. Any that follow may be there too.
+   */
+  public <T> @Nullable List<T> headWithTies(
+      Form<T> form, Layout layout, byte[] row, boolean reversed, int count, BiPredicate<T, T> tie) {
+    for (int more = 1; count <= MOST_COLUMNS - more; more *= 4) {
+      List<T> head = head(form, layout, row, reversed, count + more);
+      if (count == 0
+          || head.size() < count + more
+          || !tie.test(head.get(count - 1), head.get(head.size() - 1))) {
+        return head;
+      }
+    }
+    return null;
   }
 
   private static long weigh(List<StoredRecord> records, Layout layout) {
@@ -107,7 +123,7 @@ public final class HeadCache<T> implements CommitWatcher {
     return weight;
   }
 
-  private synchronized void keep(Entry<T> entry, long readAt) {
+  private synchronized void keep(Entry<?> entry, long readAt) {
     if (version != readAt) {
       return;
     }
@@ -115,7 +131,7 @@ public final class HeadCache<T> implements CommitWatcher {
     // Second chance: the hand passes over an entry once if it has been hit since the last round.
     for (int spared = 0; used + entry.weight > budget; ) {
       hand = hand.hasNext() ? hand : entries.values().iterator();
-      Entry<T> next = hand.next();
+      Entry<?> next = hand.next();
       if (next.hit && spared++ < entries.size()) {
         next.hit = false;
       } else {
@@ -123,11 +139,12 @@ public final class HeadCache<T> implements CommitWatcher {
       }
     }
     entries.put(entry, entry);
+    forms.add(entry.form);
     used += entry.weight;
   }
 
   private void remove(End end) {
-    Entry<T> removed = entries.remove(end);
+    Entry<?> removed = entries.remove(end);
     used -= removed == null ? 0 : removed.weight;
   }
 
@@ -143,13 +160,15 @@ public final class HeadCache<T> implements CommitWatcher {
     for (int i = 0; i < changes.size() && used > 0; i++) {
       Change change = changes.get(i);
       byte[] row = change.layout().rowFieldsOf(change.key());
-      removeIfReached(new End(change.layout(), row, /* reversed= */ false), change.key());
-      removeIfReached(new End(change.layout(), row, /* reversed= */ true), change.key());
+      for (Form<?> form : forms) {
+        removeIfReached(new End(form, change.layout(), row, /* reversed= */ false), change.key());
+        removeIfReached(new End(form, change.layout(), row, /* reversed= */ true), change.key());
+      }
     }
   }
 
   private void removeIfReached(End end, byte[] key) {
-    Entry<T> entry = entries.get(end);
+    Entry<?> entry = entries.get(end);
     if (entry != null
         && (entry.whole
             || Arrays.compareUnsigned(key, entry.lastKey) * (end.reversed ? -1 : 1) <= 0)) {
@@ -165,11 +184,13 @@ public final class HeadCache<T> implements CommitWatcher {
 
   /** One end of one row. A change of the schema makes new layouts, so they compare by identity. */
   private static class End implements Comparable<End> {
+    final Form<?> form;
     final Layout layout;
     final byte[] row;
     final boolean reversed;
 
-    End(Layout layout, byte[] row, boolean reversed) {
+    End(Form<?> form, Layout layout, byte[] row, boolean reversed) {
+      this.form = form;
       this.layout = layout;
       this.row = row;
       this.reversed = reversed;
@@ -178,6 +199,7 @@ public final class HeadCache<T> implements CommitWatcher {
     @Override
     public final boolean equals(@Nullable Object other) {
       return other instanceof End that
+          && form == that.form
           && layout == that.layout
           && reversed == that.reversed
           && Arrays.equals(row, that.row);
@@ -213,7 +235,7 @@ public final class HeadCache<T> implements CommitWatcher {
     volatile boolean hit;
 
     Entry(End end, RecordSource.Head head, List<T> columns, boolean whole, long weight) {
-      super(end.layout, end.row, end.reversed);
+      super(end.form, end.layout, end.row, end.reversed);
       this.columns = columns;
       this.whole = whole;
       this.lastKey = whole ? end.row : Iterables.getLast(head.records()).cell().key();

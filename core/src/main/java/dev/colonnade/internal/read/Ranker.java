@@ -8,11 +8,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the places of records in a {@link Ranking}, by counting from the last one that it was asked
- * about. Not thread-safe.
+ * Finds the places of records in a {@link Ranking}, by the counts if there are any, or by reading
+ * on from the last one that it was asked about. Not thread-safe.
  */
 public final class Ranker {
-  private static final int FIRST_CHUNK = 8;
+  private static final int FIRST_CHUNK = 12;
+
+  /** A place that is further on than this is found sooner by the counts. */
+  private static final int NEAR = 36;
 
   private final Ranking ranking;
   private final Ranking.Measure measure;
@@ -25,6 +28,12 @@ public final class Ranker {
    * The records from {@link #place} on, so that places which are asked for in order take one read.
    */
   private @Nullable RecordCursor onward;
+
+  /** Whether no place has been found in this scope yet. */
+  private boolean isFresh;
+
+  /** Whether the places have turned out to be far apart. */
+  private boolean isScattered;
 
   private long ahead;
   private long size;
@@ -57,10 +66,14 @@ public final class Ranker {
     Selection all = Selection.startingWith(values.subList(0, ranking.scope())).within(among);
     Span identified =
         Span.of(ranking.spansBuckets() ? Cut.join(key, shared) : among.start().prefix());
+    Cut near = ranking.reversed() ? among.end() : among.start();
+    Cut far = ranking.reversed() ? among.start() : among.end();
     if (!identified.equals(scope)) {
       scope = identified;
-      place = ranking.reversed() ? among.end() : among.start();
+      place = near;
       onward = null;
+      isScattered = false;
+      isFresh = true;
       ahead = 0;
       size = -1;
     }
@@ -69,34 +82,47 @@ public final class Ranker {
             Cut.join(row, layout.bytesOf(keySize, values.subList(keySize, ranking.tieDepth()))));
     Cut next = ranking.reversed() ? tie.end() : tie.start();
     int step = ranking.reversed() ? place.compareTo(next) : next.compareTo(place);
-    if (step < 0) {
-      ahead -=
-          count(all.within(ranking.reversed() ? new Span(place, next) : new Span(next, place)));
-      onward = null;
-    } else if (step > 0) {
+    boolean hasCounts = layout.counts() != null && measure != Ranking.Measure.DENSE_RANK;
+    if (step > 0 && !(hasCounts && (isFresh || isScattered))) {
       if (onward == null) {
-        Span rest =
-            ranking.reversed() ? new Span(among.start(), place) : new Span(place, among.end());
         onward =
             reader.select(
                 layout,
-                all.within(rest).reversed(ranking.reversed(), ranking.reversed()),
+                all.within(between(place, far)).reversed(ranking.reversed(), ranking.reversed()),
                 FIRST_CHUNK);
       }
-      ahead += count(onward, ranking.reversed() ? new Span(next, place) : new Span(place, next));
+      long passed = count(onward, between(place, next), hasCounts ? NEAR : Long.MAX_VALUE);
+      isScattered = hasCounts && passed == NEAR;
+      ahead += passed;
     }
+    if (step != 0 && hasCounts && (step < 0 || isFresh || isScattered)) {
+      ahead = count(all.within(between(near, next)));
+      onward = null;
+    } else if (step < 0) {
+      ahead -= count(all.within(between(next, place)));
+      onward = null;
+    }
+    isFresh = false;
     place = next;
     return measure.of(ahead, () -> size = size < 0 ? count(all) : size);
   }
 
+  private Span between(Cut earlier, Cut later) {
+    return ranking.reversed() ? new Span(later, earlier) : new Span(earlier, later);
+  }
+
   private long count(Selection selection) {
-    return count(reader.select(layout, selection, FIRST_CHUNK), Span.ALL);
+    return measure == Ranking.Measure.DENSE_RANK
+        ? count(reader.select(layout, selection, FIRST_CHUNK), Span.ALL, Long.MAX_VALUE)
+        : reader.count(layout, selection);
   }
 
   /** Takes records for as long as they are in a span. */
-  private long count(RecordCursor records, Span span) {
+  private long count(RecordCursor records, Span span, long most) {
     long count = 0;
-    for (; records.hasNext() && span.encloses(Span.of(records.peek().cell().key())); count++) {
+    for (;
+        count < most && records.hasNext() && span.encloses(Span.of(records.peek().cell().key()));
+        count++) {
       StoredRecord record = records.next();
       if (measure == Ranking.Measure.DENSE_RANK) {
         records.skip(record.prefix(ranking.tieDepth()));

@@ -1,6 +1,8 @@
 package dev.colonnade.internal.read;
 
 import com.google.common.base.Ascii;
+import com.google.common.math.LongMath;
+import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
@@ -104,25 +106,44 @@ public record Ranking(Layout layout, int scope, int tieDepth, boolean reversed) 
   }
 
   /**
-   * Returns the first {@code count} of a row and all that tie with the last of them, each with its
-   * rank.
+   * Returns {@code count} records of a row, after the first {@code offset}, each with its rank.
+   *
+   * @param withTies whether all that tie with the last of them are there too
    */
-  public <T> List<T> top(
-      Selection row, int count, RecordReader reader, BiFunction<Long, StoredRecord, T> maker) {
-    RecordCursor records = reader.select(layout, row, count + 1L);
-    Counter counter = new Counter();
-    List<T> top = new ArrayList<>();
+  public <T> List<T> ranked(
+      Selection row,
+      long offset,
+      long count,
+      boolean withTies,
+      RecordReader reader,
+      BiFunction<Long, StoredRecord, T> maker) {
+    RecordCursor records =
+        reader.select(layout, row, LongMath.saturatedAdd(count, withTies ? 1 : 0));
+    records.advance(offset);
+    List<T> ranked = new ArrayList<>();
     byte[] tie = null;
-    while (count > 0 && records.hasNext()) {
+    long rank = 0;
+    while (count > 0 && (withTies || ranked.size() < count) && records.hasNext()) {
       boolean ties = tie != null && records.peek().startsWith(tie);
-      if (!ties && top.size() >= count) {
+      if (!ties && ranked.size() >= count) {
         break;
       }
       StoredRecord record = records.next();
-      tie = ties ? tie : record.prefix(tieDepth);
-      counter.next(ties);
-      top.add(maker.apply(counter.place(Measure.RANK, 0).longValue(), record));
+      if (!ties) {
+        rank =
+            tie == null && offset > 0
+                ? ranker(Measure.RANK, reader).placeOf(record.identity()).longValue()
+                : offset + ranked.size() + 1;
+        tie = record.prefix(tieDepth);
+      }
+      ranked.add(maker.apply(rank, record));
     }
-    return List.copyOf(top);
+    return List.copyOf(ranked);
+  }
+
+  /** Returns the records that a record is ranked among. */
+  public Selection peersOf(StoredRecord record) {
+    Selection all = Selection.startingWith(record.identity().subList(0, scope));
+    return spansBuckets() ? all : all.within(Span.of(record.prefix(scope)));
   }
 }

@@ -2,11 +2,14 @@ package dev.colonnade.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.count.CountWalk;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +20,7 @@ public final class RecordCursor implements Iterator<StoredRecord> {
   private final Layout layout;
   private final Iterator<Span> spans;
   private final boolean reversed;
+  private final SpanPlan plan;
   private final long expected;
   private @Nullable CellCursor cells;
   private @Nullable Span passed;
@@ -27,6 +31,7 @@ public final class RecordCursor implements Iterator<StoredRecord> {
     this.layout = layout;
     this.spans = plan.spans(reader.cells(), this::isSkipped);
     this.reversed = plan.isReversed();
+    this.plan = plan;
     this.expected = expected;
   }
 
@@ -38,16 +43,56 @@ public final class RecordCursor implements Iterator<StoredRecord> {
         next = reader.pass(layout, cells.next());
       } else if (spans.hasNext()) {
         Span span = spans.next();
-        boolean skipped = isSkipped(span);
-        cells =
-            skipped
-                ? null
-                : new CellCursor(reader.cells(), layout.table(), span, reversed, expected);
+        cells = null;
+        boolean isWanted = !isSkipped(span) && !span.isEmpty();
+        if (isWanted && plan.namesRecords()) {
+          Cell cell = reader.cells().get(layout.table(), span.start().prefix());
+          next = cell == null ? null : reader.pass(layout, cell);
+        } else if (isWanted) {
+          cells = new CellCursor(reader.cells(), layout.table(), span, reversed, expected);
+        }
       } else {
         return false;
       }
     }
     return true;
+  }
+
+  /**
+   * Passes up to {@code most} records, and returns how many. Before any has been read, those of a
+   * counted view are passed by their counts.
+   */
+  @CanIgnoreReturnValue
+  public long advance(long most) {
+    reader.checkOpen();
+    long count = 0;
+    while (layout.counts() != null
+        && plan.namesRows()
+        && !plan.namesRecords()
+        && count < most
+        && cells == null
+        && next == null
+        && spans.hasNext()) {
+      Span span = spans.next();
+      if (!span.isEmpty()) {
+        CountWalk walk = reader.walk(layout, span, reversed);
+        count += walk.pass(most - count);
+        Span rest = walk.rest();
+        cells =
+            rest == null
+                ? null
+                : new CellCursor(
+                    reader.cells(),
+                    layout.table(),
+                    rest,
+                    reversed,
+                    LongMath.saturatedAdd(most - count, expected));
+      }
+    }
+    for (; count < most && hasNext(); count++) {
+      next = null;
+    }
+    return count;
   }
 
   private boolean isSkipped(Span span) {

@@ -5,9 +5,11 @@ import static com.google.common.base.Preconditions.checkState;
 import com.google.common.base.Suppliers;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellReader;
+import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.count.CountWalk;
 import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.function.Consumer;
@@ -74,6 +76,24 @@ public final class RecordReader implements AutoCloseable {
   public RecordCursor select(Layout layout, Selection selection, long expected) {
     checkOpen();
     return new RecordCursor(this, layout, new SpanPlan(layout, selection), expected);
+  }
+
+  /** Returns how many records a selection has. */
+  public long count(Layout layout, Selection selection) {
+    return select(layout, selection, Long.MAX_VALUE).advance(Long.MAX_VALUE);
+  }
+
+  /** Starts to pass over a span within one row of a counted view. */
+  CountWalk walk(Layout view, Span span, boolean reversed) {
+
+    return new CountWalk(
+        view,
+        span,
+        reversed,
+        cells,
+        source.backlogOf(view, cells),
+        second,
+        stretch -> expired.slowedCounting(view, stretch));
   }
 
   /** Starts to read every record, in stored order. */

@@ -7,6 +7,7 @@ import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.count.Backlog;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +29,15 @@ public interface RecordSource {
    * its own.
    */
   RecordReader latest();
+
+  /** Returns the cache of the heads of its rows, which may keep nothing. */
+  HeadCache heads();
+
+  /**
+   * Makes the counts of a view ready to be read from {@code cells}, and returns the changes that
+   * they do not have yet.
+   */
+  Backlog backlogOf(Layout view, CellReader cells);
 
   /** Returns the present second, by which cells expire. */
   long second();

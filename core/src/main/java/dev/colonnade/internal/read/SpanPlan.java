@@ -12,6 +12,7 @@ import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.Layout;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +74,23 @@ public final class SpanPlan {
   }
 
   private List<Object> valuesOf(int field) {
-    return selection.equalities().get(field).stream()
-        .map(value -> layout.accept(field, List.of(value)).get(0))
-        .toList();
+    return List.copyOf(
+        Lists.transform(
+            selection.equalities().get(field),
+            value -> layout.accept(field, List.of(value)).get(0)));
   }
 
   private List<Span> combine(int from, int to, List<Span> inner) {
-    List<List<Object>> choices = IntStream.range(from, to).mapToObj(this::valuesOf).toList();
+    List<List<Object>> choices = new ArrayList<>(to - from);
+    boolean isOne = true;
+    for (int field = from; field < to; field++) {
+      choices.add(valuesOf(field));
+      isOne &= selection.equalities().get(field).size() == 1;
+    }
+    if (isOne && inner.size() == 1) {
+      return List.of(
+          inner.get(0).under(layout.bytesOf(from, Lists.transform(choices, only -> only.get(0)))));
+    }
     return sorted(
         Lists.cartesianProduct(choices).stream()
             .map(values -> layout.bytesOf(from, values))
@@ -95,6 +105,16 @@ public final class SpanPlan {
   public List<byte[]> namedRows() {
     checkState(wholeKey);
     return Lists.transform(rows, span -> span.start().prefix());
+  }
+
+  /** Returns whether each span lies within one row. */
+  boolean namesRows() {
+    return wholeKey;
+  }
+
+  /** Returns whether each span is that of one whole key. */
+  boolean namesRecords() {
+    return selection.equalities().size() == layout.identitySize();
   }
 
   /** Returns the direction in which each span is read. */

@@ -100,6 +100,9 @@ final class ValueRange {
 
   /** Returns the spans, in stored order, relative to the fields before the first. */
   List<Span> spans() {
+    if (lower == null && upper == null) {
+      return List.of(Span.ALL);
+    }
     List<Span> spans = new ArrayList<>();
     collect(List.of(), lower, upper, spans);
     spans.removeIf(Span::isEmpty);

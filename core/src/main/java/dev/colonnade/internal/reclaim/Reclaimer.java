@@ -178,26 +178,27 @@ public final class Reclaimer {
         return;
       }
       List<Cell> cells = read(transaction, layout, keys);
-      Layout family = layout;
-      if (layout.isView()) {
-        Derivation view = catalog.view(layout);
-        List<Cell> entries =
-            cells.stream().filter(cell -> !cell.isLiveAt(transaction.second())).toList();
-        entries.forEach(entry -> transaction.cells().purge(layout, entry));
-        family = view.source();
-        cells =
-            read(
-                transaction,
-                family,
-                entries.stream()
-                    .map(
-                        entry ->
-                            view.source().keyOf(view.sourceOf(new StoredRecord(layout, entry))))
-                    .toList());
-      }
+      Derivation view = layout.isView() ? catalog.view(layout) : null;
+      Layout family = view == null ? layout : view.source();
       Purge purge = new Purge(transaction, family);
-      purge.removeExpired(cells, /* evenFew= */ true);
+      purge.removeExpired(
+          view == null
+              ? cells
+              : read(
+                  transaction,
+                  family,
+                  cells.stream()
+                      .map(entry -> family.keyOf(view.sourceOf(new StoredRecord(layout, entry))))
+                      .toList()),
+          /* evenFew= */ true);
       purge.finish();
+      // Entries can outlast their records, as where a server has dropped those. Counts would not
+      // know of such.
+      if (view != null && layout.counts() == null) {
+        cells.stream()
+            .filter(cell -> !cell.isLiveAt(transaction.second()))
+            .forEach(entry -> transaction.cells().purge(layout, entry));
+      }
       transaction.commit();
     }
   }

@@ -10,6 +10,7 @@ import dev.colonnade.engine.Tombstone;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.count.PendingCounts;
 import dev.colonnade.internal.derive.Derivation;
 import dev.colonnade.internal.read.CommitWatcher;
 import dev.colonnade.schema.QualifiedName;
@@ -28,6 +29,7 @@ public final class CellWriter {
 
   private final Engine.Transaction transaction;
   private final Supplier<Catalog> catalog;
+  private final PendingCounts counts;
   private final List<CommitWatcher.Change> changes = new ArrayList<>();
   private final Multiset<QualifiedName> perishables = HashMultiset.create();
   private final Derivation.Output derived =
@@ -43,9 +45,15 @@ public final class CellWriter {
           list(target, key);
           transaction.remove(target.table(), key, timestamp);
         }
+
+        @Override
+        public void count(Layout target, byte[] key, boolean added, long expiresAt) {
+          counts.note(target, key, added, expiresAt, catalog.get().viewCount());
+        }
       };
 
-  CellWriter(Engine.Transaction transaction, Supplier<Catalog> catalog) {
+  CellWriter(Engine.Transaction transaction, Supplier<Catalog> catalog, PendingCounts counts) {
+    this.counts = counts;
     this.transaction = transaction;
     this.catalog = catalog;
   }

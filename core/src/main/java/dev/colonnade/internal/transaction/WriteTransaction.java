@@ -3,9 +3,14 @@ package dev.colonnade.internal.transaction;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Multiset;
+import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.count.Backlog;
+import dev.colonnade.internal.count.PendingCounts;
+import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -22,6 +27,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   private final StoreContext context;
   private final Locks.Lock lock;
   private final Engine.Transaction transaction;
+  private final PendingCounts counts;
   private final CellWriter cells;
   private Catalog catalog;
   private @Nullable CatalogChange catalogChange;
@@ -37,7 +43,8 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     this.lock = lock;
     this.catalog = context.catalogs().recent();
     this.transaction = context.engine().begin();
-    this.cells = new CellWriter(transaction, this::catalog);
+    this.counts = new PendingCounts(context::scratchDirectory);
+    this.cells = new CellWriter(transaction, this::catalog, counts);
   }
 
   /** Has {@code action} run if it is rolled back, as it also is by a write that fails. */
@@ -70,6 +77,27 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   @Override
   public RecordReader latest() {
     return read();
+  }
+
+  @Override
+  public Backlog backlogOf(Layout view, CellReader cells) {
+    changeCounts(() -> counts.settleForReading(view, transaction));
+    return Backlog.EMPTY;
+  }
+
+  /** A failure would leave them half done. */
+  private void changeCounts(Runnable change) {
+    try {
+      change.run();
+    } catch (RuntimeException | Error e) {
+      rollBack("the transaction was rolled back, because a write in it failed");
+      throw e;
+    }
+  }
+
+  @Override
+  public HeadCache heads() {
+    return new HeadCache(this, 0);
   }
 
   @Override
@@ -110,8 +138,9 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     if (catalogChange == null) {
       catalogChange = new CatalogChange(context, catalog);
     }
+    changeCounts(() -> counts.settle(transaction));
     Catalog before = catalog;
-    catalog = before.next(target, rebuilt);
+    catalog = before.next(target, rebuilt, /* toBeCounted= */ !context.engine().isShared());
     catalogChange.make(before, catalog, cells);
   }
 
@@ -120,6 +149,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
    */
   public void commit() {
     checkCanCommit();
+    changeCounts(() -> counts.settle(transaction));
     try {
       if (catalogChange == null) {
         context.commit(transaction, cells.changes());
@@ -178,6 +208,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
 
   private void end(String how) {
     ended = how;
+    counts.close();
     try {
       transaction.close();
     } finally {

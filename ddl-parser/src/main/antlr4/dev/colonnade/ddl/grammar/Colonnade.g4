@@ -76,7 +76,7 @@ rollback   : ROLLBACK TRANSACTION? ;
 select
     : SELECT selector (',' selector)* FROM source join* where? (GROUP BY expressions)?
       (HAVING having=expression)? (ORDER BY ordering (',' ordering)*)?
-      (PER ROW perRow=limit)? total=limit? (OFFSET offset=count)? (ALLOW FILTERING)?
+      (PER ROW perRow=limit)? (around | total=limit? (OFFSET offset=count)?) (ALLOW FILTERING)?
     ;
 selector  : (qualifier=name '.')? '*' | expression (AS alias=name)? ;
 source    : reference (AS name | bareAlias)? ;
@@ -85,6 +85,7 @@ join      : (INNER | LEFT OUTER?)? JOIN source (USING '(' names ')' | ON express
 where     : WHERE expression ;
 ordering  : expression (ASC | DESC)? ;
 limit     : LIMIT count (WITH TIES)? ;
+around    : LIMIT count EACH SIDE OF expression ;
 count     : '-'? NUMBER | parameter ;
 
 // Expressions. ExpressionBuilder gives the operators of one rule their precedence: a rule for each
@@ -120,12 +121,12 @@ name
     : IDENTIFIER | QUOTED_IDENTIFIER
     | ALLOW | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CASE | COLLATE | COLUMN | COMMIT
     | CONFLICT | COPY | CREATE | DEFAULT | DELETE | DESC | DESCRIBE | DISTINCT | DO | DROP
-    | ELSE | END | ENTITY | ESCAPE | EXECUTE | EXISTS | EXPECT | EXPLAIN | FAMILY | FILTERING
-    | FOR | GROUP | HAVING | IF | IN | INNER | INSERT | INTO | IS | JOIN | KEY | KEYSPACE | LEFT
-    | LIKE | LIMIT | NOT | NOTHING | OFFSET | ON | OR | ORDER | OUTER | PER | QUERY | RECORDS
-    | REFERENCES | ROLLBACK | ROW | SET | STDIN | STDOUT | SUPER | SUPERCOLUMN | THEN | TIES
-    | TIMESTAMP | TO | TRANSACTION | TTL | UNIQUE | UPDATE | USE | USING | VALUE | VALUES | VIEW
-    | WHEN | WITH
+    | EACH | ELSE | END | ENTITY | ESCAPE | EXECUTE | EXISTS | EXPECT | EXPLAIN | FAMILY
+    | FILTERING | FOR | GROUP | HAVING | IF | IN | INNER | INSERT | INTO | IS | JOIN | KEY
+    | KEYSPACE | LEFT | LIKE | LIMIT | NOT | NOTHING | OF | OFFSET | ON | OR | ORDER | OUTER
+    | PER | QUERY | RECORDS | REFERENCES | ROLLBACK | ROW | SET | SIDE | STDIN | STDOUT | SUPER
+    | SUPERCOLUMN | THEN | TIES | TIMESTAMP | TO | TRANSACTION | TTL | UNIQUE | UPDATE | USE
+    | USING | VALUE | VALUES | VIEW | WHEN | WITH
     ;
 
 ALLOW : 'ALLOW' ;
@@ -150,6 +151,7 @@ DESCRIBE : 'DESCRIBE' ;
 DISTINCT : 'DISTINCT' ;
 DO : 'DO' ;
 DROP : 'DROP' ;
+EACH : 'EACH' ;
 ELSE : 'ELSE' ;
 END : 'END' ;
 ENTITY : 'ENTITY' ;
@@ -180,6 +182,7 @@ LIMIT : 'LIMIT' ;
 NOT : 'NOT' ;
 NOTHING : 'NOTHING' ;
 NULL : 'NULL' ;
+OF : 'OF' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
 OR : 'OR' ;
@@ -193,6 +196,7 @@ ROLLBACK : 'ROLLBACK' ;
 ROW : 'ROW' ;
 SELECT : 'SELECT' ;
 SET : 'SET' ;
+SIDE : 'SIDE' ;
 STDIN : 'STDIN' ;
 STDOUT : 'STDOUT' ;
 SUPER : 'SUPER' ;

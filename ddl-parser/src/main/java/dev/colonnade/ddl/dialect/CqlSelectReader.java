@@ -110,7 +110,7 @@ final class CqlSelectReader {
         groupBy.stream().<Expression>map(Expression.FieldValue::new).toList(),
         List.of(),
         orderBy,
-        new Select.Limits(perRow, limit, null),
+        new Select.Limits(perRow, limit, null, List.of()),
         allowsFiltering,
         place);
   }

@@ -49,8 +49,16 @@ public record Select(
   /** A LIMIT, or a PER ROW LIMIT. */
   public record Limit(Literal count, boolean withTies) {}
 
-  /** Which of the results are taken. */
-  public record Limits(@Nullable Limit perRow, @Nullable Limit total, @Nullable Literal offset) {
+  /**
+   * Which of the results are taken.
+   *
+   * @param around the conditions after EACH SIDE OF, if there are any
+   */
+  public record Limits(
+      @Nullable Limit perRow,
+      @Nullable Limit total,
+      @Nullable Literal offset,
+      List<Expression> around) {
     /** Returns whether either limit is WITH TIES. */
     public boolean takeTies() {
       return (perRow != null && perRow.withTies()) || (total != null && total.withTies());
@@ -135,7 +143,7 @@ public record Select(
         orderBy.stream()
             .map(each -> new Ordering(change.apply(each.value), each.direction))
             .toList(),
-        limits,
+        new Limits(limits.perRow, limits.total, limits.offset, all.apply(limits.around)),
         allowsFiltering,
         place);
   }
@@ -202,7 +210,8 @@ public record Select(
         where.stream(),
         groupBy.stream(),
         having.stream(),
-        orderBy.stream().map(Ordering::value));
+        orderBy.stream().map(Ordering::value),
+        limits.around.stream());
   }
 
   /** Returns the families and views that it names. */

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDBException;
@@ -25,6 +26,12 @@ final class Reads implements StorageReader, AutoCloseable {
 
   /** Stands for the latest commit, so that iterators can be used again; null during a commit. */
   private volatile @Nullable Object latest = new Object();
+
+  /**
+   * The snapshot that readers share until the next commit, and with it their iterators. Guarded by
+   * this.
+   */
+  private @Nullable Moment present;
 
   Reads(Rocks rocks, Guard guard) {
     this.rocks = rocks;
@@ -65,6 +72,7 @@ final class Reads implements StorageReader, AutoCloseable {
   void superseding(Guard.Step step) throws RocksDBException, IOException {
     latest = null;
     try {
+      forgetPresent();
       scanners.blank(null);
       step.run();
     } finally {
@@ -73,23 +81,68 @@ final class Reads implements StorageReader, AutoCloseable {
   }
 
   Storage.Snapshot snapshot() {
-    return guard.get(Moment::new);
+    return guard.get(() -> new Share(joinPresent()));
+  }
+
+  private synchronized Moment joinPresent() {
+    Object commit = latest;
+    if (present == null || commit == null || present.commit != commit) {
+      forgetPresent();
+      present = new Moment(commit);
+    }
+    present.holders.incrementAndGet();
+    return present;
+  }
+
+  private synchronized void forgetPresent() {
+    if (present != null) {
+      present.leave();
+      present = null;
+    }
   }
 
   /** Ends every snapshot and iterator, as the database is about to close. For an exclusive step. */
   @Override
   public void close() {
+    forgetPresent();
     List.copyOf(moments).forEach(Moment::release);
     scanners.close();
   }
 
-  private final class Moment implements Storage.Snapshot {
-    private final Snapshot snapshot = rocks.db().getSnapshot();
-    private final ReadOptions options = new ReadOptions().setSnapshot(snapshot);
+  /** A snapshot of RocksDB's, which is released when its last holder leaves. */
+  private final class Moment {
+    final @Nullable Object commit;
+    final AtomicInteger holders = new AtomicInteger(1);
+    final Snapshot snapshot = rocks.db().getSnapshot();
+    final ReadOptions options = new ReadOptions().setSnapshot(snapshot);
+
+    Moment(@Nullable Object commit) {
+      this.commit = commit;
+      moments.add(this);
+    }
+
+    void leave() {
+      if (holders.decrementAndGet() == 0) {
+        release();
+      }
+    }
+
+    void release() {
+      if (moments.remove(this)) {
+        scanners.blank(this);
+        options.close();
+        rocks.db().releaseSnapshot(snapshot);
+      }
+    }
+  }
+
+  /** One reader's hold on a moment. */
+  private final class Share implements Storage.Snapshot {
+    private final Moment moment;
     private boolean closed;
 
-    Moment() {
-      moments.add(this);
+    Share(Moment moment) {
+      this.moment = moment;
     }
 
     @Override
@@ -97,7 +150,7 @@ final class Reads implements StorageReader, AutoCloseable {
       return guard.get(
           () -> {
             checkOpen();
-            return rocks.db().get(rocks.map(map), options, key);
+            return rocks.db().get(rocks.map(map), moment.options, key);
           });
     }
 
@@ -107,14 +160,16 @@ final class Reads implements StorageReader, AutoCloseable {
       guard.shared(
           () -> {
             checkOpen();
-            Scanner.Sight sight = new Scanner.Sight(map, this);
-            sweep(map, scanners.scan(sight, snapshot, from, to, reversed, visitor));
+            sweep(
+                map,
+                scanners.scan(
+                    new Scanner.Sight(map, moment), moment.snapshot, from, to, reversed, visitor));
           });
     }
 
     private void checkOpen() {
       checkState(!closed, "the snapshot is closed");
-      if (!options.isOwningHandle()) {
+      if (!moment.options.isOwningHandle()) {
         throw new StoreUnavailableException(
             "the store recovered from a full disk during this read", "read again");
       }
@@ -122,15 +177,9 @@ final class Reads implements StorageReader, AutoCloseable {
 
     @Override
     public synchronized void close() {
-      closed = true;
-      guard.unlessClosed(this::release);
-    }
-
-    void release() {
-      if (moments.remove(this)) {
-        scanners.blank(this);
-        options.close();
-        rocks.db().releaseSnapshot(snapshot);
+      if (!closed) {
+        closed = true;
+        guard.unlessClosed(moment::leave);
       }
     }
   }

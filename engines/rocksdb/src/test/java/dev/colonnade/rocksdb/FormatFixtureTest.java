@@ -3,6 +3,7 @@ package dev.colonnade.rocksdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import com.google.common.collect.Iterables;
 import com.ibm.icu.util.VersionInfo;
@@ -10,6 +11,7 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.internal.Handles;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.TestClock;
 import dev.colonnade.testkit.internal.ChildJvm;
@@ -120,6 +122,11 @@ class FormatFixtureTest {
       session.execute(
           "UPDATE readings SET celsius = 25 WHERE sensor = 'cellar' AND at = '2024-01-01'");
       List<Tuple> ranking = session.query("EXECUTE top (100)").toList();
+      assertNotNull(
+          Handles.records(store)
+              .catalog()
+              .layout(store.schema().resolve("warmest").name())
+              .counts());
       assertEquals(Tuple.of(1, "cellar", 25), ranking.get(0));
       assertEquals(
           Tuple.of(null, "attic", null),

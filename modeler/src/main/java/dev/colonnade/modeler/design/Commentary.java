@@ -116,7 +116,9 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
     List<Name> nullable = sortedBy(field -> records.schema().field(field).nullable());
     return nullable.isEmpty()
         ? ""
-        : "-- It leaves out the records with a null in " + Wording.list(nullable) + ".\n";
+        : "-- Read by its name, it lacks the records with a null in "
+            + Wording.list(nullable)
+            + ".\n";
   }
 
   private List<Name> sortedBy(Predicate<Name> test) {

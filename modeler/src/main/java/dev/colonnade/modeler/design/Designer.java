@@ -104,9 +104,7 @@ public final class Designer {
         model.queries().stream()
             .filter(
                 query ->
-                    !query.isOnEntity()
-                        && Planner.plan(query.select(), scope) instanceof Plan.Unserved unserved
-                        && !unserved.isAmbiguous())
+                    !query.isOnEntity() && lacksView(query, Planner.plan(query.select(), scope)))
             .toList();
     Multimaps.index(lacking, query -> model.schema().familyOf(query.from()))
         .asMap()
@@ -120,6 +118,18 @@ public final class Designer {
     return sources.stream()
         .map(source -> rewrite(source, !source.equals(Iterables.getLast(sources))))
         .collect(joining("\n"));
+  }
+
+  /**
+   * A SELECT that allows filtering is left alone if it stands by itself, or if no view could spare
+   * it that.
+   */
+  private static boolean lacksView(Query query, Plan plan) {
+    if (plan instanceof Plan.Read read) {
+      Plan.Unserved need = read.need();
+      return query.isNamed() && need != null && need.view() != null;
+    }
+    return !((Plan.Unserved) plan).isAmbiguous();
   }
 
   private Records serve(Records records) {

@@ -209,7 +209,14 @@ public final class Model {
                     table.equals(written) || onEntity ? from : scope.schemaOf(table).name(),
                     table.place()));
     if (onEntity) {
-      if (!select.joins().isEmpty()) {
+      if (select.alias() != null) {
+        throw select
+            .alias()
+            .place()
+            .error(
+                "a query on an entity takes no alias",
+                "write its fields with the name of their entity, or with none");
+      } else if (!select.joins().isEmpty()) {
         throw select
             .joins()
             .get(0)

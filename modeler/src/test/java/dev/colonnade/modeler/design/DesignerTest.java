@@ -181,7 +181,7 @@ class DesignerTest {
                     CREATE QUERY mine AS SELECT id FROM task WHERE owner = ?;
                     CREATE QUERY urgent AS SELECT id FROM task ORDER BY due;
                     """)))
-        .contains("A change of owner moves a record", "leaves out the records with a null in due");
+        .contains("A change of owner moves a record", "it lacks the records with a null in due");
   }
 
   @Test

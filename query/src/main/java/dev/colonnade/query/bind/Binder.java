@@ -1,5 +1,6 @@
 package dev.colonnade.query.bind;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -285,8 +286,11 @@ final class Binder {
     for (Expression each : alternatives) {
       boolean isNumber =
           each instanceof Literal.Numeric
-              ? around == null || around.kind() != Kind.INSTANT
-              : each instanceof Literal.Parameter && around != null && around.kind().isNumeric();
+              ? around == null || (around.kind() != Kind.INSTANT && around.kind() != Kind.FLOAT)
+              : each instanceof Literal.Parameter
+                  && around != null
+                  && around.kind().isNumeric()
+                  && around.kind() != Kind.FLOAT;
       Expr result =
           isNumber
               ? number(each, around, "this")
@@ -307,6 +311,13 @@ final class Binder {
   }
 
   private static FieldType common(@Nullable FieldType others, Expression expression, Expr expr) {
+    boolean isNumbers =
+        others != null && others.kind().isNumeric() && expr.type().kind().isNumeric();
+    if (isNumbers
+        && (requireNonNull(others).kind() == Kind.NUMBER || expr.type().kind() == Kind.NUMBER)) {
+      // Each stays the kind of number that it is.
+      return Types.NUMBER;
+    }
     return others == null
         ? expr.type()
         : Types.common(others, expr.type())

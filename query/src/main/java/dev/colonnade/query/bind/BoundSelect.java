@@ -20,6 +20,7 @@ import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param where with what reading a view by its name implies
  * @param row for PER ROW LIMIT, what the records of one row share; otherwise empty
+ * @param around picks the result in the middle, for EACH SIDE OF
  * @param ranks the position of each rank that names no view
  * @param written how the expressions were written, by identity
  */
@@ -48,9 +50,14 @@ public record BoundSelect(
     List<Expr> having,
     List<SortKey> order,
     List<SortKey> row,
+    List<Expr> around,
+    Counts counts,
     Map<Ranking.Measure, Integer> ranks,
     Inputs inputs,
     IdentityHashMap<Expr, Expression> written) {
+
+  /** The numbers after PER ROW LIMIT, LIMIT and OFFSET, or 0 where one is not given. */
+  public record Counts(Expr perRow, Expr total, Expr offset) {}
 
   /** One field of the results. */
   public record Output(Name heading, Expr value) {}
@@ -80,6 +87,7 @@ public record BoundSelect(
     return Streams.concat(
         outputs.stream().map(Output::value),
         having.stream(),
+        around.stream(),
         Stream.concat(order.stream(), row.stream()).map(SortKey::expr));
   }
 
@@ -102,6 +110,14 @@ public record BoundSelect(
         .flatMap(Expr::parts)
         .flatMap(each -> from().fieldOf(each).stream())
         .collect(toImmutableSet());
+  }
+
+  /** Returns the ranks that name a view. */
+  public Stream<Expr> ranksInViews() {
+    return written.keySet().stream()
+        .filter(Expr.RankIn.class::isInstance)
+        .distinct()
+        .sorted(Comparator.comparing(each -> expressionOf(each).place().start()));
   }
 
   /** Returns an expression as it was, or could have been, written. */

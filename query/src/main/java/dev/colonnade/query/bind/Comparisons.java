@@ -172,7 +172,7 @@ record Comparisons(Binder binder, Place place) {
 
   private static Inputs.Reader readingFor(Expression other, Expr bound, boolean isBound) {
     return new Readings.AsComparand(
-        bound.type(),
+        new ValueOrder(bound.type()),
         other instanceof Expression.FieldValue value ? value.field().name() : null,
         isBound);
   }

@@ -81,11 +81,15 @@ record Functions(Binder binder, Expression.Invocation call) {
                             Types.INTEGER,
                             kind -> kind == Kind.INTEGER,
                             "round needs a whole number of digits"));
-        yield binder.call(
-            operator,
-            Stream.concat(Stream.of(number), digits).toList(),
-            Types.numberOf(List.of(number.type())),
-            place);
+        Expr result =
+            binder.call(
+                operator,
+                Stream.concat(Stream.of(number), digits).toList(),
+                Types.numberOf(List.of(number.type())),
+                place);
+        yield number.type().kind() == Kind.FLOAT
+            ? binder.cast(result, number.type(), place)
+            : result;
       }
       case LOWER, UPPER -> {
         expect(1, 1, "text");

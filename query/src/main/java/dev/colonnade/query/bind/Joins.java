@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
@@ -88,7 +89,9 @@ final class Joins {
               "this JOIN could find several records of '" + join.table().name() + "' for one",
               "a JOIN is many-to-one: give "
                   + Wording.list(missing)
-                  + " with =, and a value that compares as the field does");
+                  + " with =, and values that compare as "
+                  + Wording.list(Lists.transform(missing, field -> table.field(field).type()))
+                  + (missing.size() == 1 ? " does" : " do"));
     }
     lookups.add(
         new Lookup(

@@ -45,7 +45,7 @@ final class Readings {
    * As what a value of a type is compared with, which need not be of that type: 14.5 compares with
    * integers and, as a bound, a time with TimeUUIDs.
    */
-  record AsComparand(FieldType type, @Nullable Name field, boolean isBound)
+  record AsComparand(ValueOrder order, @Nullable Name field, boolean isBound)
       implements Inputs.Reader {
     @Override
     public @Nullable Object of(Literal literal, Literals literals) {
@@ -54,11 +54,10 @@ final class Readings {
     }
 
     private FieldType typeFor(Literal given) {
+      FieldType type = order.type();
       Object value = given instanceof Literal.Constant constant ? constant.value() : null;
       if (given instanceof Literal.Numeric || value instanceof Number) {
-        return type.kind() != Kind.NUMBER && new ValueOrder(type).takesAnyNumber()
-            ? exactTypeOf(given)
-            : type;
+        return type.kind() != Kind.NUMBER && order.takesAnyNumber() ? exactTypeOf(given) : type;
       }
       boolean isJavaTime = value instanceof Temporal || value instanceof DateTime;
       boolean isTime =

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
-import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.tree.Expression;
@@ -164,11 +163,15 @@ final class SelectBinder {
                 .map(this::output)
                 .toList());
     List<Expr> having = binder.conditions(new OfResults("HAVING"), select.having());
+    List<Expr> around = binder.conditions(new OfResults("EACH SIDE OF"), select.limits().around());
     List<SortKey> order =
         binder.within(
             new OfResults("ORDER BY"), () -> select.orderBy().stream().map(this::sortKey).toList());
     List<BoundSelect.Output> outputs = binder.within(new OfResults("SELECT"), this::outputs);
-    checkCounts();
+    Select.Limits limits = select.limits();
+    BoundSelect.Counts counts =
+        new BoundSelect.Counts(
+            count(limits.perRow()), count(limits.total()), count(limits.offset(), "an offset"));
     Dependencies sources = new Dependencies(List.copyOf(names.items()), joins.lookups());
     Function<@Nullable Grouping, BoundSelect> with =
         grouping ->
@@ -181,6 +184,8 @@ final class SelectBinder {
                 having,
                 order,
                 row(),
+                around,
+                counts,
                 ranks,
                 binder.inputs(),
                 binder.written());
@@ -258,9 +263,8 @@ final class SelectBinder {
   }
 
   private SortKey sortKey(Select.Ordering ordering) {
-    return new SortKey(
-        Functions.checkOrdered(ordering.value(), binder.bind(selected(ordering.value(), false))),
-        ordering.direction());
+    Expression value = selected(ordering.value(), false);
+    return new SortKey(Functions.checkOrdered(value, binder.bind(value)), ordering.direction());
   }
 
   /** In GROUP BY and ORDER BY, a number or a name alone can stand for an item after SELECT. */
@@ -316,14 +320,15 @@ final class SelectBinder {
     return row;
   }
 
-  private void checkCounts() {
-    Select.Limits limits = select.limits();
-    Stream.of(limits.perRow(), limits.total())
-        .filter(each -> each != null && !(each.count() instanceof Literal.Parameter))
-        .forEach(each -> Literals.CONSTANT.readCount(requireNonNull(each).count(), 0, "a limit"));
-    if (limits.offset() instanceof Literal.Numeric offset) {
-      Literals.CONSTANT.readCount(offset, 0, "an offset");
-    }
+  private Expr count(Select.@Nullable Limit limit) {
+    return count(limit == null ? null : limit.count(), "a limit");
+  }
+
+  private Expr count(@Nullable Literal written, String what) {
+    return written == null
+        ? new Expr.Constant(0L, Types.BIGINT)
+        : binder.literal(
+            written, Types.BIGINT, (given, literals) -> literals.readCount(given, 0, what));
   }
 
   private void checkGrouped(BoundSelect query, List<Expr> keys) {

@@ -1,12 +1,14 @@
 package dev.colonnade.query.plan;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
@@ -49,11 +51,14 @@ final class BareRanks {
   private record Meaning(FamilySchema table, int scope, int tieDepth, boolean reversed) {
     /** Returns what the records that are ranked together share. */
     List<Object> peers() {
-      boolean spansBuckets =
-          table.bucket() == null || table.indexOf(table.bucket().field()) == scope;
+
       return List.of(
           Set.copyOf(table.identityNames().subList(0, scope)),
-          Optional.ofNullable(spansBuckets ? null : table.bucket()));
+          Optional.ofNullable(spansBuckets() ? null : table.bucket()));
+    }
+
+    boolean spansBuckets() {
+      return table.bucket() == null || table.indexOf(table.bucket().field()) == scope;
     }
   }
 
@@ -87,6 +92,53 @@ final class BareRanks {
         && !query.order().isEmpty()
         && query.grouping() == null
         && where.identifiesOne();
+  }
+
+  /**
+   * Returns a plan that looks its ranks up, if it would otherwise read records only to count them,
+   * and they are those of one stretch of a row.
+   */
+  static Plan.Read lookingUp(Plan.Read plan) {
+    Demand demand = plan.demand();
+    BoundSelect query = plan.query();
+    Select.Limits limits = query.select().limits();
+    boolean countsUnseen =
+        !demand.late().isEmpty()
+            || limits.offset() != null
+            || !query.around().isEmpty()
+            || demand.counted().containsKey(Ranking.Measure.PERCENT_RANK);
+    if (demand.counted().isEmpty()
+        || !countsUnseen
+        || query.grouping() != null
+        || limits.perRow() != null
+        || !query.sources().joins().isEmpty()
+        || !plan.slice().isOneRange()
+        || !plan.slice().rest().isEmpty()) {
+      return plan;
+    }
+    FamilySchema table = plan.table();
+    BareRanks ranks = new BareRanks(Demand.of(query), List.of(table));
+    Meaning meaning = ranks.meaningIn(table);
+    // A record that has a place, yet is in another part, would not be counted.
+    boolean isSame =
+        meaning != null
+            && meaning.scope() == plan.slice().listed()
+            && meaning.spansBuckets()
+            && table.identityNames().subList(0, meaning.scope()).stream()
+                .allMatch(ranks.where::excludesNulls)
+            && table.identityNames().stream()
+                .skip(meaning.tieDepth())
+                .noneMatch(field -> query.from().family().field(field).nullable())
+            && table.identityNames().subList(meaning.scope(), meaning.tieDepth()).stream()
+                .noneMatch(ranks.where::fixes)
+            && table.identityNames().subList(meaning.scope() + 1, meaning.tieDepth()).stream()
+                .allMatch(field -> ranks.where.on(field).isEmpty());
+    return !isSame
+        ? plan
+        : Candidate.of(ranks.lookUp(requireNonNull(meaning)), table)
+            .filter(each -> each.obstacle().isEmpty())
+            .map(Candidate::plan)
+            .orElse(plan);
   }
 
   private Demand resolve() throws Unclear {

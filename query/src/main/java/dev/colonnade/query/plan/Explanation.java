@@ -1,10 +1,10 @@
 package dev.colonnade.query.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
-import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.Printer;
@@ -16,14 +16,17 @@ import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.query.bind.FieldTest;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a plan into words: what it reads, and then a line for each operator. */
@@ -32,9 +35,11 @@ public final class Explanation {
   private final BoundSelect query;
   private final Schema schema;
   private final Literals arguments;
+  private final boolean onCluster;
   private final StringBuilder text = new StringBuilder();
 
-  private Explanation(Plan.Read plan, Schema schema, Literals arguments) {
+  private Explanation(Plan.Read plan, Schema schema, Literals arguments, boolean onCluster) {
+    this.onCluster = onCluster;
     this.plan = plan;
     this.query = plan.query();
     this.schema = schema;
@@ -43,14 +48,14 @@ public final class Explanation {
 
   /** A parameter is shown as its value among {@code arguments}, if it has one. */
   public static String of(Plan.Read plan, Schema schema, Literals arguments, boolean onCluster) {
-    Explanation explanation = new Explanation(plan, schema, arguments);
-    explanation.slice(onCluster);
+    Explanation explanation = new Explanation(plan, schema, arguments, onCluster);
+    explanation.slice();
     explanation.operators();
     explanation.limits();
     return explanation.text.toString();
   }
 
-  private void slice(boolean onCluster) {
+  private void slice() {
     FamilySchema table = plan.table();
     Arrangement arrangement = plan.arrangement();
     text.append("read ").append(nameOf(table.name())).append('\n');
@@ -129,6 +134,11 @@ public final class Explanation {
               + keys(groups.keys())
               + (plan.gathers() ? ", gathered in memory and on disk" : ", summed up as they pass"));
     }
+    line(
+        "groups",
+        plan.takesPositions() && hasCounts(plan.table().name())
+            ? "one, from the counts of the view"
+            : "");
     line("having", conditions(query.having()));
     line(
         "sort", plan.sort().isEmpty() ? "" : "by " + keys(plan.sort()) + ", in memory and on disk");
@@ -139,36 +149,55 @@ public final class Explanation {
               ? "counted as the results pass"
               : "also counts the records ahead of those with " + conditions(plan.demand().late()));
     }
-    Streams.concat(
-            query.afterGroups(), query.where().stream(), plan.demand().lookedUp().values().stream())
-        .flatMap(Expr::parts)
-        .distinct()
-        .forEach(
-            each -> {
-              if (each instanceof Expr.RankIn rank) {
-                line(
-                    "rank",
-                    "counts the entries ahead in "
-                        + nameOf(rank.table())
-                        + ", by "
-                        + storedOrder(
-                            schema.schemaOf(rank.table()),
-                            rank.scope(),
-                            rank.tieDepth(),
-                            rank.reversed()));
-              }
-            });
+    for (Expr each :
+        Stream.concat(query.ranksInViews(), plan.demand().lookedUp().values().stream()).toList()) {
+      Expr.RankIn rank = (Expr.RankIn) each;
+      line(
+          "rank",
+          (hasCounts(rank.table()) && rank.measure() != Ranking.Measure.DENSE_RANK
+                  ? "from the counts of "
+                  : "reads the entries ahead in ")
+              + nameOf(rank.table())
+              + ", by "
+              + storedOrder(
+                  schema.schemaOf(rank.table()), rank.scope(), rank.tieDepth(), rank.reversed()));
+    }
   }
 
   private void limits() {
     Select.Limits limits = query.select().limits();
+    boolean skipsByCounts =
+        hasCounts(plan.table().name())
+            && plan.passesRecordsOn()
+            && plan.demand().counted().isEmpty()
+            && !plan.slice().scansRows()
+            && !plan.arrangement().merges();
     limit(limits.perRow(), " of each row");
     line(
         "offset",
         limits.offset() == null
             ? ""
-            : "skips " + Printer.print(arguments.resolveIfGiven(limits.offset())));
-    limit(limits.total(), "");
+            : "skips "
+                + Printer.print(arguments.resolveIfGiven(limits.offset()))
+                + (skipsByCounts ? ", by the counts of the view" : ", by reading them"));
+    if (limits.around().isEmpty()) {
+      limit(limits.total(), "");
+    } else {
+      line(
+          "limit",
+          Printer.print(arguments.resolveIfGiven(requireNonNull(limits.total()).count()))
+              + " on each side of "
+              + conditions(query.around())
+              + (skipsByCounts && plan.slice().isOneRange() && plan.middle().isPresent()
+                  ? ", found by the counts of the view"
+                  : ", found by reading up to it"));
+    }
+  }
+
+  private boolean hasCounts(QualifiedName table) {
+    return !onCluster
+        && schema.find(table).orElseThrow() instanceof ViewSchema view
+        && !view.columnName().isEmpty();
   }
 
   private void limit(Select.@Nullable Limit limit, String scope) {

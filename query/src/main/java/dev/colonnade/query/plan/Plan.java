@@ -7,7 +7,10 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.Printer;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.derive.ViewPart;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.operator.Aggregate;
 import dev.colonnade.internal.operator.Grouping;
+import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.schema.FamilySchema;
@@ -16,6 +19,7 @@ import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +61,64 @@ public sealed interface Plan {
               ? arrangement.order()
               : gathers ? groups.keys() : arrangement.order().subList(0, arrangement.grouping());
       return Stream.concat(sort.stream(), unsorted.stream()).toList();
+    }
+
+    /**
+     * Returns whether each record that is read makes one result, in the same order, until a limit.
+     */
+    public boolean passesRecordsOn() {
+      return takesAllRecords()
+          && query().grouping() == null
+          && sort.isEmpty()
+          && query().select().limits().perRow() == null
+          && demand.late().isEmpty();
+    }
+
+    private boolean takesAllRecords() {
+      return slice.rest().isEmpty() && query().sources().joins().stream().allMatch(Lookup::outer);
+    }
+
+    /**
+     * Returns whether its one group can be summed up from a count, and from the middle of the order
+     * that it reads.
+     */
+    public boolean takesPositions() {
+      Grouping groups = query().grouping();
+      return groups != null
+          && groups.keys().isEmpty()
+          && slice.rest().isEmpty()
+          && query().sources().joins().isEmpty()
+          && !slice.scansRows()
+          && !slice.listsRecords()
+          && groups.aggregates().stream()
+              .allMatch(
+                  each ->
+                      each.argument() == null
+                          || (each.function() == Aggregate.Function.MEDIAN
+                              && isInOrderOf(each.argument())));
+    }
+
+    /** The records that have a value must all be in one part. */
+    private boolean isInOrderOf(Expr value) {
+      Name next = table().identityNames().get(slice.listed());
+      return slice.isOneRange()
+          && value.equals(query().from().column(next))
+          && value.equals(arrangement.order().stream().findFirst().map(SortKey::expr).orElse(null))
+          && parts.values().stream().filter(part -> !part.nulls().contains(next)).count() <= 1;
+    }
+
+    /**
+     * Returns the slice of the family that has the one record which EACH SIDE OF names, if it names
+     * one.
+     */
+    public Optional<TableSlice> middle() {
+      Where both =
+          new Where(
+              query().from(),
+              Stream.concat(query().where().stream(), query().around().stream()).toList());
+      return query().around().isEmpty() || !both.identifiesOne()
+          ? Optional.empty()
+          : Optional.of(new TableSlice(both, query().from().family(), /* filters= */ true));
     }
 
     Read needing(Unserved why) {

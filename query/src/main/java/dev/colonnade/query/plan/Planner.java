@@ -60,10 +60,14 @@ public final class Planner {
             .distinct()
             .flatMap(table -> Candidate.of(demand, table).stream())
             .toList();
-    Optional<Candidate> serving =
-        candidates.stream().filter(each -> each.obstacle().isEmpty()).findFirst();
-    if (serving.isPresent()) {
-      return serving.get().plan();
+    List<Plan.Read> serving =
+        candidates.stream().filter(each -> each.obstacle().isEmpty()).map(Candidate::plan).toList();
+    if (!serving.isEmpty()) {
+      // One group shows no order, so a view that has counts may answer in the family's place.
+      return serving.stream()
+          .filter(read -> read.takesPositions() && !read.table().equals(query.from().family()))
+          .findFirst()
+          .orElseGet(() -> BareRanks.lookingUp(serving.get(0)));
     }
     Plan.Unserved unserved =
         new Plan.Unserved(

@@ -152,6 +152,16 @@ public final class TableSlice {
     return lists.size() < table.key().size();
   }
 
+  /** Returns whether it lies within one row, and no list has several values. */
+  public boolean isOneRange() {
+    return !scansRows() && lists.stream().noneMatch(test -> test.form() == Form.IN);
+  }
+
+  /** Returns whether it has all the columns of its rows. */
+  public boolean hasWholeRows() {
+    return lists.size() == table.key().size() && range.isEmpty();
+  }
+
   /** Returns whether the statement itself lists every record that is read. */
   public boolean listsRecords() {
     return lists.size() == table.identity().size();

@@ -3,12 +3,12 @@ package dev.colonnade.query.run;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
@@ -19,17 +19,24 @@ import dev.colonnade.internal.operator.Limit;
 import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.internal.operator.Merge;
 import dev.colonnade.internal.operator.Rank;
+import dev.colonnade.internal.operator.RecordFields;
 import dev.colonnade.internal.operator.Sort;
 import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.query.plan.Demand;
 import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.plan.TableSlice;
+import dev.colonnade.schema.FamilySchema;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together the operators of one run. */
@@ -53,6 +60,7 @@ final class Pipeline {
   private final @Nullable Limit perRow;
   private final @Nullable Limit total;
   private final long offset;
+  private @Nullable List<Fields> fetched;
 
   /** Checks the values of the run, and reads nothing. */
   Pipeline(Program program, Literals arguments, Context inputs) {
@@ -62,68 +70,181 @@ final class Pipeline {
     this.demand = plan.demand();
     Select.Limits limits = query.select().limits();
     this.selection = plan.slice().select(inputs).orElse(null);
-    this.perRow = limitOf(limits.perRow(), arguments);
-    this.total = limitOf(limits.total(), arguments);
-    this.offset =
-        limits.offset() == null ? 0 : arguments.readCount(limits.offset(), 0, "an offset");
+    this.perRow = limitOf(limits.perRow(), query.counts().perRow(), inputs);
+    this.total = limitOf(limits.total(), query.counts().total(), inputs);
+    this.offset = countOf(query.counts().offset(), inputs);
   }
 
-  private @Nullable Limit limitOf(Select.@Nullable Limit limit, Literals arguments) {
-    if (limit == null) {
-      return null;
+  private @Nullable Limit limitOf(Select.@Nullable Limit limit, Expr count, Context inputs) {
+    return limit == null
+        ? null
+        : new Limit(countOf(count, inputs), limit.withTies() ? program.ties() : null);
+  }
+
+  private static long countOf(Expr count, Context inputs) {
+    return (Long) requireNonNull(count.evaluate(Fields.NONE, inputs));
+  }
+
+  /**
+   * Reads all that is needed, if one look at the store or its cache gives that, and returns whether
+   * it did. Then no snapshot is needed.
+   */
+  boolean fetch(RecordSource store, RecordReader latest, Context inputs) {
+    if (selection != null && program.reach() == Program.Reach.ONE_RECORD) {
+      fetched = program.scan().readOne(selection, latest);
+    } else if (selection != null
+        && program.reach() == Program.Reach.HEAD
+        && total != null
+        && total.count() > 0
+        && total.count() <= HeadCache.MOST_COLUMNS - offset) {
+      fetched =
+          program
+              .scan()
+              .readHead(
+                  selection,
+                  (int) (offset + total.count()),
+                  total.ties(),
+                  store,
+                  latest.second(),
+                  inputs);
     }
-    return new Limit(
-        arguments.readCount(limit.count(), 0, "a limit"),
-        limit.withTies()
-            ? ImmutableList.copyOf(Iterables.concat(query.row(), demand.order()))
-            : null);
+    return fetched != null;
   }
 
   /** See {@link Run#rows}. */
   Iterator<Fields> open(Run run, RecordReader reader, long expected, @Nullable Bookmark bookmark) {
-    // A page can start where the last ended if no operator has to see what came before.
-    boolean seeks =
-        bookmark != null
-            && plan.sort().isEmpty()
-            && !plan.gathers()
-            && demand.counted().isEmpty()
-            && perRow == null
-            && (total == null || total.ties() == null);
-    long skipped = seeks ? 0 : offset;
-    Limit limit =
-        total == null || bookmark == null || !seeks
-            ? total
-            : new Limit(Math.max(0, total.count() - bookmark.taken()), null);
-    long wanted =
-        LongMath.saturatedAdd(
-            skipped,
-            Math.min(
-                limit == null ? Long.MAX_VALUE : limit.count(),
-                bookmark == null || seeks ? expected : Long.MAX_VALUE));
-    Merge records =
-        program
-            .scan()
-            .open(
-                selection,
-                chunkFor(wanted),
-                bookmark != null && seeks ? bookmark.after() : null,
-                reader,
-                run);
-    Iterator<Fields> rows = ranked(grouped(joined(records, run, reader), run), wanted, run);
-    if (perRow != null) {
+    Iterator<Fields> rows;
+    if (fetched != null) {
       rows =
-          perRow.overEach(query.row(), rows, last -> records.skipPartition(query.row(), last), run);
+          after(
+              bookmark,
+              take(
+                  skip(
+                      ranked(filter(fetched.iterator(), plan.slice().rest(), run), 0, run), offset),
+                  total,
+                  run),
+              run);
+    } else if (!query.around().isEmpty()) {
+      rows = after(bookmark, around(requireNonNull(total).count(), run, reader), run);
+    } else if (bookmark == null) {
+      rows =
+          take(results(offset, Math.min(expected, countOf(total)), null, run, reader), total, run);
+    } else if (plan.sort().isEmpty()
+        && !plan.gathers()
+        && demand.counted().isEmpty()
+        && perRow == null
+        && (total == null || total.ties() == null)) {
+      // No operator has to see what came before, so the page starts where the last one ended.
+      Limit left = new Limit(Math.max(0, countOf(total) - bookmark.taken()), null);
+      rows =
+          left.over(
+              after(
+                  bookmark,
+                  results(0, Math.min(expected, left.count()), bookmark.after(), run, reader),
+                  run),
+              run);
+    } else {
+      rows =
+          after(
+              bookmark, take(results(offset, countOf(total), null, run, reader), total, run), run);
     }
-    rows = seeks ? after(bookmark, rows, run) : rows;
-    rows = skip(rows, skipped);
-    rows = limit == null ? rows : limit.over(rows, run);
-    rows = seeks ? rows : after(bookmark, rows, run);
     for (Map.Entry<Integer, Expr> rank : demand.lookedUp().entrySet()) {
       rows =
           Iterators.transform(
               rows, row -> row.with(rank.getKey(), rank.getValue().evaluate(row, run)));
     }
     return rows;
+  }
+
+  private static long countOf(@Nullable Limit limit) {
+    return limit == null ? Long.MAX_VALUE : limit.count();
+  }
+
+  /**
+   * Returns the results after the first {@code skipped}, of which no more than {@code taken} and
+   * their ties will be asked for.
+   */
+  private Iterator<Fields> results(
+      long skipped,
+      long taken,
+      @Nullable List<@Nullable Object> after,
+      Run run,
+      RecordReader reader) {
+    if (program.takesPositions() && selection != null && perRow == null) {
+      return skip(
+          ranked(
+              filter(
+                  Iterators.singletonIterator(
+                      new Positions(program, selection, run, reader).group()),
+                  query.having(),
+                  run),
+              taken,
+              run),
+          skipped);
+    }
+    boolean skipsRecords = program.passesRecordsOn() && demand.counted().isEmpty();
+    long wanted = LongMath.saturatedAdd(skipsRecords ? 0 : skipped, taken);
+    Merge records = program.scan().open(selection, chunkFor(wanted), after, reader, run);
+    records.skip(skipsRecords ? skipped : 0);
+    Iterator<Fields> rows = ranked(grouped(joined(records, run, reader), run), wanted, run);
+    if (perRow != null) {
+      rows =
+          perRow.overEach(query.row(), rows, last -> records.skipPartition(query.row(), last), run);
+    }
+    return skip(rows, skipsRecords ? 0 : skipped);
+  }
+
+  private Iterator<Fields> around(long count, Run run, RecordReader reader) {
+    long middle = positionOfMiddle(run, reader);
+    if (middle < 0) {
+      return Collections.emptyIterator();
+    }
+    Limit limit = new Limit(LongMath.saturatedAdd(Math.min(middle, count) + 1, count), null);
+    return limit.over(results(Math.max(0, middle - count), limit.count(), null, run, reader), run);
+  }
+
+  /** Returns -1 if there is no such result. */
+  private long positionOfMiddle(Run run, RecordReader reader) {
+    TableSlice named = program.middle();
+    if (named != null && selection != null) {
+      FamilySchema family = query.from().family();
+      StoredRecord record =
+          named
+              .select(run)
+              .map(
+                  one ->
+                      reader.find(
+                          program.catalog().layout(family.name()),
+                          Lists.transform(one.equalities(), only -> only.get(0))))
+              .orElse(null);
+      if (record == null
+          || !filter(
+                  Iterators.singletonIterator(
+                      new RecordFields(family, family).of(record, reader.second())),
+                  named.rest(),
+                  run)
+              .hasNext()) {
+        return -1;
+      }
+      OptionalLong position =
+          program.scan().positionOf(record, selection, program.catalog(), reader);
+      if (position.isPresent()) {
+        return position.getAsLong();
+      }
+    }
+    Expr isMiddle = new Expr.Call(Operator.AND, query.around(), Types.BOOLEAN);
+    Iterator<Fields> rows = results(0, Long.MAX_VALUE, null, run, reader);
+    for (long position = 0; rows.hasNext(); position++) {
+      if (isMiddle.holds(rows.next(), run)) {
+        return position;
+      }
+    }
+    return -1;
+  }
+
+  private static Iterator<Fields> take(
+      Iterator<Fields> rows, @Nullable Limit limit, Context context) {
+    return limit == null ? rows : limit.over(rows, context);
   }
 
   private long chunkFor(long wanted) {

@@ -1,6 +1,8 @@
 package dev.colonnade.query.run;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.source.ScriptException;
@@ -8,21 +10,38 @@ import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.query.plan.Demand;
 import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.plan.TableSlice;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.TupleFormat;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A plan that is ready to run on the stores that have one catalog. Immutable. */
 public final class Program {
+  /** How much of the store a run looks at. */
+  enum Reach {
+    ONE_RECORD,
+    /** One end of one row. */
+    HEAD,
+    MORE
+  }
+
   private final Plan.Read plan;
   private final Catalog catalog;
   private final Scan scan;
   private final List<SortKey> order;
+  private final List<SortKey> ties;
+  private final Reach reach;
+  private final boolean passesRecordsOn;
+  private final boolean takesPositions;
+  private final @Nullable TableSlice middle;
   private final TupleFormat format;
   private final Supplier<RowCodec> codec;
 
@@ -32,6 +51,18 @@ public final class Program {
     this.catalog = catalog;
     this.scan = new Scan(plan, catalog);
     this.order = plan.order();
+    this.ties = ImmutableList.copyOf(Iterables.concat(plan.query().row(), plan.demand().order()));
+    this.reach = reachOf(plan);
+    this.passesRecordsOn = plan.passesRecordsOn();
+    this.takesPositions = plan.takesPositions();
+    this.middle =
+        plan.middle()
+            .filter(
+                unused ->
+                    passesRecordsOn
+                        && plan.slice().isOneRange()
+                        && plan.query().sources().joins().isEmpty())
+            .orElse(null);
     this.format =
         TupleFormat.of(
             plan.query().outputs().stream()
@@ -56,6 +87,25 @@ public final class Program {
             });
   }
 
+  private static Reach reachOf(Plan.Read plan) {
+    BoundSelect query = plan.query();
+    boolean looksElsewhere =
+        !query.sources().joins().isEmpty()
+            || query.ranksInViews().findAny().isPresent()
+            || !plan.demand().lookedUp().isEmpty();
+    boolean seesMore =
+        query.grouping() != null
+            || !plan.sort().isEmpty()
+            || query.select().limits().perRow() != null
+            || !query.around().isEmpty()
+            || plan.demand().counted().containsKey(Ranking.Measure.PERCENT_RANK);
+    if (looksElsewhere || seesMore || !plan.slice().isOneRange()) {
+      return Reach.MORE;
+    }
+    boolean isHead = plan.passesRecordsOn() && plan.slice().hasWholeRows();
+    return plan.slice().listsRecords() ? Reach.ONE_RECORD : isHead ? Reach.HEAD : Reach.MORE;
+  }
+
   /**
    * Starts a run, which sees the store as it is now.
    *
@@ -73,6 +123,28 @@ public final class Program {
   /** Returns the headings and types of the results. */
   public TupleFormat format() {
     return format;
+  }
+
+  Reach reach() {
+    return reach;
+  }
+
+  boolean passesRecordsOn() {
+    return passesRecordsOn;
+  }
+
+  boolean takesPositions() {
+    return takesPositions;
+  }
+
+  /** Returns what finds the record of EACH SIDE OF, if its position can be counted. */
+  @Nullable TableSlice middle() {
+    return middle;
+  }
+
+  /** Returns what results share that tie. */
+  List<SortKey> ties() {
+    return ties;
   }
 
   Catalog catalog() {

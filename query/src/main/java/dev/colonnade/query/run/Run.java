@@ -37,7 +37,8 @@ public final class Run extends Workspace {
   private final Context inputs;
   private final Pipeline pipeline;
   private final RecordReader reader;
-  private final IdentityHashMap<Expr.RankIn, Ranker> rankers = new IdentityHashMap<>(0);
+  private final boolean holdsSnapshot;
+  private @Nullable IdentityHashMap<Expr.RankIn, Ranker> rankers;
 
   Run(Program program, RecordStore store, Literals arguments) {
     super(store.context()::scratchDirectory);
@@ -45,7 +46,9 @@ public final class Run extends Workspace {
     this.arguments = arguments;
     this.inputs = program.plan().query().inputs().given(arguments);
     this.pipeline = new Pipeline(program, arguments, inputs);
-    this.reader = store.read();
+    RecordReader latest = store.latest();
+    this.holdsSnapshot = !pipeline.fetch(store, latest, inputs);
+    this.reader = holdsSnapshot ? store.read() : latest;
   }
 
   /** Returns what it is a run of. */
@@ -120,6 +123,7 @@ public final class Run extends Workspace {
 
   @Override
   public Object rankOf(Expr.RankIn rank, List<Object> identity) {
+    rankers = rankers == null ? new IdentityHashMap<>() : rankers;
     return rankers
         .computeIfAbsent(
             rank,
@@ -140,7 +144,7 @@ public final class Run extends Workspace {
 
   /** Returns what closes this, which also happens if a program drops {@code owner} half read. */
   public Cleaner.Cleanable ownedBy(Object owner) {
-    return RecordReader.closeAfter(owner, this::close);
+    return holdsSnapshot ? RecordReader.closeAfter(owner, this::close) : this::close;
   }
 
   @Override

@@ -1,15 +1,23 @@
 package dev.colonnade.query.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import dev.colonnade.engine.Span;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.RecordValues;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.operator.Merge;
 import dev.colonnade.internal.operator.RecordFields;
 import dev.colonnade.internal.operator.SliceReader;
+import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.read.DecodedRecord;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.query.bind.FromItem;
 import dev.colonnade.query.plan.Arrangement;
@@ -19,6 +27,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +48,9 @@ final class Scan {
   private final Plan.Read plan;
   private final Arrangement arrangement;
   private final List<Part> parts = new ArrayList<>();
+
+  /** The part whose records come before those of all others, if one does. */
+  private final @Nullable Part leading;
 
   Scan(Plan.Read plan, Catalog catalog) {
     this.plan = plan;
@@ -66,6 +79,94 @@ final class Scan {
                                   ? record.prefix(depth)
                                   : record.groupPrefix(depth)));
             });
+    List<Part> early = parts.stream().filter(part -> !part.isLast() || parts.size() == 1).toList();
+    this.leading = early.size() == 1 ? early.get(0) : null;
+  }
+
+  /**
+   * Returns the one record that a selection names, as the store has it now; or null if several
+   * parts could have it.
+   */
+  @Nullable List<Fields> readOne(Selection selection, RecordReader latest) {
+    if (leading == null || parts.size() > 1) {
+      return null;
+    }
+    StoredRecord record = latest.find(leading.layout(), firstOfEach(selection));
+    return record == null ? List.of() : List.of(leading.fields().of(record, latest.second()));
+  }
+
+  /**
+   * Returns at least the first {@code count} records of the one row that a selection names, through
+   * the cache; or null if it takes more than that.
+   *
+   * @param ties unless null, those that share these keys with the last of them are needed too
+   */
+  @Nullable List<Fields> readHead(
+      Selection selection,
+      int count,
+      @Nullable List<SortKey> ties,
+      RecordSource store,
+      long second,
+      Context context) {
+    if (leading == null) {
+      return null;
+    }
+    Layout layout = leading.layout();
+    RecordFields fields = leading.fields();
+    byte[] row = layout.bytesOf(0, firstOfEach(selection));
+    BiPredicate<RecordValues, RecordValues> tie =
+        (a, b) ->
+            SortKey.compare(
+                    requireNonNull(ties),
+                    SortKey.valuesOf(ties, fields.of(a, second), context),
+                    SortKey.valuesOf(ties, fields.of(b, second), context))
+                == 0;
+    List<RecordValues> head =
+        ties == null
+            ? store
+                .heads()
+                .head(DecodedRecord.FORM, layout, row, arrangement.namesReversed(), count)
+            : store
+                .heads()
+                .headWithTies(
+                    DecodedRecord.FORM, layout, row, arrangement.namesReversed(), count, tie);
+    return head == null || (parts.size() > 1 && head.size() < count)
+        ? null
+        : Lists.transform(head, record -> fields.of(record, second));
+  }
+
+  private static List<Object> firstOfEach(Selection selection) {
+    return Lists.transform(selection.equalities(), only -> only.get(0));
+  }
+
+  /**
+   * Returns how many records a selection has; with a {@code field}, how many in which that is not
+   * null.
+   */
+  long count(Selection selection, @Nullable Name field, RecordReader reader) {
+    return parts.stream()
+        .filter(part -> field == null || part.layout().schema().has(field))
+        .mapToLong(part -> reader.count(part.layout(), selection))
+        .sum();
+  }
+
+  /**
+   * Returns how many records of one range come before a record of the family, if the counts can
+   * tell.
+   */
+  OptionalLong positionOf(
+      StoredRecord record, Selection selection, Catalog catalog, RecordReader reader) {
+    StoredRecord entry =
+        leading == null || !leading.layout().isView()
+            ? null
+            : catalog.view(leading.layout()).entryOf(record);
+    return entry == null
+        ? OptionalLong.empty()
+        : OptionalLong.of(
+            reader.count(
+                entry.layout(),
+                selection.within(
+                    Span.ALL.beyond(entry.cell().key(), !arrangement.namesReversed()))));
   }
 
   /**

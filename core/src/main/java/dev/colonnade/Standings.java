@@ -1,0 +1,94 @@
+package dev.colonnade;
+
+import dev.colonnade.engine.Span;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.derive.SortedView;
+import dev.colonnade.internal.read.Ranker;
+import dev.colonnade.internal.read.Ranking;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.RecordStore;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Where the records of a family stand in one of its views. It serves for one call. */
+final class Standings {
+  private final RecordStore store;
+  private final SortedView view;
+  private final Family family;
+  private final Ranking ranking;
+
+  Standings(Family named) {
+    this.store = named.records();
+    Catalog catalog = store.catalog();
+    Layout layout = catalog.layout(named.name());
+    if (!layout.isView() || layout.identitySize() == layout.keySize()) {
+      throw new InvalidInputException(
+          "'" + named.name().name() + "' is not a view with a COLUMN",
+          "Row.rank gives a place in any row");
+    }
+    this.view = catalog.view(layout);
+    this.family = new Family(store, view.source().schema().name());
+    this.ranking = Ranking.ofRows(layout, 1);
+  }
+
+  private @Nullable StoredRecord entryOf(RowKey key, ColumnKey column, RecordReader reader) {
+    RowAddress row = new RowAddress(family, key.components());
+    StoredRecord record = reader.get(row.layout(), row.identityOf(column));
+    return record == null ? null : view.entryOf(record);
+  }
+
+  @Nullable Number placeOf(RowKey key, ColumnKey column, Ranking.Measure measure) {
+    try (RecordReader reader = store.read()) {
+      StoredRecord entry = entryOf(key, column, reader);
+      return entry == null ? null : ranking.ranker(measure, reader).placeOf(entry.identity());
+    }
+  }
+
+  List<Ranked> ranksOf(Collection<RowKey> keys, Collection<ColumnKey> columns) {
+    try (RecordReader reader = store.read()) {
+      Set<StoredRecord> entries =
+          new TreeSet<>((a, b) -> Arrays.compareUnsigned(a.cell().key(), b.cell().key()));
+      keys.forEach(
+          key ->
+              columns.forEach(
+                  column ->
+                      Optional.ofNullable(entryOf(key, column, reader)).ifPresent(entries::add)));
+      Ranker ranker = ranking.ranker(Ranking.Measure.RANK, reader);
+      ColumnMaker maker = new ColumnMaker();
+      return entries.stream()
+          .map(entry -> maker.ranked(ranker.placeOf(entry.identity()).longValue(), entry))
+          .toList();
+    }
+  }
+
+  List<Ranked> around(RowKey key, ColumnKey column, int count) {
+    try (RecordReader reader = store.read()) {
+      StoredRecord entry = entryOf(key, column, reader);
+      if (entry == null) {
+        return List.of();
+      }
+      Selection peers = ranking.peersOf(entry);
+      long before =
+          reader.count(
+              ranking.layout(),
+              peers.within(Span.ALL.beyond(entry.cell().key(), /* reversed= */ true)));
+      long ahead = Math.min(before, count);
+      return ranking.ranked(
+          peers,
+          before - ahead,
+          ahead + 1 + count,
+          /* withTies= */ false,
+          reader,
+          new ColumnMaker()::ranked);
+    }
+  }
+}
