@@ -55,7 +55,7 @@ public record BulkLoad(
     try (ExternalSort sort =
         new ExternalSort(store.context()::scratchDirectory, ExternalSort.MEMORY)) {
       sort.addAll(records);
-      Iterator<EncodedRecord> sorted = sort.sorted();
+      Iterator<EncodedRecord> sorted = sort.sortedAhead();
       return store.writeDistinct(
           writer -> {
             DistinctRecords distinct = new DistinctRecords(sorted, duplicates == Duplicates.LAST);

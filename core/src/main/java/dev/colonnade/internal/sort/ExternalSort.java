@@ -1,5 +1,7 @@
 package dev.colonnade.internal.sort;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Progress;
@@ -42,6 +44,7 @@ public final class ExternalSort implements AutoCloseable {
   private final List<Path> files = new ArrayList<>();
   private final List<RunReader> readers = new ArrayList<>();
   private List<EncodedRecord> held = new ArrayList<>();
+  private @Nullable ReadAhead merging;
   private long heldBytes;
   private int largest = 1;
   private long added;
@@ -100,6 +103,17 @@ public final class ExternalSort implements AutoCloseable {
       closeReaders();
     }
     return merge(runs.size(), held);
+  }
+
+  /**
+   * As {@link #sorted}, but runs on disk are merged on another thread, a little ahead of the
+   * caller.
+   */
+  public Iterator<EncodedRecord> sortedAhead() {
+    boolean isOnDisk = !runs.isEmpty();
+    Iterator<EncodedRecord> sorted = sorted();
+    merging = isOnDisk ? new ReadAhead(sorted, memory / 16) : null;
+    return requireNonNullElse(merging, sorted);
   }
 
   private Iterator<EncodedRecord> merge(int count, List<EncodedRecord> inMemory) {
@@ -191,6 +205,9 @@ public final class ExternalSort implements AutoCloseable {
 
   @Override
   public void close() {
+    if (merging != null) {
+      merging.close();
+    }
     closeReaders();
     files.forEach(run -> run.toFile().delete());
     files.clear();

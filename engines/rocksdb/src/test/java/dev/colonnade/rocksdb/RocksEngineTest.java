@@ -29,6 +29,11 @@ class RocksEngineTest extends EngineContract {
         RocksProvider.openStorage(place, new EngineProvider.Settings(true, true, false)), 1500);
   }
 
+  @Override
+  protected int seeds() {
+    return 4;
+  }
+
   /** More dead keys than a scan passes before it starts again and asks for a sweep. */
   @Test
   void aReadBehindManyDeadKeysIsRightAndHasThemSwept(@TempDir Path place)

@@ -36,8 +36,7 @@ final class Candidate {
     this.ordered =
         arrange(
             matcher ->
-                matcher.takeOrder(demand.orderOfRows())
-                    && matcher.takeRows(query.row())
+                matcher.takeRows(demand.orderOfRows(), query.row())
                     && matcher.takeOrder(demand.order())
                     && takeGroups(matcher));
   }

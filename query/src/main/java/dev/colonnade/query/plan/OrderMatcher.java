@@ -96,8 +96,14 @@ final class OrderMatcher {
     return obstacle;
   }
 
-  /** Asks that the records of each row of FROM come together. */
-  boolean takeRows(List<SortKey> row) {
+  /**
+   * Asks that the records of each row of FROM come together, and the rows in {@code order}. The
+   * rest of a row can be skipped only if whole levels make it.
+   */
+  boolean takeRows(List<SortKey> order, List<SortKey> row) {
+    if (!takeOrder(order, /* wholeLevels= */ true)) {
+      return false;
+    }
     boolean met = takeTogether(row, /* wholeLevels= */ true);
     endOfRow = last;
     obstacle = "its rows are other rows";
@@ -135,13 +141,17 @@ final class OrderMatcher {
 
   /** Asks that records which tie so far come in this order. */
   boolean takeOrder(List<SortKey> keys) {
+    return takeOrder(keys, /* wholeLevels= */ false);
+  }
+
+  private boolean takeOrder(List<SortKey> keys, boolean wholeLevels) {
     Grouping groups = query.grouping();
     for (SortKey key : keys) {
       boolean isOneGroup =
           groups != null
               && groups.keys().stream()
                   .allMatch(each -> query.sources().determines(known, each.expr()));
-      if (!isOneGroup && !take(key.expr(), key.direction(), /* wholeLevels= */ false)) {
+      if (!isOneGroup && !take(key.expr(), key.direction(), wholeLevels)) {
         obstacle = obstacleTo(key.expr());
         return false;
       }

@@ -2,6 +2,7 @@ package dev.colonnade.query.run;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.colonnade.engine.Span;
@@ -130,7 +131,13 @@ final class Scan {
                 .heads()
                 .headWithTies(
                     DecodedRecord.FORM, layout, row, arrangement.namesReversed(), count, tie);
-    return head == null || (parts.size() > 1 && head.size() < count)
+    // The other parts follow, and may tie too.
+    boolean runsOn =
+        head != null
+            && parts.size() > 1
+            && (head.size() < count
+                || (ties != null && tie.test(head.get(count - 1), Iterables.getLast(head))));
+    return (head == null || runsOn)
         ? null
         : Lists.transform(head, record -> fields.of(record, second));
   }

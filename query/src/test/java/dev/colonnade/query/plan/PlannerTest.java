@@ -87,6 +87,7 @@ class PlannerTest {
           SELECT subject, count(*) FROM grades GROUP BY subject ORDER BY 2 ALLOW FILTERING                | grades sort unserved
           SELECT class FROM grades JOIN pupils USING (student) WHERE ROW_IS_FIXED ORDER BY student, class | grades
           SELECT class FROM grades JOIN pupils USING (student) WHERE ROW_IS_FIXED ORDER BY class          | refused
+          SELECT at FROM readings WHERE sensor = ? ORDER BY day(at), at PER ROW LIMIT 1                   | readings reversed
           SELECT month(at), avg(celsius) FROM readings WHERE sensor = ? GROUP BY 1 ORDER BY 1             | readings reversed
           SELECT count(*) FROM readings WHERE sensor = ? GROUP BY day(at, 'Europe/Paris')                 | readings
           SELECT count(*) FROM readings WHERE sensor = ? GROUP BY day(at, 'America/St_Johns')             | refused
