@@ -1,11 +1,13 @@
 package dev.colonnade.query.plan;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.query.bind.BoundSelect;
+import dev.colonnade.query.bind.FromItem;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import java.util.List;
@@ -62,6 +64,32 @@ public record Demand(
   static int scopeIn(FamilySchema table, Where where) {
     return table.key().size()
         + (int) table.columnName().stream().takeWhile(field -> where.fixes(field.name())).count();
+  }
+
+  /**
+   * Returns the order in which counted ranks tie. Rows that IN merges make one ranking, whose
+   * records tie as those of a view do.
+   */
+  public List<SortKey> rankOrder() {
+    FromItem from = query.from();
+    List<Expr> ordered = Lists.transform(order, SortKey::expr);
+    boolean mergesRows =
+        query.grouping() == null
+            && query.select().limits().perRow() == null
+            && where.fields().stream()
+                .anyMatch(
+                    field ->
+                        where.lists(field)
+                            && !where.fixes(field)
+                            && !ordered.contains(from.column(field)));
+    List<Expr> identity = from.columns(from.family().identityNames());
+    Set<Expr> fixed = where.constants();
+    int least = 1 + (int) ordered.stream().takeWhile(fixed::contains).count();
+    int size = order.size();
+    while (mergesRows && size > least && identity.contains(ordered.get(size - 1))) {
+      size--;
+    }
+    return order.subList(0, size);
   }
 
   /** Returns the leading items of the order that put the rows of PER ROW LIMIT in order. */

@@ -297,7 +297,8 @@ final class Pipeline {
       return rows;
     }
     return filter(
-        new Rank(query.row(), demand.order(), demand.counted()).over(rows, program.codec(), run),
+        new Rank(query.row(), program.rankOrder(), demand.counted())
+            .over(rows, program.codec(), run),
         demand.late(),
         run);
   }

@@ -38,6 +38,7 @@ public final class Program {
   private final Scan scan;
   private final List<SortKey> order;
   private final List<SortKey> ties;
+  private final List<SortKey> rankOrder;
   private final Reach reach;
   private final boolean passesRecordsOn;
   private final boolean takesPositions;
@@ -52,6 +53,7 @@ public final class Program {
     this.scan = new Scan(plan, catalog);
     this.order = plan.order();
     this.ties = ImmutableList.copyOf(Iterables.concat(plan.query().row(), plan.demand().order()));
+    this.rankOrder = plan.demand().rankOrder();
     this.reach = reachOf(plan);
     this.passesRecordsOn = plan.passesRecordsOn();
     this.takesPositions = plan.takesPositions();
@@ -140,6 +142,11 @@ public final class Program {
   /** Returns what finds the record of EACH SIDE OF, if its position can be counted. */
   @Nullable TableSlice middle() {
     return middle;
+  }
+
+  /** See {@link Demand#rankOrder}. */
+  List<SortKey> rankOrder() {
+    return rankOrder;
   }
 
   /** Returns what results share that tie. */
