@@ -90,7 +90,10 @@ public final class Row extends RowWriter {
     Layout layout = ranking(1).layout();
     Order order = layout.identityField(layout.keySize()).type().order();
     BiPredicate<Column, Column> tie =
-        (a, b) -> order.compare(a.name().get(0), b.name().get(0)) == 0;
+        (a, b) ->
+            order.isDecodable()
+                ? a.name().get(0).equals(b.name().get(0))
+                : order.compare(a.name().get(0), b.name().get(0)) == 0;
     List<Column> head =
         row.bucket() != null
             ? null

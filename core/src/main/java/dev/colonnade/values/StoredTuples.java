@@ -1,6 +1,5 @@
 package dev.colonnade.values;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +28,10 @@ public final class StoredTuples {
   }
 
   /**
-   * Returns {@code values}, unchecked, as a tuple whose fields have the names of {@code format}.
+   * Returns {@code values}, unchecked and not copied, as a tuple whose fields have the names of
+   * {@code format}.
    */
-  public static Tuple labelled(List<@Nullable Object> values, TupleFormat format) {
-    return new Tuple(values, format);
+  public static Tuple labelled(@Nullable Object[] values, TupleFormat format) {
+    return new Tuple(format, values, null, /* trailed= */ false);
   }
 }

@@ -51,7 +51,7 @@ public final class Tuple {
     this(format, values.toArray(), null, false);
   }
 
-  private Tuple(
+  Tuple(
       TupleFormat format,
       @Nullable Object @Nullable [] values,
       byte @Nullable [] bytes,

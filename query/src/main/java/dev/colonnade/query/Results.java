@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
 import dev.colonnade.Page;
 import dev.colonnade.errors.InvalidInputException;
@@ -12,6 +11,7 @@ import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.query.run.Run;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -39,18 +39,18 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
   }
 
   private final Lease lease;
-  private final Function<List<@Nullable Object>, T> assemble;
+  private final Function<@Nullable Object[], T> assemble;
   private @Nullable Iterator<Fields> rows;
   private @Nullable RuntimeException failureAhead;
   private boolean exhausted;
 
-  Results(Run run, Function<List<@Nullable Object>, T> assemble) {
+  Results(Run run, Function<@Nullable Object[], T> assemble) {
     this.lease = new Lease(run);
     this.assemble = assemble;
   }
 
   /** Reads the same run as {@code other}, in its place. */
-  Results(Results<?> other, Function<List<@Nullable Object>, T> assemble) {
+  Results(Results<?> other, Function<@Nullable Object[], T> assemble) {
     other.checkUnread();
     this.lease = other.lease;
     this.assemble = assemble;
@@ -91,7 +91,7 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    List<@Nullable Object> values;
+    @Nullable Object[] values;
     try {
       values = lease.run.resultOf(requireNonNull(rows).next());
     } catch (RuntimeException e) {
@@ -118,7 +118,15 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
   /** Returns all that is left. */
   public List<T> toList() {
     try (Results<T> rest = this) {
-      return ImmutableList.copyOf(rest);
+      List<T> all = new ArrayList<>();
+      // One check that it is open, and no look ahead for each result.
+      for (boolean more = rest.hasNext(); more; more = requireNonNull(rows).hasNext()) {
+        all.add(assemble.apply(lease.run.resultOf(requireNonNull(rows).next())));
+      }
+      exhausted = true;
+      return Collections.unmodifiableList(all);
+    } catch (InvalidInputException e) {
+      throw fail(e);
     }
   }
 

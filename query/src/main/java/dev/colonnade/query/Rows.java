@@ -59,7 +59,7 @@ public final class Rows extends Results<Tuple> implements Result {
   public <R extends Record> Results<R> as(Class<R> type) {
     try {
       RecordMapping<R> mapping = RecordMapping.of(type, program.format().fields(), "the results");
-      return new Results<>(this, values -> mapping.read(values::get));
+      return new Results<>(this, values -> mapping.read(position -> values[position]));
     } catch (InvalidInputException e) {
       close();
       throw e;

@@ -26,7 +26,6 @@ import dev.colonnade.query.copy.CopyStreams;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -131,9 +130,7 @@ public final class Session {
   private Prepared remembered(String text) {
     Prepared known = statements.get().getIfPresent(text);
     Scope present = names;
-    if (known == null
-        || !Objects.equals(known.names().selected(), present.selected())
-        || !known.names().entities().equals(present.entities())) {
+    if (known == null || !known.names().equals(present)) {
       known =
           new Prepared(
               this, rollingBackOnError(() -> Ddl.parseOne(Source.of("statement", text))), present);

@@ -114,7 +114,14 @@ final class Pipeline {
   /** See {@link Run#rows}. */
   Iterator<Fields> open(Run run, RecordReader reader, long expected, @Nullable Bookmark bookmark) {
     Iterator<Fields> rows;
-    if (fetched != null) {
+    if (fetched != null
+        && program.passesRecordsOn()
+        && demand.counted().isEmpty()
+        && (total == null || total.ties() == null)
+        && offset == 0
+        && fetched.size() <= countOf(total)) {
+      rows = after(bookmark, fetched.iterator(), run);
+    } else if (fetched != null) {
       rows =
           after(
               bookmark,

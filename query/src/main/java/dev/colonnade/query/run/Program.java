@@ -39,6 +39,7 @@ public final class Program {
   private final List<SortKey> order;
   private final List<SortKey> ties;
   private final List<SortKey> rankOrder;
+  private final Expr[] outputs;
   private final Reach reach;
   private final boolean passesRecordsOn;
   private final boolean takesPositions;
@@ -54,6 +55,8 @@ public final class Program {
     this.order = plan.order();
     this.ties = ImmutableList.copyOf(Iterables.concat(plan.query().row(), plan.demand().order()));
     this.rankOrder = plan.demand().rankOrder();
+    this.outputs =
+        plan.query().outputs().stream().map(BoundSelect.Output::value).toArray(Expr[]::new);
     this.reach = reachOf(plan);
     this.passesRecordsOn = plan.passesRecordsOn();
     this.takesPositions = plan.takesPositions();
@@ -125,6 +128,11 @@ public final class Program {
   /** Returns the headings and types of the results. */
   public TupleFormat format() {
     return format;
+  }
+
+  /** The caller does not change the array. */
+  Expr[] outputs() {
+    return outputs;
   }
 
   Reach reach() {

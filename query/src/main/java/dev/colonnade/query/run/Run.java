@@ -19,9 +19,7 @@ import dev.colonnade.internal.read.Ranker;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.query.bind.BoundSelect;
 import java.lang.ref.Cleaner;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -67,11 +65,11 @@ public final class Run extends Workspace {
   }
 
   /** Returns the values of the result that a row makes. */
-  public List<@Nullable Object> resultOf(Fields row) {
-    List<BoundSelect.Output> outputs = program.plan().query().outputs();
-    List<@Nullable Object> values = new ArrayList<>(outputs.size());
-    for (BoundSelect.Output output : outputs) {
-      values.add(output.value().evaluate(row, this));
+  public @Nullable Object[] resultOf(Fields row) {
+    Expr[] outputs = program.outputs();
+    @Nullable Object[] values = new Object[outputs.length];
+    for (int i = 0; i < outputs.length; i++) {
+      values[i] = outputs[i].evaluate(row, this);
     }
     return values;
   }
