@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Immutable.
  */
 public final class FieldType {
+  private static final Range<BigInteger> LONGS =
+      Range.closed(BigInteger.valueOf(Long.MIN_VALUE), BigInteger.valueOf(Long.MAX_VALUE));
+
   private final String name;
   private final Kind kind;
   private final @Nullable Order order;
@@ -30,6 +33,11 @@ public final class FieldType {
 
   /** The integers held, if the kind is INTEGER and the type is built in. */
   private final @Nullable Range<BigInteger> range;
+
+  /** The least and the greatest long in that range. */
+  private final long least;
+
+  private final long greatest;
 
   FieldType(
       String name,
@@ -42,6 +50,9 @@ public final class FieldType {
     this.order = comparator == null ? null : new Order(comparator);
     this.collation = collation;
     this.range = range;
+    Range<BigInteger> longs = range == null ? LONGS : range.intersection(LONGS);
+    this.least = longs.lowerEndpoint().longValue();
+    this.greatest = longs.upperEndpoint().longValue();
   }
 
   /**
@@ -158,9 +169,9 @@ public final class FieldType {
 
   /** Returns whether an integer is within the range of this type, as far as it has a fixed one. */
   public boolean spans(Object integer) {
-    return range == null
-        || (integer instanceof Long n && n >= 0 && n <= Byte.MAX_VALUE)
-        || range.contains(integer instanceof Long n ? BigInteger.valueOf(n) : (BigInteger) integer);
+    return integer instanceof Long n
+        ? least <= n && n <= greatest
+        : range == null || range.contains((BigInteger) integer);
   }
 
   /** Returns what a tuple's bytes mean in a field of this type. */

@@ -2,7 +2,6 @@ package dev.colonnade.values;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.collect.ImmutableList;
 import dev.colonnade.comparators.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -62,11 +61,13 @@ public enum Kind {
   ANY("any value", Object.class);
 
   private final String expected;
-  private final ImmutableList<Class<?>> classes;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Never changed.
+  private final Class<?>[] classes;
 
   Kind(String expected, Class<?>... classes) {
     this.expected = expected;
-    this.classes = ImmutableList.copyOf(classes);
+    this.classes = classes;
   }
 
   /** Returns whether the values are numbers. */
@@ -92,13 +93,13 @@ public enum Kind {
   /** Returns the kind that is exactly the values of class {@code type}, if there is one. */
   static Optional<Kind> of(Class<?> type) {
     return Stream.of(values())
-        .filter(kind -> !kind.isDynamic() && kind.classes.contains(type))
+        .filter(kind -> !kind.isDynamic() && List.of(kind.classes).contains(type))
         .findFirst();
   }
 
   boolean holds(Object value) {
-    for (int i = 0; i < classes.size(); i++) {
-      if (classes.get(i).isInstance(value)) {
+    for (Class<?> type : classes) {
+      if (type == value.getClass() || type.isInstance(value)) {
         return true;
       }
     }
@@ -120,14 +121,17 @@ public enum Kind {
 
   /** Converts a normalized value to this kind, where a caller could only have meant that. */
   Object coerce(Object value) {
-    Object converted = holds(value) && this != ANY ? value : convert(value);
+    if (this != ANY && holds(value)) {
+      return value;
+    }
+    Object converted = convert(value);
     if (!holds(converted)) {
       // A statement reads text as these, so only a program offers them text.
       boolean isUnparsed =
           value instanceof String && (this == UUID || this == INTERVAL || isTemporal());
       throw isUnparsed
           ? new IllegalArgumentException(
-              "expected a Java " + classes.get(0).getSimpleName() + ", not a String")
+              "expected a Java " + classes[0].getSimpleName() + ", not a String")
           : mismatch();
     }
     return converted;

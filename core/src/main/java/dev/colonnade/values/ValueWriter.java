@@ -20,6 +20,10 @@ final class ValueWriter {
   private static final MessagePack.PackerConfig SMALL_BUFFER =
       new MessagePack.PackerConfig().withBufferSize(64);
 
+  /** Making a packer costs more than packing a usual tuple. */
+  private static final ThreadLocal<MessageBufferPacker> PACKER =
+      ThreadLocal.withInitial(MessagePack::newDefaultBufferPacker);
+
   /** Something that writes MessagePack. */
   interface Body {
     void writeTo(MessagePacker out) throws IOException;
@@ -33,7 +37,15 @@ final class ValueWriter {
    * @throws IllegalArgumentException if a number or time in it is beyond what a tuple holds
    */
   static byte[] encode(@Nullable Object value) {
-    return toBytes(out -> write(value, out));
+    MessageBufferPacker out = PACKER.get();
+    try {
+      write(value, out);
+      return out.toByteArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException("writing to memory failed", e);
+    } finally {
+      out.clear();
+    }
   }
 
   static byte[] toBytes(Body body) {

@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -260,7 +259,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
         pending.put(Storage.META, CLOCK_KEY, Longs.toByteArray(newest));
       }
       if (staged || pending.heapBytes() > 0) {
-        Map<Integer, NavigableMap<byte[], byte[]>> last = pending.drain();
+        Map<Integer, Map<byte[], byte[]>> last = pending.drain();
         hot.around(last, staged, () -> write.commit(last));
         lastTimestamp = newest;
         catalog = newCatalog != null ? newCatalog : catalog;

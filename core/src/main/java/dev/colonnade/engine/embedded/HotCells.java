@@ -4,9 +4,8 @@ import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.colonnade.engine.Table;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
@@ -23,7 +22,23 @@ final class HotCells {
   private static final long BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
   private static final int ENTRY_OVERHEAD = 200;
 
-  private record Key(int map, ByteBuffer bytes) {}
+  @SuppressWarnings("ArrayRecordComponent") // Compared by its contents.
+  private record Key(int map, byte[] bytes) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key that && map == that.map && Arrays.equals(bytes, that.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+      int hash = map;
+      for (byte b : bytes) {
+        // Arrays.hashCode multiplies by 31, under which the bytes of neighbouring numbers collide.
+        hash = 257 * hash + (b & 0xff);
+      }
+      return hash;
+    }
+  }
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Entry(byte[] value, long since) {}
@@ -35,8 +50,7 @@ final class HotCells {
               CacheBuilder.newBuilder()
                   .maximumWeight(BYTES)
                   .<Key, Entry>weigher(
-                      (key, entry) ->
-                          ENTRY_OVERHEAD + key.bytes().capacity() + entry.value().length)
+                      (key, entry) -> ENTRY_OVERHEAD + key.bytes().length + entry.value().length)
                   .build());
 
   private final Set<Integer> maps = ConcurrentHashMap.newKeySet();
@@ -51,7 +65,7 @@ final class HotCells {
 
   /** Returns what {@code source}, which began at version {@code began}, has under a key. */
   byte @Nullable [] get(StorageReader source, long began, int map, byte[] key) {
-    Key name = new Key(map, ByteBuffer.wrap(key));
+    Key name = new Key(map, key);
     Entry entry = entries.get().getIfPresent(name);
     if (entry != null && entry.since() <= began) {
       return entry.value();
@@ -75,7 +89,8 @@ final class HotCells {
    * it was {@code staged}.
    */
   @SuppressWarnings("NonAtomicVolatileUpdate") // Commits come one at a time.
-  void around(Map<Integer, NavigableMap<byte[], byte[]>> changes, boolean staged, Runnable commit) {
+  void around(
+      Map<Integer, ? extends Map<byte[], byte[]>> changes, boolean staged, Runnable commit) {
     synchronized (this) {
       version++;
     }
@@ -98,12 +113,11 @@ final class HotCells {
   }
 
   private void forEachHot(
-      Map<Integer, NavigableMap<byte[], byte[]>> changes, BiConsumer<Key, byte[]> action) {
+      Map<Integer, ? extends Map<byte[], byte[]>> changes, BiConsumer<Key, byte[]> action) {
     changes.forEach(
         (map, values) -> {
           if (maps.contains(map)) {
-            values.forEach(
-                (key, value) -> action.accept(new Key(map, ByteBuffer.wrap(key)), value));
+            values.forEach((key, value) -> action.accept(new Key(map, key), value));
           }
         });
   }

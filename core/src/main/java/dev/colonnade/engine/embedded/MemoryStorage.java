@@ -108,7 +108,7 @@ public final class MemoryStorage implements Storage {
     }
 
     @Override
-    public void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+    public void stage(Map<Integer, ? extends Map<byte[], byte[]>> changes) {
       changes.forEach(
           (number, entries) -> {
             PSortedMap<byte[], byte[]> map = staged.computeIfAbsent(number, current()::map);
@@ -122,7 +122,7 @@ public final class MemoryStorage implements Storage {
     }
 
     @Override
-    public void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+    public void commit(Map<Integer, ? extends Map<byte[], byte[]>> changes) {
       stage(changes);
       state = current().with(staged);
     }

@@ -1,10 +1,8 @@
 package dev.colonnade.engine.embedded;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction's changes, laid over the storage so that it reads its own. */
@@ -15,7 +13,7 @@ final class PendingChanges implements StorageReader {
   private static final int ENTRY_OVERHEAD = 80;
 
   private final StorageReader below;
-  private Map<Integer, NavigableMap<byte[], byte[]>> changes = new HashMap<>();
+  private final Map<Integer, MapChanges> changes = new HashMap<>();
   private long bytes;
 
   PendingChanges(StorageReader below) {
@@ -23,7 +21,7 @@ final class PendingChanges implements StorageReader {
   }
 
   void put(int map, byte[] key, byte[] value) {
-    changes.computeIfAbsent(map, unused -> new TreeMap<>(Arrays::compareUnsigned)).put(key, value);
+    changes.computeIfAbsent(map, unused -> new MapChanges()).put(key, value);
     bytes += key.length + value.length + ENTRY_OVERHEAD;
   }
 
@@ -32,8 +30,8 @@ final class PendingChanges implements StorageReader {
   }
 
   boolean hasChanged(int map, byte[] key) {
-    NavigableMap<byte[], byte[]> changed = changes.get(map);
-    return changed != null && changed.containsKey(key);
+    MapChanges changed = changes.get(map);
+    return changed != null && changed.get(key) != null;
   }
 
   long heapBytes() {
@@ -41,16 +39,17 @@ final class PendingChanges implements StorageReader {
   }
 
   /** Hands over the changes, and forgets them. */
-  Map<Integer, NavigableMap<byte[], byte[]>> drain() {
-    Map<Integer, NavigableMap<byte[], byte[]>> drained = changes;
-    changes = new HashMap<>();
+  Map<Integer, Map<byte[], byte[]>> drain() {
+    Map<Integer, Map<byte[], byte[]>> drained = new HashMap<>();
+    changes.forEach((map, changed) -> drained.put(map, changed.inOrder()));
+    changes.clear();
     bytes = 0;
     return drained;
   }
 
   @Override
   public byte @Nullable [] get(int map, byte[] key) {
-    NavigableMap<byte[], byte[]> changed = changes.get(map);
+    MapChanges changed = changes.get(map);
     byte[] value = changed == null ? null : changed.get(key);
     if (value == null) {
       return below.get(map, key);
@@ -60,12 +59,12 @@ final class PendingChanges implements StorageReader {
 
   @Override
   public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
-    NavigableMap<byte[], byte[]> changed = changes.get(map);
+    MapChanges changed = changes.get(map);
     if (changed == null) {
       below.scan(map, from, to, reversed, visitor);
       return;
     }
-    NavigableMap<byte[], byte[]> range = changed.subMap(from, true, to, false);
+    NavigableMap<byte[], byte[]> range = changed.index().subMap(from, true, to, false);
     Overlay.scan(
         (reversed ? range.descendingMap() : range).entrySet(),
         reversed,

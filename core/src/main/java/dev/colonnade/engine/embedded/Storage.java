@@ -4,7 +4,6 @@ import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 
@@ -23,16 +22,17 @@ public interface Storage extends StorageReader, AutoCloseable {
   }
 
   /**
-   * One atomic write. Its changes come sorted, by map; an empty value removes the key. Closing it
-   * before {@link #commit} discards them. As a reader it sees what it has staged, over the latest
-   * commit. Maps may be created while it is open. Not thread-safe.
+   * One atomic write. Its changes come by map, and iterate in the order of their keys; an empty
+   * value removes the key. Closing it before {@link #commit} discards them. As a reader it sees
+   * what it has staged, over the latest commit. Maps may be created while it is open. Not
+   * thread-safe.
    */
   interface Write extends StorageReader, AutoCloseable {
     /** Takes some of the changes ahead of the commit, so that the caller can let go of them. */
-    void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes);
+    void stage(Map<Integer, ? extends Map<byte[], byte[]>> changes);
 
     /** Applies all that was staged, and then these changes. */
-    void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes);
+    void commit(Map<Integer, ? extends Map<byte[], byte[]>> changes);
 
     @Override
     void close();

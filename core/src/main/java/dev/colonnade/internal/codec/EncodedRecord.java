@@ -1,7 +1,6 @@
 package dev.colonnade.internal.codec;
 
 import dev.colonnade.engine.Cell;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A record that has been checked and encoded, but has no timestamp yet. */
@@ -22,9 +21,16 @@ public final class EncodedRecord {
     this.key = key;
     this.payload = payload;
     this.origin = origin;
-    ByteBuffer start = ByteBuffer.wrap(key.length >= 16 ? key : Arrays.copyOf(key, 16));
-    this.head = start.getLong(0);
-    this.neck = start.getLong(8);
+    this.head = longAt(key, 0);
+    this.neck = longAt(key, Long.BYTES);
+  }
+
+  private static long longAt(byte[] key, int start) {
+    long bits = 0;
+    for (int i = start; i < start + Long.BYTES; i++) {
+      bits = (bits << Byte.SIZE) | (i < key.length ? key[i] & 0xff : 0);
+    }
+    return bits;
   }
 
   /** Orders records by key, and those with one key by origin. */

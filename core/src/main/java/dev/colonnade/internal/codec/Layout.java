@@ -3,6 +3,8 @@ package dev.colonnade.internal.codec;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Comparators;
@@ -141,18 +143,21 @@ public final class Layout {
    * @throws InvalidInputException if it does not fit the schema or a limit
    */
   public EncodedRecord encode(List<? extends @Nullable Object> record, long origin) {
-    List<@Nullable Object> key = new ArrayList<>(record.subList(0, identity.length));
-    key.replaceAll(value -> value == TupleFormat.OMITTED ? null : value);
+    Object[] key = new Object[identity.length];
+    for (int i = 0; i < key.length; i++) {
+      Object value = record.get(i);
+      key[i] = requireNonNull(fields.get(i).accept(value == TupleFormat.OMITTED ? null : value));
+    }
     int named = identity.length + schema.format().fields().size();
-    List<@Nullable Object> values = new ArrayList<>(record.subList(identity.length, named));
+    List<? extends @Nullable Object> values = record.subList(identity.length, named);
     if (record.size() > named && record.get(named) instanceof List<?> extras) {
-      values.addAll(extras);
+      values = Lists.newArrayList(Iterables.concat(values, extras));
     }
     int given = values.size();
     while (given > 0 && values.get(given - 1) == TupleFormat.OMITTED) {
       given--;
     }
-    return encodeAccepted(accept(0, key), schema.format().tupleOf(values), given, origin);
+    return encodeAccepted(Arrays.asList(key), schema.format().tupleOf(values), given, origin);
   }
 
   /** As above, from the row key followed by the column name, and the value. */
@@ -182,14 +187,18 @@ public final class Layout {
   /** Returns the key of the cell that has these accepted identity values. */
   public byte[] keyOf(List<Object> values) {
     KeyWriter out = new KeyWriter();
-    write(0, values.subList(0, keySize), out);
+    for (int i = 0; i < keySize; i++) {
+      write(i, values.get(i), out);
+    }
     int rowSize = out.contentSize();
     checkSize("row key", rowSize, 0);
     if (bucket != null) {
       writeBucket(values.get(bucketSource), out);
       rowSize = out.contentSize();
     }
-    write(keySize, values.subList(keySize, identity.length), out);
+    for (int i = keySize; i < identity.length; i++) {
+      write(i, values.get(i), out);
+    }
     checkSize("column name", out.contentSize() - rowSize, keySize);
     return out.toByteArray();
   }
@@ -213,7 +222,9 @@ public final class Layout {
   /** Returns the order bytes of accepted values of the identity fields from {@code first} on. */
   public byte[] bytesOf(int first, List<Object> values) {
     KeyWriter out = new KeyWriter();
-    write(first, values, out);
+    for (int i = 0; i < values.size(); i++) {
+      write(first + i, values.get(i), out);
+    }
     return out.toByteArray();
   }
 
@@ -229,11 +240,8 @@ public final class Layout {
     return out.toByteArray();
   }
 
-  private void write(int first, List<Object> values, KeyWriter out) {
-    for (int i = 0; i < values.size(); i++) {
-      KeyField field = identity[first + i];
-      field.type().order().encode(values.get(i), field.direction(), out);
-    }
+  private void write(int field, Object value, KeyWriter out) {
+    identity[field].type().order().encode(value, identity[field].direction(), out);
   }
 
   private void writeBucket(Object time, KeyWriter out) {

@@ -53,7 +53,7 @@ public record BulkLoad(
       options.checkSuitsCondition();
     }
     try (ExternalSort sort =
-        new ExternalSort(store.context()::scratchDirectory, ExternalSort.MEMORY)) {
+        new ExternalSort(store.context()::scratchDirectory, 2 * ExternalSort.MEMORY)) {
       sort.addAll(records);
       Iterator<EncodedRecord> sorted = sort.sortedAhead();
       return store.writeDistinct(

@@ -3,7 +3,6 @@ package dev.colonnade.internal.sort;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.errors.Wording;
@@ -15,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -26,10 +26,11 @@ import org.msgpack.core.MessageUnpacker;
 
 /**
  * Puts any number of records in the order of their keys, and those with one key in that of their
- * origins. What outgrows its memory goes to disk, in sorted runs. Not thread-safe.
+ * origins. What outgrows its memory goes to disk, in runs that the common pool sorts and writes
+ * while the next fills. Not thread-safe.
  */
 public final class ExternalSort implements AutoCloseable {
-  /** Runs that fit the processor's cache sort fastest, and die young. */
+  /** Runs that fit the processor's cache sort fastest. */
   public static final long MEMORY = Math.min(12 << 20, Runtime.getRuntime().maxMemory() / 8);
 
   private static final int RUNS_A_MERGE = 160;
@@ -43,9 +44,13 @@ public final class ExternalSort implements AutoCloseable {
   private final Deque<Path> runs = new ArrayDeque<>();
   private final List<Path> files = new ArrayList<>();
   private final List<RunReader> readers = new ArrayList<>();
-  private List<EncodedRecord> held = new ArrayList<>();
-  private @Nullable ReadAhead merging;
-  private long heldBytes;
+  private RecordBuffer held;
+
+  /** Gives back the other buffer, once its run is written. */
+  private @Nullable Background<RecordBuffer> spilling;
+
+  private @Nullable ReadAhead<EncodedRecord> merging;
+
   private int largest = 1;
   private long added;
   private long passed;
@@ -57,6 +62,7 @@ public final class ExternalSort implements AutoCloseable {
   public ExternalSort(Supplier<Path> scratch, long memory) {
     this.scratch = scratch;
     this.memory = memory;
+    this.held = new RecordBuffer(memory / 2);
   }
 
   /** Takes a record. */
@@ -65,14 +71,24 @@ public final class ExternalSort implements AutoCloseable {
       Progress.report(Progress.Stage.SORTING, STRIDE);
     }
     held.add(record);
-    heldBytes += record.heapBytes();
+
     largest = Math.max(largest, record.heapBytes());
-    if (heldBytes >= memory) {
-      held.sort(EncodedRecord::compare);
-      write(held.iterator());
-      held = new ArrayList<>(held.size());
-      heldBytes = 0;
+    if (held.isFull()) {
+      spill();
     }
+  }
+
+  private void spill() {
+    RecordBuffer full = held;
+    held = spilling == null ? new RecordBuffer(memory / 2) : spilling.result();
+    Path run = newRun();
+    spilling =
+        Background.start(
+            () -> {
+              write(full.sorted(), run);
+              full.clear();
+              return full;
+            });
   }
 
   /** Takes a key and a payload, which come after all earlier ones with that key. */
@@ -80,11 +96,9 @@ public final class ExternalSort implements AutoCloseable {
     add(new EncodedRecord(key, payload, 0, added));
   }
 
-  /** Takes all of {@code records}, which are made on another thread meanwhile. */
+  /** Takes all of {@code records}. */
   public void addAll(Iterator<EncodedRecord> records) {
-    try (ReadAhead ahead = new ReadAhead(records, memory)) {
-      ahead.forEachRemaining(this::add);
-    }
+    records.forEachRemaining(this::add);
   }
 
   /** Returns how many records it has taken. */
@@ -95,14 +109,20 @@ public final class ExternalSort implements AutoCloseable {
   /** Returns the records in order. It is called once, and no more are added. */
   public Iterator<EncodedRecord> sorted() {
     Progress.report(Progress.Stage.SORTING, (int) (added % STRIDE));
-    held.sort(EncodedRecord::compare);
+    Iterator<EncodedRecord> inMemory = held.sorted();
+    if (spilling != null) {
+      spilling.result();
+      spilling = null;
+    }
     // A merge holds one record of each run, so large ones allow few runs.
     long most = Math.max(2, Math.min(RUNS_A_MERGE, 2 * memory / largest));
     while (runs.size() > most) {
-      write(merge((int) Math.min(most, runs.size() - most + 1), List.of()));
+      write(
+          merge((int) Math.min(most, runs.size() - most + 1), Collections.emptyIterator()),
+          newRun());
       closeReaders();
     }
-    return merge(runs.size(), held);
+    return merge(runs.size(), inMemory);
   }
 
   /**
@@ -112,36 +132,42 @@ public final class ExternalSort implements AutoCloseable {
   public Iterator<EncodedRecord> sortedAhead() {
     boolean isOnDisk = !runs.isEmpty();
     Iterator<EncodedRecord> sorted = sorted();
-    merging = isOnDisk ? new ReadAhead(sorted, memory / 16) : null;
+    merging = isOnDisk ? new ReadAhead<>(sorted, EncodedRecord::heapBytes) : null;
     return requireNonNullElse(merging, sorted);
   }
 
-  private Iterator<EncodedRecord> merge(int count, List<EncodedRecord> inMemory) {
-    List<Iterator<EncodedRecord>> inputs = new ArrayList<>(List.of(inMemory.iterator()));
+  private Iterator<EncodedRecord> merge(int count, Iterator<EncodedRecord> inMemory) {
+    List<Iterator<EncodedRecord>> inputs = new ArrayList<>(List.of(inMemory));
     while (inputs.size() <= count) {
       RunReader reader = new RunReader(runs.remove());
       readers.add(reader);
       inputs.add(reader);
     }
-    return count == 0 ? inputs.get(0) : Iterators.mergeSorted(inputs, EncodedRecord::compare);
+    return new MergedRuns(inputs);
   }
 
-  private void write(Iterator<EncodedRecord> records) {
+  private Path newRun() {
     try {
       Path run = Files.createTempFile(scratch.get(), "colonnade-sort", ".run");
       files.add(run);
-      try (MessagePacker out =
-          new MessagePack.PackerConfig()
-              .withBufferSize(BUFFER)
-              .newPacker(new FileOutputStream(run.toFile()))) {
-        while (records.hasNext()) {
-          EncodedRecord record = records.next();
-          out.packBinaryHeader(record.key().length).writePayload(record.key());
-          out.packBinaryHeader(record.payload().length).writePayload(record.payload());
-          out.packInt(record.fieldsGiven()).packLong(record.origin());
-        }
-      }
       runs.add(run);
+      return run;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private void write(Iterator<EncodedRecord> records, Path run) {
+    try (MessagePacker out =
+        new MessagePack.PackerConfig()
+            .withBufferSize(BUFFER)
+            .newPacker(new FileOutputStream(run.toFile()))) {
+      while (records.hasNext()) {
+        EncodedRecord record = records.next();
+        out.packBinaryHeader(record.key().length).writePayload(record.key());
+        out.packBinaryHeader(record.payload().length).writePayload(record.payload());
+        out.packInt(record.fieldsGiven()).packLong(record.origin());
+      }
     } catch (IOException e) {
       throw failure(e);
     }
@@ -205,12 +231,16 @@ public final class ExternalSort implements AutoCloseable {
 
   @Override
   public void close() {
+    if (spilling != null) {
+      spilling.await();
+      spilling = null;
+    }
     if (merging != null) {
       merging.close();
     }
     closeReaders();
     files.forEach(run -> run.toFile().delete());
     files.clear();
-    held = List.of();
+    held = new RecordBuffer(0);
   }
 }

@@ -1,37 +1,37 @@
 package dev.colonnade.internal.sort;
 
 import com.google.common.collect.AbstractIterator;
-import dev.colonnade.internal.codec.EncodedRecord;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinTask;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes records from a source a batch ahead, on the common pool, so that a file is parsed while the
- * last batch is sorted. The source is used by one thread at a time, and by none after {@link
- * #close}.
+ * Takes items from a source a batch ahead, on the common pool. The source is used by one thread at
+ * a time, and by none after {@link #close}. If it fails, the items before the failure come first.
  */
-final class ReadAhead extends AbstractIterator<EncodedRecord> implements AutoCloseable {
-  private final Iterator<EncodedRecord> source;
-  private final long batchBytes;
-  private Deque<EncodedRecord> batch = new ArrayDeque<>();
-  private @Nullable ForkJoinTask<Deque<EncodedRecord>> ahead;
+public final class ReadAhead<T> extends AbstractIterator<T> implements AutoCloseable {
+  private static final int BATCH_BYTES = 512 << 10;
+
+  private final Iterator<T> source;
+  private final ToIntFunction<T> heapBytes;
+  private Deque<T> batch = new ArrayDeque<>();
+  private @Nullable Background<Deque<T>> ahead;
   private boolean exhausted;
   private @Nullable RuntimeException failure;
 
-  ReadAhead(Iterator<EncodedRecord> source, long batchBytes) {
+  /** {@code heapBytes} says roughly what an item takes. */
+  public ReadAhead(Iterator<T> source, ToIntFunction<T> heapBytes) {
     this.source = source;
-    this.batchBytes = batchBytes;
+    this.heapBytes = heapBytes;
   }
 
   @Override
-  protected @Nullable EncodedRecord computeNext() {
+  protected @Nullable T computeNext() {
     if (batch.isEmpty() && (ahead != null || !exhausted)) {
-      batch = ahead == null ? nextBatch() : ahead.join();
-      ahead = exhausted ? null : ForkJoinPool.commonPool().submit(this::nextBatch);
+      batch = ahead == null ? nextBatch() : ahead.result();
+      ahead = exhausted ? null : Background.start(this::nextBatch);
     }
     if (batch.isEmpty() && failure != null) {
       throw failure;
@@ -39,27 +39,26 @@ final class ReadAhead extends AbstractIterator<EncodedRecord> implements AutoClo
     return batch.isEmpty() ? endOfData() : batch.remove();
   }
 
-  /** A failure is kept, because the pool would throw a copy of it. */
-  private Deque<EncodedRecord> nextBatch() {
-    Deque<EncodedRecord> encodedRecords = new ArrayDeque<>();
+  private Deque<T> nextBatch() {
+    Deque<T> items = new ArrayDeque<>();
     try {
       for (long bytes = 0;
-          bytes < batchBytes && source.hasNext();
-          bytes += encodedRecords.getLast().heapBytes()) {
-        encodedRecords.add(source.next());
+          bytes < BATCH_BYTES && source.hasNext();
+          bytes += heapBytes.applyAsInt(items.getLast())) {
+        items.add(source.next());
       }
       exhausted = !source.hasNext();
     } catch (RuntimeException e) {
       failure = e;
       exhausted = true;
     }
-    return encodedRecords;
+    return items;
   }
 
   @Override
   public void close() {
     if (ahead != null) {
-      ahead.quietlyJoin();
+      ahead.await();
     }
   }
 }

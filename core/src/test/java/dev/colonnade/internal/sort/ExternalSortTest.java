@@ -9,6 +9,9 @@ import com.google.common.primitives.Longs;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.load.DistinctRecords;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExternalSortTest {
   private static EncodedRecord encode(int key, long origin) {
@@ -54,5 +59,29 @@ class ExternalSortTest {
       assertThatThrownBy(() -> sort.addAll(failing)).isInstanceOf(ArithmeticException.class);
     }
     assertThat(scratch).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 3000", "3, 3000", "62, 30000", "70, 30000", "3, 10000000"})
+  void keysSortWhateverTheirLengthsAndTheStartTheyShare(
+      int shared, long memory, @TempDir Path scratch) {
+    Random random = new Random(shared);
+    byte[] awkward = {0, 1, -1};
+    List<EncodedRecord> records = new ArrayList<>();
+    for (long origin = 5000; origin > 0; origin--) {
+      byte[] key = new byte[shared + random.nextInt(9)];
+      for (int i = shared; i < key.length; i++) {
+        key[i] = awkward[random.nextInt(awkward.length)];
+      }
+      records.add(new EncodedRecord(key, new byte[0], 0, origin));
+    }
+    try (ExternalSort sort = new ExternalSort(() -> scratch, memory)) {
+      sort.addAll(records.iterator());
+      records.sort(
+          Comparator.comparing(EncodedRecord::key, Arrays::compareUnsigned)
+              .thenComparing(EncodedRecord::origin));
+      assertThat(Streams.stream(sort.sortedAhead()).map(EncodedRecord::origin))
+          .isEqualTo(records.stream().map(EncodedRecord::origin).toList());
+    }
   }
 }

@@ -2,7 +2,6 @@ package dev.colonnade.rocksdb;
 
 import java.io.IOException;
 import java.util.Map;
-import java.util.NavigableMap;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
@@ -19,9 +18,9 @@ final class CommitLog {
     this.directory = directory;
   }
 
-  void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) throws RocksDBException {
+  void commit(Map<Integer, ? extends Map<byte[], byte[]>> changes) throws RocksDBException {
     try (WriteBatch batch = new WriteBatch()) {
-      for (Map.Entry<Integer, NavigableMap<byte[], byte[]>> map : changes.entrySet()) {
+      for (Map.Entry<Integer, ? extends Map<byte[], byte[]>> map : changes.entrySet()) {
         ColumnFamilyHandle handle = rocks.map(map.getKey());
         for (Map.Entry<byte[], byte[]> change : map.getValue().entrySet()) {
           if (change.getValue().length == 0) {

@@ -4,7 +4,6 @@ import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.EnvOptions;
 import org.rocksdb.Options;
@@ -18,9 +17,8 @@ import org.rocksdb.SstFileWriter;
  *     shows a reader no difference between a key that was removed and one that is absent
  */
 record StagedFile(int map, KeyRange keys, Path path, @Nullable Path removals) {
-  /** Writes {@code changes}, which are not empty. A failure leaves no file. */
-  static StagedFile write(
-      int map, NavigableMap<byte[], byte[]> changes, Path path, RocksOptions options)
+  /** Writes {@code changes}, which are in order and not empty. A failure leaves no file. */
+  static StagedFile write(int map, Map<byte[], byte[]> changes, Path path, RocksOptions options)
       throws RocksDBException {
     Path twin = path.resolveSibling(path.getFileName() + ".removals");
     try (EnvOptions environment = new EnvOptions();
@@ -28,8 +26,11 @@ record StagedFile(int map, KeyRange keys, Path path, @Nullable Path removals) {
         SstFileWriter out = new SstFileWriter(environment, all);
         SstFileWriter twinOut = new SstFileWriter(environment, all)) {
       boolean removes = false;
+      byte[] first = changes.keySet().iterator().next();
+      byte[] last = first;
       out.open(path.toString());
       for (Map.Entry<byte[], byte[]> change : changes.entrySet()) {
+        last = change.getKey();
         if (change.getValue().length == 0) {
           out.delete(change.getKey());
           removes = true;
@@ -45,7 +46,7 @@ record StagedFile(int map, KeyRange keys, Path path, @Nullable Path removals) {
         }
         twinOut.finish();
       }
-      KeyRange keys = new KeyRange(changes.firstKey(), changes.lastKey());
+      KeyRange keys = new KeyRange(first, last);
       return new StagedFile(map, keys, path, removes ? twin : null);
     } catch (RocksDBException e) {
       Disk.tryToDelete(path);

@@ -14,7 +14,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.IngestExternalFileOptions;
 import org.rocksdb.RocksDBException;
@@ -61,11 +60,11 @@ final class Staging {
   }
 
   /** Writes a file for each map that has changes, or if that fails none. */
-  List<StagedFile> write(Map<Integer, NavigableMap<byte[], byte[]>> changes)
+  List<StagedFile> write(Map<Integer, ? extends Map<byte[], byte[]>> changes)
       throws RocksDBException {
     List<StagedFile> files = new ArrayList<>();
     try {
-      for (Map.Entry<Integer, NavigableMap<byte[], byte[]>> map : changes.entrySet()) {
+      for (Map.Entry<Integer, ? extends Map<byte[], byte[]>> map : changes.entrySet()) {
         if (!map.getValue().isEmpty()) {
           // The intent has only the names, so each starts with the number of its map.
           Path path = newPath(map.getKey().toString(), ".sst");

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -95,7 +94,7 @@ final class Writes implements AutoCloseable {
     }
 
     @Override
-    public void stage(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+    public void stage(Map<Integer, ? extends Map<byte[], byte[]>> changes) {
       checkOpen();
       access.check();
       guard.shared(
@@ -120,7 +119,7 @@ final class Writes implements AutoCloseable {
     }
 
     @Override
-    public void commit(Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+    public void commit(Map<Integer, ? extends Map<byte[], byte[]>> changes) {
       checkOpen();
       if (index == null) {
         access.write(() -> guard.shared(() -> reads.superseding(() -> log.commit(changes))));

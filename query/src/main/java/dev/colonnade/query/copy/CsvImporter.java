@@ -1,5 +1,7 @@
 package dev.colonnade.query.copy;
 
+import dev.colonnade.values.Order;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
@@ -8,6 +10,7 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.sort.ReadAhead;
 import dev.colonnade.query.text.Ambiguities;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
@@ -41,7 +44,8 @@ final class CsvImporter extends Importer {
   private final SummaryLines summaries;
   private final Deque<EncodedRecord> ready = new ArrayDeque<>();
   private final Reader in;
-  private final DataLines lines;
+  private final DataLines data;
+  private final ReadAhead<CsvLines.Line> lines;
 
   /** The first line with a number such as 1.234, or 0. */
   private long doubtfulLine;
@@ -63,7 +67,8 @@ final class CsvImporter extends Importer {
     }
     this.summaries = new SummaryLines(options, identifyingColumns());
     this.in = TextInput.open(file, options.encoding);
-    this.lines = dataOf(in);
+    this.data = dataOf(in);
+    this.lines = new ReadAhead<>(data, CsvLines.Line::heapBytes);
   }
 
   private DataLines dataOf(Reader reader) throws IOException {
@@ -256,7 +261,7 @@ final class CsvImporter extends Importer {
     if (header.above() > 0) {
       notes.add("skipped " + Wording.count(header.above(), "line") + " above the header");
     }
-    notes.addAll(note("skipped lines", lines.leftOut()));
+    notes.addAll(note("skipped lines", data.leftOut()));
     if (header.names().get(0).isEmpty() && !header.matches().containsValue(0)) {
       notes.add("skipped the first column, which has no header");
     }
@@ -282,6 +287,7 @@ final class CsvImporter extends Importer {
 
   @Override
   public void close() throws IOException {
+    lines.close();
     in.close();
   }
 }

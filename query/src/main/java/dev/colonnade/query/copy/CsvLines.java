@@ -31,6 +31,15 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
 
   /** {@code number} is that of the line of text on which it starts. */
   record Line(long number, List<String> cells, BitSet quoted) {
+    /** Returns roughly what it takes on the heap. */
+    int heapBytes() {
+      int bytes = 128;
+      for (String cell : cells) {
+        bytes += 48 + cell.length();
+      }
+      return bytes;
+    }
+
     /** Returns the first cell that holds anything, trimmed. */
     String label() {
       return cells.stream().filter(cell -> !cell.isBlank()).findFirst().orElse("").strip();
@@ -105,7 +114,9 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
             "the line is too long: the limits are 100,000 cells and 64 MiB");
       }
       cells.add(TextInput.checkDecoded(new String(buffer, offset, size), encoding));
-      quoted.set(index, isQuoted);
+      if (isQuoted) {
+        quoted.set(index);
+      }
     }
 
     @Override

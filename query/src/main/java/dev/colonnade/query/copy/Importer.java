@@ -12,9 +12,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.text.Normalizer;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +26,19 @@ abstract class Importer extends AbstractIterator<EncodedRecord> implements Close
 
   final Layout layout;
   final CopyOptions options;
+
+  /** A record that has only the constants of the options. */
+  private final @Nullable Object[] blank;
+
   private long count;
   private @Nullable String decomposed;
 
   Importer(Layout layout, CopyOptions options) {
     this.layout = layout;
     this.options = options;
+    this.blank = new Object[layout.fields().size()];
+    Arrays.fill(blank, TupleFormat.OMITTED);
+    options.constants.forEach((field, value) -> blank[field] = value);
   }
 
   static Importer open(Path file, Layout layout, CopyOptions options) throws IOException {
@@ -70,9 +76,7 @@ abstract class Importer extends AbstractIterator<EncodedRecord> implements Close
 
   /** Starts the next record, with what the options supply. */
   final List<@Nullable Object> newRecord() {
-    List<@Nullable Object> record =
-        new ArrayList<>(Collections.nCopies(layout.fields().size(), TupleFormat.OMITTED));
-    options.constants.forEach(record::set);
+    List<@Nullable Object> record = Arrays.asList(blank.clone());
     count++;
     if (options.number >= 0) {
       record.set(

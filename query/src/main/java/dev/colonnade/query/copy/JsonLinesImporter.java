@@ -1,5 +1,7 @@
 package dev.colonnade.query.copy;
 
+import dev.colonnade.values.Order;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
