@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
@@ -193,8 +192,7 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
   }
 
   private String scope() {
-    List<Object> row =
-        layout.accept(0, Lists.transform(selection.equalities(), only -> only.get(0)));
+    List<Object> row = layout.accept(0, selection.onlyValues());
     return layout.schema().name()
         + " "
         + Bytes.copyOf(layout.bytesOf(0, row))

@@ -110,12 +110,14 @@ public final class Row extends RowWriter {
       return ranked(0, count, /* withTies= */ true);
     }
     List<Ranked> top = new ArrayList<>(head.size());
+    Ranking.Counter counter = new Ranking.Counter();
     for (int i = 0; i < head.size(); i++) {
       boolean ties = i > 0 && tie.test(head.get(i - 1), head.get(i));
       if (i >= count && !ties) {
         break;
       }
-      top.add(new Ranked(ties ? top.get(i - 1).rank() : i + 1, head.get(i)));
+      counter.next(ties);
+      top.add(new Ranked(counter.rank(), head.get(i)));
     }
     return Collections.unmodifiableList(top);
   }

@@ -1,7 +1,6 @@
 package dev.colonnade.query;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.ddl.tree.Syntax;
@@ -31,6 +30,9 @@ final class Edits implements Action {
   private final BoundWrite write;
   private final TableSlice slice;
 
+  /** Whether it is an UPDATE of one record, whose absence is an error. */
+  private final boolean mustExist;
+
   private Edits(Statement statement, Layout layout, BoundWrite write) {
     this.statement = statement;
     this.layout = layout;
@@ -38,6 +40,11 @@ final class Edits implements Action {
     this.slice =
         new TableSlice(
             new Where(write.target(), write.where()), layout.schema(), /* filters= */ false);
+    this.mustExist =
+        statement instanceof Statement.Update update
+            && (update.guard() == null || !update.guard().conditions().isEmpty())
+            && update.where().stream()
+                .noneMatch(each -> Syntax.IN.isFormOf(each) || Syntax.IN_PARAMETER.isFormOf(each));
   }
 
   static Edits of(Statement.Update update, Layout layout) {
@@ -95,15 +102,11 @@ final class Edits implements Action {
     Change change = new Change(write, inputs, store.second());
     return statement instanceof Statement.Delete delete
         ? delete(delete, selection, change, Inserts.optionsOf(delete.using(), arguments), store)
-        : update((Statement.Update) statement, selection, change, store);
+        : update(selection, change, store);
   }
 
-  private Result update(
-      Statement.Update update, @Nullable Selection selection, Change change, RecordStore store) {
-    boolean mustExist =
-        (update.guard() == null || !update.guard().conditions().isEmpty())
-            && update.where().stream()
-                .noneMatch(each -> Syntax.IN.isFormOf(each) || Syntax.IN_PARAMETER.isFormOf(each));
+  private Result update(@Nullable Selection selection, Change change, RecordStore store) {
+
     if (selection == null) {
       if (mustExist) {
         throw new InvalidInputException(
@@ -117,9 +120,7 @@ final class Edits implements Action {
           Layout present = writer.confirm(layout);
           Iterator<StoredRecord> found =
               mustExist
-                  ? Iterators.singletonIterator(
-                      writer.require(
-                          present, Lists.transform(selection.equalities(), only -> only.get(0))))
+                  ? Iterators.singletonIterator(writer.require(present, selection.onlyValues()))
                   : writer.findAll(present, selection);
           return changeEach(
               found,

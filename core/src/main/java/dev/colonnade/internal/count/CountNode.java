@@ -45,6 +45,23 @@ record CountNode(int height, long nextId, List<Child> children) {
     return child + 1 == children.size() ? end : children.get(child + 1).start();
   }
 
+  /**
+   * Returns how many children, other than the first, start before a position. Null is the end of
+   * the row.
+   */
+  int startsBefore(byte @Nullable [] position) {
+    int low = 1;
+    for (int high = children.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (CountedRow.isBefore(children.get(middle).start(), position)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low - 1;
+  }
+
   static long expiryOf(long expiresAt) {
     return expiresAt == Cell.NEVER ? NO_EXPIRY : expiresAt;
   }

@@ -81,13 +81,20 @@ public final class CountWalk {
   private void walk(
       CountNode node, byte[] nodeStart, byte @Nullable [] nodeEnd, int first, int last) {
     int[] changes = backlog.divide(node, row, first, last);
-    int size = node.children().size();
-    for (int step = 0; step < size && rest == null; step++) {
-      int i = reversed ? size - 1 - step : step;
+    int lowest = node.startsBefore(from);
+    int highest = node.startsBefore(to);
+    for (int step = 0; step <= highest - lowest && rest == null; step++) {
+      int i = reversed ? highest - step : lowest + step;
+      Child child = node.children().get(i);
+      long whole = child.count() + backlog.sum(changes[i], changes[i + 1]);
+      if (lowest < i && i < highest && child.expiry() > second && whole <= wanted - passed) {
+        passed += whole;
+        continue;
+      }
       byte[] start = node.startOf(i, nodeStart);
       byte[] end = node.endOf(i, nodeEnd);
       if (CountedRow.isBefore(from, end) && CountedRow.isBefore(start, to)) {
-        visit(node.height(), node.children().get(i), start, end, changes[i], changes[i + 1]);
+        visit(node.height(), child, start, end, changes[i], changes[i + 1]);
       }
     }
   }

@@ -60,25 +60,24 @@ public final class PendingCounts implements AutoCloseable {
 
   /** Brings the counts of one view up to date, and empties its journal. */
   public void settleForReading(Layout view, Engine.Transaction transaction) {
-    Changes changes = requireNonNullElseGet(byView.remove(view), () -> new Changes(view, 1));
-    try (ExternalSort sort = changes.sort) {
+    try (Changes changes = requireNonNullElseGet(byView.remove(view), () -> new Changes(view, 1))) {
       changes.takeJournal(transaction);
-      changes.apply(sort.sorted(), transaction);
+      changes.apply(transaction);
     }
   }
 
   /** Forgets them. */
   @Override
   public void close() {
-    byView.values().forEach(changes -> changes.sort.close());
+    byView.values().forEach(Changes::close);
     byView.clear();
   }
 
-  private final class Changes {
+  private final class Changes implements AutoCloseable {
     final Layout view;
     final ExternalSort sort;
 
-    /** The same changes, for as long as they could all go to the journal. */
+    /** The changes, for as long as they could all go to the journal. Then the sort has them. */
     private @Nullable List<Journal.Entry> few = new ArrayList<>();
 
     Changes(Layout view, int views) {
@@ -87,13 +86,20 @@ public final class PendingCounts implements AutoCloseable {
     }
 
     void add(byte[] key, boolean added, long expiresAt) {
-      sort.add(key, payloadOf(added, expiresAt));
       if (few != null
           && expiresAt == Cell.NEVER
           && few.size() < MOST_JOURNALED
           && key.length <= LONGEST_JOURNALED) {
         few.add(new Journal.Entry(key, added));
       } else {
+        sortFew();
+        sort.add(key, payloadOf(added, expiresAt));
+      }
+    }
+
+    private void sortFew() {
+      if (few != null) {
+        few.forEach(entry -> sort.add(entry.key(), payloadOf(entry.added(), Cell.NEVER)));
         few = null;
       }
     }
@@ -103,10 +109,7 @@ public final class PendingCounts implements AutoCloseable {
      * without regard to that.
      */
     void settle(Engine.Transaction transaction) {
-      long inLongRows =
-          few == null
-              ? -1
-              : few.stream().filter(entry -> rowOf(entry.key(), transaction).isLong()).count();
+      long inLongRows = few == null ? -1 : countInLongRows(few, transaction);
       if (few != null && inLongRows == few.size()) {
         Journal journal = Journal.read(view, transaction);
         if (journal.size() + few.size() <= Journal.CAPACITY) {
@@ -117,7 +120,22 @@ public final class PendingCounts implements AutoCloseable {
       if (inLongRows != 0) {
         takeJournal(transaction);
       }
-      apply(sort.sorted(), transaction);
+      apply(transaction);
+    }
+
+    private long countInLongRows(List<Journal.Entry> entries, CellReader cells) {
+      long count = 0;
+      byte[] last = null;
+      boolean isLong = false;
+      for (Journal.Entry entry : entries) {
+        if (last == null || !Cut.startsWith(entry.key(), last)) {
+          CountedRow row = rowOf(entry.key(), cells);
+          last = row.row;
+          isLong = row.isLong();
+        }
+        count += isLong ? 1 : 0;
+      }
+      return count;
     }
 
     void takeJournal(Engine.Transaction transaction) {
@@ -131,8 +149,9 @@ public final class PendingCounts implements AutoCloseable {
       }
     }
 
-    void apply(Iterator<EncodedRecord> changes, Engine.Transaction transaction) {
-      PeekingIterator<EncodedRecord> sorted = Iterators.peekingIterator(changes);
+    void apply(Engine.Transaction transaction) {
+      sortFew();
+      PeekingIterator<EncodedRecord> sorted = Iterators.peekingIterator(sort.sortedAhead());
       while (sorted.hasNext()) {
         CountedRow row = rowOf(sorted.peek().key(), transaction);
         new CountUpdate(row, transaction, changesOf(row, sorted)).run();
@@ -141,6 +160,11 @@ public final class PendingCounts implements AutoCloseable {
 
     private CountedRow rowOf(byte[] key, CellReader cells) {
       return new CountedRow(view, view.prefixOf(key, view.keySize()), cells);
+    }
+
+    @Override
+    public void close() {
+      sort.close();
     }
   }
 

@@ -55,6 +55,14 @@ public record Ranking(Layout layout, int scope, int tieDepth, boolean reversed) 
     /** Starts before the first record. */
     public Counter() {}
 
+    /** Returns one that has just counted the record at {@code offset}. It gives no dense ranks. */
+    private static Counter at(long offset, long rank) {
+      Counter counter = new Counter();
+      counter.records = offset + 1;
+      counter.ahead = rank - 1;
+      return counter;
+    }
+
     /** Counts the next record. */
     public void next(boolean tiesWithLast) {
       if (!tiesWithLast) {
@@ -62,6 +70,11 @@ public record Ranking(Layout layout, int scope, int tieDepth, boolean reversed) 
         tiesAhead++;
       }
       records++;
+    }
+
+    /** Returns the rank of the last record. */
+    public long rank() {
+      return ahead + 1;
     }
 
     /** Returns the place of the last record, of {@code all}. */
@@ -122,21 +135,21 @@ public record Ranking(Layout layout, int scope, int tieDepth, boolean reversed) 
     records.advance(offset);
     List<T> ranked = new ArrayList<>();
     byte[] tie = null;
-    long rank = 0;
+    Counter counter = new Counter();
     while (count > 0 && (withTies || ranked.size() < count) && records.hasNext()) {
       boolean ties = tie != null && records.peek().startsWith(tie);
       if (!ties && ranked.size() >= count) {
         break;
       }
       StoredRecord record = records.next();
-      if (!ties) {
-        rank =
-            tie == null && offset > 0
-                ? ranker(Measure.RANK, reader).placeOf(record.identity()).longValue()
-                : offset + ranked.size() + 1;
-        tie = record.prefix(tieDepth);
+      if (tie == null && offset > 0) {
+        counter =
+            Counter.at(offset, ranker(Measure.RANK, reader).placeOf(record.identity()).longValue());
+      } else {
+        counter.next(ties);
       }
-      ranked.add(maker.apply(rank, record));
+      tie = ties ? tie : record.prefix(tieDepth);
+      ranked.add(maker.apply(counter.rank(), record));
     }
     return List.copyOf(ranked);
   }

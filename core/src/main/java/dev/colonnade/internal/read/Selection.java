@@ -30,6 +30,11 @@ public record Selection(
     return new Selection(Lists.transform(values, List::of), null, null, false, false, Span.ALL);
   }
 
+  /** Returns the values of the leading identity fields, each of which may have only one. */
+  public List<Object> onlyValues() {
+    return Lists.transform(equalities, only -> only.get(0));
+  }
+
   /** Returns those of these records whose keys are in {@code span}. */
   public Selection within(Span span) {
     return new Selection(

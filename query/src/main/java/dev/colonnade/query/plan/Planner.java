@@ -60,14 +60,16 @@ public final class Planner {
             .distinct()
             .flatMap(table -> Candidate.of(demand, table).stream())
             .toList();
-    List<Plan.Read> serving =
-        candidates.stream().filter(each -> each.obstacle().isEmpty()).map(Candidate::plan).toList();
+    List<Candidate> serving =
+        candidates.stream().filter(each -> each.obstacle().isEmpty()).toList();
     if (!serving.isEmpty()) {
       // One group shows no order, so a view that has counts may answer in the family's place.
       return serving.stream()
+          .filter(unused -> query.grouping() != null)
+          .map(Candidate::plan)
           .filter(read -> read.takesPositions() && !read.table().equals(query.from().family()))
           .findFirst()
-          .orElseGet(() -> BareRanks.lookingUp(serving.get(0)));
+          .orElseGet(() -> BareRanks.lookingUp(serving.get(0).plan()));
     }
     Plan.Unserved unserved =
         new Plan.Unserved(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Select;
@@ -218,11 +217,7 @@ final class Pipeline {
       StoredRecord record =
           named
               .select(run)
-              .map(
-                  one ->
-                      reader.find(
-                          program.catalog().layout(family.name()),
-                          Lists.transform(one.equalities(), only -> only.get(0))))
+              .map(one -> reader.find(program.catalog().layout(family.name()), one.onlyValues()))
               .orElse(null);
       if (record == null
           || !filter(

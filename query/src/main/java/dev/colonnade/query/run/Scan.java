@@ -92,7 +92,7 @@ final class Scan {
     if (leading == null || parts.size() > 1) {
       return null;
     }
-    StoredRecord record = latest.find(leading.layout(), firstOfEach(selection));
+    StoredRecord record = latest.find(leading.layout(), selection.onlyValues());
     return record == null ? List.of() : List.of(leading.fields().of(record, latest.second()));
   }
 
@@ -114,7 +114,7 @@ final class Scan {
     }
     Layout layout = leading.layout();
     RecordFields fields = leading.fields();
-    byte[] row = layout.bytesOf(0, firstOfEach(selection));
+    byte[] row = layout.bytesOf(0, selection.onlyValues());
     BiPredicate<RecordValues, RecordValues> tie =
         (a, b) ->
             SortKey.compare(
@@ -140,10 +140,6 @@ final class Scan {
     return (head == null || runsOn)
         ? null
         : Lists.transform(head, record -> fields.of(record, second));
-  }
-
-  private static List<Object> firstOfEach(Selection selection) {
-    return Lists.transform(selection.equalities(), only -> only.get(0));
   }
 
   /**
