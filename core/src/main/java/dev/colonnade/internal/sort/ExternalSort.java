@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.AbstractIterator;
 import dev.colonnade.engine.Progress;
+import dev.colonnade.engine.SortBuffer;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
@@ -44,10 +45,10 @@ public final class ExternalSort implements AutoCloseable {
   private final Deque<Path> runs = new ArrayDeque<>();
   private final List<Path> files = new ArrayList<>();
   private final List<RunReader> readers = new ArrayList<>();
-  private RecordBuffer held;
+  private SortBuffer held;
 
   /** Gives back the other buffer, once its run is written. */
-  private @Nullable Background<RecordBuffer> spilling;
+  private @Nullable Background<SortBuffer> spilling;
 
   private @Nullable ReadAhead<EncodedRecord> merging;
 
@@ -62,7 +63,7 @@ public final class ExternalSort implements AutoCloseable {
   public ExternalSort(Supplier<Path> scratch, long memory) {
     this.scratch = scratch;
     this.memory = memory;
-    this.held = new RecordBuffer(memory / 2);
+    this.held = new SortBuffer();
   }
 
   /** Takes a record. */
@@ -70,22 +71,22 @@ public final class ExternalSort implements AutoCloseable {
     if (++added % STRIDE == 0) {
       Progress.report(Progress.Stage.SORTING, STRIDE);
     }
-    held.add(record);
+    held.add(record.key(), record.payload(), record.fieldsGiven(), record.origin());
 
     largest = Math.max(largest, record.heapBytes());
-    if (held.isFull()) {
+    if (held.heapBytes() >= memory / 2) {
       spill();
     }
   }
 
   private void spill() {
-    RecordBuffer full = held;
-    held = spilling == null ? new RecordBuffer(memory / 2) : spilling.result();
+    SortBuffer full = held;
+    held = spilling == null ? new SortBuffer() : spilling.result();
     Path run = newRun();
     spilling =
         Background.start(
             () -> {
-              write(full.sorted(), run);
+              write(full.sorted(EncodedRecord::new), run);
               full.clear();
               return full;
             });
@@ -109,7 +110,7 @@ public final class ExternalSort implements AutoCloseable {
   /** Returns the records in order. It is called once, and no more are added. */
   public Iterator<EncodedRecord> sorted() {
     Progress.report(Progress.Stage.SORTING, (int) (added % STRIDE));
-    Iterator<EncodedRecord> inMemory = held.sorted();
+    Iterator<EncodedRecord> inMemory = held.sorted(EncodedRecord::new);
     if (spilling != null) {
       spilling.result();
       spilling = null;
@@ -241,6 +242,6 @@ public final class ExternalSort implements AutoCloseable {
     closeReaders();
     files.forEach(run -> run.toFile().delete());
     files.clear();
-    held = new RecordBuffer(0);
+    held = new SortBuffer();
   }
 }

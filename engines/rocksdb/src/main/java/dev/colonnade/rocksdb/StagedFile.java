@@ -1,5 +1,7 @@
 package dev.colonnade.rocksdb;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,11 +28,12 @@ record StagedFile(int map, KeyRange keys, Path path, @Nullable Path removals) {
         SstFileWriter out = new SstFileWriter(environment, all);
         SstFileWriter twinOut = new SstFileWriter(environment, all)) {
       boolean removes = false;
-      byte[] first = changes.keySet().iterator().next();
-      byte[] last = first;
+      byte[] first = null;
+      byte[] last = null;
       out.open(path.toString());
       for (Map.Entry<byte[], byte[]> change : changes.entrySet()) {
         last = change.getKey();
+        first = first == null ? last : first;
         if (change.getValue().length == 0) {
           out.delete(change.getKey());
           removes = true;
@@ -46,7 +49,7 @@ record StagedFile(int map, KeyRange keys, Path path, @Nullable Path removals) {
         }
         twinOut.finish();
       }
-      KeyRange keys = new KeyRange(first, last);
+      KeyRange keys = new KeyRange(requireNonNull(first), requireNonNull(last));
       return new StagedFile(map, keys, path, removes ? twin : null);
     } catch (RocksDBException e) {
       Disk.tryToDelete(path);

@@ -1,7 +1,5 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.values.Order;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,7 +1,5 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.values.Order;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
