@@ -5,30 +5,39 @@ CREATE ENTITY city  (KEY (city string), VALUE (country string));
 CREATE ENTITY hotel (KEY (hotel_id int), VALUE (name string, stars int, city string)) REFERENCES city;
 EXPECT hotel (RECORDS 40000, city DISTINCT 800);
 
--- Serves one_hotel.
--- The application maintains it on these writes:
---   an insert, change or delete of hotel: its one record
---   a change of city.country: every record of that city (city)
-CREATE COLUMN FAMILY hotel_by_hotel_id (
+-- Each city is written here.
+-- A write changes about 50 entries of hotel_by_city, one for each hotel that refers to it.
+CREATE COLUMN FAMILY city (
+  KEY (
+    city string   -- tells one city from another
+  ),
+  VALUE (country string)
+);
+
+-- Each hotel is written here. Serves one_hotel.
+-- A write changes 1 entry of hotel_by_city.
+CREATE COLUMN FAMILY hotel (
   KEY (
     hotel_id Int32Type   -- tested for equality in one_hotel
   ),
-  VALUE (name string, stars Int32Type, city string, country string)
+  VALUE (name string, stars Int32Type, city string)
 );
-EXPECT hotel_by_hotel_id (RECORDS 40000, city DISTINCT 800) UNIQUE (hotel_id);
 
 -- Serves best_in_city. A row comes to 100 cells and 3,220 bytes.
-CREATE VIEW hotel_by_city FROM hotel_by_hotel_id (
+CREATE VIEW hotel_by_city (
   KEY (
     city   -- tested for equality in best_in_city
   ),
   COLUMN (
     stars DESC,  -- the order in best_in_city
-    hotel_id     -- tells one hotel from another
+    hotel_id     -- tells one record from another
   )
-);
+) AS
+  SELECT hotel_id, city, stars, name, country
+  FROM hotel
+  JOIN city USING (city);
 
 CREATE QUERY best_in_city AS
   SELECT name, stars, country FROM hotel_by_city WHERE city = ? ORDER BY stars DESC LIMIT 3;
 CREATE QUERY one_hotel AS
-  SELECT name, stars, city FROM hotel_by_hotel_id WHERE hotel_id = ?;
+  SELECT name, stars, city FROM hotel WHERE hotel_id = ?;

@@ -4,7 +4,21 @@ COPY grades FROM 'grades.csv';
 -- A ranking with ties. Nothing is sorted here: it is the head of one stored row.
 EXECUTE top_five ('Biologie', 2010);
 
--- A grade is corrected, and the ranking follows.
-UPDATE grades SET grade = grade + 1, remark = 'marked again'
-  WHERE subject = 'Biologie' AND year = 2010 AND student = 'Éloïse Müller';
-EXECUTE top_five ('Biologie', 2010);
+-- A ranking by weighted average. The store keeps it, so this too is the head of one row.
+CREATE COLUMN FAMILY subjects (KEY (subject UTF8Type), VALUE (coefficient int));
+INSERT INTO subjects VALUES ('Biologie', 2), ('Français', 3), ('Géographie', 1), ('Mathématiques', 3), ('Physique', 2);
+
+CREATE VIEW standings (KEY (year), COLUMN (average DESC, student)) AS
+  SELECT year, student, round(sum(grade * coefficient) / sum(coefficient), 2) AS average
+  FROM grades JOIN subjects USING (subject)
+  GROUP BY year, student;
+CREATE QUERY podium AS SELECT rank(), student, average FROM standings WHERE year = ? LIMIT 2;
+EXECUTE podium (2010);
+
+-- A grade is corrected, and a coefficient changes. The ranking follows each.
+UPDATE grades SET grade = 15.5, remark = 'marked again'
+  WHERE subject = 'Français' AND year = 2010 AND student = 'Jérôme Kaïdi';
+EXECUTE podium (2010);
+
+UPDATE subjects SET coefficient = 4 WHERE subject = 'Biologie';
+EXECUTE podium (2010);

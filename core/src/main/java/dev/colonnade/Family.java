@@ -115,6 +115,10 @@ public final class Family {
    * are strictly ahead by the first component of the view's COLUMN. It is empty if the record does
    * not exist, or is not in the view.
    *
+   * <p>In a view with a SELECT, {@code key} and {@code name} together have the values that identify
+   * a result: those of GROUP BY that no other settles, in the view's order; or else the identity of
+   * the first source.
+   *
    * @throws InvalidInputException if this is not a view with a COLUMN
    */
   public OptionalLong rankOf(RowKey key, ColumnKey column) {

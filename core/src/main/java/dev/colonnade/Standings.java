@@ -1,7 +1,10 @@
 package dev.colonnade;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
@@ -17,13 +20,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Where the records of a family stand in one of its views. It serves for one call. */
 final class Standings {
   private final RecordStore store;
-  private final SortedView view;
-  private final Family family;
+  private final Layout records;
+  private final UnaryOperator<@Nullable StoredRecord> toEntry;
   private final Ranking ranking;
 
   Standings(Family named) {
@@ -35,15 +39,37 @@ final class Standings {
           "'" + named.name().name() + "' is not a view with a COLUMN",
           "Row.rank gives a place in any row");
     }
-    this.view = catalog.view(layout);
-    this.family = new Family(store, view.source().schema().name());
+    this.records = catalog.layout(catalog.schema().familyOf(named.name()));
+    SortedView view = catalog.sortedView(layout).orElse(null);
+    this.toEntry = record -> record == null || view == null ? record : view.entryOf(record);
     this.ranking = Ranking.ofRows(layout, 1);
   }
 
   private @Nullable StoredRecord entryOf(RowKey key, ColumnKey column, RecordReader reader) {
-    RowAddress row = new RowAddress(family, key.components());
-    StoredRecord record = reader.get(row.layout(), row.identityOf(column));
-    return record == null ? null : view.entryOf(record);
+    return toEntry.apply(reader.get(records, identityOf(key, column)));
+  }
+
+  /**
+   * How the results of a SELECT are parted into rows is hidden, so any parting will do for them.
+   */
+  private List<Object> identityOf(RowKey key, ColumnKey column) {
+    if (!records.isView()) {
+      return new RowAddress(new Family(store, records.schema().name()), key.components())
+          .identityOf(column);
+    }
+    List<Object> values =
+        ImmutableList.copyOf(Iterables.concat(key.components(), column.components()));
+    if (values.size() != records.identitySize()) {
+      throw new InvalidInputException(
+          "a result of '"
+              + records.schema().name().name()
+              + "' is named by "
+              + Wording.count(records.identitySize(), "value")
+              + ", not "
+              + values.size(),
+          "give " + Wording.list(records.schema().identityNames()));
+    }
+    return records.accept(0, values);
   }
 
   @Nullable Number placeOf(RowKey key, ColumnKey column, Ranking.Measure measure) {

@@ -43,6 +43,7 @@ final class ConvertCommand extends Subcommand {
           SchemaStatement.Use.class,
           SchemaStatement.CreateFamily.class,
           SchemaStatement.CreateView.class,
+          SchemaStatement.CreateComputedView.class,
           SchemaStatement.CreateQuery.class,
           SchemaStatement.DropKeyspace.class,
           SchemaStatement.Drop.class);

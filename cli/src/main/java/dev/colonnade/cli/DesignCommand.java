@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description =
-        "Print a schema with the fewest families and views that serve the queries in the files.",
+        "Print a family for each entity, and the fewest views that serve the queries in the files.",
     footer = {"", "Example:", "  colonnade design model.ddl > schema.ddl"})
 final class DesignCommand extends Subcommand {
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();

@@ -11,16 +11,16 @@ import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.measure.Measurements;
+import dev.colonnade.modeler.measure.TrialLoad;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.schema.QualifiedName;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -74,16 +74,17 @@ abstract class ReviewCommand extends Subcommand {
             "check their names and keyspaces with DESCRIBE");
       }
     }
-    Set<QualifiedName> fed = new HashSet<>();
+    Map<QualifiedName, Path> fed = new LinkedHashMap<>();
     for (List<String> pair : given) {
       QualifiedName family = model.schema().resolve(pair.get(0)).name();
-      if (!fed.add(family)) {
+      if (fed.put(family, Path.of(pair.get(1))) != null) {
         throw new ParameterException(
             requireNonNull(spec).commandLine(),
             "--data gives '" + family.name() + "' two files; join them into one");
       }
       measured.putAll(Measurements.ofFile(model, family, Path.of(pair.get(1))));
     }
+    measured.putAll(TrialLoad.measure(model, fed));
     Review review = Review.of(model, measured);
     for (Waiver waiver : allowed) {
       Review fewer = review.allowing(waiver.code(), waiver.family());

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.Wording;

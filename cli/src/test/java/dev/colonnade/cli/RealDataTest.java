@@ -64,6 +64,23 @@ class RealDataTest {
                 : expected);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void weightedStandingsFollowTheirSourcesWhicheverIsLoadedFirst(
+      boolean swapped, @TempDir Path directory) throws IOException {
+    String text =
+        Files.readString(REFERENCE.resolve("examples/standings.ddl"))
+            .replace("'../", "'" + REFERENCE.toAbsolutePath() + "/");
+    Path script =
+        Files.writeString(
+            directory.resolve("standings.ddl"),
+            swapped ? text.replaceFirst("(COPY.*\n)(COPY.*\n)", "$2$1") : text);
+    String expected = Files.readString(REFERENCE.resolve("examples/standings.csv"));
+    assertEquals(expected, Outcome.of("run", "--format", "csv", script).succeeded());
+    assertEquals(expected, Outcome.of("run", "--format", "csv", "--db", store, script).succeeded());
+    Outcome.of("verify", "--db", store).succeeded();
+  }
+
   @Test
   void aKeyThatWouldLoseRecordsIsRefused() {
     Path file = REFERENCE.resolve("data/uci-student-performance/student-mat.csv");

@@ -82,6 +82,16 @@ public interface Engine extends CellReader, AutoCloseable {
   record TableSize(long memtableBytes, long sstableBytes, long sstables) {
     /** From an engine that cannot tell. */
     public static final TableSize UNKNOWN = new TableSize(-1, -1, -1);
+
+    /** Returns the size of two tables together. */
+    public TableSize plus(TableSize other) {
+      return equals(UNKNOWN)
+          ? this
+          : new TableSize(
+              memtableBytes + other.memtableBytes,
+              sstableBytes + other.sstableBytes,
+              sstables + other.sstables);
+    }
   }
 
   /**
@@ -110,6 +120,14 @@ public interface Engine extends CellReader, AutoCloseable {
 
   /** Starts a transaction, of any size, under the lock that this process holds. */
   Transaction begin();
+
+  /**
+   * Starts changes that lie over the present moment, in memory, and can never be committed. That
+   * takes no lock. Once they are made, any thread may read them. A shared engine has none.
+   */
+  default Transaction draft() {
+    throw new UnsupportedOperationException();
+  }
 
   /** Returns once every earlier commit is as durable as the engine was opened to make it. */
   void sync();

@@ -11,7 +11,9 @@ import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.count.Backlog;
 import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.reclaim.Reclaimer;
+import dev.colonnade.internal.transaction.ExpiryGuard;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.StoreContext;
@@ -32,6 +34,7 @@ public final class Database implements RecordStore, AutoCloseable {
   private final StoreContext context;
   private final Reclaimer reclaimer;
   private final HeadCache heads;
+  private final ExpiryGuard expiry;
   private final Backlog.Latest backlogs = new Backlog.Latest();
 
   private Database(Engine engine, Clock clock, long cacheBytes) {
@@ -39,7 +42,9 @@ public final class Database implements RecordStore, AutoCloseable {
     this.context = new StoreContext(engine, clock);
     this.reclaimer = new Reclaimer(context);
     this.heads = new HeadCache(this, engine.isShared() ? 0 : cacheBytes);
+    this.expiry = new ExpiryGuard(context);
     context.watch(heads);
+    context.watch(expiry);
   }
 
   /**
@@ -71,6 +76,7 @@ public final class Database implements RecordStore, AutoCloseable {
         engine.setTables(catalog.tables());
       }
     }
+    context.readSchedule();
     if (engine.catalog() == null) {
       storeCatalog();
     } else if (catalog.needsUpgrade(/* toBeCounted= */ !engine.isShared())) {
@@ -106,7 +112,8 @@ public final class Database implements RecordStore, AutoCloseable {
 
   @Override
   public HeadCache heads() {
-    return heads;
+    RecordSource standIn = expiry.standIn();
+    return standIn == null ? heads : standIn.heads();
   }
 
   @Override
@@ -134,11 +141,21 @@ public final class Database implements RecordStore, AutoCloseable {
   @Override
   public RecordReader read() {
     checkOpen();
+    long second = second();
+    RecordSource standIn = expiry.standIn();
+    if (standIn != null) {
+      return standIn.read();
+    }
     Engine.Snapshot snapshot = engine.snapshot();
+    if (context.due() <= second) {
+      // A commit has just brought a record that expired on its way.
+      snapshot.close();
+      return read();
+    }
     return new RecordReader(
         this,
         snapshot,
-        second(),
+        second,
         expired -> {
           snapshot.close();
           if (!engine.isShared()) {
@@ -150,7 +167,9 @@ public final class Database implements RecordStore, AutoCloseable {
   @Override
   public RecordReader latest() {
     checkOpen();
-    return new RecordReader(this, engine, second());
+    long second = second();
+    RecordSource standIn = expiry.standIn();
+    return standIn == null ? new RecordReader(this, engine, second) : standIn.latest();
   }
 
   /**
@@ -219,6 +238,8 @@ public final class Database implements RecordStore, AutoCloseable {
     private Open(Locks.Lock lock) {
       this.lock = lock;
       try {
+        // Apart from this transaction, so that readers need not redo it for as long as that lasts.
+        expiry.catchUp(lock);
         this.transaction = new WriteTransaction(context, lock);
       } catch (RuntimeException e) {
         lock.close();

@@ -1,5 +1,6 @@
 package dev.colonnade.schema;
 
+import dev.colonnade.errors.Wording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,10 @@ public record Migration(Schema target, List<String> steps, List<Refusal> refusal
 
   /** Returns the step that creates a definition. */
   public static String stepThatCreates(Definition definition) {
-    String fill = definition instanceof ViewSchema view ? ", filled from " + view.family() : "";
+    String fill =
+        definition instanceof ViewSchema view
+            ? ", filled from " + Wording.list(view.sources())
+            : "";
     return "create " + definition.noun() + " " + definition.name() + fill;
   }
 

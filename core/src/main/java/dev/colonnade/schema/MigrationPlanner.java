@@ -1,13 +1,16 @@
 package dev.colonnade.schema;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two schemas, and sorts their differences into steps and refusals. */
@@ -16,6 +19,7 @@ final class MigrationPlanner {
   private final Migration.Removal removal;
   private final List<String> steps = new ArrayList<>();
   private final List<Migration.Refusal> refusals = new ArrayList<>();
+  private final Set<QualifiedName> rebuilt = new HashSet<>();
   private Schema target;
 
   MigrationPlanner(Schema current, Schema wanted, Migration.Removal removal) {
@@ -56,11 +60,24 @@ final class MigrationPlanner {
   }
 
   private void keep(Definition old) {
+    QualifiedName changed = Iterables.find(old.sources(), this::hasOtherOrder, null);
+    if (old instanceof ViewSchema view && view.computation() != null && changed != null) {
+      refuse(
+          describe(old) + " reads '" + changed.name() + "', which would change; declare both",
+          null);
+      return;
+    }
     try {
       target = target.with(old);
     } catch (InvalidInputException e) {
       refuse(describe(old) + " would no longer fit: " + e.problem(), null);
     }
+  }
+
+  private boolean hasOtherOrder(QualifiedName source) {
+    return current.find(source).orElse(null) instanceof ViewSchema old
+        && target.find(source).orElse(null) instanceof ViewSchema wanted
+        && !old.identityNames().equals(wanted.identityNames());
   }
 
   private void compare(Definition wanted) {
@@ -73,7 +90,9 @@ final class MigrationPlanner {
       compareFamilies((FamilySchema) old, family);
     } else if (wanted instanceof ViewSchema) {
       if (!old.equals(wanted)
-          || !current.schemaOf(old.name()).equals(target.schemaOf(old.name()))) {
+          || !current.schemaOf(old.name()).equals(target.schemaOf(old.name()))
+          || wanted.sources().stream().anyMatch(rebuilt::contains)) {
+        rebuilt.add(wanted.name());
         steps.add("rebuild " + describe(wanted));
       }
     } else if (!old.equals(wanted)) {

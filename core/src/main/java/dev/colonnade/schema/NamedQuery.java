@@ -1,5 +1,7 @@
 package dev.colonnade.schema;
 
+import java.util.List;
+
 /**
  * A SELECT that is kept with the schema.
  *
@@ -11,5 +13,10 @@ public record NamedQuery(QualifiedName name, QualifiedName from, String text)
   @Override
   public String noun() {
     return "query";
+  }
+
+  @Override
+  public List<QualifiedName> sources() {
+    return List.of(from);
   }
 }

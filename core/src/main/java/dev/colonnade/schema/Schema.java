@@ -1,11 +1,16 @@
 package dev.colonnade.schema;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Name;
@@ -50,7 +55,7 @@ public final class Schema {
     return List.copyOf(keyspaces);
   }
 
-  /** Returns the families, views and queries. A view comes after its family. */
+  /** Returns the families, views and queries. Each comes after its sources. */
   public List<Definition> definitions() {
     return List.copyOf(definitions.values());
   }
@@ -73,9 +78,28 @@ public final class Schema {
         .toList();
   }
 
-  /** Returns a family, or the family of a view. */
+  /** Returns a family, or the family of a view; for a view with a SELECT, that is its results. */
   public FamilySchema familyOf(QualifiedName name) {
-    return schemaOf(definitions.get(name) instanceof ViewSchema view ? view.family() : name);
+    if (definitions.get(name) instanceof ViewSchema view) {
+      return view.computation() != null ? view.computation().results() : familyOf(view.family());
+    }
+    return schemaOf(name);
+  }
+
+  /** Returns the families that a view is derived from, through any others; for a family, itself. */
+  public Set<QualifiedName> familiesUnder(QualifiedName name) {
+    return Streams.stream(
+            Traverser.<QualifiedName>forGraph(each -> find(each).orElseThrow().sources())
+                .depthFirstPreOrder(name))
+        .filter(each -> definitions.get(each) instanceof FamilySchema)
+        .collect(toImmutableSet());
+  }
+
+  /** Returns the SELECT that computes the records of a view, if one does. */
+  public Optional<Computation> computationOf(QualifiedName name) {
+    return definitions.get(familyOf(name).name()) instanceof ViewSchema view
+        ? Optional.ofNullable(view.computation())
+        : Optional.empty();
   }
 
   /**
@@ -89,10 +113,11 @@ public final class Schema {
     FamilySchema family = familyOf(name);
     return Stream.concat(
             Stream.of(family), viewsOf(family.name()).stream().map(view -> view.schemaOver(family)))
+        .distinct()
         .toList();
   }
 
-  /** Returns the views of a family. */
+  /** Returns the views that sort the records of a family, or the results of a view. */
   public List<ViewSchema> viewsOf(QualifiedName family) {
     return viewsByFamily.get().get(family);
   }
@@ -105,7 +130,7 @@ public final class Schema {
   public FamilySchema schemaOf(QualifiedName name) {
     Definition found = resolve(name.keyspace(), name.name(), null);
     if (found instanceof ViewSchema view) {
-      return view.schemaOver(schemaOf(view.family()));
+      return view.schemaOver(familyOf(view.name()));
     } else if (found instanceof FamilySchema family) {
       return family;
     }
@@ -200,13 +225,7 @@ public final class Schema {
           "change it with 'colonnade apply', which keeps its data; DESCRIBE shows it as it is");
     }
     if (definition instanceof ViewSchema view) {
-      if (!(resolve(view.family().keyspace(), view.family().name(), null)
-          instanceof FamilySchema family)) {
-        throw new InvalidInputException(
-            "'" + view.family().name() + "' is not a column family",
-            "a view is made FROM a column family, never from another view");
-      }
-      view.schemaOver(family);
+      ViewRules.check(view, this);
     } else if (definition instanceof NamedQuery query) {
       schemaOf(query.from());
     }
@@ -238,11 +257,8 @@ public final class Schema {
   private Schema remove(Set<QualifiedName> names, OrderedPSet<Name> keyspacesLeft) {
     OrderedPMap<QualifiedName, Definition> left = definitions.minusAll(names);
     for (Definition each : left.values()) {
-      QualifiedName needed =
-          each instanceof ViewSchema view
-              ? view.family()
-              : each instanceof NamedQuery query ? query.from() : each.name();
-      if (names.contains(needed)) {
+      QualifiedName needed = Iterables.find(each.sources(), names::contains, null);
+      if (needed != null) {
         throw new InvalidInputException(
             each.noun() + " '" + each.name().name() + "' needs '" + needed.name() + "'",
             "first DROP " + Ascii.toUpperCase(each.noun()) + " " + each.name());

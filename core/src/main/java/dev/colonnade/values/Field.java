@@ -33,6 +33,11 @@ public record Field(Name name, FieldType type, boolean nullable, @Nullable Objec
     return new Field(name, type, true, null);
   }
 
+  /** Returns this field as a copy of it has it. */
+  public Field withoutDefault() {
+    return new Field(name, type, nullable, null);
+  }
+
   /** Returns whether a write may leave this field out. */
   public boolean isOptional() {
     return nullable || defaultValue != null;

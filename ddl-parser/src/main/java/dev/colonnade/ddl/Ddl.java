@@ -3,15 +3,19 @@ package dev.colonnade.ddl;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
+import dev.colonnade.ddl.bind.SchemaBinder;
+import dev.colonnade.ddl.bind.ViewCycles;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.ParsedStatement;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.SchemaStatement;
-import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,7 +54,10 @@ public final class Ddl {
 
   /** Returns the statements of a script. */
   public static List<Statement> parse(Source source) {
-    return new ScriptParser(source).parse().stream().map(ParsedStatement::statement).toList();
+    List<Statement> statements =
+        ScriptParser.parse(source).stream().map(ParsedStatement::statement).toList();
+    ViewCycles.check(statements);
+    return statements;
   }
 
   private static List<Statement> parseAll(List<Source> sources) {
@@ -65,22 +72,12 @@ public final class Ddl {
 
   /** Returns the statement of a script that must have just one. */
   public static ParsedStatement parseOne(Source source) {
-    List<ParsedStatement> statements = new ScriptParser(source).parse();
+    List<ParsedStatement> statements = ScriptParser.parse(source);
     if (statements.size() != 1) {
       throw new InvalidInputException(
           "expected one statement, but found " + statements.size(), "Session.run takes a script");
     }
     return statements.get(0);
-  }
-
-  /** Returns the SELECT of a named query. */
-  public static Select parseQuery(NamedQuery query) {
-    return (Select) parseOne(sourceOf(query)).statement();
-  }
-
-  /** Returns the text of a named query, under the name by which errors refer to it. */
-  public static Source sourceOf(NamedQuery query) {
-    return Source.of("query " + query.name(), query.text());
   }
 
   /** Returns the schema that the statements declare. */
@@ -91,7 +88,8 @@ public final class Ddl {
       Scope before = scope;
       scope =
           requireNonNullElse(
-              faults.attempt(statement.place(), () -> before.after(statement)), before);
+              faults.attempt(statement.place(), () -> SchemaBinder.after(before, statement)),
+              before);
     }
     faults.throwIfAny();
     return scope.schema();

@@ -3,6 +3,7 @@ package dev.colonnade.ddl;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Select;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

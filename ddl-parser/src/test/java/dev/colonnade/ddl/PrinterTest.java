@@ -3,6 +3,7 @@ package dev.colonnade.ddl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.colonnade.ddl.grammar.ColonnadeParser;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
 import java.util.List;

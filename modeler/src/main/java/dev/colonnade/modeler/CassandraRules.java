@@ -2,6 +2,10 @@ package dev.colonnade.modeler;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.FieldTest;
+import dev.colonnade.ddl.bind.FieldTest.Form;
+import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
@@ -9,10 +13,6 @@ import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.expression.Expr;
-import dev.colonnade.query.bind.BoundSelect;
-import dev.colonnade.query.bind.FieldTest;
-import dev.colonnade.query.bind.FieldTest.Form;
-import dev.colonnade.query.bind.FromItem;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.TableSlice;
 import dev.colonnade.query.plan.Where;

@@ -32,6 +32,7 @@ public record Finding(
     NUMBERS_AS_TEXT,
     FULL_SCAN,
     CHURN,
+    FAN_OUT,
     SUSPECT_KEY;
 
     /** Returns the code as it is written: {@code lost-records}. */

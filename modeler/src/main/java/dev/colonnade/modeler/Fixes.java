@@ -3,7 +3,7 @@ package dev.colonnade.modeler;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
@@ -15,7 +15,6 @@ import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +62,10 @@ record Fixes(Schema schema) {
     FamilySchema family = subject.family();
     KeyField shard = newField(family, "shard", "Int32Type");
     String holder = "";
-    if (subject.isView()) {
+    if (isComputed(family)) {
+      return "-- Give the records a field that spreads them over shards, add it to the SELECT and"
+          + " to KEY, and read them with IN.";
+    } else if (subject.isView()) {
       List<Field> values = append(family.format().fields(), shard.toField());
       holder = print(family.withFormat(family.format().withFields(values))) + "\n";
     }
@@ -76,6 +78,9 @@ record Fixes(Schema schema) {
 
   /** Returns the family with a field that is a number. */
   String asNumber(FamilySchema family, Name field) {
+    if (isComputed(family)) {
+      return "-- Make '" + field + "' a number in the family that it comes from.";
+    }
     FieldType decimal = FieldType.named("decimal");
     UnaryOperator<KeyField> retype =
         each -> each.name().equals(field) ? new KeyField(field, decimal, each.direction()) : each;
@@ -107,17 +112,17 @@ record Fixes(Schema schema) {
                 layout.superDepth() - (layout.columnName().size() > name.size() ? 1 : 0),
                 name.size() - 1));
     if (schema.find(layout.name()).orElse(null) instanceof ViewSchema view) {
-      Function<KeyField, ViewSchema.Part> part =
-          field -> new ViewSchema.Part(field.name(), field.direction());
       return print(
           new ViewSchema(
               view.name(),
               view.family(),
-              key.stream().map(part).toList(),
+              ViewSchema.Part.of(key),
               bucket,
-              name.stream().map(part).toList(),
+              ViewSchema.Part.of(name),
               superDepth,
-              view.copied()));
+              view.copied(),
+              view.unique(),
+              view.computation()));
     }
     List<Field> values =
         layout.format().fields().stream()
@@ -132,6 +137,10 @@ record Fixes(Schema schema) {
             superDepth,
             layout.format().withFields(values),
             layout.ttl()));
+  }
+
+  private boolean isComputed(FamilySchema family) {
+    return schema.computationOf(family.name()).isPresent();
   }
 
   static String print(Definition definition) {

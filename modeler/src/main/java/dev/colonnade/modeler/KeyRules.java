@@ -9,7 +9,7 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.measure.Measurement;
@@ -71,7 +71,7 @@ final class KeyRules {
     }
     for (KeyField field : subject.layout().columnName()) {
       boolean measured = subject.measured() != null && subject.measured().records() > 0;
-      if (subject.isView()
+      if (!subject.name().equals(subject.family().name())
           && subject.family().columnName().stream()
               .anyMatch(own -> own.name().equals(field.name()))) {
         continue; // The family has the finding.

@@ -4,6 +4,7 @@ import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.measure.Measurements;
 import dev.colonnade.modeler.model.Facts;
+import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.modeler.model.RowEstimate;
@@ -54,8 +55,28 @@ public record Review(
       findings.addAll(keys.check(subject));
       findings.addAll(new SizeRules(subject, queries.readsOf(subject.name()), fixes).check());
     }
+    model.fanOuts().stream()
+        .filter(each -> each.entries() >= FanOut.LARGE)
+        .map(Review::findingOf)
+        .forEach(findings::add);
     findings.sort(Comparator.comparing(finding -> !finding.isError()));
     return new Review(model, subjects, queries.servedBy(), List.copyOf(findings));
+  }
+
+  private static Finding findingOf(FanOut large) {
+    String source = "'" + large.source().name() + "'";
+    return new Finding(
+        Finding.Code.FAN_OUT,
+        large.view(),
+        "a write of "
+            + source
+            + " changes "
+            + large.describe()
+            + ", and other writes wait for that",
+        "-- Leave the fields of "
+            + source
+            + " out of the view, and JOIN it in the SELECT that reads the view.\n"
+            + "-- Or, if they hardly ever change, waive this.");
   }
 
   private static Subject subjectOf(
@@ -67,6 +88,7 @@ public record Review(
     return new Subject(
         layout,
         family,
+        model.schema().find(layout.name()).orElseThrow().sources(),
         table,
         facts,
         RowEstimate.of(layout, family, facts, table.statics()),

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * One family or view under review, with all that is known of it.
  *
- * @param family itself, or the family of a view
+ * @param family itself, the family of a view, or the results of its SELECT
+ * @param sources what a view reads
  * @param cql what more a CQL file says of it
  * @param measured null without real data
  */
 public record Subject(
     FamilySchema layout,
     FamilySchema family,
+    List<QualifiedName> sources,
     Reading.CqlTable cql,
     Facts facts,
     RowEstimate estimate,
@@ -32,7 +34,7 @@ public record Subject(
 
   /** Returns whether it is a view. */
   public boolean isView() {
-    return !layout.name().equals(family.name());
+    return !sources.isEmpty();
   }
 
   /**

@@ -1,17 +1,20 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.model.Buckets;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.modeler.model.RowEstimate;
-import dev.colonnade.query.bind.BoundSelect;
+import dev.colonnade.query.plan.ComputedAdvice;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Name;
 import java.util.Set;
 
 /** Proposes the views that would serve queries, so that all the proposals can be taken together. */
@@ -40,8 +43,11 @@ final class ViewFixes {
         && unserved.isAmbiguous()) {
       return "-- Say which rank is meant: " + unserved.remedy() + ".";
     } else if (view == null) {
-      return "-- No order serves it: a read is = or IN on some fields, then a range or an order on"
-          + " the next.";
+      return ComputedAdvice.of(select, proposed)
+          .map(advice -> propose(advice, query.from().keyspace()))
+          .orElse(
+              "-- No order serves it: a read is = or IN on some fields, then a range or an order on"
+                  + " the next.");
     }
     String reading =
         Planner.answersAlikeFrom(select, view.schemaOver(family))
@@ -56,6 +62,13 @@ final class ViewFixes {
             ? "\n-- Its rows would be too large: test one more field with =, to part them."
             : "";
     return Fixes.print(view) + "\n" + reading + caveat;
+  }
+
+  private String propose(ComputedAdvice advice, Name keyspace) {
+    advice.views().forEach(view -> proposed = proposed.with(view));
+    return advice.creation(keyspace)
+        + "-- Read it so: "
+        + Wording.visible(Printer.print(advice.reading().within(keyspace)));
   }
 
   private static boolean serves(ViewSchema view, BoundSelect select, FamilySchema family) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.Dialect;
@@ -21,6 +22,46 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewTest {
+  private static final String SALES =
+      """
+      CREATE COLUMN FAMILY shops (KEY (shop int), VALUE (town text));
+      CREATE COLUMN FAMILY sales (KEY (sale bigint), VALUE (shop int, amount decimal));
+      EXPECT shops (RECORDS 50, town DISTINCT 5);
+      EXPECT sales (RECORDS 1000000);
+      """;
+
+  @Test
+  void aViewWithASelectIsSizedByItsSources() {
+    Review review =
+        Review.of(
+            Model.parse(
+                SALES
+                    + "CREATE VIEW by_town (KEY (town), COLUMN (sale)) AS SELECT town, sale, amount"
+                    + " FROM sales JOIN shops USING (shop)"));
+    assertThat(review.findings())
+        .map(finding -> finding.code() + " " + finding.message())
+        .satisfiesExactly(
+            size -> assertThat(size).startsWith("oversized-row a row comes to 200,000 cells"),
+            fanOut ->
+                assertThat(fanOut)
+                    .startsWith(
+                        "fan-out a write of 'shops' changes about 20,000 entries of by_town"));
+  }
+
+  @Test
+  void theFixOfAnOrderByAnAggregateServesIt() {
+    Finding unserved =
+        Iterables.getOnlyElement(
+            Review.of(
+                    Model.parse(
+                        SALES
+                            + "CREATE QUERY q AS SELECT shop, sum(amount) AS total FROM sales GROUP"
+                            + " BY shop ORDER BY total"))
+                .findings());
+    String fixed = SALES + unserved.fix().replace("-- Read it so:", "CREATE QUERY q AS");
+    assertThat(Review.of(Model.parse(fixed)).servedBy()).hasSize(1);
+  }
+
   private static final String FAMILY = "CREATE COLUMN FAMILY t ";
 
   private static Review review(String text) {

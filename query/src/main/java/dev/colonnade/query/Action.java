@@ -1,6 +1,6 @@
 package dev.colonnade.query;
 
-import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.internal.transaction.RecordStore;
 
 /** A statement that has been bound and planned for one catalog. Thread-safe. */

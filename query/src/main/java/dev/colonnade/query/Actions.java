@@ -1,11 +1,12 @@
 package dev.colonnade.query;
 
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.ParsedStatement;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.syntax.ParsedStatement;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;
@@ -60,7 +61,7 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
     if (!(scope.resolve(execute.query()) instanceof NamedQuery query)) {
       throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
     }
-    ParsedStatement select = Ddl.parseOne(Ddl.sourceOf(query));
+    ParsedStatement select = Ddl.parseOne(ScriptParser.sourceOf(query));
     if (select.parameters() != execute.arguments().size()) {
       throw place.error(
           "'"

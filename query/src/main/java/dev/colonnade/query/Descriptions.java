@@ -2,9 +2,9 @@ package dev.colonnade.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.Schema;

@@ -1,7 +1,9 @@
 package dev.colonnade.query;
 
+import dev.colonnade.ddl.bind.BoundWrite;
+import dev.colonnade.ddl.syntax.Literals;
+
 import com.google.common.collect.Iterators;
-import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
@@ -12,7 +14,6 @@ import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
-import dev.colonnade.query.bind.BoundWrite;
 import dev.colonnade.query.plan.TableSlice;
 import dev.colonnade.query.plan.Where;
 import dev.colonnade.query.run.Change;

@@ -1,10 +1,10 @@
 package dev.colonnade.query;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.colonnade.ddl.ParsedStatement;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.syntax.ParsedStatement;
 import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;

@@ -2,9 +2,9 @@ package dev.colonnade.query;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.colonnade.ddl.Literals;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.catalog.Catalog;

@@ -1,9 +1,9 @@
 package dev.colonnade.query;
 
 import dev.colonnade.Column;
+import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.RecordMapping;
-import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.run.Program;
 import dev.colonnade.query.run.Run;

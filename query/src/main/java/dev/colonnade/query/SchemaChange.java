@@ -1,7 +1,8 @@
 package dev.colonnade.query;
 
-import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.plan.NamedQueries;
@@ -44,7 +45,7 @@ record SchemaChange(List<Result.Done> results, Scope scope) {
           && !before.namesEntity(create.select().from())) {
         Planner.plan(create.select(), before);
       }
-      scope = before.after(statement);
+      scope = SchemaBinder.after(before, statement);
       results.add(resultOf(statement, before, scope));
     }
     return new SchemaChange(results, scope);

@@ -1,14 +1,17 @@
 package dev.colonnade.query;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Field;
@@ -73,7 +76,9 @@ final class SystemCatalog {
             Tuple.of(
                 (layout.superDepth() > 0 && definition instanceof FamilySchema ? "super " : "")
                     + definition.noun(),
-                definition instanceof ViewSchema view ? view.family().name().toString() : null,
+                definition instanceof ViewSchema view
+                    ? Wording.list(Lists.transform(view.sources(), QualifiedName::name))
+                    : null,
                 Objects.toString(layout.bucket(), null),
                 layout.ttl() == 0 ? null : layout.ttl(),
                 format.open(),

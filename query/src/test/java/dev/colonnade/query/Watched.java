@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class Watched {
   final AtomicLong openSnapshots = new AtomicLong();
   final AtomicLong cellsRead = new AtomicLong();
+  final AtomicLong cellsWritten = new AtomicLong();
   final AtomicLong catalogsStored = new AtomicLong();
   final Store store =
       Store.on(watching(Engine.class, EmbeddedEngine.inMemory()), StoreOptions.defaults());
@@ -30,6 +31,8 @@ final class Watched {
             return watching(Engine.Transaction.class, transaction);
           } else if (type == Engine.Snapshot.class && method.getName().equals("close")) {
             openSnapshots.decrementAndGet();
+          } else if (method.getName().equals("put") || method.getName().equals("remove")) {
+            cellsWritten.incrementAndGet();
           } else if (method.getName().equals("putCatalog")) {
             catalogsStored.incrementAndGet();
           }

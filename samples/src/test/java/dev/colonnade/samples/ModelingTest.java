@@ -15,6 +15,8 @@ import dev.colonnade.schema.Schema;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModelingTest {
   @Test
@@ -22,11 +24,14 @@ class ModelingTest {
     assertEquals(List.of(), Review.of(Model.read(Path.of("school/schema.ddl"))).findings());
   }
 
-  @Test
-  void theHotelsSchemaIsWhatItsModelDesigns() {
-    assertThat(Path.of("hotels/schema.ddl"))
+  @ParameterizedTest
+  @ValueSource(strings = {"hotels", "auction"})
+  void aSchemaIsWhatItsModelDesigns(Path sample) {
+    Path schema = sample.resolve("schema.ddl");
+    assertThat(schema)
         .content(UTF_8)
-        .isEqualTo(Designer.design(Model.read(Path.of("hotels/model.ddl"))));
+        .isEqualTo(Designer.design(Model.read(sample.resolve("model.ddl"))));
+    assertEquals(List.of(), Review.of(Model.read(schema)).findings());
   }
 
   @Test

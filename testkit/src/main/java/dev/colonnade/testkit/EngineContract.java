@@ -119,16 +119,45 @@ public abstract class EngineContract {
 
   @TestFactory
   final Stream<DynamicTest> scriptsGiveTheirAnswers(@TempDir Path directory) {
-    return Script.NAMES.stream()
-        .map(
-            name ->
-                dynamicTest(
-                    name,
-                    () -> {
-                      try (Bench bench = newBench(directory)) {
-                        Script.named(name).runOn(bench);
-                      }
-                    }));
+    return Script.NAMES.stream().map(name -> dynamicTest(name, () -> runScript(name, directory)));
+  }
+
+  private void runScript(String name, Path directory) throws IOException {
+    try (Bench bench = newBench(directory)) {
+      Script.named(name).runOn(bench);
+    }
+  }
+
+  /** An engine that processes share may refuse such views, by name. */
+  @TestFactory
+  final Stream<DynamicTest> viewsThatJoinAndAggregateEqualTheirSelects(@TempDir Path directory) {
+    try (Bench bench = newBench(directory)) {
+      if (bench.isShared()) {
+        bench.run("CREATE COLUMN FAMILY t (KEY (k int), VALUE (v int))");
+        return Stream.of("VIEW v AS SELECT count(*) AS n FROM t", "UNIQUE VIEW v FROM t (KEY (v))")
+            .map(
+                view ->
+                    assertThrows(InvalidInputException.class, () -> bench.run("CREATE " + view))
+                        .problem())
+            .toList()
+            .stream()
+            .map(
+                problem ->
+                    dynamicTest(
+                        problem,
+                        () ->
+                            assertTrue(problem.startsWith("a cluster cannot keep the view 'v'"))));
+      }
+    }
+    return Stream.concat(
+        Stream.of("computed", "unique")
+            .map(name -> dynamicTest(name, () -> runScript(name, directory))),
+        seeded(
+            seed -> {
+              try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
+                new ViewHistory(bench, new Random(seed), directory.resolve("records.csv")).run(60);
+              }
+            }));
   }
 
   @Test

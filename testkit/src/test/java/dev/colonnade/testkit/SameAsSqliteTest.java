@@ -21,6 +21,8 @@ class SameAsSqliteTest {
       outcomes.addAll(SqlComparison.run(seed, SELECTS_A_SCHEMA, List.of()));
     }
     System.out.println(selects + " SELECTs, with their views and without: " + outcomes);
-    assertThat(Outcome.values()).allMatch(outcome -> outcomes.count(outcome) > selects / 5);
+    assertThat(Outcome.values())
+        .allMatch(
+            outcome -> outcomes.count(outcome) > selects / (outcome == Outcome.COMPUTED ? 50 : 5));
   }
 }

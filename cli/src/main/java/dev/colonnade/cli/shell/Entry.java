@@ -1,7 +1,7 @@
 package dev.colonnade.cli.shell;
 
 import com.google.common.base.Splitter;
-import dev.colonnade.ddl.Lexeme;
+import dev.colonnade.ddl.syntax.Lexeme;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,7 +1,7 @@
 package dev.colonnade.cli.shell;
 
 import com.google.common.base.CharMatcher;
-import dev.colonnade.ddl.Lexeme;
+import dev.colonnade.ddl.syntax.Lexeme;
 import org.jline.reader.Highlighter;
 import org.jline.reader.LineReader;
 import org.jline.reader.impl.DefaultHighlighter;

@@ -1,9 +1,9 @@
 package dev.colonnade.cli.shell;
 
-import dev.colonnade.ddl.Completion;
-import dev.colonnade.ddl.Lexeme;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Completion;
+import dev.colonnade.ddl.syntax.Lexeme;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.query.copy.Copier;
 import java.io.File;

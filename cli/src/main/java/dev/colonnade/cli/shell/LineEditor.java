@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
-import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Name;
 import java.io.Closeable;

@@ -93,6 +93,11 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   }
 
   @Override
+  public Transaction draft() {
+    return DraftChanges.over(storage.snapshot());
+  }
+
+  @Override
   public void sync() {
     storage.sync();
   }

@@ -8,8 +8,12 @@ import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.derive.StateTable;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,14 +27,32 @@ public final class Census {
   /** Measures all that a database holds, at one moment. */
   public static List<FamilyStats> of(Database database) {
     Catalog catalog = database.catalog();
+    Engine engine = database.context().engine();
+    List<FamilyStats> all = new ArrayList<>();
     try (RecordReader reader = database.read()) {
-      return catalog.layouts().stream()
-          .map(layout -> of(layout, reader, database.context().engine()))
-          .toList();
+      for (Layout layout : catalog.layouts()) {
+        QualifiedName name = layout.schema().name();
+        all.add(of(name, layout, reader, engine));
+        catalog.hidden().stream()
+            .filter(hidden -> hidden.layout().schema().name().equals(name))
+            .forEach(hidden -> all.add(of(nameOf(hidden), hidden.layout(), reader, engine)));
+      }
+      catalog.schedule().stream()
+          .map(list -> of(Schedule.SCHEMA.name(), list.layout(), reader, engine))
+          .filter(list -> list.columns() > 0)
+          .forEach(all::add);
     }
+    return all;
   }
 
-  private static FamilyStats of(Layout layout, RecordReader reader, Engine engine) {
+  private static QualifiedName nameOf(Catalog.Hidden hidden) {
+    QualifiedName view = hidden.layout().schema().name();
+    return new QualifiedName(
+        view.keyspace(), Name.abridged(view.name() + " (" + hidden.purpose() + ")"));
+  }
+
+  private static FamilyStats of(
+      QualifiedName name, Layout layout, RecordReader reader, Engine engine) {
     List<FamilyStats.RowSize> largest = new ArrayList<>();
     long rows = 0;
     long columns = 0;
@@ -47,13 +69,19 @@ public final class Census {
       }
       rows++;
       columns += count;
-      if (largest.size() < LARGEST || count > Iterables.getLast(largest).columns()) {
+      if (!StateTable.is(layout)
+          && (largest.size() < LARGEST || count > Iterables.getLast(largest).columns())) {
         largest.add(new FamilyStats.RowSize(first.rowKey(), count, bytes));
         largest.sort(Comparator.comparingLong(FamilyStats.RowSize::columns).reversed());
         largest.subList(Math.min(LARGEST, largest.size()), largest.size()).clear();
       }
     }
+    Engine.TableSize size = engine.sizeOf(layout.table());
     return new FamilyStats(
-        layout.schema().name(), rows, columns, List.copyOf(largest), engine.sizeOf(layout.table()));
+        name,
+        rows,
+        columns,
+        List.copyOf(largest),
+        layout.counts() == null ? size : size.plus(engine.sizeOf(layout.counts())));
   }
 }

@@ -13,6 +13,7 @@ import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.CatalogChange;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -32,6 +33,9 @@ public final class Cloning {
    */
   public static long copy(Database source, Engine target) {
     checkVacant(target);
+    if (target.isShared()) {
+      CatalogChange.checkSuitsCluster(source.presentCatalog().schema());
+    }
     Locks.Lock lock = target.locks().forStore();
     try (lock) {
       checkVacant(target);

@@ -2,8 +2,8 @@ package dev.colonnade.internal.admin;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.DamagedDataException;
@@ -14,22 +14,27 @@ import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.count.CountAudit;
 import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.internal.derive.StateTable;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Checks the engine's checksums, records against the schema, and views against their families. */
+/** Checks the engine's checksums, records against the schema, and views against their sources. */
 public final class Verifier {
   private static final int PROBLEMS_SHOWN = 5;
 
+  private final StoreContext context;
   private final Catalog catalog;
   private final RecordReader reader;
   private final List<String> problems = new ArrayList<>();
@@ -37,34 +42,40 @@ public final class Verifier {
   private final Set<QualifiedName> brokenViews = new LinkedHashSet<>();
   private long records;
 
-  private Verifier(Catalog catalog, RecordReader reader) {
+  private Verifier(Catalog catalog, RecordReader reader, StoreContext context) {
+    this.context = context;
     this.catalog = catalog;
     this.reader = reader;
   }
 
   /** Checks the store as it is at one moment. Writes may go on meanwhile. */
   public static Verification verify(Database database) {
-    Engine engine = database.context().engine();
+    StoreContext context = database.context();
     Catalog catalog = database.catalog();
     Verification found;
-    try (Engine.Snapshot snapshot = engine.snapshot()) {
+    try (Engine.Snapshot snapshot = context.engine().snapshot()) {
       found =
-          new Verifier(catalog, new RecordReader(database, snapshot, database.second()))
-              .check(engine);
+          new Verifier(catalog, new RecordReader(database, snapshot, database.second()), context)
+              .check();
     }
     // What seems wrong may be a change that came between two reads.
     return found.isClean()
         ? found
-        : database.atOneMoment((fixed, reader) -> new Verifier(fixed, reader).check(engine));
+        : database.atOneMoment((fixed, reader) -> new Verifier(fixed, reader, context).check());
   }
 
-  private Verification check(Engine engine) {
+  private Verification check() {
     try {
-      engine.verifyChecksums();
+      context.engine().verifyChecksums();
     } catch (DamagedDataException e) {
       problems.add(e.problem());
     }
-    catalog.families().forEach(family -> checkFamily(catalog.writable(family.schema().name())));
+    catalog.families().forEach(family -> catalog.writable(family.schema().name()));
+    Map<Derivation, Derivation.Audit> audits =
+        Maps.toMap(catalog.derivations(), each -> each.audit(reader, context::scratchDirectory));
+    catalog.allParts().forEach(layout -> checkRecords(layout, audits));
+    audits.forEach(this::finish);
+    catalog.allParts().forEach(this::checkCounts);
     return result();
   }
 
@@ -92,27 +103,40 @@ public final class Verifier {
     return new Verification(records, List.copyOf(problems), ImmutableSet.copyOf(brokenViews));
   }
 
-  private void checkFamily(Layout family) {
-    List<Derivation> derivations = catalog.derivationsOf(family);
-    List<Derivation.Audit> audits = derivations.stream().map(each -> each.audit(reader)).toList();
-    forEach(
-        family,
-        record -> {
-          records++;
-          checkRecord(record);
-          audits.forEach(audit -> audit.expect(record));
-        });
-    // A view may hold the last good copy of a damaged record, so it is not to be rebuilt.
-    if (!counts.contains(family.schema().name())) {
-      Streams.forEachPair(derivations.stream(), audits.stream(), this::finish);
+  /** Reads a family, or the results of a view if something sorts them. */
+  private void checkRecords(Layout layout, Map<Derivation, Derivation.Audit> all) {
+    List<Derivation.Audit> audits = catalog.derivationsOf(layout).stream().map(all::get).toList();
+    if (!layout.isView() || (!audits.isEmpty() && !StateTable.is(layout))) {
+      forEach(
+          layout,
+          record -> {
+            records += layout.isView() ? 0 : 1;
+            checkRecord(record);
+            audits.forEach(audit -> audit.expect(record));
+          });
     }
   }
 
   private void finish(Derivation derivation, Derivation.Audit audit) {
+    Layout view = catalog.layout(derivation.view());
+    attempt(view, () -> records += audit.finish(problem -> report(view, problem)));
+  }
+
+  private void checkCounts(Layout view) {
+    if (view.counts() != null) {
+      attempt(view, () -> CountAudit.check(view, reader.cells(), problem -> report(view, problem)));
+    }
+  }
+
+  /** A view may hold the last good copy of a damaged record. Then it is not to be rebuilt. */
+  private void attempt(Layout view, Runnable check) {
     try {
-      records += audit.finish(problem -> report(derivation.target(), problem));
+      if (catalog.schema().familiesUnder(view.schema().name()).stream()
+          .noneMatch(counts::contains)) {
+        check.run();
+      }
     } catch (InvalidInputException | DamagedDataException e) {
-      report(derivation.target(), e.problem());
+      report(view, e.problem());
     }
   }
 

@@ -1,23 +1,27 @@
 package dev.colonnade.internal.catalog;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.derive.SortedView;
+import dev.colonnade.internal.derive.StateTable;
 import dev.colonnade.internal.derive.ViewPart;
+import dev.colonnade.schema.Computation;
+import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.schema.ViewSchema;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,21 +48,25 @@ public final class Catalog {
           /* counted= */ false);
 
   private final Schema schema;
-  private final int nextId;
   private final long format;
   private final boolean counted;
-  private final Map<QualifiedName, Integer> ids;
   private final SchemaHistory history;
   private final Map<String, String> otherVersions;
+  private final Wiring wiring;
+  private final int viewCount;
   private final Map<QualifiedName, Layout> layouts = new LinkedHashMap<>();
-  private final ListMultimap<QualifiedName, Layout> parts =
-      MultimapBuilder.linkedHashKeys().arrayListValues().build();
-  private final Map<Integer, SortedView> byTarget = new HashMap<>();
-  private final Map<Integer, List<Derivation>> bySource = new HashMap<>();
+  private final ImmutableListMultimap<Integer, Derivation> bySource;
 
   /**
-   * {@code otherVersions} has the collations that sorted the tables in another version than this
-   * program's.
+   * A table that a view keeps for itself.
+   *
+   * @param purpose what it holds, in a few words
+   */
+  public record Hidden(String purpose, Layout layout) {}
+
+  /**
+   * What {@code ids} lacks gets new tables. {@code otherVersions} has the collations that sorted
+   * the tables in another version than this program's.
    */
   Catalog(
       Schema schema,
@@ -70,44 +78,13 @@ public final class Catalog {
       boolean counted) {
     this.format = format;
     this.counted = counted;
-    this.ids = ids;
     this.schema = schema;
-    this.nextId = nextId;
     this.history = history;
     this.otherVersions = otherVersions;
-    for (FamilySchema family : schema.all(FamilySchema.class)) {
-      Layout source =
-          add(
-              new Layout(
-                  new Table(requireNonNull(ids.get(family.name())), family, /* derived= */ false)));
-      List<Derivation> derivations = new ArrayList<>();
-      for (ViewSchema view : schema.viewsOf(family.name())) {
-        int id = requireNonNull(ids.get(view.name()));
-        List<ViewPart> all = ViewPart.of(view.schemaOver(family), family);
-        // The parts of a view have the numbers that follow its own, and then come their counts.
-        for (ViewPart part : Iterables.limit(all, format == 1 ? 1 : Integer.MAX_VALUE)) {
-          Table counts =
-              counted && !part.schema().columnName().isEmpty()
-                  ? new Table(id + all.size(), part.schema(), /* derived= */ true, /* hot= */ true)
-                  : null;
-          SortedView sorted =
-              new SortedView(
-                  source,
-                  add(new Layout(new Table(id, part.schema(), /* derived= */ true), counts)),
-                  part.nulls());
-          byTarget.put(id++, sorted);
-          derivations.add(sorted);
-        }
-      }
-      bySource.put(source.table().id(), List.copyOf(derivations));
-    }
-  }
-
-  private Layout add(Layout layout) {
-    Table table = layout.table();
-    layouts.putIfAbsent(table.schema().name(), layout);
-    parts.put(table.schema().name(), layout);
-    return layout;
+    this.wiring = new Wiring(schema, ids, nextId, counted, /* keepsNulls= */ format > 1);
+    this.viewCount = (int) wiring.parts.values().stream().filter(Layout::isView).count();
+    this.bySource = Multimaps.index(wiring.derivations, each -> each.source().table().id());
+    wiring.parts.entries().forEach(each -> layouts.putIfAbsent(each.getKey(), each.getValue()));
   }
 
   /** Returns the schema. */
@@ -133,6 +110,13 @@ public final class Catalog {
     return layout;
   }
 
+  /** As above, for any of {@link Schema#tablesOf}: the results of a view have its name too. */
+  public Layout layout(FamilySchema table) {
+    Layout named = layout(table.name());
+    Layout records = wiring.records.get(table.name());
+    return records == null || named.schema().equals(table) ? named : records;
+  }
+
   /** As {@link #layout}, but whatever order its cells are in; empty if there is none. */
   public Optional<Layout> stored(QualifiedName name) {
     return Optional.ofNullable(layouts.get(name));
@@ -148,10 +132,16 @@ public final class Catalog {
     if (layout.isView()) {
       throw new InvalidInputException(
           "'" + layout.schema().name().name() + "' is a view, and views are read-only",
-          "write to '" + view(layout).source().schema().name().name() + "'; the view follows");
+          "write to "
+              + schema.familiesUnder(name).stream()
+                  .map(each -> "'" + each.name() + "'")
+                  .collect(joining(" or "))
+              + "; the view follows");
     }
     if (needsSorting()) {
-      derivationsOf(layout).forEach(derivation -> checkSorted(derivation.target()));
+      layouts().stream()
+          .filter(each -> schema.familiesUnder(each.schema().name()).contains(name))
+          .forEach(this::checkSorted);
     }
     return layout;
   }
@@ -166,27 +156,48 @@ public final class Catalog {
     return Collections.unmodifiableCollection(layouts.values());
   }
 
-  /** As {@link #layouts}, with the hidden {@linkplain ViewPart parts} of the views. */
-  public Collection<Layout> allParts() {
-    return Collections.unmodifiableCollection(parts.values());
+  /** Returns all that has a table of its own, but for counts. */
+  public List<Layout> allParts() {
+    return Streams.concat(
+            wiring.parts.values().stream(),
+            wiring.hidden.stream().map(Hidden::layout),
+            schedule().stream().map(StateTable::layout))
+        .toList();
   }
 
-  /** As {@link #layout}, for one of the {@link ViewPart#of parts} of a view. */
-  public Layout part(QualifiedName view, int number) {
-    Layout layout = layout(view);
-    if (number >= parts.get(view).size()) {
+  /** Returns the tables that views keep for themselves. */
+  public List<Hidden> hidden() {
+    return Collections.unmodifiableList(wiring.hidden);
+  }
+
+  /** Returns the table of the {@link Schedule}, if a view needs one. */
+  public Optional<StateTable> schedule() {
+    return Optional.ofNullable(wiring.schedule);
+  }
+
+  /** Returns whether the {@link Schedule} lists the records of a family. */
+  public boolean isScheduled(Layout family) {
+    // Those derivations come last.
+    return Iterables.getLast(derivationsOf(family), null) instanceof Schedule;
+  }
+
+  /** As {@link #layout}, for one of the {@link ViewPart#of parts} of a table. */
+  public Layout part(FamilySchema table, int number) {
+    QualifiedName view = table.name();
+    Layout layout = layout(table);
+    if (number >= wiring.parts.get(view).size()) {
       throw new StoreUnavailableException(
           view
               + " is in stored format 1, which does not keep the records with nulls that this"
               + " SELECT needs",
           "open the store once where it can be written, or clone it there");
     }
-    return number == 0 ? layout : parts.get(view).get(number);
+    return number == 0 ? layout : wiring.parts.get(view).get(number);
   }
 
   /** Returns the tables of {@link #allParts}, and of their counts. */
   public List<Table> tables() {
-    return parts.values().stream()
+    return allParts().stream()
         .flatMap(
             layout -> Stream.concat(Stream.of(layout.table()), Stream.ofNullable(layout.counts())))
         .toList();
@@ -194,12 +205,13 @@ public final class Catalog {
 
   /** Returns how many views and parts of views there are. */
   public int viewCount() {
-    return byTarget.size();
+    return viewCount;
   }
 
   /** Returns the same catalog for an engine that keeps no counts. */
   public Catalog withoutCounts() {
-    return new Catalog(schema, ids, nextId, history, otherVersions, format, /* counted= */ false);
+    return new Catalog(
+        schema, wiring.ids, nextId(), history, otherVersions, format, /* counted= */ false);
   }
 
   /** Returns whether it has views, and they are counted. */
@@ -207,19 +219,24 @@ public final class Catalog {
     return counted && viewCount() > 0;
   }
 
-  /** Returns what must follow each change of a family. */
-  public List<Derivation> derivationsOf(Layout family) {
-    return bySource.getOrDefault(family.table().id(), List.of());
+  /** Returns all the derivations, each after those that change its source. */
+  public List<Derivation> derivations() {
+    return wiring.derivations;
   }
 
-  /** Returns what keeps the view that has this layout. */
-  public SortedView view(Layout layout) {
-    return requireNonNull(byTarget.get(layout.table().id()));
+  /** Returns what must follow each change of a table. */
+  public List<Derivation> derivationsOf(Layout source) {
+    return bySource.get(source.table().id());
+  }
+
+  /** Returns what keeps a layout, if it is a sorted copy of another. */
+  public Optional<SortedView> sortedView(Layout layout) {
+    return Optional.ofNullable(wiring.sortedViews.get(layout.table().id()));
   }
 
   /** Returns whether a table of a later catalog is one that this does not have yet. */
   public boolean predates(Table table) {
-    return table.id() >= nextId;
+    return table.id() >= nextId();
   }
 
   /**
@@ -233,8 +250,7 @@ public final class Catalog {
   }
 
   private boolean lacksParts(Layout layout) {
-    return layout.isView()
-        && ViewPart.of(layout.schema(), view(layout).source().schema()).size() > 1;
+    return ViewPart.of(layout.schema(), schema.familyOf(layout.schema().name())).size() > 1;
   }
 
   long format() {
@@ -247,10 +263,20 @@ public final class Catalog {
 
   private Optional<ColumnComparator<?>> otherCollationOf(Layout layout) {
     return needsSorting()
-        ? layout.collations().stream()
-            .filter(each -> otherVersions.containsKey(each.name()))
-            .findFirst()
+        ? collationsOf(layout).filter(each -> otherVersions.containsKey(each.name())).findFirst()
         : Optional.empty();
+  }
+
+  /** A SELECT may sort, group or compare by any field that it reads. */
+  private Stream<ColumnComparator<?>> collationsOf(Layout layout) {
+    Stream<ColumnComparator<?>> read =
+        (layout.isView()
+                ? schema.computationOf(layout.schema().name()).stream()
+                : Stream.<Computation>empty())
+            .flatMap(Computation::typesRead)
+            .filter(type -> type.collation().isPresent())
+            .map(type -> type.order().comparator());
+    return Stream.concat(layout.collations().stream(), read);
   }
 
   private void checkSorted(Layout layout) {
@@ -271,7 +297,7 @@ public final class Catalog {
   }
 
   int nextId() {
-    return nextId;
+    return wiring.nextId;
   }
 
   Map<String, String> otherVersions() {
@@ -279,39 +305,34 @@ public final class Catalog {
   }
 
   /**
-   * Returns the catalog of {@code target}. A family keeps its table, and so does a view unless it
-   * changes or is among {@code rebuilt}. What needs sorting gets a new one.
+   * Returns the catalog of {@code target}. A family keeps its table, and so does a view unless it,
+   * or a view that it reads, changes or is among {@code rebuilt}. What needs sorting gets a new
+   * one.
    */
   public Catalog next(Schema target, Set<QualifiedName> rebuilt, boolean toBeCounted) {
-    Map<QualifiedName, Integer> nextIds = new HashMap<>();
-    int id = nextId;
+    Map<QualifiedName, Integer> kept = new HashMap<>();
     for (FamilySchema table : target.tables()) {
       QualifiedName name = table.name();
+      Definition definition = target.find(name).orElseThrow();
       Layout old = layouts.get(name);
-      int count =
-          target.find(name).orElseThrow() instanceof ViewSchema
-              ? ViewPart.of(table, target.familyOf(name)).size()
-              : 1;
-      boolean kept =
-          old != null
-              && otherCollationOf(old).isEmpty()
-              && (!old.isView()
-                  || (!rebuilt.contains(name)
-                      && old.schema().equals(table)
-                      && schema.find(name).equals(target.find(name))
-                      && parts.get(name).size() == count
-                      && counted == toBeCounted));
-      nextIds.put(name, kept ? requireNonNull(old).table().id() : id);
-      id +=
-          kept
-              ? 0
-              : (toBeCounted && target.find(name).orElseThrow() instanceof ViewSchema ? 2 : 1)
-                  * count;
+      if (old != null
+          && otherCollationOf(old).isEmpty()
+          && (!old.isView()
+              || (!rebuilt.contains(name)
+                  && old.schema().equals(table)
+                  && schema.find(name).orElseThrow().equals(definition)
+                  && kept.keySet().containsAll(definition.sources())
+                  && wiring.parts.get(name).size()
+                      == ViewPart.of(table, target.familyOf(name)).size()
+                  && counted == toBeCounted))) {
+        kept.put(name, old.table().id());
+      }
     }
+    schedule().ifPresent(list -> kept.put(Schedule.SCHEMA.name(), list.layout().table().id()));
     return new Catalog(
         target,
-        nextIds,
-        id,
+        kept,
+        nextId(),
         history.after(schema, target),
         Map.of(),
         CatalogFormat.VERSION,

@@ -1,14 +1,20 @@
 package dev.colonnade.internal.catalog;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
@@ -28,9 +34,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stored form of a catalog: a MessagePack array of a version and a map. See docs/format.md. */
@@ -47,7 +56,10 @@ public final class CatalogFormat {
   /** Writes a catalog. */
   public static byte[] encode(Catalog catalog) {
     Schema schema = catalog.schema();
-    Map<String, String> versions = comparatorsOf(catalog);
+    Map<String, String> versions = new TreeMap<>();
+    for (FieldType type : sortingTypesOf(schema)) {
+      versions.put(type.order().comparator().name(), type.order().comparator().version());
+    }
     versions.putAll(catalog.otherVersions());
     Map<String, Object> out = new LinkedHashMap<>();
     out.put("next_table", catalog.nextId());
@@ -57,21 +69,26 @@ public final class CatalogFormat {
     if (catalog.hasCounts()) {
       out.put("counted", true);
     }
+    catalog.schedule().ifPresent(list -> out.put("schedule", list.layout().table().id()));
     if (!catalog.history().retired().isEmpty()) {
       out.put("retired", catalog.history().retired());
     }
     return Tuple.of(catalog.format(), out).toBytes();
   }
 
-  private static Map<String, String> comparatorsOf(Catalog catalog) {
-    Map<String, String> versions = new TreeMap<>();
-    for (Layout layout : catalog.layouts()) {
-      for (KeyField field : layout.schema().identity()) {
-        ColumnComparator<?> comparator = field.type().order().comparator();
-        versions.put(comparator.name(), comparator.version());
-      }
-    }
-    return versions;
+  /** Returns the types by whose order something stored was sorted, grouped or chosen. */
+  private static Set<FieldType> sortingTypesOf(Schema schema) {
+    Stream<FieldType> read =
+        schema.all(ViewSchema.class).stream()
+            .flatMap(view -> Stream.ofNullable(view.computation()))
+            .flatMap(Computation::typesRead)
+            .filter(FieldType::isOrdered);
+    return Stream.concat(
+            schema.tables().stream()
+                .flatMap(table -> table.identity().stream())
+                .map(KeyField::type),
+            read)
+        .collect(toImmutableSet());
   }
 
   private static Map<String, @Nullable Object> encode(Definition definition, Catalog catalog) {
@@ -85,24 +102,58 @@ public final class CatalogFormat {
     }
     Layout layout = catalog.stored(definition.name()).orElseThrow();
     FamilySchema schema = layout.schema();
-    Bucket bucket = schema.bucket();
     out.put("table", layout.table().id());
+    if (!(definition instanceof ViewSchema view)) {
+      out.putAll(encode(schema));
+      return out;
+    }
+    out.putAll(encodeOrder(schema));
+    out.put("family", encode(view.family()));
+    out.put(
+        "copied", view.copied() == null ? null : Lists.transform(view.copied(), Name::toString));
+    if (view.unique()) {
+      out.put("unique", true);
+    }
+    if (view.computation() != null) {
+      out.put("select", encode(view.computation()));
+    }
+    return out;
+  }
+
+  private static Map<String, @Nullable Object> encodeOrder(FamilySchema schema) {
+    Bucket bucket = schema.bucket();
+    Map<String, @Nullable Object> out = new LinkedHashMap<>();
     out.put("key", Lists.transform(schema.key(), CatalogFormat::encode));
     out.put(
         "bucket", bucket == null ? null : List.of(bucket.unit().name(), bucket.field().toString()));
     out.put("column", Lists.transform(schema.columnName(), CatalogFormat::encode));
     out.put("super_depth", schema.superDepth());
-    if (definition instanceof ViewSchema view) {
-      out.put("family", encode(view.family()));
-      out.put(
-          "copied", view.copied() == null ? null : Lists.transform(view.copied(), Name::toString));
-    } else {
-      out.put("value", Lists.transform(schema.format().fields(), CatalogFormat::encode));
-      out.put("open", schema.format().open());
-      out.put("field_count", schema.format().fieldCount());
-      out.put("ttl", schema.ttl());
-    }
     return out;
+  }
+
+  private static Map<String, @Nullable Object> encode(FamilySchema schema) {
+    Map<String, @Nullable Object> out = encodeOrder(schema);
+    out.put("value", Lists.transform(schema.format().fields(), CatalogFormat::encode));
+    out.put("open", schema.format().open());
+    out.put("field_count", schema.format().fieldCount());
+    out.put("ttl", schema.ttl());
+    return out;
+  }
+
+  private static Map<String, Object> encode(Computation select) {
+    return ImmutableMap.of(
+        "text", select.text(),
+        "sources",
+            Lists.transform(
+                select.sources(),
+                source ->
+                    List.of(
+                        encode(source.name()),
+                        Lists.transform(source.identity(), Name::toString),
+                        Lists.transform(source.fields(), CatalogFormat::encode))),
+        "groups", select.groups(),
+        "results", encode(select.results()),
+        "plan", select.plan());
   }
 
   private static List<String> encode(QualifiedName name) {
@@ -168,16 +219,16 @@ public final class CatalogFormat {
         ids.put(definition.name(), node.get("table").as(int.class));
       }
     }
+    Optional.ofNullable(root.get("schedule").unlessNull(each -> each.as(int.class)))
+        .ifPresent(id -> ids.put(Schedule.SCHEMA.name(), id));
     Map<String, String> otherVersions = new HashMap<>();
-    for (FamilySchema table : schema.tables()) {
-      for (KeyField field : table.identity()) {
-        ColumnComparator<?> comparator = field.type().order().comparator();
-        String stored = root.get("comparators").get(comparator.name()).text();
-        if (field.type().collation().isEmpty()) {
-          checkVersion(comparator.name(), stored, comparator.version());
-        } else if (!stored.equals(comparator.version())) {
-          otherVersions.put(comparator.name(), stored);
-        }
+    for (FieldType type : sortingTypesOf(schema)) {
+      ColumnComparator<?> comparator = type.order().comparator();
+      String stored = root.get("comparators").get(comparator.name()).text();
+      if (type.collation().isEmpty()) {
+        checkVersion(comparator.name(), stored, comparator.version());
+      } else if (!stored.equals(comparator.version())) {
+        otherVersions.put(comparator.name(), stored);
       }
     }
     List<Long> retired =
@@ -191,7 +242,7 @@ public final class CatalogFormat {
         history,
         otherVersions,
         format,
-        Boolean.TRUE.equals(root.get("counted").unlessNull(each -> each.as(Boolean.class))));
+        root.get("counted").isTrue());
   }
 
   /**
@@ -219,30 +270,53 @@ public final class CatalogFormat {
     if (kind.equals("query")) {
       return new NamedQuery(name, node.get("from").qualifiedName(), node.get("text").text());
     }
-    Bucket bucket =
-        node.get("bucket")
-            .unlessNull(b -> new Bucket(b.at(0).as(Bucket.Unit.class), b.at(1).name()));
-    int superDepth = node.get("super_depth").as(int.class);
-    if (kind.equals("view")) {
-      Function<Node, ViewSchema.Part> part =
-          p -> new ViewSchema.Part(p.at(0).name(), p.at(3).as(Direction.class));
-      return new ViewSchema(
-          name,
-          node.get("family").qualifiedName(),
-          node.get("key").list(part),
-          bucket,
-          node.get("column").list(part),
-          superDepth,
-          node.get("copied").unlessNull(copied -> copied.list(Node::name)));
+    if (!kind.equals("view")) {
+      return decodeFamily(node, name);
     }
+    Function<Node, ViewSchema.Part> part =
+        p -> new ViewSchema.Part(p.at(0).name(), p.at(3).as(Direction.class));
+    return new ViewSchema(
+        name,
+        node.get("family").qualifiedName(),
+        node.get("key").list(part),
+        bucketOf(node),
+        node.get("column").list(part),
+        node.get("super_depth").as(int.class),
+        node.get("copied").unlessNull(copied -> copied.list(Node::name)),
+        node.get("unique").isTrue(),
+        node.get("select").unlessNull(select -> decodeComputation(select, name)));
+  }
+
+  private static Computation decodeComputation(Node node, QualifiedName view) {
+    return new Computation(
+        node.get("text").text(),
+        node.get("sources")
+            .list(
+                source ->
+                    new Computation.Source(
+                        source.at(0).qualifiedName(),
+                        source.at(1).list(Node::name),
+                        source.at(2).list(CatalogFormat::decodeField))),
+        node.get("groups").isTrue(),
+        decodeFamily(node.get("results"), view),
+        node.get("plan").as(Bytes.class));
+  }
+
+  private static @Nullable Bucket bucketOf(Node table) {
+    return table
+        .get("bucket")
+        .unlessNull(b -> new Bucket(b.at(0).as(Bucket.Unit.class), b.at(1).name()));
+  }
+
+  private static FamilySchema decodeFamily(Node node, QualifiedName name) {
     Function<Node, KeyField> keyField =
         f -> new KeyField(f.at(0).name(), typeOf(f), f.at(3).as(Direction.class));
     return new FamilySchema(
         name,
         node.get("key").list(keyField),
-        bucket,
+        bucketOf(node),
         node.get("column").list(keyField),
-        superDepth,
+        node.get("super_depth").as(int.class),
         new TupleFormat(
             node.get("value").list(CatalogFormat::decodeField),
             node.get("open").as(boolean.class),
@@ -296,6 +370,10 @@ public final class CatalogFormat {
 
     <T> @Nullable T unlessNull(Function<Node, T> read) {
       return value == null ? null : read.apply(this);
+    }
+
+    boolean isTrue() {
+      return value != null && as(Boolean.class);
     }
 
     String text() {

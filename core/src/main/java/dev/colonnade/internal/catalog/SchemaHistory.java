@@ -95,6 +95,10 @@ public record SchemaHistory(ImmutableSet<Long> retired) {
           folded(view.bucket()),
           view.superDepth(),
           view.copied() == null ? null : Lists.transform(view.copied(), Name::folded));
+      if (view.unique() || view.computation() != null) {
+        Collections.addAll(
+            parts, view.unique(), view.computation() == null ? null : view.computation().text());
+      }
     } else {
       parts.add(((NamedQuery) definition).text());
     }

@@ -1,75 +1,117 @@
 package dev.colonnade.internal.derive;
 
+import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
-import dev.colonnade.engine.CellReader;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.schema.QualifiedName;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a store computes from records, and keeps in a table of its own.
+ * One step in keeping a view: it follows the changes of one table, and changes others.
  *
- * <p>The law: after any series of {@linkplain #apply changes}, that table holds what {@link
- * #rebuild} would put into an empty one. Implementations are immutable.
+ * <p>The law: after any series of {@linkplain #apply changes}, once what they deferred is
+ * {@linkplain #settle settled}, its tables hold what {@link #rebuild} would put into empty ones.
+ * Time plays no part: a record that has expired is there until it is removed. Implementations are
+ * immutable.
  */
 public interface Derivation {
-  /** Takes the changes of a derived table. */
+  /** Takes the changes of derived tables. */
   interface Output {
-    /** Stores a cell, in place of any with its key. */
-    void put(Layout target, Cell cell);
+    /**
+     * Changes one cell, and tells the derivations of that table. Of {@code before} only the key and
+     * the expiry matter, unless it has some.
+     *
+     * @param before null if there was none
+     * @param after null if there is none now
+     */
+    void replace(Layout target, @Nullable Cell before, @Nullable Cell after, long timestamp);
 
-    /** Removes a cell, as of {@code timestamp}. */
-    void remove(Layout target, byte[] key, long timestamp);
+    /** Keeps work for the end of the statement. {@code to} is the caller, or comes after it. */
+    void defer(Derivation to, byte[] key, byte[] payload);
 
-    /** Counts in a cell that was not there, or counts out one that was. */
-    default void count(Layout target, byte[] key, boolean added, long expiresAt) {}
+    /** Returns a reader of all that has been written, to which nothing has expired. */
+    RecordReader reader();
+
+    /** Returns the timestamp of what is settled now. */
+    long timestamp();
+
+    /**
+     * Says that something can have no entry, because the view's SELECT fails for it.
+     *
+     * @throws InvalidInputException {@code failure}, unless the change is one that cannot be
+     *     refused
+     */
+    void refuse(InvalidInputException failure);
   }
 
-  /** A check of the derived table, which shares one scan of the source with the others. */
+  /** A check of the derived tables, which may share one scan of the source with the others. */
   interface Audit {
     /** Takes each live record of the source. */
-    void expect(StoredRecord record);
+    default void expect(StoredRecord record) {}
 
-    /** Reads the derived table, reports how it differs, and returns how many cells it has. */
+    /**
+     * Reads the derived tables, reports how they differ, and returns how many entries they have.
+     */
     long finish(Consumer<String> problems);
   }
 
-  /** Returns the family from which it is computed. */
+  /** Returns the view that it is there for. */
+  QualifiedName view();
+
+  /** Returns the table that it follows. */
   Layout source();
 
-  /** Returns where it is kept. */
-  Layout target();
+  /** Returns the tables that it changes. */
+  List<Layout> targets();
 
   /**
    * Follows the change of one record, in the transaction that makes it.
    *
-   * @param before null if there was no record. One that has expired is there until it is reclaimed.
+   * @param before null if there was no record
    * @param after null if there is none now
-   * @throws InvalidInputException if it cannot hold the result
    */
   void apply(
       @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out);
 
-  /** Returns the identity of the record that a cell of the target comes from, and expires with. */
-  List<Object> sourceOf(StoredRecord derived);
+  /**
+   * Does the work that was deferred to it, which comes in the order of its keys, and for one key in
+   * that of its coming. All derivations before it have settled.
+   */
+  default void settle(PeekingIterator<EncodedRecord> deferred, Output out) {}
 
-  /** Starts a check of what {@code reader} sees. */
-  Audit audit(RecordReader reader);
+  /** Starts a check of what {@code reader} sees, with temporary files in {@code scratch}. */
+  default Audit audit(RecordReader reader, Supplier<Path> scratch) {
+    return new RebuildAudit(this, reader, scratch);
+  }
 
-  /** Fills an empty target from the source. */
-  default void rebuild(CellReader cells, Output out) {
-    for (CellCursor all = CellCursor.scan(cells, source().table()); all.hasNext(); ) {
+  /** Starts to fill its empty tables from the source. */
+  default void rebuild(Output out) {
+    for (CellCursor all = CellCursor.scan(out.reader().cells(), source().table());
+        all.hasNext(); ) {
       StoredRecord record = new StoredRecord(source(), all.next());
-      try {
-        apply(null, record, record.cell().timestamp(), out);
-      } catch (InvalidInputException e) {
-        throw e.at("record " + source().describe(record.identity()));
-      }
+      apply(null, record, record.cell().timestamp(), out);
     }
+  }
+
+  /** Returns a failure as one of this view to take a record. */
+  default InvalidInputException blame(InvalidInputException failure, StoredRecord record) {
+    Layout layout = record.layout();
+    return failure.at(
+        "view '"
+            + view().name()
+            + "' cannot take the record "
+            + layout.describe(record.identity())
+            + (layout.schema().name().equals(view())
+                ? ""
+                : " of '" + layout.schema().name().name() + "'"));
   }
 }

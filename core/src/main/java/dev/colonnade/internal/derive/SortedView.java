@@ -3,15 +3,19 @@ package dev.colonnade.internal.derive;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.engine.Cell;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,42 +57,64 @@ public final class SortedView implements Derivation {
   }
 
   @Override
+  public QualifiedName view() {
+    return view.schema().name();
+  }
+
+  /** Returns where the entries are. */
   public Layout target() {
     return view;
   }
 
   @Override
+  public List<Layout> targets() {
+    return List.of(view);
+  }
+
+  @Override
   public void apply(
       @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out) {
-    byte[] oldKey = before == null ? null : keyOf(before);
-    StoredRecord entry = after == null ? null : entryOf(after);
-    boolean stays = entry != null && Arrays.equals(oldKey, entry.cell().key());
-    boolean isRecounted =
-        !stays
-            || requireNonNull(before).cell().expiresAt()
-                != requireNonNull(after).cell().expiresAt();
+    Cell was = formerEntryOf(before);
+    Cell is = newEntryOf(after, out);
     // On a cluster, a delete would also hide an entry that is written at the same timestamp.
-    if (oldKey != null && !stays) {
-      out.remove(view, oldKey, timestamp);
+    boolean stays = was != null && is != null && Arrays.equals(was.key(), is.key());
+    if (was != null && !stays) {
+      out.replace(view, was, null, timestamp);
     }
-    if (oldKey != null && isRecounted) {
-      out.count(view, oldKey, /* added= */ false, requireNonNull(before).cell().expiresAt());
-    }
-    if (entry != null) {
-      out.put(view, entry.cell());
-    }
-    if (entry != null && isRecounted) {
-      out.count(view, entry.cell().key(), /* added= */ true, entry.cell().expiresAt());
+    if (is != null) {
+      out.replace(view, stays ? was : null, is, timestamp);
     }
   }
 
-  @Override
+  /** Returns the key and the times of the entry that a record had, if it had one. */
+  @Nullable Cell formerEntryOf(@Nullable StoredRecord record) {
+    try {
+      byte[] key = record == null ? null : keyOf(record);
+      return key == null
+          ? null
+          : new Cell(key, requireNonNull(record).timestamp(), record.expiresAt(), StateTable.EMPTY);
+    } catch (InvalidInputException thenItHadNone) {
+      return null;
+    }
+  }
+
+  @Nullable Cell newEntryOf(@Nullable StoredRecord record, Output out) {
+    try {
+      StoredRecord entry = record == null ? null : entryOf(record);
+      return entry == null ? null : entry.cell();
+    } catch (InvalidInputException e) {
+      out.refuse(blame(e, requireNonNull(record)));
+      return null;
+    }
+  }
+
+  /** Returns the identity of the record that an entry comes from, and expires with. */
   public List<Object> sourceOf(StoredRecord entry) {
-    return IntStream.of(identifying).mapToObj(entry.identity()::get).toList();
+    return IntStream.of(identifying).mapToObj(i -> requireNonNull(entry.get(i))).toList();
   }
 
   @Override
-  public Audit audit(RecordReader reader) {
+  public Audit audit(RecordReader reader, Supplier<Path> scratch) {
     return new SortedViewAudit(this, reader);
   }
 

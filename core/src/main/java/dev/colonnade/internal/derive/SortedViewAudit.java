@@ -3,7 +3,6 @@ package dev.colonnade.internal.derive;
 import com.google.common.hash.Hashing;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.count.CountAudit;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import java.nio.ByteBuffer;
@@ -37,9 +36,7 @@ final class SortedViewAudit implements Derivation.Audit {
       reader.scan(view.source()).forEachRemaining(record -> checkHasEntry(record, problems));
       reader.scan(view.target()).forEachRemaining(entry -> checkHasRecord(entry, problems));
     }
-    if (view.target().counts() != null) {
-      CountAudit.check(view.target(), reader.cells(), problems);
-    }
+
     return entries;
   }
 

@@ -29,7 +29,11 @@ public record ViewPart(List<Name> nulls, FamilySchema schema) {
             .filter(field -> family.field(field).nullable())
             .toList();
     List<ViewPart> parts = new ArrayList<>(List.of(new ViewPart(List.of(), view)));
-    for (int bits = 1; nullable.size() <= MOST_NULLABLE && bits < 1 << nullable.size(); bits++) {
+    // In a unique view, the records with nulls could not be told apart.
+    boolean hasParts =
+        nullable.size() <= MOST_NULLABLE
+            && view.identityNames().containsAll(family.identityNames());
+    for (int bits = 1; hasParts && bits < 1 << nullable.size(); bits++) {
       int mask = bits;
       parts.add(
           without(

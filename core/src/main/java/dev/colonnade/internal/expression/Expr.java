@@ -10,6 +10,7 @@ import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.FieldType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,21 @@ public sealed interface Expr {
         .noneMatch(each -> each instanceof Column || (each instanceof Slot slot && slot.fresh()));
   }
 
+  /** Returns the same computation on other {@link #operands}. */
+  default Expr withOperands(List<Expr> others) {
+    return this;
+  }
+
+  /**
+   * Returns it with each outermost part for which {@code change} has another replaced by that one.
+   */
+  default Expr replacing(Function<Expr, @Nullable Expr> change) {
+    Expr other = change.apply(this);
+    return other != null
+        ? other
+        : withOperands(operands().stream().map(each -> each.replacing(change)).toList());
+  }
+
   /** Returns the condition that it is not null. */
   default Expr isNotNull() {
     return new Call(
@@ -95,6 +111,11 @@ public sealed interface Expr {
   /** Numbers from left to right, with one of {@code + - * /} between each two. */
   record Arithmetic(List<Expr> operands, String operators, FieldType type) implements Expr {
     @Override
+    public Expr withOperands(List<Expr> others) {
+      return new Arithmetic(others, operators, type);
+    }
+
+    @Override
     public @Nullable Object evaluate(Fields row, Context context) {
       Number result = null;
       for (int i = 0; i < operands.size(); i++) {
@@ -124,6 +145,15 @@ public sealed interface Expr {
     @Override
     public List<Expr> operands() {
       return ImmutableList.copyOf(Iterables.concat(left, right));
+    }
+
+    @Override
+    public Expr withOperands(List<Expr> others) {
+      return new Comparison(
+          relation,
+          others.subList(0, left.size()),
+          others.subList(left.size(), others.size()),
+          orders);
     }
 
     @Override
@@ -157,6 +187,11 @@ public sealed interface Expr {
     public @Nullable Object evaluate(Fields row, Context context) {
       return operator.apply(this, row, context);
     }
+
+    @Override
+    public Expr withOperands(List<Expr> others) {
+      return new Call(operator, others, type);
+    }
   }
 
   /**
@@ -176,6 +211,11 @@ public sealed interface Expr {
     @Override
     public FieldType type() {
       return Types.of(measure);
+    }
+
+    @Override
+    public Expr withOperands(List<Expr> others) {
+      return new RankIn(measure, table, others, scope, tieDepth, reversed);
     }
 
     @Override

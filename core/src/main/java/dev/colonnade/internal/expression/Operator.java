@@ -161,7 +161,8 @@ public enum Operator {
   }
 
   /** A field of type {@code any} may turn out to hold something else. */
-  static Number number(Object value) {
+  @CanIgnoreReturnValue
+  public static Number number(Object value) {
     if (value instanceof Number number) {
       return number;
     }

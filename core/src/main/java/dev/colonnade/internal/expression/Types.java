@@ -6,6 +6,7 @@ import dev.colonnade.comparators.Bytes;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.Values;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -111,5 +112,14 @@ public final class Types {
   /** Returns whether equal values of a type can look different, as 1.0 and 1.00 do. */
   public static boolean hasSpellings(FieldType type) {
     return !type.isOrdered() || !type.order().isDecodable();
+  }
+
+  /** Of two spellings of one value, picks the same whichever came first. */
+  public static Object plainer(@Nullable Object one, Object other) {
+    return one == null
+            || one.equals(other)
+            || Values.toText(other).compareTo(Values.toText(one)) < 0
+        ? other
+        : one;
   }
 }

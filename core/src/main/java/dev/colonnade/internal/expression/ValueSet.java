@@ -13,7 +13,8 @@ public final class ValueSet {
   private final List<Object> members;
   private final boolean hasNull;
 
-  ValueSet(ValueOrder order, List<? extends @Nullable Object> values) {
+  /** Takes values, and perhaps nulls, in any order. */
+  public ValueSet(ValueOrder order, List<? extends @Nullable Object> values) {
     List<Object> given = new ArrayList<>();
     values.stream().filter(Objects::nonNull).forEach(given::add);
     this.order = order;
@@ -24,6 +25,11 @@ public final class ValueSet {
   /** Returns the values that are not null, each once. */
   public List<Object> members() {
     return members;
+  }
+
+  /** Returns whether a null was among the values. */
+  public boolean hasNull() {
+    return hasNull;
   }
 
   @Nullable Boolean contains(@Nullable Object value) {

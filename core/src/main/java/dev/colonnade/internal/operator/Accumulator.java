@@ -7,8 +7,8 @@ import com.google.common.collect.PeekingIterator;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.expression.ExactSum;
 import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.sort.ExternalSort;
-import dev.colonnade.values.Values;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,21 +56,12 @@ final class Accumulator {
       case MIN, MAX -> {
         int sign = extreme == null ? 0 : byValue.get(0).order().compare(value, extreme);
         if (extreme == null || sign == 0) {
-          extreme = plainer(extreme, value);
+          extreme = Types.plainer(extreme, value);
         } else if (sign < 0 == (aggregate.function() == Aggregate.Function.MIN)) {
           extreme = value;
         }
       }
     }
-  }
-
-  /** Of two spellings of one value, picks the same whichever came first. */
-  static Object plainer(@Nullable Object one, Object other) {
-    return one == null
-            || one.equals(other)
-            || Values.toText(other).compareTo(Values.toText(one)) < 0
-        ? other
-        : one;
   }
 
   @Nullable Object finish() {
@@ -94,7 +85,9 @@ final class Accumulator {
       byte[] key = sorted.peek().key();
       Object value = null;
       for (; sorted.hasNext() && Arrays.equals(sorted.peek().key(), key); index++) {
-        value = plainer(value, requireNonNull(RowCodec.decodeAll(sorted.next().payload()).get(0)));
+        value =
+            Types.plainer(
+                value, requireNonNull(RowCodec.decodeAll(sorted.next().payload()).get(0)));
       }
       if (aggregate.distinct() || index > (size - 1) / 2) {
         include(requireNonNull(value));

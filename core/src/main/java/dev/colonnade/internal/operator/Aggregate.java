@@ -45,6 +45,11 @@ public record Aggregate(
         });
   }
 
+  /** Returns whether it is {@code min} or {@code max}. */
+  public boolean isExtreme() {
+    return function == Function.MIN || function == Function.MAX;
+  }
+
   /** Returns whether it has to see the values in order. */
   boolean sorts() {
     return distinct || function == Function.MEDIAN;

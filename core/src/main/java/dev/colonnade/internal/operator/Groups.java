@@ -69,7 +69,7 @@ final class Groups {
     void add(Fields row) {
       for (int i : respelt) {
         Object value = row.get(grouping.kept().get(i).position());
-        values[i] = value == null ? null : Accumulator.plainer(values[i], value);
+        values[i] = value == null ? null : Types.plainer(values[i], value);
       }
       for (Accumulator accumulator : accumulators) {
         accumulator.add(row);

@@ -9,63 +9,45 @@ import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins each row to the one record that it names.
  *
+ * @param fields those of the record that the joined row has
  * @param identity gives each identity field of the record
  * @param condition what else must hold of the two, if anything
  * @param offset where the record's values start in the joined row
  * @param outer whether a row that finds none is kept, with nulls
  */
 public record Lookup(
-    FamilySchema table, List<Expr> identity, @Nullable Expr condition, int offset, boolean outer) {
+    FamilySchema table,
+    List<Name> fields,
+    List<Expr> identity,
+    @Nullable Expr condition,
+    int offset,
+    boolean outer) {
   private static final int REMEMBERED = 1024;
   private static final int LARGEST_REMEMBERED = 4096;
 
   /** {@code layout} is that of the table. */
   public Iterator<Fields> over(
       Iterator<Fields> rows, Layout layout, RecordReader reader, Context context) {
-    RecordFields fields = new RecordFields(table, table);
-    List<ValueOrder> orders =
-        table.identity().stream().map(field -> new ValueOrder(field.type())).toList();
-    Map<List<Object>, Optional<StoredRecord>> recent = new HashMap<>();
-    Function<List<Object>, Optional<StoredRecord>> find =
-        key -> {
-          Optional<StoredRecord> found = recent.get(key);
-          if (found == null) {
-            found = Optional.ofNullable(reader.find(layout, key));
-            if (recent.size() == REMEMBERED) {
-              recent.clear();
-            }
-            if (found
-                .filter(record -> record.cell().payload().length > LARGEST_REMEMBERED)
-                .isEmpty()) {
-              recent.put(key, found);
-            }
-          }
-          return found;
-        };
+    Finder finder = new Finder(layout, reader, context);
     return new AbstractIterator<>() {
       @Override
       protected @Nullable Fields computeNext() {
         while (rows.hasNext()) {
-          Fields row = rows.next();
-          Optional<Fields> joined =
-              keyOf(row, orders, context)
-                  .flatMap(find)
-                  .map(record -> join(row, fields.of(record, reader.second())))
-                  .filter(both -> condition == null || condition.holds(both, context));
-          if (joined.isPresent() || outer) {
-            return joined.orElseGet(() -> join(row, Fields.NONE));
+          Fields joined = finder.join(rows.next());
+          if (joined != null) {
+            return joined;
           }
         }
         return endOfData();
@@ -73,20 +55,61 @@ public record Lookup(
     };
   }
 
-  private Optional<List<Object>> keyOf(Fields row, List<ValueOrder> orders, Context context) {
-    List<Object> key = new ArrayList<>(identity.size());
-    for (int i = 0; i < identity.size(); i++) {
-      Object given = identity.get(i).evaluate(row, context);
-      Object value = given == null ? null : orders.get(i).exactly(given);
-      if (value == null) {
-        return Optional.empty();
-      }
-      key.add(value);
+  /** Joins rows one at a time, while the table does not change. Not thread-safe. */
+  public final class Finder {
+    private final Layout layout;
+    private final RecordReader reader;
+    private final Context context;
+    private final RecordFields shown = new RecordFields(fields, table);
+    private final List<ValueOrder> orders =
+        table.identity().stream().map(field -> new ValueOrder(field.type())).toList();
+    private final Map<List<Object>, Optional<StoredRecord>> recent = new HashMap<>();
+
+    /** {@code layout} is that of the table. */
+    public Finder(Layout layout, RecordReader reader, Context context) {
+      this.layout = layout;
+      this.reader = reader;
+      this.context = context;
     }
-    return Optional.of(key);
+
+    /** Returns the joined row, or null if there is none. */
+    public @Nullable Fields join(Fields row) {
+      return keyOf(row)
+          .flatMap(this::find)
+          .map(record -> beside(row, shown.of(record, reader.second())))
+          .filter(both -> condition == null || condition.holds(both, context))
+          .orElseGet(() -> outer ? beside(row, Fields.NONE) : null);
+    }
+
+    private Optional<List<Object>> keyOf(Fields row) {
+      List<Object> key = new ArrayList<>(identity.size());
+      for (int i = 0; i < identity.size(); i++) {
+        Object given = identity.get(i).evaluate(row, context);
+        Object value = given == null ? null : orders.get(i).exactly(given);
+        if (value == null) {
+          return Optional.empty();
+        }
+        key.add(value);
+      }
+      return Optional.of(key);
+    }
+
+    private Optional<StoredRecord> find(List<Object> key) {
+      Optional<StoredRecord> found = recent.get(key);
+      if (found == null) {
+        found = Optional.ofNullable(reader.find(layout, key));
+        if (recent.size() == REMEMBERED) {
+          recent.clear();
+        }
+        if (found.filter(record -> record.cell().payload().length > LARGEST_REMEMBERED).isEmpty()) {
+          recent.put(key, found);
+        }
+      }
+      return found;
+    }
   }
 
-  private Fields join(Fields left, Fields right) {
+  private Fields beside(Fields left, Fields right) {
     return position -> position < offset ? left.get(position) : right.get(position - offset);
   }
 }

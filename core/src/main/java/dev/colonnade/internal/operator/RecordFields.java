@@ -4,6 +4,8 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.internal.codec.RecordValues;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Name;
+import java.util.List;
 
 /**
  * Shows stored records as rows of their family, whichever view they were read from: its fields,
@@ -13,15 +15,26 @@ public final class RecordFields {
   /** How many values follow a family's fields. */
   public static final int EXTRA = 2;
 
+  private final List<Name> fields;
+
   /** For each field of the family, its position in a record, or -1. */
   private final int[] positions;
 
   /** For the records of {@code table}. What they lack of {@code family} is null. */
   public RecordFields(FamilySchema family, FamilySchema table) {
+    this(family.fieldNames(), table);
+  }
+
+  /** As above, for rows that have just these fields. */
+  public RecordFields(List<Name> fields, FamilySchema table) {
+    this.fields = fields;
     this.positions =
-        family.fieldNames().stream()
-            .mapToInt(field -> table.has(field) ? table.indexOf(field) : -1)
-            .toArray();
+        fields.stream().mapToInt(field -> table.has(field) ? table.indexOf(field) : -1).toArray();
+  }
+
+  /** Returns the name of the field at a position. */
+  public Name nameOf(int position) {
+    return fields.get(position);
   }
 
   /** Returns the row of a record that is read at {@code second}. */

@@ -101,6 +101,11 @@ public final class RecordReader implements AutoCloseable {
     return select(layout, Selection.ALL, Long.MAX_VALUE);
   }
 
+  /** Returns a reader of other cells, to which nothing has expired. It needs no closing. */
+  public RecordReader timeless(CellReader others) {
+    return new RecordReader(source, others, Long.MIN_VALUE);
+  }
+
   /** Returns the second by which it judges expiry. */
   public long second() {
     return second;

@@ -14,8 +14,9 @@ import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.internal.derive.SortedView;
 import dev.colonnade.internal.read.ExpiredRuns;
+import dev.colonnade.internal.transaction.Purge;
 import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.internal.transaction.WriteTransaction;
 import dev.colonnade.schema.QualifiedName;
@@ -178,7 +179,7 @@ public final class Reclaimer {
         return;
       }
       List<Cell> cells = read(transaction, layout, keys);
-      Derivation view = layout.isView() ? catalog.view(layout) : null;
+      SortedView view = catalog.sortedView(layout).orElse(null);
       Layout family = view == null ? layout : view.source();
       Purge purge = new Purge(transaction, family);
       purge.removeExpired(

@@ -3,8 +3,12 @@ package dev.colonnade.internal.transaction;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.ColonnadeException;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -12,7 +16,7 @@ import java.util.Map;
  * The tables of a transaction that changes the schema. New ones are made at once and old ones
  * dropped last, so whichever catalog a crash leaves has all of its own.
  */
-final class CatalogChange implements AutoCloseable {
+public final class CatalogChange implements AutoCloseable {
   private final StoreContext context;
   private final Engine engine;
   private final Catalog committed;
@@ -28,6 +32,21 @@ final class CatalogChange implements AutoCloseable {
     committed.tables().forEach(table -> tables.put(table.id(), table));
   }
 
+  /** Refuses a schema that has a view which only an embedded store can keep. */
+  public static void checkSuitsCluster(Schema schema) {
+    for (ViewSchema view : schema.all(ViewSchema.class)) {
+      if (view.unique() || view.computation() != null) {
+        throw new InvalidInputException(
+            "a cluster cannot keep the view '"
+                + view.name().name()
+                + "', because it "
+                + (view.unique() ? "is UNIQUE" : "is made AS SELECT"),
+            "use a store in memory or on disk; 'colonnade convert --to cql' prints a plain table"
+                + " for it");
+      }
+    }
+  }
+
   /** Makes and fills the tables that {@code next} has and {@code before} lacks. */
   void make(Catalog before, Catalog next, CellWriter cells) {
     next.tables().forEach(table -> tables.putIfAbsent(table.id(), table));
@@ -37,14 +56,18 @@ final class CatalogChange implements AutoCloseable {
       if (old == null || !old.schema().equals(family.schema())) {
         context.knownFields().learn(family.schema());
       }
-      if (!before.predates(family.table())) {
-        next.derivationsOf(family).stream()
-            .filter(each -> before.predates(each.target().table()))
-            .forEach(cells::rebuild);
-      } else if (old != null) {
+      if (old != null && before.predates(family.table())) {
         Recollation.copy(old, family, cells, context);
       }
     }
+    // What follows a new table is filled as that is.
+    for (Derivation each : next.derivations()) {
+      if (before.predates(next.stored(each.view()).orElseThrow().table())
+          && !before.predates(each.source().table())) {
+        cells.rebuild(each);
+      }
+    }
+    cells.settle();
   }
 
   void commit(Catalog last, Engine.Transaction transaction) {

@@ -1,5 +1,6 @@
 package dev.colonnade.internal.transaction;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
@@ -7,12 +8,17 @@ import com.google.common.collect.Multiset;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Tombstone;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.count.PendingCounts;
+import dev.colonnade.internal.derive.Agenda;
 import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.derive.StateTable;
 import dev.colonnade.internal.read.CommitWatcher;
+import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,42 +26,38 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way from a transaction to its engine's cells. With each change of a record it runs the
- * family's derivations, and lists what it changed for the cache. Not thread-safe.
+ * The one way from a transaction to its engine's cells. With each change of a cell it runs the
+ * derivations of that table, and lists what it changed for the cache. Not thread-safe.
  */
 public final class CellWriter {
   /** Beyond this many changes, listing them costs more than it saves. */
   private static final int MOST_CHANGES = 10_000;
 
   private final Engine.Transaction transaction;
+  private final RecordReader reader;
   private final Supplier<Catalog> catalog;
   private final PendingCounts counts;
+  private final Agenda agenda;
   private final List<CommitWatcher.Change> changes = new ArrayList<>();
   private final Multiset<QualifiedName> perishables = HashMultiset.create();
-  private final Derivation.Output derived =
-      new Derivation.Output() {
-        @Override
-        public void put(Layout target, Cell cell) {
-          list(target, cell.key());
-          transaction.put(target.table(), cell);
-        }
+  private final Derived derived = new Derived();
+  private long newest;
+  private long earliestExpiry = Long.MAX_VALUE;
+  private boolean mayRefuse;
 
-        @Override
-        public void remove(Layout target, byte[] key, long timestamp) {
-          list(target, key);
-          transaction.remove(target.table(), key, timestamp);
-        }
-
-        @Override
-        public void count(Layout target, byte[] key, boolean added, long expiresAt) {
-          counts.note(target, key, added, expiresAt, catalog.get().viewCount());
-        }
-      };
-
-  CellWriter(Engine.Transaction transaction, Supplier<Catalog> catalog, PendingCounts counts) {
-    this.counts = counts;
+  /** {@code reader} sees {@code transaction}, and takes no cell for expired. */
+  CellWriter(
+      Engine.Transaction transaction,
+      RecordReader reader,
+      Supplier<Catalog> catalog,
+      PendingCounts counts,
+      StoreContext context) {
     this.transaction = transaction;
+    this.reader = reader;
     this.catalog = catalog;
+    this.counts = counts;
+    this.agenda = new Agenda(context::scratchDirectory);
+    this.newest = context.engine().lastTimestamp();
   }
 
   /** Returns the engine's transaction, for reads and for what is not a cell. */
@@ -68,12 +70,23 @@ public final class CellWriter {
   }
 
   /**
+   * Says whether a change for which a view's SELECT fails is refused from now on. If not, what
+   * fails has no entry.
+   */
+  void mayRefuse(boolean refuses) {
+    mayRefuse = refuses;
+  }
+
+  /**
    * {@code before} is what the family has under that key, expired or not. Without derivations it
    * may be left out.
    */
   void put(Layout family, @Nullable Cell before, Cell after) {
     if (after.expiresAt() != Cell.NEVER) {
       perishables.add(family.schema().name());
+      if (catalog.get().isScheduled(family)) {
+        earliestExpiry = Math.min(earliestExpiry, after.expiresAt());
+      }
     }
     transaction.together(
         () -> {
@@ -112,11 +125,24 @@ public final class CellWriter {
   }
 
   void rebuild(Derivation derivation) {
-    derivation.rebuild(transaction, derived);
+    derivation.rebuild(derived);
+  }
+
+  /** Does all that the derivations have deferred. */
+  void settle() {
+    agenda.settle(catalog.get().derivations(), derived);
+  }
+
+  /** Forgets what is not settled. */
+  void discard() {
+    agenda.close();
   }
 
   private void changed(Layout layout, @Nullable Cell before, @Nullable Cell after, long timestamp) {
-    list(layout, requireNonNullElse(after, before).key());
+    newest = Math.max(newest, timestamp);
+    if (changes.size() < MOST_CHANGES && !StateTable.is(layout)) {
+      changes.add(new CommitWatcher.Change(layout, requireNonNullElse(after, before).key()));
+    }
     List<Derivation> derivations = catalog.get().derivationsOf(layout);
     if (!derivations.isEmpty()) {
       StoredRecord was = before == null ? null : new StoredRecord(layout, before);
@@ -124,12 +150,6 @@ public final class CellWriter {
       for (Derivation derivation : derivations) {
         derivation.apply(was, is, timestamp, derived);
       }
-    }
-  }
-
-  private void list(Layout layout, byte[] key) {
-    if (changes.size() < MOST_CHANGES) {
-      changes.add(new CommitWatcher.Change(layout, key));
     }
   }
 
@@ -141,5 +161,57 @@ public final class CellWriter {
   /** Returns each family once for each expiring cell and each tombstone that it was given. */
   Multiset<QualifiedName> perishables() {
     return perishables;
+  }
+
+  /** Returns the earliest expiry that has gone on the {@link Schedule} since the last call. */
+  long takeEarliestExpiry() {
+    long earliest = earliestExpiry;
+    earliestExpiry = Long.MAX_VALUE;
+    return earliest;
+  }
+
+  private final class Derived implements Derivation.Output {
+    @Override
+    public void replace(
+        Layout target, @Nullable Cell before, @Nullable Cell after, long timestamp) {
+      if (after != null) {
+        transaction.put(target.table(), after);
+      } else {
+        transaction.remove(target.table(), requireNonNull(before).key(), timestamp);
+      }
+      if (before == null || after == null || before.expiresAt() != after.expiresAt()) {
+        count(target, before, /* added= */ false);
+        count(target, after, /* added= */ true);
+      }
+      changed(target, before, after, timestamp);
+    }
+
+    private void count(Layout target, @Nullable Cell cell, boolean added) {
+      if (cell != null) {
+        counts.note(target, cell.key(), added, cell.expiresAt(), catalog.get().viewCount());
+      }
+    }
+
+    @Override
+    public void defer(Derivation to, byte[] key, byte[] payload) {
+      agenda.add(to, key, payload);
+    }
+
+    @Override
+    public RecordReader reader() {
+      return reader;
+    }
+
+    @Override
+    public long timestamp() {
+      return newest;
+    }
+
+    @Override
+    public void refuse(InvalidInputException failure) {
+      if (mayRefuse) {
+        throw failure;
+      }
+    }
   }
 }

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import dev.colonnade.engine.Engine;
 import dev.colonnade.internal.catalog.CatalogCache;
+import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.read.CommitWatcher;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ public final class StoreContext {
   private final List<CommitWatcher> watchers = new CopyOnWriteArrayList<>();
   private final KnownFields knownFields = new KnownFields();
   private final Timestamps timestamps;
+  private volatile long due = Long.MAX_VALUE;
   private volatile boolean closed;
 
   /** Takes ownership of {@code engine}. */
@@ -44,6 +46,20 @@ public final class StoreContext {
   /** Returns the present second, by which cells expire. */
   public long second() {
     return Math.floorDiv(clock.millis(), 1000);
+  }
+
+  /** Returns a second before which no committed record on the {@link Schedule} expires. */
+  public long due() {
+    return due;
+  }
+
+  void setDue(long second) {
+    due = second;
+  }
+
+  /** Finds out what is {@link #due} in a store that has just been opened. */
+  public void readSchedule() {
+    due = Expiry.firstDue(catalogs.recent(), engine, Long.MIN_VALUE);
   }
 
   /** Returns the engine's catalog, decoded. */

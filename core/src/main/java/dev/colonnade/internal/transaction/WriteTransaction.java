@@ -29,22 +29,43 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   private final Engine.Transaction transaction;
   private final PendingCounts counts;
   private final CellWriter cells;
+  private final Expiry expiry;
   private Catalog catalog;
   private @Nullable CatalogChange catalogChange;
   private @Nullable Runnable onRollback;
   private boolean writing;
+
+  /** While it is writing, time stands still at this second. */
+  private long secondOfWrite;
 
   /** Why it can no longer be used, or null while it can. */
   private @Nullable String ended;
 
   /** Begins under {@code lock}. */
   public WriteTransaction(StoreContext context, Locks.Lock lock) {
+    this(context, lock, context.catalogs().recent(), context.engine().begin(), context.due());
+  }
+
+  /** Works on {@code transaction}, in which nothing on the schedule expires before {@code due}. */
+  WriteTransaction(
+      StoreContext context,
+      Locks.Lock lock,
+      Catalog catalog,
+      Engine.Transaction transaction,
+      long due) {
     this.context = context;
     this.lock = lock;
-    this.catalog = context.catalogs().recent();
-    this.transaction = context.engine().begin();
+    this.catalog = catalog;
+    this.transaction = transaction;
     this.counts = new PendingCounts(context::scratchDirectory);
-    this.cells = new CellWriter(transaction, this::catalog, counts);
+    this.cells =
+        new CellWriter(
+            transaction,
+            new RecordReader(this, transaction, Long.MIN_VALUE),
+            this::catalog,
+            counts,
+            context);
+    this.expiry = new Expiry(this, due);
   }
 
   /** Has {@code action} run if it is rolled back, as it also is by a write that fails. */
@@ -70,8 +91,11 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
 
   @Override
   public RecordReader read() {
-    checkOpen();
-    return new RecordReader(this, transaction, second());
+    if (writing) {
+      checkOpen();
+      return new RecordReader(this, transaction, secondOfWrite);
+    }
+    return exclusively(self -> read());
   }
 
   @Override
@@ -81,12 +105,12 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
 
   @Override
   public Backlog backlogOf(Layout view, CellReader cells) {
-    changeCounts(() -> counts.settleForReading(view, transaction));
+    orRollBack(() -> counts.settleForReading(view, transaction));
     return Backlog.EMPTY;
   }
 
   /** A failure would leave them half done. */
-  private void changeCounts(Runnable change) {
+  private void orRollBack(Runnable change) {
     try {
       change.run();
     } catch (RuntimeException | Error e) {
@@ -102,7 +126,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
 
   @Override
   public long second() {
-    return context.second();
+    return writing ? secondOfWrite : context.second();
   }
 
   /** Returns the way to its cells, for work below the level of records. */
@@ -123,8 +147,14 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     checkOpen();
     checkState(!writing, "a write cannot start inside another");
     writing = true;
+    secondOfWrite = context.second();
     try {
-      return work.apply(this);
+      expiry.catchUp();
+      cells.mayRefuse(true);
+      T result = work.apply(this);
+      cells.settle();
+      cells.mayRefuse(false);
+      return result;
     } catch (RuntimeException | Error e) {
       rollBack("the transaction was rolled back, because a write in it failed");
       throw e;
@@ -138,10 +168,35 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     if (catalogChange == null) {
       catalogChange = new CatalogChange(context, catalog);
     }
-    changeCounts(() -> counts.settle(transaction));
+    if (context.engine().isShared()) {
+      CatalogChange.checkSuitsCluster(target);
+    }
     Catalog before = catalog;
-    catalog = before.next(target, rebuilt, /* toBeCounted= */ !context.engine().isShared());
-    catalogChange.make(before, catalog, cells);
+    Catalog next = before.next(target, rebuilt, /* toBeCounted= */ !context.engine().isShared());
+    for (Layout family : next.families()) {
+      before
+          .stored(family.schema().name())
+          .filter(old -> old.table().id() == family.table().id())
+          .filter(old -> next.isScheduled(family) && !before.isScheduled(old))
+          .ifPresent(expiry::catchUp);
+    }
+    cells.settle();
+    orRollBack(() -> counts.settle(transaction));
+    catalog = next;
+    // A view that is only filled again may lack what expiry has made it fail for.
+    cells.mayRefuse(!target.equals(before.schema()));
+    catalogChange.make(before, next, cells);
+    expiry.reread();
+  }
+
+  /** Brings its views up to the present, and returns the second until which they stay so. */
+  long finish() {
+    orRollBack(cells::settle);
+    if (expiry.due() != Long.MAX_VALUE) {
+      exclusively(self -> self);
+    }
+    orRollBack(() -> counts.settle(transaction));
+    return expiry.due();
   }
 
   /**
@@ -149,13 +204,16 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
    */
   public void commit() {
     checkCanCommit();
-    changeCounts(() -> counts.settle(transaction));
+    long due = finish();
+    // A reader that sees the commit must know what it brings, and until then what it takes away.
+    context.setDue(Math.min(due, context.due()));
     try {
       if (catalogChange == null) {
         context.commit(transaction, cells.changes());
       } else {
         catalogChange.commit(catalog, transaction);
       }
+      context.setDue(due);
     } finally {
       end("the transaction has ended");
     }
@@ -209,6 +267,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   private void end(String how) {
     ended = how;
     counts.close();
+    cells.discard();
     try {
       transaction.close();
     } finally {

@@ -20,7 +20,7 @@ statement
 createKeyspace : CREATE KEYSPACE ifNotExists? name ;
 use            : USE name ;
 createFamily   : CREATE SUPER? COLUMN FAMILY ifNotExists? reference clauses settings? ;
-createView     : CREATE VIEW ifNotExists? view=reference FROM family=reference clauses ;
+createView     : CREATE UNIQUE? VIEW ifNotExists? view=reference (FROM family=reference clauses | clauses? AS select) ;
 createQuery    : CREATE QUERY ifNotExists? reference AS select ;
 drop           : DROP (KEYSPACE ifExists? name | (SUPER? COLUMN FAMILY | VIEW | QUERY) ifExists? reference) ;
 

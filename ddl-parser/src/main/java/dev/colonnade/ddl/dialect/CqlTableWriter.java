@@ -40,10 +40,7 @@ final class CqlTableWriter {
     layout = schema.schemaOf(definition.name());
     layout.fieldNames().forEach(name -> taken.add(name.toString().toLowerCase(Locale.ROOT)));
     if (definition instanceof ViewSchema view) {
-      notes.add(
-          "this view is a table of its own: write to it in one batch with '"
-              + view.family().name()
-              + "'");
+      notes.addAll(ViewUpkeep.of(view, schema));
     }
     ttl = schema.familyOf(definition.name()).ttl();
     addRowKey();

@@ -1,11 +1,13 @@
 package dev.colonnade.ddl.tree;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,20 @@ public sealed interface Expression
 
   /** Returns it with another expression in place of each part that has no operands. */
   default Expression withLeaves(UnaryOperator<Expression> change) {
-    List<Expression> changed = operands().stream().map(each -> each.withLeaves(change)).toList();
+    return replacing(
+        part ->
+            part.operands().isEmpty() && !(part instanceof Invocation) ? change.apply(part) : null);
+  }
+
+  /**
+   * Returns it with each outermost part for which {@code change} has another replaced by that one.
+   */
+  default Expression replacing(Function<Expression, @Nullable Expression> change) {
+    Expression other = change.apply(this);
+    if (other != null) {
+      return other;
+    }
+    List<Expression> changed = operands().stream().map(each -> each.replacing(change)).toList();
     if (this instanceof Arithmetic arithmetic) {
       return new Arithmetic(changed, arithmetic.operators(), place());
     } else if (this instanceof Operation operation) {
@@ -48,7 +63,13 @@ public sealed interface Expression
     } else if (this instanceof Invocation call) {
       return new Invocation(call.function(), call.distinct(), changed, place());
     }
-    return change.apply(this);
+    return this;
+  }
+
+  /** Returns whether it is a call of an aggregate function. */
+  default boolean isAggregate() {
+    return this instanceof Invocation call
+        && Invocation.AGGREGATES.contains(call.function().folded());
   }
 
   /** Returns it with other names for its fields. */
@@ -82,6 +103,9 @@ public sealed interface Expression
   /** A function or an aggregate. */
   record Invocation(Name function, boolean distinct, List<Expression> operands, Place place)
       implements Expression {
+    private static final ImmutableSet<String> AGGREGATES =
+        ImmutableSet.of("count", "sum", "avg", "min", "max", "median");
+
     /** The names of all functions, but for those that make a {@link Literal}. */
     public static final ImmutableList<String> NAMES =
         ImmutableList.of(

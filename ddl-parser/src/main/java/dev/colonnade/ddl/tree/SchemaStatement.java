@@ -21,7 +21,8 @@ public sealed interface SchemaStatement extends Statement {
       implements SchemaStatement {}
 
   /**
-   * CREATE VIEW. The keyspaces in {@code view} are provisional; {@code fields} are all it names.
+   * CREATE VIEW … FROM. The keyspaces in {@code view} are provisional; {@code fields} are all it
+   * names.
    */
   record CreateView(
       Reference name,
@@ -29,6 +30,21 @@ public sealed interface SchemaStatement extends Statement {
       Reference family,
       ViewSchema view,
       List<Identifier> fields,
+      Place place)
+      implements SchemaStatement {}
+
+  /**
+   * CREATE VIEW … AS SELECT.
+   *
+   * @param shape its KEY and COLUMN, and whether it is unique; null if it has no clauses
+   * @param fields all that those name
+   */
+  record CreateComputedView(
+      Reference name,
+      boolean ifNotExists,
+      @Nullable ViewSchema shape,
+      List<Identifier> fields,
+      Select select,
       Place place)
       implements SchemaStatement {}
 

@@ -59,6 +59,9 @@ public record Select(
       @Nullable Limit total,
       @Nullable Literal offset,
       List<Expression> around) {
+    /** Takes them all. */
+    public static final Limits NONE = new Limits(null, null, null, List.of());
+
     /** Returns whether either limit is WITH TIES. */
     public boolean takeTies() {
       return (perRow != null && perRow.withTies()) || (total != null && total.withTies());
@@ -72,6 +75,38 @@ public record Select(
         other,
         alias,
         joins,
+        where,
+        groupBy,
+        having,
+        orderBy,
+        limits,
+        allowsFiltering,
+        place);
+  }
+
+  /** Returns the same SELECT with an alias after what FROM names. */
+  public Select withAlias(Identifier other) {
+    return new Select(
+        selectors,
+        from,
+        other,
+        joins,
+        where,
+        groupBy,
+        having,
+        orderBy,
+        limits,
+        allowsFiltering,
+        place);
+  }
+
+  /** Returns the same SELECT with other JOINs. */
+  public Select withJoins(List<Join> others) {
+    return new Select(
+        selectors,
+        from,
+        alias,
+        others,
         where,
         groupBy,
         having,
@@ -111,18 +146,12 @@ public record Select(
                 each ->
                     new Join(each.outer, change.apply(each.table), each.alias, each.using, each.on))
             .toList();
-    return new Select(
-        selectors,
-        change.apply(from),
-        alias,
-        changed,
-        where,
-        groupBy,
-        having,
-        orderBy,
-        limits,
-        allowsFiltering,
-        place);
+    return withJoins(changed).withFrom(change.apply(from));
+  }
+
+  /** Returns the same SELECT as it is written while a keyspace is in use. */
+  public Select within(Name keyspace) {
+    return withTables(table -> keyspace.equals(table.keyspace()) ? table.in(null) : table);
   }
 
   /** Returns the same SELECT with each of its {@link #expressions} changed. */

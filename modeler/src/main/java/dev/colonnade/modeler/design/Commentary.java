@@ -1,17 +1,17 @@
 package dev.colonnade.modeler.design;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
-import com.google.common.collect.Multimaps;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.modeler.model.Join;
+import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Prints a designed family or view, with the reason for each field of its key. */
-record Commentary(Layouts.Addition addition, Records records, Name selected) {
+record Commentary(Addition addition, List<FanOut> fanOuts, Name selected) {
 
   /** A field of a key as it is declared, and why it is there. */
   private record Line(String declaration, String reason) {}
@@ -51,13 +51,15 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
         clauses.add(
             "  VALUE (" + Wording.list(Lists.transform(view.copied(), Printer::print)) + ")");
       }
+      String create = (view.unique() ? "CREATE UNIQUE VIEW " : "CREATE VIEW ") + name;
       return heading()
-          + gaps()
-          + "CREATE VIEW "
-          + name
-          + " FROM "
-          + Printer.print(view.family(), selected)
-          + body(clauses);
+          + (addition.isBase()
+              ? create
+                  + body(clauses)
+                  + " AS\n"
+                  + Printer.printOnLines(requireNonNull(records().definition()).within(selected))
+              : gaps() + create + " FROM " + Printer.print(view.family(), selected) + body(clauses))
+          + ";\n";
     }
     if (!layout.format().fields().isEmpty()) {
       clauses.add(
@@ -65,26 +67,40 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
               + Wording.list(Lists.transform(layout.format().fields(), Printer::print))
               + ")");
     }
-    return heading()
-        + moves()
-        + upkeep()
-        + "CREATE COLUMN FAMILY "
-        + name
-        + body(clauses)
-        + records.facts().print(name, layout.fieldNames())
-        + "\n";
+    return heading() + cost() + "CREATE COLUMN FAMILY " + name + body(clauses) + ";\n";
+  }
+
+  private String noun() {
+    Select definition = records().definition();
+    return records().origin() == Records.Origin.STORED
+        ? "record"
+        : definition == null || definition.groupBy().isEmpty()
+            ? records().schema().name().name().toString()
+            : "group";
+  }
+
+  private Records records() {
+    return addition.records();
   }
 
   private static String body(List<String> clauses) {
-    return " (\n" + String.join(",\n", clauses) + "\n);\n";
+    return clauses.isEmpty() ? " (KEY ())" : " (\n" + String.join(",\n", clauses) + "\n)";
   }
 
   private String heading() {
     RowEstimate size = addition.estimate();
-    String purpose =
-        addition.needs().isEmpty()
-            ? "Holds every " + records.schema().name().name() + ", for its views."
-            : "Serves " + labelsOf(addition.needs()) + ".";
+    List<String> purposes = new ArrayList<>();
+    if (addition.definition() instanceof FamilySchema family) {
+      purposes.add("Each " + family.name().name() + " is written here.");
+    } else if (((ViewSchema) addition.definition()).unique()) {
+      purposes.add(
+          "Refuses two records with the same " + Wording.list(addition.layout().keyNames()) + ".");
+    } else if (addition.needs().isEmpty()) {
+      purposes.add("Computes what the views of it sort.");
+    }
+    if (!addition.needs().isEmpty()) {
+      purposes.add("Serves " + labelsOf(addition.needs()) + ".");
+    }
     String rows =
         size.isKnown() && !addition.layout().columnName().isEmpty()
             ? " A row comes to "
@@ -93,27 +109,27 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
                 + Wording.count(Math.round(size.bytes()), "byte")
                 + "."
             : "";
-    return "-- "
-        + purpose
-        + rows
-        + "\n"
+    return comment(String.join(" ", purposes) + rows)
         + (size.isOversized()
             ? "-- No time bucket brings its rows under the advised size: narrow the queries by one"
                 + " more field.\n"
             : "");
   }
 
-  private String moves() {
-    List<Name> changeable = sortedBy(field -> !records.identity().contains(field));
-    return changeable.isEmpty()
-        ? ""
-        : "-- A change of "
-            + Wording.list(changeable)
-            + " moves a record: delete it under its old key, then insert it.\n";
+  static String comment(String text) {
+    return "-- " + text + "\n";
+  }
+
+  private String cost() {
+    return fanOuts.size() == 1
+        ? comment("A write changes " + fanOuts.get(0).describe() + ".")
+        : fanOuts.stream()
+            .map(each -> comment("  " + each.describe()))
+            .collect(joining("", fanOuts.isEmpty() ? "" : comment("A write changes:"), ""));
   }
 
   private String gaps() {
-    List<Name> nullable = sortedBy(field -> records.schema().field(field).nullable());
+    List<Name> nullable = sortedBy(field -> records().schema().field(field).nullable());
     return nullable.isEmpty()
         ? ""
         : "-- Read by its name, it lacks the records with a null in "
@@ -123,37 +139,6 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
 
   private List<Name> sortedBy(Predicate<Name> test) {
     return addition.layout().identityNames().stream().filter(test).toList();
-  }
-
-  /** Lists the writes that must reach a family that copies fields from other entities. */
-  private String upkeep() {
-    if (records.copies().isEmpty()) {
-      return "";
-    }
-    StringBuilder text =
-        new StringBuilder(
-            "-- The application maintains it on these writes:\n--   an insert, change or delete of "
-                + records.schema().name().name()
-                + ": its one record\n");
-    Multimaps.index(records.copies(), copy -> List.of(copy.entity().name(), copy.via()))
-        .asMap()
-        .values()
-        .forEach(
-            copies -> {
-              Join.Attribute first = copies.iterator().next();
-              text.append(
-                  "--   a change of "
-                      + Wording.list(
-                          Iterables.transform(
-                              copies,
-                              copy -> first.entity().name().name() + "." + copy.declaredName()))
-                      + ": every record of that "
-                      + first.entity().name().name()
-                      + " ("
-                      + Wording.list(Lists.transform(first.via(), each -> each.field().name()))
-                      + ")\n");
-            });
-    return text.toString();
   }
 
   private Line explain(KeyField field) {
@@ -166,11 +151,9 @@ record Commentary(Layouts.Addition addition, Records records, Name selected) {
             .map(use -> use + " in " + labelsOf(uses.get(use)))
             .collect(joining("; "));
     String otherwise =
-        records.identity().contains(field.name())
-            ? "tells one "
-                + (records.isEntity() ? records.schema().name().name() : "record")
-                + " from another"
-            : "part of the family's key";
+        records().identity().contains(field.name())
+            ? "tells one " + noun() + " from another"
+            : "must be unique";
     String type =
         addition.definition() instanceof ViewSchema ? "" : " " + Printer.print(field.type());
     return new Line(

@@ -1,70 +1,60 @@
 package dev.colonnade.modeler.design;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Multimaps;
-import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
-import dev.colonnade.ddl.source.Faults;
-import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.modeler.model.Entity;
+import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
-import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.plan.ComputedAdvice;
 import dev.colonnade.query.plan.Planner;
+import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 
 /**
- * Makes a schema that serves a model's queries, each with one slice, and loses no record.
+ * Makes a schema in which each entity is written once, under its own name, and each query is one
+ * slice of a family or of a view that the store keeps.
  *
- * <p>The result is the model's own text, comments and all, with each new family or view just before
- * the first query that needs it and the FROM of those queries rewritten. So there is nothing left
- * for a second design to change.
+ * <p>The result is the model's own text, comments and all. The families follow their entities, each
+ * view comes just before the first query that needs it, and those queries are rewritten. So there
+ * is nothing left for a second design to change.
  */
 public final class Designer {
-  private static final Pattern COMMENT = Pattern.compile("(?s)(--|//)[^\n]*|/\\*.*?\\*/");
-
-  /** A query with its new FROM, and the families and views that must come before it. */
-  private record Replacement(String additions, String query) {
-    private static final Pattern OWN_COMMENT =
-        Pattern.compile("(?m)(^[ \\t]*(--|//).*\\R)*+[ \\t]*\\z");
-
-    /**
-     * Follows {@code gap}, the text since the last statement, whose last comment stays with the
-     * query.
-     */
-    String after(String gap) {
-      int split = OWN_COMMENT.matcher(gap).results().findFirst().orElseThrow().start();
-      String before = gap.substring(0, split);
-      boolean isApart = additions.isEmpty() || before.isBlank() || before.endsWith("\n\n");
-      return before + (isApart ? "" : "\n") + additions + gap.substring(split) + query;
-    }
-  }
-
   private final Model model;
-  private final Set<QualifiedName> taken = new HashSet<>();
-  private final Map<Place, Replacement> replacements = new HashMap<>();
+  private final Triage triage;
+  private final Map<QualifiedName, Addition> additions = new LinkedHashMap<>();
+
+  /** For each query that needs something new, what it reads, and that as it will be written. */
+  private final Map<Query, Addition> serving = new HashMap<>();
+
+  private final Map<Query, Select> rewritten = new HashMap<>();
 
   private Designer(Model model) {
-    this.model = model;
+    Set<QualifiedName> taken = new HashSet<>();
     model.schema().definitions().forEach(definition -> taken.add(definition.name()));
     model.entities().forEach(entity -> taken.add(entity.name()));
     for (Query query : model.queries()) {
@@ -72,6 +62,14 @@ public final class Designer {
         taken.add(new QualifiedName(query.from().keyspace(), create.name().name()));
       }
     }
+    this.model = model;
+    this.triage = new Triage(model, taken::add);
+    model.queries().stream()
+        .filter(Query::isOnEntity)
+        .forEach(query -> rewritten.put(query, triage.selectOf(query)));
+    triage
+        .records()
+        .forEach(records -> new Layouts(records, taken::add).settle().forEach(this::add));
   }
 
   /**
@@ -81,81 +79,110 @@ public final class Designer {
    */
   public static String design(Model given) {
     boolean allOurs = given.parsed().dialects().values().stream().allMatch(Dialect.DDL::equals);
-    return new Designer(
-            allOurs ? given : Model.of(Reading.of(Translation.of(given.parsed()), Dialect.DDL)))
-        .run();
+    Designer designer =
+        new Designer(
+            allOurs ? given : Model.of(Reading.of(Translation.of(given.parsed()), Dialect.DDL)));
+    // What a write costs is known only of the finished schema.
+    Model designed = Model.parse(designer.new Script(family -> List.of()).text());
+    return designer.new Script(family -> FanOut.from(family, designed)).text();
   }
 
-  private String run() {
-    Scope scope = new Scope(model.schema(), null);
-    Faults faults = new Faults();
-    for (Entity entity : model.entities()) {
-      List<Query> queries =
-          model.queries().stream()
-              .filter(query -> query.isOnEntity() && query.from().equals(entity.name()))
-              .toList();
-      if (!queries.isEmpty()) {
-        faults.attempt(
-            queries.get(0).statement().place(),
-            () -> serve(Records.ofEntity(entity, queries, model)));
+  private void add(Addition addition) {
+    additions.put(addition.name(), addition);
+    for (Need need : addition.needs()) {
+      Query query = need.query();
+      QualifiedName whole =
+          addition.records().origin() != Records.Origin.COMPUTED
+              ? query.from()
+              : ((ViewSchema) addition.definition()).family();
+      QualifiedName from = readsAlike(need, addition.layout()) ? addition.name() : whole;
+      Select select = need.select();
+      // A * means the fields of what the query named, in their order there.
+      if (addition.records().origin() == Records.Origin.STORED && !from.equals(whole)) {
+        select = select.withPlainFields().withStarAs(need.bound().from().named().fieldNames());
       }
+      serving.put(query, addition);
+      rewritten.put(query, renamed(select, from));
     }
-    List<Query> lacking =
-        model.queries().stream()
-            .filter(
-                query ->
-                    !query.isOnEntity() && lacksView(query, Planner.plan(query.select(), scope)))
-            .toList();
-    Multimaps.index(lacking, query -> model.schema().familyOf(query.from()))
-        .asMap()
-        .forEach(
-            (family, queries) ->
-                faults.attempt(
-                    queries.iterator().next().statement().place(),
-                    () -> serve(Records.ofFamily(family, List.copyOf(queries), model))));
-    faults.throwIfAny();
-    List<Source> sources = List.copyOf(model.parsed().dialects().keySet());
-    return sources.stream()
-        .map(source -> rewrite(source, !source.equals(Iterables.getLast(sources))))
-        .collect(joining("\n"));
   }
 
   /**
-   * A SELECT that allows filtering is left alone if it stands by itself, or if no view could spare
-   * it that.
+   * Returns whether a query can name what serves it, and keep its answer. An entity has no rows but
+   * those that it is given here.
    */
-  private static boolean lacksView(Query query, Plan plan) {
-    if (plan instanceof Plan.Read read) {
-      Plan.Unserved need = read.need();
-      return query.isNamed() && need != null && need.view() != null;
-    }
-    return !((Plan.Unserved) plan).isAmbiguous();
+  private static boolean readsAlike(Need need, FamilySchema layout) {
+    return (need.query().isOnEntity()
+            && !need.ranksOne()
+            && ComputedAdvice.dependsOnRows(need.bound()))
+        || Planner.answersAlikeFrom(need.bound(), layout);
   }
 
-  private Records serve(Records records) {
-    List<Layouts.Addition> additions = new Layouts(records, taken::add).settle();
-    Set<Layouts.Addition> unprinted = new LinkedHashSet<>(additions);
-    QualifiedName family = additions.get(0).layout().name();
-    for (Need need : records.needs()) {
-      Layouts.Addition serving =
-          additions.stream().filter(each -> each.needs().contains(need)).findFirst().orElseThrow();
-      Name selected = need.query().selected();
-      StringBuilder text = new StringBuilder();
-      for (Layouts.Addition addition :
-          records.isEntity() ? List.of(additions.get(0), serving) : List.of(serving)) {
-        if (unprinted.remove(addition)) {
-          text.append(new Commentary(addition, records, selected).print()).append('\n');
+  /** The old name stays as an alias, if the SELECT has it before a field. */
+  private static Select renamed(Select select, QualifiedName from) {
+    Reference old = select.from();
+    boolean needsAlias =
+        select.alias() == null
+            && !old.name().equals(from.name())
+            && select
+                .expressions()
+                .flatMap(Expression::fields)
+                .anyMatch(field -> old.name().equals(field.qualifier()));
+    Select moved = select.withFrom(Reference.to(from, old.place()));
+    return needsAlias ? moved.withAlias(new Identifier(old.name(), old.place())) : moved;
+  }
+
+  /** One printing of the design. */
+  private final class Script {
+    private final Function<QualifiedName, List<FanOut>> fanOutOf;
+    private final Set<QualifiedName> printed = new HashSet<>();
+    private final StringBuilder pending = new StringBuilder();
+    private Name selected = Schema.MAIN;
+
+    Script(Function<QualifiedName, List<FanOut>> fanOutOf) {
+      this.fanOutOf = fanOutOf;
+    }
+
+    String text() {
+      Rewriting text = new Rewriting(model.parsed());
+      IdentityHashMap<Statement, Query> queries = new IdentityHashMap<>();
+      model.queries().forEach(query -> queries.put(query.statement(), query));
+      List<QualifiedName> entities = new ArrayList<>();
+      for (Statement statement : model.parsed().statements()) {
+        if (statement instanceof SchemaStatement.CreateEntity entity) {
+          entities.add(
+              new QualifiedName(
+                  requireNonNullElse(entity.name().keyspace(), selected), entity.name().name()));
+        } else if (!(statement instanceof SchemaStatement.Expect)) {
+          entities.forEach(this::print);
+          entities.clear();
+          Query query = queries.get(statement);
+          if (query != null && rewritten.containsKey(query)) {
+            text.replace(statement, print(query, requireNonNull(rewritten.get(query))));
+          }
+          text.insertBefore(statement, takePending());
+        }
+        if (statement instanceof SchemaStatement.Use use) {
+          selected = use.keyspace().name();
+        } else if (statement instanceof SchemaStatement.CreateKeyspace create) {
+          selected = create.name().name();
         }
       }
-      QualifiedName from =
-          fromFor(need, serving.layout(), records.isEntity() ? family : need.query().from());
-      String select =
-          Printer.print(
-              withSameResults(need, from)
-                  .withFrom(Reference.to(from, need.select().place()))
-                  .withTables(table -> selected.equals(table.keyspace()) ? table.in(null) : table));
+      entities.forEach(this::print);
+      return text.endingIn(takePending());
+    }
+
+    private String takePending() {
+      String paragraphs = pending.toString();
+      pending.setLength(0);
+      return paragraphs;
+    }
+
+    /** Prints what a query needs, and returns the query. */
+    private String print(Query query, Select select) {
+      printSourcesOf(select);
+      Optional.ofNullable(serving.get(query)).map(Addition::name).ifPresent(this::print);
       String head = "";
-      if (need.query().statement() instanceof SchemaStatement.CreateQuery create) {
+      if (query.statement() instanceof SchemaStatement.CreateQuery create) {
         Name keyspace = create.name().keyspace();
         head =
             "CREATE QUERY "
@@ -163,58 +190,50 @@ public final class Designer {
                 + Printer.print(create.name().name())
                 + " AS\n  ";
       }
-      replacements.put(
-          need.query().statement().place(), new Replacement(text.toString(), head + select));
+      Select relative = select.within(selected);
+      return head
+          + (select.joins().isEmpty()
+              ? Printer.print(relative)
+              : Printer.printOnLines(relative).strip());
     }
-    return records;
-  }
 
-  /**
-   * A query names what serves it, unless that would change its answer. An entity has no rows but
-   * those that it is given here.
-   */
-  private static QualifiedName fromFor(Need need, FamilySchema serving, QualifiedName otherwise) {
-    Select select = need.select();
-    boolean needsRows =
-        need.query().isOnEntity()
-            && !need.ranksOne()
-            && (select.limits().perRow() != null
-                || (select.orderBy().isEmpty()
-                    && (select.limits().takeTies() || !need.bound().ranks().isEmpty())));
-    return needsRows || Planner.answersAlikeFrom(need.bound(), serving)
-        ? serving.name()
-        : otherwise;
-  }
+    private void printSourcesOf(Select select) {
+      select.tables().stream()
+          .filter(table -> table.keyspace() != null)
+          .forEach(
+              table -> print(new QualifiedName(requireNonNull(table.keyspace()), table.name())));
+    }
 
-  /** A {@code *} means the fields of what the query named, in their order there. */
-  private Select withSameResults(Need need, QualifiedName from) {
-    Query query = need.query();
-    return query.isOnEntity() || from.equals(query.from())
-        ? need.select()
-        : need.select()
-            .withPlainFields()
-            .withStarAs(model.schema().schemaOf(query.from()).fieldNames());
-  }
-
-  private String rewrite(Source source, boolean isFollowed) {
-    int[] text = source.text().codePoints().toArray();
-    StringBuilder out = new StringBuilder();
-    int copied = 0;
-    for (Statement statement : model.parsed().statements()) {
-      Place place = statement.place();
-      if (place.source().equals(source)) {
-        String gap = new String(text, copied, place.start() - copied);
-        Replacement replacement = replacements.get(place);
-        out.append(
-            replacement == null
-                ? gap + new String(text, place.start(), place.end() - place.start())
-                : replacement.after(gap));
-        copied = place.end();
+    /** Prints what the design adds under this name, after all that it rests on, unless it has. */
+    private void print(QualifiedName name) {
+      if (!printed.add(name)) {
+        return;
+      }
+      Definition totals = triage.totalsNamed(name).orElse(null);
+      Addition addition = additions.get(name);
+      if (totals != null) {
+        totals.sources().forEach(this::print);
+        pending.append(
+            Commentary.comment(
+                "Sums up each " + totals.sources().get(0).name() + " under what it refers to."));
+        pending.append(Printer.print(totals, selected)).append("\n\n");
+      } else if (addition != null) {
+        Optional.ofNullable(addition.records().definition()).ifPresent(this::printSourcesOf);
+        addition.definition().sources().forEach(this::print);
+        boolean isFamily = addition.definition() instanceof FamilySchema;
+        pending
+            .append(
+                new Commentary(addition, isFamily ? fanOutOf.apply(name) : List.of(), selected)
+                    .print())
+            .append('\n');
+        additions.values().stream()
+            .filter(
+                each ->
+                    each.definition() instanceof ViewSchema view
+                        && view.unique()
+                        && view.family().equals(name))
+            .forEach(each -> print(each.name()));
       }
     }
-    String tail = new String(text, copied, text.length - copied);
-    boolean lacksEnd =
-        isFollowed && copied > 0 && !COMMENT.matcher(tail).replaceAll("").contains(";");
-    return (out + (lacksEnd ? ";" : "") + tail).stripTrailing() + "\n";
   }
 }

@@ -3,33 +3,25 @@ package dev.colonnade.modeler.design;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Lists;
 import dev.colonnade.modeler.model.Buckets;
 import dev.colonnade.modeler.model.RowEstimate;
-import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.ViewSchema;
-import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
-import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Settles, for one kind of record, the family that holds it and the views of that family. */
+/**
+ * Settles, for one kind of record, the family or view that holds it, and the views that sort it.
+ */
 final class Layouts {
-  /**
-   * A family or view that the design adds.
-   *
-   * @param estimate the size of its rows
-   */
-  record Addition(
-      Definition definition, FamilySchema layout, List<Need> needs, RowEstimate estimate) {}
 
   private final Records records;
   private final FamilySchema flat;
@@ -42,58 +34,127 @@ final class Layouts {
     this.claimName = claimName;
   }
 
-  /** Returns what to add; for an entity, its family comes first. */
+  /** Returns what to add. If the records are not stored yet, what holds them comes first. */
   List<Addition> settle() {
-    List<Cover.Choice> choices =
-        new ArrayList<>(Cover.of(records.needs(), flat, this::isOversized));
+    List<Addition> unique = records.origin() == Records.Origin.ENTITY ? uniqueViews() : List.of();
+    List<Need> open =
+        records.needs().stream()
+            .filter(need -> unique.stream().noneMatch(view -> view.needs().contains(need)))
+            .toList();
+    List<Cover.Choice> choices = new ArrayList<>(Cover.of(open, flat, this::isOversized));
     List<Addition> additions = new ArrayList<>();
-    FamilySchema family = flat;
-    if (records.isEntity()) {
-      Cover.Choice base = baseAmong(choices);
-      choices.remove(base);
-      FamilySchema layout = bounded(base, null).over(flat);
-      List<Field> withDefaults =
-          Lists.transform(layout.format().fields(), field -> flat.field(field.name()));
-      family = layout.named(nameFor(base.shape())).withFormat(TupleFormat.of(withDefaults));
-      additions.add(new Addition(family, family, base.needs(), estimateOf(family)));
+    switch (records.origin()) {
+      case ENTITY -> additions.add(family(choices));
+      case COMPUTED -> additions.add(computedView(choices));
+      case STORED -> {}
     }
-    List<Name> identity = family.identityNames();
-    for (Cover.Choice choice : choices) {
-      Shape shape = choice.shape().thenFields(identity);
-      Set<Name> read =
-          choice.needs().stream()
-              .flatMap(need -> need.bound().fields().stream())
-              .collect(toImmutableSet());
-      List<Name> others =
-          family.fieldNames().stream().filter(field -> !shape.identity().contains(field)).toList();
-      List<Name> copied =
-          read.containsAll(others) ? null : others.stream().filter(read::contains).toList();
-      ViewSchema view =
-          bounded(new Cover.Choice(shape, choice.needs()), copied)
-              .asView(nameFor(shape), family.name(), copied);
-      FamilySchema layout = view.schemaOver(family);
-      additions.add(new Addition(view, layout, choice.needs(), estimateOf(layout)));
-    }
+    QualifiedName base = additions.isEmpty() ? flat.name() : additions.get(0).name();
+    additions.addAll(unique);
+    choices.forEach(choice -> additions.add(sortedView(choice, base)));
     return additions;
   }
 
+  /** Returns a view for each EXPECT … UNIQUE that the entity's key does not see to. */
+  private List<Addition> uniqueViews() {
+    List<Addition> views = new ArrayList<>();
+    Set<Need> served = new HashSet<>();
+    for (List<Name> fields : records.facts().unique()) {
+      if (!fields.containsAll(records.identity())
+          && fields.stream()
+              .allMatch(field -> flat.has(field) && flat.field(field).type().isOrdered())) {
+        Shape shape = new Shape(fields, null, List.of());
+        ViewSchema plain = shape.asView(nameFor(shape), flat.name(), null);
+        ViewSchema view =
+            new ViewSchema(
+                plain.name(),
+                flat.name(),
+                plain.key(),
+                null,
+                List.of(),
+                0,
+                null,
+                /* unique= */ true,
+                null);
+        FamilySchema layout = view.schemaOver(flat);
+        List<Need> needs =
+            records.needs().stream()
+                .filter(need -> !need.ranksOne() && need.isSliceOf(layout) && served.add(need))
+                .toList();
+        views.add(new Addition(view, layout, records, needs, /* isBase= */ false));
+      }
+    }
+    return views;
+  }
+
   /**
-   * The family must hold every record, so no nullable field can be in its key. It is best if that
-   * key is the entity's own, so that a change of any other field is an UPDATE.
+   * Takes the family of an entity out of the choices. It has the entity's key, in the order in
+   * which that is declared: so an INSERT needs no list of fields, and any other field can be
+   * updated.
    */
-  private Cover.Choice baseAmong(List<Cover.Choice> choices) {
-    boolean needsOwnKey = records.needs().stream().anyMatch(Need::ranksOne);
-    return choices.stream()
-        .filter(
-            choice ->
-                !records.hasNullsIn(choice.shape())
-                    && (!needsOwnKey
-                        || choice.shape().identity().size() == records.identity().size()))
-        .min(
-            Comparator.comparing(this::isOversized)
-                .thenComparing(choice -> isOversized(choice) && choice.shape().key().isEmpty())
-                .thenComparing(choice -> choice.shape().identity().size()))
-        .orElse(new Cover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
+  private Addition family(List<Cover.Choice> choices) {
+    Cover.Choice base =
+        choices.stream()
+            .map(
+                choice ->
+                    new Cover.Choice(
+                        bounded(choice, null).withKeyAsIn(records.identity()), choice.needs()))
+            .filter(choice -> choice.shape().identity().equals(records.identity()))
+            .min(Comparator.comparing(this::isOversized))
+            .orElse(new Cover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
+    FamilySchema family = base.shape().over(flat).named(flat.name()).withFormat(flat.format());
+    return new Addition(family, family, records, takeWith(base, choices), /* isBase= */ true);
+  }
+
+  /**
+   * Takes the view that has the SELECT out of the choices. It must lack no result that is wanted.
+   */
+  private Addition computedView(List<Cover.Choice> choices) {
+    Cover.Choice base =
+        choices.stream()
+            .filter(choice -> !records.hasGapsIn(choice.shape()))
+            .min(
+                Comparator.comparing(choice -> choice.needs().stream().allMatch(Layouts::isLookup)))
+            .map(choice -> new Cover.Choice(bounded(choice, null), choice.needs()))
+            .orElse(new Cover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
+    QualifiedName name = nameFor(base.shape());
+    ViewSchema shape = base.shape().asView(name, name, null);
+    return new Addition(
+        shape, shape.schemaOver(flat), records, takeWith(base, choices), /* isBase= */ true);
+  }
+
+  /** Removes the choices that a base makes needless, and returns their needs. */
+  private static List<Need> takeWith(Cover.Choice base, List<Cover.Choice> choices) {
+    Predicate<Cover.Choice> isNeedless =
+        choice ->
+            choice.needs().equals(base.needs())
+                || choice.needs().stream().allMatch(Layouts::isLookup);
+    List<Need> needs =
+        choices.stream().filter(isNeedless).flatMap(choice -> choice.needs().stream()).toList();
+    choices.removeIf(isNeedless);
+    return needs;
+  }
+
+  /** Whatever holds records can find one by its identity. */
+  private static boolean isLookup(Need need) {
+    return need.where().identifiesOne()
+        && !need.ranksOne()
+        && need.select().limits().perRow() == null;
+  }
+
+  private Addition sortedView(Cover.Choice choice, QualifiedName base) {
+    Shape shape = choice.shape().thenFields(records.identity());
+    Set<Name> read =
+        choice.needs().stream()
+            .flatMap(need -> need.bound().fields().stream())
+            .collect(toImmutableSet());
+    List<Name> others =
+        flat.fieldNames().stream().filter(field -> !shape.identity().contains(field)).toList();
+    List<Name> copied =
+        read.containsAll(others) ? null : others.stream().filter(read::contains).toList();
+    ViewSchema view =
+        bounded(new Cover.Choice(shape, choice.needs()), copied)
+            .asView(nameFor(shape), base, copied);
+    return new Addition(view, view.schemaOver(flat), records, choice.needs(), /* isBase= */ false);
   }
 
   private boolean isOversized(Cover.Choice choice) {
@@ -135,7 +196,7 @@ final class Layouts {
         telling.isEmpty() && !shape.name().isEmpty()
             ? List.of(shape.name().get(0).field())
             : telling;
-    String stem = flat.name().name() + "_by_" + (by.isEmpty() ? "key" : Joiner.on('_').join(by));
+    String stem = flat.name().name() + (by.isEmpty() ? "_all" : "_by_" + Joiner.on('_').join(by));
     return QualifiedName.firstFree(flat.name().keyspace(), stem, claimName);
   }
 }

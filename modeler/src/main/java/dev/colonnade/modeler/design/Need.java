@@ -3,29 +3,22 @@ package dev.colonnade.modeler.design;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Lists;
-import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Scope;
-import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.modeler.model.Query;
-import dev.colonnade.query.bind.BoundSelect;
-import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.query.plan.Where;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
-import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * A query on flat records, and the order that would serve it alone.
@@ -37,29 +30,14 @@ import java.util.stream.Stream;
 record Need(
     Query query, BoundSelect bound, Where where, Shape ownOrder, int required, boolean ranksOne) {
 
-  /**
-   * Works out what a SELECT needs of {@code records}.
-   *
-   * @throws ScriptException if no order serves it
-   */
-  static Need of(Query query, BoundSelect bound) {
+  /** Works out what a SELECT needs of the records that it reads, if any order serves it. */
+  static Optional<Need> of(Query query, BoundSelect bound) {
+    return Planner.viewFor(bound, Schema.empty()).map(view -> of(query, bound, view));
+  }
+
+  private static Need of(Query query, BoundSelect bound, ViewSchema view) {
     Select select = bound.select();
-    FamilySchema records = bound.from().family();
     Where where = new Where(bound.from(), bound.where());
-    ViewSchema view =
-        Planner.viewFor(bound, Schema.empty())
-            .orElseThrow(
-                () ->
-                    select
-                        .place()
-                        .error(
-                            "no order of '"
-                                + records.name().name()
-                                + "' serves "
-                                + query.label()
-                                + " with one slice",
-                            "a read is = or IN on some fields, then a range or an order on the"
-                                + " next; a field that is sorted needs a type that has an order"));
     Set<Name> asked = new HashSet<>(where.fields());
     asked.addAll(fieldsOf(bound.order(), bound));
     asked.addAll(groupedBy(bound));
@@ -103,35 +81,14 @@ record Need(
         !isPerRow
             || (Objects.equals(shape.bucket(), ownOrder.bucket())
                 && Set.copyOf(shape.key()).equals(Set.copyOf(ownOrder.key())));
-    return sameRows
-        && fit(shape, records).filter(read -> !read.slice().scansRows() || isPerRow).isPresent();
+    return sameRows && isSliceOf(shape.over(records));
   }
 
-  /**
-   * An entity's key is unique only by EXPECT, so the store's planner will not know that it settles
-   * the other fields. A further field of the identity stands for that.
-   */
-  private Optional<Plan.Read> fit(Shape shape, FamilySchema records) {
-    if (!query.isOnEntity()) {
-      return Planner.fit(bound, shape.over(records));
-    }
-    KeyField further =
-        new KeyField(
-            Name.firstFree("further", name -> !records.has(name)),
-            FieldType.named("int"),
-            Direction.ASC);
-    FamilySchema loose =
-        new FamilySchema(
-            records.name(),
-            records.key(),
-            null,
-            Stream.concat(records.columnName().stream(), Stream.of(further)).toList(),
-            0,
-            records.format(),
-            0);
-    return Planner.fit(
-        BoundSelect.of(select(), loose, Scope.EMPTY),
-        shape.thenFields(List.of(further.name())).over(loose));
+  /** As above, for a layout whose rows need not be those of {@link #ownOrder}. */
+  boolean isSliceOf(FamilySchema layout) {
+    return Planner.fit(bound, layout)
+        .filter(read -> !read.slice().scansRows() || select().limits().perRow() != null)
+        .isPresent();
   }
 
   /** Returns what the query does with a field of a key, if anything. */

@@ -9,6 +9,7 @@ import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,6 +34,12 @@ record Shape(List<Name> key, @Nullable Bucket bucket, List<ViewSchema.Part> name
     Set<Name> present = new HashSet<>(identity());
     parts.stream().filter(part -> present.add(part.field())).forEach(longer::add);
     return new Shape(key, bucket, longer);
+  }
+
+  /** Returns this shape with its row key in the order that these fields have. */
+  Shape withKeyAsIn(List<Name> fields) {
+    return new Shape(
+        key.stream().sorted(Comparator.comparingInt(fields::indexOf)).toList(), bucket, name);
   }
 
   Shape thenFields(List<Name> fields) {

@@ -1,12 +1,13 @@
 package dev.colonnade.modeler.design;
 
 import com.google.common.collect.Iterables;
-import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.schema.Definition;
@@ -23,7 +24,8 @@ final class Translation {
     Scope scope = Scope.EMPTY;
     for (Statement statement : parsed.statements()) {
       Scope before = scope;
-      scope = statement instanceof SchemaStatement change ? scope.after(change) : scope;
+      scope =
+          statement instanceof SchemaStatement change ? SchemaBinder.after(scope, change) : scope;
       translated
           .computeIfAbsent(statement.place().source(), unused -> new StringBuilder())
           .append(print(statement, before, scope));

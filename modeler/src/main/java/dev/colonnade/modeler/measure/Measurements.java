@@ -6,14 +6,12 @@ import com.google.common.collect.Streams;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.engine.Cell;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.derive.Derivation;
 import dev.colonnade.internal.derive.SortedView;
 import dev.colonnade.internal.load.DistinctRecords;
 import dev.colonnade.internal.read.RecordCursor;
@@ -24,6 +22,7 @@ import dev.colonnade.modeler.model.Model;
 import dev.colonnade.query.copy.Copier;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.TupleFormat;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,6 +30,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Measures families and their views, in memory that does not grow with the data. */
 public final class Measurements {
@@ -118,6 +118,22 @@ public final class Measurements {
           }
         }
       }
+      all.putAll(ofComputedViews(model, catalog, reader));
+    }
+    return all;
+  }
+
+  /** Measures those that the store has as the model does, and the views that sort them. */
+  static Map<QualifiedName, Measurement> ofComputedViews(
+      Model model, Catalog catalog, RecordReader reader) {
+    Map<QualifiedName, Measurement> all = new LinkedHashMap<>();
+    for (ViewSchema view : model.schema().all(ViewSchema.class)) {
+      if (view.computation() != null
+          && catalog.schema().find(view.name()).equals(Optional.of(view))) {
+        FamilySchema results = view.computation().results();
+        Layout stored = catalog.layout(results);
+        all.putAll(measureViews(model, results, reader.scan(stored), new RowMeter(stored)));
+      }
     }
     return all;
   }
@@ -151,12 +167,11 @@ public final class Measurements {
   private static Map<QualifiedName, Measurement> measureViews(
       Model model, FamilySchema family, Iterator<StoredRecord> records, RowMeter meter) {
     Layout source = Layout.detached(family);
-    List<Derivation> derivations =
+    List<SortedView> derivations =
         model.schema().viewsOf(family.name()).stream()
-            .<Derivation>map(
-                view -> new SortedView(source, Layout.detached(view.schemaOver(family))))
+            .map(view -> new SortedView(source, Layout.detached(view.schemaOver(family))))
             .toList();
-    List<Layout> views = derivations.stream().map(Derivation::target).toList();
+    List<Layout> views = derivations.stream().map(SortedView::target).toList();
     List<RowMeter> meters = views.stream().map(RowMeter::new).toList();
     Iterator<EncodedRecord> encodedRecords =
         Iterators.concat(
@@ -184,32 +199,16 @@ public final class Measurements {
     return measured;
   }
 
-  /** Returns the cells that a record adds, each with the number of its derivation as its origin. */
-  private static List<EncodedRecord> derivedFrom(
-      StoredRecord record, List<Derivation> derivations) {
-    List<EncodedRecord> cells = new ArrayList<>();
-    for (int i = 0; i < derivations.size(); i++) {
-      long origin = i;
-      derivations
-          .get(i)
-          .apply(
-              null,
-              record,
-              0,
-              new Derivation.Output() {
-                @Override
-                public void put(Layout target, Cell cell) {
-                  cells.add(new EncodedRecord(cell.key(), cell.payload(), 0, origin));
-                }
-
-                @Override
-                public void remove(Layout target, byte[] key, long timestamp) {
-                  throw new UnsupportedOperationException(
-                      "a new record takes nothing out of a sorted view");
-                }
-              });
+  /** Returns the entries of a record, each with the number of its view as its origin. */
+  private static List<EncodedRecord> derivedFrom(StoredRecord record, List<SortedView> views) {
+    List<EncodedRecord> entries = new ArrayList<>();
+    for (int i = 0; i < views.size(); i++) {
+      StoredRecord entry = views.get(i).entryOf(record);
+      if (entry != null) {
+        entries.add(new EncodedRecord(entry.cell().key(), entry.cell().payload(), 0, i));
+      }
     }
-    return cells;
+    return entries;
   }
 
   private static Path scratch() {

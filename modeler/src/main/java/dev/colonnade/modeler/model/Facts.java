@@ -1,13 +1,8 @@
 package dev.colonnade.modeler.model;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.common.collect.Lists;
-import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.SchemaStatement;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Name;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,9 +25,13 @@ public record Facts(
     Map<Name, Amount> distinct,
     Map<Name, Double> bytes,
     List<List<Name>> unique,
-    @Nullable Duration horizon) {
+    @Nullable Duration horizon,
+    List<Dependency> dependencies) {
+  /** Records that agree on the fields {@code on} agree on {@code field}. */
+  public record Dependency(Name field, List<Name> on) {}
+
   /** What is known without an EXPECT. */
-  public static final Facts NONE = new Facts(null, Map.of(), Map.of(), List.of(), null);
+  public static final Facts NONE = new Facts(null, Map.of(), Map.of(), List.of(), null, List.of());
 
   /** Returns these facts with those of one more EXPECT, whose fields {@code resolve} names. */
   Facts and(SchemaStatement.Expect expect, Function<Identifier, Name> resolve) {
@@ -51,33 +50,18 @@ public record Facts(
                 unique.stream(),
                 expect.unique().stream().map(set -> set.stream().map(resolve).toList()))
             .toList(),
-        expect.horizon() != null ? expect.horizon() : horizon);
+        expect.horizon() != null ? expect.horizon() : horizon,
+        dependencies);
   }
 
-  /** Returns the EXPECT that says this of the given fields of a family. */
-  public String print(String family, List<Name> fields) {
-    List<String> facts =
-        new ArrayList<>(records == null ? List.of() : List.of("RECORDS " + records));
-    for (Name field : fields) {
-      Double size = bytes.get(field);
-      String said =
-          (distinct.containsKey(field) ? " DISTINCT " + distinct.get(field) : "")
-              + (size == null ? "" : " BYTES " + new Amount(size, null));
-      if (!said.isEmpty()) {
-        facts.add(Printer.print(field) + said);
+  /** Returns those of some fields that the others do not settle. */
+  List<Name> independent(List<Name> fields) {
+    List<Name> left = new ArrayList<>(fields);
+    for (Dependency each : dependencies) {
+      if (fields.containsAll(each.on())) {
+        left.remove(each.field());
       }
     }
-    boolean inDays = horizon != null && horizon.toSeconds() % Duration.ofDays(1).toSeconds() == 0;
-    return "EXPECT "
-        + family
-        + (facts.isEmpty() ? "" : " (" + Wording.list(facts) + ")")
-        + unique.stream()
-            .filter(fields::containsAll)
-            .map(set -> " UNIQUE (" + Wording.list(Lists.transform(set, Printer::print)) + ")")
-            .collect(joining())
-        + (horizon == null
-            ? ""
-            : " FOR " + (inDays ? horizon.toDays() + " DAYS" : horizon.toSeconds() + " SECONDS"))
-        + ";";
+    return left;
   }
 }

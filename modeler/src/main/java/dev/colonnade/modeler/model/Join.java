@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.KeyField;
@@ -24,8 +24,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The fields that a query on one entity sees: its own, and those of all that it references. */
 public final class Join {
@@ -52,32 +55,22 @@ public final class Join {
           owner.via.isEmpty() ? declared.defaultValue() : null);
     }
 
-    /** Returns the entity that it belongs to. */
-    public Entity entity() {
-      return owner.entity;
-    }
-
-    /** Returns its name in that entity. */
+    /** Returns its name in the entity that it belongs to. */
     public Name declaredName() {
       return declared.name();
     }
 
-    /**
-     * Returns the attributes that hold the key of that entity; none for the entity of the query.
-     */
-    public List<Attribute> via() {
-      return owner.via;
+    /** Returns that entity, as it is reached. */
+    public Occurrence owner() {
+      return owner;
     }
   }
 
-  /** A field of an entity. */
-  public record Role(Entity entity, Name field) {}
-
   /** An entity as it is reached through the attributes {@code via}. */
-  private static final class Occurrence {
-    final Entity entity;
-    final List<Attribute> via;
-    final boolean optional;
+  public static final class Occurrence {
+    private final Entity entity;
+    private final List<Attribute> via;
+    private final boolean optional;
     final Set<Name> aliases = new LinkedHashSet<>();
     final Set<Name> under = new HashSet<>();
     final Map<Name, Attribute> fields = new LinkedHashMap<>();
@@ -94,8 +87,24 @@ public final class Join {
       }
     }
 
-    Name alias() {
+    /** Returns what a query calls it. Another may be called the same. */
+    public Name alias() {
       return aliases.iterator().next();
+    }
+
+    /** Returns the entity. */
+    public Entity entity() {
+      return entity;
+    }
+
+    /** Returns the attributes that hold its key; none for the entity of the query. */
+    public List<Attribute> via() {
+      return via;
+    }
+
+    /** Returns whether a record may refer to none. */
+    public boolean isOptional() {
+      return optional;
     }
   }
 
@@ -186,14 +195,42 @@ public final class Join {
         .toList();
   }
 
-  /** Returns the fields, of any of the entities, that are this attribute. */
-  public List<Role> rolesOf(Attribute attribute) {
-    return occurrences.values().stream()
-        .flatMap(
-            each ->
-                Maps.filterValues(each.fields, attribute::equals).keySet().stream()
-                    .map(field -> new Role(each.entity, field)))
-        .toList();
+  /** Returns the joined entities, the query's own first, and each after those that lead to it. */
+  public List<Occurrence> occurrences() {
+    return List.copyOf(occurrences.values());
+  }
+
+  /**
+   * Returns what is expected of the entity, by the names that its attributes have here. What is not
+   * said of one is taken from the entities that it also belongs to.
+   */
+  Facts factsOf(Function<QualifiedName, Facts> stated) {
+    Facts own = stated.apply(root.entity.name());
+    Map<Name, Amount> distinct = new HashMap<>(own.distinct());
+    Map<Name, Double> bytes = new HashMap<>(own.bytes());
+    for (Occurrence each : occurrences.values()) {
+      Facts theirs = stated.apply(each.entity.name());
+      each.fields.forEach(
+          (field, attribute) -> {
+            boolean isTheirKey =
+                each != root && each.entity.shape().keyNames().equals(List.of(field));
+            Optional.ofNullable(
+                    theirs.distinct().getOrDefault(field, isTheirKey ? theirs.records() : null))
+                .ifPresent(count -> distinct.putIfAbsent(attribute.name, count));
+            Optional.ofNullable(theirs.bytes().get(field))
+                .ifPresent(size -> bytes.putIfAbsent(attribute.name, size));
+          });
+    }
+    List<List<Name>> unique =
+        Stream.concat(Stream.of(root.entity.shape().keyNames()), own.unique().stream())
+            .distinct()
+            .toList();
+    return new Facts(own.records(), distinct, bytes, unique, own.horizon(), List.of());
+  }
+
+  /** Returns whether a query can qualify a field by this name. */
+  public boolean knows(Name qualifier) {
+    return occurrences.values().stream().anyMatch(each -> each.aliases.contains(qualifier));
   }
 
   /**

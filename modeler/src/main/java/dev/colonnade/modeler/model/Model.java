@@ -3,24 +3,29 @@ package dev.colonnade.modeler.model;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
-import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +35,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** All that some schema files say: the schema, entities, queries and expectations. Immutable. */
@@ -48,6 +55,8 @@ public final class Model {
   private final Map<QualifiedName, Statement.Copy> imports = new HashMap<>();
   private final Map<QualifiedName, Place> places = new HashMap<>();
 
+  private final Supplier<List<FanOut>> fanOuts = Suppliers.memoize(this::allFanOuts);
+
   private Model(Reading parsed) {
     this.parsed = parsed;
     Faults faults = new Faults();
@@ -64,7 +73,8 @@ public final class Model {
       } else if (statement instanceof SchemaStatement change) {
         scope =
             requireNonNullElse(
-                faults.attempt(statement.place(), () -> before.after(change)), before);
+                faults.attempt(statement.place(), () -> SchemaBinder.after(before, change)),
+                before);
       }
     }
     faults.throwIfAny();
@@ -137,6 +147,8 @@ public final class Model {
           create.name().place());
     } else if (statement instanceof SchemaStatement.CreateView create) {
       scope.find(create.name()).ifPresent(view -> places.put(view.name(), create.name().place()));
+    } else if (statement instanceof SchemaStatement.CreateComputedView create) {
+      scope.find(create.name()).ifPresent(view -> places.put(view.name(), create.name().place()));
     } else if (statement instanceof Statement.Copy copy && copy.isImport()) {
       scope.find(copy.family()).ifPresent(family -> imports.putIfAbsent(family.name(), copy));
     }
@@ -199,7 +211,7 @@ public final class Model {
 
   private void addQuery(Statement statement, Select select, Scope scope) {
     Reference written = select.from();
-    boolean onEntity = scope.namesEntity(written);
+    boolean onEntity = scope.namesEntity(written) || needsEntity(select, scope);
     QualifiedName from =
         onEntity ? scope.findEntity(written).orElseThrow().name() : scope.schemaOf(written).name();
     Select qualified =
@@ -226,22 +238,46 @@ public final class Model {
                 "a query on an entity needs no JOIN",
                 "it sees the fields of the entities that it REFERENCES");
       }
-      select
-          .expressions()
-          .flatMap(Expression::fields)
-          .filter(field -> field.qualifier() != null || !select.aliases().contains(field.name()))
-          .forEach(joinOf(from)::resolve);
     }
     queries.add(new Query(statement, qualified, from, onEntity, scope.keyspace()));
   }
 
+  /** Once an entity has its family, a query means the entity if it needs fields of others. */
+  private static boolean needsEntity(Select select, Scope scope) {
+    FamilySchema entity = entityOf(select.from(), scope).orElse(null);
+    return entity != null
+        && select.joins().isEmpty()
+        && select.alias() == null
+        && select
+            .expressions()
+            .flatMap(Expression::fields)
+            .anyMatch(
+                field ->
+                    field.qualifier() != null
+                        ? !field.qualifier().equals(entity.name().name())
+                        : !scope.schemaOf(select.from()).has(field.name())
+                            && !select.aliases().contains(field.name()));
+  }
+
+  /** Returns the entity that a name means, or that its family was designed for. */
+  private static Optional<FamilySchema> entityOf(Reference name, Scope scope) {
+    return scope
+        .findEntity(name)
+        .filter(
+            entity ->
+                scope.namesEntity(name)
+                    || (scope.resolve(name) instanceof FamilySchema family
+                        && family.name().equals(entity.name())
+                        && Set.copyOf(family.fieldNames())
+                            .equals(Set.copyOf(entity.fieldNames()))));
+  }
+
   private void expect(SchemaStatement.Expect expect, Scope scope) {
     Reference subject = expect.subject();
-    if (scope.namesEntity(subject)) {
+    if (entityOf(subject, scope).isPresent()) {
       QualifiedName name = scope.findEntity(subject).orElseThrow().name();
       entityFacts.put(
-          name,
-          factsOfEntity(name).and(expect, field -> joinOf(name).resolve(field).field().name()));
+          name, statedOf(name).and(expect, field -> joinOf(name).resolve(field).field().name()));
     } else {
       FamilySchema named = scope.schemaOf(subject);
       FamilySchema family = schema.familyOf(named.name());
@@ -277,14 +313,38 @@ public final class Model {
     return Collections.unmodifiableList(queries);
   }
 
-  /** Returns what is expected of a family; a view has the records of its family. */
+  /**
+   * Returns what is expected of a family or an entity. A view has the records of its family, or
+   * what its SELECT makes of those of its sources.
+   */
   public Facts factsOf(QualifiedName familyOrView) {
-    return familyFacts.getOrDefault(schema.familyOf(familyOrView).name(), Facts.NONE);
+    QualifiedName name =
+        entities.containsKey(familyOrView) && schema.find(familyOrView).isEmpty()
+            ? familyOrView
+            : schema.familyOf(familyOrView).name();
+    Facts stated = familyFacts.get(name);
+    if (stated != null) {
+      return stated;
+    } else if (schema.find(name).orElse(null) instanceof ViewSchema view) {
+      return ResultFacts.of(
+          BoundSelect.of(ScriptParser.selectOf(view), new Scope(schema, null)), this::factsOf);
+    }
+    return entities.containsKey(name) ? joinOf(name).factsOf(this::statedOf) : Facts.NONE;
   }
 
-  /** Returns what is expected of an entity, by the names that its {@link Join} gives. */
-  public Facts factsOfEntity(QualifiedName entity) {
+  private Facts statedOf(QualifiedName entity) {
     return entityFacts.getOrDefault(entity, Facts.NONE);
+  }
+
+  /** Returns the fan-out into each view, from each thing that it reads. Sources come first. */
+  public List<FanOut> fanOuts() {
+    return fanOuts.get();
+  }
+
+  private List<FanOut> allFanOuts() {
+    return schema.all(ViewSchema.class).stream()
+        .flatMap(view -> FanOut.into(view, this).stream())
+        .toList();
   }
 
   /** Returns where a family or view is declared. */

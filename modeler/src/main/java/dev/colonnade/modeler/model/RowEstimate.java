@@ -103,9 +103,19 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
     return total(Growth.of(facts.records()), family, facts);
   }
 
+  /** As {@link #totalRecords}; without RECORDS, as {@link #totalKeys}. */
+  static double expectedRecords(FamilySchema family, Facts facts) {
+    return facts.records() != null ? totalRecords(family, facts) : totalKeys(family, facts);
+  }
+
+  /** Returns how many combinations of these fields there come to be, if EXPECT says; else NaN. */
+  static double totalValues(List<Name> fields, FamilySchema family, Facts facts) {
+    return total(product(fields.stream(), family, facts), family, facts);
+  }
+
   /** Returns how many values its identity can have by then, if EXPECT says; else NaN. */
   public static double totalKeys(FamilySchema family, Facts facts) {
-    return total(product(family.identityNames().stream(), family, facts), family, facts);
+    return totalValues(family.identityNames(), family, facts);
   }
 
   private static double total(Growth growth, FamilySchema family, Facts facts) {
@@ -148,7 +158,7 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
   /** The records over the rows; or what the identifying fields outside the row key multiply to. */
   private static Growth recordsPerRow(
       FamilySchema layout, FamilySchema family, Facts facts, double window) {
-    List<Name> key = layout.keyNames();
+    List<Name> key = facts.independent(layout.keyNames());
     if (layout.columnName().isEmpty()
         || facts.unique().stream().anyMatch(key::containsAll)
         || key.containsAll(family.identityNames())) {

@@ -2,12 +2,13 @@ package dev.colonnade.modeler.report;
 
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.Subject;
 import dev.colonnade.modeler.model.Entity;
+import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
@@ -30,9 +31,11 @@ record Chebotko(Review review, Index index) {
       boxes.put(
           subject.name(),
           boxOf(subject.isView() ? Box.Role.VIEW : Box.Role.FAMILY, subject.layout()));
-      if (subject.isView()) {
-        arrows.add(new Diagram.Arrow(subject.family().name(), subject.name(), "feeds", ""));
-      }
+    }
+    for (FanOut each : review.model().fanOuts()) {
+      arrows.add(
+          new Diagram.Arrow(
+              each.source(), each.view(), "feeds", each.entries() == 1 ? "" : each.amount()));
     }
     for (Entity entity : review.model().entities()) {
       boxes.put(new EntityKey(entity.name()), boxOf(Box.Role.ENTITY, entity.shape()));

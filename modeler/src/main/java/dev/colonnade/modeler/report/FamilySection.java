@@ -1,28 +1,29 @@
 package dev.colonnade.modeler.report;
 
-import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.Subject;
 import dev.colonnade.modeler.measure.Measurement;
+import dev.colonnade.modeler.model.FanOut;
+import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The part of the page that is about one family or view.
  *
- * @param source the family of a view, or null
- * @param facts short phrases on its size and expiry
+ * @param sources what a view reads
+ * @param facts short phrases on its size, its expiry and the cost of a write
  */
 record FamilySection(
     Index.Link link,
     String kind,
-    Index.@Nullable Link source,
+    List<Index.Link> sources,
     List<Index.Link> flags,
     List<String> facts,
     boolean isSchematic,
@@ -44,9 +45,9 @@ record FamilySection(
         subject.isView()
             ? "view of"
             : layout.superDepth() > 0 ? "super column family" : "column family",
-        subject.isView() ? index.linkTo(subject.family().name()) : null,
+        subject.sources().stream().map(index::linkTo).toList(),
         index.findingsOn(subject.name()),
-        factsOf(subject),
+        factsOf(subject, review.model()),
         samples.isEmpty(),
         samples.isEmpty()
             ? Schematic.rowsOf(layout)
@@ -64,7 +65,7 @@ record FamilySection(
     return new Read(query.label(), Printer.print(query.select()));
   }
 
-  private static List<String> factsOf(Subject subject) {
+  private static List<String> factsOf(Subject subject, Model model) {
     List<String> facts = new ArrayList<>();
     Measurement measured = subject.measured();
     if (measured != null) {
@@ -94,6 +95,10 @@ record FamilySection(
     }
     if (subject.family().ttl() > 0) {
       facts.add("columns expire after " + spanOf(subject.family().ttl()));
+    }
+    if (!subject.isView()) {
+      FanOut.from(subject.name(), model)
+          .forEach(each -> facts.add("a write changes " + each.describe()));
     }
     return facts;
   }

@@ -5,14 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.google.common.collect.Iterables;
+import dev.colonnade.Store;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
-import dev.colonnade.modeler.Subject;
 import dev.colonnade.modeler.model.Model;
+import dev.colonnade.query.Session;
 import dev.colonnade.schema.KeyField;
-import dev.colonnade.values.Name;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,9 +38,11 @@ class DesignerTest {
     return review;
   }
 
+  /** Returns the keys of what serves the queries. */
   private static List<String> keysOf(Review review) {
-    return review.subjects().stream()
-        .map(Subject::layout)
+    return review.servedBy().values().stream()
+        .distinct()
+        .map(review.model().schema()::schemaOf)
         .map(
             layout ->
                 (print(layout.key())
@@ -81,7 +85,7 @@ class DesignerTest {
                 CREATE QUERY q2 AS SELECT title FROM book WHERE author_id = ? ORDER BY year DESC;
                 CREATE QUERY q3 AS SELECT title FROM book WHERE author_id = ? ORDER BY year;
                 """);
-    assertThat(review.subjects()).hasSize(1);
+    assertThat(keysOf(review)).hasSize(1);
     assertThat(review.servedBy()).hasSize(3);
   }
 
@@ -94,7 +98,9 @@ class DesignerTest {
                 CREATE QUERY q1 AS SELECT title FROM book WHERE isbn = ?;
                 CREATE QUERY q2 AS SELECT title FROM book WHERE year = ?;
                 """);
-    assertThat(review.subjects()).map(Subject::isView).containsExactly(false, true);
+    assertThat(review.servedBy().values())
+        .map(name -> name.name().toString())
+        .containsExactly("book", "book_by_year");
   }
 
   @ParameterizedTest
@@ -129,7 +135,7 @@ class DesignerTest {
             + "-- The best first.\n"
             + "CREATE QUERY top AS SELECT student FROM grades WHERE subject = ? ORDER BY grade DESC"
             + " LIMIT 3;";
-    assertEquals(List.of("subject / student", "subject / -grade student"), keysOf(design(text)));
+    assertEquals(List.of("subject / -grade student"), keysOf(design(text)));
     assertThat(Designer.design(Model.parse(text)))
         .startsWith(family)
         .contains("-- The best first.\nCREATE QUERY top");
@@ -151,7 +157,7 @@ class DesignerTest {
         """
         CREATE ENTITY game (KEY (id int), VALUE (player text, score int));
         CREATE QUERY best AS SELECT id FROM game WHERE player = ? ORDER BY score DESC LIMIT 2;
-        CREATE QUERY totals AS SELECT player, sum(score) FROM game GROUP BY player;
+        CREATE QUERY middles AS SELECT player, median(score) FROM game GROUP BY player;
         """;
     assertEquals(
         List.of("/ player -score id"),
@@ -162,26 +168,127 @@ class DesignerTest {
         .isEqualTo("player / -score id");
   }
 
-  @Test
-  void listsTheWritesThatMustReachACopiedField() {
-    assertThat(
-            Designer.design(
-                Model.parse(
-                    LIBRARY + "CREATE QUERY q AS SELECT title, name FROM loan WHERE branch = ?;")))
-        .contains("a change of book.title, book.author_id", "a change of author.name");
+  /** Returns a session on a store that has the design of a model. */
+  private static Session sessionFor(String model, String writes) {
+    Session session = Session.on(Store.inMemory(design(model).model().schema()));
+    session.run(Source.of("writes", writes));
+    return session;
+  }
+
+  private static String answerOf(String statement, Session session) {
+    return session.query(statement).toList().toString();
   }
 
   @Test
-  void saysWhatMovesARecordAndWhatAViewLeavesOut() {
+  void aCopiedFieldFollowsItsEntity() {
+    Session session =
+        sessionFor(
+            LIBRARY + "CREATE QUERY q AS SELECT title, name FROM loan WHERE branch = ?;",
+            """
+            INSERT INTO loan VALUES ('x', 0, 'north'); INSERT INTO book VALUES ('x', 'Tides', 1990, 7);
+            INSERT INTO author VALUES (7, 'Ann'); UPDATE author SET name = 'Bo' WHERE author_id = 7;
+            """);
+    assertEquals("[['Tides', 'Bo']]", answerOf("EXECUTE q ('north')", session));
+  }
+
+  @Test
+  void anOrderKeepsTheRecordsThatReferToNothing() {
+    Session session =
+        sessionFor(
+            """
+            CREATE ENTITY team (KEY (team int), VALUE (name text));
+            CREATE ENTITY task (KEY (id int), VALUE (owner text, team int NULL)) REFERENCES team;
+            CREATE QUERY q AS SELECT id, name FROM task WHERE owner = ? ORDER BY name;
+            """,
+            "INSERT INTO team VALUES (1, 'b'), (2, 'a'); INSERT INTO task VALUES (1, 'x', NULL),"
+                + " (2, 'x', 1), (3, 'x', 2)");
+    assertEquals("[[3, 'a'], [2, 'b'], [1, NULL]]", answerOf("EXECUTE q ('x')", session));
+  }
+
+  @Test
+  void totalsAreKeptAndCanBeTheOrder() {
+    Session session =
+        sessionFor(
+            LIBRARY
+                + """
+                CREATE QUERY lent AS SELECT count(*), max(lent) IS NULL AS never FROM loan WHERE branch = ?;
+                CREATE QUERY read AS SELECT name, count(*) AS n FROM loan WHERE branch = ? GROUP BY author_id ORDER BY n DESC;
+                CREATE QUERY shelf AS SELECT isbn, count(loan.lent) AS n FROM book WHERE year = ? ORDER BY n DESC;
+                """,
+            """
+            INSERT INTO author VALUES (1, 'Ann'), (2, 'Bo');
+            INSERT INTO book VALUES ('x', '', 1990, 1), ('y', '', 1990, 2), ('z', '', 1990, 2);
+            INSERT INTO loan VALUES ('x', 0, 'north'), ('y', 0, 'north'), ('y', 1, 'north');
+            """);
+    assertEquals("[[3, false]]", answerOf("EXECUTE lent ('north')", session));
+    assertEquals("[[0, true]]", answerOf("EXECUTE lent ('south')", session));
+    assertEquals("[['Bo', 2], ['Ann', 1]]", answerOf("EXECUTE read ('north')", session));
+    assertEquals("[['y', 2], ['x', 1], ['z', 0]]", answerOf("EXECUTE shelf (1990)", session));
+  }
+
+  @Test
+  void aFieldThatIsOnlyShownIsLookedUpWhereCopiesWouldBeMany() {
+    String model =
+        LIBRARY
+            + "EXPECT book (RECORDS 100); EXPECT loan (RECORDS %d); CREATE QUERY q AS SELECT %s";
+    String shown = "title FROM loan WHERE branch = ?";
+    assertThat(Designer.design(Model.parse(model.formatted(5000, shown))))
+        .contains("about 50 entries of loan_by_branch", "SELECT title FROM loan_by_branch");
+    Review lookedUp = design(model.formatted(5_000_000, shown));
+    assertThat(lookedUp.model().queries().get(0).select().joins()).hasSize(1);
+    assertThat(lookedUp.findings()).noneMatch(finding -> finding.code() == Finding.Code.FAN_OUT);
+    assertThat(design(model.formatted(5_000_000, "branch FROM loan WHERE title = ?")).findings())
+        .anyMatch(
+            finding ->
+                finding.code() == Finding.Code.FAN_OUT
+                    && finding.message().contains("about 50,000 entries"));
+  }
+
+  @Test
+  void aKeyFieldThatAnotherSettlesDoesNotPartTheRows() {
+    String model =
+        """
+        CREATE ENTITY pump (KEY (pump text), VALUE (plant text));
+        CREATE ENTITY sample (KEY (pump text, gauge text, at timestamp), VALUE (level double)) REFERENCES pump;
+        EXPECT pump (RECORDS 40, plant DISTINCT 8);
+        EXPECT sample (gauge DISTINCT 4, at DISTINCT 1 PER MINUTE) FOR 20 DAYS;
+        CREATE QUERY q AS SELECT at, gauge, level FROM sample WHERE plant = ? AND pump = ? AND at >= ? ORDER BY at DESC;
+        """;
+    assertEquals(List.of("plant pump week / -at gauge"), keysOf(design(model)));
+  }
+
+  @Test
+  void aListOfRowsStandsInTheWayOfNoOrderAndNoBucket() {
+    String model =
+        """
+        CREATE ENTITY tick (KEY (feed text, at timestamp), VALUE (price decimal));
+        CREATE QUERY q AS SELECT * FROM tick WHERE feed IN (?, ?) AND at BETWEEN ? AND ? ORDER BY at DESC;
+        """;
+    assertEquals(List.of("feed / -at"), keysOf(design(model)));
+    assertEquals(
+        List.of("feed day / -at"),
+        keysOf(design(model + "EXPECT tick (feed DISTINCT 9, at DISTINCT 1 PER SECOND)")));
+  }
+
+  @Test
+  void aQueryCanBeAddedToADesign() {
+    String first =
+        Designer.design(
+            Model.parse(LIBRARY + "CREATE QUERY q AS SELECT title FROM book WHERE year = ?;"));
+    assertEquals(
+        List.of("year / isbn", "name / isbn"),
+        keysOf(design(first + "CREATE QUERY r AS SELECT title FROM book WHERE name = ?;")));
+  }
+
+  @Test
+  void aQueryThatNothingServesIsLeftToFilterIfItMay() {
     assertThat(
             Designer.design(
                 Model.parse(
-                    """
-                    CREATE ENTITY task (KEY (id int), VALUE (owner string, due date NULL));
-                    CREATE QUERY mine AS SELECT id FROM task WHERE owner = ?;
-                    CREATE QUERY urgent AS SELECT id FROM task ORDER BY due;
-                    """)))
-        .contains("A change of owner moves a record", "it lacks the records with a null in due");
+                    LIBRARY
+                        + "CREATE QUERY q AS SELECT name FROM book WHERE year > ? AND title > ?"
+                        + " ALLOW FILTERING")))
+        .contains("JOIN author USING (author_id)", "ALLOW FILTERING");
   }
 
   @Test
@@ -194,8 +301,8 @@ class DesignerTest {
               REFERENCES member AS seller (seller_id), member AS buyer (buyer_id);
             CREATE QUERY q AS SELECT buyer.name FROM sale WHERE seller.name = ?;
             """);
-    assertEquals(List.of("seller_name / sale_id"), keysOf(review));
-    assertThat(review.subjects().get(0).layout().fieldNames()).contains(Name.of("buyer_name"));
+    assertEquals(List.of("name / sale_id"), keysOf(review));
+    assertThat(Iterables.getLast(review.subjects()).layout().format().fields()).hasSize(1);
   }
 
   @Test

@@ -16,12 +16,34 @@ import java.util.stream.Stream;
 final class RandomModel {
   private static final int VALUES_A_FIELD = 4;
 
-  /** An entity, whose records are joined to all that they refer to. */
+  /** An entity, and its records by their keys. */
   record Thing(
-      String name, List<String> key, List<String> visible, List<Map<String, Long>> joined) {}
+      String name,
+      List<String> key,
+      List<String> values,
+      List<Thing> parents,
+      List<String> visible,
+      Map<List<Long>, Map<String, Long>> records) {
+    List<Long> keyOf(Map<String, Long> record) {
+      return key.stream().map(record::get).toList();
+    }
+
+    /** Returns each record with the fields of all that it refers to. */
+    List<Map<String, Long>> joined() {
+      return records.values().stream().map(this::join).toList();
+    }
+
+    private Map<String, Long> join(Map<String, Long> record) {
+      Map<String, Long> all = new HashMap<>(record);
+      parents.forEach(
+          parent -> all.putAll(parent.join(parent.records().get(parent.keyOf(record)))));
+      return all;
+    }
+  }
 
   /**
    * A query, whose parameters are the values of {@code equal} and then the least of {@code ranged}.
+   * With a field that is {@code summed}, it groups by what it shows.
    */
   record Ask(
       String name,
@@ -30,7 +52,14 @@ final class RandomModel {
       List<String> equal,
       List<String> ranged,
       List<String> order,
-      boolean descending) {}
+      boolean descending,
+      String summed) {
+    List<String> headings() {
+      return summed == null
+          ? shown
+          : Stream.concat(Stream.of("total", "n", "most"), shown.stream()).toList();
+    }
+  }
 
   final StringBuilder text = new StringBuilder();
   final List<Ask> asks = new ArrayList<>();
@@ -47,8 +76,7 @@ final class RandomModel {
     List<Thing> parents = new ArrayList<>();
     List<String> key = new ArrayList<>(List.of(name + "_id"));
     List<String> values = new ArrayList<>(List.of(name + "_a", name + "_b"));
-    List<String> own = List.of(name + "_id", name + "_a", name + "_b");
-    List<String> visible = new ArrayList<>(own);
+    List<String> visible = new ArrayList<>(List.of(name + "_id", name + "_a", name + "_b"));
     for (Thing other : things) {
       // Two paths to one entity would make the names of its fields ambiguous.
       if (random.nextBoolean() && Collections.disjoint(visible, other.visible())) {
@@ -57,17 +85,7 @@ final class RandomModel {
         (random.nextBoolean() ? key : values).addAll(other.key());
       }
     }
-    Map<List<Long>, Map<String, Long>> records = new LinkedHashMap<>();
-    for (int i = 0; i < 25; i++) {
-      Map<String, Long> record = new HashMap<>();
-      own.forEach(
-          field ->
-              record.put(
-                  field, (long) random.nextInt(field.endsWith("_id") ? 12 : VALUES_A_FIELD)));
-      parents.forEach(parent -> record.putAll(pick(parent.joined())));
-      records.put(key.stream().map(record::get).toList(), record);
-    }
-    things.add(new Thing(name, key, visible, List.copyOf(records.values())));
+    things.add(new Thing(name, key, values, parents, visible, new LinkedHashMap<>()));
     text.append(
         "CREATE ENTITY %s (KEY (%s bigint), VALUE (%s bigint))%s;\n"
             .formatted(
@@ -79,6 +97,41 @@ final class RandomModel {
                     : parents.stream()
                         .map(Thing::name)
                         .collect(joining(", ", " REFERENCES ", ""))));
+    // A large fan-out has the design look fields up.
+    if (random.nextBoolean()) {
+      text.append("EXPECT %s (RECORDS %d);\n".formatted(name, parents.isEmpty() ? 10 : 50_000));
+    }
+  }
+
+  /** Adds and changes records of every entity, and returns the INSERTs, in any order. */
+  List<String> write() {
+    List<String> inserts = new ArrayList<>();
+    for (Thing thing : things) {
+      List<String> fields = Stream.concat(thing.key().stream(), thing.values().stream()).toList();
+      List<String> rows = new ArrayList<>();
+      for (int i = 0; i < 12; i++) {
+        Map<String, Long> record = new HashMap<>();
+        fields.forEach(
+            field ->
+                record.put(
+                    field, (long) random.nextInt(field.endsWith("_id") ? 12 : VALUES_A_FIELD)));
+        for (Thing parent : thing.parents()) {
+          Map<String, Long> named = pick(List.copyOf(parent.records().values()));
+          parent.key().forEach(field -> record.put(field, named.get(field)));
+        }
+        thing.records().put(thing.keyOf(record), record);
+        rows.add(literals(fields, record));
+      }
+      inserts.add("INSERT INTO " + thing.name() + " VALUES " + String.join(", ", rows));
+    }
+    Collections.shuffle(inserts, random);
+    return inserts;
+  }
+
+  static String literals(List<String> fields, Map<String, Long> record) {
+    return fields.stream()
+        .map(field -> record.get(field).toString())
+        .collect(joining(", ", "(", ")"));
   }
 
   private void addAsk(String name) {
@@ -87,7 +140,8 @@ final class RandomModel {
     Collections.shuffle(fields, random);
     List<String> equal = List.copyOf(fields.subList(0, random.nextInt(3)));
     List<String> rest = List.copyOf(fields.subList(equal.size(), fields.size()));
-    List<String> ranged = rest.subList(0, random.nextInt(2));
+    String summed = random.nextInt(3) == 0 ? pick(fields) : null;
+    List<String> ranged = rest.subList(0, summed == null ? random.nextInt(2) : 0);
     List<String> order = rest.subList(0, Math.min(rest.size(), random.nextInt(3)));
     Collections.shuffle(fields, random);
     List<String> shown =
@@ -95,21 +149,26 @@ final class RandomModel {
             .distinct()
             .toList();
     boolean descending = random.nextBoolean();
-    asks.add(new Ask(name, from, shown, equal, ranged, order, descending));
+    asks.add(new Ask(name, from, shown, equal, ranged, order, descending, summed));
     String where =
         Stream.concat(
                 equal.stream().map(field -> field + " = ?"),
                 ranged.stream().map(field -> field + " >= ?"))
             .collect(joining(" AND "));
     String by =
-        order.stream().map(field -> field + (descending ? " DESC" : "")).collect(joining(", "));
+        (summed == null ? order : List.of("total"))
+            .stream().map(field -> field + (descending ? " DESC" : "")).collect(joining(", "));
     text.append(
-        "CREATE QUERY %s AS SELECT %s FROM %s%s%s;\n"
+        "CREATE QUERY %s AS SELECT %s%s FROM %s%s%s%s;\n"
             .formatted(
                 name,
+                summed == null
+                    ? ""
+                    : "sum(%1$s) AS total, count(*) AS n, max(%1$s) AS most, ".formatted(summed),
                 String.join(", ", shown),
                 from.name(),
                 where.isEmpty() ? "" : " WHERE " + where,
+                summed == null ? "" : " GROUP BY " + String.join(", ", shown),
                 by.isEmpty() ? "" : " ORDER BY " + by));
   }
 

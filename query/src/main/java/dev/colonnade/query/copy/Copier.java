@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
-import dev.colonnade.ddl.Literals;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.errors.InvalidInputException;

@@ -1,10 +1,10 @@
 package dev.colonnade.query.plan;
 
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.internal.derive.ViewPart;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.Grouping;
-import dev.colonnade.query.bind.BoundSelect;
-import dev.colonnade.query.bind.FromItem;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.LinkedHashMap;

@@ -2,12 +2,12 @@ package dev.colonnade.query.plan;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
-import dev.colonnade.query.bind.BoundSelect;
-import dev.colonnade.query.bind.FromItem;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import java.util.List;

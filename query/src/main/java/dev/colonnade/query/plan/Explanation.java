@@ -1,13 +1,17 @@
 package dev.colonnade.query.plan;
 
+import dev.colonnade.internal.operator.Limit;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Literals;
-import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.FieldTest;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
@@ -17,8 +21,6 @@ import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
-import dev.colonnade.query.bind.BoundSelect;
-import dev.colonnade.query.bind.FieldTest;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;

@@ -1,8 +1,8 @@
 package dev.colonnade.query.plan;
 
-import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.syntax.ScriptParser;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.schema.NamedQuery;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class NamedQueries {
   public static List<String> warnings(List<NamedQuery> queries, Scope scope) {
     List<String> warnings = new ArrayList<>();
     for (NamedQuery query : queries) {
-      if (Planner.plan(Ddl.parseQuery(query), scope) instanceof Plan.Unserved unserved) {
+      if (Planner.plan(ScriptParser.selectOf(query), scope) instanceof Plan.Unserved unserved) {
         String advice = unserved.advice(scope.keyspace());
         warnings.add(
             "warning: query '"

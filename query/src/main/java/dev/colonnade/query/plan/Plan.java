@@ -4,7 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.derive.ViewPart;
 import dev.colonnade.internal.expression.Expr;
@@ -12,8 +13,8 @@ import dev.colonnade.internal.operator.Aggregate;
 import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.internal.operator.SortKey;
-import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.List;
@@ -129,13 +130,30 @@ public sealed interface Plan {
   /**
    * Nothing is stored in an order that answers.
    *
-   * @param view the view that would, or null if none could
+   * @param view the sorted view that would, or null if none could
    * @param remedy what else can be done, or null
    * @param isAmbiguous whether the trouble is that a rank has several meanings
    */
   record Unserved(
-      String reason, @Nullable ViewSchema view, @Nullable String remedy, boolean isAmbiguous)
+      String reason,
+      @Nullable ViewSchema view,
+      @Nullable ComputedAdvice computed,
+      @Nullable String remedy,
+      boolean isAmbiguous)
       implements Plan {
+    Unserved(
+        String reason, @Nullable ViewSchema view, @Nullable String remedy, boolean isAmbiguous) {
+      this(reason, view, null, remedy, isAmbiguous);
+    }
+
+    /** Returns this with the advice of a view that computes, unless a sorted one would do. */
+    Unserved orComputing(BoundSelect query, Schema schema) {
+      return view != null
+          ? this
+          : new Unserved(
+              reason, null, ComputedAdvice.of(query, schema).orElse(null), remedy, isAmbiguous);
+    }
+
     /** Returns what to do about it, for someone who has {@code selected} in use. */
     public String advice(Name selected) {
       String serving =
@@ -153,7 +171,9 @@ public sealed interface Plan {
                               Printer.print(part.field())
                                   + (part.direction() == Direction.DESC ? " DESC" : "")))
                   + "), which is one row of all the records";
-      return Stream.of(remedy, serving, oneRow).filter(Objects::nonNull).collect(joining("; or "));
+      return Stream.of(remedy, serving, oneRow, computed == null ? null : computed.print(selected))
+          .filter(Objects::nonNull)
+          .collect(joining("; or "));
     }
   }
 }

@@ -2,10 +2,10 @@ package dev.colonnade.query.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.colonnade.ddl.Scope;
+import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
@@ -81,7 +81,7 @@ public final class Planner {
         ? Collections.max(candidates, Comparator.comparingInt(Candidate::merit))
             .plan()
             .needing(unserved)
-        : unserved;
+        : unserved.orComputing(query, schema);
   }
 
   /** Returns the view that would serve a SELECT, if any would. */

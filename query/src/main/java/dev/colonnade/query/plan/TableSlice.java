@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import dev.colonnade.comparators.Comparators;
+import dev.colonnade.ddl.bind.FieldTest;
+import dev.colonnade.ddl.bind.FieldTest.Form;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.derive.ViewPart;
@@ -17,8 +19,6 @@ import dev.colonnade.internal.expression.ValueSet;
 import dev.colonnade.internal.read.Bound;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.internal.read.SpanPlan;
-import dev.colonnade.query.bind.FieldTest;
-import dev.colonnade.query.bind.FieldTest.Form;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;

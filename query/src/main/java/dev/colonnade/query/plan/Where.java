@@ -2,10 +2,10 @@ package dev.colonnade.query.plan;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import dev.colonnade.ddl.bind.FieldTest;
+import dev.colonnade.ddl.bind.FieldTest.Form;
+import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.internal.expression.Expr;
-import dev.colonnade.query.bind.FieldTest;
-import dev.colonnade.query.bind.FieldTest.Form;
-import dev.colonnade.query.bind.FromItem;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.Collections;
@@ -104,7 +104,7 @@ public final class Where {
   /**
    * Returns whether at most one record passes, because the whole identity of the family is fixed.
    */
-  boolean identifiesOne() {
+  public boolean identifiesOne() {
     return item.family().identityNames().stream().allMatch(this::fixes);
   }
 

@@ -1,11 +1,11 @@
 package dev.colonnade.query.run;
 
+import dev.colonnade.ddl.bind.BoundWrite;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.expression.Numbers;
 import dev.colonnade.internal.operator.RecordFields;
-import dev.colonnade.query.bind.BoundWrite;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Tuple;
 import java.util.List;

@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.Iterators;
 import com.google.common.math.LongMath;
-import dev.colonnade.ddl.Literals;
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
@@ -26,7 +27,6 @@ import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.read.Selection;
-import dev.colonnade.query.bind.BoundSelect;
 import dev.colonnade.query.plan.Demand;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.TableSlice;
@@ -217,7 +217,7 @@ final class Pipeline {
       StoredRecord record =
           named
               .select(run)
-              .map(one -> reader.find(program.catalog().layout(family.name()), one.onlyValues()))
+              .map(one -> reader.find(program.catalog().layout(family), one.onlyValues()))
               .orElse(null);
       if (record == null
           || !filter(
@@ -270,7 +270,7 @@ final class Pipeline {
             .collect(partitioningBy(each -> each.positions().allMatch(query.from()::holds)));
     Iterator<Fields> rows = filter(records, requireNonNull(byIsOwn.get(true)), run);
     for (Lookup join : joins) {
-      rows = join.over(rows, program.catalog().layout(join.table().name()), reader, run);
+      rows = join.over(rows, program.catalog().layout(join.table()), reader, run);
     }
     return filter(rows, requireNonNull(byIsOwn.get(false)), run);
   }

@@ -3,8 +3,8 @@ package dev.colonnade.query.run;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.comparators.Bytes;
-import dev.colonnade.ddl.Literals;
-import dev.colonnade.ddl.Printer;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;

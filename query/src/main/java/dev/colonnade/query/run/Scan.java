@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
@@ -20,7 +21,6 @@ import dev.colonnade.internal.read.DecodedRecord;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.read.Selection;
-import dev.colonnade.query.bind.FromItem;
 import dev.colonnade.query.plan.Arrangement;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.values.Name;
@@ -70,7 +70,7 @@ final class Scan {
                           .count();
               parts.add(
                   new Part(
-                      catalog.part(plan.table().name(), number),
+                      catalog.part(plan.table(), number),
                       new RecordFields(from.family(), part.schema()),
                       first.filter(part.nulls()::contains).isPresent(),
                       plan.query().select().limits().perRow() == null || !plan.sort().isEmpty()
@@ -160,9 +160,9 @@ final class Scan {
   OptionalLong positionOf(
       StoredRecord record, Selection selection, Catalog catalog, RecordReader reader) {
     StoredRecord entry =
-        leading == null || !leading.layout().isView()
+        leading == null
             ? null
-            : catalog.view(leading.layout()).entryOf(record);
+            : catalog.sortedView(leading.layout()).map(view -> view.entryOf(record)).orElse(null);
     return entry == null
         ? OptionalLong.empty()
         : OptionalLong.of(

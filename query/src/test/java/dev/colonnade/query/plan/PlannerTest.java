@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.CharMatcher;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.Printer;
-import dev.colonnade.ddl.Scope;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;

@@ -5,15 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.Page;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.Printer;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.query.Rows;
@@ -57,7 +59,9 @@ public final class SqlComparison {
     SERVED,
     FILTERED,
     /** It was refused with a view, which then served it. */
-    ADVISED
+    ADVISED,
+    /** It was refused with a view that computes, and another SELECT, which had its answer. */
+    COMPUTED
   }
 
   private final Dice dice;
@@ -241,6 +245,9 @@ public final class SqlComparison {
     outcomes.add(help == null ? Outcome.SERVED : Outcome.FILTERED);
     if (help == null) {
       checkServed(select, answer, collated);
+    } else if (help.contains("read it by its name")) {
+      checkComputed(help, answer, collated);
+      outcomes.add(Outcome.COMPUTED);
     } else if (help.contains("CREATE VIEW")) {
       String create = help.substring(help.indexOf("CREATE VIEW"));
       first.execute(create);
@@ -248,6 +255,22 @@ public final class SqlComparison {
       first.execute("DROP VIEW " + Splitter.on(' ').splitToList(create).get(2));
       outcomes.add(Outcome.ADVISED);
     }
+  }
+
+  private void checkComputed(String help, Answer answer, List<Boolean> collated) {
+    Session session = sessions.get(0);
+    List<String> statements =
+        Splitter.on(";\n").splitToList(help.substring(help.indexOf('\n') + 1));
+    List<String> creation = statements.subList(0, statements.size() - 1);
+    try {
+      creation.forEach(session::execute);
+      check(Iterables.getLast(statements), answer, collated);
+    } catch (AssertionError | RuntimeException e) {
+      throw new AssertionError(e.getMessage() + "\n" + help, e);
+    }
+    Lists.reverse(creation)
+        .forEach(
+            create -> session.execute("DROP VIEW " + Splitter.on(' ').splitToList(create).get(2)));
   }
 
   private void checkServed(RandomSelect select, Answer answer, List<Boolean> collated)

@@ -1,0 +1,186 @@
+package dev.colonnade.internal.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Table;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.derive.ComputedView;
+import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.derive.SortedView;
+import dev.colonnade.internal.derive.StateTable;
+import dev.colonnade.internal.derive.UniqueView;
+import dev.colonnade.internal.derive.ViewPart;
+import dev.colonnade.schema.Computation;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PrimitiveIterator;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables of a schema, and the derivations between them. A definition's tables have numbers in a
+ * row: the {@linkplain ViewPart parts} of a view, then their counts, then what it keeps to follow
+ * its sources.
+ */
+final class Wiring {
+  /** The first number of each definition, and that of the schedule. */
+  final Map<QualifiedName, Integer> ids;
+
+  int nextId;
+
+  /**
+   * What a name reads: a family, or the parts of a view. Each is followed by those that sort it.
+   */
+  final ListMultimap<QualifiedName, Layout> parts =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
+
+  /** The families, and the results of the views that have a SELECT. */
+  final Map<QualifiedName, Layout> records = new HashMap<>();
+
+  final List<Catalog.Hidden> hidden = new ArrayList<>();
+  final Map<Integer, SortedView> sortedViews = new HashMap<>();
+
+  /** Each comes after all that change its source. */
+  final List<Derivation> derivations = new ArrayList<>();
+
+  @Nullable StateTable schedule;
+
+  private final Schema schema;
+  private final boolean counted;
+  private final boolean keepsNulls;
+
+  /** For each family whose expiry some view must hear of, the newest such view. */
+  private final Map<Layout, QualifiedName> scheduled = new LinkedHashMap<>();
+
+  /** What {@code known} lacks gets numbers from {@code nextId} on. */
+  Wiring(
+      Schema schema,
+      Map<QualifiedName, Integer> known,
+      int nextId,
+      boolean counted,
+      boolean keepsNulls) {
+    this.schema = schema;
+    this.ids = new HashMap<>(known);
+    this.nextId = nextId;
+    this.counted = counted;
+    this.keepsNulls = keepsNulls;
+    for (FamilySchema family : schema.all(FamilySchema.class)) {
+      Layout layout = new Layout(newTable(firstIdOf(family.name()), family, /* derived= */ false));
+      parts.put(family.name(), layout);
+      records.put(family.name(), layout);
+      schema.viewsOf(family.name()).forEach(view -> sort(view, layout));
+    }
+    for (ViewSchema view : schema.all(ViewSchema.class)) {
+      if (view.computation() != null) {
+        compute(view, view.computation());
+      }
+    }
+    if (!scheduled.isEmpty()) {
+      Table table =
+          newTable(firstIdOf(Schedule.SCHEMA.name()), Schedule.SCHEMA, /* derived= */ true);
+      StateTable list = new StateTable(new Layout(table));
+      schedule = list;
+      scheduled.forEach((family, view) -> derivations.add(new Schedule(view, family, list)));
+    }
+  }
+
+  private int firstIdOf(QualifiedName name) {
+    return ids.computeIfAbsent(name, unused -> nextId);
+  }
+
+  private Table newTable(int id, FamilySchema layout, boolean derived) {
+    nextId = Math.max(nextId, id + 1);
+    return new Table(id, layout, derived);
+  }
+
+  /** Makes the parts of a view, and returns the first number after theirs and their counts'. */
+  @CanIgnoreReturnValue
+  private int addParts(ViewSchema view, List<ViewPart> all) {
+    int id = firstIdOf(view.name());
+    int end = id + (counted ? 2 : 1) * all.size();
+    for (ViewPart part : keepsNulls ? all : all.subList(0, 1)) {
+      Table counts =
+          counted && !part.schema().columnName().isEmpty()
+              ? new Table(id + all.size(), part.schema(), /* derived= */ true, /* hot= */ true)
+              : null;
+      parts.put(
+          view.name(), new Layout(newTable(id++, part.schema(), /* derived= */ true), counts));
+    }
+    nextId = keepsNulls ? Math.max(nextId, end) : nextId;
+    return end;
+  }
+
+  private void sort(ViewSchema view, Layout source) {
+    List<ViewPart> all = ViewPart.of(view.schemaOver(source.schema()), source.schema());
+    if (!parts.containsKey(view.name())) {
+      addParts(view, all);
+    }
+    Streams.forEachPair(
+        parts.get(view.name()).stream(),
+        all.stream(),
+        (layout, part) -> {
+          if (layout != source) {
+            SortedView sorted = new SortedView(source, layout, part.nulls());
+            sortedViews.put(layout.table().id(), sorted);
+            derivations.add(view.unique() ? new UniqueView(sorted) : sorted);
+          }
+        });
+    if (view.unique()) {
+      followExpiry(source.schema().name(), view.name());
+    }
+  }
+
+  private void compute(ViewSchema view, Computation computation) {
+    FamilySchema own = view.schemaOver(computation.results());
+    PrimitiveIterator.OfInt numbers =
+        IntStream.iterate(addParts(view, ViewPart.of(own, computation.results())), id -> id + 1)
+            .iterator();
+    ComputedView.Tables tables =
+        (purpose, table) -> {
+          Layout layout = new Layout(newTable(numbers.nextInt(), table, /* derived= */ true));
+          hidden.add(new Catalog.Hidden(purpose, layout));
+          return layout;
+        };
+    Layout results =
+        own.equals(computation.results())
+            ? parts.get(view.name()).get(0)
+            : tables.add("results", computation.results());
+    records.put(view.name(), results);
+    derivations.addAll(
+        ComputedView.of(
+            computation,
+            computation.sources().stream().map(this::layoutOf).toList(),
+            results,
+            tables));
+    view.sources().forEach(source -> followExpiry(schema.familyOf(source).name(), view.name()));
+    schema.viewsOf(view.name()).forEach(each -> sort(each, results));
+  }
+
+  private Layout layoutOf(Computation.Source source) {
+    Layout family = requireNonNull(records.get(schema.familyOf(source.name()).name()));
+    return source.identity().equals(family.schema().identityNames())
+        ? family
+        : parts.get(source.name()).get(0);
+  }
+
+  private void followExpiry(QualifiedName family, QualifiedName view) {
+    Layout layout = requireNonNull(records.get(family));
+    if (!layout.isView()) {
+      scheduled.merge(layout, view, BinaryOperator.maxBy(Comparator.comparingInt(this::firstIdOf)));
+    }
+  }
+}

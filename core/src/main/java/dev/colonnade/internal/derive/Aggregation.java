@@ -1,0 +1,213 @@
+package dev.colonnade.internal.derive;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.PeekingIterator;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.expression.Operator;
+import dev.colonnade.internal.operator.Aggregate;
+import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.schema.QualifiedName;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the groups of a SELECT, and the result of each, by taking the values of a changed row out
+ * of one group and into another.
+ */
+final class Aggregation implements Derivation {
+  private final Layout source;
+  private final Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf;
+  private final ViewPlan.Groups groups;
+  private final StateTable states;
+  private final @Nullable GroupInputs inputs;
+  private final ResultTable results;
+
+  /**
+   * {@code valuesOf} gives the {@linkplain ViewPlan#values values} of a record of the source, or
+   * null if it makes no row. There are {@code inputs} if an aggregate needs them.
+   */
+  Aggregation(
+      Layout source,
+      Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf,
+      ViewPlan.Groups groups,
+      StateTable states,
+      @Nullable GroupInputs inputs,
+      ResultTable results) {
+    this.source = source;
+    this.valuesOf = valuesOf;
+    this.groups = groups;
+    this.states = states;
+    this.inputs = inputs;
+    this.results = results;
+  }
+
+  @Override
+  public QualifiedName view() {
+    return results.layout().schema().name();
+  }
+
+  @Override
+  public Layout source() {
+    return source;
+  }
+
+  @Override
+  public List<Layout> targets() {
+    return inputs == null
+        ? List.of(results.layout(), states.layout())
+        : List.of(results.layout(), states.layout(), inputs.table().layout());
+  }
+
+  /** What a row brings to the group whose state has the key {@code group}. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Member(byte[] group, List<@Nullable Object> values) {
+    @Nullable Object inputOf(Aggregate aggregate) {
+      return requireNonNull(aggregate.argument()).evaluate(values::get, Context.NONE);
+    }
+  }
+
+  /**
+   * Returns the key of the group to which these values belong, or null if a null in that keeps it
+   * out of the view.
+   *
+   * @throws InvalidInputException if no group could take them
+   */
+  static byte @Nullable [] groupOf(
+      List<@Nullable Object> values, ViewPlan.Groups groups, ResultTable results) {
+    List<@Nullable Object> identity = values.subList(0, results.layout().identitySize());
+    if (identity.contains(null)) {
+      return null;
+    }
+    for (Aggregate each : groups.aggregates()) {
+      boolean adds = each.function() != Aggregate.Function.COUNT && !each.isExtreme();
+      Object term =
+          adds ? requireNonNull(each.argument()).evaluate(values::get, Context.NONE) : null;
+      if (term != null) {
+        Operator.number(term);
+      }
+    }
+    return StateTable.key(results.keyOf(identity));
+  }
+
+  private @Nullable Member memberOf(
+      @Nullable StoredRecord record, Consumer<InvalidInputException> failed) {
+    try {
+      List<@Nullable Object> values = record == null ? null : valuesOf.apply(record);
+      byte[] group = values == null ? null : groupOf(values, groups, results);
+      return group == null ? null : new Member(group, requireNonNull(values));
+    } catch (InvalidInputException e) {
+      failed.accept(blame(e, requireNonNull(record)));
+      return null;
+    }
+  }
+
+  @Override
+  public void apply(
+      @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out) {
+    Member was = memberOf(before, thenItWasInNoGroup -> {});
+    Member is = memberOf(after, out::refuse);
+    if (was == null ? is == null : is != null && was.values().equals(is.values())) {
+      return;
+    }
+    byte[] record = requireNonNullElse(after, before).cell().key();
+    if (was != null) {
+      defer(was, /* sign= */ -1, is, record, out);
+    }
+    if (is != null) {
+      defer(is, /* sign= */ 1, was, record, out);
+    }
+  }
+
+  /** An input that {@code other} has too stays as it is. */
+  private void defer(Member member, int sign, @Nullable Member other, byte[] record, Output out) {
+    byte[] group = member.group();
+    out.defer(this, group, Cut.join(new byte[] {(byte) sign}, RowCodec.encode(member.values())));
+    for (int i = 0; inputs != null && i < groups.aggregates().size(); i++) {
+      Aggregate aggregate = groups.aggregates().get(i);
+      Object value = GroupInputs.keeps(aggregate) ? member.inputOf(aggregate) : null;
+      if (value != null
+          && !(other != null
+              && Arrays.equals(other.group(), group)
+              && value.equals(other.inputOf(aggregate)))) {
+        out.defer(
+            this,
+            inputs.keyOf(group, i, value, record),
+            sign > 0 ? RowCodec.encode(List.of(value)) : StateTable.EMPTY);
+      }
+    }
+  }
+
+  @Override
+  public void settle(PeekingIterator<EncodedRecord> deferred, Output out) {
+    while (deferred.hasNext()) {
+      // The changes of a group's rows have its key, and those of its inputs follow.
+      byte[] group = deferred.peek().key();
+      Cell stored = out.reader().cells().get(states.layout().table(), group);
+      GroupState state = new GroupState(groups, stored == null ? null : StateTable.stateOf(stored));
+      while (deferred.hasNext() && Arrays.equals(deferred.peek().key(), group)) {
+        byte[] change = deferred.next().payload();
+        Progress.report(Progress.Stage.WRITING, 0);
+        state.change(RowCodec.decodeAll(Arrays.copyOfRange(change, 1, change.length)), change[0]);
+      }
+      if (!state.isSound()) {
+        throw new DamagedDataException(
+            view() + ": a group lacks a record that it should have",
+            "'colonnade verify --repair' rebuilds the view",
+            null);
+      }
+      while (deferred.hasNext() && Cut.startsWith(deferred.peek().key(), group)) {
+        requireNonNull(inputs).settle(deferred, state, stored == null, out);
+      }
+      store(group, state, stored == null, out);
+    }
+  }
+
+  private void store(byte[] group, GroupState state, boolean isNew, Output out) {
+    byte[] bytes = state.toBytes();
+    byte[] result = null;
+    if (bytes == null) {
+      states.remove(group, out);
+    } else {
+      states.put(group, bytes, out);
+      try {
+        result = resultOf(state.row());
+      } catch (InvalidInputException e) {
+        List<Object> identity =
+            results
+                .layout()
+                .accept(0, state.sharedValues().subList(0, results.layout().identitySize()));
+        out.refuse(
+            e.at(
+                "view '"
+                    + view().name()
+                    + "' cannot take the group "
+                    + results.layout().describe(identity)));
+      }
+    }
+    ResultTable.set(results.layout(), StateTable.part(group, 0), result, isNew, out);
+  }
+
+  private byte @Nullable [] resultOf(Fields row) {
+    for (Expr condition : groups.having()) {
+      if (!condition.holds(row, Context.NONE)) {
+        return null;
+      }
+    }
+    return results.payloadOf(Sources.evaluate(groups.fields(), row));
+  }
+}

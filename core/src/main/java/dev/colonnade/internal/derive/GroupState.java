@@ -1,0 +1,164 @@
+package dev.colonnade.internal.derive;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.ExactSum;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.expression.Types;
+import dev.colonnade.internal.operator.Aggregate;
+import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.values.Values;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is kept of one group. It depends only on the rows that the group has now. Not thread-safe.
+ */
+final class GroupState {
+  private final ViewPlan.Groups groups;
+  private long rows;
+
+  /** For each shared value, how many rows spell it in each way, as 1.0 and 1.00 do. */
+  private final List<Map<@Nullable Object, Long>> shared = new ArrayList<>();
+
+  /** For each aggregate, how many values it has taken, and their sum or their extreme. */
+  private final long[] counts;
+
+  private final @Nullable ExactSum[] sums;
+  private final @Nullable Object[] extremes;
+
+  /** Reads what {@link #toBytes} wrote; with null, starts an empty group. */
+  GroupState(ViewPlan.Groups groups, byte @Nullable [] stored) {
+    int size = groups.aggregates().size();
+    this.groups = groups;
+    this.counts = new long[size];
+    this.sums = new ExactSum[size];
+    this.extremes = new Object[size];
+    Iterator<@Nullable Object> in = stored == null ? null : RowCodec.decodeAll(stored).iterator();
+    rows = countIn(in);
+    for (int i = 0; i < groups.shared(); i++) {
+      Map<@Nullable Object, Long> spellings = new HashMap<>(4);
+      for (long left = rows; left > 0; ) {
+        long count = countIn(in);
+        spellings.put(requireNonNull(in).next(), count);
+        left -= count;
+      }
+      shared.add(spellings);
+    }
+    for (int i = 0; i < size; i++) {
+      switch (groups.aggregates().get(i).function()) {
+        case MIN, MAX -> extremes[i] = in == null ? null : in.next();
+        case COUNT -> counts[i] = countIn(in);
+        default -> {
+          counts[i] = countIn(in);
+          sums[i] = in == null ? new ExactSum() : ExactSum.read(in);
+        }
+      }
+    }
+  }
+
+  private static long countIn(@Nullable Iterator<@Nullable Object> in) {
+    return in == null ? 0 : (Long) requireNonNull(in.next());
+  }
+
+  /** Returns its stored form, or null if it has no rows. */
+  byte @Nullable [] toBytes() {
+    if (rows == 0) {
+      return null;
+    }
+    List<@Nullable Object> out = new ArrayList<>();
+    out.add(rows);
+    for (Map<@Nullable Object, Long> spellings : shared) {
+      for (Object spelling : inOrder(spellings)) {
+        out.add(spellings.get(spelling));
+        out.add(spelling);
+      }
+    }
+    for (int i = 0; i < counts.length; i++) {
+      out.add(groups.aggregates().get(i).isExtreme() ? extremes[i] : (Object) counts[i]);
+      if (sums[i] != null) {
+        sums[i].write(out);
+      }
+    }
+    return RowCodec.encode(out);
+  }
+
+  /** The first is the one that {@link Types#plainer} picks. */
+  private static List<@Nullable Object> inOrder(Map<@Nullable Object, Long> spellings) {
+    List<@Nullable Object> all = new ArrayList<>(spellings.keySet());
+    all.sort(Comparator.nullsLast(Comparator.comparing(Values::toText)));
+    return all;
+  }
+
+  /** Takes in the values of a row, or with a {@code sign} of -1 takes them out. */
+  void change(List<@Nullable Object> values, int sign) {
+    rows += sign;
+    for (int i = 0; i < shared.size(); i++) {
+      shared.get(i).merge(values.get(i), (long) sign, (a, b) -> a + b == 0 ? null : a + b);
+    }
+    for (int i = 0; i < counts.length; i++) {
+      Aggregate aggregate = groups.aggregates().get(i);
+      Object value =
+          aggregate.argument() == null
+              ? values
+              : aggregate.argument().evaluate(values::get, Context.NONE);
+      if (value != null && !GroupInputs.keeps(aggregate)) {
+        counts[i] += sign;
+        if (sums[i] != null) {
+          sums[i].change(value, sign);
+        }
+      }
+    }
+  }
+
+  /** Returns false if rows were taken out that it never had. */
+  boolean isSound() {
+    return rows >= 0
+        && shared.stream().allMatch(each -> each.values().stream().allMatch(count -> count > 0));
+  }
+
+  boolean isEmpty() {
+    return rows == 0;
+  }
+
+  /** Counts distinct values in or out. */
+  void count(int aggregate, int by) {
+    counts[aggregate] += by;
+  }
+
+  @Nullable Object extreme(int aggregate) {
+    return extremes[aggregate];
+  }
+
+  void setExtreme(int aggregate, @Nullable Object value) {
+    extremes[aggregate] = value;
+  }
+
+  /** Returns the values that its rows share. It must have some rows. */
+  List<@Nullable Object> sharedValues() {
+    List<@Nullable Object> values = new ArrayList<>(shared.size() + counts.length);
+    shared.forEach(spellings -> values.add(inOrder(spellings).get(0)));
+    return values;
+  }
+
+  /** Returns the group's row: the shared values, then the aggregates. */
+  Fields row() {
+    List<@Nullable Object> row = sharedValues();
+    for (int i = 0; i < counts.length; i++) {
+      row.add(
+          switch (groups.aggregates().get(i).function()) {
+            case COUNT -> counts[i];
+            case MIN, MAX -> extremes[i];
+            case SUM -> counts[i] == 0 ? null : requireNonNull(sums[i]).total();
+            default -> counts[i] == 0 ? null : requireNonNull(sums[i]).mean(counts[i]);
+          });
+    }
+    return row::get;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.colonnade.internal.derive;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.PeekingIterator;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.operator.Lookup;
+import dev.colonnade.schema.QualifiedName;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps, for each record of a SELECT's first source, what the SELECT makes of it: its result, or
+ * the values that it brings to a group.
+ *
+ * <p>It computes that anew from the sources as they are at the end of a statement, and compares it
+ * with what is stored. So it does not matter how many of a row's records changed, nor in which
+ * order, and it does no harm to compute one needlessly.
+ */
+final class Projection implements Derivation {
+  // How a record came to be deferred. One of these starts the payload, and the record's follows.
+  private static final byte INSERTED = 0;
+  private static final byte CHANGED = 1;
+  private static final byte REMOVED = 2;
+
+  /** Something that it looks up has changed. It is read when its turn comes. */
+  private static final byte STALE = 3;
+
+  /** Where and how the values of a record are kept. */
+  interface Target {
+    Layout layout();
+
+    byte[] keyOf(StoredRecord record);
+
+    /** Returns null if they are not kept. */
+    byte @Nullable [] payloadOf(List<@Nullable Object> values);
+  }
+
+  private final Sources sources;
+  private final Target target;
+
+  Projection(Sources sources, Target target) {
+    this.sources = sources;
+    this.target = target;
+  }
+
+  @Override
+  public QualifiedName view() {
+    return target.layout().schema().name();
+  }
+
+  @Override
+  public Layout source() {
+    return sources.layout(0);
+  }
+
+  @Override
+  public List<Layout> targets() {
+    return List.of(target.layout());
+  }
+
+  @Override
+  public void apply(
+      @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out) {
+    if (sources.matters(0, before, after)) {
+      Cell cell = requireNonNullElse(after, before).cell();
+      byte cause = after == null ? REMOVED : before == null ? INSERTED : CHANGED;
+      defer(cause, cell.key(), cell.payload(), out);
+    }
+  }
+
+  /** Has a record, which is as it stands now, computed again. */
+  void refresh(Cell record, Output out) {
+    defer(CHANGED, record.key(), record.payload(), out);
+  }
+
+  /** Has the record with this key computed again. */
+  void refresh(byte[] key, Output out) {
+    defer(STALE, key, StateTable.EMPTY, out);
+  }
+
+  private void defer(byte cause, byte[] key, byte[] payload, Output out) {
+    out.defer(this, key, Cut.join(new byte[] {cause}, payload));
+  }
+
+  private static boolean hasCause(EncodedRecord deferred, byte cause) {
+    return deferred.payload()[0] == cause;
+  }
+
+  @Override
+  public void settle(PeekingIterator<EncodedRecord> deferred, Output out) {
+    List<Lookup.Finder> finders = sources.finders(out.reader());
+    while (deferred.hasNext()) {
+      EncodedRecord first = deferred.next();
+      EncodedRecord last = first;
+      while (deferred.hasNext() && Arrays.equals(deferred.peek().key(), first.key())) {
+        EncodedRecord next = deferred.next();
+        last = hasCause(next, STALE) ? last : next;
+      }
+      byte[] payload = last.payload();
+      Cell cell =
+          hasCause(last, STALE)
+              ? out.reader().cells().get(source().table(), last.key())
+              : new Cell(last.key(), 0, Cell.NEVER, Arrays.copyOfRange(payload, 1, payload.length));
+      if (cell != null) {
+        Progress.report(Progress.Stage.WRITING, 0);
+        compute(
+            new StoredRecord(source(), cell),
+            hasCause(last, REMOVED) ? null : finders,
+            hasCause(first, INSERTED),
+            out);
+      }
+    }
+  }
+
+  /** With no {@code finders}, the record is gone. */
+  private void compute(
+      StoredRecord record, @Nullable List<Lookup.Finder> finders, boolean isNew, Output out) {
+    byte[] payload = null;
+    try {
+      List<@Nullable Object> values = finders == null ? null : sources.valuesOf(record, finders);
+      payload = values == null ? null : target.payloadOf(values);
+    } catch (InvalidInputException e) {
+      out.refuse(blame(e, record));
+    }
+    byte[] key;
+    try {
+      key = target.keyOf(record);
+    } catch (InvalidInputException tooLong) {
+      // Then it has no result, or that was refused just now.
+      return;
+    }
+    ResultTable.set(target.layout(), key, payload, isNew, out);
+  }
+}

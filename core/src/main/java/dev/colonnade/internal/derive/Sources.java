@@ -1,0 +1,146 @@
+package dev.colonnade.internal.derive;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.operator.Lookup;
+import dev.colonnade.internal.operator.RecordFields;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.schema.Computation;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** What a view's SELECT reads: its tables, by their numbers, and the rows that they make. */
+final class Sources {
+  private final ViewPlan plan;
+  private final List<Layout> layouts;
+  private final List<RecordFields> fields = new ArrayList<>();
+  private final List<Lookup> lookups = new ArrayList<>();
+
+  /** Where the fields of each start in a row, and lastly where they end. */
+  private final int[] offsets;
+
+  /** For each, the filters that need none after it. */
+  private final ListMultimap<Integer, Expr> filters;
+
+  Sources(ViewPlan plan, List<Computation.Source> sources, List<Layout> layouts) {
+    this.plan = plan;
+    this.layouts = layouts;
+    this.offsets = new int[sources.size() + 1];
+    for (int i = 0; i < sources.size(); i++) {
+      List<Name> names = sources.get(i).fields().stream().map(Field::name).toList();
+      FamilySchema table = layouts.get(i).schema();
+      offsets[i + 1] = offsets[i] + names.size();
+      fields.add(new RecordFields(names, table));
+      if (i > 0) {
+        ViewPlan.Join join = plan.joins().get(i - 1);
+        lookups.add(
+            new Lookup(table, names, join.identity(), join.condition(), offsets[i], join.outer()));
+      }
+    }
+    this.filters =
+        Multimaps.index(
+            plan.filters(), each -> each.positions().map(this::ownerOf).max().orElse(0));
+  }
+
+  int size() {
+    return layouts.size();
+  }
+
+  Layout layout(int source) {
+    return layouts.get(source);
+  }
+
+  /** Returns how a source after the first is looked up. */
+  Lookup lookup(int source) {
+    return lookups.get(source - 1);
+  }
+
+  /** Returns the source that has a position of the row. */
+  int ownerOf(int position) {
+    int source = 0;
+    while (position >= offsets[source + 1]) {
+      source++;
+    }
+    return source;
+  }
+
+  /** Returns the name that a position of the row has in its source. */
+  Name fieldAt(int position) {
+    int source = ownerOf(position);
+    return fields.get(source).nameOf(position - offsets[source]);
+  }
+
+  /** Returns a row that has the fields of just this source. */
+  Fields rowOf(int source, StoredRecord record) {
+    Fields own = fields.get(source).of(record, 0);
+    int offset = offsets[source];
+    return offset == 0 ? own : position -> own.get(position - offset);
+  }
+
+  /** Returns whether a change of a record is one of anything that the SELECT reads. */
+  boolean matters(int source, @Nullable StoredRecord before, @Nullable StoredRecord after) {
+    if (before == null || after == null) {
+      return true;
+    }
+    Fields was = rowOf(source, before);
+    Fields is = rowOf(source, after);
+    // The last fields are the likeliest to differ.
+    for (int position = offsets[source + 1] - 1; position >= offsets[source]; position--) {
+      if (!Objects.equals(was.get(position), is.get(position))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns whether a row passes the filters that can be tried once it has this source. */
+  boolean passes(int source, Fields row) {
+    for (Expr filter : filters.get(source)) {
+      if (!filter.holds(row, Context.NONE)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Starts to look up what records of the first source name. */
+  List<Lookup.Finder> finders(RecordReader reader) {
+    return IntStream.range(1, size())
+        .mapToObj(i -> lookup(i).new Finder(layout(i), reader, Context.NONE))
+        .toList();
+  }
+
+  /**
+   * Returns the {@linkplain ViewPlan#values values} of a record of the first source, or null if it
+   * makes no row.
+   */
+  @Nullable List<@Nullable Object> valuesOf(StoredRecord record, List<Lookup.Finder> finders) {
+    Fields row = rowOf(0, record);
+    for (int i = 0; i < size(); i++) {
+      row = i == 0 ? row : finders.get(i - 1).join(row);
+      if (row == null || !passes(i, row)) {
+        return null;
+      }
+    }
+    return evaluate(plan.values(), row);
+  }
+
+  static List<@Nullable Object> evaluate(List<Expr> exprs, Fields row) {
+    List<@Nullable Object> values = new ArrayList<>(exprs.size());
+    for (Expr each : exprs) {
+      values.add(each.evaluate(row, Context.NONE));
+    }
+    return values;
+  }
+}

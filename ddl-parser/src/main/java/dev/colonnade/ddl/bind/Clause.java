@@ -1,0 +1,37 @@
+package dev.colonnade.ddl.bind;
+
+import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.values.Name;
+import java.util.Optional;
+
+/**
+ * What the part of a statement that is being bound allows, beyond fields, literals and functions.
+ */
+interface Clause {
+  /** Returns its name, for a message. */
+  String name();
+
+  /** Returns whether {@code uuid()} and {@code now()} give each record an id of its own here. */
+  default boolean makesIds() {
+    return false;
+  }
+
+  /** Returns what a name that is no field stands for, if AS gave it. */
+  default Optional<Expression> aliased(Name name) {
+    return Optional.empty();
+  }
+
+  /** Returns the result of an aggregate. */
+  default Expr aggregate(Expression.Invocation call) {
+    throw call.place()
+        .error(
+            call.function() + "(…) sums up a group, so it cannot be in " + name(),
+            "it goes after SELECT, HAVING or ORDER BY, and not inside another");
+  }
+
+  /** Returns a rank. */
+  default Expr rank(Expression.RankCall call) {
+    throw call.place().error("a rank cannot be in " + name(), "take it out");
+  }
+}

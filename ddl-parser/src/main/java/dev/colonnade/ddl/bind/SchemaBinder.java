@@ -1,0 +1,177 @@
+package dev.colonnade.ddl.bind;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.syntax.ScriptParser;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a statement makes of a schema. */
+public final class SchemaBinder {
+  private final Scope scope;
+  private final Schema schema;
+  private final @Nullable Name selected;
+
+  private SchemaBinder(Scope scope) {
+    this.scope = scope;
+    this.schema = scope.schema();
+    this.selected = scope.selected();
+  }
+
+  /**
+   * Returns the scope after a statement.
+   *
+   * @throws ScriptException if it does not make sense there
+   */
+  public static Scope after(Scope scope, SchemaStatement statement) {
+    return new SchemaBinder(scope).after(statement);
+  }
+
+  private Scope after(SchemaStatement statement) {
+    if (statement instanceof SchemaStatement.CreateKeyspace create) {
+      Name name = create.name().name();
+      return new Scope(
+          create.name().place().check(() -> schema.withKeyspace(name)), name, scope.entities());
+    } else if (statement instanceof SchemaStatement.Use use) {
+      return new Scope(
+          schema, scope.keyspace(use.keyspace().name(), use.keyspace().place()), scope.entities());
+    } else if (statement instanceof SchemaStatement.CreateEntity create) {
+      return declare(create);
+    } else if (statement instanceof SchemaStatement.CreateFamily create) {
+      return create(create, create.name(), create.ifNotExists(), List.of(), create.family()::named);
+    } else if (statement instanceof SchemaStatement.CreateView create) {
+      return create(
+          create,
+          create.name(),
+          create.ifNotExists(),
+          create.fields(),
+          name -> create.view().of(name, scope.resolve(create.family()).name()));
+    } else if (statement instanceof SchemaStatement.CreateComputedView create) {
+      ViewCycles.check(List.of(create));
+      return create(
+          create,
+          create.name(),
+          create.ifNotExists(),
+          create.fields(),
+          name -> ViewBinder.bind(name, create.shape(), create.select(), scope));
+    } else if (statement instanceof SchemaStatement.CreateQuery create
+        && !scope.namesEntity(create.select().from())) {
+      QualifiedName from = scope.schemaOf(create.select().from()).name();
+      String text = textOf(create.select(), scope);
+      return create(
+          create,
+          create.name(),
+          create.ifNotExists(),
+          List.of(),
+          name -> new NamedQuery(name, from, text));
+    } else if (statement instanceof SchemaStatement.DropKeyspace drop) {
+      return dropKeyspace(drop);
+    }
+    return statement instanceof SchemaStatement.Drop drop ? drop(drop) : scope;
+  }
+
+  /** Returns a SELECT as a schema keeps it, which means the same whatever keyspace is in use. */
+  static String textOf(Select select, Scope scope) {
+    return Printer.print(
+        select
+            .withPlainFields()
+            .withTables(table -> Reference.to(scope.schemaOf(table).name(), table.place())));
+  }
+
+  private Scope declare(SchemaStatement.CreateEntity create) {
+    FamilySchema shape = create.shape().named(scope.qualify(create.name(), Schema.MAIN));
+    if (scope.entities().find(shape.name()).filter(other -> !other.equals(shape)).isPresent()) {
+      throw create
+          .name()
+          .place()
+          .error("a different entity named '" + create.name().name() + "' exists", "keep one");
+    }
+    return new Scope(schema, selected, scope.entities().with(shape));
+  }
+
+  /** A refusal points to the one of {@code fields} that it is about. */
+  private Scope create(
+      SchemaStatement statement,
+      Reference written,
+      boolean ifNotExists,
+      List<Identifier> fields,
+      Function<QualifiedName, Definition> definition) {
+    QualifiedName name = scope.nameMadeBy(statement).orElseThrow();
+    try {
+      return ifNotExists && schema.find(name).isPresent()
+          ? scope
+          : scope.withSchema(schema.with(definition.apply(name)));
+    } catch (InvalidInputException e) {
+      throw Identifier.placeOf(e, fields, written.place()).blame(e);
+    }
+  }
+
+  private Scope dropKeyspace(SchemaStatement.DropKeyspace drop) {
+    Place place = drop.name().place();
+    if (drop.ifExists() && !schema.keyspaces().contains(drop.name().name())) {
+      return scope;
+    }
+    Name name = scope.keyspace(drop.name().name(), place);
+    return new Scope(
+        place.check(() -> schema.withoutKeyspace(name)),
+        name.equals(selected) ? null : selected,
+        scope.entities());
+  }
+
+  /**
+   * While a keyspace is selected, a bare name never reaches into another one to destroy something.
+   */
+  private Scope drop(SchemaStatement.Drop drop) {
+    Reference written = drop.name();
+    Reference confined = written.keyspace() != null ? written : written.in(selected);
+    if (drop.ifExists() && scope.find(confined).isEmpty()) {
+      return scope;
+    }
+    Definition found = scope.resolve(confined);
+    if (!drop.kind().isInstance(found)) {
+      throw written
+          .place()
+          .error(
+              "'" + written.name() + "' is a " + found.noun(),
+              "write DROP " + Ascii.toUpperCase(found.noun()));
+    }
+    Schema rest = written.place().check(() -> schema.without(found.name()));
+    for (NamedQuery query :
+        found instanceof NamedQuery ? List.<NamedQuery>of() : rest.all(NamedQuery.class)) {
+      if (ScriptParser.selectOf(query).tables().stream()
+          .anyMatch(
+              table ->
+                  table.name().equals(found.name().name())
+                      && requireNonNullElse(table.keyspace(), query.from().keyspace())
+                          .equals(found.name().keyspace()))) {
+        throw written
+            .place()
+            .error(
+                "'"
+                    + written.name()
+                    + "' cannot be dropped while query '"
+                    + query.name().name()
+                    + "' names it",
+                "drop the query first");
+      }
+    }
+    return scope.withSchema(rest);
+  }
+}

@@ -1,0 +1,365 @@
+package dev.colonnade.ddl.syntax;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.grammar.ColonnadeParser;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ClauseContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ClausesContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.CreateEntityContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.CreateFamilyContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.CreateViewContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.EntryContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.ModifierContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.SettingsContext;
+import dev.colonnade.ddl.source.Faults;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Setting;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.schema.Bucket;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the clauses of one CREATE of a family or a view, and reports all that is wrong in them. */
+final class Declaration {
+  static final ImmutableList<String> SETTINGS = ImmutableList.of("ttl", "field_count");
+
+  private final Terms terms;
+  private final Faults faults = new Faults();
+  private final Map<Integer, ClauseContext> clauses = new HashMap<>();
+
+  /** Every name that was written, so that a refusal can point to the one that it is about. */
+  private final List<Identifier> written = new ArrayList<>();
+
+  private @Nullable Bucket bucket;
+  private boolean open;
+
+  Declaration(Terms terms) {
+    this.terms = terms;
+  }
+
+  SchemaStatement family(CreateFamilyContext node) {
+    Reference name = terms.reference(node.reference());
+    index(node.clauses());
+    List<KeyField> key = read(ColonnadeParser.KEY, this::keyField);
+    List<KeyField> outer = read(ColonnadeParser.SUPERCOLUMN, this::keyField);
+    List<KeyField> inner = read(ColonnadeParser.COLUMN, this::keyField);
+    List<Field> values = read(ColonnadeParser.VALUE, this::valueField);
+    if ((node.SUPER() != null) == entries(ColonnadeParser.SUPERCOLUMN).isEmpty()) {
+      faults.add(
+          name.place(),
+          node.SUPER() != null
+              ? "a super column family needs a SUPERCOLUMN"
+              : "only a super column family has a SUPERCOLUMN",
+          "write CREATE SUPER COLUMN FAMILY with KEY, SUPERCOLUMN and COLUMN");
+    }
+    Map<String, Long> settings = settings(node.settings());
+    faults.throwIfAny();
+    try {
+      FamilySchema family =
+          new FamilySchema(
+              provisional(name),
+              key,
+              bucket,
+              ImmutableList.copyOf(Iterables.concat(outer, inner)),
+              outer.size(),
+              new TupleFormat(
+                  values, open, Ints.saturatedCast(settings.getOrDefault("field_count", 0L))),
+              FamilySchema.checkTtl(settings.getOrDefault("ttl", 0L)));
+      return new SchemaStatement.CreateFamily(
+          name, node.ifNotExists() != null, family, terms.place(node));
+    } catch (InvalidInputException e) {
+      throw Identifier.placeOf(e, written, name.place()).blame(e);
+    }
+  }
+
+  SchemaStatement view(CreateViewContext node) {
+    Reference name = terms.reference(node.view);
+    Reference family = terms.reference(node.family);
+    ViewSchema view = shape(node, name, family);
+    return new SchemaStatement.CreateView(
+        name, node.ifNotExists() != null, family, view, List.copyOf(written), terms.place(node));
+  }
+
+  SchemaStatement view(CreateViewContext node, Select select) {
+    Reference name = terms.reference(node.view);
+    ViewSchema shape = node.clauses() == null ? null : shape(node, name, name);
+    if (shape == null && node.UNIQUE() != null) {
+      throw name.place()
+          .error("a unique view has to say what is unique", "add (KEY (…)) before AS");
+    } else if (shape != null && shape.copied() != null) {
+      throw terms
+          .place(requireNonNull(clauses.get(ColonnadeParser.VALUE)))
+          .error(
+              "a view with a SELECT has no VALUE",
+              "take it out: what KEY and COLUMN do not name is the value");
+    }
+    return new SchemaStatement.CreateComputedView(
+        name, node.ifNotExists() != null, shape, List.copyOf(written), select, terms.place(node));
+  }
+
+  private ViewSchema shape(CreateViewContext node, Reference name, Reference family) {
+    index(node.clauses());
+    List<ViewSchema.Part> key = read(ColonnadeParser.KEY, this::part);
+    List<ViewSchema.Part> outer = read(ColonnadeParser.SUPERCOLUMN, this::part);
+    List<ViewSchema.Part> inner = read(ColonnadeParser.COLUMN, this::part);
+    List<Name> copied = read(ColonnadeParser.VALUE, entry -> part(entry).field());
+    if (open) {
+      faults.add(
+          name.place(),
+          "a view cannot list '...'",
+          "leave VALUE out, and the view copies every field");
+    }
+    faults.throwIfAny();
+    return new ViewSchema(
+        provisional(name),
+        provisional(family),
+        key,
+        bucket,
+        ImmutableList.copyOf(Iterables.concat(outer, inner)),
+        outer.size(),
+        clauses.containsKey(ColonnadeParser.VALUE) ? copied : null,
+        node.UNIQUE() != null,
+        null);
+  }
+
+  SchemaStatement entity(CreateEntityContext node) {
+    Reference name = terms.reference(node.reference());
+    index(node.clauses());
+    List<KeyField> key = read(ColonnadeParser.KEY, this::keyField);
+    List<Field> values = read(ColonnadeParser.VALUE, this::valueField);
+    if (entries(ColonnadeParser.KEY).isEmpty()
+        || clauses.containsKey(ColonnadeParser.COLUMN)
+        || bucket != null
+        || open) {
+      faults.add(
+          name.place(),
+          "an entity has a KEY of fields that identify it, and perhaps a VALUE of named ones",
+          "how it is stored is for 'colonnade design' to say");
+    }
+    faults.throwIfAny();
+    List<SchemaStatement.Link> links =
+        node.link().stream()
+            .map(
+                link ->
+                    new SchemaStatement.Link(
+                        terms.reference(link.reference()),
+                        link.alias == null ? null : terms.identifier(link.alias),
+                        terms.identifiers(link.names())))
+            .toList();
+    try {
+      FamilySchema shape =
+          new FamilySchema(provisional(name), key, null, List.of(), 0, TupleFormat.of(values), 0);
+      return new SchemaStatement.CreateEntity(name, shape, links, terms.place(node));
+    } catch (InvalidInputException e) {
+      throw Identifier.placeOf(e, written, name.place()).blame(e);
+    }
+  }
+
+  private static QualifiedName provisional(Reference name) {
+    return new QualifiedName(Schema.MAIN, name.name());
+  }
+
+  private void index(ClausesContext node) {
+    for (ClauseContext clause : node.clause()) {
+      if (clauses.putIfAbsent(clause.kind.getType(), clause) != null) {
+        faults.add(
+            terms.place(clause.kind),
+            "there is a " + clause.kind.getText() + " already",
+            "list all its fields in one, with commas");
+      }
+    }
+    if (!entries(ColonnadeParser.SUPERCOLUMN).isEmpty()
+        && entries(ColonnadeParser.COLUMN).isEmpty()) {
+      faults.add(
+          terms.place(node),
+          "a SUPERCOLUMN holds columns, but there is no COLUMN",
+          "add COLUMN (…)");
+    }
+  }
+
+  private List<EntryContext> entries(int clause) {
+    ClauseContext node = clauses.get(clause);
+    return node == null ? List.of() : node.entry();
+  }
+
+  private <T> List<T> read(int clause, Function<EntryContext, T> reader) {
+    List<T> items = new ArrayList<>();
+    for (EntryContext entry : entries(clause)) {
+      Place place = terms.place(entry);
+      if (entry.ELLIPSIS() != null) {
+        open = true;
+        if (clause != ColonnadeParser.VALUE || !entry.equals(Iterables.getLast(entries(clause)))) {
+          faults.add(
+              place, "'...' can only end VALUE", "it admits further fields, which have no names");
+        }
+      } else if (entry.bucketed != null) {
+        bucket = faults.attempt(place, () -> bucket(entry, clause));
+      } else {
+        T item = faults.attempt(place, () -> checkModifiers(entry, clause, reader));
+        if (item != null) {
+          items.add(item);
+        }
+      }
+    }
+    return items;
+  }
+
+  private <T> T checkModifiers(EntryContext entry, int clause, Function<EntryContext, T> reader) {
+    Set<String> seen = new HashSet<>();
+    for (ModifierContext modifier : entry.modifier()) {
+      Place place = terms.place(modifier);
+      boolean direction = modifier.ASC() != null || modifier.DESC() != null;
+      boolean optional =
+          modifier.DEFAULT() != null || (modifier.NULL() != null && modifier.NOT() == null);
+      if (!seen.add(
+          direction
+              ? "direction"
+              : modifier.NULL() != null
+                  ? "null"
+                  : Ascii.toLowerCase(modifier.getStart().getText()))) {
+        faults.add(place, "this repeats or contradicts what comes before it", "keep one");
+      } else if (direction && clause == ColonnadeParser.VALUE) {
+        faults.add(
+            place,
+            "a VALUE field is not sorted",
+            "to sort by it, put it in the COLUMN of this family or of a view");
+      } else if (optional && clause != ColonnadeParser.VALUE) {
+        faults.add(
+            place,
+            "a field of a key or a column name is always required",
+            "only a VALUE field can be NULL or have a DEFAULT");
+      }
+    }
+    return reader.apply(entry);
+  }
+
+  private Bucket bucket(EntryContext entry, int clause) {
+    Identifier unit = terms.identifier(entry.declared);
+    Identifier field = terms.identifier(entry.bucketed);
+    written.add(field);
+    if (clause != ColonnadeParser.KEY) {
+      throw new InvalidInputException("a time bucket can only be part of KEY", "move it there");
+    } else if (bucket != null) {
+      throw new InvalidInputException("the key has a time bucket already", "keep the narrower one");
+    }
+    List<Bucket.Unit> units = List.of(Bucket.Unit.values());
+    return units.stream()
+        .filter(each -> Name.of(each.toString()).equals(unit.name()))
+        .map(each -> new Bucket(each, field.name()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                unit.place()
+                    .error(
+                        "no time bucket is named '" + unit + "'",
+                        Wording.suggest(unit.toString(), units)));
+  }
+
+  private KeyField keyField(EntryContext entry) {
+    return new KeyField(nameOf(entry), typeOf(entry), directionOf(entry));
+  }
+
+  private Field valueField(EntryContext entry) {
+    boolean nullable =
+        entry.modifier().stream().anyMatch(each -> each.NULL() != null && each.NOT() == null);
+    Field field = new Field(nameOf(entry), typeOf(entry), nullable, null);
+    for (ModifierContext modifier : entry.modifier()) {
+      if (modifier.DEFAULT() != null) {
+        return new Field(
+            field.name(),
+            field.type(),
+            nullable,
+            Literals.CONSTANT.read(terms.literal(modifier.literal()), field));
+      }
+    }
+    return field;
+  }
+
+  private ViewSchema.Part part(EntryContext entry) {
+    if (entry.typeName() != null
+        || entry.modifier().stream().anyMatch(each -> each.ASC() == null && each.DESC() == null)) {
+      throw new InvalidInputException(
+          "a field of a view has the type and collation that it has in the family",
+          "write only its name, and DESC if need be");
+    }
+    return new ViewSchema.Part(nameOf(entry), directionOf(entry));
+  }
+
+  private Name nameOf(EntryContext entry) {
+    Identifier name = terms.identifier(entry.declared);
+    written.add(name);
+    return name.name();
+  }
+
+  private static Direction directionOf(EntryContext entry) {
+    return entry.modifier().stream().anyMatch(each -> each.DESC() != null)
+        ? Direction.DESC
+        : Direction.ASC;
+  }
+
+  private FieldType typeOf(EntryContext entry) {
+    if (entry.typeName() == null) {
+      throw terms
+          .place(entry.declared)
+          .error(
+              "'" + entry.declared.getText() + "' has no type",
+              "write one after it, such as string, integer or UTF8Type");
+    }
+    Identifier name = terms.identifier(entry.typeName());
+    FieldType type = name.place().check(() -> FieldType.named(name.toString()));
+    for (ModifierContext modifier : entry.modifier()) {
+      if (modifier.COLLATE() != null) {
+        Token word = modifier.getStop();
+        String collation =
+            modifier.STRING() != null ? terms.text(word).text() : terms.identifier(word).toString();
+        return terms.place(word).check(() -> type.collate(collation));
+      }
+    }
+    return type;
+  }
+
+  private Map<String, Long> settings(@Nullable SettingsContext node) {
+    Map<String, Long> values = new HashMap<>();
+    for (Setting setting : terms.settings(node)) {
+      String name = Ascii.toLowerCase(setting.name().toString());
+      written.add(setting.name());
+      if (SETTINGS.contains(name)) {
+        faults.attempt(
+            setting.value().place(),
+            () -> values.put(name, Literals.CONSTANT.readCount(setting.value(), 0, name)));
+      } else {
+        faults.add(
+            setting.name().place(),
+            "a family has no setting '" + setting.name() + "'",
+            Wording.suggest(name, SETTINGS));
+      }
+    }
+    return values;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.colonnade.ddl.tree;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the names in a statement can mean: a schema, and the keyspace that is in use. Immutable.
+ *
+ * @param selected the keyspace of the last USE or CREATE KEYSPACE, if any
+ * @param entities the shapes of the entities that have been declared, which are no part of the
+ *     schema
+ */
+public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
+  /** Where a script starts when there is no store. */
+  public static final Scope EMPTY = new Scope(Schema.empty(), null);
+
+  /** A scope with no entities. */
+  public Scope(Schema schema, @Nullable Name selected) {
+    this(schema, selected, Schema.empty());
+  }
+
+  /** Returns the keyspace that is selected, or else {@link Schema#MAIN}. */
+  public Name keyspace() {
+    return requireNonNullElse(selected, Schema.MAIN);
+  }
+
+  /** Returns the same scope over another schema. */
+  public Scope withSchema(Schema other) {
+    return new Scope(other, selected, entities);
+  }
+
+  /** As {@link #resolve}, but empty if nothing has this name. */
+  public Optional<Definition> find(Reference name) {
+    return find(schema, name);
+  }
+
+  private Optional<Definition> find(Schema among, Reference name) {
+    return name.place().check(() -> among.lookUp(name.keyspace(), name.name(), selected));
+  }
+
+  /** Returns the shape of the entity of this name, if there is one. */
+  public Optional<FamilySchema> findEntity(Reference name) {
+    return find(entities, name).map(FamilySchema.class::cast);
+  }
+
+  /** Returns whether a name means an entity. A family or view of that name comes first. */
+  public boolean namesEntity(Reference name) {
+    return findEntity(name).isPresent()
+        && find(name).filter(found -> !(found instanceof NamedQuery)).isEmpty();
+  }
+
+  /**
+   * Finds what a name refers to.
+   *
+   * @throws ScriptException if that is nothing, or ambiguous
+   */
+  public Definition resolve(Reference name) {
+    if (!entities.definitions().isEmpty() && find(name).isEmpty()) {
+      if (findEntity(name).isPresent()) {
+        throw name.place()
+            .error(
+                "'" + name.name() + "' is an entity, and entities are not stored",
+                "'colonnade design' prints the families that hold its records");
+      }
+      List<Name> known =
+          Stream.of(schema, entities)
+              .flatMap(each -> each.definitions().stream())
+              .map(each -> each.name().name())
+              .toList();
+      throw name.place()
+          .error(
+              "no entity, column family, view or query is named '" + name.name() + "'",
+              Wording.suggest(name.name().toString(), known));
+    }
+    return name.place().check(() -> schema.resolve(name.keyspace(), name.name(), selected));
+  }
+
+  /** Returns the layout of the family or view that a name refers to. */
+  public FamilySchema schemaOf(Reference name) {
+    return name.place().check(() -> schema.schemaOf(resolve(name).name()));
+  }
+
+  /**
+   * Returns the name of the family, view or stored query that a statement creates, if it creates
+   * one.
+   */
+  public Optional<QualifiedName> nameMadeBy(SchemaStatement statement) {
+    if (statement instanceof SchemaStatement.CreateFamily create) {
+      return Optional.of(qualify(create.name(), Schema.MAIN));
+    } else if (statement instanceof SchemaStatement.CreateView create) {
+      return Optional.of(qualify(create.name(), resolve(create.family()).name().keyspace()));
+    } else if (statement instanceof SchemaStatement.CreateComputedView create) {
+      return Optional.of(qualify(create.name(), resolve(create.select().from()).name().keyspace()));
+    } else if (statement instanceof SchemaStatement.CreateQuery create
+        && !namesEntity(create.select().from())) {
+      return Optional.of(qualify(create.name(), resolve(create.select().from()).name().keyspace()));
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Returns the name that a CREATE gives; with no keyspace written or selected, in {@code
+   * fallback}.
+   */
+  public QualifiedName qualify(Reference name, Name fallback) {
+    Name keyspace =
+        name.keyspace() != null ? name.keyspace() : requireNonNullElse(selected, fallback);
+    return new QualifiedName(keyspace(keyspace, name.place()), name.name());
+  }
+
+  /** Returns the keyspace as it was first spelt. */
+  public Name keyspace(Name written, Place place) {
+    return place.check(
+        () -> {
+          schema.checkKeyspace(written);
+          return schema.keyspaces().stream()
+              .filter(written::equals)
+              .findFirst()
+              .orElse(Schema.MAIN);
+        });
+  }
+}

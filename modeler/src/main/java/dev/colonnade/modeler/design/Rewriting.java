@@ -1,0 +1,82 @@
+package dev.colonnade.modeler.design;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The text of some files, comments and all, with statements added and replaced. */
+final class Rewriting {
+  private static final Pattern COMMENT = Pattern.compile("(?s)(--|//)[^\n]*|/\\*.*?\\*/");
+  private static final Pattern OWN_COMMENT =
+      Pattern.compile("(?m)(^[ \\t]*(--|//).*\\R)*+[ \\t]*\\z");
+
+  private final Reading parsed;
+  private final Map<Place, String> insertions = new HashMap<>();
+  private final Map<Place, String> replacements = new HashMap<>();
+
+  Rewriting(Reading parsed) {
+    this.parsed = parsed;
+  }
+
+  /** Puts paragraphs before a statement, and before the comment that goes with it. */
+  void insertBefore(Statement statement, String paragraphs) {
+    insertions.merge(statement.place(), paragraphs, String::concat);
+  }
+
+  void replace(Statement statement, String text) {
+    replacements.put(statement.place(), text);
+  }
+
+  /** Returns all the files as one text, which ends in these paragraphs. */
+  String endingIn(String paragraphs) {
+    List<Source> sources = List.copyOf(parsed.dialects().keySet());
+    String text =
+        sources.stream()
+            .map(
+                source ->
+                    rewrite(
+                        source,
+                        !paragraphs.isEmpty() || !source.equals(Iterables.getLast(sources))))
+            .collect(joining("\n"));
+    return (text + "\n" + paragraphs).stripTrailing() + "\n";
+  }
+
+  private String rewrite(Source source, boolean isFollowed) {
+    int[] text = source.text().codePoints().toArray();
+    StringBuilder out = new StringBuilder();
+    int copied = 0;
+    for (Statement statement : parsed.statements()) {
+      Place place = statement.place();
+      if (place.source().equals(source)) {
+        out.append(
+            withInsertion(
+                new String(text, copied, place.start() - copied),
+                insertions.getOrDefault(place, "")));
+        out.append(
+            replacements.getOrDefault(
+                place, new String(text, place.start(), place.end() - place.start())));
+        copied = place.end();
+      }
+    }
+    String tail = new String(text, copied, text.length - copied);
+    boolean lacksEnd =
+        isFollowed && copied > 0 && !COMMENT.matcher(tail).replaceAll("").contains(";");
+    return (out + (lacksEnd ? ";" : "") + tail).stripTrailing() + "\n";
+  }
+
+  /** {@code gap} is the text since the last statement. */
+  private static String withInsertion(String gap, String paragraphs) {
+    int split = OWN_COMMENT.matcher(gap).results().findFirst().orElseThrow().start();
+    String before = gap.substring(0, split);
+    boolean isApart = paragraphs.isEmpty() || before.isBlank() || before.endsWith("\n\n");
+    return before + (isApart ? "" : "\n") + paragraphs + gap.substring(split);
+  }
+}

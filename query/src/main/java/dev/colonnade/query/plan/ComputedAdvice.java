@@ -1,0 +1,95 @@
+package dev.colonnade.query.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.ViewBinder;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The view with a SELECT that would serve another SELECT, which no sorted copy can.
+ *
+ * @param views those that do not exist yet. A view lacks the entries with a null in its name, so
+ *     where those are wanted a second one sorts the results of the first.
+ * @param reading the SELECT that then has the same answer
+ */
+public record ComputedAdvice(List<ViewSchema> views, Select reading) {
+  /** Returns the advice for a SELECT, if there is any. */
+  public static Optional<ComputedAdvice> of(BoundSelect query, Schema schema) {
+    return dependsOnRows(query)
+        ? Optional.empty()
+        : Precomputation.of(query, schema)
+            .filter(Precomputation::computes)
+            .flatMap(split -> of(split, query, schema));
+  }
+
+  /** Returns whether the answer depends on the row key or the order of what FROM names. */
+  public static boolean dependsOnRows(BoundSelect query) {
+    Select.Limits limits = query.select().limits();
+    return limits.perRow() != null
+        || (query.order().isEmpty() && (limits.takeTies() || !query.ranks().isEmpty()));
+  }
+
+  private static Optional<ComputedAdvice> of(
+      Precomputation split, BoundSelect query, Schema schema) {
+    QualifiedName source = query.from().named().name();
+    QualifiedName name =
+        QualifiedName.firstFree(
+            source.keyspace(),
+            source.name()
+                + (query.grouping() != null
+                    ? "_totals"
+                    : query.select().joins().isEmpty() ? "_computed" : "_joined"),
+            each -> schema.find(each).isEmpty());
+    Scope scope = new Scope(schema, null);
+    ViewFields fields = new ViewFields();
+    Select reading = split.reading(fields, name);
+    Select definition = split.definition(fields);
+    ViewSchema plain = ViewBinder.bind(name, null, definition, scope);
+    Schema larger = schema.with(plain);
+    BoundSelect bound = BoundSelect.of(reading, scope.withSchema(larger));
+    ViewSchema order = Planner.viewFor(bound, larger).orElse(null);
+    if (order == null || Planner.ranksOne(bound)) {
+      return Optional.empty();
+    }
+    Where where = new Where(bound.from(), bound.where());
+    if (!order.identityNames().stream().allMatch(where::excludesNulls)) {
+      return Optional.of(new ComputedAdvice(List.of(plain, order), reading));
+    }
+    ViewSchema view = ViewBinder.bind(name, order, definition, scope);
+    for (ViewSchema other : schema.all(ViewSchema.class)) {
+      if (other.computation() != null
+          && other.equals(ViewBinder.bind(other.name(), order, definition, scope))) {
+        return Optional.of(
+            new ComputedAdvice(
+                List.of(), reading.withFrom(Reference.to(other.name(), reading.place()))));
+      }
+    }
+    return Optional.of(new ComputedAdvice(List.of(view), reading));
+  }
+
+  /** Returns the statements that make the views, each on lines of its own. */
+  public String creation(Name selected) {
+    return views.stream().map(view -> Printer.print(view, selected) + "\n").collect(joining());
+  }
+
+  /** Returns the advice in words, for someone who has {@code selected} in use. */
+  String print(Name selected) {
+    return (views.isEmpty()
+            ? "a view has the answer, if you read it by its name:"
+            : "this view would serve it, if you read it by its name:")
+        + "\n"
+        + creation(selected)
+        + Printer.print(reading.within(selected))
+        + ";";
+  }
+}

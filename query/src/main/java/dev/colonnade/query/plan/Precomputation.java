@@ -1,0 +1,397 @@
+package dev.colonnade.query.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.FieldTest;
+import dev.colonnade.ddl.bind.FromItem;
+import dev.colonnade.ddl.bind.Nullability;
+import dev.colonnade.ddl.bind.ViewBinder;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Syntax;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.operator.Grouping;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A SELECT in two halves: what a view can compute beforehand, and what is left to read that view.
+ * Together they have the same answer, and the second has the same parameters in the same order.
+ *
+ * <p>The view gets the JOINs, the groups, and the conditions that are the same in every run. A
+ * value that each run tests for equality becomes one more key of GROUP BY.
+ */
+public final class Precomputation {
+  private final BoundSelect query;
+  private final Select select;
+  private final List<Expression> filters = new ArrayList<>();
+  private final List<Expression> tests = new ArrayList<>();
+  private final List<Expression> groupFilters = new ArrayList<>();
+  private final List<Expression> groupTests = new ArrayList<>();
+  private final Map<String, Expression> keys = new LinkedHashMap<>();
+
+  /**
+   * With no GROUP BY there is a result even for no records, so the one entry is summed up again.
+   */
+  private final boolean isOneGroup;
+
+  private Precomputation(BoundSelect query) {
+    this.query = query;
+    this.select = query.select();
+    Grouping grouping = query.grouping();
+    this.isOneGroup = grouping != null && grouping.keys().isEmpty();
+    // With no parameter, the values that it asks for stand for others that it will be asked for.
+    boolean hasParameters = select.where().stream().anyMatch(Precomputation::varies);
+    List<Expression> grouped =
+        grouping == null ? List.of() : Lists.transform(grouping.keys(), key -> written(key.expr()));
+    for (Expression condition : select.where()) {
+      Expression tested = testedBy(condition);
+      boolean isEquality = tested != null && Syntax.EQUAL.isFormOf(condition);
+      boolean isTest = varies(condition) || (isEquality && !hasParameters);
+      (isTest ? tests : filters).add(condition);
+      if (grouping != null && isTest && isEquality) {
+        keys.put(keyOf(requireNonNull(tested)), tested);
+      }
+    }
+    grouped.forEach(key -> keys.put(keyOf(key), key));
+    select.having().stream()
+        .map(this::withoutAliases)
+        .forEach(each -> (varies(each) || isOneGroup ? groupTests : groupFilters).add(each));
+  }
+
+  /** Splits a SELECT, unless no view could keep its first half with all the results. */
+  public static Optional<Precomputation> of(BoundSelect query, Schema schema) {
+    Precomputation split = new Precomputation(query);
+    try {
+      return split.isSound(new Scope(schema, null)) ? Optional.of(split) : Optional.empty();
+    } catch (InvalidInputException e) {
+      return Optional.empty();
+    }
+  }
+
+  private boolean isSound(Scope scope) {
+    boolean readsRecords =
+        query.ranksInViews().findAny().isPresent()
+            || select.expressions().flatMap(Expression::parts).anyMatch(Precomputation::isOfCell);
+    // The second half would mention such a parameter twice.
+    boolean repeatsParameter =
+        query.order().stream().anyMatch(key -> varies(written(key.expr())))
+            || select.having().stream()
+                .flatMap(Expression::fields)
+                .map(this::aliased)
+                .anyMatch(each -> each != null && varies(each));
+    if (readsRecords
+        || repeatsParameter
+        || (query.grouping() != null && !tests.stream().allMatch(this::isOfKeys))) {
+      return false;
+    }
+    ViewFields fields = new ViewFields();
+    QualifiedName name = query.from().family().name();
+    Select reading = reading(fields, name);
+    BoundSelect definition = BoundSelect.of(definition(fields), scope);
+    FamilySchema results =
+        requireNonNull(ViewBinder.bind(name, null, definition.select(), scope).computation())
+            .results();
+    BoundSelect bound = BoundSelect.of(reading, results, scope);
+    Where where = new Where(bound.from(), bound.where());
+    // A group whose key is null has no entry.
+    return definition.outputs().stream()
+        .filter(output -> results.identityNames().contains(output.heading()))
+        .filter(output -> new Nullability(definition).mayBeNull(output.value()))
+        .allMatch(
+            output ->
+                where.on(output.heading()).stream()
+                    .anyMatch(test -> test.form() != FieldTest.Form.IS_NULL));
+  }
+
+  private static boolean isOfCell(Expression part) {
+    return part instanceof Expression.Invocation call
+        && Set.of("ttl", "writetime").contains(call.function().folded());
+  }
+
+  private boolean isOfKeys(Expression test) {
+    return test.replacing(
+            part -> keys.containsKey(keyOf(part)) ? new Literal.Constant(null, part.place()) : null)
+        .fields()
+        .findAny()
+        .isEmpty();
+  }
+
+  /** Returns the one side of a condition that reads the record, if the others are given. */
+  private static @Nullable Expression testedBy(Expression condition) {
+    List<Expression> sides =
+        condition.operands().stream()
+            .filter(
+                each ->
+                    each.parts()
+                        .anyMatch(
+                            part -> part instanceof Expression.FieldValue || part.isAggregate()))
+            .toList();
+    boolean isLogic =
+        Stream.of(Syntax.AND, Syntax.OR, Syntax.NOT).anyMatch(form -> form.isFormOf(condition));
+    return sides.size() == 1
+            && !isLogic
+            && !varies(sides.get(0))
+            && !Syntax.TUPLE.isFormOf(sides.get(0))
+        ? sides.get(0)
+        : null;
+  }
+
+  private static boolean varies(Expression expression) {
+    return expression
+        .parts()
+        .anyMatch(
+            part ->
+                part instanceof Literal.Parameter
+                    || part instanceof Literal.Call
+                    || (part instanceof Literal.Sequence list
+                        && list.elements().stream().anyMatch(Precomputation::varies))
+                    || (part instanceof Literal.Mapping map
+                        && map.keysAndValues().stream().anyMatch(Precomputation::varies)));
+  }
+
+  private Expression written(Expr expr) {
+    return withoutAliases(query.expressionOf(expr));
+  }
+
+  private Expression withoutAliases(Expression expression) {
+    return expression.replacing(
+        part -> part instanceof Expression.FieldValue value ? aliased(value.field()) : null);
+  }
+
+  private @Nullable Expression aliased(Identifier name) {
+    return name.qualifier() != null || ownerOf(name) != null
+        ? null
+        : select.selectors().stream()
+            .filter(each -> each.alias() != null && each.alias().name().equals(name.name()))
+            .map(Select.Selector::value)
+            .findFirst()
+            .orElse(null);
+  }
+
+  private @Nullable Name ownerOf(Identifier field) {
+    return field.qualifier() != null
+        ? field.qualifier()
+        : query.sources().items().stream()
+            .filter(item -> item.named().has(field.name()))
+            .map(FromItem::name)
+            .findFirst()
+            .orElse(null);
+  }
+
+  /** Returns text that is the same for all ways to write an expression's fields. */
+  private String keyOf(Expression expression) {
+    return Printer.print(
+        expression.withFields(
+            field -> {
+              Name owner = ownerOf(field);
+              return new Identifier(
+                  owner == null ? null : Name.of(owner.folded()),
+                  Name.of(field.name().folded()),
+                  field.place());
+            }));
+  }
+
+  /** Returns a value that is equal for the SELECTs that can share one view. */
+  public Object sharedBy() {
+    Select none = definition(new ViewFields());
+    return List.of(
+        Printer.print(
+            new Select(
+                List.of(),
+                none.from(),
+                none.alias(),
+                none.joins(),
+                filters,
+                List.of(),
+                groupFilters,
+                List.of(),
+                Select.Limits.NONE,
+                false,
+                none.place())),
+        query.grouping() != null,
+        keys.keySet());
+  }
+
+  /** Returns whether the view would do anything but sort and filter. */
+  boolean computes() {
+    return query.grouping() != null
+        || !select.joins().isEmpty()
+        || sortedBy().anyMatch(each -> !(each instanceof Expression.FieldValue));
+  }
+
+  private Stream<Expression> sortedBy() {
+    return Stream.concat(
+        Stream.concat(tests.stream(), groupTests.stream())
+            .flatMap(each -> Stream.ofNullable(testedBy(each))),
+        query.order().stream().map(key -> written(key.expr())));
+  }
+
+  /** Returns the first half, once {@link #reading} has put its fields among {@code fields}. */
+  public Select definition(ViewFields fields) {
+    Iterator<FromItem> items = query.sources().items().iterator();
+    Reference from = Reference.to(items.next().named().name(), select.from().place());
+    List<Select.Join> joins =
+        select.joins().stream()
+            .map(
+                join ->
+                    new Select.Join(
+                        join.outer(),
+                        Reference.to(items.next().named().name(), join.table().place()),
+                        join.alias(),
+                        join.using(),
+                        join.on()))
+            .toList();
+    return new Select(
+        fields.selectors(),
+        from,
+        select.alias(),
+        joins,
+        filters,
+        List.copyOf(keys.values()),
+        groupFilters,
+        List.of(),
+        Select.Limits.NONE,
+        false,
+        select.place());
+  }
+
+  /** Returns the second half, and adds to {@code fields} what that reads of the view. */
+  public Select reading(ViewFields fields, QualifiedName view) {
+    Place place = select.place();
+    keys.values().forEach(key -> add(key, fields));
+    if (query.grouping() == null) {
+      FromItem from = query.from();
+      for (Name field : from.family().identityNames()) {
+        boolean isShared =
+            query.sources().items().stream().filter(item -> item.named().has(field)).count() > 1;
+        boolean isMerged =
+            select.joins().stream()
+                .flatMap(join -> join.using().stream())
+                .anyMatch(each -> each.name().equals(field));
+        add(
+            new Expression.FieldValue(
+                new Identifier(isShared && !isMerged ? from.name() : null, field, place)),
+            fields);
+      }
+    }
+    if (!isOneGroup) {
+      sortedBy().forEach(each -> add(each, fields));
+    }
+    UnaryOperator<Expression> read = each -> each.replacing(part -> fieldFor(part, fields));
+    List<Select.Selector> selectors =
+        query.outputs().stream()
+            .map(output -> headed(read.apply(written(output.value())), output.heading()))
+            .toList();
+    // ORDER BY takes a name for that of a heading first.
+    List<Expression> order =
+        query.order().stream().map(key -> read.apply(written(key.expr()))).toList();
+    Identifier alias =
+        order.stream().anyMatch(each -> isHidden(each, selectors))
+            ? new Identifier(Name.of("v"), place)
+            : null;
+    Select.Limits limits = select.limits();
+    return new Select(
+        selectors,
+        Reference.to(view, select.from().place()),
+        alias,
+        List.of(),
+        Stream.concat(tests.stream(), isOneGroup ? Stream.of() : groupTests.stream())
+            .map(read)
+            .toList(),
+        List.of(),
+        isOneGroup ? groupTests.stream().map(read).toList() : List.of(),
+        Streams.zip(
+                order.stream(),
+                query.order().stream(),
+                (value, key) ->
+                    new Select.Ordering(
+                        alias == null
+                            ? value
+                            : value.withFields(
+                                field -> new Identifier(alias.name(), field.name(), place)),
+                        key.direction()))
+            .toList(),
+        new Select.Limits(
+            limits.perRow(),
+            limits.total(),
+            limits.offset(),
+            limits.around().stream().map(this::withoutAliases).map(read).toList()),
+        false,
+        place);
+  }
+
+  private static boolean isHidden(Expression value, List<Select.Selector> selectors) {
+    return value instanceof Expression.FieldValue plain
+        && selectors.stream()
+            .anyMatch(
+                each -> each.alias() != null && each.alias().name().equals(plain.field().name()));
+  }
+
+  private static Select.Selector headed(Expression value, Name heading) {
+    String own =
+        value instanceof Expression.FieldValue plain
+            ? plain.field().name().toString()
+            : Printer.print(value);
+    return new Select.Selector(
+        value, own.equals(heading.toString()) ? null : new Identifier(heading, value.place()));
+  }
+
+  @CanIgnoreReturnValue
+  private Name add(Expression value, ViewFields fields) {
+    String key = keyOf(value);
+    Name given =
+        select.selectors().stream()
+            .filter(each -> each.alias() != null && keyOf(each.value()).equals(key))
+            .map(each -> requireNonNull(each.alias()).name())
+            .findFirst()
+            .orElse(null);
+    return fields.add(key, value, given);
+  }
+
+  private @Nullable Expression fieldFor(Expression part, ViewFields fields) {
+    Place place = part.place();
+    Name name =
+        part instanceof Expression.FieldValue || part.isAggregate()
+            ? add(part, fields)
+            : fields
+                .find(keyOf(part))
+                .filter(unused -> !isOneGroup || keys.containsKey(keyOf(part)))
+                .orElse(null);
+    if (name == null) {
+      return null;
+    }
+    Expression field = new Expression.FieldValue(new Identifier(name, place));
+    if (!isOneGroup || !part.isAggregate()) {
+      return field;
+    }
+    Expression only = new Expression.Invocation(Name.of("max"), false, List.of(field), place);
+    return ((Expression.Invocation) part).function().equals(Name.of("count"))
+        ? new Expression.Invocation(
+            Name.of("coalesce"), false, List.of(only, new Literal.Numeric("0", place)), place)
+        : only;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.colonnade.testkit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.query.Session;
+import dev.colonnade.testkit.internal.sql.ViewComparison;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+
+/** Random writes, transactions and expiry under random views, which are checked after each step. */
+final class ViewHistory {
+  private final Bench bench;
+  private final Random random;
+  private final Path file;
+  private final ViewComparison views;
+  private final Deque<String> unmade;
+  private long entries;
+
+  /** COPY reads {@code file}. */
+  ViewHistory(Bench bench, Random random, Path file) {
+    this.bench = bench;
+    this.random = random;
+    this.file = file;
+    this.views = new ViewComparison(random);
+    this.unmade = new ArrayDeque<>(views.schema());
+  }
+
+  /** Returns how many entries were compared. */
+  @CanIgnoreReturnValue
+  long run(int steps) {
+    // The families and some views are there from the start, and the others are filled later.
+    for (int i = 3 + random.nextInt(5); i > 0; i--) {
+      bench.run(unmade.remove());
+    }
+    for (int step = 0; step < steps; step++) {
+      try {
+        for (int i = step == 0 ? 20 : 0; i > 0; i--) {
+          ViewComparison.run(views.write(random, file), bench.session());
+        }
+        step();
+        entries += views.check(bench.session());
+        assertEquals(List.of(), bench.store().verify().problems());
+      } catch (IOException | AssertionError | RuntimeException e) {
+        throw new AssertionError(
+            "step " + step + ": " + e.getMessage() + "\n" + String.join(";\n", views.schema()), e);
+      }
+    }
+    return entries;
+  }
+
+  private void step() throws IOException {
+    switch (random.nextInt(16)) {
+      case 0, 1 -> tick();
+      case 2, 3 -> transact();
+      case 4 -> bench.reopen();
+      case 5, 6 -> {
+        if (!unmade.isEmpty()) {
+          ViewComparison.run(unmade.remove(), bench.session());
+        }
+      }
+      default -> ViewComparison.run(views.write(random, file), bench.session());
+    }
+  }
+
+  private void tick() {
+    bench.clock().advance(Duration.ofSeconds(1 + random.nextInt(3)));
+  }
+
+  /** Another session reads meanwhile, and cannot remove what expires. */
+  private void transact() throws IOException {
+    Session session = bench.session();
+    session.execute("BEGIN");
+    for (int i = random.nextInt(4); i >= 0; i--) {
+      if (!ViewComparison.run(views.write(random, file), session)) {
+        session.execute("ROLLBACK");
+        return;
+      } else if (random.nextBoolean()) {
+        tick();
+      }
+      views.check(random.nextBoolean() ? session : Session.on(bench.store()));
+    }
+    session.execute(random.nextInt(3) == 0 ? "ROLLBACK" : "COMMIT");
+  }
+}

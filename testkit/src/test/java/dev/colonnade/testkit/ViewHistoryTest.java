@@ -1,0 +1,62 @@
+package dev.colonnade.testkit;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.reflect.Reflection;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Table;
+import dev.colonnade.engine.embedded.EmbeddedEngine;
+import dev.colonnade.query.Session;
+import dev.colonnade.testkit.internal.sql.ViewComparison;
+import dev.colonnade.values.Name;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ViewHistoryTest {
+  /** SQLite must notice, without the help of {@code verify}. */
+  @Test
+  void itCatchesAnEngineThatKeepsSomeEntriesWhichItShouldRemove(@TempDir Path directory) {
+    Engine engine = EmbeddedEngine.inMemory();
+    Engine faulty =
+        Reflection.newProxy(
+            Engine.class,
+            (proxy, method, arguments) ->
+                method.getName().equals("begin")
+                    ? forgetful(engine.begin())
+                    : method.invoke(engine, arguments));
+    Random random = new Random(1);
+    ViewComparison views = new ViewComparison(random);
+    try (Store store = Store.on(faulty, StoreOptions.defaults())) {
+      Session session = Session.on(store);
+      views.schema().forEach(session::execute);
+      assertThatThrownBy(
+              () -> {
+                for (int step = 0; step < 300; step++) {
+                  ViewComparison.run(
+                      views.write(random, directory.resolve("records.csv")), session);
+                  views.check(session);
+                }
+              })
+          .isInstanceOf(AssertionError.class)
+          .hasMessageStartingWith("CREATE VIEW")
+          .hasMessageContaining("but was");
+    }
+  }
+
+  private static Engine.Transaction forgetful(Engine.Transaction transaction) {
+    return Reflection.newProxy(
+        Engine.Transaction.class,
+        (proxy, method, arguments) ->
+            method.getName().equals("remove")
+                    && arguments[0] instanceof Table table
+                    && table.schema().has(Name.of("f0"))
+                    && Arrays.hashCode((byte[]) arguments[1]) % 3 == 0
+                ? null
+                : method.invoke(transaction, arguments));
+  }
+}
