@@ -1,5 +1,7 @@
 package dev.colonnade.benchmarks;
 
+import static java.util.stream.Collectors.joining;
+
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ImmutableMap;
@@ -100,7 +102,34 @@ final class Processes {
   }
 
   /**
-   * Returns the median seconds of a top ten from the command line, and of a JVM that does nothing.
+   * Makes a view over that many records, which each have one of ten parents, and then renames one
+   * parent.
+   */
+  static Map<String, Cost> joinInSmallHeap(int lines) throws IOException, InterruptedException {
+    Path store = Data.fresh("loaded");
+    load(
+        lines,
+        store,
+        IntStream.range(0, 10)
+            .mapToObj(league -> "(" + league + ", 'league " + league + "')")
+            .collect(joining(", ", "CREATE COLUMN FAMILY leagues (KEY (league bigint), VALUE (name text)); INSERT INTO leagues VALUES ", ";")));
+    String view =
+        """
+        CREATE VIEW games (KEY (name), COLUMN (total DESC, game)) AS
+          SELECT name, game, sum(points) AS total, max(points) AS best
+          FROM scores JOIN leagues ON league = game - 10 * floor(game / 10) GROUP BY name, game
+        """;
+    Map<String, Cost> costs =
+        ImmutableMap.of(
+            "CREATE of a view that joins and groups",
+            run(List.of(COMMAND, "run", "--db", store, "-e", view), SMALL_HEAP),
+            "a rename of the parent of a tenth of its records",
+            run(List.of(COMMAND, "run", "--db", store, "-e", "UPDATE leagues SET name = 'renamed' WHERE league = 3"), SMALL_HEAP));
+    run(List.of(COMMAND, "verify", "--db", store), SMALL_HEAP);
+    return costs;
+  }
+
+  /** Returns the median seconds of a top ten from the command line, and of a JVM that does nothing.
    */
   static List<Double> startUp(int runs)
       throws IOException, InterruptedException, URISyntaxException {

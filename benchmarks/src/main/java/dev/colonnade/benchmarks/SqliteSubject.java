@@ -129,4 +129,12 @@ final class SqliteSubject implements Subject {
       throw new IOException(e);
     }
   }
+
+  /** Gives a statement the values of its parameters, and returns it. */
+  static PreparedStatement given(PreparedStatement statement, long... values) throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      statement.setLong(i + 1, values[i]);
+    }
+    return statement;
+  }
 }

@@ -186,13 +186,7 @@ interface Standings extends AutoCloseable {
               "SELECT points, player FROM players ORDER BY points DESC LIMIT 10 OFFSET ?");
     }
 
-    private static PreparedStatement given(PreparedStatement statement, long... values)
-        throws SQLException {
-      for (int i = 0; i < values.length; i++) {
-        statement.setLong(i + 1, values[i]);
-      }
-      return statement;
-    }
+    
 
     private static long sumOf(PreparedStatement query) throws SQLException {
       long sum = 0;
@@ -210,7 +204,7 @@ interface Standings extends AutoCloseable {
       try (PreparedStatement insert =
           connection.prepareStatement("INSERT INTO players VALUES (?, ?)")) {
         for (long player = 0; player < players; player++) {
-          given(insert, player, Score.pointsOf(player)).executeUpdate();
+          SqliteSubject.given(insert, player, Score.pointsOf(player)).executeUpdate();
         }
       }
       connection.setAutoCommit(true);
@@ -218,22 +212,22 @@ interface Standings extends AutoCloseable {
 
     @Override
     public void setPoints(long player, long points) throws SQLException {
-      given(update, player, points).executeUpdate();
+      SqliteSubject.given(update, player, points).executeUpdate();
     }
 
     @Override
     public long rankOf(long player) throws SQLException {
-      return sumOf(given(rank, player));
+      return sumOf(SqliteSubject.given(rank, player));
     }
 
     @Override
     public long countBetween(long least, long most) throws SQLException {
-      return sumOf(given(count, least, most));
+      return sumOf(SqliteSubject.given(count, least, most));
     }
 
     @Override
     public long page(int offset) throws SQLException {
-      return sumOf(given(page, offset));
+      return sumOf(SqliteSubject.given(page, offset));
     }
 
     @Override

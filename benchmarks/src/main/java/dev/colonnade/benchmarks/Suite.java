@@ -63,7 +63,8 @@ public final class Suite {
     againstPeer(
         "one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
     places(lines);
-    againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
+ totals();
+ againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
     againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
     againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
     againstPeer("durable single writes, 8 threads", "Writes.single", COLONNADE, "SQLite", 2);
@@ -114,9 +115,15 @@ public final class Suite {
           15);
     }
     if (isWanted("heap")) {
-      Map<String, Processes.Cost> tenth = Processes.inSmallHeap(lines / 10);
-      Processes.inSmallHeap(lines)
-          .forEach(
+      inSmallHeap(Processes.inSmallHeap(lines / 10), Processes.inSmallHeap(lines));
+    }
+    if (isWanted("a view that joins and groups")) {
+      inSmallHeap(Processes.joinInSmallHeap(lines / 10), Processes.joinInSmallHeap(lines));
+    }
+  }
+
+  private static void inSmallHeap(Map<String, Processes.Cost> tenth, Map<String, Processes.Cost> whole) {
+      whole.forEach(
               (work, cost) -> {
                 slower(
                     work + ", 256 MB heap",
@@ -130,11 +137,7 @@ public final class Suite {
                     "",
                     "",
                     "under 1 GB",
-                    cost.residentMib() < 1e9 / (1 << 20),
-                    "");
-              });
-    }
-  }
+                    cost.residentMib() < 1e9 / (1 << 20), ""); }); }
 
   private void places(int most) throws Exception {
     if (isWanted("among 1,000,000")) {
@@ -172,6 +175,18 @@ public final class Suite {
         "a score change by UPDATE, among 1,000,000", "Places.update", COLONNADE, "SQLite", 1);
   }
 
+  private void totals() throws Exception {
+    String byAverage = "top-10 by average of 10,000 grades, by SELECT";
+    String update = "an UPDATE that keeps a total and its ranking";
+    if (isWanted(byAverage) || isWanted(update)) {
+      Gradebook.checkAgreement();
+    }
+    againstPeer(byAverage, "Totals.topTen", COLONNADE, "SQLite", 100);
+    againstPeer(update, "Totals.update", COLONNADE, "SQLite", 1);
+    againstSelf(update + ", in a group of 1,000,000", "Totals.update", COLONNADE, "group", 1_000_000, 10, "of 10", 1);
+    againstSelf(update + ", there, removing the maximum", "Totals.lowerTheBest", COLONNADE, "group", 1_000_000, 10, "of 10", 1);
+  }
+
   private void churn(String store, int writes) throws RunnerException, IOException {
     String what =
         (store.startsWith("TTL") ? "ttl family" : "queue")
@@ -201,7 +216,7 @@ public final class Suite {
               .replaceFirst("topTen(Ranked|By.*)", "topTen")
               .replace("oneBySelect", "oneColumn");
       String floor =
-          benchmark.startsWith("Boards") || benchmark.startsWith("Places")
+          benchmark.matches("(Boards|Places|Totals).*")
               ? ""
               : format(seconds(plain, "ROCKSDB"));
       faster(
@@ -255,7 +270,7 @@ public final class Suite {
               // The compiler shares two cores with the work, and a statement runs through much
               // code.
               .warmupIterations(
-                  store.equals(COLONNADE) && benchmark.matches("Places.*|Boards.change.*")
+                  store.equals(COLONNADE) && benchmark.matches("Places.*|Totals.*|Boards.change.*")
                       ? 10
                       : quick ? 3 : 4)
               .warmupTime(TimeValue.seconds(1))
