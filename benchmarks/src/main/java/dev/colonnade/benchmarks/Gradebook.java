@@ -1,24 +1,25 @@
 package dev.colonnade.benchmarks;
 
-import java.sql.Connection;
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.ContiguousSet;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
 import com.google.common.collect.Iterables;
-import java.util.List;
+import dev.colonnade.Store;
+import dev.colonnade.query.Session;
+import dev.colonnade.values.Tuple;
+import dev.colonnade.values.Values;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.colonnade.query.Session;
-import java.util.Set;
 import java.sql.Statement;
-import dev.colonnade.Store;
-import dev.colonnade.values.Tuple;
-import dev.colonnade.values.Values;
-import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Grades, and a ranking of their students. It has relaxed durability. */
 interface Gradebook extends AutoCloseable {
@@ -46,7 +47,9 @@ interface Gradebook extends AutoCloseable {
   static Gradebook load(String store, Kept kept, int students, int tests) throws Exception {
     Path directory = Data.fresh("gradebook");
     Files.createDirectories(directory);
-    return store.equals("SQLITE") ? new OnSqlite(directory, kept, students, tests) : new OnColonnade(directory, kept, students, tests);
+    return store.equals("SQLITE")
+        ? new OnSqlite(directory, kept, students, tests)
+        : new OnColonnade(directory, kept, students, tests);
   }
 
   void set(long student, long test, long score) throws Exception;
@@ -101,7 +104,8 @@ interface Gradebook extends AutoCloseable {
 
     @Override
     public void set(long student, long test, long score) {
-      session.execute("UPDATE grades SET score = ? WHERE student = ? AND test = ?", score, student, test);
+      session.execute(
+          "UPDATE grades SET score = ? WHERE student = ? AND test = ?", score, student, test);
     }
 
     @Override
@@ -129,12 +133,15 @@ interface Gradebook extends AutoCloseable {
           SqliteSubject.connect(
               directory,
               /* durable= */ false,
-              "CREATE TABLE grades (student INTEGER, test INTEGER, score INTEGER, PRIMARY KEY (student, test)) WITHOUT ROWID");
+              "CREATE TABLE grades (student INTEGER, test INTEGER, score INTEGER, PRIMARY KEY"
+                  + " (student, test)) WITHOUT ROWID");
       connection.setAutoCommit(false);
-      try (PreparedStatement insert = connection.prepareStatement("INSERT INTO grades VALUES (?, ?, ?)");
+      try (PreparedStatement insert =
+              connection.prepareStatement("INSERT INTO grades VALUES (?, ?, ?)");
           Statement statement = connection.createStatement()) {
         for (int n = 0; n < students * tests; n++) {
-          SqliteSubject.given(insert, n / tests, n % tests, scoreOf(n / tests, n % tests)).execute();
+          SqliteSubject.given(insert, n / tests, n % tests, scoreOf(n / tests, n % tests))
+              .execute();
         }
         if (kept != Kept.AVERAGE) {
           statement.executeUpdate(
@@ -149,10 +156,14 @@ interface Gradebook extends AutoCloseable {
         }
       }
       connection.setAutoCommit(true);
-      update = connection.prepareStatement("UPDATE grades SET score = ?3 WHERE student = ?1 AND test = ?2");
+      update =
+          connection.prepareStatement(
+              "UPDATE grades SET score = ?3 WHERE student = ?1 AND test = ?2");
       top =
           connection.prepareStatement(
-              (kept == Kept.AVERAGE ? "SELECT student, avg(score) AS points FROM grades GROUP BY student" : "SELECT student, points FROM totals")
+              (kept == Kept.AVERAGE
+                      ? "SELECT student, avg(score) AS points FROM grades GROUP BY student"
+                      : "SELECT student, points FROM totals")
                   + " ORDER BY points DESC, student LIMIT 10");
     }
 

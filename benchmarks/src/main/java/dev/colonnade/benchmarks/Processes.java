@@ -1,8 +1,7 @@
 package dev.colonnade.benchmarks;
 
-import static java.util.stream.Collectors.joining;
-
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -112,7 +111,12 @@ final class Processes {
         store,
         IntStream.range(0, 10)
             .mapToObj(league -> "(" + league + ", 'league " + league + "')")
-            .collect(joining(", ", "CREATE COLUMN FAMILY leagues (KEY (league bigint), VALUE (name text)); INSERT INTO leagues VALUES ", ";")));
+            .collect(
+                joining(
+                    ", ",
+                    "CREATE COLUMN FAMILY leagues (KEY (league bigint), VALUE (name text)); INSERT"
+                        + " INTO leagues VALUES ",
+                    ";")));
     String view =
         """
         CREATE VIEW games (KEY (name), COLUMN (total DESC, game)) AS
@@ -124,12 +128,21 @@ final class Processes {
             "CREATE of a view that joins and groups",
             run(List.of(COMMAND, "run", "--db", store, "-e", view), SMALL_HEAP),
             "a rename of the parent of a tenth of its records",
-            run(List.of(COMMAND, "run", "--db", store, "-e", "UPDATE leagues SET name = 'renamed' WHERE league = 3"), SMALL_HEAP));
+            run(
+                List.of(
+                    COMMAND,
+                    "run",
+                    "--db",
+                    store,
+                    "-e",
+                    "UPDATE leagues SET name = 'renamed' WHERE league = 3"),
+                SMALL_HEAP));
     run(List.of(COMMAND, "verify", "--db", store), SMALL_HEAP);
     return costs;
   }
 
-  /** Returns the median seconds of a top ten from the command line, and of a JVM that does nothing.
+  /**
+   * Returns the median seconds of a top ten from the command line, and of a JVM that does nothing.
    */
   static List<Double> startUp(int runs)
       throws IOException, InterruptedException, URISyntaxException {

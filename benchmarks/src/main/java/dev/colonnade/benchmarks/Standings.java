@@ -186,8 +186,6 @@ interface Standings extends AutoCloseable {
               "SELECT points, player FROM players ORDER BY points DESC LIMIT 10 OFFSET ?");
     }
 
-    
-
     private static long sumOf(PreparedStatement query) throws SQLException {
       long sum = 0;
       try (ResultSet rows = query.executeQuery()) {

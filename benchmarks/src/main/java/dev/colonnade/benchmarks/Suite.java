@@ -63,8 +63,8 @@ public final class Suite {
     againstPeer(
         "one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
     places(lines);
- totals();
- againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
+    totals();
+    againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
     againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
     againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
     againstPeer("durable single writes, 8 threads", "Writes.single", COLONNADE, "SQLite", 2);
@@ -122,22 +122,26 @@ public final class Suite {
     }
   }
 
-  private static void inSmallHeap(Map<String, Processes.Cost> tenth, Map<String, Processes.Cost> whole) {
-      whole.forEach(
-              (work, cost) -> {
-                slower(
-                    work + ", 256 MB heap",
-                    cost.seconds(),
-                    "a tenth",
-                    requireNonNull(tenth.get(work)).seconds(),
-                    13);
-                row(
-                    work + ", resident",
-                    String.format("%.0f MiB", cost.residentMib()),
-                    "",
-                    "",
-                    "under 1 GB",
-                    cost.residentMib() < 1e9 / (1 << 20), ""); }); }
+  private static void inSmallHeap(
+      Map<String, Processes.Cost> tenth, Map<String, Processes.Cost> whole) {
+    whole.forEach(
+        (work, cost) -> {
+          slower(
+              work + ", 256 MB heap",
+              cost.seconds(),
+              "a tenth",
+              requireNonNull(tenth.get(work)).seconds(),
+              13);
+          row(
+              work + ", resident",
+              String.format("%.0f MiB", cost.residentMib()),
+              "",
+              "",
+              "under 1 GB",
+              cost.residentMib() < 1e9 / (1 << 20),
+              "");
+        });
+  }
 
   private void places(int most) throws Exception {
     if (isWanted("among 1,000,000")) {
@@ -183,8 +187,24 @@ public final class Suite {
     }
     againstPeer(byAverage, "Totals.topTen", COLONNADE, "SQLite", 100);
     againstPeer(update, "Totals.update", COLONNADE, "SQLite", 1);
-    againstSelf(update + ", in a group of 1,000,000", "Totals.update", COLONNADE, "group", 1_000_000, 10, "of 10", 1);
-    againstSelf(update + ", there, removing the maximum", "Totals.lowerTheBest", COLONNADE, "group", 1_000_000, 10, "of 10", 1);
+    againstSelf(
+        update + ", in a group of 1,000,000",
+        "Totals.update",
+        COLONNADE,
+        "group",
+        1_000_000,
+        10,
+        "of 10",
+        1);
+    againstSelf(
+        update + ", there, removing the maximum",
+        "Totals.lowerTheBest",
+        COLONNADE,
+        "group",
+        1_000_000,
+        10,
+        "of 10",
+        1);
   }
 
   private void churn(String store, int writes) throws RunnerException, IOException {
@@ -216,9 +236,7 @@ public final class Suite {
               .replaceFirst("topTen(Ranked|By.*)", "topTen")
               .replace("oneBySelect", "oneColumn");
       String floor =
-          benchmark.matches("(Boards|Places|Totals).*")
-              ? ""
-              : format(seconds(plain, "ROCKSDB"));
+          benchmark.matches("(Boards|Places|Totals).*") ? "" : format(seconds(plain, "ROCKSDB"));
       faster(
           work,
           seconds(benchmark, store),

@@ -1,15 +1,16 @@
 package dev.colonnade.benchmarks;
-import org.openjdk.jmh.infra.BenchmarkParams;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Benchmark;
+
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.util.SplittableRandom;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** Rankings by what the grades of each student come to. */
 @State(org.openjdk.jmh.annotations.Scope.Benchmark)
@@ -33,7 +34,9 @@ public class Totals {
     Gradebook.Kept kept =
         run.getBenchmark().endsWith("topTen")
             ? Gradebook.Kept.AVERAGE
-            : run.getBenchmark().endsWith("update") ? Gradebook.Kept.TOTAL : Gradebook.Kept.TOTAL_AND_BEST;
+            : run.getBenchmark().endsWith("update")
+                ? Gradebook.Kept.TOTAL
+                : Gradebook.Kept.TOTAL_AND_BEST;
     students = (kept == Gradebook.Kept.AVERAGE ? 10_000 : 1_000_000) / group;
     turns = new int[students];
     book = Gradebook.load(store, kept, students, group);

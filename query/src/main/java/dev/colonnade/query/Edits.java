@@ -1,9 +1,8 @@
 package dev.colonnade.query;
 
+import com.google.common.collect.Iterators;
 import dev.colonnade.ddl.bind.BoundWrite;
 import dev.colonnade.ddl.syntax.Literals;
-
-import com.google.common.collect.Iterators;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;

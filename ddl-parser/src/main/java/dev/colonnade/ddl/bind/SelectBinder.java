@@ -1,7 +1,5 @@
 package dev.colonnade.ddl.bind;
 
-import dev.colonnade.internal.operator.Limit;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,7 +1,5 @@
 package dev.colonnade.ddl.syntax;
 
-import dev.colonnade.internal.operator.Limit;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;

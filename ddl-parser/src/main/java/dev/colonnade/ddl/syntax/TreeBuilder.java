@@ -1,7 +1,5 @@
 package dev.colonnade.ddl.syntax;
 
-import dev.colonnade.internal.operator.Limit;
-
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.colonnade.comparators.Direction;

@@ -1,7 +1,5 @@
 package dev.colonnade.modeler.measure;
 
-import dev.colonnade.Row;
-
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 

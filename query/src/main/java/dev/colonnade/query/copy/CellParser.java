@@ -1,7 +1,5 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.values.Order;
-
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.colonnade.ddl.dialect.CqlCollections;

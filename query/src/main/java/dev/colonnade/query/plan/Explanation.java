@@ -1,7 +1,5 @@
 package dev.colonnade.query.plan;
 
-import dev.colonnade.internal.operator.Limit;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
