@@ -77,7 +77,11 @@ CREATE VIEW bid_per_item (
 
 -- An aggregate over an entity that refers to this one is taken for each result.
 CREATE QUERY item_page AS
-  SELECT title, nickname, coalesce(bid.bids, 0) AS bids, bid.highest AS highest FROM item JOIN user AS seller ON seller.user_id = item.seller_id LEFT JOIN bid_per_item AS bid USING (item_id) WHERE item_id = ?;
+  SELECT title, nickname, coalesce(bid.bids, 0) AS bids, bid.highest AS highest
+  FROM item
+  JOIN user AS seller ON seller.user_id = item.seller_id
+  LEFT JOIN bid_per_item AS bid USING (item_id)
+  WHERE item_id = ?;
 
 -- Serves best_bids. A row comes to 10 cells and 368 bytes.
 CREATE VIEW bid_by_item_id (
@@ -99,7 +103,7 @@ CREATE QUERY best_bids AS
 CREATE VIEW item_totals_by_items (
   COLUMN (
     items DESC,  -- the order in top_sellers
-    seller_id    -- tells one record from another
+    seller_id    -- tells one group from another
   )
 ) AS
   SELECT seller_id, count(*) AS items, nickname

@@ -30,7 +30,7 @@ CREATE VIEW hotel_by_city (
   ),
   COLUMN (
     stars DESC,  -- the order in best_in_city
-    hotel_id     -- tells one record from another
+    hotel_id     -- tells one hotel from another
   )
 ) AS
   SELECT hotel_id, city, stars, name, country

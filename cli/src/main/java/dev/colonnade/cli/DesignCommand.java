@@ -1,29 +1,60 @@
 package dev.colonnade.cli;
 
+import java.util.Set;
+import dev.colonnade.ddl.syntax.Printer;
+import java.util.regex.Pattern;
+import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.modeler.design.Designer;
-import dev.colonnade.modeler.model.Model;
-import java.io.IOException;
+import java.util.StringJoiner;
+import dev.colonnade.ddl.source.Source;
 import java.util.List;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Values;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description =
-        "Print a family for each entity, and the fewest views that serve the queries in the files.",
-    footer = {"", "Example:", "  colonnade design model.ddl > schema.ddl"})
+    description = "Print a family for each entity or data file, and the fewest views that serve the queries.",
+    footer = {"", "Examples:", "  colonnade design model.ddl > schema.ddl", "  colonnade design grades.csv pupils.xlsx questions.ddl > school.ddl"})
 final class DesignCommand extends Subcommand {
+  private static final Pattern DATA = Pattern.compile("(?is).*\\.(csv|tsv|xls[xm]?|ods|jsonl?|ndjson)(\\.gz)?");
+
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();
 
-  @Parameters(
-      paramLabel = "FILE",
-      arity = "1..*",
-      description = "Entities or families, with queries and EXPECTs.")
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Entities or families, with queries and EXPECTs; or data, as .csv, .tsv, .xlsx or .jsonl.")
   List<String> files = List.of();
 
   @Override
   int run(Console console) throws IOException {
-    console.out.write(Designer.design(Model.of(schemaFiles.read(files, console))));
-    return 0;
+    List<Source> sources = new ArrayList<>();
+    StringJoiner copies = new StringJoiner("\n");
+    Set<Name> names = new HashSet<>();
+    for (String file : files) {
+      if (DATA.matcher(file).matches()) {
+        Name name = Name.firstFree(Reference.File.stemOf(file).toString(), names::add);
+        copies.add("COPY " + Printer.print(name) + " FROM " + Values.toLiteral(file) + ";\n");
+      } else {
+        sources.add(Scripts.read(file, console));
+      }
+    }
+    if (!names.isEmpty()) {
+      sources.add(0, Source.of(Scripts.TEXT, copies.toString()));
+    }
+    try {
+      console.out.write(Designer.design(schemaFiles.parse(sources, console)));
+      return 0;
+    } catch (ScriptException e) {
+      if (names.isEmpty() || !String.valueOf(e.help()).contains("WITH")) {
+        throw e;
+      }
+      console.report(e);
+      console.status("to give a data file options, put such a COPY among the queries, and leave the file off the command line");
+      return 1;
+    }
   }
 }

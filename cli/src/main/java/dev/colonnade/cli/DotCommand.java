@@ -21,6 +21,7 @@ enum DotCommand {
       "show or set how results are printed",
       Stream.of(OutputFormat.values()).map(OutputFormat::toString).toArray(String[]::new)),
   TIMER("show or set whether statements are timed", "on", "off"),
+  PAGER("show or set whether long results wait for a key", "on", "off"),
   READ("run a script", LineEditor.FILE),
   HELP("show this"),
   QUIT("leave; so do .exit and Ctrl-D");

@@ -1,5 +1,6 @@
 package dev.colonnade.cli;
 
+import java.io.Writer;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -26,16 +27,17 @@ enum OutputFormat {
    * Prints the results of a statement, and returns how many records they were. Whatever else it has
    * to say is the caller's to pass on.
    */
-  long print(Result result, Console console) throws IOException {
+  long print(Result result, Writer out, Console console) throws IOException {
     if (result instanceof Rows rows) {
       try (rows) {
+ for (String note : rows.notes()) { console.status(note); }
         return print(
-            rows.headings(), rows.nesting(), Iterators.transform(rows, Tuple::toList), console);
+            rows.headings(), rows.nesting(), Iterators.transform(rows, Tuple::toList), out, console);
       }
     } else if (result instanceof Result.Text text && this == JSONL) {
       print(List.of("text"), Iterators.singletonIterator(List.of(text.text())), console);
     } else if (result instanceof Result.Text text) {
-      console.out.write(text.text());
+      out.write(text.text());
     }
     return 0;
   }
@@ -47,14 +49,14 @@ enum OutputFormat {
       Console console)
       throws IOException {
     List<Integer> all = IntStream.range(0, headings.size()).boxed().toList();
-    print(headings, new Rows.Nesting(List.of(), List.of(), List.of(), all), records, console);
+    print(headings, new Rows.Nesting(List.of(), List.of(), List.of(), all), records, console.out, console);
   }
 
   @CanIgnoreReturnValue
   private long print(
       List<String> headings,
       Rows.Nesting nesting,
-      Iterator<? extends List<? extends @Nullable Object>> records,
+      Iterator<? extends List<? extends @Nullable Object>> records, Writer out,
       Console console)
       throws IOException {
     // A read that fails at once prints no header, which would pass for an empty result.
@@ -62,10 +64,10 @@ enum OutputFormat {
     RecordOutput output =
         switch (this) {
           case TABLE ->
-              new TableOutput(headings, console.out, console.screen.outColumns().getAsInt());
-          case MAP -> new MapOutput(headings, nesting, console.out);
-          case CSV -> new CsvOutput(headings, CsvOutput.Style.PLAIN, console.out);
-          case JSONL -> new JsonLinesOutput(headings, List.of(), console.out);
+              new TableOutput(headings, out, console.screen.outColumns().getAsInt());
+          case MAP -> new MapOutput(headings, nesting, out);
+          case CSV -> new CsvOutput(headings, CsvOutput.Style.PLAIN, out);
+          case JSONL -> new JsonLinesOutput(headings, List.of(), out);
         };
     long count = 0;
     for (; more; more = records.hasNext()) {

@@ -1,5 +1,6 @@
 package dev.colonnade.cli;
 
+import java.io.Writer;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.Store;
@@ -47,7 +48,7 @@ final class Runner implements AutoCloseable {
         .run(
             statements,
             (statement, result) -> {
-              Result.Done done = print(statement, result, format);
+              Result.Done done = print(statement, result, format, console.out);
               if (done.isNews()) {
                 status(done.message());
               }
@@ -88,24 +89,24 @@ final class Runner implements AutoCloseable {
   }
 
   /**
-   * Runs a statement on the open store, prints its results, and returns what else it has to say.
+   * Runs a statement on the open store, prints its results to {@code out}, and returns what else it has to say.
    */
-  Result.Done run(Statement statement, OutputFormat format) {
+  Result.Done run(Statement statement, OutputFormat format, Writer out) {
     console.progress.restart();
-    return print(statement, requireNonNull(session).execute(statement, List.of()), format);
+    return print(statement, requireNonNull(session).execute(statement, List.of()), format, out);
   }
 
-  private Result.Done print(Statement statement, Result result, OutputFormat format) {
-    long records = statement.place().check(() -> print(result, format));
+  private Result.Done print(Statement statement, Result result, OutputFormat format, Writer out) {
+    long records = statement.place().check(() -> print(result, format, out));
     return result instanceof Result.Done done
         ? done
         : new Result.Done(
             records, result instanceof Rows ? Wording.count(records, "record") : "", false);
   }
 
-  private long print(Result result, OutputFormat format) {
+  private long print(Result result, OutputFormat format, Writer out) {
     try {
-      long records = format.print(result, console);
+      long records = format.print(result, out, console);
       console.out.flush();
 
       return records;

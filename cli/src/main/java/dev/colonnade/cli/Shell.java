@@ -1,5 +1,6 @@
 package dev.colonnade.cli;
 
+import dev.colonnade.cli.shell.Pager;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -24,21 +25,24 @@ import java.util.concurrent.CancellationException;
 final class Shell {
   private final Runner runner;
   private final Console console;
+ private final LineEditor editor;
   private OutputFormat format;
   private boolean timed = true;
+ private boolean paging = true;
   private boolean leaving;
 
   /** Set by Ctrl-C, on another thread. */
   private volatile boolean cancelled;
 
-  Shell(Runner runner, OutputFormat format, Console console) {
+  Shell(Runner runner, OutputFormat format, Console console, LineEditor editor) {
+ this.editor = editor;
     this.runner = runner;
     this.format = format;
     this.console = console;
   }
 
   /** Returns when the user leaves. */
-  void converse(LineEditor editor) throws IOException {
+  void converse() throws IOException {
     editor.onInterrupt(() -> cancelled = true);
     Iterator<List<Entry>> inputs =
         editor.inputs(
@@ -111,7 +115,13 @@ final class Shell {
       checkNotCancelled();
       runner.openFor(statements);
       Stopwatch time = Stopwatch.createStarted();
-      Result.Done done = runner.run(statement, format);
+      Result.Done done;
+      try {
+        done = runner.run(statement, format, paging ? editor.paged(console.out) : console.out);
+      } catch (Pager.Dismissed e) {
+        console.status("the rest is not shown");
+        continue;
+      }
       if (!done.message().isEmpty()) {
         console.status(timed ? withTime(done.message(), time.elapsed()) : done.message());
       }
@@ -137,6 +147,10 @@ final class Shell {
       case TIMER -> {
         timed = argument.isEmpty() ? timed : argument.equalsIgnoreCase("on");
         console.status("the timer is " + (timed ? "on" : "off"));
+      }
+      case PAGER -> {
+        paging = argument.isEmpty() ? paging : argument.equalsIgnoreCase("on");
+        console.status("the pager is " + (paging ? "on" : "off"));
       }
       case READ -> read(Source.expandHome(CharMatcher.anyOf("'\"").trimFrom(argument)));
       case HELP -> console.out.write(DotCommand.help());

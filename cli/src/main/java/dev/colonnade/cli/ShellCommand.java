@@ -62,7 +62,7 @@ final class ShellCommand extends ScriptCommand {
       }
       console.status(Main.version() + ". The store is " + Wording.visible(store) + ".");
       console.status("End a statement with ';'. Type .help for more, and Ctrl-D to leave.");
-      new Shell(runner, format, console).converse(editor);
+      new Shell(runner, format, console, editor).converse();
     }
   }
 }

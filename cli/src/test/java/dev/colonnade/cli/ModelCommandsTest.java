@@ -93,7 +93,7 @@ class ModelCommandsTest {
                 "--format",
                 "csv",
                 "-e",
-                "INSERT INTO pet_by_owner (owner, name, chip) VALUES ('ann', 'Tom', 1), ('ann',"
+                "INSERT INTO pet (owner, name, chip) VALUES ('ann', 'Tom', 1), ('ann',"
                     + " 'Rex', 2); EXECUTE pets_of ('ann')")
             .succeeded()
             .lines()

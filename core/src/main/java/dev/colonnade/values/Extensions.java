@@ -1,5 +1,10 @@
 package dev.colonnade.values;
 
+import java.io.IOException;
+import org.msgpack.core.MessageUnpacker;
+import org.msgpack.core.MessagePack;
+import org.msgpack.core.ExtensionTypeHeader;
+import org.msgpack.core.MessagePackException;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
@@ -96,6 +101,16 @@ final class Extensions {
       case INTERVAL -> decodeInterval(payload);
       default -> new Extension(type, Bytes.copyOf(payload));
     };
+  }
+
+  /** Reads the timestamp of MessagePack's specification. */
+  static DateTime decodeTimestamp(byte[] payload) {
+    try (MessageUnpacker in = MessagePack.newDefaultUnpacker(payload)) {
+      Instant instant = in.unpackTimestamp(new ExtensionTypeHeader(MessagePack.Code.EXT_TIMESTAMP, payload.length));
+      return new DateTime(instant, ZoneOffset.UTC, null);
+    } catch (IOException | MessagePackException e) {
+      throw new IllegalArgumentException("a timestamp is malformed", e);
+    }
   }
 
   private static BigDecimal decodeDecimal(byte[] payload) {

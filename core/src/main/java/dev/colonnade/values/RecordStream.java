@@ -1,5 +1,6 @@
 package dev.colonnade.values;
 
+import java.util.stream.IntStream;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.errors.InvalidInputException;
@@ -69,6 +70,7 @@ public final class RecordStream {
 
   private Parts take(int keyFields) {
     ValueReader fields = new ValueReader(buffer, start, end);
+ fields.takeTimestamps();
     int size = fields.readSize();
     int keySize = Math.min(size, keyFields);
     Tuple key = take(fields, keySize);
@@ -84,6 +86,11 @@ public final class RecordStream {
       fields.skim();
     }
     int length = fields.position() - from;
+    if (fields.sawTimestamp()) {
+      ValueReader again = new ValueReader(buffer, from, from + length);
+      again.takeTimestamps();
+      return Tuple.fromBytes(Tuple.copyOf(IntStream.range(0, count).mapToObj(i -> again.read()).toList()).toBytes());
+    }
     return Tuple.ofChecked(
         ValueWriter.toBytes(out -> out.packArrayHeader(count).addPayload(buffer, from, length)),
         TupleFormat.ANY);

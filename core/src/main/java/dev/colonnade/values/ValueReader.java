@@ -39,11 +39,22 @@ final class ValueReader {
   private final byte[] bytes;
   private final int end;
   private int position;
+  private boolean takesTimestamps;
+ private boolean sawTimestamp;
 
   ValueReader(byte[] bytes, int start, int end) {
     this.bytes = bytes;
     this.position = start;
     this.end = end;
+  }
+
+  /** Has it read MessagePack's own timestamp, which no stored tuple has, as a datetime. */
+  void takeTimestamps() {
+    takesTimestamps = true;
+  }
+
+  boolean sawTimestamp() {
+    return sawTimestamp;
   }
 
   int position() {
@@ -173,6 +184,10 @@ final class ValueReader {
     byte type = bytes[take(1)];
     byte[] payload = readBytes(length);
     try {
+      if (takesTimestamps && type == MessagePack.Code.EXT_TIMESTAMP) {
+        sawTimestamp = true;
+        return Extensions.decodeTimestamp(payload);
+      }
       return Extensions.decode(type, payload);
     } catch (CutOffException | DateTimeException | ArithmeticException e) {
       throw new IllegalArgumentException("extension " + type + " is malformed", e);

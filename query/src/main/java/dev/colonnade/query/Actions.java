@@ -26,18 +26,18 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
    */
   Action of(Statement statement) {
     if (statement instanceof Select select) {
-      return new Reads(select, catalog, scope);
+      return Reads.of(select, catalog, scope);
     } else if (statement instanceof Statement.Execute execute) {
       return named(execute, reads -> reads);
     } else if (statement instanceof Statement.Explain explain) {
       return explain.query() instanceof Statement.Execute execute
           ? named(execute, reads -> reads::explain)
-          : new Reads((Select) explain.query(), catalog, scope)::explain;
+          : Reads.of((Select) explain.query(), catalog, scope)::explain;
     } else if (statement instanceof Statement.Insert insert) {
       return new Inserts(
           insert,
           writable(insert.family()),
-          insert.select() == null ? null : new Reads(insert.select(), catalog, scope));
+          insert.select() == null ? null : Reads.of(insert.select(), catalog, scope));
     } else if (statement instanceof Statement.Update update) {
       return Edits.of(update, writable(update.family()));
     } else if (statement instanceof Statement.Delete delete) {
@@ -52,8 +52,10 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
         return new Result.Done(report.records(), report.message(), /* isNews= */ true);
       };
     }
+    Reference name = ((Statement.Describe) statement).name();
+    Reference.File file = name == null ? null : name.file();
     return (store, arguments) ->
-        new Result.Text(Descriptions.of((Statement.Describe) statement, scope));
+        new Result.Text(file != null ? Descriptions.of(file, arguments, store.context()::scratchDirectory) : Descriptions.of(name, scope));
   }
 
   private Action named(Statement.Execute execute, Function<Reads, Action> use) {
@@ -72,7 +74,7 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
               + execute.arguments().size(),
           "it is: " + query.text());
     }
-    Action action = use.apply(new Reads((Select) select.statement(), catalog, scope));
+    Action action = use.apply(Reads.of((Select) select.statement(), catalog, scope));
     return (store, arguments) -> action.run(store, arguments.passedAs(execute.arguments()));
   }
 

@@ -1,5 +1,15 @@
 package dev.colonnade.query;
 
+import java.util.Set;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Iterables;
+import java.util.function.Supplier;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.errors.InvalidInputException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.query.copy.DataFile;
 import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.ddl.syntax.Printer;
@@ -14,8 +24,29 @@ import java.util.List;
 final class Descriptions {
   private Descriptions() {}
 
-  static String of(Statement.Describe describe, Scope scope) {
-    Reference name = describe.name();
+  /** Returns the fields of a file, as a VALUE would declare them. */
+  static String of(Reference.File file, Literals arguments, Supplier<Path> scratch) {
+    return DataFile.open(
+        file,
+        arguments,
+        new DataFile.Needs(Set.of(), /* all= */ true),
+        scratch,
+        data -> {
+          StringBuilder text = new StringBuilder("-- " + Wording.count(data.read(Iterators::size), "record") + "\n");
+          data.notes().forEach(note -> text.append("-- ").append(note).append('\n'));
+          for (DataFile.Column column : data.columns()) {
+            InvalidInputException doubt = column.doubt();
+            text.append(Printer.printBriefly(column.field()))
+                .append(column.equals(Iterables.getLast(data.columns())) ? "" : ",")
+                .append(doubt == null ? "" : "  -- " + doubt.problem())
+                .append('\n');
+          }
+          return text.toString();
+        });
+  }
+
+  /** With no name, describes everything. */
+  static String of(@Nullable Reference name, Scope scope) {
     Schema schema = scope.schema();
     if (name == null) {
       return Printer.print(schema);

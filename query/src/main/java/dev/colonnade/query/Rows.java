@@ -35,9 +35,17 @@ public final class Rows extends Results<Tuple> implements Result {
 
   private final Program program;
 
-  Rows(Run run) {
+  private final List<String> notes;
+
+ Rows(Run run, List<String> notes) {
     super(run, values -> StoredTuples.labelled(values, run.program().format()));
     this.program = run.program();
+ this.notes = notes;
+  }
+
+  /** Returns what was passed over in the files that the SELECT names, such as a title. */
+  public List<String> notes() {
+    return List.copyOf(notes);
   }
 
   /** Returns the names of the fields. */

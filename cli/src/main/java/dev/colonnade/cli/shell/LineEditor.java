@@ -1,5 +1,6 @@
 package dev.colonnade.cli.shell;
 
+import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -86,6 +87,12 @@ public final class LineEditor implements Closeable {
   private int columns() {
     int known = terminal.getColumns();
     return known > 0 ? known : USUAL_COLUMNS;
+  }
+
+  /** Returns what shows one result a screenful at a time; or {@code out}, if that goes to no screen. */
+  public Writer paged(Writer out) {
+    boolean isScreen = showsOutput && terminal.getRows() > 1 && terminal.getColumns() > 1 && !terminal.getType().startsWith(Terminal.TYPE_DUMB);
+    return isScreen ? new Pager(terminal, out) : out;
   }
 
   /** Returns the stream from which a statement can read more lines. */

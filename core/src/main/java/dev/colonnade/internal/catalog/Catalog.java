@@ -214,6 +214,11 @@ public final class Catalog {
         schema, wiring.ids, nextId(), history, otherVersions, format, /* counted= */ false);
   }
 
+  /** Returns the same catalog with one more family, whose cells are in no store. */
+  public Catalog beside(FamilySchema family) {
+    return new Catalog(schema.with(family), wiring.ids, nextId(), history, otherVersions, format, counted);
+  }
+
   /** Returns whether it has views, and they are counted. */
   boolean hasCounts() {
     return counted && viewCount() > 0;

@@ -65,10 +65,10 @@ assignments : SET assignment (',' assignment)* ;
 assignment : name '=' expression ;
 delete     : DELETE FROM reference using? where? guard? ;
 guard      : ifExists | IF expression ;
-copy       : COPY reference (FROM (STRING | STDIN) | TO (STRING | STDOUT)) settings? ;
+copy       : COPY reference ('(' names ')')? (FROM (STRING | STDIN) | TO (STRING | STDOUT)) settings? ;
 execute    : EXECUTE reference row? ;
 explain    : EXPLAIN (select | execute) ;
-describe   : DESCRIBE reference? ;
+describe   : DESCRIBE (reference | file)? ;
 begin      : BEGIN TRANSACTION? ;
 commit     : COMMIT TRANSACTION? ;
 rollback   : ROLLBACK TRANSACTION? ;
@@ -79,7 +79,8 @@ select
       (PER ROW perRow=limit)? (around | total=limit? (OFFSET offset=count)?) (ALLOW FILTERING)?
     ;
 selector  : (qualifier=name '.')? '*' | expression (AS alias=name)? ;
-source    : reference (AS name | bareAlias)? ;
+source    : (reference | file) (AS name | bareAlias)? ;
+file      : STRING settings? ;
 bareAlias : IDENTIFIER | QUOTED_IDENTIFIER ;
 join      : (INNER | LEFT OUTER?)? JOIN source (USING '(' names ')' | ON expression) ;
 where     : WHERE expression ;

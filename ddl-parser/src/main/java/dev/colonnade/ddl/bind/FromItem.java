@@ -18,6 +18,9 @@ import java.util.Optional;
  * @param offset the position of the first of those
  */
 public record FromItem(Name name, FamilySchema named, FamilySchema family, int offset) {
+  /** The field that keeps the records of a file in their order, and that no * stands for. */
+  public static final Name RECORD_NUMBER = Name.of("(record)");
+
   /** Returns a field of {@link #family}. */
   public Expr.Column column(Name field) {
     return new Expr.Column(offset + family.indexOf(field), family.field(field).type());

@@ -101,7 +101,7 @@ final class Namespace {
         .flatMap(
             each ->
                 each.item().named().fieldNames().stream()
-                    .filter(field -> star.qualifier() != null || each.shown().test(field))
+                    .filter(field -> star.qualifier() != null || each.shown().test(field)).filter(field -> !field.equals(FromItem.RECORD_NUMBER))
                     .map(field -> new Identifier(each.item().name(), field, star.place())));
   }
 

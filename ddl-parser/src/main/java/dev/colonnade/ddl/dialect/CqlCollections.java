@@ -86,7 +86,8 @@ public final class CqlCollections {
     while (hasMore("}", set.isEmpty() && map.isEmpty())) {
       Object element = value(depth + 1);
       if (set.isEmpty() && !map.containsKey(element) && tokens.accept(":")) {
-        map.put(element, value(depth + 1));
+        // An export has nothing at all for a field that is null.
+ map.put(element, tokens.at(",") || tokens.at("}") ? null : value(depth + 1));
       } else if (map.isEmpty()) {
         set.add(element);
       } else {

@@ -1,5 +1,7 @@
 package dev.colonnade.ddl.syntax;
 
+import com.google.common.collect.ImmutableList;
+import dev.colonnade.ddl.tree.Setting;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
@@ -40,6 +42,8 @@ public final class Printer {
   private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{Nd}_]*");
   private static final Set<String> RESERVED =
       Set.of("FALSE", "FROM", "NULL", "SELECT", "TRUE", "WHERE");
+
+  private static final ImmutableList<String> CQL_NAMES = ImmutableList.of("text", "int", "bigint", "varint", "date", "timestamp");
 
   private Printer() {}
 
@@ -174,6 +178,12 @@ public final class Printer {
         + (field.defaultValue() == null ? "" : " DEFAULT " + printValue(field.defaultValue()));
   }
 
+  /** As above, for a field with no default, whose type goes by its name in CQL if it has one. */
+  public static String printBriefly(Field field) {
+    String type = CQL_NAMES.stream().filter(alias -> FieldType.named(alias).equals(field.type())).findFirst().orElse(print(field.type()));
+    return print(field.name()) + " " + type + (field.nullable() ? " NULL" : "");
+  }
+
   private static String printValue(Object value) {
     boolean nonFinite =
         (value instanceof Double || value instanceof Float)
@@ -253,7 +263,14 @@ public final class Printer {
         : keyword + print(limit.count()) + (limit.withTies() ? " WITH TIES" : "");
   }
 
+  private static String printSettings(List<Setting> settings) {
+    return joined(" WITH ", map(settings, each -> each.name() + " = " + print(each.value())), " AND ");
+  }
+
   static String print(Reference table) {
+    if (table.file() != null) {
+      return print(table.file().path()) + printSettings(table.file().settings());
+    }
     return (table.keyspace() == null ? "" : print(table.keyspace()) + ".") + print(table.name());
   }
 

@@ -1,5 +1,8 @@
 package dev.colonnade.ddl.syntax;
 
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.grammar.ColonnadeParser.FileContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.DescribeContext;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.colonnade.comparators.Direction;
@@ -107,8 +110,8 @@ final class TreeBuilder {
       return new Statement.Explain(
           explain.select() != null ? select(explain.select()) : execute(explain.execute()), place);
     }
-    ReferenceContext name = node.describe().reference();
-    return new Statement.Describe(name == null ? null : terms.reference(name), place);
+    DescribeContext describe = node.describe();
+    return new Statement.Describe(describe.getChildCount() == 1 ? null : tableOf(describe.reference(), describe.file()), place);
   }
 
   private Statement drop(DropContext node) {
@@ -207,8 +210,7 @@ final class TreeBuilder {
 
   private Statement copy(CopyContext node) {
     return new Statement.Copy(
-        terms.reference(node.reference()),
-        node.FROM() != null,
+        terms.reference(node.reference()), terms.identifiers(node.names()), node.FROM() != null,
         node.STRING() == null ? null : terms.text(node.STRING().getSymbol()),
         terms.settings(node.settings()),
         terms.place(node));
@@ -222,7 +224,7 @@ final class TreeBuilder {
   private Select select(SelectContext node) {
     return new Select(
         node.selector().stream().map(this::selector).toList(),
-        terms.reference(node.source().reference()),
+        tableOf(node.source().reference(), node.source().file()),
         aliasOf(node.source()),
         node.join().stream().map(this::join).toList(),
         where(node.where()),
@@ -269,10 +271,18 @@ final class TreeBuilder {
   private Select.Join join(JoinContext node) {
     return new Select.Join(
         node.LEFT() != null,
-        terms.reference(node.source().reference()),
+        tableOf(node.source().reference(), node.source().file()),
         aliasOf(node.source()),
         terms.identifiers(node.names()),
         expressions.conjuncts(node.expression()));
+  }
+
+  private Reference tableOf(ReferenceContext name, @Nullable FileContext node) {
+    if (node == null) {
+      return terms.reference(name);
+    }
+    Reference.File file = new Reference.File(terms.text(node.getStart()), terms.settings(node.settings()));
+    return new Reference(null, Reference.File.stemOf(file.path().text()), file, file.path().place());
   }
 
   private @Nullable Identifier aliasOf(SourceContext node) {

@@ -1,5 +1,6 @@
 package dev.colonnade.ddl.tree;
 
+import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.ddl.source.Place;
@@ -27,6 +28,8 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
   /** Where a script starts when there is no store. */
   public static final Scope EMPTY = new Scope(Schema.empty(), null);
 
+  private static final Pattern FILE_NAME = Pattern.compile("(?i).+\\.(csv|tsv|xlsx|jsonl?|gz)");
+
   /** A scope with no entities. */
   public Scope(Schema schema, @Nullable Name selected) {
     this(schema, selected, Schema.empty());
@@ -48,7 +51,14 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
   }
 
   private Optional<Definition> find(Schema among, Reference name) {
+    checkIsNoFile(name);
     return name.place().check(() -> among.lookUp(name.keyspace(), name.name(), selected));
+  }
+
+  private static void checkIsNoFile(Reference name) {
+    if (name.file() != null) {
+      throw name.place().error("a view or a named query cannot read a file", "COPY it into a family; 'colonnade design' finds one for it");
+    }
   }
 
   /** Returns the shape of the entity of this name, if there is one. */
@@ -68,6 +78,11 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
    * @throws ScriptException if that is nothing, or ambiguous
    */
   public Definition resolve(Reference name) {
+    checkIsNoFile(name);
+    String written = (name.keyspace() == null ? "" : name.keyspace() + ".") + name.name();
+    if (FILE_NAME.matcher(written).matches() && find(name).isEmpty() && findEntity(name).isEmpty()) {
+      throw name.place().error("nothing is named '" + written + "'", "the name of a file goes in single quotes");
+    }
     if (!entities.definitions().isEmpty() && find(name).isEmpty()) {
       if (findEntity(name).isPresent()) {
         throw name.place()

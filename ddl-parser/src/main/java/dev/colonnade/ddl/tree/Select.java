@@ -243,6 +243,11 @@ public record Select(
         limits.around.stream());
   }
 
+  /** Returns whether FROM or a JOIN names a file. */
+  public boolean readsFiles() {
+    return from.file() != null || joins.stream().anyMatch(each -> each.table.file() != null);
+  }
+
   /** Returns the families and views that it names. */
   public List<Reference> tables() {
     Stream<Reference> ranked =

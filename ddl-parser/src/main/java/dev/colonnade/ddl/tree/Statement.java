@@ -80,10 +80,10 @@ public sealed interface Statement
   /**
    * A COPY.
    *
+   * @param fields the column list, or empty
    * @param file null for STDIN and STDOUT
    */
-  record Copy(
-      Reference family,
+  record Copy(Reference family, List<Identifier> fields,
       boolean isImport,
       Literal.@Nullable Text file,
       List<Setting> settings,

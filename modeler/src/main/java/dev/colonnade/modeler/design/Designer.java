@@ -1,5 +1,7 @@
 package dev.colonnade.modeler.design;
 
+import dev.colonnade.modeler.infer.DataEntities;
+import dev.colonnade.ddl.source.Place;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -85,6 +87,16 @@ public final class Designer {
     // What a write costs is known only of the finished schema.
     Model designed = Model.parse(designer.new Script(family -> List.of()).text());
     return designer.new Script(family -> FanOut.from(family, designed)).text();
+  }
+
+  /**
+   * As above. A COPY into something that nothing declares makes an entity of what its file holds.
+   *
+   * @throws ScriptException also if such a file cannot be read
+   */
+  public static String design(Reading parsed) {
+    Map<Place, String> found = DataEntities.in(parsed);
+    return design(Model.of(found.isEmpty() ? parsed : Rewriting.withReplaced(parsed, found)));
   }
 
   private void add(Addition addition) {

@@ -1,5 +1,8 @@
 package dev.colonnade.modeler.design;
 
+import dev.colonnade.ddl.dialect.Dialect;
+import java.util.LinkedHashMap;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
@@ -33,6 +36,17 @@ final class Rewriting {
 
   void replace(Statement statement, String text) {
     replacements.put(statement.place(), text);
+  }
+
+  /** Returns the files with these statements replaced, each in its own dialect and under its own name. */
+  static Reading withReplaced(Reading parsed, Map<Place, String> statements) {
+    Rewriting text = new Rewriting(parsed);
+    text.replacements.putAll(statements);
+    Map<Source, Dialect> sources = new LinkedHashMap<>();
+    parsed.dialects().forEach(
+        (source, dialect) ->
+            sources.put(dialect == Dialect.DDL ? new Source(source.name(), text.rewrite(source, false), source.directory()) : source, dialect));
+    return Reading.inDialects(List.copyOf(sources.keySet()), source -> requireNonNull(sources.get(source)));
   }
 
   /** Returns all the files as one text, which ends in these paragraphs. */

@@ -128,10 +128,10 @@ public final class Model {
                         && entity.name().name().equals(from.name()));
   }
 
-  /** A SELECT of the catalog is not, nor is one of what is dropped further on. */
+  /** A SELECT of a file or of the catalog is not, nor is one of what is dropped further on. */
   private static boolean isOfInterest(Select select, Scope then, Scope atEnd) {
     Reference from = select.from();
-    return !Schema.SYSTEM.equals(from.keyspace())
+    return !select.readsFiles() && !Schema.SYSTEM.equals(from.keyspace())
         && (atEnd.find(from).isPresent() || then.find(from).isEmpty());
   }
 

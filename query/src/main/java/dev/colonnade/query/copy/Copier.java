@@ -1,36 +1,29 @@
 package dev.colonnade.query.copy;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
-import com.google.common.collect.ImmutableList;
-import dev.colonnade.ddl.source.Place;
-import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.ddl.source.Source;
-import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.ddl.tree.Setting;
-import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.codec.EncodedRecord;
-import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.load.BulkLoad;
-import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.internal.transaction.WriteOptions;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import java.util.Iterator;
-import java.util.List;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.ddl.tree.Setting;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.transaction.WriteOptions;
+import dev.colonnade.internal.codec.EncodedRecord;
+import java.util.ArrayList;
+import dev.colonnade.internal.codec.Layout;
+import java.nio.file.Path;
+import dev.colonnade.internal.load.BulkLoad;
+import java.util.List;
+import dev.colonnade.internal.transaction.RecordStore;
+import java.util.stream.Stream;
+import dev.colonnade.ddl.syntax.Literals;
+import com.google.common.collect.ImmutableList;
+import static java.util.Objects.requireNonNull;
+
 
 /** Runs one COPY. */
 public final class Copier {
@@ -39,66 +32,49 @@ public final class Copier {
 
   /** The names of the options, of any format. */
   public static final ImmutableList<String> OPTIONS =
-      ImmutableList.copyOf(FileFormat.CSV.options(/* isImport= */ true));
+      Stream.of(FileFormat.values()).flatMap(format -> format.options(FileOptions.Use.IMPORT).stream()).distinct().collect(toImmutableList());
 
   private final RecordStore store;
-  private final Statement.Copy copy;
+  private final boolean isImport;
   private final Layout layout;
-  private final CopyOptions options;
+  private final NamedFile file;
+  private final FileOptions options;
+  private final FieldSources sources;
   private final CopyStreams streams;
-  private final String shownName;
 
   /**
    * Checks the options.
    *
    * @throws ScriptException if one is wrong
    */
-  public Copier(
-      RecordStore store,
-      Statement.Copy copy,
-      Layout layout,
-      Literals literals,
-      CopyStreams streams) {
+  public Copier(RecordStore store, Statement.Copy copy, Layout layout, Literals literals, CopyStreams streams) {
     this.store = store;
-    this.copy = copy;
+    this.isImport = copy.isImport();
     this.layout = layout;
-    this.options =
-        new CopyOptions(
-            copy.file() == null ? null : copy.file().text(),
-            copy.isImport(),
-            copy.settings(),
-            layout.schema(),
-            literals);
+    this.file = copy.file() != null ? new NamedFile(copy.file()) : new NamedFile(isImport ? "STDIN" : "STDOUT", copy.place());
+    this.options = file.optionsFor(isImport ? FileOptions.Use.IMPORT : FileOptions.Use.EXPORT, copy.settings(), literals);
+    this.sources = new FieldSources(layout.schema(), copy.fields(), options.settings);
     this.streams = streams;
-    this.shownName =
-        copy.file() != null
-            ? Wording.visible(copy.file().text())
-            : copy.isImport() ? "STDIN" : "STDOUT";
+    if (options.format == FileFormat.MSGPACK && !copy.fields().isEmpty()) {
+      throw copy.fields().get(0).place().error("MessagePack has whole records", "take out the list of fields");
+    }
   }
 
   /**
-   * Reads a file as COPY would, and writes nothing. {@code use} takes what the origins of the
-   * records count, such as "line", and the records.
+   * Reads a file as a COPY with these fields and options would, and writes nothing. {@code use} takes
+   * what the origins of the records count, such as "line", and the records.
    *
    * @throws InvalidInputException if the file is wrong, or cannot be read
    */
   public static <T> T read(
-      Path file,
-      Layout layout,
-      List<Setting> settings,
-      BiFunction<String, Iterator<EncodedRecord>, T> use) {
-    CopyOptions options =
-        new CopyOptions(
-            file.toString(), /* isImport= */ true, settings, layout.schema(), Literals.CONSTANT);
-    try (Importer records = Importer.open(file, layout, options)) {
-      return use.apply(options.format.unit(), records);
+      Path file, Layout layout, List<Identifier> fields, List<Setting> settings, BiFunction<String, Iterator<EncodedRecord>, T> use) {
+    FileOptions options = new FileOptions(file.toString(), FileOptions.Use.IMPORT, new Settings(settings, Literals.CONSTANT));
+    FieldSources sources = new FieldSources(layout.schema(), fields, options.settings);
+    try {
+      return Importer.read(file, layout, sources, options, records -> use.apply(options.format.unit(), records));
     } catch (IOException | UncheckedIOException e) {
       throw new InvalidInputException(
-          "cannot read "
-              + file
-              + ": "
-              + Wording.reason(
-                  e instanceof IOException io ? io : (IOException) requireNonNull(e.getCause())));
+          "cannot read " + file + ": " + Wording.reason(e instanceof IOException io ? io : (IOException) requireNonNull(e.getCause())));
     } catch (InvalidInputException e) {
       throw e.at(file.toString());
     }
@@ -110,113 +86,44 @@ public final class Copier {
    * @throws ScriptException if the file is wrong, or cannot be read or written
    */
   public Report run() {
-    Place place = copy.file() == null ? copy.place() : copy.file().place();
-    Path file = null;
-    try {
-      file =
-          copy.file() == null
-              ? null
-              : place.source().directory().resolve(Source.expandHome(copy.file().text()));
-      return copy.isImport() ? importFrom(file) : exportTo(file);
-    } catch (InvalidPathException e) {
-      throw place.error("this is not a path: " + e.getReason(), null);
-    } catch (UncheckedIOException e) {
-      throw failure(requireNonNull(e.getCause()), file, place);
-    } catch (IOException e) {
-      throw failure(e, file, place);
-    } catch (InvalidInputException e) {
-      boolean collided = "duplicates".equals(e.subject());
-      throw place.error(
-          shownName + ": " + e.problem(),
-          collided
-              ? e.help() + "; or keep one of each WITH duplicates = 'first' or 'last'"
-              : e.help());
-    }
+    return isImport ? file.read(streams.in(), store.context()::scratchDirectory, path -> Importer.read(path, layout, sources, options, this::load)) : export();
   }
 
-  private RuntimeException failure(IOException e, @Nullable Path file, Place place) {
-    if (e instanceof CharacterCodingException) {
-      return place.error(
-          "some of the text cannot be written in " + options.encoding,
-          "leave the encoding at UTF-8");
-    } else if (file == null && !copy.isImport()) {
-      return new UncheckedIOException(e);
-    }
-    boolean relative =
-        e instanceof NoSuchFileException
-            && file != null
-            && !file.toString().equals(Source.expandHome(shownName));
-    return place.error(
-        "cannot "
-            + (copy.isImport() ? "read " : "write ")
-            + (file == null ? shownName : Wording.visible(file.toString()))
-            + ": "
-            + Wording.reason(e),
-        relative ? "a path in a script is relative to the script" : null);
-  }
-
-  /**
-   * A file may be read twice, to find its header and its order of dates; so a stream is kept in
-   * one.
-   */
-  private Report importFrom(@Nullable Path file) throws IOException {
-    if (file != null && Files.isRegularFile(file)) {
-      return load(file);
-    }
-    try (InputStream in = file == null ? null : Files.newInputStream(file)) {
-      Path spool =
-          Files.createTempFile(store.context().scratchDirectory(), "colonnade-copy", ".tmp");
-      try (OutputStream out = Files.newOutputStream(spool)) {
-        requireNonNullElse(in, streams.in()).transferTo(out);
-        return load(spool);
-      } finally {
-        Files.delete(spool);
-      }
-    }
-  }
-
-  private Report load(Path file) throws IOException {
-    try (Importer records = Importer.open(file, layout, options)) {
+  private Report load(Importer records) {
+ try {
       BulkLoad.Outcome outcome =
-          new BulkLoad(
-                  layout,
-                  options.format.unit(),
-                  options.duplicates,
-                  WriteOptions.DEFAULTS,
-                  /* onConflict= */ null)
-              .run(store, records);
+          new BulkLoad(layout, options.format.unit(), options.duplicates, WriteOptions.DEFAULTS, /* onConflict= */ null).run(store, records);
+      long written = outcome.counts().written();
       List<String> lines = new ArrayList<>();
-      lines.add(
-          "copied "
-              + Wording.count(outcome.counts().written(), "record")
-              + " from "
-              + shownName
-              + " into "
-              + layout.schema().name().name());
+      lines.add("copied " + Wording.count(written, "record") + " from " + file + " into " + layout.schema().name().name());
       if (outcome.duplicates() > 0) {
         lines.add("left out " + Wording.count(outcome.duplicates(), "duplicate"));
       }
       lines.addAll(records.notes());
-      return new Report(outcome.counts().written(), String.join("\n  ", lines));
+      lines.addAll(records.mismatches());
+      return new Report(written, String.join("\n  ", lines));
+    } catch (InvalidInputException e) {
+      throw "duplicates".equals(e.subject())
+          ? new InvalidInputException(e.problem(), e.help() + "; or keep one of each WITH duplicates = 'first' or 'last'")
+          : e;
     }
   }
 
-  private Report exportTo(@Nullable Path file) throws IOException {
-    if (file != null && store.context().owns(file)) {
-      throw new InvalidInputException("it is inside the store", "write it somewhere else");
+  private Report export() {
+    Path path = file.path();
+    Exporter exporter = new Exporter(store, layout, sources.fromFile(), options);
+    try {
+      if (path != null && store.context().owns(path)) {
+        throw new InvalidInputException("it is inside the store", "write it somewhere else");
+      }
+      long records = path == null ? exporter.writeTo(streams.out()) : FileReplacement.write(path, exporter::writeTo);
+      return new Report(records, "copied " + Wording.count(records, "record") + " from " + layout.schema().name().name() + " to " + file);
+    } catch (CharacterCodingException e) {
+      throw file.place().error("some of the text cannot be written in " + options.encoding, "leave the encoding at UTF-8");
+    } catch (IOException e) {
+      throw path == null ? new UncheckedIOException(e) : file.failure("write", e);
+    } catch (InvalidInputException e) {
+      throw file.refusal(e);
     }
-    Exporter exporter = new Exporter(store, layout, options);
-    long records =
-        file == null
-            ? exporter.writeTo(streams.out())
-            : FileReplacement.write(file, exporter::writeTo);
-    return new Report(
-        records,
-        "copied "
-            + Wording.count(records, "record")
-            + " from "
-            + layout.schema().name().name()
-            + " to "
-            + shownName);
   }
 }

@@ -1,5 +1,6 @@
 package dev.colonnade.query.copy;
 
+import java.io.IOException;
 import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
@@ -17,44 +18,34 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of a CSV file, split into cells. A line in quotes may run over several. */
-final class CsvLines extends AbstractIterator<CsvLines.Line> {
+final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
   /** The largest tuple, as hexadecimal digits. */
   private static final int LONGEST_CELL = 2 * Tuple.MAX_BYTES + 1024;
 
   private static final int LONGEST_LINE = 4 * LONGEST_CELL;
   private static final int MOST_CELLS = 100_000;
+  private static final BitSet NONE = new BitSet(0);
   static final String QUOTING =
       """
       a cell that holds a quote is put in quotes, with its own written twice: "5"" nail"
-      cqlsh exports them so WITH ESCAPE = '"'\
+      where a backslash stands before them, as from cqlsh or dsbulk, say WITH escape = '\\'\
       """;
-
-  /** {@code number} is that of the line of text on which it starts. */
-  record Line(long number, List<String> cells, BitSet quoted) {
-    /** Returns roughly what it takes on the heap. */
-    int heapBytes() {
-      int bytes = 128;
-      for (String cell : cells) {
-        bytes += 48 + cell.length();
-      }
-      return bytes;
-    }
-
-    /** Returns the first cell that holds anything, trimmed. */
-    String label() {
-      return cells.stream().filter(cell -> !cell.isBlank()).findFirst().orElse("").strip();
-    }
-  }
 
   private final Handler handler = new Handler();
   private final Iterator<Line> lines;
   private final long skipped;
-  private final Charset encoding;
+  private final Reader in;
+  private final char delimiter;
+  private final FileOptions options;
+  private final Escaping escaping;
 
-  /** {@code in} stands after {@code skipped} lines of text. The caller closes it. */
-  CsvLines(Reader in, char delimiter, long skipped, Charset encoding) {
+  /** {@code in} stands after {@code skipped} lines of text. */
+  CsvLines(Reader in, char delimiter, long skipped, FileOptions options) {
     this.skipped = skipped;
-    this.encoding = encoding;
+    this.in = in;
+ this.delimiter = delimiter;
+ this.options = options;
+ this.escaping = options.escaping();
     this.lines =
         CsvReader.builder()
             .fieldSeparator(delimiter)
@@ -64,7 +55,7 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .maxBufferSize(LONGEST_CELL)
-            .build(handler, in)
+            .build(handler, escaping.hide(in, delimiter))
             .iterator();
   }
 
@@ -75,6 +66,11 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
     } catch (CsvParseException e) {
       throw explain(Throwables.getRootCause(e)).at("line " + handler.number);
     }
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
   }
 
   private static InvalidInputException explain(Throwable cause) {
@@ -113,15 +109,16 @@ final class CsvLines extends AbstractIterator<CsvLines.Line> {
         throw new InvalidInputException(
             "the line is too long: the limits are 100,000 cells and 64 MiB");
       }
-      cells.add(TextInput.checkDecoded(new String(buffer, offset, size), encoding));
-      if (isQuoted) {
+      String cell = TextInput.checkDecoded(new String(buffer, offset, size), options.encoding);
+      cells.add(escaping.reveal(cell, isQuoted, delimiter));
+      if (isQuoted || (options.format.isVerbatim() && size > 0 && !options.isNull(cell))) {
         quoted.set(index);
       }
     }
 
     @Override
     protected Line buildRecord() {
-      return new Line(number, cells, quoted);
+      return new Line(number, cells, quoted, options.format.isVerbatim() ? quoted : NONE);
     }
   }
 }

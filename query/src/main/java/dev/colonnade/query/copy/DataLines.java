@@ -1,36 +1,47 @@
 package dev.colonnade.query.copy;
 
-import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.Iterator;
+import dev.colonnade.query.text.Ambiguities;
 import java.util.List;
+import com.google.common.collect.AbstractIterator;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import com.google.common.base.CharMatcher;
+
 
 /**
- * The lines under a header, but for those that the options {@code skip} and {@code footer} name.
+ * The lines under a header that are records. It leaves out those that the options {@code skip} and
+ * {@code footer} name, and a gradebook's captions: the lines between its header and its first pupil.
  */
-final class DataLines extends AbstractIterator<CsvLines.Line> {
-  private final Iterator<CsvLines.Line> lines;
-  private final CopyOptions options;
+final class DataLines extends AbstractIterator<Line> implements Closeable {
+  private final Grid.Lines lines;
+  private final FileOptions options;
   private final List<Integer> identifying;
-  private final Deque<CsvLines.Line> held = new ArrayDeque<>();
+  private final boolean isGradebook;
+  private final Deque<Line> held = new ArrayDeque<>();
+  private final List<Line> captions = new ArrayList<>();
   private final List<String> leftOut = new ArrayList<>();
+  private boolean sawRecord;
 
   /** A line is named by its first cell, and by those in the {@code identifying} columns. */
-  DataLines(Iterator<CsvLines.Line> lines, CopyOptions options, List<Integer> identifying) {
+  DataLines(Grid.Lines lines, FileOptions options, List<Integer> identifying, boolean isGradebook) {
     this.identifying = identifying;
     this.lines = lines;
     this.options = options;
+    this.isGradebook = isGradebook;
   }
 
   @Override
-  protected CsvLines.@Nullable Line computeNext() {
-    for (CsvLines.Line line = aboveFooter(); line != null; line = aboveFooter()) {
-      if (!isSkipped(line)) {
+  protected @Nullable Line computeNext() {
+    for (Line line = aboveFooter(); line != null; line = aboveFooter()) {
+      if (!isSkipped(line) && (sawRecord || !isCaption(line))) {
+        sawRecord = sawRecord || !line.isBlank();
         return line;
+      } else if (!sawRecord && captions.size() < Grid.SEARCHED_LINES) {
+        captions.add(line);
       }
       note(line);
     }
@@ -39,33 +50,50 @@ final class DataLines extends AbstractIterator<CsvLines.Line> {
   }
 
   /** Empty lines do not count towards a footer. */
-  private CsvLines.@Nullable Line aboveFooter() {
+  private @Nullable Line aboveFooter() {
     while (held.size() <= options.footer && lines.hasNext()) {
-      CsvLines.Line line = lines.next();
-      if (options.footer == 0 || !line.label().isEmpty()) {
+      Line line = lines.next();
+      if (options.footer == 0 || !line.isBlank()) {
         held.add(line);
       }
     }
     return held.size() > options.footer ? held.remove() : null;
   }
 
-  private boolean isSkipped(CsvLines.Line line) {
+  private boolean isSkipped(Line line) {
     return !options.skipped.isEmpty()
-        && (options.skipped.contains(line.label())
-            || identifying.stream()
-                .anyMatch(
-                    column ->
-                        options.skipped.contains(Iterables.get(line.cells(), column, "").strip())));
+        && (options.skipped.contains(line.label()) || identifying.stream().anyMatch(column -> options.skipped.contains(line.trimmed(column))));
   }
 
-  private void note(CsvLines.Line line) {
+  /** It says so, or has neither a pupil nor a grade. */
+  private boolean isCaption(Line line) {
+    return isGradebook
+        && !line.isBlank()
+        && !options.kept.contains(line.label())
+        && (Ambiguities.isCaption(line.label())
+            || (!identifying.isEmpty()
+                && identifying.stream().allMatch(column -> line.trimmed(column).isEmpty())
+                && line.cells().stream().allMatch(cell -> cell.isBlank() || (cell.length() > 2 && CharMatcher.inRange('0', '9').matchesNoneOf(cell)))));
+  }
+
+  private void note(Line line) {
     if (leftOut.size() <= Importer.NAMES_LISTED) {
       leftOut.add(line.number() + " (" + line.label() + ")");
     }
   }
 
+  /** Returns the lines that were left out above the first record. */
+  List<Line> captions() {
+    return captions;
+  }
+
   /** Returns the first of the lines that were left out, each by its number and its first cell. */
   List<String> leftOut() {
     return leftOut;
+  }
+
+  @Override
+  public void close() throws IOException {
+    lines.close();
   }
 }

@@ -1,5 +1,25 @@
 package dev.colonnade.query.copy;
 
+import java.util.Objects;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import dev.colonnade.values.Kind;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.DateTimeException;
+import java.math.BigDecimal;
+import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Ints;
+import static java.util.Objects.requireNonNullElse;
+import static com.google.common.base.Preconditions.checkArgument;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.concurrent.TimeUnit;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.colonnade.errors.InvalidInputException;
@@ -20,8 +40,22 @@ final class DateCells {
     YMD
   }
 
+  /**
+   * What the options say of a file's dates.
+   *
+   * @param epoch what a number counts since 1970
+   */
+  record Style(@Nullable Order order, @Nullable DateTimeFormatter pattern, @Nullable TimeUnit epoch) {}
+
+  static final ImmutableList<TimeUnit> EPOCH_UNITS =
+      ImmutableList.of(TimeUnit.SECONDS, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS);
+
+  private static final int LONGEST = 64;
+  private static final Pattern COUNT = Pattern.compile("-?\\d{1,19}(?:\\.\\d{1,9})?");
+  private static final Pattern COMPACT = Pattern.compile("((?:19|20)\\d\\d)(0[1-9]|1[0-2])([0-3]\\d)");
+  private static final Pattern FINE = Pattern.compile(":\\d\\d[.,]\\d{3}0*[1-9]");
   private static final String TIME =
-      "(?:(?:T|,? +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?<second>:\\d\\d(?:[.,]\\d+)?)?"
+      "(?:(?:T|,? +(?:at |à |um )?)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?<second>:\\d\\d(?:[.,]\\d+)?)?"
           + "[ \u202f]?(?<half>[AP]M)?)?"
           + " ?(?<offset>Z|(?:UTC|GMT)(?:[+-]\\d\\d?(?::\\d\\d)?)?|[+-]\\d\\d(?::?\\d\\d)?)?";
   private static final Pattern NUMERIC =
@@ -30,18 +64,54 @@ final class DateCells {
           Pattern.CASE_INSENSITIVE);
   private static final Pattern NAMED =
       Pattern.compile(
-          "(?<a>\\d\\d?|[a-z]{3,9})\\.?[- ](?<b>\\d\\d?|[a-z]{3,9})\\.?,?[- ](?<c>\\d{4})" + TIME,
+          "(?:\\p{L}{3,10}\\.?, )?(?<a>\\d\\d?|\\p{L}{3,10})(?:\\.|er|st|nd|rd|th)?(?: de |[- ])"
+ + "(?<b>\\d\\d?|\\p{L}{3,10})(?:\\.|st|nd|rd|th)?,?(?: de |[- ])(?<c>\\d{4})" + TIME,
           Pattern.CASE_INSENSITIVE);
 
-  private final boolean declared;
+  private final Style style;
   private final Supplier<@Nullable Order> search;
   private @Nullable Order order;
 
   /** {@code search} looks through the whole file for a date that shows its order. */
-  DateCells(@Nullable Order declared, Supplier<@Nullable Order> search) {
-    this.declared = declared != null;
-    this.order = declared;
+  DateCells(Style style, Supplier<@Nullable Order> search) {
+    this.style = style;
+    this.order = style.order();
     this.search = search;
+  }
+
+  /** Reads the option {@code date_format}. */
+  static DateTimeFormatter patternOf(String text) {
+    try {
+      DateTimeFormatter pattern =
+          new DateTimeFormatterBuilder()
+              .parseCaseInsensitive()
+              .appendPattern(text)
+              .parseDefaulting(ChronoField.ERA, 1)
+              .toFormatter(Locale.ENGLISH)
+              .withResolverStyle(ResolverStyle.STRICT);
+      // YYYY, DD and mm are common slips, and hh without its a: with them no date comes back whole.
+      ZonedDateTime sample = ZonedDateTime.of(2010, 12, 31, 20, 0, 0, 0, ZoneOffset.UTC);
+      TemporalAccessor read = pattern.parse(pattern.format(sample));
+      checkArgument(!text.contains("%") && LocalDate.from(read).getYear() == sample.getYear() && !read.isSupported(ChronoField.HOUR_OF_AMPM) == !read.isSupported(ChronoField.HOUR_OF_DAY) && !read.isSupported(ChronoField.MINUTE_OF_HOUR) == !read.isSupported(ChronoField.NANO_OF_DAY));
+      return pattern;
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw new InvalidInputException(
+          Values.describe(text) + " is no pattern of a whole date", "write it as Java does: 'dd/MM/yy', or 'yyyyMMdd HH:mm:ss'");
+    }
+  }
+
+  /** Returns the shape of a cell that is a date or a time; else null. */
+  @Nullable Shape shapeOf(String text) {
+    if (text.length() > LONGEST || text.length() < 6) {
+      return null;
+    }
+    Matcher date = NUMERIC.matcher(requireNonNullElse(byPattern(text), text));
+    // 10.0.12 is more likely a version.
+    boolean isDate =
+        date.matches()
+            ? date.group("a").length() == 4 || date.group("c").length() == 4 || (date.group("c").length() == 2 && date.group("a").length() <= 2 && !date.group(2).equals("."))
+            : date.usePattern(NAMED).matches() && byName(date) != null;
+    return !isDate ? null : date.group("hour") == null ? Shape.DATE : FINE.matcher(text).find() ? Shape.FINE_TIME : Shape.TIME;
   }
 
   /** Returns the order that this one date must be in, or null if it does not tell. */
@@ -57,15 +127,23 @@ final class DateCells {
   }
 
   /** Returns a date or time in ISO 8601; or text that is none, for the type to refuse. */
-  String normalize(String text) {
+  String normalize(String text, Kind kind) {
+    String patterned = byPattern(text);
+    if (patterned != null) {
+      return patterned;
+    } else if (COUNT.matcher(text).matches()) {
+      return ofNumber(text, kind);
+    }
     Matcher date = NUMERIC.matcher(text);
     if (date.matches()) {
       if (date.group("a").length() == 4) {
         return iso(date.group("a"), date.group("b"), date.group("c"), date);
+      } else if (style.pattern() != null) {
+        throw new InvalidInputException(Values.describe(text) + " is not as date_format says", "correct the cell, or the option");
       } else if (date.group("c").length() != 4) {
         throw new InvalidInputException(
             Values.describe(text) + " is ambiguous: its year has no century",
-            "write years with four digits");
+            "write years with four digits; or for those from 2000 on say WITH date_format = 'd" + date.group(2) + "M" + date.group(2) + "yy', or the like");
       }
       boolean dayFirst = orderFor(text, date) != Order.MDY;
       return iso(
@@ -75,21 +153,42 @@ final class DateCells {
           date);
     }
     date = NAMED.matcher(text);
-    if (date.matches()) {
-      for (Month month : Month.values()) {
-        for (String part : List.of("a", "b")) {
-          if (date.group(part).length() >= 3
-              && month.name().startsWith(Ascii.toUpperCase(date.group(part)))) {
-            return iso(
-                date.group("c"),
-                Integer.toString(month.getValue()),
-                date.group(part.equals("a") ? "b" : "a"),
-                date);
-          }
-        }
-      }
+    return date.matches() ? requireNonNullElse(byName(date), text) : text;
+  }
+
+  private static @Nullable String byName(Matcher date) {
+    boolean isMonthFirst = Character.isLetter(date.group("a").charAt(0));
+    String day = date.group(isMonthFirst ? "b" : "a");
+    Month month = MonthNames.find(date.group(isMonthFirst ? "a" : "b"));
+    return month == null || Character.isLetter(day.charAt(0)) ? null : iso(date.group("c"), Integer.toString(month.getValue()), day, date);
+  }
+
+  private @Nullable String byPattern(String text) {
+    DateTimeFormatter pattern = style.pattern();
+    try {
+      TemporalAccessor read = pattern == null ? null : pattern.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from);
+      return read instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime().toString() : Objects.toString(read, null);
+    } catch (DateTimeException e) {
+      return null;
     }
-    return text;
+  }
+
+  private String ofNumber(String text, Kind kind) {
+    Matcher compact = COMPACT.matcher(text);
+    if (style.epoch() != null) {
+      BigDecimal seconds = new BigDecimal(text).multiply(BigDecimal.valueOf(style.epoch().toNanos(1), 9));
+      try {
+        return Instant.ofEpochSecond(seconds.toBigInteger().longValueExact(), seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue()).toString();
+      } catch (ArithmeticException | DateTimeException e) {
+        return text;
+      }
+    } else if (compact.matches() && kind == Kind.DATE) {
+      return compact.replaceFirst("$1-$2-$3");
+    }
+    TimeUnit likely = EPOCH_UNITS.get(Ints.constrainToRange((new BigDecimal(text).toBigInteger().toString().length() - 9) / 3, 0, 3));
+    throw new InvalidInputException(
+        Values.describe(text) + " is ambiguous: it could count seconds or milliseconds",
+        compact.matches() ? "if it is a day, say WITH date_format = 'yyyyMMdd'" : "say which: WITH epoch = '" + Ascii.toLowerCase(likely.name()) + "'");
   }
 
   private @Nullable Order orderFor(String text, Matcher date) {
@@ -100,7 +199,7 @@ final class DateCells {
               + " is not in the order '"
               + Ascii.toLowerCase(String.valueOf(order))
               + "' that "
-              + (declared ? "date_order gives" : "other dates in the file have"),
+              + (style.order() != null ? "date_order gives" : "other dates in the file have"),
           "write all dates one way");
     }
     int first = Integer.parseInt(date.group("a"));

@@ -1,5 +1,7 @@
 package dev.colonnade.query.copy;
 
+import dev.colonnade.values.Field;
+import java.util.zip.GZIPOutputStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -30,8 +32,14 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes every record of a family or view, as it is at one moment. */
-record Exporter(RecordStore store, Layout layout, CopyOptions options) {
+/**
+ * Writes every record of a family or view, as it is at one moment.
+ *
+ * @param fields the positions of those to write, in their order
+ */
+record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOptions options) {
+  private static final int BUFFER = 1 << 16;
+
 
   /** Returns whether a key of this type can be a number or a time that MessagePack cannot carry. */
   static boolean mayOutgrowTuples(FieldType type) {
@@ -43,40 +51,57 @@ record Exporter(RecordStore store, Layout layout, CopyOptions options) {
 
   /** Returns the number of records. {@code out} is flushed, and stays open. */
   long writeTo(OutputStream out) throws IOException {
+    GZIPOutputStream packed = options.isGzipped ? new GZIPOutputStream(out, BUFFER) : null;
+    OutputStream bytes = new BufferedOutputStream(requireNonNullElse(packed, out), BUFFER);
     try (RecordReader reader = store.read()) {
       RecordCursor records = reader.scan(layout);
-      return options.format == FileFormat.MSGPACK
-          ? writeMessagePack(records, new BufferedOutputStream(out, 1 << 16))
-          : writeText(records, out);
+      long count = options.format == FileFormat.MSGPACK ? writeMessagePack(records, bytes) : writeCells(records, bytes);
+      if (packed != null) {
+        packed.finish();
+        out.flush();
+      }
+      return count;
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
   }
 
-  private long writeText(RecordCursor records, OutputStream out) throws IOException {
-    Writer writer =
-        new BufferedWriter(new OutputStreamWriter(out, options.encoding.newEncoder()), 1 << 16);
-    List<String> headings = layout.fields().stream().map(field -> field.name().toString()).toList();
-    List<Kind> kinds = layout.fields().stream().map(field -> field.type().kind()).toList();
-    CsvOutput.Style style =
-        new CsvOutput.Style(
-            requireNonNullElse(options.delimiter, ','),
-            requireNonNullElse(options.decimalMark, '.'),
-            Iterables.getFirst(options.nullTexts, ""),
-            kinds);
-    RecordOutput output =
-        options.format == FileFormat.CSV
-            ? new CsvOutput(headings, style, writer)
-            : new JsonLinesOutput(headings, kinds, writer);
+  private long writeCells(RecordCursor records, OutputStream out) throws IOException {
+    Writer writer = new BufferedWriter(new OutputStreamWriter(out, options.encoding.newEncoder()), BUFFER);
+    RecordOutput output = outputTo(out, writer);
     long count = 0;
-    @Nullable Object[] values = new Object[headings.size()];
+    @Nullable Object[] values = new Object[fields.size()];
     for (; records.hasNext(); count++) {
-      Arrays.setAll(values, records.next()::get);
+      StoredRecord record = records.next();
+      Arrays.setAll(values, i -> record.get(fields.get(i)));
       output.write(Arrays.asList(values));
     }
     output.finish();
     writer.flush();
     return count;
+  }
+
+  private RecordOutput outputTo(OutputStream bytes, Writer text) throws IOException {
+    List<Field> written = fields.stream().map(layout.fields()::get).toList();
+    List<String> names = written.stream().map(field -> field.name().toString()).toList();
+    List<Kind> kinds = written.stream().map(field -> field.type().kind()).toList();
+    List<String> header = options.expectsHeader() ? names : List.of();
+    if (options.format == FileFormat.JSONL) {
+      return new JsonLinesOutput(names, kinds, text);
+    } else if (options.format == FileFormat.XLSX) {
+      return new SheetOutput(requireNonNullElse(options.sheet, layout.schema().name().name().toString()), header, kinds, bytes);
+    } else if (options.format.isVerbatim() || options.escaping() != Escaping.DOUBLING) {
+      return new EscapedOutput(header, kinds, options, text);
+    }
+    return new CsvOutput(
+        names,
+        new CsvOutput.Style(
+            requireNonNullElse(options.delimiter, ','),
+            requireNonNullElse(options.decimalMark, '.'),
+            Iterables.getFirst(options.nullTexts, ""),
+            options.expectsHeader(),
+            kinds),
+        text);
   }
 
   private static long writeMessagePack(RecordCursor records, OutputStream out) throws IOException {

@@ -1,72 +1,55 @@
 package dev.colonnade.query.copy;
 
+import java.util.Set;
+import java.util.Optional;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.errors.InvalidInputException;
+import com.google.common.base.Joiner;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.colonnade.values.Values;
+import dev.colonnade.values.Field;
+import dev.colonnade.internal.codec.Layout;
+import java.util.HashSet;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Joiner;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.query.text.Ambiguities;
-import dev.colonnade.values.Field;
-import dev.colonnade.values.Values;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code unpivot} turns into records, each with the value of its header. */
 final class Gradebook {
-  private final CsvHeader header;
+  private final Header header;
   private final @Nullable List<String> listed;
   private final Field headerField;
   private final Map<Integer, Object> columns = new LinkedHashMap<>();
 
-  Gradebook(CsvHeader header, Layout layout, CopyOptions options, CellParser parser) {
-    this.header = header;
-    this.listed = options.unpivotedHeaders;
-    this.headerField = layout.fields().get(options.unpivot.get(0));
-    for (int column : header.unmatchedColumns()) {
+  Gradebook(Columns matched, Layout layout, FieldSources sources, CellParser parser) {
+    this.header = matched.header();
+    this.listed = sources.unpivotedHeaders;
+    this.headerField = layout.fields().get(sources.unpivot.get(0));
+    Set<Object> seen = new HashSet<>();
+    for (int column : matched.unmatched()) {
       String name = header.names().get(column);
       String spelling = listed == null ? name : findAlike(listed, name).orElse(null);
-      Object value =
-          spelling == null ? null : parser.parse(spelling, /* quoted= */ false, headerField);
-      if (listed == null && Ambiguities.isSummary(name)) {
-        throw new InvalidInputException(
-            "the column " + Values.describe(name) + " sounds like a summary of the others",
-            "list those to take WITH headers = " + headersBut(Ambiguities::isSummary));
-      } else if (value != null && columns.containsValue(value)) {
-        throw new InvalidInputException(
-            "two columns have the header " + Values.describe(name), "rename one");
+      Object value = spelling == null ? null : parser.parse(spelling, Line.Form.BARE, headerField);
+      if (value != null && !seen.add(value)) {
+        throw new InvalidInputException("two columns have the header " + Values.describe(name), "rename one");
       } else if (value != null) {
         columns.put(column, value);
       }
     }
     for (String name : requireNonNullElse(listed, List.<String>of())) {
       if (findAlike(header.names(), name).isEmpty()) {
-        throw new InvalidInputException(
-            "the header has no " + Values.describe(name), Wording.suggest(name, header.names()));
+        throw new InvalidInputException("the header has no " + Values.describe(name), Wording.suggest(name, header.names()));
       }
     }
     if (columns.isEmpty()) {
-      throw new InvalidInputException(
-          "no header is left to unpivot",
-          "a gradebook has a column for each " + headerField.name());
+      throw new InvalidInputException("no header is left to unpivot", "a gradebook has a column for each " + headerField.name());
     }
   }
 
-  private static Optional<String> findAlike(List<String> headers, String header) {
-    return headers.stream().filter(each -> HeaderMatcher.areAlike(each, header)).findFirst();
-  }
-
-  private String headersBut(Predicate<String> unwanted) {
-    return Wording.visible(
-        Values.toLiteral(
-            header.unmatchedColumns().stream()
-                .map(header.names()::get)
-                .filter(unwanted.negate())
-                .toList()));
+  static Optional<String> findAlike(List<String> headers, String header) {
+    return headers.contains(header) ? Optional.of(header) : headers.stream().filter(each -> HeaderMatcher.areAlike(each, header)).findFirst();
   }
 
   Map<Integer, Object> columns() {
@@ -77,9 +60,7 @@ final class Gradebook {
   void checkHeaded(List<String> cells) {
     for (int i = 1; listed == null && i < Math.min(cells.size(), header.names().size()); i++) {
       if (header.names().get(i).isEmpty() && !cells.get(i).isBlank()) {
-        throw new InvalidInputException(
-            "column " + (i + 1) + " has a value but no header",
-            "give it one, or list the columns to take WITH headers = […]");
+        throw new InvalidInputException("column " + (i + 1) + " has a value but no header", "give it one, or list the columns to take WITH headers = […]");
       }
     }
   }
@@ -87,17 +68,8 @@ final class Gradebook {
   /** Returns the refusal of a cell with its column, which may itself be what is wrong. */
   InvalidInputException blame(InvalidInputException refusal, int column) {
     String name = header.names().get(column);
-    String otherwise =
-        "if "
-            + Values.describe(name)
-            + " is no "
-            + headerField.name()
-            + ", list the columns to take WITH headers = […]";
-    return new InvalidInputException(
-            refusal.problem(),
-            listed != null
-                ? refusal.help()
-                : Joiner.on('\n').skipNulls().join(refusal.help(), otherwise))
+    String otherwise = "if " + Values.describe(name) + " is no " + headerField.name() + ", list the columns to take WITH headers = […]";
+    return new InvalidInputException(refusal.problem(), listed != null ? refusal.help() : Joiner.on('\n').skipNulls().join(refusal.help(), otherwise))
         .at("under " + Values.describe(name));
   }
 }

@@ -1,5 +1,7 @@
 package dev.colonnade.query.copy;
 
+import java.util.Map;
+import com.google.common.collect.Maps;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -16,40 +18,25 @@ final class HeaderMatcher {
   private static final CharMatcher SEPARATORS =
       CharMatcher.whitespace().or(CharMatcher.anyOf("_-.\uFEFF"));
 
-  private final Layout layout;
-  private final CopyOptions options;
 
   /**
    * From the most exact way of comparing to the loosest: the fields that a header so spelt is for.
    */
   private final List<ListMultimap<String, Integer>> wanted = new ArrayList<>();
 
-  HeaderMatcher(Layout layout, CopyOptions options) {
-    this.layout = layout;
-    this.options = options;
+  HeaderMatcher(FieldSources sources) {
+    this(Maps.toMap(sources.fromFile(), sources::headerOf));
+  }
+
+  /** Takes the header that each field expects. */
+  HeaderMatcher(Map<Integer, String> headers) {
     for (int looseness = 0; looseness < 3; looseness++) {
-      wanted.add(ArrayListMultimap.create());
-      for (int field : fromHeaders()) {
-        wanted.get(looseness).put(spell(headerOf(field), looseness), field);
+      ListMultimap<String, Integer> fields = ArrayListMultimap.create();
+      for (Map.Entry<Integer, String> each : headers.entrySet()) {
+        fields.put(spell(each.getValue(), looseness), each.getKey());
       }
+      wanted.add(fields);
     }
-  }
-
-  /** Returns the fields that no option supplies. */
-  List<Integer> fromHeaders() {
-    return IntStream.range(0, layout.fields().size())
-        .filter(field -> !options.supplies(field))
-        .boxed()
-        .toList();
-  }
-
-  String headerOf(int field) {
-    return options.headerOfField.getOrDefault(field, layout.fields().get(field).name().toString());
-  }
-
-  /** Returns whether a file cannot do without a header for this field. */
-  boolean isRequired(int field) {
-    return !layout.fields().get(field).isOptional() || options.headerOfField.containsKey(field);
   }
 
   /** Returns, for each field that has any, the positions of the headers that match it best. */

@@ -1,5 +1,7 @@
 package dev.colonnade.query.copy;
 
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
 import dev.colonnade.errors.Wording;
@@ -19,69 +21,63 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the records of a file as records. Its refusals name the line or record. Not thread-safe.
+ * Reads the records of a file. Its refusals name the line or record. Not thread-safe.
  */
 abstract class Importer extends AbstractIterator<EncodedRecord> implements Closeable {
   static final int NAMES_LISTED = 40;
 
   final Layout layout;
-  final CopyOptions options;
+  final FieldSources sources;
+  final FileOptions options;
 
   /** A record that has only the constants of the options. */
   private final @Nullable Object[] blank;
 
   private long count;
-  private @Nullable String decomposed;
 
-  Importer(Layout layout, CopyOptions options) {
+  Importer(Layout layout, FieldSources sources, FileOptions options) {
+ this.sources = sources;
     this.layout = layout;
     this.options = options;
     this.blank = new Object[layout.fields().size()];
     Arrays.fill(blank, TupleFormat.OMITTED);
-    options.constants.forEach((field, value) -> blank[field] = value);
+    sources.constants.forEach((field, value) -> blank[field] = value);
   }
 
-  static Importer open(Path file, Layout layout, CopyOptions options) throws IOException {
-    return switch (options.format) {
-      case CSV -> new CsvImporter(file, layout, options);
-      case JSONL -> new JsonLinesImporter(file, layout, options);
-      case MSGPACK -> new MessagePackImporter(file, layout, options);
-    };
+  /** Returns what {@code use} makes of the records of a file. */
+  static <T> T read(Path file, Layout layout, FieldSources sources, FileOptions options, Function<Importer, T> use) throws IOException {
+    if (options.format == FileFormat.JSONL || options.format == FileFormat.MSGPACK) {
+      try (Importer records = options.format == FileFormat.JSONL ? new JsonLinesImporter(file, layout, sources, options) : new MessagePackImporter(file, layout, sources, options)) {
+        return use.apply(records);
+      }
+    }
+    try (Grid grid = Grid.open(file, options)) {
+      Columns columns = Columns.find(grid, sources, options);
+      List<Integer> identifying = IntStream.range(0, layout.identitySize()).boxed().flatMap(field -> columns.matches().get(field).stream()).toList();
+      try (Importer records = new GridImporter(grid, columns, identifying, layout, sources, options)) {
+        return use.apply(records);
+      }
+    }
   }
 
   /** Returns what was passed over so far, for the person who asked for the import. */
   List<String> notes() {
-    return Stream.ofNullable(decomposed).toList();
+    return List.of();
   }
 
-  /** Encodes a record of text, and notes the first key that would pass for another. */
-  final EncodedRecord encode(List<@Nullable Object> record, long line) {
-    for (int i = 0; decomposed == null && i < layout.identitySize(); i++) {
-      if (record.get(i) instanceof String text
-          && layout.fields().get(i).type().isPlainText()
-          && !Normalizer.isNormalized(text, Normalizer.Form.NFC)) {
-        decomposed =
-            "warning: line "
-                + line
-                + ": "
-                + Values.describe(text)
-                + " has accents as marks of their own, so it is another key than the same word as"
-                + " it is typed; COLLATE unicode on '"
-                + layout.fields().get(i).name()
-                + "' makes them one";
-      }
-    }
-    return layout.encode(record, line);
+  /** Returns what the file has and the family lacks, and the reverse. */
+  List<String> mismatches() {
+    return List.of();
   }
 
   /** Starts the next record, with what the options supply. */
   final List<@Nullable Object> newRecord() {
     List<@Nullable Object> record = Arrays.asList(blank.clone());
     count++;
-    if (options.number >= 0) {
+    if (sources.number >= 0) {
       record.set(
-          options.number,
-          layout.fields().get(options.number).type().kind() == Kind.TEXT
+          sources.number,
+          layout.fields().get(sources.number).type().kind() == Kind.TEXT
               ? Long.toString(count)
               : (Object) count);
     }

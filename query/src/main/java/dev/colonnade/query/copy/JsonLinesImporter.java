@@ -25,57 +25,32 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Imports JSON objects that follow each other, or that are the elements of one array. */
+/** Imports JSON objects, whose members are matched to fields as headers are. */
 final class JsonLinesImporter extends Importer {
   private static final int NAMES_REMEMBERED = 1000;
 
   private final Path file;
   private final HeaderMatcher matcher;
   private final CellParser parser;
-  private final JsonParser in;
+  private final JsonObjects objects;
   private final Map<String, List<Integer>> fieldsOfName = new HashMap<>();
   private final Set<String> skipped = new LinkedHashSet<>();
 
-  JsonLinesImporter(Path file, Layout layout, CopyOptions options) throws IOException {
-    super(layout, options);
+  JsonLinesImporter(Path file, Layout layout, FieldSources sources, FileOptions options) throws IOException {
+    super(layout, sources, options);
     this.file = file;
-    this.matcher = new HeaderMatcher(layout, options);
+    this.matcher = new HeaderMatcher(sources);
     this.parser = new CellParser(options, this::searchDateOrder);
-    this.in = Json.parser(TextInput.open(file, options.encoding));
+    this.objects = new JsonObjects(file, options);
   }
 
   @Override
   protected @Nullable EncodedRecord computeNext() {
-    long line = 0;
-    try {
-      JsonToken token = in.nextToken();
-      while (token == JsonToken.END_ARRAY
-          || (token == JsonToken.START_ARRAY && in.getParsingContext().getParent().inRoot())) {
-        token = in.nextToken();
-      }
-      line = in.currentTokenLocation().getLineNr();
-      if (token == null) {
-        return endOfData();
-      } else if (token != JsonToken.START_OBJECT) {
-        throw new InvalidInputException(
-            "it is not a JSON object", "write each record as {\"field\": value, …}");
-      }
-      return encode(readRecord(), line);
-    } catch (JsonProcessingException e) {
-      boolean undecodable =
-          Pattern.compile("code (57343|0)\\b").matcher(e.getOriginalMessage()).find();
-      throw (undecodable
-              ? TextInput.undecodable(options.encoding)
-              : new InvalidInputException("it is not JSON: " + Json.reason(e)))
-          .at("line " + (line > 0 ? line : in.currentLocation().getLineNr()));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (InvalidInputException e) {
-      throw e.at("line " + line);
-    }
+    EncodedRecord record = objects.next((in, line) -> layout.encode(readRecord(in), line));
+    return record != null ? record : endOfData();
   }
 
-  private List<@Nullable Object> readRecord() throws IOException {
+  private List<@Nullable Object> readRecord(JsonParser in) throws IOException {
     List<@Nullable Object> record = newRecord();
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
       List<Integer> fields = fieldsOf(TextInput.checkDecoded(name, options.encoding));
@@ -90,7 +65,7 @@ final class JsonLinesImporter extends Importer {
       for (int field : fields) {
         if (record.get(field) != TupleFormat.OMITTED) {
           throw new InvalidInputException(
-              "two members are for the field '" + matcher.headerOf(field) + "'", "keep one");
+              "two members are for the field '" + sources.headerOf(field) + "'", "keep one");
         }
         record.set(
             field,
@@ -103,16 +78,14 @@ final class JsonLinesImporter extends Importer {
   }
 
   /** The digits are read by the field's type, so that a decimal never passes through a double. */
-  private static Object numberFor(Field field, String digits) {
+  private Object numberFor(Field field, String digits) {
     FieldType type = field.type();
     try {
       if (type.kind().isNumeric() || type.kind() == Kind.TEXT) {
         return type.parse(type.kind() == Kind.INTEGER ? digits.replaceFirst("\\.0+$", "") : digits);
       }
       if (type.kind().isTemporal()) {
-        throw new InvalidInputException(
-            Wording.excerpt(digits) + " is ambiguous: it could count seconds or milliseconds",
-            "write times in ISO 8601; pandas does with date_format='iso'");
+        return type.parse(parser.dates().normalize(digits, type.kind()));
       }
       return type.kind().isDynamic() ? FieldType.named("number").parse(digits) : type.parse(digits);
     } catch (InvalidInputException e) {
@@ -121,9 +94,10 @@ final class JsonLinesImporter extends Importer {
   }
 
   private @Nullable Object valueFor(Field field, @Nullable Object value) {
-    return value instanceof String text && !field.type().kind().takesText()
-        ? parser.parse(text, /* quoted= */ true, field)
-        : value;
+    if (value instanceof String text) {
+      return field.type().kind().takesText() ? parser.composed(text) : parser.parse(text, Line.Form.QUOTED, field);
+    }
+    return value;
   }
 
   private List<Integer> fieldsOf(String name) {
@@ -141,7 +115,7 @@ final class JsonLinesImporter extends Importer {
   }
 
   private DateCells.@Nullable Order searchDateOrder() {
-    try (JsonParser again = Json.parser(TextInput.open(file, options.encoding))) {
+    try (JsonParser again = Json.parser(TextInput.open(file, options))) {
       DateCells.Order order = null;
       while (order == null && again.nextToken() != null) {
         String name = again.currentToken() == JsonToken.VALUE_STRING ? again.currentName() : null;
@@ -160,12 +134,12 @@ final class JsonLinesImporter extends Importer {
   }
 
   @Override
-  List<String> notes() {
-    return ImmutableList.copyOf(Iterables.concat(super.notes(), note("skipped members", skipped)));
+  List<String> mismatches() {
+    return note("skipped members", skipped);
   }
 
   @Override
   public void close() throws IOException {
-    in.close();
+    objects.close();
   }
 }

@@ -22,9 +22,9 @@ final class MessagePackImporter extends Importer {
   private final RecordStream records;
   private long number;
 
-  MessagePackImporter(Path file, Layout layout, CopyOptions options) throws IOException {
-    super(layout, options);
-    this.in = Files.newInputStream(file);
+  MessagePackImporter(Path file, Layout layout, FieldSources sources, FileOptions options) throws IOException {
+    super(layout, sources, options);
+    this.in = Archives.open(file, options);
     this.records = new RecordStream(in);
   }
 

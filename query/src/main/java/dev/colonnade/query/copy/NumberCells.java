@@ -1,5 +1,6 @@
 package dev.colonnade.query.copy;
 
+import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
@@ -25,23 +26,90 @@ final class NumberCells {
       Pattern.compile("-?\\d(?:\\.(\\d{1,40}))?([eE])\\+?(\\d\\d?)");
 
   private static final Pattern NON_FINITE = Pattern.compile("(?i)([+-]?)inf(?:inity)?");
+  private static final Pattern MEASURE = Pattern.compile("-?(?:(\\p{Sc})\\h?-?\\d[\\d.,\\h]*|\\d[\\d.,\\h]*?(\\p{Sc}|%|/\\h?\\d{1,3}))");
+  private static final Pattern LEADING_ZERO = Pattern.compile("[+-]?0\\d");
+  private static final int LONG_DIGITS = 18;
+  private static final int TUPLE_DIGITS = 38;
+  private static final int PHONE_DIGITS = 6;
+  private static final int LONGEST = 400;
+  private static final CharMatcher SPACE = CharMatcher.whitespace();
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   private final @Nullable Character declaredMark;
+ private final List<String> units;
   private boolean sawDecimalComma;
   private boolean sawDecimalPoint;
   private @Nullable String doubtfulPoint;
 
-  NumberCells(@Nullable Character declaredMark) {
-    this.declaredMark = declaredMark;
+  NumberCells(FileOptions options) {
+    this.declaredMark = options.decimalMark;
+    this.units = options.units;
+  }
+
+  /** Returns the sign of a currency, the percent sign or the "/20" that goes with a number, if one does. */
+  static @Nullable String unitOf(String text) {
+    Matcher parts = MEASURE.matcher(text);
+    return parts.matches() ? requireNonNullElse(parts.group(1), parts.group(2)) : null;
+  }
+
+  private String withoutUnit(String text) {
+    for (String unit : units) {
+      int sign = text.startsWith("-") ? 1 : 0;
+      if (text.endsWith(unit)) {
+        return SPACE.trimFrom(text.substring(0, text.length() - unit.length()));
+      } else if (text.startsWith(unit, sign)) {
+        return text.substring(0, sign) + SPACE.trimFrom(text.substring(sign + unit.length()));
+      }
+    }
+    return text;
+  }
+
+  /** Returns the shape of a cell that is a number or nearly one; else null. */
+  @Nullable Shape shapeOf(String cell, Line.Form form) {
+    String text = withoutUnit(cell);
+    if (!text.isEmpty() && text.length() <= LONG_DIGITS && DIGIT.matchesAllOf(text)) {
+      return text.length() > 1 && text.charAt(0) == '0' ? Shape.CODE : Shape.WHOLE;
+    } else if (text.length() > LONGEST || text.isEmpty()) {
+      return DIGIT.matchesAllOf(text) && !text.isEmpty() ? Shape.CODE : null;
+    } else if (Character.isLetter(text.charAt(0)) || DIGIT.matchesNoneOf(text)) {
+      return text.equals("NaN") || NON_FINITE.matcher(text).matches() ? Shape.FLOATING : null;
+    }
+    BigDecimal number = roughly(text, form);
+    if (number == null) {
+      return unitOf(text) != null ? Shape.MEASURE : null;
+    } else if (LEADING_ZERO.matcher(text).lookingAt() || (text.startsWith("+") && number.precision() > PHONE_DIGITS && number.scale() == 0)) {
+      return Shape.CODE;
+    }
+    boolean fits = number.precision() <= TUPLE_DIGITS && Math.abs(number.scale()) < TUPLE_DIGITS && number.precision() - number.scale() <= TUPLE_DIGITS;
+    if (number.scale() != 0) {
+      return fits ? Shape.FRACTION : Shape.FLOATING;
+    }
+    return number.unscaledValue().bitLength() < Long.SIZE ? Shape.WHOLE : fits ? Shape.LARGE : Shape.CODE;
+  }
+
+  /** Returns what a cell holds if it is a number, with 1,234 as a decimal unless an option says. */
+  @Nullable BigDecimal roughly(String cell, Line.Form form) {
+    String text = withoutUnit(cell).replace('\u2212', '-');
+    Matcher parts = PUNCTUATED.matcher(text);
+    if (text.length() > LONGEST || !parts.matches()) {
+      return null;
+    }
+    boolean isDecimal =
+        THOUSANDS_OR_DECIMALS.matcher(text).matches()
+            && (declaredMark == null || form == Line.Form.EXACT || text.charAt(text.length() - 4) == declaredMark);
+    try {
+      return new BigDecimal(isDecimal ? text.replace(',', '.') : plain(parts));
+    } catch (NumberFormatException e) {
+      return null;
+    }
   }
 
   /** Returns a number as the language writes it; or text that is none, for the type to refuse. */
-  String normalize(String cell, Kind kind) {
+  String normalize(String cell, Line.Form form, Kind kind) {
     if (DIGIT.matchesAllOf(cell)) {
       return cell;
     }
-    String text = cell.replace('\u2212', '-');
+    String text = withoutUnit(cell).replace('\u2212', '-');
     Matcher infinite = NON_FINITE.matcher(text);
 
     if (infinite.matches()) {
@@ -52,7 +120,7 @@ final class NumberCells {
         return wholeNumber(exponent);
       }
     }
-    String plain = THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
+    String plain = form == Line.Form.EXACT && text.indexOf(',') < 0 ? text : THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
     if (sawDecimalComma && doubtfulPoint != null) {
       throw ambiguous(doubtfulPoint);
     }
@@ -118,9 +186,13 @@ final class NumberCells {
     }
     sawDecimalComma |= ",".equals(mark) || ".".equals(parts.group(3));
     sawDecimalPoint |= ".".equals(mark) || ",".equals(parts.group(3));
+    return plain(parts);
+  }
+
+  private static String plain(Matcher parts) {
     return parts.group(1)
         + (parts.group(2) != null ? DIGIT.retainFrom(parts.group(2)) : parts.group(4))
-        + (mark == null ? "" : "." + parts.group(6))
+        + (parts.group(5) == null ? "" : "." + parts.group(6))
         + Strings.nullToEmpty(parts.group(7));
   }
 

@@ -1,5 +1,6 @@
 package dev.colonnade.query.copy;
 
+import java.text.Normalizer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.errors.InvalidInputException;
 import java.io.BufferedReader;
@@ -19,25 +20,26 @@ final class TextInput {
    */
   private static final char UNDECODABLE = '\uDFFF';
 
+  private static final char FIRST_MARK = '\u0300';
+
   private TextInput() {}
 
   /** Opens a file, past any byte-order mark. */
-  static BufferedReader open(Path file, Charset encoding) throws IOException {
+  static BufferedReader open(Path file, FileOptions options) throws IOException {
     CharsetDecoder decoder =
-        encoding
-            .newDecoder()
+        options.encoding.newDecoder()
             .onMalformedInput(CodingErrorAction.REPLACE)
             .onUnmappableCharacter(CodingErrorAction.REPLACE)
             .replaceWith(String.valueOf(UNDECODABLE));
     BufferedReader in =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), decoder));
+        new BufferedReader(new InputStreamReader(Archives.open(file, options), decoder));
     try {
       in.mark(1);
       if (in.read() != '\uFEFF') {
         in.reset();
       }
       return in;
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       in.close();
       throw e;
     }
@@ -59,5 +61,20 @@ final class TextInput {
         "the text is not " + encoding.name(),
         "save the file as UTF-8, or name its encoding: WITH encoding = 'windows-1252',"
             + " or 'UTF-16'");
+  }
+
+
+  /**
+   * Joins accents that are marks of their own to their letters, as a keyboard gives them. Text in
+   * which nothing would be joined stays as it is.
+   */
+  static String composed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) >= FIRST_MARK) {
+        String normal = Normalizer.normalize(text, Normalizer.Form.NFC);
+        return normal.length() < text.length() ? normal : text;
+      }
+    }
+    return text;
   }
 }

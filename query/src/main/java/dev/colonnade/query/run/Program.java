@@ -1,5 +1,7 @@
 package dev.colonnade.query.run;
 
+import dev.colonnade.internal.read.RecordSource;
+import java.nio.file.Path;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -116,8 +118,8 @@ public final class Program {
    *
    * @throws ScriptException if a parameter is wrong
    */
-  public Run start(RecordStore store, Literals arguments) {
-    return new Run(this, store, arguments);
+  public Run start(RecordSource store, Supplier<Path> scratch, Literals arguments) {
+    return new Run(this, store, scratch, arguments);
   }
 
   /** Returns the plan. */

@@ -1,5 +1,8 @@
 package dev.colonnade.query.run;
 
+import dev.colonnade.internal.read.RecordSource;
+import java.nio.file.Path;
+import java.util.function.Supplier;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.comparators.Bytes;
@@ -36,10 +39,11 @@ public final class Run extends Workspace {
   private final Pipeline pipeline;
   private final RecordReader reader;
   private final boolean holdsSnapshot;
+ private Runnable release = () -> {};
   private @Nullable IdentityHashMap<Expr.RankIn, Ranker> rankers;
 
-  Run(Program program, RecordStore store, Literals arguments) {
-    super(store.context()::scratchDirectory);
+  Run(Program program, RecordSource store, Supplier<Path> scratch, Literals arguments) {
+    super(scratch);
     this.program = program;
     this.arguments = arguments;
     this.inputs = program.plan().query().inputs().given(arguments);
@@ -47,6 +51,11 @@ public final class Run extends Workspace {
     RecordReader latest = store.latest();
     this.holdsSnapshot = !pipeline.fetch(store, latest, inputs);
     this.reader = holdsSnapshot ? store.read() : latest;
+  }
+
+  /** Has {@code release} run when this is closed. */
+  public void closeWith(Runnable release) {
+    this.release = release;
   }
 
   /** Returns what it is a run of. */
@@ -150,7 +159,8 @@ public final class Run extends Workspace {
     try {
       super.close();
     } finally {
-      reader.close();
+      release.run();
+ reader.close();
     }
   }
 }

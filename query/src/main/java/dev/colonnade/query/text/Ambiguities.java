@@ -12,7 +12,18 @@ public final class Ambiguities {
               + "|summe|gesamt|durchschnitt|promedio)\\.?"
               + "( (de (la )?)?classe| générale?)? ?:?");
 
+  private static final Pattern CAPTION =
+      Pattern.compile(
+          "(?iu)(points?( possible)?|possible points|(max(imum|\\.)?|total) (points?|marks?|scores?|grades?)"
+              + "|out of|weight(s|ing)?|(due )?date|manual posting|muted"
+              + "|coeff?|coefficients?|barème|pondération|note sur|gewichtung|punkte|peso)\\.? ?(\\(%\\))?:?");
+
   private Ambiguities() {}
+
+  /** Returns whether it is what a gradebook calls a line that says something of each test. */
+  public static boolean isCaption(String text) {
+    return CAPTION.matcher(text).matches();
+  }
 
   /** Returns whether it is what a spreadsheet calls a line or column that sums up the others. */
   public static boolean isSummary(String text) {
@@ -34,7 +45,8 @@ public final class Ambiguities {
     return text.equals("NA");
   }
 
-  static boolean needsQuotes(String text) {
-    return isEscapedNull(text) || isMissingValue(text) || isCapitalizedSummary(text);
+  /** Returns whether an export has to put it in quotes. */
+  public static boolean needsQuotes(String text) {
+    return isEscapedNull(text) || isMissingValue(text) || isCapitalizedSummary(text) || (!text.isEmpty() && Character.isUpperCase(text.charAt(0)) && isCaption(text));
   }
 }

@@ -26,7 +26,7 @@ public final class CellText {
   }
 
   /** Returns text from which a field of this kind gets the very same value back. */
-  static String exactly(Object value, Kind kind) {
+  public static String exactly(Object value, Kind kind) {
     boolean readsAsItself =
         value instanceof String text
             ? !kind.isDynamic() || text.equals(ofUndeclared(text))
@@ -49,7 +49,7 @@ public final class CellText {
   }
 
   /** Puts an apostrophe before text that a spreadsheet would run as a formula. */
-  static String guard(String text) {
+  public static String guard(String text) {
     return needsGuard(text) ? "'" + text : text;
   }
 

@@ -10,7 +10,7 @@ import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** CSV with a header line. Null is an empty cell, and the empty string is {@code ""}. */
+/** CSV. Null is an empty cell, and the empty string is {@code ""}. */
 public final class CsvOutput implements RecordOutput {
   /**
    * How to write.
@@ -18,9 +18,9 @@ public final class CsvOutput implements RecordOutput {
    * @param nullText what stands for null
    * @param kinds the kinds of the fields, if every value must read back exactly; else empty
    */
-  public record Style(char delimiter, char decimalMark, String nullText, List<Kind> kinds) {
+  public record Style(char delimiter, char decimalMark, String nullText, boolean hasHeader, List<Kind> kinds) {
     /** For people, and for other programs. */
-    public static final Style PLAIN = new Style(',', '.', "", List.of());
+    public static final Style PLAIN = new Style(',', '.', "", /* hasHeader= */ true, List.of());
   }
 
   private final CsvWriter out;
@@ -28,7 +28,7 @@ public final class CsvOutput implements RecordOutput {
   private final List<String> headings;
   private final boolean[] quoted;
 
-  /** Writes the header line. */
+  /** Writes the header line, if the style has one. */
   public CsvOutput(List<String> headings, Style style, Writer writer) {
     this.style = style;
     this.headings = headings;
@@ -51,7 +51,7 @@ public final class CsvOutput implements RecordOutput {
                 })
             .bufferSize(0)
             .build(writer);
-    out.writeRecord(Lists.transform(headings, CellText::guard));
+    if (style.hasHeader()) { out.writeRecord(Lists.transform(headings, CellText::guard)); }
   }
 
   @Override
@@ -70,7 +70,7 @@ public final class CsvOutput implements RecordOutput {
     return cell.isEmpty()
         || cell.equalsIgnoreCase(style.nullText())
         || (!style.kinds().isEmpty()
-            && (cell.equals(headings.get(field)) || Ambiguities.needsQuotes(cell)));
+            && (cell.equals(headings.get(field)) || Ambiguities.needsQuotes(cell) || (!style.hasHeader() && cell.contains("\\\\"))));
   }
 
   private String textOf(Object value, int field) {

@@ -1,0 +1,81 @@
+package dev.colonnade.cli.shell;
+
+import java.io.Writer;
+import java.io.IOException;
+import org.jline.terminal.Attributes;
+import org.jline.terminal.Terminal;
+
+/** Holds text back after each screenful, until a key asks for more. Not thread-safe. */
+public final class Pager extends Writer {
+  /** The reader wants no more. */
+  public static final class Dismissed extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  private static final String PROMPT = "-- more: Space for a page, Enter for a line, a for all, q to stop --";
+  private static final int CTRL_C = 3;
+  private static final int CTRL_D = 4;
+
+  private final Terminal terminal;
+  private final Writer out;
+  private long linesLeft;
+
+  Pager(Terminal terminal, Writer out) {
+    this.terminal = terminal;
+    this.out = out;
+    this.linesLeft = page();
+  }
+
+  private int page() {
+    return Math.max(1, terminal.getRows() - 1);
+  }
+
+  /**
+   * {@inheritDoc}
+   *
+   * @throws Dismissed in place of writing
+   */
+  @Override
+  public void write(char[] text, int offset, int length) throws IOException {
+    for (int i = offset; i < offset + length; i++) {
+      if (linesLeft <= 0 && text[i] != '\n') {
+        out.flush();
+        linesLeft = ask();
+      }
+      out.write(text[i]);
+      linesLeft -= text[i] == '\n' ? 1 : 0;
+    }
+  }
+
+  /** Returns how many more lines to show. What was typed ahead, or pasted, is no answer. */
+  private long ask() throws IOException {
+    Attributes usual = terminal.enterRawMode();
+    Attributes keysOnly = terminal.getAttributes();
+    keysOnly.setLocalFlag(Attributes.LocalFlag.ISIG, false);
+    terminal.setAttributes(keysOnly);
+    String prompt = PROMPT.substring(0, Math.min(PROMPT.length(), terminal.getColumns() - 1));
+    try {
+      if (terminal.reader().peek(1) >= 0) {
+        return Long.MAX_VALUE;
+      }
+      terminal.writer().append(prompt).flush();
+      return switch (terminal.reader().read()) {
+        case 'q', 'Q', CTRL_C, CTRL_D, -1 -> throw new Dismissed();
+        case '\r', '\n' -> 1;
+        case 'a', 'A' -> Long.MAX_VALUE;
+        default -> page();
+      };
+    } finally {
+      terminal.writer().append("\r" + " ".repeat(prompt.length()) + "\r").flush();
+      terminal.setAttributes(usual);
+    }
+  }
+
+  @Override
+  public void flush() throws IOException {
+    out.flush();
+  }
+
+  @Override
+  public void close() {}
+}

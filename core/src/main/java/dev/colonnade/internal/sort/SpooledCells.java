@@ -1,0 +1,170 @@
+package dev.colonnade.internal.sort;
+
+import java.util.Iterator;
+import java.util.Arrays;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.errors.Wording;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Files;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.engine.Table;
+import java.util.Map;
+import java.util.NavigableMap;
+import dev.colonnade.engine.Span;
+import com.google.common.collect.Lists;
+import dev.colonnade.internal.codec.EncodedRecord;
+import java.util.Collections;
+import java.util.ArrayList;
+import dev.colonnade.engine.CellReader;
+import java.util.TreeMap;
+import com.google.common.cache.CacheBuilder;
+import dev.colonnade.engine.Cut;
+import java.nio.file.Path;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import com.google.common.cache.LoadingCache;
+import com.google.common.cache.CacheLoader;
+import com.google.common.util.concurrent.UncheckedExecutionException;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.io.EOFException;
+
+/**
+ * Cells in a temporary file, which are written once, in the order of their keys. Only the first key
+ * of each block stays in memory. Not thread-safe.
+ */
+public final class SpooledCells implements CellReader, AutoCloseable {
+  private static final int BLOCK_BYTES = 8 << 10;
+  private static final int BLOCKS_CACHED = 256;
+
+  private record Block(long offset, int length) {}
+
+  private final Path directory;
+  private final FileChannel file;
+  private final NavigableMap<Cut, Block> blocks = new TreeMap<>();
+  private final LoadingCache<Block, List<Cell>> recent =
+      CacheBuilder.newBuilder()
+          .concurrencyLevel(1)
+          .maximumWeight((long) BLOCKS_CACHED * BLOCK_BYTES)
+          .<Block, List<Cell>>weigher((block, cells) -> block.length)
+          .build(CacheLoader.from(this::load));
+
+  /** Makes an empty file in {@code directory}, which goes when this is closed, or the process ends. */
+  public SpooledCells(Path directory) {
+    this.directory = directory;
+    try {
+      this.file = FileChannel.open(Files.createTempFile(directory, "colonnade-file", ".tmp"), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** Takes all the cells, and returns this. */
+  @CanIgnoreReturnValue
+  public SpooledCells fill(Iterator<EncodedRecord> sorted) {
+    long offset = 0;
+    while (sorted.hasNext()) {
+      EncodedRecord first = sorted.next();
+      ByteArrayOutputStream block = new ByteArrayOutputStream(BLOCK_BYTES + BLOCK_BYTES / 4);
+      write(first, block);
+      while (block.size() < BLOCK_BYTES && sorted.hasNext()) {
+        write(sorted.next(), block);
+      }
+      try {
+        for (ByteBuffer bytes = ByteBuffer.wrap(block.toByteArray()); bytes.hasRemaining(); ) {
+          file.write(bytes);
+        }
+      } catch (IOException e) {
+        throw failure(e);
+      }
+      blocks.put(Cut.before(first.key()), new Block(offset, block.size()));
+      offset += block.size();
+      Progress.report(Progress.Stage.READING, 0);
+    }
+    return this;
+  }
+
+  private static void write(EncodedRecord record, ByteArrayOutputStream out) {
+    out.writeBytes(ByteBuffer.allocate(2 * Integer.BYTES).putInt(record.key().length).putInt(record.payload().length).array());
+    out.writeBytes(record.key());
+    out.writeBytes(record.payload());
+  }
+
+  private List<Cell> load(Block block) {
+    ByteBuffer in = ByteBuffer.allocate(block.length);
+    try {
+      while (in.hasRemaining()) {
+        if (file.read(in, block.offset + in.position()) < 0) {
+          throw new EOFException();
+        }
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+    List<Cell> cells = new ArrayList<>();
+    for (in.flip(); in.hasRemaining(); ) {
+      byte[] key = new byte[in.getInt()];
+      byte[] payload = new byte[in.getInt()];
+      in.get(key).get(payload);
+      cells.add(new Cell(key, 0, Cell.NEVER, payload));
+    }
+    return cells;
+  }
+
+  private List<Cell> cellsOf(Block block) {
+    try {
+      return recent.getUnchecked(block);
+    } catch (UncheckedExecutionException e) {
+      throw (RuntimeException) requireNonNull(e.getCause());
+    }
+  }
+
+  @Override
+  public @Nullable Cell get(Table table, byte[] key) {
+    Map.Entry<Cut, Block> block = blocks.floorEntry(Cut.before(key));
+    List<Cell> cells = block == null ? List.of() : cellsOf(block.getValue());
+    int found = Collections.binarySearch(Lists.transform(cells, Cell::key), key, Arrays::compareUnsigned);
+    return found < 0 ? null : cells.get(found);
+  }
+
+  @Override
+  public Chunk read(Table table, Span span, boolean reversed, int limit) {
+    List<Cell> taken = new ArrayList<>();
+    if (span.isEmpty()) {
+      return new Chunk(taken, false);
+    }
+    NavigableMap<Cut, Block> reached = blocks.subMap(requireNonNullElse(blocks.floorKey(span.start()), span.start()), true, span.end(), false);
+    long bytes = 0;
+    for (Block block : (reversed ? reached.descendingMap() : reached).values()) {
+      for (Cell cell : reversed ? Lists.reverse(cellsOf(block)) : cellsOf(block)) {
+        if (span.encloses(Span.of(cell.key()))) {
+          taken.add(cell);
+          bytes += cell.payload().length;
+          if (taken.size() == limit || bytes > BLOCKS_CACHED * BLOCK_BYTES) {
+            return new Chunk(taken, true);
+          }
+        }
+      }
+    }
+    return new Chunk(taken, false);
+  }
+
+  private StoreUnavailableException failure(IOException e) {
+    return new StoreUnavailableException("cannot keep records in " + directory + ": " + Wording.reason(e), "nothing was written", e);
+  }
+
+  @Override
+  public void close() {
+    try {
+      file.close();
+    } catch (IOException e) {
+      // Nothing more is read from it.
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.colonnade.query.copy;
+
+import dev.colonnade.errors.InvalidInputException;
+import java.io.InputStream;
+import java.io.IOException;
+import java.util.Collections;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import com.google.common.io.CountingInputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.util.function.LongSupplier;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.utils.InputStreamStatistics;
+
+/** Unpacks what is compressed, and refuses what would grow out of all proportion. */
+final class Archives {
+  private static final long ALLOWANCE = 32L << 20;
+  private static final int MOST_TIMES = 250;
+  private static final int BUFFER = 1 << 16;
+
+  private Archives() {}
+
+  /** Returns the bytes of a file, unpacked if its name ends in .gz. */
+  static InputStream open(Path file, FileOptions options) throws IOException {
+    InputStream in = Files.newInputStream(file);
+    if (!options.isGzipped) {
+      return in;
+    }
+    CountingInputStream packed = new CountingInputStream(in);
+    try {
+      return limited(new GZIPInputStream(packed, BUFFER), packed::getCount);
+    } catch (IOException e) {
+      in.close();
+      throw new InvalidInputException("it is not in the format of gzip", "if it is not compressed, take .gz out of its name");
+    }
+  }
+
+  /** Unpacks each part of a zip file once, to hold it to the limit: its stated size could be a lie. */
+  static void checkParts(ZipFile zip) throws IOException {
+    long packed = 0;
+    long unpacked = 0;
+    byte[] buffer = new byte[BUFFER];
+    for (ZipArchiveEntry part : Collections.list(zip.getEntries())) {
+      try (InputStream in = zip.getInputStream(part)) {
+        for (int n = in.read(buffer); n >= 0; n = in.read(buffer)) {
+          unpacked += n;
+          check(unpacked, packed + ((InputStreamStatistics) in).getCompressedCount());
+        }
+        packed += ((InputStreamStatistics) in).getCompressedCount();
+      }
+    }
+  }
+
+  private static InputStream limited(InputStream unpacked, LongSupplier packed) {
+    CountingInputStream counted = new CountingInputStream(unpacked);
+    return new FilterInputStream(counted) {
+      @Override
+      public int read(byte[] buffer, int offset, int length) throws IOException {
+        check(counted.getCount(), packed.getAsLong());
+        try {
+          return super.read(buffer, offset, length);
+        } catch (EOFException | ZipException e) {
+          throw new InvalidInputException("the archive is cut off or damaged", "get it again");
+        }
+      }
+    };
+  }
+
+  private static void check(long unpacked, long packed) {
+    if (unpacked > ALLOWANCE + MOST_TIMES * packed) {
+      throw new InvalidInputException(
+          "it expands past the limit, which is 32 MiB and " + MOST_TIMES + " times its compressed size",
+          "if you trust it, unpack it or save it as CSV first");
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.colonnade.query.copy;
+
+import java.util.Iterator;
+import java.util.Optional;
+import dev.colonnade.errors.InvalidInputException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.Closeable;
+import java.io.IOException;
+
+
+/** A file as lines of cells, which can be read any number of times. */
+interface Grid extends Closeable {
+  /** How many lines may be the header. */
+  int SEARCHED_LINES = 50;
+
+  /**
+   * A line at which a table could start.
+   *
+   * @param offset where the grid finds it again
+   */
+  record Start(Line line, char delimiter, int offset) {}
+
+  /**
+   * One of the first lines, as each possible delimiter splits it.
+   *
+   * @param fault why one of them does not
+   */
+  record Opening(List<Start> readings, @Nullable InvalidInputException fault) {}
+
+  /** One pass over the lines. */
+  interface Lines extends Iterator<Line>, Closeable {}
+
+  static Grid open(Path file, FileOptions options) throws IOException {
+    return options.format == FileFormat.XLSX ? SheetGrid.open(file, options) : new CsvGrid(file, options);
+  }
+
+  /** Returns the first lines, each read as it is asked for. */
+  Iterable<Opening> openings();
+
+  /** Returns the lines from the header's on, or from the one after it if that is no record. */
+  Lines under(Header header) throws IOException;
+
+  /** Returns a refusal of the whole file, if there is a better one than that it has no header. */
+  default Optional<InvalidInputException> whyUnreadable() {
+    return Optional.empty();
+  }
+
+  /** Returns what the person who named the file should know of how it was read. */
+  default List<String> notes() {
+    return List.of();
+  }
+}

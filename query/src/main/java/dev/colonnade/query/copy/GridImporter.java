@@ -1,0 +1,276 @@
+package dev.colonnade.query.copy;
+
+import com.google.common.collect.Streams;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.internal.sort.ReadAhead;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Values;
+import dev.colonnade.values.Kind;
+import dev.colonnade.internal.codec.EncodedRecord;
+import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.query.text.Ambiguities;
+import java.util.Objects;
+import dev.colonnade.values.Order;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Deque;
+import java.util.stream.Stream;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import com.google.common.base.CharMatcher;
+
+
+/** Imports the lines of a CSV file or of a sheet. */
+final class GridImporter extends Importer {
+  private final Grid grid;
+  private final Columns matched;
+  private final Header header;
+  private final CellParser parser;
+
+  /** For each field, the column that fills it, or -1. */
+  private final int[] columns;
+
+  private final List<Integer> identifying;
+  private final @Nullable Gradebook gradebook;
+  private final SummaryLines summaries;
+  private final Deque<EncodedRecord> ready = new ArrayDeque<>();
+  private final DataLines data;
+  private final ReadAhead<Line> lines;
+
+  /** The first line with a number such as 1.234, or 0. */
+  private long doubtfulLine;
+
+  /** The cells in the {@code identifying} columns name a line. */
+  GridImporter(Grid grid, Columns matched, List<Integer> identifying, Layout layout, FieldSources sources, FileOptions options) throws IOException {
+    super(layout, sources, options);
+    this.grid = grid;
+    this.matched = matched;
+    this.header = matched.header();
+    this.parser = new CellParser(options, this::searchDateOrder);
+    this.identifying = identifying;
+    GradebookAudit audit = sources.unpivot.isEmpty() ? null : audit();
+    try {
+      this.columns = IntStream.range(0, layout.fields().size()).map(matched::of).toArray();
+      if (audit != null && sources.unpivotedHeaders == null) {
+        audit.checkColumns(kindOf(sources.unpivot.get(1)).isNumeric());
+      }
+      this.gradebook = audit == null ? null : new Gradebook(matched, layout, sources, parser);
+    } catch (InvalidInputException e) {
+      throw e.at(placeOf(header.line().number()));
+    }
+    if (audit != null) {
+      audit.checkLines();
+    }
+    this.summaries = new SummaryLines(options, identifying, gradebook != null);
+    this.data = openData();
+    this.lines = new ReadAhead<>(data, Line::heapBytes);
+  }
+
+  private DataLines openData() throws IOException {
+    return new DataLines(grid.under(header), options, identifying, !sources.unpivot.isEmpty());
+  }
+
+  private String placeOf(long line) {
+    return options.format.unit() + " " + line;
+  }
+
+  private GradebookAudit audit() throws IOException {
+    List<String> listed = sources.unpivotedHeaders;
+    List<Integer> taken =
+        matched.unmatched().stream().filter(column -> listed == null || Gradebook.findAlike(listed, header.names().get(column)).isPresent()).toList();
+    try (DataLines first = openData()) {
+      return new GradebookAudit(header, taken, first, options);
+    }
+  }
+
+  @Override
+  protected @Nullable EncodedRecord computeNext() {
+    while (ready.isEmpty() && lines.hasNext()) {
+      Line line = lines.next();
+      if (!isBlank(line)) {
+        summaries.read(line, this::read);
+        doubtfulLine = doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint() ? line.number() : doubtfulLine;
+      } else if (isAllNulls(line)) {
+        ready.add(layout.encode(Collections.nCopies(layout.fields().size(), null), line.number()));
+      }
+    }
+    if (!ready.isEmpty()) {
+      return ready.remove();
+    }
+    summaries.atEnd();
+    InvalidInputException doubt = parser.numbers().unprovenPoint();
+    // Spreadsheets put semicolons between cells where the comma is taken, as the decimal mark.
+    if (doubt != null && options.delimiter == null && header.start().delimiter() == ';') {
+      throw doubt.at(placeOf(doubtfulLine));
+    }
+    return endOfData();
+  }
+
+  /** A family of one record that is all nulls is exported as one blank line. */
+  private boolean isAllNulls(Line blank) {
+    return blank.number() == header.above() + (header.isRecord() ? 1 : 2)
+        && layout.fields().stream().allMatch(Field::nullable)
+        && !lines.hasNext();
+  }
+
+  /** Quoted empty cells are a record of empty strings, if every required field can be one. */
+  private boolean isBlank(Line line) {
+    for (String cell : line.cells()) {
+      if (!CharMatcher.whitespace().matchesAllOf(cell)) {
+        return false;
+      }
+    }
+    return line.quoted().isEmpty()
+        || gradebook != null
+        || sources.number >= 0
+        || matched.matches().keySet().stream()
+            .map(layout.fields()::get)
+            .anyMatch(field -> !field.nullable() && field.type().kind() != Kind.TEXT && !field.type().kind().isDynamic());
+  }
+
+  private void read(Line line) {
+    header.checkShape(line);
+    List<@Nullable Object> record = newRecord();
+    for (int field = 0; field < columns.length; field++) {
+      if (columns[field] >= 0) {
+        record.set(field, valueOf(line, columns[field], field));
+      }
+    }
+    if (gradebook == null) {
+      ready.add(layout.encode(record, line.number()));
+    } else {
+      unpivot(line, record, gradebook);
+    }
+  }
+
+  private void unpivot(Line line, List<@Nullable Object> record, Gradebook book) {
+    book.checkHeaded(line.cells());
+    book.columns()
+        .forEach(
+            (column, subject) -> {
+              Object value;
+              try {
+                value = line.cells().get(column).isEmpty() ? null : valueOf(line, column, sources.unpivot.get(1));
+              } catch (InvalidInputException e) {
+                throw book.blame(e, column);
+              }
+              if (value != null) {
+                record.set(sources.unpivot.get(0), subject);
+                record.set(sources.unpivot.get(1), value);
+                ready.add(encodeGrade(record, line));
+              }
+            });
+  }
+
+  /** Canvas lists a test student, who has no id. */
+  private EncodedRecord encodeGrade(List<@Nullable Object> record, Line line) {
+    if (identifying.stream().anyMatch(column -> line.trimmed(column).isEmpty() && !line.quoted().get(column))) {
+      throw new InvalidInputException(
+          "it has grades, and nothing says whose they are",
+          "fill that in, or leave it out WITH skip = " + Wording.visible(Values.toLiteral(Stream.concat(options.skipped.stream(), Stream.of(line.label())).toList())));
+    }
+    return layout.encode(record, line.number());
+  }
+
+  private @Nullable Object valueOf(Line line, int column, int position) {
+    Field field = layout.fields().get(position);
+    Line.Form form = line.form(column);
+    Object value = parser.parse(column < line.cells().size() ? line.cells().get(column) : "", form, field);
+    if (value instanceof String text) {
+      InvalidInputException doubt = doubtAbout(text, form, column);
+      if (doubt != null) {
+        throw field.blame(doubt);
+      }
+    }
+    return value;
+  }
+
+  /** Returns the refusal of text that the program which wrote it may have meant otherwise. */
+  private @Nullable InvalidInputException doubtAbout(String text, Line.Form form, int column) {
+    boolean isBare = form == Line.Form.BARE;
+    if (isBare && (Ambiguities.isEscapedNull(text) || (Ambiguities.isMissingValue(text) && header.line().quoted().get(column)))) {
+      return new InvalidInputException(
+          Values.describe(text) + " is ambiguous: it could be text, or stand for no value",
+          "say WITH null = " + Values.describe(text) + "; if it is text, put it in double quotes");
+    } else if (options.escape != null || text.indexOf('\\') < 0) {
+      return null;
+    } else if (options.format == FileFormat.CQLSH && Escaping.couldBeEscapedTwice(text)) {
+      return new InvalidInputException(
+          Values.describe(text) + " is ambiguous: cqlsh writes each backslash twice as often as it reads it",
+          "if cqlsh wrote the file, say WITH escape = '\\\\'; to read it as cqlsh does, escape = '\\'");
+    } else if (options.format != FileFormat.CSV || !isBare) {
+      return null;
+    } else if (text.contains("\\\"") && !text.replace("\\\"", "").contains("\"")) {
+      return new InvalidInputException("a backslash stands before each quote, but escapes nothing in CSV", CsvLines.QUOTING);
+    }
+    return header.isRecord() && text.contains("\\\\")
+        ? new InvalidInputException(
+            Values.describe(text) + " is ambiguous: two backslashes could stand for one",
+            "if cqlsh wrote the file, say WITH format = 'cqlsh'; if they are two, escape = '\"'")
+        : null;
+  }
+
+  private DateCells.@Nullable Order searchDateOrder() {
+    List<Integer> dated = new ArrayList<>();
+    matched.matches().forEach((field, column) -> dated.addAll(kindOf(field).isTemporal() ? List.of(column) : List.of()));
+    Stream<String> inHeader = Stream.empty();
+    if (!sources.unpivot.isEmpty()) {
+      inHeader = kindOf(sources.unpivot.get(0)).isTemporal() ? header.names().stream() : inHeader;
+      dated.addAll(kindOf(sources.unpivot.get(1)).isTemporal() ? matched.unmatched() : List.of());
+    }
+    try (DataLines again = new DataLines(grid.under(header), options, List.of(), /* isGradebook= */ false)) {
+      return Stream.concat(inHeader, Streams.stream(again).flatMap(line -> dated.stream().map(line::trimmed)))
+          .map(DateCells::evidenceIn)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Kind kindOf(int field) {
+    return layout.fields().get(field).type().kind();
+  }
+
+  @Override
+  List<String> notes() {
+    List<String> notes = new ArrayList<>(grid.notes());
+    if (header.above() > 0 && !header.isRecord()) {
+      notes.add("skipped " + Wording.count(header.above(), options.format.unit()) + " above the header");
+    }
+    notes.addAll(note("skipped " + options.format.unit() + "s", data.leftOut()));
+    if (gradebook != null) {
+      notes.addAll(note("took headers", gradebook.columns().keySet().stream().map(header.names()::get).toList()));
+    }
+    return notes;
+  }
+
+  @Override
+  List<String> mismatches() {
+    List<String> notes = new ArrayList<>();
+    if (header.names().get(0).isEmpty() && !matched.matches().containsValue(0)) {
+      notes.add("skipped the first column, which has no header");
+    }
+    notes.addAll(
+        note("skipped headers", matched.unmatched().stream().filter(i -> gradebook == null || !gradebook.columns().containsKey(i)).map(header.names()::get).toList()));
+    notes.addAll(
+        note(
+            "fields with no header",
+            sources.fromFile().stream().filter(field -> columns[field] < 0 && !layout.fields().get(field).equals(FamilySchema.EXTRAS)).map(sources::headerOf).toList()));
+    return notes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (data) {
+      lines.close();
+    }
+  }
+}

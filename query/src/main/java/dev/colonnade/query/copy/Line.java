@@ -1,0 +1,59 @@
+package dev.colonnade.query.copy;
+
+import java.util.List;
+import java.util.BitSet;
+import com.google.common.base.CharMatcher;
+
+
+/**
+ * One line of a grid.
+ *
+ * @param number that of the row, or of the line of text on which it starts
+ * @param quoted the cells whose text is taken as it stands
+ * @param exact those of them that no person typed, whose numbers are in no doubt
+ */
+record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
+  /** How much a cell vouches for its text. */
+  enum Form {
+    BARE,
+    QUOTED,
+    EXACT
+  }
+
+  Form form(int column) {
+    return exact.get(column) ? Form.EXACT : quoted.get(column) ? Form.QUOTED : Form.BARE;
+  }
+
+  /** Returns a cell without the spaces around it; empty, if the line is too short. */
+  String trimmed(int column) {
+    return column < cells.size() ? CharMatcher.whitespace().trimFrom(cells.get(column)) : "";
+  }
+
+  /** Returns the first cell that holds anything, trimmed. */
+  String label() {
+    for (int i = 0; i < cells.size(); i++) {
+      String cell = trimmed(i);
+      if (!cell.isEmpty()) {
+        return cell;
+      }
+    }
+    return "";
+  }
+
+  boolean isBlank() {
+    return label().isEmpty();
+  }
+
+  long filledCells() {
+    return cells.stream().filter(cell -> !cell.isBlank()).count();
+  }
+
+  /** Returns roughly what it takes on the heap. */
+  int heapBytes() {
+    int bytes = 128;
+    for (String cell : cells) {
+      bytes += 48 + cell.length();
+    }
+    return bytes;
+  }
+}

@@ -1,0 +1,118 @@
+package dev.colonnade.query.copy;
+
+import dev.colonnade.errors.Wording;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.internal.sort.ReadAhead;
+import java.util.Map;
+import dev.colonnade.values.Values;
+import java.util.Set;
+import com.google.common.collect.Maps;
+import com.fasterxml.jackson.core.JsonToken;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import java.io.IOException;
+import com.google.common.collect.ImmutableList;
+import java.util.HashSet;
+import java.util.function.IntPredicate;
+
+/**
+ * One pass over a file, to see what its columns hold.
+ *
+ * @param header null for JSON
+ * @param headers the header of each column, or the name of each member
+ * @param records how many lines or objects there are
+ */
+record Survey(@Nullable Header header, List<String> headers, List<ColumnSurvey> columns, long records) {
+  /** With no key to go by, a line is named by its first cell. */
+  static final ImmutableList<Integer> IDENTIFYING = ImmutableList.of(0);
+
+  private static final int MOST_MEMBERS = 10_000;
+  private static final int STRIDE = 4096;
+
+  /** Looks just at the columns that {@code isWanted}. */
+  static Survey ofGrid(Grid grid, Header header, IntPredicate isWanted, FileOptions options) throws IOException {
+    boolean isGradebook = options.settings.has("unpivot");
+    List<ColumnSurvey> columns = Stream.generate(() -> new ColumnSurvey(options)).limit(header.width()).toList();
+    int[] wanted = IntStream.range(0, header.width()).filter(isWanted).toArray();
+    SummaryLines summaries = new SummaryLines(options, IDENTIFYING, isGradebook);
+    Consumer<Line> look =
+        line -> {
+          header.checkShape(line);
+          for (int column : wanted) {
+            columns.get(column).see(line.trimmed(column), line.form(column), line.number());
+          }
+        };
+    long records = 0;
+    try (DataLines data = new DataLines(grid.under(header), options, IDENTIFYING, isGradebook);
+        ReadAhead<Line> lines = new ReadAhead<>(data, Line::heapBytes)) {
+      while (lines.hasNext()) {
+        Line line = lines.next();
+        if (!line.isBlank()) {
+          summaries.read(line, look);
+          report(++records);
+        }
+      }
+    }
+    summaries.atEnd();
+    if (options.header == null && !header.isRecord() && !isGradebook) {
+      checkIsHeader(header, options);
+    }
+    return new Survey(header, header.names().subList(0, header.width()), columns, records);
+  }
+
+  private static void report(long records) {
+    if (records % STRIDE == 0) {
+      Progress.report(Progress.Stage.READING, STRIDE);
+    }
+  }
+
+  /** Years and dates can be headers, so a line that has such cells could be either. */
+  private static void checkIsHeader(Header header, FileOptions options) {
+    ColumnSurvey judge = new ColumnSurvey(options);
+    List<String> values = header.names().stream().filter(name -> !name.isEmpty() && judge.shapeOf(name, Line.Form.BARE) != Shape.TEXT).toList();
+    if (!values.isEmpty() && 3 * values.size() >= header.width()) {
+      throw new InvalidInputException(
+              "it has " + Values.describe(values.get(0)) + ", so it could be a record or the header",
+              "say which: WITH header = true; or header = false, which names the fields c1, c2 and so on")
+          .at(options.format.unit() + " " + header.line().number());
+    }
+  }
+
+  static Survey ofJson(Path file, FileOptions options) throws IOException {
+    Map<String, ColumnSurvey> members = new LinkedHashMap<>();
+    Set<String> numeric = new HashSet<>();
+    JsonObjects.Members<Boolean> look =
+        (in, line) -> {
+          for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+            ColumnSurvey column = members.computeIfAbsent(TextInput.checkDecoded(name, options.encoding), unused -> new ColumnSurvey(options));
+            JsonToken token = in.nextToken();
+            if (members.size() > MOST_MEMBERS) {
+              throw new InvalidInputException("the objects have more than " + Wording.count(MOST_MEMBERS, "name"), "COPY the file into a family with the fields that you need");
+            } else if (token.isStructStart()) {
+              column.see(token == JsonToken.START_ARRAY ? Shape.ARRAY : Shape.MAP);
+              in.skipChildren();
+            } else if (token != JsonToken.VALUE_NULL) {
+              column.see(in.getText().strip(), token.isNumeric() ? Line.Form.EXACT : Line.Form.QUOTED, line);
+            }
+            if (token.isNumeric()) {
+              numeric.add(name);
+            }
+          }
+          return true;
+        };
+    long records = 0;
+    try (JsonObjects objects = new JsonObjects(file, options)) {
+      while (objects.next(look) != null) {
+        report(++records);
+      }
+    }
+    Maps.filterKeys(members, name -> !numeric.contains(name)).values().forEach(ColumnSurvey::keepNumbersAsText);
+    return new Survey(null, List.copyOf(members.keySet()), List.copyOf(members.values()), records);
+  }
+}
