@@ -1,32 +1,44 @@
 package dev.colonnade.cli;
 
-import java.util.Set;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.syntax.Printer;
-import java.util.regex.Pattern;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.modeler.design.Designer;
-import java.util.StringJoiner;
-import dev.colonnade.ddl.source.Source;
-import java.util.List;
-import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Print a family for each entity or data file, and the fewest views that serve the queries.",
-    footer = {"", "Examples:", "  colonnade design model.ddl > schema.ddl", "  colonnade design grades.csv pupils.xlsx questions.ddl > school.ddl"})
+    description =
+        "Print a family for each entity or data file, and the fewest views that serve the queries.",
+    footer = {
+      "",
+      "Examples:",
+      "  colonnade design model.ddl > schema.ddl",
+      "  colonnade design grades.csv pupils.xlsx questions.ddl > school.ddl"
+    })
 final class DesignCommand extends Subcommand {
-  private static final Pattern DATA = Pattern.compile("(?is).*\\.(csv|tsv|xls[xm]?|ods|jsonl?|ndjson)(\\.gz)?");
+  private static final Pattern DATA =
+      Pattern.compile("(?is).*\\.(csv|tsv|xls[xm]?|ods|jsonl?|ndjson)(\\.gz)?");
 
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();
 
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Entities or families, with queries and EXPECTs; or data, as .csv, .tsv, .xlsx or .jsonl.")
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description =
+          "Entities or families, with queries and EXPECTs; or data, as .csv, .tsv, .xlsx or"
+              + " .jsonl.")
   List<String> files = List.of();
 
   @Override
@@ -53,7 +65,9 @@ final class DesignCommand extends Subcommand {
         throw e;
       }
       console.report(e);
-      console.status("to give a data file options, put such a COPY among the queries, and leave the file off the command line");
+      console.status(
+          "to give a data file options, put such a COPY among the queries, and leave the file off"
+              + " the command line");
       return 1;
     }
   }

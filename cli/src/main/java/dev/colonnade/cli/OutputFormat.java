@@ -1,6 +1,5 @@
 package dev.colonnade.cli;
 
-import java.io.Writer;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -11,6 +10,7 @@ import dev.colonnade.query.text.JsonLinesOutput;
 import dev.colonnade.query.text.RecordOutput;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
+import java.io.Writer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,9 +30,15 @@ enum OutputFormat {
   long print(Result result, Writer out, Console console) throws IOException {
     if (result instanceof Rows rows) {
       try (rows) {
- for (String note : rows.notes()) { console.status(note); }
+        for (String note : rows.notes()) {
+          console.status(note);
+        }
         return print(
-            rows.headings(), rows.nesting(), Iterators.transform(rows, Tuple::toList), out, console);
+            rows.headings(),
+            rows.nesting(),
+            Iterators.transform(rows, Tuple::toList),
+            out,
+            console);
       }
     } else if (result instanceof Result.Text text && this == JSONL) {
       print(List.of("text"), Iterators.singletonIterator(List.of(text.text())), console);
@@ -49,22 +55,27 @@ enum OutputFormat {
       Console console)
       throws IOException {
     List<Integer> all = IntStream.range(0, headings.size()).boxed().toList();
-    print(headings, new Rows.Nesting(List.of(), List.of(), List.of(), all), records, console.out, console);
+    print(
+        headings,
+        new Rows.Nesting(List.of(), List.of(), List.of(), all),
+        records,
+        console.out,
+        console);
   }
 
   @CanIgnoreReturnValue
   private long print(
       List<String> headings,
       Rows.Nesting nesting,
-      Iterator<? extends List<? extends @Nullable Object>> records, Writer out,
+      Iterator<? extends List<? extends @Nullable Object>> records,
+      Writer out,
       Console console)
       throws IOException {
     // A read that fails at once prints no header, which would pass for an empty result.
     boolean more = records.hasNext();
     RecordOutput output =
         switch (this) {
-          case TABLE ->
-              new TableOutput(headings, out, console.screen.outColumns().getAsInt());
+          case TABLE -> new TableOutput(headings, out, console.screen.outColumns().getAsInt());
           case MAP -> new MapOutput(headings, nesting, out);
           case CSV -> new CsvOutput(headings, CsvOutput.Style.PLAIN, out);
           case JSONL -> new JsonLinesOutput(headings, List.of(), out);

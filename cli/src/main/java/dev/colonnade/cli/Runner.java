@@ -1,6 +1,5 @@
 package dev.colonnade.cli;
 
-import java.io.Writer;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.Store;
@@ -16,6 +15,7 @@ import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -89,7 +89,8 @@ final class Runner implements AutoCloseable {
   }
 
   /**
-   * Runs a statement on the open store, prints its results to {@code out}, and returns what else it has to say.
+   * Runs a statement on the open store, prints its results to {@code out}, and returns what else it
+   * has to say.
    */
   Result.Done run(Statement statement, OutputFormat format, Writer out) {
     console.progress.restart();

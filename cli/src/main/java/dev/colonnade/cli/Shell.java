@@ -1,6 +1,5 @@
 package dev.colonnade.cli;
 
-import dev.colonnade.cli.shell.Pager;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -8,6 +7,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import dev.colonnade.cli.shell.Entry;
 import dev.colonnade.cli.shell.LineEditor;
+import dev.colonnade.cli.shell.Pager;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
@@ -25,17 +25,17 @@ import java.util.concurrent.CancellationException;
 final class Shell {
   private final Runner runner;
   private final Console console;
- private final LineEditor editor;
+  private final LineEditor editor;
   private OutputFormat format;
   private boolean timed = true;
- private boolean paging = true;
+  private boolean paging = true;
   private boolean leaving;
 
   /** Set by Ctrl-C, on another thread. */
   private volatile boolean cancelled;
 
   Shell(Runner runner, OutputFormat format, Console console, LineEditor editor) {
- this.editor = editor;
+    this.editor = editor;
     this.runner = runner;
     this.format = format;
     this.console = console;
@@ -117,7 +117,11 @@ final class Shell {
       Stopwatch time = Stopwatch.createStarted();
       Result.Done done;
       try {
-        done = runner.run(statement, format, paging ? editor.paged(console.out) : console.out);
+        done =
+            runner.run(
+                statement,
+                format,
+                paging ? editor.paged(console.out, this::checkNotCancelled) : console.out);
       } catch (Pager.Dismissed e) {
         console.status("the rest is not shown");
         continue;

@@ -82,6 +82,39 @@ class RealDataTest {
   }
 
   @Test
+  void filesAndOneQuestionGiveTheStandings(@TempDir Path directory) throws IOException {
+    Path data = REFERENCE.resolve("data/oulad");
+    Path question =
+        Files.writeString(
+            directory.resolve("best.ddl"),
+            """
+            CREATE QUERY best AS
+              SELECT rank() AS place, id_student, round(sum(score * weight) / 100, 2) AS points, count(score) AS marked
+              FROM studentAssessment WHERE code_module = ? AND code_presentation = ?
+              GROUP BY id_student ORDER BY points DESC LIMIT 3 WITH TIES;
+            """);
+    String schema =
+        Outcome.of(
+                "design",
+                data.resolve("assessments.csv"),
+                data.resolve("courses.csv"),
+                data.resolve("studentAssessment.derived.csv"),
+                question)
+            .succeeded();
+    assertThat(
+            Outcome.of(
+                    "run",
+                    "--format",
+                    "csv",
+                    Files.writeString(question, schema),
+                    "-e",
+                    "EXECUTE best ('AAA', '2013J')")
+                .succeeded()
+                .lines())
+        .isEqualTo(Files.readAllLines(REFERENCE.resolve("examples/standings.csv")).subList(0, 4));
+  }
+
+  @Test
   void aKeyThatWouldLoseRecordsIsRefused() {
     Path file = REFERENCE.resolve("data/uci-student-performance/student-mat.csv");
     Outcome.of(

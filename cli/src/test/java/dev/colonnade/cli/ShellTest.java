@@ -3,6 +3,7 @@ package dev.colonnade.cli;
 import static dev.colonnade.cli.PseudoTerminal.CTRL_C;
 import static dev.colonnade.cli.PseudoTerminal.CTRL_D;
 import static dev.colonnade.cli.PseudoTerminal.UP;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -59,6 +60,28 @@ class ShellTest {
       assertThat(shell.enter(".hlep\r")).contains("'.help'").doesNotContainPattern(COLOUR);
       shell.resize(18);
       assertThat(shell.enter(UP + UP + "\r")).contains(" topic │ 成绩\n");
+      assertEquals(0, shell.leave());
+    }
+  }
+
+  @Test
+  void aLongResultWaitsForAKeyAfterEachScreenful() throws Exception {
+    Files.writeString(
+        home.resolve("a.csv"),
+        IntStream.range(0, 120)
+            .mapToObj(i -> "w" + i + "w")
+            .collect(joining("\n", "word\n", "\n")));
+    try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell")) {
+      shell.awaitPrompt();
+      shell.type("SELECT * FROM 'a.csv';\r");
+      assertThat(shell.await("q to stop --")).contains("w46w").doesNotContain("w47w");
+      shell.type("\r");
+      assertThat(shell.await("q to stop --")).contains("w47w").doesNotContain("w48w");
+      shell.type(" ");
+      assertThat(shell.await("q to stop --")).contains("w96w");
+      assertThat(shell.enter("q")).contains("the rest is not shown").doesNotContain("w97w");
+      assertThat(shell.enter(".pager off\r")).contains("the pager is off");
+      assertThat(shell.enter("SELECT * FROM 'a.csv';\r")).contains("w119w", "120 records");
       assertEquals(0, shell.leave());
     }
   }

@@ -1,14 +1,10 @@
 package dev.colonnade.values;
 
-import java.io.IOException;
-import org.msgpack.core.MessageUnpacker;
-import org.msgpack.core.MessagePack;
-import org.msgpack.core.ExtensionTypeHeader;
-import org.msgpack.core.MessagePackException;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
 import dev.colonnade.comparators.Bytes;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -20,6 +16,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.LongStream;
+import org.msgpack.core.ExtensionTypeHeader;
+import org.msgpack.core.MessagePack;
+import org.msgpack.core.MessagePackException;
+import org.msgpack.core.MessageUnpacker;
 
 /** The payloads of Tarantool's MessagePack extensions: decimal, uuid, datetime and interval. */
 final class Extensions {
@@ -106,7 +106,9 @@ final class Extensions {
   /** Reads the timestamp of MessagePack's specification. */
   static DateTime decodeTimestamp(byte[] payload) {
     try (MessageUnpacker in = MessagePack.newDefaultUnpacker(payload)) {
-      Instant instant = in.unpackTimestamp(new ExtensionTypeHeader(MessagePack.Code.EXT_TIMESTAMP, payload.length));
+      Instant instant =
+          in.unpackTimestamp(
+              new ExtensionTypeHeader(MessagePack.Code.EXT_TIMESTAMP, payload.length));
       return new DateTime(instant, ZoneOffset.UTC, null);
     } catch (IOException | MessagePackException e) {
       throw new IllegalArgumentException("a timestamp is malformed", e);

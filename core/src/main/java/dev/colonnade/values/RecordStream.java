@@ -1,6 +1,5 @@
 package dev.colonnade.values;
 
-import java.util.stream.IntStream;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.errors.InvalidInputException;
@@ -9,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +70,7 @@ public final class RecordStream {
 
   private Parts take(int keyFields) {
     ValueReader fields = new ValueReader(buffer, start, end);
- fields.takeTimestamps();
+    fields.takeTimestamps();
     int size = fields.readSize();
     int keySize = Math.min(size, keyFields);
     Tuple key = take(fields, keySize);
@@ -89,7 +89,8 @@ public final class RecordStream {
     if (fields.sawTimestamp()) {
       ValueReader again = new ValueReader(buffer, from, from + length);
       again.takeTimestamps();
-      return Tuple.fromBytes(Tuple.copyOf(IntStream.range(0, count).mapToObj(i -> again.read()).toList()).toBytes());
+      return Tuple.fromBytes(
+          Tuple.copyOf(IntStream.range(0, count).mapToObj(i -> again.read()).toList()).toBytes());
     }
     return Tuple.ofChecked(
         ValueWriter.toBytes(out -> out.packArrayHeader(count).addPayload(buffer, from, length)),

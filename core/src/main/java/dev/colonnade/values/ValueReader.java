@@ -40,7 +40,7 @@ final class ValueReader {
   private final int end;
   private int position;
   private boolean takesTimestamps;
- private boolean sawTimestamp;
+  private boolean sawTimestamp;
 
   ValueReader(byte[] bytes, int start, int end) {
     this.bytes = bytes;

@@ -55,7 +55,10 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
     Reference name = ((Statement.Describe) statement).name();
     Reference.File file = name == null ? null : name.file();
     return (store, arguments) ->
-        new Result.Text(file != null ? Descriptions.of(file, arguments, store.context()::scratchDirectory) : Descriptions.of(name, scope));
+        new Result.Text(
+            file != null
+                ? Descriptions.of(file, arguments, store.context()::scratchDirectory)
+                : Descriptions.of(name, scope));
   }
 
   private Action named(Statement.Execute execute, Function<Reads, Action> use) {

@@ -1,24 +1,23 @@
 package dev.colonnade.query;
 
-import java.util.Set;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.Iterables;
-import java.util.function.Supplier;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.errors.InvalidInputException;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.query.copy.DataFile;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Scope;
-import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.copy.DataFile;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.Schema;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Answers DESCRIBE, with statements that would make the same thing. */
 final class Descriptions {
@@ -29,10 +28,11 @@ final class Descriptions {
     return DataFile.open(
         file,
         arguments,
-        new DataFile.Needs(Set.of(), /* all= */ true),
+        new DataFile.Needs(Set.of(), DataFile.Others.SHOWN),
         scratch,
         data -> {
-          StringBuilder text = new StringBuilder("-- " + Wording.count(data.read(Iterators::size), "record") + "\n");
+          StringBuilder text =
+              new StringBuilder("-- " + Wording.count(data.read(Iterators::size), "record") + "\n");
           data.notes().forEach(note -> text.append("-- ").append(note).append('\n'));
           for (DataFile.Column column : data.columns()) {
             InvalidInputException doubt = column.doubt();

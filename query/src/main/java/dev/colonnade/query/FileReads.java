@@ -1,23 +1,26 @@
 package dev.colonnade.query;
 
-import dev.colonnade.internal.catalog.Catalog;
-import dev.colonnade.query.run.Run;
-import dev.colonnade.query.run.Program;
-import dev.colonnade.ddl.tree.Scope;
-import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.query.plan.Plan;
-import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.query.plan.Explanation;
 import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.query.plan.Explanation;
+import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.run.Program;
+import dev.colonnade.query.run.Run;
 
-
-/** A SELECT that names files. Their fields are known only once they are read, so each run plans it anew. */
+/**
+ * A SELECT that names files. Their fields are known only once they are read, so each run plans it
+ * anew.
+ */
 record FileReads(Select select, Catalog catalog, Scope scope) implements Reads {
   @Override
   public Rows run(RecordStore store, Literals arguments) {
     FileTables files = tablesFor(store, arguments);
     try {
-      Run run = plan(files).start(files.beside(store), store.context()::scratchDirectory, arguments);
+      Run run =
+          plan(files).start(files.beside(store), store.context()::scratchDirectory, arguments);
       run.closeWith(files::close);
       return new Rows(run, files.notes());
     } catch (RuntimeException | Error e) {
@@ -30,7 +33,9 @@ record FileReads(Select select, Catalog catalog, Scope scope) implements Reads {
   public Result explain(RecordStore store, Literals arguments) {
     try (FileTables files = tablesFor(store, arguments)) {
       Plan.Read plan = plan(files).plan();
-      return new Result.Text("read each file twice: for its types, and into a temporary table\n" + Explanation.of(plan, files.catalog().schema(), arguments, /* isShared= */ false));
+      return new Result.Text(
+          "read each file twice: for its types, and into a temporary table\n"
+              + Explanation.of(plan, files.catalog().schema(), arguments, /* onCluster= */ false));
     }
   }
 

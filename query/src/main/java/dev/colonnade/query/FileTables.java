@@ -1,48 +1,49 @@
 package dev.colonnade.query;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import java.util.Iterator;
-import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.schema.KeyField;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.read.RecordSource;
-import dev.colonnade.internal.sort.ExternalSort;
-import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.ddl.tree.Syntax;
-import java.util.Map;
-import dev.colonnade.ddl.tree.Reference;
-import com.google.common.collect.Lists;
-import java.util.Set;
-import dev.colonnade.internal.catalog.Catalog;
-import dev.colonnade.schema.Schema;
-import java.util.function.Supplier;
-import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.internal.load.DistinctRecords;
-import java.util.function.Predicate;
-import dev.colonnade.values.TupleFormat;
-import dev.colonnade.comparators.Direction;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import dev.colonnade.ddl.tree.Expression;
-import java.util.function.Function;
-import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.values.Name;
-import java.util.LinkedHashSet;
-import dev.colonnade.internal.codec.EncodedRecord;
-import dev.colonnade.query.copy.DataFile;
-import java.util.ArrayList;
-import dev.colonnade.internal.sort.SpooledCells;
-import dev.colonnade.internal.codec.Layout;
-import java.nio.file.Path;
-import dev.colonnade.internal.load.BulkLoad;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.colonnade.ddl.syntax.Literals;
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Syntax;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.internal.load.DistinctRecords;
+import dev.colonnade.internal.read.RecordSource;
+import dev.colonnade.internal.sort.ExternalSort;
+import dev.colonnade.internal.sort.SpooledCells;
+import dev.colonnade.query.copy.DataFile;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The files of one run of a SELECT, each read into a temporary table beside those of the store. */
 final class FileTables implements AutoCloseable {
@@ -60,17 +61,32 @@ final class FileTables implements AutoCloseable {
     this.scratch = scratch;
   }
 
-  /** Reads the files, and returns the SELECT as it reads their tables. A file has no order to spare it a sort. */
+  /**
+   * Reads the files, and returns the SELECT as it reads their tables. A file has no order to spare
+   * it a sort.
+   */
   Select load() {
     Select select = written;
     if (written.from().file() != null) {
       Identifier alias = aliasOf(written.alias(), written.from());
-      select = select.withFrom(load(written.from(), alias.name(), null)).withAlias(alias).withFiltering(true);
+      select =
+          select
+              .withFrom(load(written.from(), alias.name(), null))
+              .withAlias(alias)
+              .withFiltering(true);
     }
     List<Select.Join> joins = new ArrayList<>();
     for (Select.Join join : written.joins()) {
       Identifier alias = aliasOf(join.alias(), join.table());
-      joins.add(join.table().file() == null ? join : new Select.Join(join.outer(), load(join.table(), alias.name(), join), alias, join.using(), join.on()));
+      joins.add(
+          join.table().file() == null
+              ? join
+              : new Select.Join(
+                  join.outer(),
+                  load(join.table(), alias.name(), join),
+                  alias,
+                  join.using(),
+                  join.on()));
     }
     return select.withJoins(joins);
   }
@@ -90,31 +106,60 @@ final class FileTables implements AutoCloseable {
           FamilySchema flat = data.flat();
           List<Name> key = join == null ? data.key() : joinKey(join, alias, flat);
           if (join == null && key.isEmpty() && written.limits().perRow() != null) {
-            throw table.place().error("a file has no rows, which PER ROW LIMIT needs", "name the fields that make one, as in WITH key = ['class']");
+            throw table
+                .place()
+                .error(
+                    "a file has no rows, which PER ROW LIMIT needs",
+                    "name the fields that make one, as in WITH key = ['class']");
           }
-          QualifiedName name = QualifiedName.firstFree(Schema.MAIN, flat.name().name().toString(), each -> catalog.schema().find(each).isEmpty());
-          catalog = catalog.beside(keyedBy(key, join == null ? flat.identityNames() : List.of(), flat).named(name));
+          QualifiedName name =
+              QualifiedName.firstFree(
+                  Schema.MAIN,
+                  flat.name().name().toString(),
+                  each -> catalog.schema().find(each).isEmpty());
+          catalog =
+              catalog.beside(
+                  keyedBy(key, join == null ? flat.identityNames() : List.of(), flat).named(name));
           Layout layout = catalog.layout(name);
           SpooledCells spool = new SpooledCells(scratch.get());
           cells.put(layout.table().id(), spool);
-          data.read(records -> key.isEmpty() && flat.identity().size() == 1 ? spool.fill(records) : sortInto(spool, layout, records, data, join != null));
-          data.notes().forEach(note -> notes.add(Wording.visible(file.path().text()) + ": " + note));
+          data.read(
+              records ->
+                  key.isEmpty() && flat.identity().size() == 1
+                      ? spool.fill(records)
+                      : sortInto(spool, layout, records, data, join != null));
+          data.notes()
+              .forEach(note -> notes.add(Wording.visible(file.path().text()) + ": " + note));
           return Reference.to(name, table.place());
         });
   }
 
   private DataFile.Needs needsOf(Name alias) {
     Set<Name> named =
-        Stream.concat(written.expressions().flatMap(Expression::fields), written.joins().stream().flatMap(join -> join.using().stream()))
+        Stream.concat(
+                written.expressions().flatMap(Expression::fields),
+                written.joins().stream().flatMap(join -> join.using().stream()))
             .filter(field -> field.qualifier() == null || field.qualifier().equals(alias))
             .map(Identifier::name)
             .collect(toImmutableSet());
-    return new DataFile.Needs(named, written.selectors().stream().anyMatch(each -> each.value() instanceof Expression.Star));
+    boolean hasStar =
+        written.selectors().stream().anyMatch(each -> each.value() instanceof Expression.Star);
+    boolean namesByNumber =
+        Stream.concat(
+                written.groupBy().stream(), written.orderBy().stream().map(Select.Ordering::value))
+            .anyMatch(Literal.class::isInstance);
+    return new DataFile.Needs(
+        named,
+        !hasStar
+            ? DataFile.Others.NONE
+            : namesByNumber ? DataFile.Others.COMPARED : DataFile.Others.SHOWN);
   }
 
   /** Returns the fields of a file that a JOIN gives with =. */
   private static List<Name> joinKey(Select.Join join, Name alias, FamilySchema file) {
-    Predicate<Identifier> isOwn = field -> field.qualifier() == null ? file.has(field.name()) : field.qualifier().equals(alias);
+    Predicate<Identifier> isOwn =
+        field ->
+            field.qualifier() == null ? file.has(field.name()) : field.qualifier().equals(alias);
     Set<Name> key = new LinkedHashSet<>(Lists.transform(join.using(), Identifier::name));
     for (Expression condition : join.on()) {
       for (int side = 0; side < 2 && Syntax.EQUAL.isFormOf(condition); side++) {
@@ -126,27 +171,41 @@ final class FileTables implements AutoCloseable {
       }
     }
     if (key.isEmpty()) {
-      throw join.table().place().error("this JOIN could find several records of the file for one", "a JOIN is many-to-one: give the fields that identify a record with =");
+      throw join.table()
+          .place()
+          .error(
+              "this JOIN could find several records of the file for one",
+              "a JOIN is many-to-one: give the fields that identify a record with =");
     }
     return List.copyOf(key);
   }
 
   private static FamilySchema keyedBy(List<Name> key, List<Name> order, FamilySchema flat) {
-    Function<Name, KeyField> part = name -> new KeyField(flat.field(name).name(), flat.field(name).type(), Direction.ASC);
+    Function<Name, KeyField> part =
+        name -> new KeyField(flat.field(name).name(), flat.field(name).type(), Direction.ASC);
     return new FamilySchema(
         flat.name(),
         key.stream().map(part).toList(),
         null,
         order.stream().filter(name -> !key.contains(name)).map(part).toList(),
         0,
-        TupleFormat.of(flat.fields().stream().filter(field -> !key.contains(field.name()) && !order.contains(field.name())).toList()),
+        TupleFormat.of(
+            flat.fields().stream()
+                .filter(field -> !key.contains(field.name()) && !order.contains(field.name()))
+                .toList()),
         0);
   }
 
   /** No JOIN finds a record that has a null in its key. */
-  private SpooledCells sortInto(SpooledCells spool, Layout layout, Iterator<EncodedRecord> records, DataFile data, boolean isJoined) {
+  private SpooledCells sortInto(
+      SpooledCells spool,
+      Layout layout,
+      Iterator<EncodedRecord> records,
+      DataFile data,
+      boolean isJoined) {
     Layout flat = Layout.detached(data.flat());
-    int[] sources = layout.fields().stream().mapToInt(field -> flat.schema().indexOf(field.name())).toArray();
+    int[] sources =
+        layout.fields().stream().mapToInt(field -> flat.schema().indexOf(field.name())).toArray();
     try (ExternalSort sort = new ExternalSort(scratch, ExternalSort.MEMORY)) {
       records.forEachRemaining(
           encoded -> {
@@ -157,16 +216,20 @@ final class FileTables implements AutoCloseable {
                 sort.add(layout.encode(values, encoded.origin()));
               }
             } catch (InvalidInputException e) {
-              throw new InvalidInputException(e.problem(), "a field that is a key cannot be null, or very long").at(data.unit() + " " + encoded.origin());
+              throw new InvalidInputException(
+                      e.problem(), "a field that is a key cannot be null, or very long")
+                  .at(data.unit() + " " + encoded.origin());
             }
           });
-      DistinctRecords distinct = new DistinctRecords(sort.sorted(), data.duplicates() == BulkLoad.Duplicates.LAST);
+      DistinctRecords distinct =
+          new DistinctRecords(sort.sorted(), data.duplicates() == BulkLoad.Duplicates.LAST);
       spool.fill(distinct);
       DistinctRecords.Collision collision = distinct.earliestCollision();
       if (collision != null && data.duplicates() == BulkLoad.Duplicates.ERROR) {
         throw new InvalidInputException(
             collision.describe(layout, data.unit()),
-            "a JOIN is many-to-one: put this file first, after FROM; or keep one of each WITH duplicates = 'first' or 'last'");
+            "a JOIN is many-to-one: put this file first, after FROM; or keep one of each WITH"
+                + " duplicates = 'first' or 'last'");
       }
       return spool;
     }

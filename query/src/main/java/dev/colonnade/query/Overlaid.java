@@ -1,18 +1,18 @@
 package dev.colonnade.query;
 
-import dev.colonnade.internal.read.RecordReader;
-import dev.colonnade.engine.CellReader;
-import dev.colonnade.engine.Cell;
-import dev.colonnade.internal.count.Backlog;
-import dev.colonnade.internal.read.RecordSource;
-import dev.colonnade.engine.Table;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.colonnade.engine.Span;
-import dev.colonnade.internal.read.HeadCache;
-import dev.colonnade.internal.codec.Layout;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellReader;
+import dev.colonnade.engine.Span;
+import dev.colonnade.engine.Table;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.count.Backlog;
+import dev.colonnade.internal.read.HeadCache;
+import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.RecordSource;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A store, with more tables that are kept elsewhere. It caches nothing. */
 final class Overlaid implements RecordSource {
@@ -25,7 +25,8 @@ final class Overlaid implements RecordSource {
     this.others = others;
   }
 
-  private record Cells(CellReader own, Map<Integer, ? extends CellReader> others) implements CellReader {
+  private record Cells(CellReader own, Map<Integer, ? extends CellReader> others)
+      implements CellReader {
     private CellReader of(Table table) {
       return requireNonNullElse(others.get(table.id()), own);
     }
@@ -47,7 +48,8 @@ final class Overlaid implements RecordSource {
   }
 
   private RecordReader over(RecordReader own) {
-    return new RecordReader(this, new Cells(own.cells(), others), own.second(), runs -> own.close());
+    return new RecordReader(
+        this, new Cells(own.cells(), others), own.second(), runs -> own.close());
   }
 
   @Override

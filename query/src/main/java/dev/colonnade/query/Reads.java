@@ -1,14 +1,13 @@
 package dev.colonnade.query;
 
-import dev.colonnade.internal.catalog.Catalog;
-import dev.colonnade.query.run.Program;
+import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Scope;
-import dev.colonnade.query.plan.Planner;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.plan.Plan;
-import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.ddl.syntax.Literals;
-
+import dev.colonnade.query.plan.Planner;
+import dev.colonnade.query.run.Program;
 
 /** What runs a SELECT. */
 sealed interface Reads extends Action permits StoreReads, FileReads {
@@ -18,7 +17,9 @@ sealed interface Reads extends Action permits StoreReads, FileReads {
    * @throws ScriptException if it makes no sense, or nothing serves it
    */
   static Reads of(Select select, Catalog catalog, Scope scope) {
-    return select.readsFiles() ? new FileReads(select, catalog, scope) : new StoreReads(select, catalog, scope);
+    return select.readsFiles()
+        ? new FileReads(select, catalog, scope)
+        : new StoreReads(select, catalog, scope);
   }
 
   static Program plan(Select select, Catalog catalog, Scope scope) {

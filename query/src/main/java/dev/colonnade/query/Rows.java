@@ -37,10 +37,10 @@ public final class Rows extends Results<Tuple> implements Result {
 
   private final List<String> notes;
 
- Rows(Run run, List<String> notes) {
+  Rows(Run run, List<String> notes) {
     super(run, values -> StoredTuples.labelled(values, run.program().format()));
     this.program = run.program();
- this.notes = notes;
+    this.notes = notes;
   }
 
   /** Returns what was passed over in the files that the SELECT names, such as a title. */

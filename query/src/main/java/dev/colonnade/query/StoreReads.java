@@ -1,18 +1,18 @@
 package dev.colonnade.query;
 
-import dev.colonnade.schema.Schema;
-import dev.colonnade.internal.catalog.Catalog;
-import dev.colonnade.query.run.Program;
-import dev.colonnade.ddl.tree.Scope;
-import java.util.List;
-import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.internal.Handles;
-import dev.colonnade.ddl.tree.Select;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.query.plan.Explanation;
-import dev.colonnade.ddl.syntax.Literals;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.Handles;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.query.plan.Explanation;
+import dev.colonnade.query.run.Program;
+import dev.colonnade.schema.Schema;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A SELECT of the store, or of its catalog, that has been planned. */
 final class StoreReads implements Reads {
@@ -23,21 +23,33 @@ final class StoreReads implements Reads {
   private final @Nullable RecordStore system;
 
   StoreReads(Select written, Catalog catalog, Scope names) {
-    this.system = SystemCatalog.isNamedBy(written.from()) ? Handles.records(SystemCatalog.of(catalog.schema())) : null;
+    this.system =
+        SystemCatalog.isNamedBy(written.from())
+            ? Handles.records(SystemCatalog.of(catalog.schema()))
+            : null;
     Catalog read = system == null ? catalog : system.catalog();
     this.schema = read.schema();
     this.program =
-        Reads.plan(system == null ? written : SystemCatalog.redirect(written), read, new Scope(schema, system == null ? names.selected() : Schema.MAIN));
+        Reads.plan(
+            system == null ? written : SystemCatalog.redirect(written),
+            read,
+            new Scope(schema, system == null ? names.selected() : Schema.MAIN));
   }
 
   @Override
   public Rows run(RecordStore store, Literals arguments) {
-    return new Rows(program.start(requireNonNullElse(system, store), store.context()::scratchDirectory, arguments), List.of());
+    return new Rows(
+        program.start(
+            requireNonNullElse(system, store), store.context()::scratchDirectory, arguments),
+        List.of());
   }
 
   @Override
   public Result explain(RecordStore store, Literals arguments) {
     return new Result.Text(
-        system != null ? "read the catalog, which is in memory\n" : Explanation.of(program.plan(), schema, arguments, store.context().engine().isShared()));
+        system != null
+            ? "read the catalog, which is in memory\n"
+            : Explanation.of(
+                program.plan(), schema, arguments, store.context().engine().isShared()));
   }
 }

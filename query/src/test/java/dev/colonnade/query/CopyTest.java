@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -178,8 +179,8 @@ class CopyTest {
             "Zoé",
             "\\\"Zoé\\\"",
             "line 2: field 'name': a backslash stands before each quote",
-            "ESCAPE"),
-        Arguments.of("student_id,name,grade,passed,day\n", "", "line 1", "needs a header line"),
+            "escape = '\\'"),
+        Arguments.of("student_id,name,grade,passed,day\n", "", "line 1", "header = false"),
         Arguments.of(
             CLEAN,
             "student_id;name;grade\n1;a;1.234\n2;b;980\n",
@@ -249,7 +250,8 @@ class CopyTest {
     assertThat(contentOf("book")).isEqualTo("['Français', 'Al', 9, 2], ['Maths', 'Zoé', 15.5, 1]");
     assertThatThrownBy(() -> copy("book", csv, UNPIVOT))
         .hasMessageContainingAll("line 1: the column 'Total'", "headers = ['Maths', 'Français']");
-    assertThatThrownBy(() -> copy("book", csv.replace("Total", "Latin"), UNPIVOT))
+    assertThatThrownBy(
+            () -> copy("book", csv.replace("Total", "Latin").replace("9;9", "9;8"), UNPIVOT))
         .hasMessageContainingAll(
             "line 2: under 'Français': field 'grade'", "null = 'abs'", "headers = ");
   }
@@ -259,7 +261,7 @@ class CopyTest {
     String csv =
         "pupil;Maths\nCoef.;2\nZoé;15\nMean;9\n;\nMoyenne ;12\nMax;15\nsigned, the head\n\n";
     assertThatThrownBy(() -> copy("book", csv, UNPIVOT + " AND footer = 1"))
-        .hasMessageContainingAll("line 2", "skip = ['Coef.']");
+        .hasMessageContainingAll("line 4", "skip = ['Mean']");
     String options = UNPIVOT + " AND footer = 1 AND keep = 'Mean' AND skip = ['coef.', 'Moyenne'";
     assertThatThrownBy(() -> copy("book", csv, options + "]"))
         .hasMessageContainingAll("line 7", "skip = ['coef.', 'Moyenne', 'Max']");
@@ -292,9 +294,16 @@ class CopyTest {
   }
 
   @Test
-  void aKeyThatOnlyLooksLikeAnotherIsKeptAndNamed() throws IOException {
-    assertThat(copy("book", "subject,pupil,grade\nÉté,a,1\nE\u0301te\u0301,b,2\n", ""))
-        .contains("copied 2 records", "warning: line 3", "COLLATE unicode on 'subject'");
+  void aNameWithDecomposedAccentsIsFoundAsItIsTyped() throws IOException {
+    copy("book", "subject,pupil,grade\nE\u0301te\u0301,Zoe\u0308,2\n", "");
+    copy(
+        "book",
+        "a.jsonl",
+        "{\"subject\":\"E\u0301te\u0301\",\"pupil\":\"Al\",\"grade\":3}".getBytes(UTF_8),
+        "");
+    copy("book", "subject,pupil,grade\nE\u0301te\u0301,as it is,4\n", "normalize = false");
+    assertThat(session.query("SELECT pupil FROM book WHERE subject = 'Été'").toList())
+        .hasToString("[['Al'], ['Zoë']]");
   }
 
   @Test
@@ -328,6 +337,15 @@ class CopyTest {
           array  | (True, null, 0xcafe, {'a'})           | [true, NULL, 0xcafe, ['a']]
           map    | {1: 'one', 2: 'two'}                  | {1: 'one', 2: 'two'}
           map    | {street: 'Rue Haute', zips: [75011]}  | {'street': 'Rue Haute', 'zips': [75011]}
+          map    | {a: , b: 1}                           | {'a': NULL, 'b': 1}
+          array  | {007,""b, c"",NULL}                   | ['007', 'b, c', NULL]
+          interval | 225:07:02.5                         | 'PT225H7M2.5S'
+          interval | -1y2mo3d4h5ms                       | 'P-1Y-2M-3DT-4H-0.005S'
+          date   | 20210515                              | '2021-05-15'
+          date   | 1er août 2021                         | '2021-08-01'
+          date   | 15 de mayo de 2021                    | '2021-05-15'
+          date   | 3. März 2021                          | '2021-03-03'
+          timestamp | Monday, May 3rd, 2021 at 8:05 PM   | '2021-05-03T20:05:00Z'
           blob   | \\xcafe                               | 0xcafe
           double | -inf                                  | -Infinity
           """)
@@ -336,6 +354,35 @@ class CopyTest {
     session.execute("CREATE COLUMN FAMILY one (VALUE (v " + type + "))");
     copy("one", "v\n\"" + cell + "\"\n", "");
     assertThat(contentOf("one")).isEqualTo("[" + value + "]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          timestamp | 1700000000000 | epoch = 'milliseconds'    | '2023-11-14T22:13:20Z'
+          timestamp | 1700000000.25 | epoch = 'seconds'         | '2023-11-14T22:13:20.250Z'
+          timestamp | 20210515      | date_format = 'yyyyMMdd'  | '2021-05-15T00:00:00Z'
+          date      | 40543         | epoch = 'spreadsheet'     | '2010-12-31'
+          date      | 31/12/10      | date_format = 'd/M/yy'    | '2010-12-31'
+          decimal   | 85.00 %       | unit = '%'                | 85.00
+          decimal   | -$1,234.50    | unit = '$'                | -1234.50
+          int       | 15/20         | unit = '/20'              | 15
+          """)
+  void aRefusalNamesTheOptionThatSettlesIt(String type, String cell, String option, String value)
+      throws IOException {
+    session.execute("CREATE COLUMN FAMILY one (VALUE (v " + type + "))");
+    assertThatThrownBy(() -> copy("one", "v\n\"" + cell + "\"\n", "")).hasMessageContaining(option);
+    copy("one", "v\n\"" + cell + "\"\n", option);
+    assertThat(contentOf("one")).isEqualTo("[" + value + "]");
+  }
+
+  @Test
+  void messagePacksOwnTimestampIsATime() throws IOException {
+    copy("texts", "a.msgpack", HexFormat.of().parseHex("9301a161d6ff6553f100"), "");
+    assertThat(contentOf("texts")).isEqualTo("[1, 'a', '2023-11-14T22:13:20Z']");
   }
 
   @ParameterizedTest
@@ -348,8 +395,8 @@ class CopyTest {
         "{'a': 1, 'a': 2}",
         "[a]",
         "'a'",
-        "{\"\"7\"\"}",
-        "{007}",
+        "{a,}",
+        "{a b}",
         "[1] -- 2]"
       })
   void aBrokenCollectionIsRefused(String cell) {
@@ -411,7 +458,11 @@ class CopyTest {
         "delimeter = ';' | did you mean 'delimiter'?",
         "duplicates = 'skip' | 'error', 'first', 'last'",
         "number = 'nr' | has no field 'nr'",
-        "skip = ' ' | an empty cell",
+        "skip = ' ' | cannot be empty",
+        "date_format = 'YYYY-MM-DD' | no pattern of a whole date",
+        "date_format = 'dd/mm/yyyy' | no pattern of a whole date",
+        "date_format = 'dd/MM/yyyy hh:mm' | no pattern of a whole date",
+        "escape = '/' | escape cannot be",
         "encoding = 'klingon' | no encoding",
         "constants = {'id': 'x'} | field 'id'"
       })

@@ -26,6 +26,7 @@ import dev.colonnade.testkit.TestClock;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -101,7 +102,7 @@ class ManualTest {
         colonnade(List.of("run", "--db", scratch.resolve("page").toString(), "-e", script), false);
   }
 
-  /** A name that ends in .db is a store in a scratch directory. */
+  /** A store, and a script with no directory, are in a scratch directory. */
   private void checkCommand(String commandAndOutput) {
     List<String> parts =
         Splitter.on('\n').limit(2).splitToList(commandAndOutput.replace("\\\n", ""));
@@ -115,13 +116,23 @@ class ManualTest {
                         word.group(1), requireNonNullElse(word.group(2), word.group())))
             .map(
                 word ->
-                    word.endsWith(".db")
+                    word.endsWith(".db") || word.matches("\\w+\\.ddl")
                         ? scratch.resolve(word).toString()
                         : word.startsWith("samples/")
                             ? ROOT.resolve(word).toString()
                             : word.replaceAll(
                                 "(?<=['=])samples/", Matcher.quoteReplacement(ROOT + "/samples/")))
             .toList();
+    int redirect = arguments.indexOf(">");
+    if (redirect >= 0) {
+      try {
+        Files.writeString(
+            Path.of(arguments.get(redirect + 1)), colonnade(arguments.subList(0, redirect), false));
+        return;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
     assertEquals(
         parts.get(1).stripTrailing(),
         colonnade(arguments, true)

@@ -1,6 +1,5 @@
 package dev.colonnade.cli.shell;
 
-import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import dev.colonnade.values.Name;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
@@ -89,10 +89,16 @@ public final class LineEditor implements Closeable {
     return known > 0 ? known : USUAL_COLUMNS;
   }
 
-  /** Returns what shows one result a screenful at a time; or {@code out}, if that goes to no screen. */
-  public Writer paged(Writer out) {
-    boolean isScreen = showsOutput && terminal.getRows() > 1 && terminal.getColumns() > 1 && !terminal.getType().startsWith(Terminal.TYPE_DUMB);
-    return isScreen ? new Pager(terminal, out) : out;
+  /**
+   * Returns what shows one result a screenful at a time; or {@code out}, if that goes to no screen.
+   */
+  public Writer paged(Writer out, Runnable checkNotCancelled) {
+    boolean isScreen =
+        showsOutput
+            && terminal.getRows() > 1
+            && terminal.getColumns() > 1
+            && !terminal.getType().startsWith(Terminal.TYPE_DUMB);
+    return isScreen ? new Pager(terminal, out, checkNotCancelled) : out;
   }
 
   /** Returns the stream from which a statement can read more lines. */

@@ -1,9 +1,10 @@
 package dev.colonnade.cli.shell;
 
-import java.io.Writer;
 import java.io.IOException;
+import java.io.Writer;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
+import org.jline.utils.NonBlockingReader;
 
 /** Holds text back after each screenful, until a key asks for more. Not thread-safe. */
 public final class Pager extends Writer {
@@ -12,15 +13,18 @@ public final class Pager extends Writer {
     private static final long serialVersionUID = 1;
   }
 
-  private static final String PROMPT = "-- more: Space for a page, Enter for a line, a for all, q to stop --";
-  private static final int CTRL_C = 3;
+  private static final String PROMPT =
+      "-- more: Space for a page, Enter for a line, a for all, q to stop --";
+  private static final int POLL_MILLIS = 50;
   private static final int CTRL_D = 4;
 
   private final Terminal terminal;
   private final Writer out;
+  private final Runnable checkNotCancelled;
   private long linesLeft;
 
-  Pager(Terminal terminal, Writer out) {
+  Pager(Terminal terminal, Writer out, Runnable checkNotCancelled) {
+    this.checkNotCancelled = checkNotCancelled;
     this.terminal = terminal;
     this.out = out;
     this.linesLeft = page();
@@ -50,17 +54,19 @@ public final class Pager extends Writer {
   /** Returns how many more lines to show. What was typed ahead, or pasted, is no answer. */
   private long ask() throws IOException {
     Attributes usual = terminal.enterRawMode();
-    Attributes keysOnly = terminal.getAttributes();
-    keysOnly.setLocalFlag(Attributes.LocalFlag.ISIG, false);
-    terminal.setAttributes(keysOnly);
     String prompt = PROMPT.substring(0, Math.min(PROMPT.length(), terminal.getColumns() - 1));
     try {
       if (terminal.reader().peek(1) >= 0) {
         return Long.MAX_VALUE;
       }
       terminal.writer().append(prompt).flush();
-      return switch (terminal.reader().read()) {
-        case 'q', 'Q', CTRL_C, CTRL_D, -1 -> throw new Dismissed();
+      int key;
+      do {
+        checkNotCancelled.run();
+        key = terminal.reader().read(POLL_MILLIS);
+      } while (key == NonBlockingReader.READ_EXPIRED);
+      return switch (key) {
+        case 'q', 'Q', CTRL_D, NonBlockingReader.EOF -> throw new Dismissed();
         case '\r', '\n' -> 1;
         case 'a', 'A' -> Long.MAX_VALUE;
         default -> page();

@@ -216,7 +216,8 @@ public final class Catalog {
 
   /** Returns the same catalog with one more family, whose cells are in no store. */
   public Catalog beside(FamilySchema family) {
-    return new Catalog(schema.with(family), wiring.ids, nextId(), history, otherVersions, format, counted);
+    return new Catalog(
+        schema.with(family), wiring.ids, nextId(), history, otherVersions, format, counted);
   }
 
   /** Returns whether it has views, and they are counted. */

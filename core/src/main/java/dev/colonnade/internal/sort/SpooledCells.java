@@ -1,39 +1,40 @@
 package dev.colonnade.internal.sort;
 
-import java.util.Iterator;
-import java.util.Arrays;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.colonnade.engine.Cell;
-import dev.colonnade.errors.Wording;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import dev.colonnade.engine.Progress;
-import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.engine.Table;
-import java.util.Map;
-import java.util.NavigableMap;
-import dev.colonnade.engine.Span;
-import com.google.common.collect.Lists;
-import dev.colonnade.internal.codec.EncodedRecord;
-import java.util.Collections;
-import java.util.ArrayList;
-import dev.colonnade.engine.CellReader;
-import java.util.TreeMap;
-import com.google.common.cache.CacheBuilder;
-import dev.colonnade.engine.Cut;
-import java.nio.file.Path;
-import java.nio.ByteBuffer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import com.google.common.cache.LoadingCache;
+
+import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.UncheckedExecutionException;
-import java.nio.channels.FileChannel;
-import java.nio.file.StandardOpenOption;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellReader;
+import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.engine.Span;
+import dev.colonnade.engine.Table;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.codec.EncodedRecord;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cells in a temporary file, which are written once, in the order of their keys. Only the first key
@@ -55,11 +56,18 @@ public final class SpooledCells implements CellReader, AutoCloseable {
           .<Block, List<Cell>>weigher((block, cells) -> block.length)
           .build(CacheLoader.from(this::load));
 
-  /** Makes an empty file in {@code directory}, which goes when this is closed, or the process ends. */
+  /**
+   * Makes an empty file in {@code directory}, which goes when this is closed, or the process ends.
+   */
   public SpooledCells(Path directory) {
     this.directory = directory;
     try {
-      this.file = FileChannel.open(Files.createTempFile(directory, "colonnade-file", ".tmp"), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+      this.file =
+          FileChannel.open(
+              Files.createTempFile(directory, "colonnade-file", ".tmp"),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
     } catch (IOException e) {
       throw failure(e);
     }
@@ -91,7 +99,11 @@ public final class SpooledCells implements CellReader, AutoCloseable {
   }
 
   private static void write(EncodedRecord record, ByteArrayOutputStream out) {
-    out.writeBytes(ByteBuffer.allocate(2 * Integer.BYTES).putInt(record.key().length).putInt(record.payload().length).array());
+    out.writeBytes(
+        ByteBuffer.allocate(2 * Integer.BYTES)
+            .putInt(record.key().length)
+            .putInt(record.payload().length)
+            .array());
     out.writeBytes(record.key());
     out.writeBytes(record.payload());
   }
@@ -129,7 +141,8 @@ public final class SpooledCells implements CellReader, AutoCloseable {
   public @Nullable Cell get(Table table, byte[] key) {
     Map.Entry<Cut, Block> block = blocks.floorEntry(Cut.before(key));
     List<Cell> cells = block == null ? List.of() : cellsOf(block.getValue());
-    int found = Collections.binarySearch(Lists.transform(cells, Cell::key), key, Arrays::compareUnsigned);
+    int found =
+        Collections.binarySearch(Lists.transform(cells, Cell::key), key, Arrays::compareUnsigned);
     return found < 0 ? null : cells.get(found);
   }
 
@@ -139,7 +152,12 @@ public final class SpooledCells implements CellReader, AutoCloseable {
     if (span.isEmpty()) {
       return new Chunk(taken, false);
     }
-    NavigableMap<Cut, Block> reached = blocks.subMap(requireNonNullElse(blocks.floorKey(span.start()), span.start()), true, span.end(), false);
+    NavigableMap<Cut, Block> reached =
+        blocks.subMap(
+            requireNonNullElse(blocks.floorKey(span.start()), span.start()),
+            true,
+            span.end(),
+            false);
     long bytes = 0;
     for (Block block : (reversed ? reached.descendingMap() : reached).values()) {
       for (Cell cell : reversed ? Lists.reverse(cellsOf(block)) : cellsOf(block)) {
@@ -156,7 +174,8 @@ public final class SpooledCells implements CellReader, AutoCloseable {
   }
 
   private StoreUnavailableException failure(IOException e) {
-    return new StoreUnavailableException("cannot keep records in " + directory + ": " + Wording.reason(e), "nothing was written", e);
+    return new StoreUnavailableException(
+        "cannot keep records in " + directory + ": " + Wording.reason(e), "nothing was written", e);
   }
 
   @Override

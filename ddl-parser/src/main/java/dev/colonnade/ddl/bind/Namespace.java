@@ -78,7 +78,13 @@ final class Namespace {
               Wording.suggest(name.toString(), fieldNames()));
     }
     FromItem owner = owners.isEmpty() ? items().get(0) : owners.get(0);
-    field.place().check(() -> owner.named().field(name));
+    if (!owner.named().has(name)) {
+      throw field
+          .place()
+          .error(
+              "'" + owner.named().name().name() + "' has no field '" + name + "'",
+              Wording.suggest(name.toString(), shownOf(owner).toList()));
+    }
     return owner;
   }
 
@@ -88,7 +94,12 @@ final class Namespace {
   }
 
   List<Name> fieldNames() {
-    return items().stream().flatMap(each -> each.named().fieldNames().stream()).distinct().toList();
+    return items().stream().flatMap(Namespace::shownOf).distinct().toList();
+  }
+
+  private static Stream<Name> shownOf(FromItem item) {
+    return item.named().fieldNames().stream()
+        .filter(field -> !field.equals(FromItem.RECORD_NUMBER));
   }
 
   /** Returns the fields that a {@code *} stands for. */
@@ -100,8 +111,8 @@ final class Namespace {
                     || each.item().equals(item(star.qualifier(), star.place())))
         .flatMap(
             each ->
-                each.item().named().fieldNames().stream()
-                    .filter(field -> star.qualifier() != null || each.shown().test(field)).filter(field -> !field.equals(FromItem.RECORD_NUMBER))
+                shownOf(each.item())
+                    .filter(field -> star.qualifier() != null || each.shown().test(field))
                     .map(field -> new Identifier(each.item().name(), field, star.place())));
   }
 

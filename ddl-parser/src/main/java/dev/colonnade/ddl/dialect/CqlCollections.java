@@ -87,7 +87,7 @@ public final class CqlCollections {
       Object element = value(depth + 1);
       if (set.isEmpty() && !map.containsKey(element) && tokens.accept(":")) {
         // An export has nothing at all for a field that is null.
- map.put(element, tokens.at(",") || tokens.at("}") ? null : value(depth + 1));
+        map.put(element, tokens.at(",") || tokens.at("}") ? null : value(depth + 1));
       } else if (map.isEmpty()) {
         set.add(element);
       } else {

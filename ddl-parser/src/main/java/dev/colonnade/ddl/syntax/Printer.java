@@ -1,11 +1,10 @@
 package dev.colonnade.ddl.syntax;
 
-import com.google.common.collect.ImmutableList;
-import dev.colonnade.ddl.tree.Setting;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.tree.Expression;
@@ -13,6 +12,7 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Bucket;
@@ -43,7 +43,8 @@ public final class Printer {
   private static final Set<String> RESERVED =
       Set.of("FALSE", "FROM", "NULL", "SELECT", "TRUE", "WHERE");
 
-  private static final ImmutableList<String> CQL_NAMES = ImmutableList.of("text", "int", "bigint", "varint", "date", "timestamp");
+  private static final ImmutableList<String> CQL_NAMES =
+      ImmutableList.of("text", "int", "bigint", "varint", "date", "timestamp");
 
   private Printer() {}
 
@@ -180,7 +181,11 @@ public final class Printer {
 
   /** As above, for a field with no default, whose type goes by its name in CQL if it has one. */
   public static String printBriefly(Field field) {
-    String type = CQL_NAMES.stream().filter(alias -> FieldType.named(alias).equals(field.type())).findFirst().orElse(print(field.type()));
+    String type =
+        CQL_NAMES.stream()
+            .filter(alias -> FieldType.named(alias).equals(field.type()))
+            .findFirst()
+            .orElse(print(field.type()));
     return print(field.name()) + " " + type + (field.nullable() ? " NULL" : "");
   }
 
@@ -264,7 +269,8 @@ public final class Printer {
   }
 
   private static String printSettings(List<Setting> settings) {
-    return joined(" WITH ", map(settings, each -> each.name() + " = " + print(each.value())), " AND ");
+    return joined(
+        " WITH ", map(settings, each -> each.name() + " = " + print(each.value())), " AND ");
   }
 
   static String print(Reference table) {

@@ -1,8 +1,5 @@
 package dev.colonnade.ddl.syntax;
 
-import dev.colonnade.ddl.tree.Reference;
-import dev.colonnade.ddl.grammar.ColonnadeParser.FileContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.DescribeContext;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.colonnade.comparators.Direction;
@@ -14,9 +11,11 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.CopyContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateQueryContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateViewContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.DeleteContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.DescribeContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.DropContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExecuteContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExplainContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.FileContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.GuardContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.InsertContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.JoinContext;
@@ -34,6 +33,7 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
@@ -111,7 +111,9 @@ final class TreeBuilder {
           explain.select() != null ? select(explain.select()) : execute(explain.execute()), place);
     }
     DescribeContext describe = node.describe();
-    return new Statement.Describe(describe.getChildCount() == 1 ? null : tableOf(describe.reference(), describe.file()), place);
+    return new Statement.Describe(
+        describe.getChildCount() == 1 ? null : tableOf(describe.reference(), describe.file()),
+        place);
   }
 
   private Statement drop(DropContext node) {
@@ -210,7 +212,9 @@ final class TreeBuilder {
 
   private Statement copy(CopyContext node) {
     return new Statement.Copy(
-        terms.reference(node.reference()), terms.identifiers(node.names()), node.FROM() != null,
+        terms.reference(node.reference()),
+        terms.identifiers(node.names()),
+        node.FROM() != null,
         node.STRING() == null ? null : terms.text(node.STRING().getSymbol()),
         terms.settings(node.settings()),
         terms.place(node));
@@ -281,8 +285,10 @@ final class TreeBuilder {
     if (node == null) {
       return terms.reference(name);
     }
-    Reference.File file = new Reference.File(terms.text(node.getStart()), terms.settings(node.settings()));
-    return new Reference(null, Reference.File.stemOf(file.path().text()), file, file.path().place());
+    Reference.File file =
+        new Reference.File(terms.text(node.getStart()), terms.settings(node.settings()));
+    return new Reference(
+        null, Reference.File.stemOf(file.path().text()), file, file.path().place());
   }
 
   private @Nullable Identifier aliasOf(SourceContext node) {

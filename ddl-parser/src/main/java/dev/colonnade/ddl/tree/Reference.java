@@ -1,11 +1,11 @@
 package dev.colonnade.ddl.tree;
 
-import java.util.regex.Pattern;
-import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.ddl.source.Place;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The name of a family, view or query as it was written, with or without its keyspace; or a file,
@@ -14,12 +14,14 @@ import dev.colonnade.values.Name;
 public record Reference(@Nullable Name keyspace, Name name, @Nullable File file, Place place) {
   /** A path in quotes, and the options after it. */
   public record File(Literal.Text path, List<Setting> settings) {
-    private static final Pattern FOLDERS_AND_EXTENSIONS = Pattern.compile("(?s)^.*[/\\\\]|(?<=[^/\\\\.])\\.[^/\\\\]*$");
+    private static final Pattern FOLDERS_AND_EXTENSIONS =
+        Pattern.compile("(?s)^.*[/\\\\]|(?<=[^/\\\\.])\\.[^/\\\\]*$");
     private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}]+");
 
     /** Returns {@code class_3b} for {@code 2010/class-3b.csv.gz}. */
     public static Name stemOf(String path) {
-      String words = GAP.matcher(FOLDERS_AND_EXTENSIONS.matcher(path).replaceAll("")).replaceAll(" ").strip();
+      String words =
+          GAP.matcher(FOLDERS_AND_EXTENSIONS.matcher(path).replaceAll("")).replaceAll(" ").strip();
       return Name.abridged(words.isEmpty() ? "file" : words.replace(' ', '_'));
     }
   }

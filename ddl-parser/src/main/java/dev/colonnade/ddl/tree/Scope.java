@@ -1,6 +1,5 @@
 package dev.colonnade.ddl.tree;
 
-import java.util.regex.Pattern;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.ddl.source.Place;
@@ -14,6 +13,7 @@ import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +57,10 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
 
   private static void checkIsNoFile(Reference name) {
     if (name.file() != null) {
-      throw name.place().error("a view or a named query cannot read a file", "COPY it into a family; 'colonnade design' finds one for it");
+      throw name.place()
+          .error(
+              "a view or a named query cannot read a file",
+              "COPY it into a family; 'colonnade design' finds one for it");
     }
   }
 
@@ -80,8 +83,11 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
   public Definition resolve(Reference name) {
     checkIsNoFile(name);
     String written = (name.keyspace() == null ? "" : name.keyspace() + ".") + name.name();
-    if (FILE_NAME.matcher(written).matches() && find(name).isEmpty() && findEntity(name).isEmpty()) {
-      throw name.place().error("nothing is named '" + written + "'", "the name of a file goes in single quotes");
+    if (FILE_NAME.matcher(written).matches()
+        && find(name).isEmpty()
+        && findEntity(name).isEmpty()) {
+      throw name.place()
+          .error("nothing is named '" + written + "'", "the name of a file goes in single quotes");
     }
     if (!entities.definitions().isEmpty() && find(name).isEmpty()) {
       if (findEntity(name).isPresent()) {

@@ -83,7 +83,9 @@ public sealed interface Statement
    * @param fields the column list, or empty
    * @param file null for STDIN and STDOUT
    */
-  record Copy(Reference family, List<Identifier> fields,
+  record Copy(
+      Reference family,
+      List<Identifier> fields,
       boolean isImport,
       Literal.@Nullable Text file,
       List<Setting> settings,

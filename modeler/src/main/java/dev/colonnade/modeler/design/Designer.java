@@ -1,12 +1,11 @@
 package dev.colonnade.modeler.design;
 
-import dev.colonnade.modeler.infer.DataEntities;
-import dev.colonnade.ddl.source.Place;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
@@ -15,6 +14,7 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.modeler.infer.DataEntities;
 import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;

@@ -1,16 +1,16 @@
 package dev.colonnade.modeler.design;
 
-import dev.colonnade.ddl.dialect.Dialect;
-import java.util.LinkedHashMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -38,15 +38,25 @@ final class Rewriting {
     replacements.put(statement.place(), text);
   }
 
-  /** Returns the files with these statements replaced, each in its own dialect and under its own name. */
+  /**
+   * Returns the files with these statements replaced, each in its own dialect and under its own
+   * name.
+   */
   static Reading withReplaced(Reading parsed, Map<Place, String> statements) {
     Rewriting text = new Rewriting(parsed);
     text.replacements.putAll(statements);
     Map<Source, Dialect> sources = new LinkedHashMap<>();
-    parsed.dialects().forEach(
-        (source, dialect) ->
-            sources.put(dialect == Dialect.DDL ? new Source(source.name(), text.rewrite(source, false), source.directory()) : source, dialect));
-    return Reading.inDialects(List.copyOf(sources.keySet()), source -> requireNonNull(sources.get(source)));
+    parsed
+        .dialects()
+        .forEach(
+            (source, dialect) ->
+                sources.put(
+                    dialect == Dialect.DDL
+                        ? new Source(source.name(), text.rewrite(source, false), source.directory())
+                        : source,
+                    dialect));
+    return Reading.inDialects(
+        List.copyOf(sources.keySet()), source -> requireNonNull(sources.get(source)));
   }
 
   /** Returns all the files as one text, which ends in these paragraphs. */

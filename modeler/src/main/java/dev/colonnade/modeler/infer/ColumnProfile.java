@@ -1,22 +1,23 @@
 package dev.colonnade.modeler.infer;
 
-import dev.colonnade.values.Kind;
-import java.util.regex.Pattern;
-import dev.colonnade.values.DateTime;
-import dev.colonnade.values.Name;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.values.Field;
-import java.math.BigDecimal;
-import java.util.UUID;
-import java.util.LongSummaryStatistics;
-import com.google.common.hash.Hashing;
-import com.google.common.hash.HashFunction;
 import com.google.common.base.Utf8;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
+import dev.colonnade.values.DateTime;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Kind;
+import dev.colonnade.values.Name;
+import java.math.BigDecimal;
+import java.util.LongSummaryStatistics;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What one field of a file holds. Not thread-safe. */
 final class ColumnProfile {
   private static final Pattern IDENTIFIER =
-      Pattern.compile("(?i:(.*_)?(id|uid|uuid|guid|key|code|no|number|email|email_address|login|username|sku|isbn)|(id|code)_.*)|.*\\p{Ll}(Id|ID)");
+      Pattern.compile(
+          "(?i:(.*_)?(id|uid|uuid|guid|key|code|no|number|email|email_address|login|username|sku|isbn)|(id|code)_.*)|.*\\p{Ll}(Id|ID)");
 
   final Field field;
   final DistinctCount distinct = new DistinctCount();
@@ -36,7 +37,14 @@ final class ColumnProfile {
     if (value instanceof Long whole) {
       return hash.hashLong(whole).asLong();
     }
-    return value == null ? 0 : hash.hashUnencodedChars((value instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : value instanceof DateTime time ? time.instant() : value).toString()).asLong();
+    return value == null
+        ? 0
+        : hash.hashUnencodedChars(
+                (value instanceof BigDecimal decimal
+                        ? decimal.stripTrailingZeros()
+                        : value instanceof DateTime time ? time.instant() : value)
+                    .toString())
+            .asLong();
   }
 
   /** Returns the hash of the value. */

@@ -1,26 +1,27 @@
 package dev.colonnade.modeler.infer;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.ddl.source.Place;
-import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.values.Name;
-import java.util.Map;
-import dev.colonnade.ddl.tree.Reference;
-import dev.colonnade.query.copy.DataFile;
-import java.util.ArrayList;
-import java.util.Set;
-import dev.colonnade.ddl.tree.SchemaStatement;
-import java.nio.file.Path;
-import java.util.List;
-import dev.colonnade.ddl.dialect.Reading;
-import java.util.stream.Stream;
-import dev.colonnade.ddl.tree.Expression;
-import java.util.HashSet;
-import static java.util.Objects.requireNonNull;
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.query.copy.DataFile;
+import dev.colonnade.values.Name;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns each COPY into something that nothing declares into the entity that its file holds. */
 public final class DataEntities {
@@ -30,16 +31,28 @@ public final class DataEntities {
   private DataEntities(Reading parsed) {
     this.asked =
         parsed.statements().stream()
-            .flatMap(each -> Stream.ofNullable(each instanceof SchemaStatement.CreateQuery query ? query.select() : each instanceof Select select ? select : null))
-            .flatMap(select -> select.expressions().flatMap(Expression::fields).filter(field -> !select.aliases().contains(field.name())))
+            .flatMap(
+                each ->
+                    Stream.ofNullable(
+                        each instanceof SchemaStatement.CreateQuery query
+                            ? query.select()
+                            : each instanceof Select select ? select : null))
+            .flatMap(
+                select ->
+                    select
+                        .expressions()
+                        .flatMap(Expression::fields)
+                        .filter(field -> !select.aliases().contains(field.name())))
             .map(Identifier::name)
             .collect(toImmutableSet());
   }
 
   /**
-   * Returns what takes the place of each such COPY: its entity, its EXPECT, and a COPY that loads it.
+   * Returns what takes the place of each such COPY: its entity, its EXPECT, and a COPY that loads
+   * it.
    *
-   * @throws ScriptException if a file cannot be read, or a query names a field whose type is in doubt
+   * @throws ScriptException if a file cannot be read, or a query names a field whose type is in
+   *     doubt
    */
   public static Map<Place, String> in(Reading parsed) {
     Set<Name> declared = new HashSet<>();
@@ -53,7 +66,9 @@ public final class DataEntities {
     List<Statement.Copy> copies =
         parsed.statements().stream()
             .flatMap(each -> each instanceof Statement.Copy copy ? Stream.of(copy) : Stream.empty())
-            .filter(copy -> copy.isImport() && copy.file() != null && declared.add(copy.family().name()))
+            .filter(
+                copy ->
+                    copy.isImport() && copy.file() != null && declared.add(copy.family().name()))
             .toList();
     return new DataEntities(parsed).open(copies);
   }
@@ -69,12 +84,17 @@ public final class DataEntities {
     }
     Statement.Copy copy = copies.get(0);
     if (!copy.fields().isEmpty() || copy.family().keyspace() != null) {
-      throw copy.family().place().error("nothing declares '" + copy.family().name() + "'", "for an entity that is found from its file, write COPY name FROM 'file', with no keyspace or list of fields");
+      throw copy.family()
+          .place()
+          .error(
+              "nothing declares '" + copy.family().name() + "'",
+              "for an entity that is found from its file, write COPY name FROM 'file', with no"
+                  + " keyspace or list of fields");
     }
     return DataFile.open(
         new Reference.File(requireNonNull(copy.file()), copy.settings()),
         Literals.CONSTANT,
-        new DataFile.Needs(asked, /* all= */ true),
+        new DataFile.Needs(asked, DataFile.Others.SHOWN),
         DataEntities::scratch,
         data -> {
           entities.add(new FileEntity(copy, data));
@@ -92,6 +112,7 @@ public final class DataEntities {
                   .anyMatch(column -> References.names(column.name(), field, entity.name())));
     }
     References.findAmong(entities);
-    return entities.stream().collect(toImmutableMap(each -> each.copy.place(), each -> each.print(asked)));
+    return entities.stream()
+        .collect(toImmutableMap(each -> each.copy.place(), each -> each.print(asked)));
   }
 }

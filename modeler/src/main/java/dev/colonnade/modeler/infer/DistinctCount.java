@@ -1,10 +1,12 @@
 package dev.colonnade.modeler.infer;
 
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNull;
 
+import java.util.TreeSet;
 
-/** Counts distinct hashes in bounded memory, by keeping the smallest: exactly, up to their number. */
+/**
+ * Counts distinct hashes in bounded memory, by keeping the smallest: exactly, up to their number.
+ */
 final class DistinctCount {
   private static final int KEPT = 1024;
 

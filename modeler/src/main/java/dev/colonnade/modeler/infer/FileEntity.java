@@ -1,33 +1,34 @@
 package dev.colonnade.modeler.infer;
 
-import com.google.common.base.Strings;
-import dev.colonnade.ddl.tree.Statement;
-import com.google.common.collect.HashMultiset;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.ddl.source.Source;
-import dev.colonnade.values.Name;
-import com.google.common.collect.ImmutableSet;
-import java.util.Map;
-import dev.colonnade.values.Field;
-import com.google.common.collect.Lists;
-import dev.colonnade.values.Values;
-import dev.colonnade.query.copy.DataFile;
-import java.util.ArrayList;
-import java.util.Set;
-import dev.colonnade.ddl.syntax.Printer;
-import dev.colonnade.values.FieldType;
-import dev.colonnade.ddl.bind.FromItem;
-import java.nio.file.Path;
-import com.google.common.collect.Multiset;
-import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
-import java.math.BigDecimal;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import dev.colonnade.ddl.bind.FromItem;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.copy.DataFile;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Values;
+import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The entity that one file holds, and the statements that declare and load it. */
 final class FileEntity {
@@ -47,9 +48,19 @@ final class FileEntity {
   FileEntity(Statement.Copy copy, DataFile data) {
     this.copy = copy;
     this.data = data;
-    Multiset<String> headers = HashMultiset.create(data.columns().stream().map(each -> Strings.nullToEmpty(each.header())).toList());
-    // COPY finds a column by its header, so it cannot take those that share one.
-    this.columns = data.columns().stream().filter(each -> each.header() == null || headers.count(each.header()) == 1 || (each.header().isEmpty() && each.equals(data.columns().get(0)))).toList();
+    Multiset<String> headers =
+        HashMultiset.create(
+            data.columns().stream().map(each -> Strings.nullToEmpty(each.header())).toList());
+    // COPY finds a column by its header, and takes only the first without one.
+    this.columns =
+        data.columns().stream()
+            .filter(
+                each ->
+                    each.header() == null
+                        || (each.header().isEmpty()
+                            ? each.equals(data.columns().get(0))
+                            : headers.count(each.header()) == 1))
+            .toList();
     this.profile = new Profile(data, Lists.transform(columns, DataFile.Column::field));
   }
 
@@ -63,12 +74,18 @@ final class FileEntity {
   }
 
   void findKey(Predicate<Name> isShared) {
-    List<Name> given = data.key().isEmpty() && isNumbered() ? data.flat().identityNames() : data.key();
+    List<Name> given =
+        data.key().isEmpty() && isNumbered() ? data.flat().identityNames() : data.key();
     given.forEach(data.flat()::field);
     key =
         given.isEmpty()
             ? new KeySearch(profile, isShared).find()
-            : new KeySearch.Key(given.stream().flatMap(name -> profile.columns.stream().filter(each -> each.name().equals(name))).toList(), "as the options say");
+            : new KeySearch.Key(
+                given.stream()
+                    .flatMap(
+                        name -> profile.columns.stream().filter(each -> each.name().equals(name)))
+                    .toList(),
+                "as the options say");
   }
 
   private boolean isNumbered() {
@@ -79,19 +96,32 @@ final class FileEntity {
   String print(Set<Name> asked) {
     Set<Name> taken = new HashSet<>(data.flat().fieldNames());
     Name number = key().isEmpty() ? Name.firstFree("id", taken::add) : null;
-    List<Field> identity = new ArrayList<>(Lists.transform(key(), each -> Field.required(each.name(), each.field.type())));
+    List<Field> identity =
+        new ArrayList<>(
+            Lists.transform(key(), each -> Field.required(each.name(), each.field.type())));
     if (number != null) {
       identity.add(Field.required(number, FieldType.named("bigint")));
       // A gradebook has several records on each line.
       data.flat().identity().stream().skip(1).forEach(part -> identity.add(part.toField()));
     }
-    List<Field> values = columns.stream().map(DataFile.Column::field).filter(field -> identity.stream().noneMatch(each -> each.name().equals(field.name()))).toList();
+    List<Field> values =
+        columns.stream()
+            .map(DataFile.Column::field)
+            .filter(field -> identity.stream().noneMatch(each -> each.name().equals(field.name())))
+            .toList();
     String name = Printer.print(name());
     return reasons(number)
-        + "CREATE ENTITY " + name + " (\n  KEY   " + listOf(Lists.transform(identity, Printer::printBriefly))
-        + (values.isEmpty() ? "" : ",\n  VALUE " + listOf(Lists.transform(values, Printer::printBriefly)))
+        + "CREATE ENTITY "
+        + name
+        + " (\n  KEY   "
+        + listOf(Lists.transform(identity, Printer::printBriefly))
+        + (values.isEmpty()
+            ? ""
+            : ",\n  VALUE " + listOf(Lists.transform(values, Printer::printBriefly)))
         + "\n)"
-        + (links.isEmpty() ? "" : " REFERENCES " + Wording.list(Lists.transform(links, this::print)))
+        + (links.isEmpty()
+            ? ""
+            : " REFERENCES " + Wording.list(Lists.transform(links, this::print)))
         + ";\n"
         + (profile.records() == 0 ? "" : "EXPECT " + name + " " + listOf(figures(asked)) + ";\n")
         + "\n"
@@ -100,17 +130,32 @@ final class FileEntity {
 
   private String reasons(@Nullable Name number) {
     List<String> lines = new ArrayList<>();
-    lines.add("Types and figures are those of all the cells of " + Wording.visible(String.valueOf(path().getFileName())) + ".");
+    lines.add(
+        "Types and figures are those of all the cells of "
+            + Wording.visible(String.valueOf(path().getFileName()))
+            + ".");
     lines.add(
         number == null
             ? "The key is " + KeySearch.namesOf(key()) + ": " + key.reason() + "."
             : "The key is " + number + ", the record's number: " + key.reason() + ".");
-    links.forEach(link -> lines.add("It refers to " + Printer.print(link.target().name()) + " by " + KeySearch.namesOf(link.fields()) + ": " + link.reason() + "."));
+    links.forEach(
+        link ->
+            lines.add(
+                "It refers to "
+                    + Printer.print(link.target().name())
+                    + " by "
+                    + KeySearch.namesOf(link.fields())
+                    + ": "
+                    + link.reason()
+                    + "."));
     for (DataFile.Column column : data.columns()) {
       if (column.doubt() != null) {
         lines.add(column.doubt().problem() + ", so it is text.");
       } else if (!columns.contains(column)) {
-        lines.add("The column " + Printer.print(column.field().name()) + " is left out: it has no header of its own.");
+        lines.add(
+            "The column "
+                + Printer.print(column.field().name())
+                + " is left out: it has no header of its own.");
       }
     }
     data.notes().forEach(note -> lines.add("In reading it: " + note + "."));
@@ -122,22 +167,33 @@ final class FileEntity {
     if (KeySearch.namesOf(link.fields()).equalsIgnoreCase(KeySearch.namesOf(link.target().key()))) {
       return target;
     }
-    boolean isOneOfMany = link.target().equals(this) || links.stream().filter(each -> each.target().equals(link.target())).count() > 1;
+    boolean isOneOfMany =
+        link.target().equals(this)
+            || links.stream().filter(each -> each.target().equals(link.target())).count() > 1;
     String role = link.fields().get(0).name().toString().replaceFirst("(?i)(?<=.)_?id$", "");
-    return target + (isOneOfMany ? " AS " + Printer.print(Name.of(role)) : "") + " (" + KeySearch.namesOf(link.fields()) + ")";
+    return target
+        + (isOneOfMany ? " AS " + Printer.print(Name.of(role)) : "")
+        + " ("
+        + KeySearch.namesOf(link.fields())
+        + ")";
   }
 
   private List<String> figures(Set<Name> asked) {
     List<String> figures = new ArrayList<>(List.of("RECORDS " + profile.records()));
     for (ColumnProfile column : profile.columns) {
-      boolean matters = asked.contains(column.name()) || key().contains(column) || links.stream().anyMatch(link -> link.fields().contains(column));
-      double count = Math.min(profile.records(), column.distinct.estimate());
+      boolean matters =
+          asked.contains(column.name())
+              || key().contains(column)
+              || links.stream().anyMatch(link -> link.fields().contains(column));
+      double count = Math.min((double) profile.records(), column.distinct.estimate());
       long bytes = Math.round(column.textBytes.getAverage());
       if (matters && count > 0 && !key().equals(List.of(column))) {
         figures.add(
             Printer.print(column.name())
                 + " DISTINCT "
-                + new BigDecimal(Math.round(count)).round(new MathContext(column.distinct.isExact() ? 0 : 2)).toPlainString()
+                + new BigDecimal(Math.round(count))
+                    .round(new MathContext(column.distinct.isExact() ? 0 : 2))
+                    .toPlainString()
                 + (bytes > 0 ? " BYTES " + bytes : ""));
       } else if (bytes > 0 && (matters || bytes > 20)) {
         figures.add(Printer.print(column.name()) + " BYTES " + bytes);
@@ -154,7 +210,8 @@ final class FileEntity {
       String field = column.field().name().toString();
       if (column.header() != null && data.isHeaderless()) {
         listed.add(column.field().name());
-      } else if (column.header() != null && !DataFile.isFoundUnder(column.field().name(), column.header())) {
+      } else if (column.header() != null
+          && !DataFile.isFoundUnder(column.field().name(), column.header())) {
         headers.put(field, column.header());
       }
     }
@@ -170,14 +227,21 @@ final class FileEntity {
     }
     return "COPY "
         + Printer.print(name())
-        + (listed.isEmpty() ? "" : " (" + Wording.list(Lists.transform(listed, Printer::print)) + ")")
+        + (listed.isEmpty()
+            ? ""
+            : " (" + Wording.list(Lists.transform(listed, Printer::print)) + ")")
         + " FROM "
         + Values.toLiteral(path().toString())
         + (options.isEmpty() ? "" : " WITH " + String.join(" AND ", options));
   }
 
   private Path path() {
-    return copy.place().source().directory().resolve(Source.expandHome(requireNonNull(copy.file()).text())).toAbsolutePath().normalize();
+    return copy.place()
+        .source()
+        .directory()
+        .resolve(Source.expandHome(requireNonNull(copy.file()).text()))
+        .toAbsolutePath()
+        .normalize();
   }
 
   /** Returns items in parentheses, on as many lines as they need. */

@@ -1,25 +1,26 @@
 package dev.colonnade.modeler.infer;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.Iterators;
-import java.util.Comparator;
-import java.util.Optional;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.sort.ExternalSort;
-import dev.colonnade.values.Name;
 import com.google.common.collect.Lists;
-import dev.colonnade.values.Kind;
-import java.util.ArrayList;
-import java.util.Set;
 import com.google.common.collect.Sets;
-import dev.colonnade.ddl.syntax.Printer;
-import dev.colonnade.internal.load.DistinctRecords;
-import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import java.util.HashSet;
 import com.google.common.primitives.Longs;
+import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.load.DistinctRecords;
+import dev.colonnade.internal.sort.ExternalSort;
+import dev.colonnade.values.Kind;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the smallest set of fields that is unique in a file and plausible as an identity. It is
@@ -53,7 +54,11 @@ final class KeySearch {
   Key find() {
     Set<ColumnProfile> candidates =
         profile.columns.stream()
-            .filter(each -> each.couldIdentify() && (each.distinct.estimate() > 1 || (profile.records() == 1 && isNamed(each))))
+            .filter(
+                each ->
+                    each.couldIdentify()
+                        && (each.distinct.estimate() > 1
+                            || (profile.records() == 1 && isNamed(each))))
             .sorted(Comparator.comparing((ColumnProfile each) -> !isNamed(each)))
             .limit(MOST_CANDIDATES)
             .collect(toImmutableSet());
@@ -61,8 +66,11 @@ final class KeySearch {
       List<List<ColumnProfile>> sets =
           Sets.combinations(candidates, size).stream()
               .map(set -> profile.columns.stream().filter(set::contains).toList())
-              .filter(set -> lucky.stream().noneMatch(known -> set.containsAll(known) && !isNamed(set)))
-              .sorted(Comparator.comparingLong(set -> set.stream().filter(each -> !isNamed(each)).count()))
+              .filter(
+                  set -> lucky.stream().noneMatch(known -> set.containsAll(known) && !isNamed(set)))
+              .sorted(
+                  Comparator.comparingLong(
+                      set -> set.stream().filter(each -> !isNamed(each)).count()))
               .toList();
       for (List<ColumnProfile> set : sets) {
         String reason = couldBeUnique(set) ? reasonFor(set) : null;
@@ -75,7 +83,13 @@ final class KeySearch {
     return new Key(
         List.of(),
         tempting
-            .map(set -> namesOf(set) + (set.size() == 1 ? " is" : " are") + " unique in these " + Wording.count(profile.records(), "record") + ", but that may be luck")
+            .map(
+                set ->
+                    namesOf(set)
+                        + (set.size() == 1 ? " is" : " are")
+                        + " unique in these "
+                        + Wording.count(profile.records(), "record")
+                        + ", but that may be luck")
             .orElse("no plausible set of up to " + MOST_FIELDS + " fields is unique"));
   }
 
@@ -90,14 +104,21 @@ final class KeySearch {
   /** Identifiers, perhaps with a time: one thing has one reading at a time. */
   private boolean isNamed(List<ColumnProfile> set) {
     long times = set.stream().filter(each -> each.kind().isTemporal()).count();
-    return times < Math.min(2, set.size()) && set.stream().allMatch(each -> isNamed(each) || each.kind().isTemporal());
+    return times < Math.min(2, set.size())
+        && set.stream().allMatch(each -> isNamed(each) || each.kind().isTemporal());
   }
 
   private boolean couldBeUnique(List<ColumnProfile> set) {
     Set<Long> seen = new HashSet<>();
     int[] positions = set.stream().mapToInt(profile.columns::indexOf).toArray();
     return combinations(set) >= 0.8 * profile.records()
-        && profile.sample.stream().allMatch(record -> seen.add(IntStream.of(positions).mapToLong(i -> record[i]).reduce(0, Profile::combine)));
+        && profile.sample.stream()
+            .allMatch(
+                record ->
+                    seen.add(
+                        IntStream.of(positions)
+                            .mapToLong(i -> record[i])
+                            .reduce(0, Profile::combine)));
   }
 
   private static double combinations(List<ColumnProfile> set) {
@@ -107,8 +128,13 @@ final class KeySearch {
   /** Returns null, and remembers the set, if nothing but luck speaks for it. */
   private @Nullable String reasonFor(List<ColumnProfile> set) {
     double n = profile.records();
-    double collisions = n * (n - 1) / 2 * set.stream().mapToDouble(this::chanceOfSame).reduce(1, (a, b) -> a * b);
-    boolean isGrid = set.size() > 1 && n >= 6 && combinations(set) == n && set.stream().noneMatch(each -> each.kind() == Kind.INTEGER && !isNamed(each));
+    double collisions =
+        n * (n - 1) / 2 * set.stream().mapToDouble(this::chanceOfSame).reduce(1, (a, b) -> a * b);
+    boolean isGrid =
+        set.size() > 1
+            && n >= 6
+            && combinations(set) == n
+            && set.stream().noneMatch(each -> each.kind() == Kind.INTEGER && !isNamed(each));
     boolean isMany = set.size() == 1 && set.get(0).kind() == Kind.TEXT && n >= MANY_WORDS;
     String unique = "unique in all " + Wording.count(profile.records(), "record");
     if (collisions >= CONVINCING || isMany) {
@@ -116,7 +142,11 @@ final class KeySearch {
     } else if (isGrid) {
       return unique + ", which have each combination once";
     } else if (isNamed(set)) {
-      return unique + (set.stream().anyMatch(ColumnProfile::isIdentifier) ? ", and named like an identifier" : ", and used by another file") + ". The data alone do not prove it";
+      return unique
+          + (set.stream().anyMatch(ColumnProfile::isIdentifier)
+              ? ", and named like an identifier"
+              : ", and used by another file")
+          + ". The data alone do not prove it";
     }
     lucky.add(set);
     return null;
@@ -124,8 +154,11 @@ final class KeySearch {
 
   /** Returns the chance that two records have one value, if they took theirs at random. */
   private double chanceOfSame(ColumnProfile column) {
-    boolean repeats = column.distinct.estimate() < (column.distinct.isExact() ? 1 : 0.9) * profile.records();
-    return repeats ? 1 / column.distinct.estimate() : column.kind() == Kind.INTEGER ? 1 / column.span() : 0;
+    boolean repeats =
+        column.distinct.estimate() < (column.distinct.isExact() ? 1 : 0.9) * profile.records();
+    return repeats
+        ? 1 / column.distinct.estimate()
+        : column.kind() == Kind.INTEGER ? 1 / column.span() : 0;
   }
 
   /** Sorts the hashes of all the records. Two that collide by chance would only lose a key. */

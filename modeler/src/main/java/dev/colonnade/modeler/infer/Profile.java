@@ -1,15 +1,15 @@
 package dev.colonnade.modeler.infer;
 
-import com.google.common.collect.Lists;
-import java.util.Arrays;
-import java.util.function.Consumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.query.copy.DataFile;
-import java.util.ArrayList;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.query.copy.DataFile;
 import dev.colonnade.values.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What a file holds: a profile of each field, and the hashes of the first records. */
 final class Profile {
@@ -46,7 +46,9 @@ final class Profile {
     return records;
   }
 
-  /** Reads the file again, for the hash of some fields of each record, unless one of them is null. */
+  /**
+   * Reads the file again, for the hash of some fields of each record, unless one of them is null.
+   */
   void forEachHash(List<ColumnProfile> fields, LongConsumer action) {
     forEach(
         fields,
@@ -67,11 +69,15 @@ final class Profile {
   }
 
   private void forEach(List<ColumnProfile> fields, Consumer<List<@Nullable Object>> action) {
-    List<Integer> positions = fields.stream().map(each -> layout.schema().indexOf(each.name())).toList();
+    List<Integer> positions =
+        fields.stream().map(each -> layout.schema().indexOf(each.name())).toList();
     data.read(
         all -> {
           while (all.hasNext()) {
-            action.accept(Lists.transform(positions, all.next().toRecord(layout)::get));
+            StoredRecord record = all.next().toRecord(layout);
+            @Nullable Object[] values = new Object[positions.size()];
+            Arrays.setAll(values, i -> record.get(positions.get(i)));
+            action.accept(Arrays.asList(values));
           }
           return this;
         });

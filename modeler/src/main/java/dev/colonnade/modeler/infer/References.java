@@ -1,18 +1,21 @@
 package dev.colonnade.modeler.infer;
 
-import java.util.function.Supplier;
-import dev.colonnade.values.Name;
-import dev.colonnade.errors.Wording;
 import com.google.common.base.Suppliers;
-import java.util.List;
 import com.google.common.collect.Lists;
-import dev.colonnade.values.Kind;
-import java.util.ArrayList;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.values.Kind;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.function.Supplier;
 
-/** Finds the fields of each file that hold the key of another: by their names, and then by their values. */
+/**
+ * Finds the fields of each file that hold the key of another: by their names, and then by their
+ * values.
+ */
 final class References {
   /** Data are seldom clean, so a few records may refer to nothing. */
   private static final double LEAST_FOUND = 0.9;
@@ -35,7 +38,10 @@ final class References {
   /** Returns whether a field of another file is named as if it held this field of an entity. */
   static boolean names(Name field, Name key, Name entity) {
     String written = squeeze(field);
-    String one = squeeze(entity).replaceFirst("ies$", "y").replaceFirst("(?<=[^s])s$|(?<=ss|x|ch|sh)es$", "");
+    String one =
+        squeeze(entity)
+            .replaceFirst("ies$", "y")
+            .replaceFirst("(?<=[^s])s$|(?<=ss|x|ch|sh)es$", "");
     return (written.equals(squeeze(key)) && !written.equals("id") && !written.equals("name"))
         || written.equals(one)
         || written.equals(squeeze(key) + one)
@@ -50,25 +56,35 @@ final class References {
     List<List<ColumnProfile>> choices = new ArrayList<>();
     for (ColumnProfile key : parent.key()) {
       // Small whole numbers are among any others, so there the name has to speak.
-      boolean isTelling = parent.key().size() == 1 && (key.kind() != Kind.INTEGER || key.span() > 4.0 * parent.profile.records());
+      boolean isTelling =
+          parent.key().size() == 1
+              && (key.kind() != Kind.INTEGER || key.span() > 4.0 * parent.profile.records());
       choices.add(
           child.profile.columns.stream()
               .filter(each -> !each.equals(key) && each.kind() == key.kind())
-              .filter(each -> names(each.name(), key.name(), parent.name()) || (isTelling && each.isIdentifier()))
+              .filter(
+                  each ->
+                      names(each.name(), key.name(), parent.name())
+                          || (isTelling && each.isIdentifier()))
               .toList());
     }
     return Lists.cartesianProduct(choices).stream()
-        .filter(fields -> !(fields.equals(child.key()) && parent.links.stream().anyMatch(link -> link.target().equals(child))))
+        .filter(
+            fields ->
+                !(fields.equals(child.key())
+                    && parent.links.stream().anyMatch(link -> link.target().equals(child))))
         .toList();
   }
 
   private static BloomFilter<Long> keysOf(FileEntity parent) {
-    BloomFilter<Long> keys = BloomFilter.create(Funnels.longFunnel(), parent.profile.records(), FALSE_FINDS);
+    BloomFilter<Long> keys =
+        BloomFilter.create(Funnels.longFunnel(), parent.profile.records(), FALSE_FINDS);
     parent.profile.forEachHash(parent.key(), keys::put);
     return keys;
   }
 
-  private static void check(FileEntity child, List<ColumnProfile> fields, FileEntity parent, BloomFilter<Long> keys) {
+  private static void check(
+      FileEntity child, List<ColumnProfile> fields, FileEntity parent, BloomFilter<Long> keys) {
     LongSummaryStatistics found = new LongSummaryStatistics();
     child.profile.forEachHash(fields, hash -> found.accept(keys.mightContain(hash) ? 1 : 0));
     long orphans = found.getCount() - found.getSum();
@@ -77,7 +93,11 @@ final class References {
           new FileEntity.Link(
               parent,
               fields,
-              orphans == 0 ? "each value is a key there" : "each value is a key there, but in " + Wording.count(orphans, "record") + ", which a JOIN leaves out"));
+              orphans == 0
+                  ? "each value is a key there"
+                  : "each value is a key there, but in "
+                      + Wording.count(orphans, "record")
+                      + ", which a JOIN leaves out"));
     }
   }
 }

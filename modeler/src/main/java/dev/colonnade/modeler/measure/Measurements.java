@@ -54,7 +54,10 @@ public final class Measurements {
         model.importInto(family).map(Statement.Copy::settings).orElse(List.of());
     return Copier.read(
         file,
-        layout, model.importInto(family).map(Statement.Copy::fields).orElse(List.of()), options, (unit, encodedRecords) -> ofEncoded(model, layout, unit, encodedRecords));
+        layout,
+        model.importInto(family).map(Statement.Copy::fields).orElse(List.of()),
+        options,
+        (unit, encodedRecords) -> ofEncoded(model, layout, unit, encodedRecords));
   }
 
   private static Map<QualifiedName, Measurement> ofEncoded(

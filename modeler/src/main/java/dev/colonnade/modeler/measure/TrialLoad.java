@@ -97,7 +97,9 @@ public final class TrialLoad {
             .flatMap(copy -> copy.settings().stream())
             .filter(each -> !each.name().name().equals(duplicates.name()));
     return new Statement.Copy(
-        Reference.to(family, place), model.importInto(family).map(Statement.Copy::fields).orElse(List.of()), /* isImport= */ true,
+        Reference.to(family, place),
+        model.importInto(family).map(Statement.Copy::fields).orElse(List.of()),
+        /* isImport= */ true,
         new Literal.Text(file.toAbsolutePath().toString(), place),
         Stream.concat(own, Stream.of(new Setting(duplicates, new Literal.Text("last", place))))
             .toList(),

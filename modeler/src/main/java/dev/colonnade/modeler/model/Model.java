@@ -131,7 +131,8 @@ public final class Model {
   /** A SELECT of a file or of the catalog is not, nor is one of what is dropped further on. */
   private static boolean isOfInterest(Select select, Scope then, Scope atEnd) {
     Reference from = select.from();
-    return !select.readsFiles() && !Schema.SYSTEM.equals(from.keyspace())
+    return !select.readsFiles()
+        && !Schema.SYSTEM.equals(from.keyspace())
         && (atEnd.find(from).isPresent() || then.find(from).isEmpty());
   }
 

@@ -1,19 +1,19 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.errors.InvalidInputException;
-import java.io.InputStream;
-import java.io.IOException;
-import java.util.Collections;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import com.google.common.io.CountingInputStream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import dev.colonnade.errors.InvalidInputException;
 import java.io.EOFException;
 import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.function.LongSupplier;
-import org.apache.commons.compress.archivers.zip.ZipFile;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.compress.utils.InputStreamStatistics;
 
 /** Unpacks what is compressed, and refuses what would grow out of all proportion. */
@@ -35,11 +35,14 @@ final class Archives {
       return limited(new GZIPInputStream(packed, BUFFER), packed::getCount);
     } catch (IOException e) {
       in.close();
-      throw new InvalidInputException("it is not in the format of gzip", "if it is not compressed, take .gz out of its name");
+      throw new InvalidInputException(
+          "it is not in the format of gzip", "if it is not compressed, take .gz out of its name");
     }
   }
 
-  /** Unpacks each part of a zip file once, to hold it to the limit: its stated size could be a lie. */
+  /**
+   * Unpacks each part of a zip file once, to hold it to the limit: its stated size could be a lie.
+   */
   static void checkParts(ZipFile zip) throws IOException {
     long packed = 0;
     long unpacked = 0;
@@ -73,7 +76,9 @@ final class Archives {
   private static void check(long unpacked, long packed) {
     if (unpacked > ALLOWANCE + MOST_TIMES * packed) {
       throw new InvalidInputException(
-          "it expands past the limit, which is 32 MiB and " + MOST_TIMES + " times its compressed size",
+          "it expands past the limit, which is 32 MiB and "
+              + MOST_TIMES
+              + " times its compressed size",
           "if you trust it, unpack it or save it as CSV first");
     }
   }

@@ -1,10 +1,8 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.comparators.Bytes;
-import java.util.Optional;
-import java.util.Base64;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.colonnade.comparators.Bytes;
 import dev.colonnade.ddl.dialect.CqlCollections;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.query.text.CellText;
@@ -13,8 +11,10 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Values;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -42,7 +42,7 @@ final class CellParser {
 
   /** Quoted text is taken as it stands. Anything else is trimmed, and is null if it is empty. */
   @Nullable Object parse(String cell, Line.Form form, Field field) {
- boolean quoted = form != Line.Form.BARE;
+    boolean quoted = form != Line.Form.BARE;
     FieldType type = field.type();
     Kind kind = type.kind();
     boolean takesText = kind.takesText();
@@ -55,7 +55,9 @@ final class CellParser {
         case TEXT -> type.parse(textOf(text, form));
         case INTEGER, DOUBLE, FLOAT, DECIMAL -> type.parse(numbers.normalize(text, form, kind));
         case NUMBER ->
-            text.startsWith("{") ? Json.parse(text) : type.parse(numbers.normalize(text, form, kind));
+            text.startsWith("{")
+                ? Json.parse(text)
+                : type.parse(numbers.normalize(text, form, kind));
         case DATE, DATETIME, INSTANT -> type.parse(dates.normalize(text, kind));
         case BOOLEAN ->
             YES.contains(Ascii.toLowerCase(text))
@@ -64,7 +66,7 @@ final class CellParser {
         case SCALAR, ANY -> CellText.ofUndeclared(textOf(text, form));
         case BYTES -> bytesOf(text, type);
         case INTERVAL -> type.parse(Durations.normalize(text));
- case UUID -> type.parse(text);
+        case UUID -> type.parse(text);
       };
     } catch (InvalidInputException e) {
       throw field.blame(
@@ -91,23 +93,29 @@ final class CellParser {
       // cqlsh writes an empty set so.
       return kind == Kind.ARRAY && Map.of().equals(json) ? List.of() : json;
     } catch (InvalidInputException e) {
-      return CqlCollections.parse(text).or(() -> kind == Kind.ARRAY ? PostgresArrays.parse(text) : Optional.empty()).orElseThrow(() -> e);
+      return CqlCollections.parse(text)
+          .or(() -> kind == Kind.ARRAY ? PostgresArrays.parse(text) : Optional.empty())
+          .orElseThrow(() -> e);
     }
   }
 
   private static @Nullable String helpFor(String text, Kind kind) {
     if (couldMeanNull(text)) {
-      return "correct the cell; or if it means that there is no value, say WITH null = " + Values.describe(text);
+      return "correct the cell; or if it means that there is no value, say WITH null = "
+          + Values.describe(text);
     } else if (kind == Kind.BYTES) {
       return "if dsbulk wrote the file, say WITH format = 'dsbulk'";
     }
     String unit = kind.isNumeric() ? NumberCells.unitOf(text) : null;
-    return unit == null ? null : "to take the number alone, say WITH unit = " + Values.describe(unit);
+    return unit == null
+        ? null
+        : "to take the number alone, say WITH unit = " + Values.describe(unit);
   }
 
   /** Returns whether text that is no value of its field could be the file's word for none. */
   static boolean couldMeanNull(String text) {
-    return text.length() <= LONGEST_NULL && (text.startsWith("#") || text.chars().noneMatch(Character::isDigit));
+    return text.length() <= LONGEST_NULL
+        && (text.startsWith("#") || text.chars().noneMatch(Character::isDigit));
   }
 
   NumberCells numbers() {

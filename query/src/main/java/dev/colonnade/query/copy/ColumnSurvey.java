@@ -1,30 +1,32 @@
 package dev.colonnade.query.copy;
 
 import com.google.common.base.Ascii;
-import dev.colonnade.errors.Wording;
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.values.Name;
-import java.util.Map;
-import dev.colonnade.values.Values;
-import java.util.regex.Pattern;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.values.FieldType;
-import java.util.List;
-import java.util.function.Predicate;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Values;
 import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-
+import org.jspecify.annotations.Nullable;
 
 /** What the cells of one column look like, and so which type holds them all. Not thread-safe. */
 final class ColumnSurvey {
-  private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final int UUID_LENGTH = 36;
   private static final int WORDS_KEPT = 5;
 
   private final FileOptions options;
   private final NumberCells numbers;
   private final DateCells dates;
-  private final long[] counts = new long[Shape.values().length];
+  private final Multiset<Shape> counts = EnumMultiset.create(Shape.class);
 
   /** The first cells that are text or have a unit, each with its line. */
   private final Map<String, Long> words = new LinkedHashMap<>();
@@ -49,7 +51,7 @@ final class ColumnSurvey {
   }
 
   void see(Shape shape) {
-    counts[shape.ordinal()]++;
+    counts.add(shape);
     filled++;
   }
 
@@ -62,15 +64,16 @@ final class ColumnSurvey {
     } else if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
       return Shape.BOOLEAN;
     }
-    return cell.length() == UUID_LENGTH && UUID_TEXT.matcher(cell).matches() ? Shape.UUID : Shape.TEXT;
+    return cell.length() == UUID_LENGTH && UUID_TEXT.matcher(cell).matches()
+        ? Shape.UUID
+        : Shape.TEXT;
   }
 
   /** Takes all that looked like a number for text, as the file says that it is. */
   void keepNumbersAsText() {
     for (Shape shape : Shape.values()) {
       if (shape.isNumber() || shape == Shape.MEASURE) {
-        counts[Shape.CODE.ordinal()] += counts[shape.ordinal()];
-        counts[shape.ordinal()] = 0;
+        counts.add(Shape.CODE, counts.setCount(shape, 0));
       }
     }
   }
@@ -85,7 +88,7 @@ final class ColumnSurvey {
   }
 
   private long count(Shape shape) {
-    return counts[shape.ordinal()];
+    return counts.count(shape);
   }
 
   private long count(Predicate<Shape> shapes) {
@@ -98,7 +101,9 @@ final class ColumnSurvey {
 
   private String typeName() {
     if (count(Shape::isNumber) == filled) {
-      return count(Shape.FLOATING) > 0 ? "double" : count(Shape.FRACTION) > 0 ? "decimal" : count(Shape.LARGE) > 0 ? "varint" : "bigint";
+      return count(Shape.FLOATING) > 0
+          ? "double"
+          : count(Shape.FRACTION) > 0 ? "decimal" : count(Shape.LARGE) > 0 ? "varint" : "bigint";
     } else if (count(Shape::isTime) == filled) {
       return count(Shape.FINE_TIME) > 0 ? "datetime" : count(Shape.TIME) > 0 ? "timestamp" : "date";
     }
@@ -110,27 +115,45 @@ final class ColumnSurvey {
   }
 
   /**
-   * Returns why the column is text although it was probably meant for numbers or dates, which as text
-   * would sort wrongly; or null.
+   * Returns why the column is text although it was probably meant for numbers or dates, which as
+   * text would sort wrongly; or null.
    */
   @Nullable InvalidInputException doubt(Name field) {
     long numeric = count(Shape::isNumber) + count(Shape.MEASURE);
     long typed = Math.max(count(Shape.CODE) > 0 ? 0 : numeric, count(Shape::isTime));
-    boolean areNulls = words.size() <= WORDS_KEPT && words.keySet().stream().allMatch(CellParser::couldMeanNull);
+    boolean areNulls =
+        words.size() <= WORDS_KEPT && words.keySet().stream().allMatch(CellParser::couldMeanNull);
     if (words.isEmpty() || typed == 0 || (2 * typed < filled && !(areNulls && words.size() == 1))) {
       return null;
     }
     String word = words.keySet().iterator().next();
     String unit = NumberCells.unitOf(word);
-    List<String> nulls = Stream.concat(options.nullTexts.stream(), words.keySet().stream().filter(CellParser::couldMeanNull)).toList();
+    List<String> nulls =
+        Stream.concat(
+                options.nullTexts.stream(),
+                words.keySet().stream().filter(CellParser::couldMeanNull))
+            .toList();
     String remedy =
         unit != null
             ? "to take the number alone, say WITH unit = " + Values.describe(unit)
             : CellParser.couldMeanNull(word)
-                ? "if that means that there is no value, say WITH null = " + Wording.visible(Values.toLiteral(nulls.size() == 1 ? word : nulls))
+                ? "if that means that there is no value, say WITH null = "
+                    + Wording.visible(Values.toLiteral(nulls.size() == 1 ? word : nulls))
                 : "correct the cell";
     return new InvalidInputException(
-        "'" + field + "' has " + (typed == numeric ? "numbers" : "dates") + ", but " + options.format.unit() + " " + words.get(word) + " has " + Values.describe(word),
-        remedy + "; to take it all as text, types = {" + Values.describe(field.toString()) + ": 'text'}");
+        "'"
+            + field
+            + "' has "
+            + (typed == numeric ? "numbers" : "dates")
+            + ", but "
+            + options.format.unit()
+            + " "
+            + words.get(word)
+            + " has "
+            + Values.describe(word),
+        remedy
+            + "; to take it all as text, types = {"
+            + Values.describe(field.toString())
+            + ": 'text'}");
   }
 }

@@ -1,20 +1,19 @@
 package dev.colonnade.query.copy;
 
-import java.util.Comparator;
-import com.google.common.collect.Iterables;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.errors.InvalidInputException;
-import java.util.BitSet;
-import dev.colonnade.values.Values;
-import java.util.Collections;
-import com.google.common.collect.Lists;
-import java.util.ArrayList;
-import java.util.Set;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.values.Values;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
-
 
 /**
  * Which column of a grid fills which field.
@@ -23,11 +22,12 @@ import java.util.stream.IntStream;
  */
 record Columns(Header header, ListMultimap<Integer, Integer> matches) {
   private static final Comparator<Columns> BY_FIT =
-      Comparator.comparingInt((Columns each) -> each.matches.keySet().size()).thenComparingInt(each -> each.header.names().size());
+      Comparator.comparingInt((Columns each) -> each.matches.keySet().size())
+          .thenComparingInt(each -> each.header.names().size());
 
   /**
-   * Finds the header: the first line that names every required field, under whichever delimiter does
-   * that best. With a list of fields, or without a header, columns go by their order.
+   * Finds the header: the first line that names every required field, under whichever delimiter
+   * does that best. With a list of fields, or without a header, columns go by their order.
    */
   static Columns find(Grid grid, FieldSources sources, FileOptions options) {
     HeaderMatcher matcher = new HeaderMatcher(sources);
@@ -39,10 +39,13 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
     for (Grid.Opening opening : grid.openings()) {
       List<Columns> readings = readingsOf(opening, matcher);
       Columns best = readings.stream().max(BY_FIT).orElse(null);
-      if (best != null && best.isComplete(sources) && tried.stream().noneMatch(best::couldBeDataUnder)) {
+      if (best != null
+          && best.isComplete(sources)
+          && tried.stream().noneMatch(best::couldBeDataUnder)) {
         return best;
       }
-      unreadable = best == null && tried.isEmpty() && unreadable == null ? opening.fault() : unreadable;
+      unreadable =
+          best == null && tried.isEmpty() && unreadable == null ? opening.fault() : unreadable;
       tried.addAll(readings);
     }
     InvalidInputException fault = grid.whyUnreadable().orElse(unreadable);
@@ -67,8 +70,11 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
         .toList();
   }
 
-  /** A first line that names all the fields is a header, unless an option says that there is none. */
-  private static Columns inOrder(Grid grid, FieldSources sources, HeaderMatcher matcher, FileOptions options) {
+  /**
+   * A first line that names all the fields is a header, unless an option says that there is none.
+   */
+  private static Columns inOrder(
+      Grid grid, FieldSources sources, HeaderMatcher matcher, FileOptions options) {
     List<Integer> fields = sources.fromFile();
     ListMultimap<Integer, Integer> byOrder = ArrayListMultimap.create();
     IntStream.range(0, fields.size()).forEach(column -> byOrder.put(fields.get(column), column));
@@ -79,15 +85,19 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
         throw grid.whyUnreadable().orElse(opening.fault());
       } else if (named == null || named.header.line().isBlank()) {
         continue;
-      } else if (named.matches.keySet().size() == fields.size() && !Boolean.FALSE.equals(options.header)) {
+      } else if (named.matches.keySet().size() == fields.size()
+          && !Boolean.FALSE.equals(options.header)) {
         return named;
       }
       Grid.Start start =
           Collections.min(
               Lists.transform(readings, each -> each.header.start()),
-              Comparator.comparingInt(each -> Math.abs(each.line().cells().size() - fields.size())));
+              Comparator.comparingInt(
+                  each -> Math.abs(each.line().cells().size() - fields.size())));
       Header counted = Header.before(start, fields.size());
-      return new Columns(new Header(start, counted.names(), fields.size(), !Boolean.TRUE.equals(options.header)), byOrder);
+      return new Columns(
+          new Header(start, counted.names(), fields.size(), !Boolean.TRUE.equals(options.header)),
+          byOrder);
     }
     // A table with no records leaves an empty file.
     Line none = new Line(1, List.of(), new BitSet(), new BitSet());
@@ -105,14 +115,22 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
 
   static InvalidInputException repeated(List<Integer> columns, List<String> headers) {
     return new InvalidInputException(
-          "columns " + (columns.get(0) + 1) + " and " + (columns.get(1) + 1) + " both have the header " + Values.describe(headers.get(columns.get(0))),
-          "rename one");
+        "columns "
+            + (columns.get(0) + 1)
+            + " and "
+            + (columns.get(1) + 1)
+            + " both have the header "
+            + Values.describe(headers.get(columns.get(0))),
+        "rename one");
   }
 
   /** Returns the columns that have a header which is no field's. */
   List<Integer> unmatched() {
     Set<Integer> matched = Set.copyOf(matches.values());
-    return IntStream.range(0, header.names().size()).filter(i -> !matched.contains(i) && !header.names().get(i).isEmpty()).boxed().toList();
+    return IntStream.range(0, header.names().size())
+        .filter(i -> !matched.contains(i) && !header.names().get(i).isEmpty())
+        .boxed()
+        .toList();
   }
 
   private boolean isComplete(FieldSources sources) {
@@ -128,17 +146,27 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
   }
 
   private List<Integer> missing(FieldSources sources) {
-    return sources.fromFile().stream().filter(field -> sources.isRequired(field) && !matches.containsKey(field)).toList();
+    return sources.fromFile().stream()
+        .filter(field -> sources.isRequired(field) && !matches.containsKey(field))
+        .toList();
   }
 
   private InvalidInputException incomplete(FieldSources sources, FileOptions options) {
-    List<String> lacking = Lists.transform(missing(sources).isEmpty() ? sources.fromFile() : missing(sources), sources::headerOf);
+    List<String> lacking =
+        Lists.transform(
+            missing(sources).isEmpty() ? sources.fromFile() : missing(sources), sources::headerOf);
     List<String> spare = Lists.transform(unmatched(), header.names()::get);
     String headless =
-        matches.isEmpty() ? "if it has no header line, list its fields, as in COPY t (a, b) FROM …, or say WITH header = false\n" : "";
+        matches.isEmpty()
+            ? "if it has no header line, list its fields, as in COPY t (a, b) FROM …, or say WITH"
+                + " header = false\n"
+            : "";
     String first = lacking.get(0);
     return new InvalidInputException(
-            "the header has no " + Wording.list(Lists.transform(lacking, Values::describe)) + "; it has " + Wording.excerpt(Wording.list(header.names())),
+            "the header has no "
+                + Wording.list(Lists.transform(lacking, Values::describe))
+                + "; it has "
+                + Wording.excerpt(Wording.list(header.names())),
             headless
                 + "name a field's header WITH fields = {"
                 + Values.describe(first)

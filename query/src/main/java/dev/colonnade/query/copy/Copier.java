@@ -1,29 +1,29 @@
 package dev.colonnade.query.copy;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
-import java.util.Iterator;
-import java.util.function.BiFunction;
-import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.ddl.tree.Setting;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.internal.transaction.WriteOptions;
-import dev.colonnade.internal.codec.EncodedRecord;
-import java.util.ArrayList;
-import dev.colonnade.internal.codec.Layout;
-import java.nio.file.Path;
-import dev.colonnade.internal.load.BulkLoad;
-import java.util.List;
-import dev.colonnade.internal.transaction.RecordStore;
-import java.util.stream.Stream;
-import dev.colonnade.ddl.syntax.Literals;
-import com.google.common.collect.ImmutableList;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Setting;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.codec.EncodedRecord;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.internal.transaction.WriteOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** Runs one COPY. */
 public final class Copier {
@@ -32,7 +32,10 @@ public final class Copier {
 
   /** The names of the options, of any format. */
   public static final ImmutableList<String> OPTIONS =
-      Stream.of(FileFormat.values()).flatMap(format -> format.options(FileOptions.Use.IMPORT).stream()).distinct().collect(toImmutableList());
+      Stream.of(FileFormat.values())
+          .flatMap(format -> format.options(FileOptions.Use.IMPORT).stream())
+          .distinct()
+          .collect(toImmutableList());
 
   private final RecordStore store;
   private final boolean isImport;
@@ -47,34 +50,58 @@ public final class Copier {
    *
    * @throws ScriptException if one is wrong
    */
-  public Copier(RecordStore store, Statement.Copy copy, Layout layout, Literals literals, CopyStreams streams) {
+  public Copier(
+      RecordStore store,
+      Statement.Copy copy,
+      Layout layout,
+      Literals literals,
+      CopyStreams streams) {
     this.store = store;
     this.isImport = copy.isImport();
     this.layout = layout;
-    this.file = copy.file() != null ? new NamedFile(copy.file()) : new NamedFile(isImport ? "STDIN" : "STDOUT", copy.place());
-    this.options = file.optionsFor(isImport ? FileOptions.Use.IMPORT : FileOptions.Use.EXPORT, copy.settings(), literals);
+    this.file =
+        copy.file() != null
+            ? new NamedFile(copy.file())
+            : new NamedFile(isImport ? "STDIN" : "STDOUT", copy.place());
+    this.options =
+        file.optionsFor(
+            isImport ? FileOptions.Use.IMPORT : FileOptions.Use.EXPORT, copy.settings(), literals);
     this.sources = new FieldSources(layout.schema(), copy.fields(), options.settings);
     this.streams = streams;
     if (options.format == FileFormat.MSGPACK && !copy.fields().isEmpty()) {
-      throw copy.fields().get(0).place().error("MessagePack has whole records", "take out the list of fields");
+      throw copy.fields()
+          .get(0)
+          .place()
+          .error("MessagePack has whole records", "take out the list of fields");
     }
   }
 
   /**
-   * Reads a file as a COPY with these fields and options would, and writes nothing. {@code use} takes
-   * what the origins of the records count, such as "line", and the records.
+   * Reads a file as a COPY with these fields and options would, and writes nothing. {@code use}
+   * takes what the origins of the records count, such as "line", and the records.
    *
    * @throws InvalidInputException if the file is wrong, or cannot be read
    */
   public static <T> T read(
-      Path file, Layout layout, List<Identifier> fields, List<Setting> settings, BiFunction<String, Iterator<EncodedRecord>, T> use) {
-    FileOptions options = new FileOptions(file.toString(), FileOptions.Use.IMPORT, new Settings(settings, Literals.CONSTANT));
+      Path file,
+      Layout layout,
+      List<Identifier> fields,
+      List<Setting> settings,
+      BiFunction<String, Iterator<EncodedRecord>, T> use) {
+    FileOptions options =
+        new FileOptions(
+            file.toString(), FileOptions.Use.IMPORT, new Settings(settings, Literals.CONSTANT));
     FieldSources sources = new FieldSources(layout.schema(), fields, options.settings);
     try {
-      return Importer.read(file, layout, sources, options, records -> use.apply(options.format.unit(), records));
+      return Importer.read(
+          file, layout, sources, options, records -> use.apply(options.format.unit(), records));
     } catch (IOException | UncheckedIOException e) {
       throw new InvalidInputException(
-          "cannot read " + file + ": " + Wording.reason(e instanceof IOException io ? io : (IOException) requireNonNull(e.getCause())));
+          "cannot read "
+              + file
+              + ": "
+              + Wording.reason(
+                  e instanceof IOException io ? io : (IOException) requireNonNull(e.getCause())));
     } catch (InvalidInputException e) {
       throw e.at(file.toString());
     }
@@ -86,16 +113,33 @@ public final class Copier {
    * @throws ScriptException if the file is wrong, or cannot be read or written
    */
   public Report run() {
-    return isImport ? file.read(streams.in(), store.context()::scratchDirectory, path -> Importer.read(path, layout, sources, options, this::load)) : export();
+    return isImport
+        ? file.read(
+            streams.in(),
+            store.context()::scratchDirectory,
+            path -> Importer.read(path, layout, sources, options, this::load))
+        : export();
   }
 
   private Report load(Importer records) {
- try {
+    try {
       BulkLoad.Outcome outcome =
-          new BulkLoad(layout, options.format.unit(), options.duplicates, WriteOptions.DEFAULTS, /* onConflict= */ null).run(store, records);
+          new BulkLoad(
+                  layout,
+                  options.format.unit(),
+                  options.duplicates,
+                  WriteOptions.DEFAULTS,
+                  /* onConflict= */ null)
+              .run(store, records);
       long written = outcome.counts().written();
       List<String> lines = new ArrayList<>();
-      lines.add("copied " + Wording.count(written, "record") + " from " + file + " into " + layout.schema().name().name());
+      lines.add(
+          "copied "
+              + Wording.count(written, "record")
+              + " from "
+              + file
+              + " into "
+              + layout.schema().name().name());
       if (outcome.duplicates() > 0) {
         lines.add("left out " + Wording.count(outcome.duplicates(), "duplicate"));
       }
@@ -104,7 +148,8 @@ public final class Copier {
       return new Report(written, String.join("\n  ", lines));
     } catch (InvalidInputException e) {
       throw "duplicates".equals(e.subject())
-          ? new InvalidInputException(e.problem(), e.help() + "; or keep one of each WITH duplicates = 'first' or 'last'")
+          ? new InvalidInputException(
+              e.problem(), e.help() + "; or keep one of each WITH duplicates = 'first' or 'last'")
           : e;
     }
   }
@@ -116,10 +161,23 @@ public final class Copier {
       if (path != null && store.context().owns(path)) {
         throw new InvalidInputException("it is inside the store", "write it somewhere else");
       }
-      long records = path == null ? exporter.writeTo(streams.out()) : FileReplacement.write(path, exporter::writeTo);
-      return new Report(records, "copied " + Wording.count(records, "record") + " from " + layout.schema().name().name() + " to " + file);
+      long records =
+          path == null
+              ? exporter.writeTo(streams.out())
+              : FileReplacement.write(path, exporter::writeTo);
+      return new Report(
+          records,
+          "copied "
+              + Wording.count(records, "record")
+              + " from "
+              + layout.schema().name().name()
+              + " to "
+              + file);
     } catch (CharacterCodingException e) {
-      throw file.place().error("some of the text cannot be written in " + options.encoding, "leave the encoding at UTF-8");
+      throw file.place()
+          .error(
+              "some of the text cannot be written in " + options.encoding,
+              "leave the encoding at UTF-8");
     } catch (IOException e) {
       throw path == null ? new UncheckedIOException(e) : file.failure("write", e);
     } catch (InvalidInputException e) {

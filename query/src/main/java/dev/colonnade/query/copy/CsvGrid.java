@@ -1,20 +1,20 @@
 package dev.colonnade.query.copy;
 
 import com.google.common.collect.Iterators;
-import java.util.Optional;
-import dev.colonnade.errors.InvalidInputException;
 import com.google.common.collect.Lists;
-import java.io.Reader;
-import java.util.ArrayList;
-import java.util.regex.Pattern;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.regex.MatchResult;
-import java.io.StringReader;
 import com.google.common.io.CharStreams;
+import dev.colonnade.errors.InvalidInputException;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Delimited text. Each of its first lines is split on its own, as a title need not be CSV. */
 final class CsvGrid implements Grid {
@@ -31,7 +31,9 @@ final class CsvGrid implements Grid {
     StringBuilder text = new StringBuilder();
     try (Reader in = TextInput.open(file, options)) {
       char[] buffer = new char[8192];
-      for (int n = in.read(buffer); n >= 0 && text.length() < SEARCHED_CHARACTERS; n = in.read(buffer)) {
+      for (int n = in.read(buffer);
+          n >= 0 && text.length() < SEARCHED_CHARACTERS;
+          n = in.read(buffer)) {
         text.append(buffer, 0, n);
       }
     }
@@ -45,17 +47,20 @@ final class CsvGrid implements Grid {
             .filter(offset -> offset < start.length())
             .limit(SEARCHED_LINES)
             .toList();
-    return () -> IntStream.range(0, offsets.size()).mapToObj(i -> openingAt(offsets.get(i), i)).iterator();
+    return () ->
+        IntStream.range(0, offsets.size()).mapToObj(i -> openingAt(offsets.get(i), i)).iterator();
   }
 
   private Opening openingAt(int offset, int above) {
     List<Start> readings = new ArrayList<>();
     InvalidInputException fault = null;
-    List<Character> delimiters = options.delimiter != null ? List.of(options.delimiter) : Lists.charactersOf(",;\t|");
+    List<Character> delimiters =
+        options.delimiter != null ? List.of(options.delimiter) : Lists.charactersOf(",;\t|");
     for (char delimiter : delimiters) {
       try {
         Reader rest = new StringReader(start.substring(offset));
-        readings.add(new Start(new CsvLines(rest, delimiter, above, options).next(), delimiter, offset));
+        readings.add(
+            new Start(new CsvLines(rest, delimiter, above, options).next(), delimiter, offset));
       } catch (InvalidInputException e) {
         fault = e;
       }
@@ -80,9 +85,14 @@ final class CsvGrid implements Grid {
   @Override
   public Optional<InvalidInputException> whyUnreadable() {
     if (start.startsWith("PK\u0003\u0004")) {
-      return Optional.of(new InvalidInputException("it is an archive or a workbook, and not text", "if it is a workbook, say WITH format = 'xlsx'"));
+      return Optional.of(
+          new InvalidInputException(
+              "it is an archive or a workbook, and not text",
+              "if it is a workbook, say WITH format = 'xlsx'"));
     }
-    return start.indexOf('\0') < 0 ? Optional.empty() : Optional.of(TextInput.undecodable(options.encoding).at("line 1"));
+    return start.lines().findFirst().orElse("").indexOf('\0') < 0
+        ? Optional.empty()
+        : Optional.of(TextInput.undecodable(options.encoding).at("line 1"));
   }
 
   @Override

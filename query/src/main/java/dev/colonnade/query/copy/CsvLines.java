@@ -1,6 +1,5 @@
 package dev.colonnade.query.copy;
 
-import java.io.IOException;
 import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
@@ -9,8 +8,8 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Tuple;
+import java.io.IOException;
 import java.io.Reader;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -43,9 +42,9 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
   CsvLines(Reader in, char delimiter, long skipped, FileOptions options) {
     this.skipped = skipped;
     this.in = in;
- this.delimiter = delimiter;
- this.options = options;
- this.escaping = options.escaping();
+    this.delimiter = delimiter;
+    this.options = options;
+    this.escaping = options.escaping();
     this.lines =
         CsvReader.builder()
             .fieldSeparator(delimiter)

@@ -1,20 +1,20 @@
 package dev.colonnade.query.copy;
 
-import java.util.ArrayDeque;
-import dev.colonnade.query.text.Ambiguities;
-import java.util.List;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.AbstractIterator;
-import java.util.Deque;
-import org.jspecify.annotations.Nullable;
+import dev.colonnade.query.text.Ambiguities;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import com.google.common.base.CharMatcher;
-
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lines under a header that are records. It leaves out those that the options {@code skip} and
- * {@code footer} name, and a gradebook's captions: the lines between its header and its first pupil.
+ * {@code footer} name, and a gradebook's captions: the lines between its header and its first
+ * pupil.
  */
 final class DataLines extends AbstractIterator<Line> implements Closeable {
   private final Grid.Lines lines;
@@ -62,7 +62,9 @@ final class DataLines extends AbstractIterator<Line> implements Closeable {
 
   private boolean isSkipped(Line line) {
     return !options.skipped.isEmpty()
-        && (options.skipped.contains(line.label()) || identifying.stream().anyMatch(column -> options.skipped.contains(line.trimmed(column))));
+        && (options.skipped.contains(line.label())
+            || identifying.stream()
+                .anyMatch(column -> options.skipped.contains(line.trimmed(column))));
   }
 
   /** It says so, or has neither a pupil nor a grade. */
@@ -73,7 +75,12 @@ final class DataLines extends AbstractIterator<Line> implements Closeable {
         && (Ambiguities.isCaption(line.label())
             || (!identifying.isEmpty()
                 && identifying.stream().allMatch(column -> line.trimmed(column).isEmpty())
-                && line.cells().stream().allMatch(cell -> cell.isBlank() || (cell.length() > 2 && CharMatcher.inRange('0', '9').matchesNoneOf(cell)))));
+                && line.cells().stream()
+                    .allMatch(
+                        cell ->
+                            cell.isBlank()
+                                || (cell.length() > 2
+                                    && CharMatcher.inRange('0', '9').matchesNoneOf(cell)))));
   }
 
   private void note(Line line) {

@@ -1,31 +1,30 @@
 package dev.colonnade.query.copy;
 
-import java.util.Objects;
-import java.time.ZoneOffset;
-import java.util.Locale;
-import java.time.Instant;
-import java.time.ZonedDateTime;
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import com.google.common.primitives.Ints;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.Values;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.DateTimeException;
-import java.math.BigDecimal;
-import com.google.common.collect.ImmutableList;
-import com.google.common.primitives.Ints;
-import static java.util.Objects.requireNonNullElse;
-import static com.google.common.base.Preconditions.checkArgument;
+import java.time.Month;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.util.concurrent.TimeUnit;
-import com.google.common.base.Ascii;
-import com.google.common.base.Strings;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.values.Values;
-import java.time.Month;
-import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,23 +39,50 @@ final class DateCells {
     YMD
   }
 
-  /**
-   * What the options say of a file's dates.
-   *
-   * @param epoch what a number counts since 1970
-   */
-  record Style(@Nullable Order order, @Nullable DateTimeFormatter pattern, @Nullable TimeUnit epoch) {}
+  /** What the options say of a file's dates. */
+  record Style(@Nullable Order order, @Nullable DateTimeFormatter pattern, @Nullable Epoch epoch) {}
 
-  static final ImmutableList<TimeUnit> EPOCH_UNITS =
-      ImmutableList.of(TimeUnit.SECONDS, TimeUnit.MILLISECONDS, TimeUnit.MICROSECONDS, TimeUnit.NANOSECONDS);
+  /** What a number that is a time counts, and since when. */
+  enum Epoch {
+    SECONDS("1", 0),
+    MILLISECONDS("1e-3", 0),
+    MICROSECONDS("1e-6", 0),
+    NANOSECONDS("1e-9", 0),
+    /** Days since 30 December 1899. */
+    SPREADSHEET("86400", -2_209_161_600L);
+
+    private final BigDecimal seconds;
+    private final long start;
+
+    Epoch(String seconds, long start) {
+      this.seconds = new BigDecimal(seconds);
+      this.start = start;
+    }
+
+    /** Returns the one by which the number is a time of our age. */
+    static Epoch likelyFor(BigDecimal count) {
+      int digits = count.toBigInteger().abs().toString().length();
+      return digits <= 5 ? SPREADSHEET : values()[Ints.constrainToRange((digits - 9) / 3, 0, 3)];
+    }
+
+    Instant timeOf(BigDecimal count) {
+      BigDecimal since =
+          count.multiply(seconds).setScale(this == SPREADSHEET ? 0 : 9, RoundingMode.HALF_UP);
+      return Instant.ofEpochSecond(
+          start + since.toBigInteger().longValueExact(),
+          since.remainder(BigDecimal.ONE).movePointRight(9).longValue());
+    }
+  }
 
   private static final int LONGEST = 64;
-  private static final Pattern COUNT = Pattern.compile("-?\\d{1,19}(?:\\.\\d{1,9})?");
-  private static final Pattern COMPACT = Pattern.compile("((?:19|20)\\d\\d)(0[1-9]|1[0-2])([0-3]\\d)");
+  private static final Pattern COUNT = Pattern.compile("-?\\d{1,19}(?:\\.\\d{1,15})?");
+  private static final Pattern COMPACT =
+      Pattern.compile("((?:19|20)\\d\\d)(0[1-9]|1[0-2])([0-3]\\d)");
   private static final Pattern FINE = Pattern.compile(":\\d\\d[.,]\\d{3}0*[1-9]");
   private static final String TIME =
-      "(?:(?:T|,? +(?:at |à |um )?)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?<second>:\\d\\d(?:[.,]\\d+)?)?"
-          + "[ \u202f]?(?<half>[AP]M)?)?"
+      "(?:(?:T|,? +(?:at |à |um"
+          + " )?)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?<second>:\\d\\d(?:[.,]\\d+)?)?["
+          + " \u202f]?(?<half>[AP]M)?)?"
           + " ?(?<offset>Z|(?:UTC|GMT)(?:[+-]\\d\\d?(?::\\d\\d)?)?|[+-]\\d\\d(?::?\\d\\d)?)?";
   private static final Pattern NUMERIC =
       Pattern.compile(
@@ -65,7 +91,8 @@ final class DateCells {
   private static final Pattern NAMED =
       Pattern.compile(
           "(?:\\p{L}{3,10}\\.?, )?(?<a>\\d\\d?|\\p{L}{3,10})(?:\\.|er|st|nd|rd|th)?(?: de |[- ])"
- + "(?<b>\\d\\d?|\\p{L}{3,10})(?:\\.|st|nd|rd|th)?,?(?: de |[- ])(?<c>\\d{4})" + TIME,
+              + "(?<b>\\d\\d?|\\p{L}{3,10})(?:\\.|st|nd|rd|th)?,?(?: de |[- ])(?<c>\\d{4})"
+              + TIME,
           Pattern.CASE_INSENSITIVE);
 
   private final Style style;
@@ -92,11 +119,18 @@ final class DateCells {
       // YYYY, DD and mm are common slips, and hh without its a: with them no date comes back whole.
       ZonedDateTime sample = ZonedDateTime.of(2010, 12, 31, 20, 0, 0, 0, ZoneOffset.UTC);
       TemporalAccessor read = pattern.parse(pattern.format(sample));
-      checkArgument(!text.contains("%") && LocalDate.from(read).getYear() == sample.getYear() && !read.isSupported(ChronoField.HOUR_OF_AMPM) == !read.isSupported(ChronoField.HOUR_OF_DAY) && !read.isSupported(ChronoField.MINUTE_OF_HOUR) == !read.isSupported(ChronoField.NANO_OF_DAY));
+      checkArgument(
+          !text.contains("%")
+              && LocalDate.from(read).getYear() == sample.getYear()
+              && !read.isSupported(ChronoField.HOUR_OF_AMPM)
+                  == !read.isSupported(ChronoField.HOUR_OF_DAY)
+              && !read.isSupported(ChronoField.MINUTE_OF_HOUR)
+                  == !read.isSupported(ChronoField.NANO_OF_DAY));
       return pattern;
     } catch (IllegalArgumentException | DateTimeException e) {
       throw new InvalidInputException(
-          Values.describe(text) + " is no pattern of a whole date", "write it as Java does: 'dd/MM/yy', or 'yyyyMMdd HH:mm:ss'");
+          Values.describe(text) + " is no pattern of a whole date",
+          "write it as Java does: 'dd/MM/yy', or 'yyyyMMdd HH:mm:ss'");
     }
   }
 
@@ -109,9 +143,17 @@ final class DateCells {
     // 10.0.12 is more likely a version.
     boolean isDate =
         date.matches()
-            ? date.group("a").length() == 4 || date.group("c").length() == 4 || (date.group("c").length() == 2 && date.group("a").length() <= 2 && !date.group(2).equals("."))
+            ? date.group("a").length() == 4
+                || date.group("c").length() == 4
+                || (date.group("c").length() == 2
+                    && date.group("a").length() <= 2
+                    && !date.group(2).equals("."))
             : date.usePattern(NAMED).matches() && byName(date) != null;
-    return !isDate ? null : date.group("hour") == null ? Shape.DATE : FINE.matcher(text).find() ? Shape.FINE_TIME : Shape.TIME;
+    return !isDate
+        ? null
+        : date.group("hour") == null
+            ? Shape.DATE
+            : FINE.matcher(text).find() ? Shape.FINE_TIME : Shape.TIME;
   }
 
   /** Returns the order that this one date must be in, or null if it does not tell. */
@@ -139,11 +181,17 @@ final class DateCells {
       if (date.group("a").length() == 4) {
         return iso(date.group("a"), date.group("b"), date.group("c"), date);
       } else if (style.pattern() != null) {
-        throw new InvalidInputException(Values.describe(text) + " is not as date_format says", "correct the cell, or the option");
+        throw new InvalidInputException(
+            Values.describe(text) + " is not as date_format says",
+            "correct the cell, or the option");
       } else if (date.group("c").length() != 4) {
         throw new InvalidInputException(
             Values.describe(text) + " is ambiguous: its year has no century",
-            "write years with four digits; or for those from 2000 on say WITH date_format = 'd" + date.group(2) + "M" + date.group(2) + "yy', or the like");
+            "write years with four digits; or for those from 2000 on say WITH date_format = 'd"
+                + date.group(2)
+                + "M"
+                + date.group(2)
+                + "yy', or the like");
       }
       boolean dayFirst = orderFor(text, date) != Order.MDY;
       return iso(
@@ -160,14 +208,21 @@ final class DateCells {
     boolean isMonthFirst = Character.isLetter(date.group("a").charAt(0));
     String day = date.group(isMonthFirst ? "b" : "a");
     Month month = MonthNames.find(date.group(isMonthFirst ? "a" : "b"));
-    return month == null || Character.isLetter(day.charAt(0)) ? null : iso(date.group("c"), Integer.toString(month.getValue()), day, date);
+    return month == null || Character.isLetter(day.charAt(0))
+        ? null
+        : iso(date.group("c"), Integer.toString(month.getValue()), day, date);
   }
 
   private @Nullable String byPattern(String text) {
     DateTimeFormatter pattern = style.pattern();
     try {
-      TemporalAccessor read = pattern == null ? null : pattern.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from);
-      return read instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime().toString() : Objects.toString(read, null);
+      TemporalAccessor read =
+          pattern == null
+              ? null
+              : pattern.parseBest(text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from);
+      return read instanceof ZonedDateTime zoned
+          ? zoned.toOffsetDateTime().toString()
+          : Objects.toString(read, null);
     } catch (DateTimeException e) {
       return null;
     }
@@ -176,19 +231,20 @@ final class DateCells {
   private String ofNumber(String text, Kind kind) {
     Matcher compact = COMPACT.matcher(text);
     if (style.epoch() != null) {
-      BigDecimal seconds = new BigDecimal(text).multiply(BigDecimal.valueOf(style.epoch().toNanos(1), 9));
       try {
-        return Instant.ofEpochSecond(seconds.toBigInteger().longValueExact(), seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue()).toString();
+        return style.epoch().timeOf(new BigDecimal(text)).toString();
       } catch (ArithmeticException | DateTimeException e) {
         return text;
       }
     } else if (compact.matches() && kind == Kind.DATE) {
       return compact.replaceFirst("$1-$2-$3");
     }
-    TimeUnit likely = EPOCH_UNITS.get(Ints.constrainToRange((new BigDecimal(text).toBigInteger().toString().length() - 9) / 3, 0, 3));
+    Epoch likely = Epoch.likelyFor(new BigDecimal(text));
     throw new InvalidInputException(
-        Values.describe(text) + " is ambiguous: it could count seconds or milliseconds",
-        compact.matches() ? "if it is a day, say WITH date_format = 'yyyyMMdd'" : "say which: WITH epoch = '" + Ascii.toLowerCase(likely.name()) + "'");
+        Values.describe(text) + " is ambiguous: it could count days, seconds or milliseconds",
+        compact.matches()
+            ? "if it is a day, say WITH date_format = 'yyyyMMdd'"
+            : "say which: WITH epoch = '" + Ascii.toLowerCase(likely.name()) + "'");
   }
 
   private @Nullable Order orderFor(String text, Matcher date) {

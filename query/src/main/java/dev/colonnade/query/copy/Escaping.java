@@ -1,12 +1,11 @@
 package dev.colonnade.query.copy;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Values;
-import java.io.Reader;
 import java.io.IOException;
-
+import java.io.Reader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** How delimited text has a quote, a delimiter or a line break inside a cell. */
 enum Escaping {
@@ -35,7 +34,9 @@ enum Escaping {
     if (text.equals("\\\\") && !isExport) {
       return TWICE;
     } else if (!text.equals("\\") && !text.equals("\"")) {
-      throw new InvalidInputException("escape cannot be " + Values.describe(text), "write '\\', or '\"' for quotes that are written twice");
+      throw new InvalidInputException(
+          "escape cannot be " + Values.describe(text),
+          "write '\\', or '\"' for quotes that are written twice");
     }
     return text.equals("\\") ? BACKSLASH : DOUBLING;
   }
@@ -87,7 +88,11 @@ enum Escaping {
         text.append(cell.charAt(next == '\\' && (isQuoted || this != WITHIN_QUOTES) ? ++i : i));
       }
     }
-    return this == TWICE ? INNER.matcher(text).replaceAll(each -> Matcher.quoteReplacement(innerMeaning(each.group(1)))) : text.toString();
+    return this == TWICE
+        ? INNER
+            .matcher(text)
+            .replaceAll(each -> Matcher.quoteReplacement(innerMeaning(each.group(1))))
+        : text.toString();
   }
 
   private static String innerMeaning(String code) {
@@ -100,7 +105,9 @@ enum Escaping {
     };
   }
 
-  /** Returns whether text that has been revealed has backslashes, which could all be escapes still. */
+  /**
+   * Returns whether text that has been revealed has backslashes, which could all be escapes still.
+   */
   static boolean couldBeEscapedTwice(String text) {
     return text.indexOf('\\') >= 0 && INNER.matcher(text).replaceAll("").indexOf('\\') < 0;
   }

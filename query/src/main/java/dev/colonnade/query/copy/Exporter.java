@@ -1,7 +1,5 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.values.Field;
-import java.util.zip.GZIPOutputStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,6 +14,7 @@ import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.text.CsvOutput;
 import dev.colonnade.query.text.JsonLinesOutput;
 import dev.colonnade.query.text.RecordOutput;
+import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.RecordStream;
@@ -30,6 +29,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +39,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOptions options) {
   private static final int BUFFER = 1 << 16;
-
 
   /** Returns whether a key of this type can be a number or a time that MessagePack cannot carry. */
   static boolean mayOutgrowTuples(FieldType type) {
@@ -55,7 +54,10 @@ record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOpti
     OutputStream bytes = new BufferedOutputStream(requireNonNullElse(packed, out), BUFFER);
     try (RecordReader reader = store.read()) {
       RecordCursor records = reader.scan(layout);
-      long count = options.format == FileFormat.MSGPACK ? writeMessagePack(records, bytes) : writeCells(records, bytes);
+      long count =
+          options.format == FileFormat.MSGPACK
+              ? writeMessagePack(records, bytes)
+              : writeCells(records, bytes);
       if (packed != null) {
         packed.finish();
         out.flush();
@@ -67,7 +69,8 @@ record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOpti
   }
 
   private long writeCells(RecordCursor records, OutputStream out) throws IOException {
-    Writer writer = new BufferedWriter(new OutputStreamWriter(out, options.encoding.newEncoder()), BUFFER);
+    Writer writer =
+        new BufferedWriter(new OutputStreamWriter(out, options.encoding.newEncoder()), BUFFER);
     RecordOutput output = outputTo(out, writer);
     long count = 0;
     @Nullable Object[] values = new Object[fields.size()];
@@ -89,7 +92,11 @@ record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOpti
     if (options.format == FileFormat.JSONL) {
       return new JsonLinesOutput(names, kinds, text);
     } else if (options.format == FileFormat.XLSX) {
-      return new SheetOutput(requireNonNullElse(options.sheet, layout.schema().name().name().toString()), header, kinds, bytes);
+      return new SheetOutput(
+          requireNonNullElse(options.sheet, layout.schema().name().name().toString()),
+          header,
+          kinds,
+          bytes);
     } else if (options.format.isVerbatim() || options.escaping() != Escaping.DOUBLING) {
       return new EscapedOutput(header, kinds, options, text);
     }

@@ -1,18 +1,18 @@
 package dev.colonnade.query.copy;
 
-import java.util.Set;
-import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Literal;
-import java.util.List;
-import dev.colonnade.schema.FamilySchema;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.schema.FamilySchema;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Where each field of a record comes from. Fields are given by their positions in the record. */
 final class FieldSources {
@@ -25,7 +25,9 @@ final class FieldSources {
   /** The field that gets each record's number, or -1. */
   final int number;
 
-  /** For a gradebook, the field that its headers fill and the one that its cells fill; else empty. */
+  /**
+   * For a gradebook, the field that its headers fill and the one that its cells fill; else empty.
+   */
   final List<Integer> unpivot;
 
   final @Nullable List<String> unpivotedHeaders;
@@ -46,10 +48,12 @@ final class FieldSources {
     IntStream.range(0, family.fields().size()).forEach(claimed::add);
   }
 
-  private FieldSources(FamilySchema family, List<Identifier> columnList, Settings settings, int numbered) {
+  private FieldSources(
+      FamilySchema family, List<Identifier> columnList, Settings settings, int numbered) {
     this.family = family;
     this.settings = settings;
-    settings.forEachEntry("fields", (field, header) -> headerOfField.put(claim(field), settings.text(header)));
+    settings.forEachEntry(
+        "fields", (field, header) -> headerOfField.put(claim(field), settings.text(header)));
     settings.forEachEntry(
         "constants",
         (name, value) -> {
@@ -60,25 +64,41 @@ final class FieldSources {
     unpivot = unpivotOf(settings).stream().map(this::claim).toList();
     unpivotedHeaders = settings.read("headers", settings::texts);
     if (unpivotedHeaders != null && unpivot.isEmpty()) {
-      throw settings.placeOf("headers").error("headers goes with unpivot", "to match a field with a header, use fields = {'field': 'Header'}");
+      throw settings
+          .placeOf("headers")
+          .error(
+              "headers goes with unpivot",
+              "to match a field with a header, use fields = {'field': 'Header'}");
     }
     for (Identifier name : columnList) {
       int field = name.place().check(() -> family.indexOf(name.name()));
       if (listed.contains(field) || claimed.contains(field)) {
-        throw name.place().error(listed.contains(field) ? "'" + name + "' is listed twice" : "an option also says where '" + name + "' comes from", "keep one");
+        throw name.place()
+            .error(
+                listed.contains(field)
+                    ? "'" + name + "' is listed twice"
+                    : "an option also says where '" + name + "' comes from",
+                "keep one");
       }
       listed.add(field);
     }
     if (!listed.isEmpty() && !unpivot.isEmpty()) {
-      throw settings.placeOf("unpivot").error("a gradebook is read by its headers", "take out the list of fields");
+      throw settings
+          .placeOf("unpivot")
+          .error("a gradebook is read by its headers", "take out the list of fields");
     }
   }
 
   /** Returns the two names that {@code unpivot} gives, or none. */
   static List<Literal> unpivotOf(Settings settings) {
-    List<Literal> names = requireNonNullElse(settings.read("unpivot", Settings::elementsOf), List.of());
+    List<Literal> names =
+        requireNonNullElse(settings.read("unpivot", Settings::elementsOf), List.of());
     if (settings.has("unpivot") && names.size() != 2) {
-      throw settings.placeOf("unpivot").error("unpivot names two fields", "write ['subject', 'grade']: the field for the headers, then the one for the cells");
+      throw settings
+          .placeOf("unpivot")
+          .error(
+              "unpivot names two fields",
+              "write ['subject', 'grade']: the field for the headers, then the one for the cells");
     }
     return names;
   }
@@ -99,13 +119,17 @@ final class FieldSources {
 
   /** Returns whether a file cannot do without a column for this field. */
   boolean isRequired(int field) {
-    return !family.fields().get(field).isOptional() || headerOfField.containsKey(field) || listed.contains(field);
+    return !family.fields().get(field).isOptional()
+        || headerOfField.containsKey(field)
+        || listed.contains(field);
   }
 
   private int claim(Literal literal) {
     int field = literal.place().check(() -> family.indexOf(settings.name(literal)));
     if (!claimed.add(field)) {
-      throw literal.place().error("two options say where '" + settings.text(literal) + "' comes from", "keep one");
+      throw literal
+          .place()
+          .error("two options say where '" + settings.text(literal) + "' comes from", "keep one");
     }
     return field;
   }

@@ -1,9 +1,8 @@
 package dev.colonnade.query.copy;
 
-import java.util.List;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-
+import java.util.List;
 
 /** The formats of files, each with the options that it takes. */
 enum FileFormat {
@@ -18,7 +17,8 @@ enum FileFormat {
 
   private static final class Options {
     static final String DELIMITED = "delimiter encoding null header escape";
-    static final String CELLS = "date_order date_format epoch unit normalize fields constants number";
+    static final String CELLS =
+        "date_order date_format epoch unit normalize fields constants number";
     static final String GRID = CELLS + " unpivot headers footer skip keep";
   }
 

@@ -1,18 +1,18 @@
 package dev.colonnade.query.copy;
 
-import java.util.Set;
-import java.nio.charset.Charset;
-import com.google.common.base.Ascii;
-import java.util.TreeSet;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.load.BulkLoad;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.values.Values;
-import dev.colonnade.ddl.tree.Literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.values.Values;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** How a file is written, as its name and the options of a statement say. */
 final class FileOptions {
@@ -30,7 +30,8 @@ final class FileOptions {
   }
 
   private static final Set<String> OTHER_WORKBOOKS = Set.of("xls", "xlsb", "ods", "numbers");
-  private static final Set<String> OTHER_ARCHIVES = Set.of("zip", "bz2", "xz", "zst", "tgz", "tar", "7z");
+  private static final Set<String> OTHER_ARCHIVES =
+      Set.of("zip", "bz2", "xz", "zst", "tgz", "tar", "7z");
 
   final Settings settings;
   final FileFormat format;
@@ -71,7 +72,8 @@ final class FileOptions {
   FileOptions(String file, Use use, Settings settings) {
     this.settings = settings;
     isGzipped = extensionOf(file).equals("gz");
-    String extension = extensionOf(isGzipped ? file.substring(0, file.length() - ".gz".length()) : file);
+    String extension =
+        extensionOf(isGzipped ? file.substring(0, file.length() - ".gz".length()) : file);
     FileFormat named = settings.choice("format", List.of(FileFormat.values()));
     format = named != null ? named : formatOf(extension);
     if (isGzipped && format == FileFormat.XLSX) {
@@ -79,11 +81,16 @@ final class FileOptions {
     }
     settings.checkNames(format.options(use), use.words + " a " + format + " file");
     boolean isExport = use == Use.EXPORT;
-    Character usual = isExport && extension.equals("tsv") ? (Character) '\t' : format.isVerbatim() ? (Character) ',' : null;
+    Character usual =
+        isExport && extension.equals("tsv")
+            ? (Character) '\t'
+            : format.isVerbatim() ? (Character) ',' : null;
     delimiter = settings.has("delimiter") ? settings.read("delimiter", this::delimiterOf) : usual;
     encoding = requireNonNullElse(settings.read("encoding", this::charsetOf), UTF_8);
     if (isExport && !encoding.canEncode()) {
-      throw settings.placeOf("encoding").error(encoding + " can be read but not written", "leave the encoding at UTF-8");
+      throw settings
+          .placeOf("encoding")
+          .error(encoding + " can be read but not written", "leave the encoding at UTF-8");
     }
     header = settings.flag("header");
     escape = settings.read("escape", literal -> Escaping.named(settings.text(literal), isExport));
@@ -93,22 +100,34 @@ final class FileOptions {
         new DateCells.Style(
             settings.choice("date_order", List.of(DateCells.Order.values())),
             settings.read("date_format", literal -> DateCells.patternOf(settings.text(literal))),
-            settings.choice("epoch", DateCells.EPOCH_UNITS));
+            settings.choice("epoch", List.of(DateCells.Epoch.values())));
     units = labels("unit");
     nullTexts = settings.texts("null");
     normalizes = requireNonNullElse(settings.flag("normalize"), !format.isVerbatim());
     duplicates =
         requireNonNullElse(
-            settings.choice("duplicates", List.of(BulkLoad.Duplicates.ERROR, BulkLoad.Duplicates.FIRST, BulkLoad.Duplicates.LAST)),
+            settings.choice(
+                "duplicates",
+                List.of(
+                    BulkLoad.Duplicates.ERROR,
+                    BulkLoad.Duplicates.FIRST,
+                    BulkLoad.Duplicates.LAST)),
             BulkLoad.Duplicates.ERROR);
-    footer = requireNonNullElse(settings.read("footer", literal -> settings.literals().readCount(literal, 0, "footer")), 0L);
+    footer =
+        requireNonNullElse(
+            settings.read("footer", literal -> settings.literals().readCount(literal, 0, "footer")),
+            0L);
     skipped.addAll(labels("skip"));
     kept.addAll(labels("keep"));
   }
 
   /** Returns how quotes and the like are written in a cell. */
   Escaping escaping() {
-    return escape != null ? escape : format == FileFormat.CQLSH ? Escaping.BACKSLASH : format == FileFormat.DSBULK ? Escaping.WITHIN_QUOTES : Escaping.DOUBLING;
+    return escape != null
+        ? escape
+        : format == FileFormat.CQLSH
+            ? Escaping.BACKSLASH
+            : format == FileFormat.DSBULK ? Escaping.WITHIN_QUOTES : Escaping.DOUBLING;
   }
 
   /** Returns whether the file has a header line, where the lines themselves do not tell. */
@@ -130,7 +149,8 @@ final class FileOptions {
           "." + extension + " files are neither read nor written",
           OTHER_WORKBOOKS.contains(extension)
               ? "use .xlsx or CSV, which every spreadsheet opens and saves"
-              : "use .gz; or pack and unpack with another program, through STDIN or STDOUT if you like");
+              : "use .gz; or pack and unpack with another program, through STDIN or STDOUT if you"
+                  + " like");
     }
     return FileFormat.ofExtension(extension);
   }
@@ -138,7 +158,9 @@ final class FileOptions {
   private List<String> labels(String option) {
     List<String> labels = settings.texts(option).stream().map(String::strip).toList();
     if (labels.contains("")) {
-      throw settings.placeOf(option).error(option + " cannot be empty", "give the text that is in the file");
+      throw settings
+          .placeOf(option)
+          .error(option + " cannot be empty", "give the text that is in the file");
     }
     return labels;
   }
@@ -149,7 +171,8 @@ final class FileOptions {
       return '\t';
     } else if (text.length() != 1 || "\"\r\n".contains(text)) {
       throw new InvalidInputException(
-          "a delimiter is one character, and no quote or line break", "write ';', for example, or 'tab'");
+          "a delimiter is one character, and no quote or line break",
+          "write ';', for example, or 'tab'");
     }
     return text.charAt(0);
   }

@@ -1,20 +1,20 @@
 package dev.colonnade.query.copy;
 
-import java.util.Set;
-import java.util.Optional;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.errors.InvalidInputException;
-import com.google.common.base.Joiner;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import dev.colonnade.values.Values;
-import dev.colonnade.values.Field;
-import dev.colonnade.internal.codec.Layout;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Joiner;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Values;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code unpivot} turns into records, each with the value of its header. */
 final class Gradebook {
@@ -33,23 +33,29 @@ final class Gradebook {
       String spelling = listed == null ? name : findAlike(listed, name).orElse(null);
       Object value = spelling == null ? null : parser.parse(spelling, Line.Form.BARE, headerField);
       if (value != null && !seen.add(value)) {
-        throw new InvalidInputException("two columns have the header " + Values.describe(name), "rename one");
+        throw new InvalidInputException(
+            "two columns have the header " + Values.describe(name), "rename one");
       } else if (value != null) {
         columns.put(column, value);
       }
     }
     for (String name : requireNonNullElse(listed, List.<String>of())) {
       if (findAlike(header.names(), name).isEmpty()) {
-        throw new InvalidInputException("the header has no " + Values.describe(name), Wording.suggest(name, header.names()));
+        throw new InvalidInputException(
+            "the header has no " + Values.describe(name), Wording.suggest(name, header.names()));
       }
     }
     if (columns.isEmpty()) {
-      throw new InvalidInputException("no header is left to unpivot", "a gradebook has a column for each " + headerField.name());
+      throw new InvalidInputException(
+          "no header is left to unpivot",
+          "a gradebook has a column for each " + headerField.name());
     }
   }
 
   static Optional<String> findAlike(List<String> headers, String header) {
-    return headers.contains(header) ? Optional.of(header) : headers.stream().filter(each -> HeaderMatcher.areAlike(each, header)).findFirst();
+    return headers.contains(header)
+        ? Optional.of(header)
+        : headers.stream().filter(each -> HeaderMatcher.areAlike(each, header)).findFirst();
   }
 
   Map<Integer, Object> columns() {
@@ -60,7 +66,9 @@ final class Gradebook {
   void checkHeaded(List<String> cells) {
     for (int i = 1; listed == null && i < Math.min(cells.size(), header.names().size()); i++) {
       if (header.names().get(i).isEmpty() && !cells.get(i).isBlank()) {
-        throw new InvalidInputException("column " + (i + 1) + " has a value but no header", "give it one, or list the columns to take WITH headers = […]");
+        throw new InvalidInputException(
+            "column " + (i + 1) + " has a value but no header",
+            "give it one, or list the columns to take WITH headers = […]");
       }
     }
   }
@@ -68,8 +76,17 @@ final class Gradebook {
   /** Returns the refusal of a cell with its column, which may itself be what is wrong. */
   InvalidInputException blame(InvalidInputException refusal, int column) {
     String name = header.names().get(column);
-    String otherwise = "if " + Values.describe(name) + " is no " + headerField.name() + ", list the columns to take WITH headers = […]";
-    return new InvalidInputException(refusal.problem(), listed != null ? refusal.help() : Joiner.on('\n').skipNulls().join(refusal.help(), otherwise))
+    String otherwise =
+        "if "
+            + Values.describe(name)
+            + " is no "
+            + headerField.name()
+            + ", list the columns to take WITH headers = […]";
+    return new InvalidInputException(
+            refusal.problem(),
+            listed != null
+                ? refusal.help()
+                : Joiner.on('\n').skipNulls().join(refusal.help(), otherwise))
         .at("under " + Values.describe(name));
   }
 }

@@ -1,25 +1,26 @@
 package dev.colonnade.query.copy;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import com.google.common.collect.Iterators;
+
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import java.util.Optional;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.errors.InvalidInputException;
-import java.util.Map;
-import dev.colonnade.values.Values;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.Ambiguities;
+import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Set;
-import java.util.regex.Pattern;
-import dev.colonnade.query.text.Ambiguities;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import com.google.common.collect.ImmutableList;
 import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Refuses a gradebook in which something that is no grade would be taken for one. It goes by the
@@ -41,10 +42,13 @@ final class GradebookAudit {
 
   private static final Pattern TOTAL =
       Pattern.compile(
-          "(?iuU).*\\b((sub)?totals?|totaux|overall|average|moyenne|gesamt\\w*|summe|promedio)\\b.*|.*\\b(current|final) (score|points)|.*\\bcurrent grade|.*\\bunposted .*");
+          "(?iuU).*\\b((sub)?totals?|totaux|overall|average|moyenne|gesamt\\w*|summe|promedio)\\b.*|.*\\b(current|final)"
+              + " (score|points)|.*\\bcurrent grade|.*\\bunposted .*");
   private static final Pattern OTHER =
       Pattern.compile(
-          "(?iuU)(.*\\b)?(s?id|uid|id number|student (number|no\\.?)|max points|submission (time|id|count)|view count|lateness|last (access|downloaded .*)|timestamp|rank)|no\\.?|n°|#");
+          "(?iuU)(.*\\b)?(s?id|uid|id number|student (number|no\\.?)|max points|submission"
+              + " (time|id|count)|view count|lateness|last (access|downloaded"
+              + " .*)|timestamp|rank)|no\\.?|n°|#");
 
   private final Header header;
   private final FileOptions options;
@@ -67,12 +71,18 @@ final class GradebookAudit {
   void checkColumns(boolean areGradesNumbers) {
     Map<Marks, String> doubts = new HashMap<>();
     columns.forEach(each -> byHeader(each).ifPresent(doubt -> doubts.put(each, doubt)));
-    boolean hasNumbers = columns.stream().anyMatch(each -> !doubts.containsKey(each) && each.given().count() > 0);
+    boolean hasNumbers =
+        columns.stream().anyMatch(each -> !doubts.containsKey(each) && each.given().count() > 0);
     if (hasNumbers && areGradesNumbers) {
-      columns.stream().filter(GradebookAudit::isText).forEach(each -> doubts.putIfAbsent(each, "has no numbers"));
+      columns.stream()
+          .filter(GradebookAudit::isText)
+          .forEach(each -> doubts.putIfAbsent(each, "has no numbers"));
     }
     Set<Integer> outOf = columnsWithMaximum();
-    List<Marks> numeric = columns.stream().filter(each -> !doubts.containsKey(each) && each.given().count() > 0).toList();
+    List<Marks> numeric =
+        columns.stream()
+            .filter(each -> !doubts.containsKey(each) && each.given().count() > 0)
+            .toList();
     for (Marks each : columns) {
       if (!outOf.isEmpty() && !outOf.contains(each.column())) {
         doubts.putIfAbsent(each, "has no maximum under its header, as the tests have");
@@ -80,7 +90,12 @@ final class GradebookAudit {
         byValues(each, numeric).ifPresent(doubt -> doubts.put(each, doubt));
       }
     }
-    doubts.putAll(Totals.among(numeric.stream().filter(each -> !doubts.containsKey(each) && !hasMaximumBeside(each)).toList(), header.names()));
+    doubts.putAll(
+        Totals.among(
+            numeric.stream()
+                .filter(each -> !doubts.containsKey(each) && !hasMaximumBeside(each))
+                .toList(),
+            header.names()));
     if (!doubts.isEmpty()) {
       throw refusal(doubts, areGradesNumbers);
     }
@@ -101,28 +116,45 @@ final class GradebookAudit {
 
   /** Returns the columns that have a number on the line of maximum points, if there is one. */
   private Set<Integer> columnsWithMaximum() {
-    List<Line> maxima = captions.stream().filter(line -> line.label().matches("(?iu).*(points|max|out of|barème).*")).limit(1).toList();
-    return columns.stream().map(Marks::column).filter(column -> Marks.of(column, maxima, options).given().count() > 0).collect(toImmutableSet());
+    List<Line> maxima =
+        captions.stream()
+            .filter(line -> line.label().matches("(?iu).*(points|max|out of|barème).*"))
+            .limit(1)
+            .toList();
+    return columns.stream()
+        .map(Marks::column)
+        .filter(column -> Marks.of(column, maxima, options).given().count() > 0)
+        .collect(toImmutableSet());
   }
 
   /** Gradescope follows each test with its "- Max Points". */
   private boolean hasMaximumBeside(Marks marks) {
-    return Iterables.get(header.names(), marks.column() + 1, "").startsWith(nameOf(marks) + " - Max");
+    return Iterables.get(header.names(), marks.column() + 1, "")
+        .startsWith(nameOf(marks) + " - Max");
   }
 
   private Optional<String> byValues(Marks marks, List<Marks> all) {
     DoubleSummaryStatistics own = marks.statistics();
-    double[] tops = all.stream().filter(each -> each.column() != marks.column()).mapToDouble(each -> each.statistics().getMax()).sorted().toArray();
+    double[] tops =
+        all.stream()
+            .filter(each -> each.column() != marks.column())
+            .mapToDouble(each -> each.statistics().getMax())
+            .sorted()
+            .toArray();
     if (tops.length == 0) {
       return Optional.empty();
     } else if (own.getMin() > Math.max(USUAL_SCALE, 2 * tops[(tops.length - 1) / 2])) {
       return Optional.of("is far outside the range of the others");
-    } else if (own.getCount() < Math.max(FEWEST, lines.size()) || ASIDE.matcher(nameOf(marks)).find()) {
+    } else if (own.getCount() < Math.max(FEWEST, lines.size())
+        || ASIDE.matcher(nameOf(marks)).find()) {
       return Optional.empty();
     } else if (own.getMin() == own.getMax()) {
       return Optional.of("has one number for all");
     }
-    boolean counts = own.getMin() <= 1 && IntStream.range(0, lines.size()).allMatch(i -> marks.values()[i] == own.getMin() + i);
+    boolean counts =
+        own.getMin() <= 1
+            && IntStream.range(0, lines.size())
+                .allMatch(i -> marks.values()[i] == own.getMin() + i);
     return counts ? Optional.of("counts the lines") : Optional.empty();
   }
 
@@ -131,23 +163,42 @@ final class GradebookAudit {
     List<Marks> grades =
         columns.stream()
             .filter(each -> !doubts.containsKey(each))
-            .dropWhile(each -> each.given().count() == 0 && each.words().isEmpty() && !ASIDE.matcher(nameOf(each)).find())
+            .dropWhile(
+                each ->
+                    each.given().count() == 0
+                        && each.words().isEmpty()
+                        && !ASIDE.matcher(nameOf(each)).find())
             .toList();
-    List<String> reasons = columns.stream().filter(doubts::containsKey).map(each -> Values.describe(nameOf(each)) + " " + doubts.get(each)).toList();
+    List<String> reasons =
+        columns.stream()
+            .filter(doubts::containsKey)
+            .map(each -> Values.describe(nameOf(each)) + " " + doubts.get(each))
+            .toList();
     List<String> nulls =
-        grades.stream().flatMap(each -> each.words().stream()).filter(word -> areGradesNumbers && CellParser.couldMeanNull(word)).distinct().limit(REASONS_LISTED).toList();
+        grades.stream()
+            .flatMap(each -> each.words().stream())
+            .filter(word -> areGradesNumbers && CellParser.couldMeanNull(word))
+            .distinct()
+            .limit(REASONS_LISTED)
+            .toList();
     String advice =
         grades.isEmpty()
             ? "list the columns to take WITH headers = […]"
             : "to take the others, say WITH headers = "
                 + literalOf(Lists.transform(grades, this::nameOf))
-                + (nulls.isEmpty() ? "" : " AND null = " + literalOf(ImmutableList.copyOf(Iterables.concat(options.nullTexts, nulls))));
+                + (nulls.isEmpty()
+                    ? ""
+                    : " AND null = "
+                        + literalOf(
+                            ImmutableList.copyOf(Iterables.concat(options.nullTexts, nulls))));
     if (reasons.size() == 1) {
       return new InvalidInputException("the column " + reasons.get(0), advice);
     }
     return new InvalidInputException(
         reasons.size() + " columns do not look like grades",
-        String.join("\n", Iterables.limit(reasons, REASONS_LISTED)) + (reasons.size() > REASONS_LISTED ? "\n…\n" : "\n") + advice);
+        String.join("\n", Iterables.limit(reasons, REASONS_LISTED))
+            + (reasons.size() > REASONS_LISTED ? "\n…\n" : "\n")
+            + advice);
   }
 
   private static String literalOf(List<String> texts) {
@@ -168,29 +219,49 @@ final class GradebookAudit {
       Line line = lines.get(i);
       if (options.kept.contains(line.label()) || Ambiguities.isSummary(line.label())) {
         continue;
-      } else if (columnsWithMaximum().isEmpty() && isMaximum(i, numeric)) {
-        throw SummaryLines.refusal(line, line.label(), "looks like the maximum points: its round numbers bound all the rest", options);
+      }
+      if (columnsWithMaximum().isEmpty() && isMaximum(i, numeric)) {
+        throw SummaryLines.refusal(
+            line,
+            line.label(),
+            "looks like the maximum points: its round numbers bound all the rest",
+            options);
       } else if (isWhole
-          && (isOfOthers(i, numeric, DoubleSummaryStatistics::getSum) || isOfOthers(i, numeric, DoubleSummaryStatistics::getAverage))) {
-        throw SummaryLines.refusal(line, line.label(), "has the sum or the mean of the other lines", options);
+          && (isOfOthers(i, numeric, DoubleSummaryStatistics::getSum)
+              || isOfOthers(i, numeric, DoubleSummaryStatistics::getAverage))) {
+        throw SummaryLines.refusal(
+            line, line.label(), "has the sum or the mean of the other lines", options);
       }
     }
   }
 
   /** A line that is nowhere above the rest could be that of any good pupil. */
   private boolean isMaximum(int line, List<Marks> numeric) {
-    return numeric.stream().allMatch(each -> each.values()[line] % 5 == 0 && each.values()[line] > 0 && each.values()[line] >= without(line, each).getMax())
+    return numeric.stream()
+            .allMatch(
+                each ->
+                    each.values()[line] % 5 == 0
+                        && each.values()[line] > 0
+                        && each.values()[line] >= without(line, each).getMax())
         && numeric.stream().anyMatch(each -> each.values()[line] > without(line, each).getMax())
         && numeric.stream().noneMatch(this::hasMaximumBeside);
   }
 
-  private static boolean isOfOthers(int line, List<Marks> numeric, ToDoubleFunction<DoubleSummaryStatistics> summary) {
-    return numeric.stream().anyMatch(each -> each.statistics().getMin() < each.statistics().getMax())
+  private static boolean isOfOthers(
+      int line, List<Marks> numeric, ToDoubleFunction<DoubleSummaryStatistics> summary) {
+    return numeric.stream()
+            .anyMatch(each -> each.statistics().getMin() < each.statistics().getMax())
         && numeric.stream()
-            .allMatch(each -> Math.abs(each.values()[line] - summary.applyAsDouble(without(line, each))) <= (each.step() < 1 ? Math.min(0.05, each.step() / 2) : 0) + 1e-6);
+            .allMatch(
+                each ->
+                    Math.abs(each.values()[line] - summary.applyAsDouble(without(line, each)))
+                        <= (each.step() < 1 ? Math.min(0.05, each.step() / 2) : 0) + 1e-6);
   }
 
   private static DoubleSummaryStatistics without(int line, Marks marks) {
-    return IntStream.range(0, marks.values().length).filter(i -> i != line && marks.has(i)).mapToDouble(marks::orZero).summaryStatistics();
+    return IntStream.range(0, marks.values().length)
+        .filter(i -> i != line && marks.has(i))
+        .mapToDouble(marks::orZero)
+        .summaryStatistics();
   }
 }

@@ -1,14 +1,14 @@
 package dev.colonnade.query.copy;
 
-import java.util.Iterator;
-import java.util.Optional;
 import dev.colonnade.errors.InvalidInputException;
-import java.nio.file.Path;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.Closeable;
 import java.io.IOException;
-
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A file as lines of cells, which can be read any number of times. */
 interface Grid extends Closeable {
@@ -32,8 +32,11 @@ interface Grid extends Closeable {
   /** One pass over the lines. */
   interface Lines extends Iterator<Line>, Closeable {}
 
-  static Grid open(Path file, FileOptions options) throws IOException {
-    return options.format == FileFormat.XLSX ? SheetGrid.open(file, options) : new CsvGrid(file, options);
+  /** Of the sheets of a workbook, one that has some of the {@code wanted} headers is preferred. */
+  static Grid open(Path file, FileOptions options, Collection<String> wanted) throws IOException {
+    return options.format == FileFormat.XLSX
+        ? SheetGrid.open(file, options, wanted)
+        : new CsvGrid(file, options);
   }
 
   /** Returns the first lines, each read as it is asked for. */

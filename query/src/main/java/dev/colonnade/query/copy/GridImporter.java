@@ -1,30 +1,28 @@
 package dev.colonnade.query.copy;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.internal.sort.ReadAhead;
-import dev.colonnade.values.Field;
-import dev.colonnade.values.Values;
-import dev.colonnade.values.Kind;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
-import java.util.Collections;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.sort.ReadAhead;
+import dev.colonnade.query.text.Ambiguities;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.Kind;
+import dev.colonnade.values.Values;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.query.text.Ambiguities;
-import java.util.Objects;
-import dev.colonnade.values.Order;
-import java.io.UncheckedIOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Collections;
 import java.util.Deque;
-import java.util.stream.Stream;
-import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
-import com.google.common.base.CharMatcher;
-
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Imports the lines of a CSV file or of a sheet. */
 final class GridImporter extends Importer {
@@ -47,7 +45,14 @@ final class GridImporter extends Importer {
   private long doubtfulLine;
 
   /** The cells in the {@code identifying} columns name a line. */
-  GridImporter(Grid grid, Columns matched, List<Integer> identifying, Layout layout, FieldSources sources, FileOptions options) throws IOException {
+  GridImporter(
+      Grid grid,
+      Columns matched,
+      List<Integer> identifying,
+      Layout layout,
+      FieldSources sources,
+      FileOptions options)
+      throws IOException {
     super(layout, sources, options);
     this.grid = grid;
     this.matched = matched;
@@ -83,7 +88,12 @@ final class GridImporter extends Importer {
   private GradebookAudit audit() throws IOException {
     List<String> listed = sources.unpivotedHeaders;
     List<Integer> taken =
-        matched.unmatched().stream().filter(column -> listed == null || Gradebook.findAlike(listed, header.names().get(column)).isPresent()).toList();
+        matched.unmatched().stream()
+            .filter(
+                column ->
+                    listed == null
+                        || Gradebook.findAlike(listed, header.names().get(column)).isPresent())
+            .toList();
     try (DataLines first = openData()) {
       return new GradebookAudit(header, taken, first, options);
     }
@@ -95,7 +105,8 @@ final class GridImporter extends Importer {
       Line line = lines.next();
       if (!isBlank(line)) {
         summaries.read(line, this::read);
-        doubtfulLine = doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint() ? line.number() : doubtfulLine;
+        doubtfulLine =
+            doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint() ? line.number() : doubtfulLine;
       } else if (isAllNulls(line)) {
         ready.add(layout.encode(Collections.nCopies(layout.fields().size(), null), line.number()));
       }
@@ -131,7 +142,11 @@ final class GridImporter extends Importer {
         || sources.number >= 0
         || matched.matches().keySet().stream()
             .map(layout.fields()::get)
-            .anyMatch(field -> !field.nullable() && field.type().kind() != Kind.TEXT && !field.type().kind().isDynamic());
+            .anyMatch(
+                field ->
+                    !field.nullable()
+                        && field.type().kind() != Kind.TEXT
+                        && !field.type().kind().isDynamic());
   }
 
   private void read(Line line) {
@@ -156,7 +171,10 @@ final class GridImporter extends Importer {
             (column, subject) -> {
               Object value;
               try {
-                value = line.cells().get(column).isEmpty() ? null : valueOf(line, column, sources.unpivot.get(1));
+                value =
+                    line.cells().get(column).isEmpty()
+                        ? null
+                        : valueOf(line, column, sources.unpivot.get(1));
               } catch (InvalidInputException e) {
                 throw book.blame(e, column);
               }
@@ -170,10 +188,14 @@ final class GridImporter extends Importer {
 
   /** Canvas lists a test student, who has no id. */
   private EncodedRecord encodeGrade(List<@Nullable Object> record, Line line) {
-    if (identifying.stream().anyMatch(column -> line.trimmed(column).isEmpty() && !line.quoted().get(column))) {
+    if (identifying.stream()
+        .anyMatch(column -> line.trimmed(column).isEmpty() && !line.quoted().get(column))) {
       throw new InvalidInputException(
           "it has grades, and nothing says whose they are",
-          "fill that in, or leave it out WITH skip = " + Wording.visible(Values.toLiteral(Stream.concat(options.skipped.stream(), Stream.of(line.label())).toList())));
+          "fill that in, or leave it out WITH skip = "
+              + Wording.visible(
+                  Values.toLiteral(
+                      Stream.concat(options.skipped.stream(), Stream.of(line.label())).toList())));
     }
     return layout.encode(record, line.number());
   }
@@ -181,7 +203,8 @@ final class GridImporter extends Importer {
   private @Nullable Object valueOf(Line line, int column, int position) {
     Field field = layout.fields().get(position);
     Line.Form form = line.form(column);
-    Object value = parser.parse(column < line.cells().size() ? line.cells().get(column) : "", form, field);
+    Object value =
+        parser.parse(column < line.cells().size() ? line.cells().get(column) : "", form, field);
     if (value instanceof String text) {
       InvalidInputException doubt = doubtAbout(text, form, column);
       if (doubt != null) {
@@ -194,7 +217,9 @@ final class GridImporter extends Importer {
   /** Returns the refusal of text that the program which wrote it may have meant otherwise. */
   private @Nullable InvalidInputException doubtAbout(String text, Line.Form form, int column) {
     boolean isBare = form == Line.Form.BARE;
-    if (isBare && (Ambiguities.isEscapedNull(text) || (Ambiguities.isMissingValue(text) && header.line().quoted().get(column)))) {
+    if (isBare
+        && (Ambiguities.isEscapedNull(text)
+            || (Ambiguities.isMissingValue(text) && header.line().quoted().get(column)))) {
       return new InvalidInputException(
           Values.describe(text) + " is ambiguous: it could be text, or stand for no value",
           "say WITH null = " + Values.describe(text) + "; if it is text, put it in double quotes");
@@ -202,12 +227,15 @@ final class GridImporter extends Importer {
       return null;
     } else if (options.format == FileFormat.CQLSH && Escaping.couldBeEscapedTwice(text)) {
       return new InvalidInputException(
-          Values.describe(text) + " is ambiguous: cqlsh writes each backslash twice as often as it reads it",
-          "if cqlsh wrote the file, say WITH escape = '\\\\'; to read it as cqlsh does, escape = '\\'");
+          Values.describe(text)
+              + " is ambiguous: cqlsh writes each backslash twice as often as it reads it",
+          "if cqlsh wrote the file, say WITH escape = '\\\\'; to read it as cqlsh does, escape ="
+              + " '\\'");
     } else if (options.format != FileFormat.CSV || !isBare) {
       return null;
     } else if (text.contains("\\\"") && !text.replace("\\\"", "").contains("\"")) {
-      return new InvalidInputException("a backslash stands before each quote, but escapes nothing in CSV", CsvLines.QUOTING);
+      return new InvalidInputException(
+          "a backslash stands before each quote, but escapes nothing in CSV", CsvLines.QUOTING);
     }
     return header.isRecord() && text.contains("\\\\")
         ? new InvalidInputException(
@@ -218,14 +246,20 @@ final class GridImporter extends Importer {
 
   private DateCells.@Nullable Order searchDateOrder() {
     List<Integer> dated = new ArrayList<>();
-    matched.matches().forEach((field, column) -> dated.addAll(kindOf(field).isTemporal() ? List.of(column) : List.of()));
+    matched
+        .matches()
+        .forEach(
+            (field, column) ->
+                dated.addAll(kindOf(field).isTemporal() ? List.of(column) : List.of()));
     Stream<String> inHeader = Stream.empty();
     if (!sources.unpivot.isEmpty()) {
       inHeader = kindOf(sources.unpivot.get(0)).isTemporal() ? header.names().stream() : inHeader;
       dated.addAll(kindOf(sources.unpivot.get(1)).isTemporal() ? matched.unmatched() : List.of());
     }
-    try (DataLines again = new DataLines(grid.under(header), options, List.of(), /* isGradebook= */ false)) {
-      return Stream.concat(inHeader, Streams.stream(again).flatMap(line -> dated.stream().map(line::trimmed)))
+    try (DataLines again =
+        new DataLines(grid.under(header), options, List.of(), /* isGradebook= */ false)) {
+      return Stream.concat(
+              inHeader, Streams.stream(again).flatMap(line -> dated.stream().map(line::trimmed)))
           .map(DateCells::evidenceIn)
           .filter(Objects::nonNull)
           .findFirst()
@@ -243,11 +277,15 @@ final class GridImporter extends Importer {
   List<String> notes() {
     List<String> notes = new ArrayList<>(grid.notes());
     if (header.above() > 0 && !header.isRecord()) {
-      notes.add("skipped " + Wording.count(header.above(), options.format.unit()) + " above the header");
+      notes.add(
+          "skipped " + Wording.count(header.above(), options.format.unit()) + " above the header");
     }
     notes.addAll(note("skipped " + options.format.unit() + "s", data.leftOut()));
     if (gradebook != null) {
-      notes.addAll(note("took headers", gradebook.columns().keySet().stream().map(header.names()::get).toList()));
+      notes.addAll(
+          note(
+              "took headers",
+              gradebook.columns().keySet().stream().map(header.names()::get).toList()));
     }
     return notes;
   }
@@ -259,11 +297,22 @@ final class GridImporter extends Importer {
       notes.add("skipped the first column, which has no header");
     }
     notes.addAll(
-        note("skipped headers", matched.unmatched().stream().filter(i -> gradebook == null || !gradebook.columns().containsKey(i)).map(header.names()::get).toList()));
+        note(
+            "skipped headers",
+            matched.unmatched().stream()
+                .filter(i -> gradebook == null || !gradebook.columns().containsKey(i))
+                .map(header.names()::get)
+                .toList()));
     notes.addAll(
         note(
             "fields with no header",
-            sources.fromFile().stream().filter(field -> columns[field] < 0 && !layout.fields().get(field).equals(FamilySchema.EXTRAS)).map(sources::headerOf).toList()));
+            sources.fromFile().stream()
+                .filter(
+                    field ->
+                        columns[field] < 0
+                            && !layout.fields().get(field).equals(FamilySchema.EXTRAS))
+                .map(sources::headerOf)
+                .toList()));
     return notes;
   }
 

@@ -1,13 +1,12 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.errors.Wording;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.query.text.CellText;
-import java.util.List;
-import dev.colonnade.values.Values;
-import java.util.stream.IntStream;
 import com.google.common.base.CharMatcher;
-
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.CellText;
+import dev.colonnade.values.Values;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The line at which a table starts. What is above it is a title.
@@ -19,14 +18,23 @@ import com.google.common.base.CharMatcher;
 record Header(Grid.Start start, List<String> names, int width, boolean isRecord) {
   static Header at(Grid.Start start) {
     List<String> names =
-        start.line().cells().stream().map(cell -> TextInput.composed(CellText.unguard(CharMatcher.whitespace().trimFrom(cell)))).toList();
-    int width = 1 + IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).max().orElse(0);
+        start.line().cells().stream()
+            .map(
+                cell ->
+                    TextInput.composed(CellText.unguard(CharMatcher.whitespace().trimFrom(cell))))
+            .toList();
+    int width =
+        1 + IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).max().orElse(0);
     return new Header(start, names, width, /* isRecord= */ false);
   }
 
   /** For a file with no header, whose records have this many cells. */
   static Header before(Grid.Start start, int width) {
-    return new Header(start, IntStream.rangeClosed(1, width).mapToObj(i -> "c" + i).toList(), width, /* isRecord= */ true);
+    return new Header(
+        start,
+        IntStream.rangeClosed(1, width).mapToObj(i -> "c" + i).toList(),
+        width,
+        /* isRecord= */ true);
   }
 
   Line line() {
@@ -47,12 +55,21 @@ record Header(Grid.Start start, List<String> names, int width, boolean isRecord)
     }
     if (size < width || size > names.size()) {
       throw new InvalidInputException(
-          "it has " + Wording.count(size, "cell") + (isRecord ? ", but a record has " : ", but the header has ") + width,
+          "it has "
+              + Wording.count(size, "cell")
+              + (isRecord ? ", but a record has " : ", but the header has ")
+              + width,
           size < width
-              ? "give every line all its cells, even the empty ones; the options skip and footer leave out lines that are no data"
-              : "a cell that holds " + Values.describe(String.valueOf(start.delimiter())) + " goes in double quotes, and every column needs a " + (isRecord ? "field" : "header"));
+              ? "give every line all its cells, even the empty ones; the options skip and footer"
+                  + " leave out lines that are no data"
+              : "a cell that holds "
+                  + Values.describe(String.valueOf(start.delimiter()))
+                  + " goes in double quotes, and every column needs a "
+                  + (isRecord ? "field" : "header"));
     } else if (!isRecord && size > 1 && data.quoted().isEmpty() && cells.equals(names)) {
-      throw new InvalidInputException("it repeats the header", "take it out; if it is a record, put its cells in double quotes");
+      throw new InvalidInputException(
+          "it repeats the header",
+          "take it out; if it is a record, put its cells in double quotes");
     }
   }
 }

@@ -1,23 +1,20 @@
 package dev.colonnade.query.copy;
 
-import java.util.Map;
-import com.google.common.collect.Maps;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.colonnade.internal.codec.Layout;
+import com.google.common.collect.Maps;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Says which field a header is for. */
 final class HeaderMatcher {
   private static final CharMatcher SEPARATORS =
       CharMatcher.whitespace().or(CharMatcher.anyOf("_-.\uFEFF"));
-
 
   /**
    * From the most exact way of comparing to the loosest: the fields that a header so spelt is for.

@@ -1,28 +1,24 @@
 package dev.colonnade.query.copy;
 
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.TupleFormat;
-import dev.colonnade.values.Values;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads the records of a file. Its refusals name the line or record. Not thread-safe.
- */
+/** Reads the records of a file. Its refusals name the line or record. Not thread-safe. */
 abstract class Importer extends AbstractIterator<EncodedRecord> implements Closeable {
   static final int NAMES_LISTED = 40;
 
@@ -36,7 +32,7 @@ abstract class Importer extends AbstractIterator<EncodedRecord> implements Close
   private long count;
 
   Importer(Layout layout, FieldSources sources, FileOptions options) {
- this.sources = sources;
+    this.sources = sources;
     this.layout = layout;
     this.options = options;
     this.blank = new Object[layout.fields().size()];
@@ -45,16 +41,31 @@ abstract class Importer extends AbstractIterator<EncodedRecord> implements Close
   }
 
   /** Returns what {@code use} makes of the records of a file. */
-  static <T> T read(Path file, Layout layout, FieldSources sources, FileOptions options, Function<Importer, T> use) throws IOException {
+  static <T> T read(
+      Path file,
+      Layout layout,
+      FieldSources sources,
+      FileOptions options,
+      Function<Importer, T> use)
+      throws IOException {
     if (options.format == FileFormat.JSONL || options.format == FileFormat.MSGPACK) {
-      try (Importer records = options.format == FileFormat.JSONL ? new JsonLinesImporter(file, layout, sources, options) : new MessagePackImporter(file, layout, sources, options)) {
+      try (Importer records =
+          options.format == FileFormat.JSONL
+              ? new JsonLinesImporter(file, layout, sources, options)
+              : new MessagePackImporter(file, layout, sources, options)) {
         return use.apply(records);
       }
     }
-    try (Grid grid = Grid.open(file, options)) {
+    try (Grid grid =
+        Grid.open(file, options, Lists.transform(sources.fromFile(), sources::headerOf))) {
       Columns columns = Columns.find(grid, sources, options);
-      List<Integer> identifying = IntStream.range(0, layout.identitySize()).boxed().flatMap(field -> columns.matches().get(field).stream()).toList();
-      try (Importer records = new GridImporter(grid, columns, identifying, layout, sources, options)) {
+      List<Integer> identifying =
+          IntStream.range(0, layout.identitySize())
+              .boxed()
+              .flatMap(field -> columns.matches().get(field).stream())
+              .toList();
+      try (Importer records =
+          new GridImporter(grid, columns, identifying, layout, sources, options)) {
         return use.apply(records);
       }
     }

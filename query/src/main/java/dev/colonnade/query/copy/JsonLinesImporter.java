@@ -3,10 +3,7 @@ package dev.colonnade.query.copy;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.query.text.Json;
@@ -22,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Imports JSON objects, whose members are matched to fields as headers are. */
@@ -36,7 +32,8 @@ final class JsonLinesImporter extends Importer {
   private final Map<String, List<Integer>> fieldsOfName = new HashMap<>();
   private final Set<String> skipped = new LinkedHashSet<>();
 
-  JsonLinesImporter(Path file, Layout layout, FieldSources sources, FileOptions options) throws IOException {
+  JsonLinesImporter(Path file, Layout layout, FieldSources sources, FileOptions options)
+      throws IOException {
     super(layout, sources, options);
     this.file = file;
     this.matcher = new HeaderMatcher(sources);
@@ -95,7 +92,9 @@ final class JsonLinesImporter extends Importer {
 
   private @Nullable Object valueFor(Field field, @Nullable Object value) {
     if (value instanceof String text) {
-      return field.type().kind().takesText() ? parser.composed(text) : parser.parse(text, Line.Form.QUOTED, field);
+      return field.type().kind().takesText()
+          ? parser.composed(text)
+          : parser.parse(text, Line.Form.QUOTED, field);
     }
     return value;
   }

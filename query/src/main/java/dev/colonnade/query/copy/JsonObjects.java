@@ -1,18 +1,17 @@
 package dev.colonnade.query.copy;
 
-import java.util.regex.Pattern;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.colonnade.query.text.Json;
 import dev.colonnade.errors.InvalidInputException;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-import com.fasterxml.jackson.core.JsonParser;
-import org.jspecify.annotations.Nullable;
+import dev.colonnade.query.text.Json;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
-
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** JSON objects that follow each other, or that are the elements of one array. */
 final class JsonObjects implements Closeable {
@@ -29,22 +28,30 @@ final class JsonObjects implements Closeable {
     this.encoding = options.encoding;
   }
 
-  /** Returns what {@code members} makes of the next object, or null at the end. A refusal gets its line. */
+  /**
+   * Returns what {@code members} makes of the next object, or null at the end. A refusal gets its
+   * line.
+   */
   <T> @Nullable T next(Members<T> members) {
     long line = 0;
     try {
       JsonToken token = in.nextToken();
-      while (token == JsonToken.END_ARRAY || (token == JsonToken.START_ARRAY && in.getParsingContext().getParent().inRoot())) {
+      while (token == JsonToken.END_ARRAY
+          || (token == JsonToken.START_ARRAY && in.getParsingContext().getParent().inRoot())) {
         token = in.nextToken();
       }
       line = in.currentTokenLocation().getLineNr();
       if (token != null && token != JsonToken.START_OBJECT) {
-        throw new InvalidInputException("it is not a JSON object", "write each record as {\"field\": value, …}");
+        throw new InvalidInputException(
+            "it is not a JSON object", "write each record as {\"field\": value, …}");
       }
       return token == null ? null : members.read(in, line);
     } catch (JsonProcessingException e) {
-      boolean undecodable = Pattern.compile("code (57343|0)\\b").matcher(e.getOriginalMessage()).find();
-      throw (undecodable ? TextInput.undecodable(encoding) : new InvalidInputException("it is not JSON: " + Json.reason(e)))
+      boolean undecodable =
+          Pattern.compile("code (57343|0)\\b").matcher(e.getOriginalMessage()).find();
+      throw (undecodable
+              ? TextInput.undecodable(encoding)
+              : new InvalidInputException("it is not JSON: " + Json.reason(e)))
           .at("line " + (line > 0 ? line : in.currentLocation().getLineNr()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,9 +1,8 @@
 package dev.colonnade.query.copy;
 
-import java.util.List;
-import java.util.BitSet;
 import com.google.common.base.CharMatcher;
-
+import java.util.BitSet;
+import java.util.List;
 
 /**
  * One line of a grid.

@@ -1,10 +1,10 @@
 package dev.colonnade.query.copy;
 
-import java.util.List;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.stream.DoubleStream;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.stream.DoubleStream;
 
 /**
  * The numbers in one column of a gradebook's first lines.
@@ -25,7 +25,8 @@ record Marks(int column, double[] values, double step, List<String> words) {
       boolean isNull = cell.isEmpty() || options.isNull(cell);
       BigDecimal number = isNull ? null : numbers.roughly(cell, lines.get(i).form(column));
       values[i] = number == null ? Double.NaN : number.doubleValue();
-      decimals = number == null ? decimals : Math.max(decimals, number.stripTrailingZeros().scale());
+      decimals =
+          number == null ? decimals : Math.max(decimals, number.stripTrailingZeros().scale());
       if (number == null && !isNull) {
         words.add(cell);
       }

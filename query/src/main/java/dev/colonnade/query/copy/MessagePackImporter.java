@@ -10,7 +10,6 @@ import dev.colonnade.values.TupleFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +21,8 @@ final class MessagePackImporter extends Importer {
   private final RecordStream records;
   private long number;
 
-  MessagePackImporter(Path file, Layout layout, FieldSources sources, FileOptions options) throws IOException {
+  MessagePackImporter(Path file, Layout layout, FieldSources sources, FileOptions options)
+      throws IOException {
     super(layout, sources, options);
     this.in = Archives.open(file, options);
     this.records = new RecordStream(in);

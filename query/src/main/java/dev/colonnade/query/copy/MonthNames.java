@@ -1,27 +1,28 @@
 package dev.colonnade.query.copy;
 
-import java.util.Set;
-import com.google.common.collect.Iterables;
-import java.util.function.Supplier;
-import java.util.Locale;
 import com.google.common.base.Ascii;
-import java.text.Normalizer;
-import com.google.common.base.Suppliers;
-import java.util.List;
-import java.time.Month;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
 import com.google.common.base.CharMatcher;
-import java.time.format.TextStyle;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
+import java.text.Normalizer;
+import java.time.Month;
+import java.time.format.TextStyle;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The months as they are written, in full or cut short, in the languages of western Europe. */
 final class MonthNames {
   private static final int SHORTEST = 3;
 
   /** Made at the first name that is not English, as the locales take a while to load. */
-  private static final Supplier<SetMultimap<String, Month>> FOREIGN = Suppliers.memoize(MonthNames::foreign);
+  private static final Supplier<SetMultimap<String, Month>> FOREIGN =
+      Suppliers.memoize(MonthNames::foreign);
 
   private MonthNames() {}
 
@@ -42,7 +43,8 @@ final class MonthNames {
       for (Month month : Month.values()) {
         for (TextStyle style : List.of(TextStyle.FULL, TextStyle.SHORT)) {
           String name = fold(month.getDisplayName(style, Locale.forLanguageTag(language)));
-          IntStream.rangeClosed(SHORTEST, name.length()).forEach(length -> months.put(name.substring(0, length), month));
+          IntStream.rangeClosed(SHORTEST, name.length())
+              .forEach(length -> months.put(name.substring(0, length), month));
         }
       }
     }
@@ -50,6 +52,7 @@ final class MonthNames {
   }
 
   private static String fold(String word) {
-    return CharMatcher.inRange('a', 'z').retainFrom(Normalizer.normalize(word.toLowerCase(Locale.ROOT), Normalizer.Form.NFD));
+    return CharMatcher.inRange('a', 'z')
+        .retainFrom(Normalizer.normalize(word.toLowerCase(Locale.ROOT), Normalizer.Form.NFD));
   }
 }

@@ -1,27 +1,27 @@
 package dev.colonnade.query.copy;
 
-import java.nio.file.NoSuchFileException;
-import java.io.OutputStream;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.errors.InvalidInputException;
-import java.nio.file.InvalidPathException;
-import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.ddl.source.Place;
-import java.nio.file.Files;
-import dev.colonnade.ddl.source.Source;
-import java.util.function.Supplier;
-import dev.colonnade.ddl.tree.Setting;
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.ddl.source.ScriptException;
-import java.io.IOException;
-import dev.colonnade.ddl.tree.Literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Setting;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A file, or a standard stream, that a statement names. Its refusals point at that name. */
 final class NamedFile {
@@ -50,14 +50,19 @@ final class NamedFile {
   /** Returns null for a stream. */
   @Nullable Path path() {
     try {
-      return written == null ? null : place.source().directory().resolve(Source.expandHome(written.text()));
+      return written == null
+          ? null
+          : place.source().directory().resolve(Source.expandHome(written.text()));
     } catch (InvalidPathException e) {
       throw place.error("this is not a path: " + e.getReason(), null);
     }
   }
 
   FileOptions optionsFor(FileOptions.Use use, List<Setting> settings, Literals literals) {
-    return place.check(() -> new FileOptions(written == null ? "" : written.text(), use, new Settings(settings, literals)));
+    return place.check(
+        () ->
+            new FileOptions(
+                written == null ? "" : written.text(), use, new Settings(settings, literals)));
   }
 
   /**
@@ -89,14 +94,24 @@ final class NamedFile {
   }
 
   ScriptException refusal(InvalidInputException e) {
-    return e instanceof ScriptException placed ? placed : place.error(shownName + ": " + e.problem(), e.help());
+    return e instanceof ScriptException placed
+        ? placed
+        : place.error(shownName + ": " + e.problem(), e.help());
   }
 
   ScriptException failure(String verb, IOException e) {
     Path file = path();
-    boolean relative = e instanceof NoSuchFileException && file != null && !file.toString().equals(Source.expandHome(shownName));
+    boolean relative =
+        e instanceof NoSuchFileException
+            && file != null
+            && !file.toString().equals(Source.expandHome(shownName));
     return place.error(
-        "cannot " + verb + " " + (file == null ? shownName : Wording.visible(file.toString())) + ": " + Wording.reason(e),
+        "cannot "
+            + verb
+            + " "
+            + (file == null ? shownName : Wording.visible(file.toString()))
+            + ": "
+            + Wording.reason(e),
         relative ? "a path in a script is relative to the script" : null);
   }
 

@@ -1,6 +1,5 @@
 package dev.colonnade.query.copy;
 
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
@@ -9,6 +8,7 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Values;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,9 @@ final class NumberCells {
       Pattern.compile("-?\\d(?:\\.(\\d{1,40}))?([eE])\\+?(\\d\\d?)");
 
   private static final Pattern NON_FINITE = Pattern.compile("(?i)([+-]?)inf(?:inity)?");
-  private static final Pattern MEASURE = Pattern.compile("-?(?:(\\p{Sc})\\h?-?\\d[\\d.,\\h]*|\\d[\\d.,\\h]*?(\\p{Sc}|%|/\\h?\\d{1,3}))");
+  private static final Pattern MEASURE =
+      Pattern.compile(
+          "-?(?:(\\p{Sc})\\h?-?\\d[\\d.,\\h]*|\\d[\\d.,\\h]*?(\\p{Sc}|%|/\\h?\\d{1,3}))");
   private static final Pattern LEADING_ZERO = Pattern.compile("[+-]?0\\d");
   private static final int LONG_DIGITS = 18;
   private static final int TUPLE_DIGITS = 38;
@@ -36,7 +38,7 @@ final class NumberCells {
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   private final @Nullable Character declaredMark;
- private final List<String> units;
+  private final List<String> units;
   private boolean sawDecimalComma;
   private boolean sawDecimalPoint;
   private @Nullable String doubtfulPoint;
@@ -46,7 +48,10 @@ final class NumberCells {
     this.units = options.units;
   }
 
-  /** Returns the sign of a currency, the percent sign or the "/20" that goes with a number, if one does. */
+  /**
+   * Returns the sign of a currency, the percent sign or the "/20" that goes with a number, if one
+   * does.
+   */
   static @Nullable String unitOf(String text) {
     Matcher parts = MEASURE.matcher(text);
     return parts.matches() ? requireNonNullElse(parts.group(1), parts.group(2)) : null;
@@ -77,14 +82,20 @@ final class NumberCells {
     BigDecimal number = roughly(text, form);
     if (number == null) {
       return unitOf(text) != null ? Shape.MEASURE : null;
-    } else if (LEADING_ZERO.matcher(text).lookingAt() || (text.startsWith("+") && number.precision() > PHONE_DIGITS && number.scale() == 0)) {
+    } else if (LEADING_ZERO.matcher(text).lookingAt()
+        || (text.startsWith("+") && number.precision() > PHONE_DIGITS && number.scale() == 0)) {
       return Shape.CODE;
     }
-    boolean fits = number.precision() <= TUPLE_DIGITS && Math.abs(number.scale()) < TUPLE_DIGITS && number.precision() - number.scale() <= TUPLE_DIGITS;
+    boolean fits =
+        number.precision() <= TUPLE_DIGITS
+            && Math.abs(number.scale()) < TUPLE_DIGITS
+            && number.precision() - number.scale() <= TUPLE_DIGITS;
     if (number.scale() != 0) {
       return fits ? Shape.FRACTION : Shape.FLOATING;
     }
-    return number.unscaledValue().bitLength() < Long.SIZE ? Shape.WHOLE : fits ? Shape.LARGE : Shape.CODE;
+    return number.unscaledValue().bitLength() < Long.SIZE
+        ? Shape.WHOLE
+        : fits ? Shape.LARGE : Shape.CODE;
   }
 
   /** Returns what a cell holds if it is a number, with 1,234 as a decimal unless an option says. */
@@ -96,7 +107,9 @@ final class NumberCells {
     }
     boolean isDecimal =
         THOUSANDS_OR_DECIMALS.matcher(text).matches()
-            && (declaredMark == null || form == Line.Form.EXACT || text.charAt(text.length() - 4) == declaredMark);
+            && (declaredMark == null
+                || form == Line.Form.EXACT
+                || text.charAt(text.length() - 4) == declaredMark);
     try {
       return new BigDecimal(isDecimal ? text.replace(',', '.') : plain(parts));
     } catch (NumberFormatException e) {
@@ -120,7 +133,10 @@ final class NumberCells {
         return wholeNumber(exponent);
       }
     }
-    String plain = form == Line.Form.EXACT && text.indexOf(',') < 0 ? text : THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
+    String plain =
+        form == Line.Form.EXACT && text.indexOf(',') < 0
+            ? text
+            : THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
     if (sawDecimalComma && doubtfulPoint != null) {
       throw ambiguous(doubtfulPoint);
     }

@@ -1,27 +1,29 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.errors.Wording;
-import com.google.common.base.Ascii;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.ddl.source.Place;
-import dev.colonnade.values.Name;
-import java.util.Map;
-import dev.colonnade.values.Values;
-import com.google.common.collect.Lists;
-import dev.colonnade.ddl.tree.Setting;
-import dev.colonnade.values.FieldType;
-import java.util.List;
-import java.util.function.BiConsumer;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.ddl.tree.Literal;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Setting;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The WITH of one statement, read as texts, choices and the like. A refusal points at its value. */
+/**
+ * The WITH of one statement, read as texts, choices and the like. A refusal points at its value.
+ */
 final class Settings {
   private final List<Setting> written;
   private final Map<String, Literal> given = new HashMap<>();
@@ -44,7 +46,9 @@ final class Settings {
         throw setting
             .name()
             .place()
-            .error(user + " has no option '" + setting.name() + "'", Wording.suggest(nameOf(setting), known));
+            .error(
+                user + " has no option '" + setting.name() + "'",
+                Wording.suggest(nameOf(setting), known));
       }
     }
   }
@@ -81,7 +85,9 @@ final class Settings {
                             option + " cannot be " + Values.describe(text(literal)),
                             "choose one of: "
                                 + Wording.list(
-                                    Lists.transform(choices, each -> "'" + Ascii.toLowerCase(each.toString()) + "'")))));
+                                    Lists.transform(
+                                        choices,
+                                        each -> "'" + Ascii.toLowerCase(each.toString()) + "'")))));
   }
 
   /** As in cqlsh, true and false may be in quotes. */
@@ -120,7 +126,8 @@ final class Settings {
   void forEachEntry(String option, BiConsumer<Literal, Literal> action) {
     Literal literal = given.get(option);
     if (literal instanceof Literal.Mapping map) {
-      Lists.partition(map.keysAndValues(), 2).forEach(entry -> action.accept(entry.get(0), entry.get(1)));
+      Lists.partition(map.keysAndValues(), 2)
+          .forEach(entry -> action.accept(entry.get(0), entry.get(1)));
     } else if (literal != null) {
       throw literal.place().error(option + " is a map", "write {'field': …}");
     }

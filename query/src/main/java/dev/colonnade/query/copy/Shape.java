@@ -1,8 +1,5 @@
 package dev.colonnade.query.copy;
 
-import java.util.UUID;
-
-
 /** What the text of a cell looks like, to one who has no type for it. */
 enum Shape {
   WHOLE,

@@ -1,42 +1,44 @@
 package dev.colonnade.query.copy;
 
-import org.dhatim.fastexcel.reader.CellAddress;
-import java.util.Iterator;
-import dev.colonnade.errors.InvalidInputException;
-import java.nio.file.Files;
-import java.util.BitSet;
-import java.util.Map;
-import com.google.common.collect.Lists;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.DateTimeException;
-import java.math.BigDecimal;
-import com.google.common.collect.Iterators;
-import com.google.common.collect.Iterables;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Strings;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Values;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.Objects;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
-import com.google.common.collect.AbstractIterator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
-import org.apache.commons.compress.archivers.zip.ZipFile;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import java.nio.channels.SeekableByteChannel;
-import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /** One sheet of a workbook, whose cells read as the sheet shows them. */
 final class SheetGrid implements Grid {
@@ -50,18 +52,23 @@ final class SheetGrid implements Grid {
   private final Map<String, CellFormat> formats = new HashMap<>();
   private final List<Sheet> others = new ArrayList<>();
   private final Sheet sheet;
- private long titleRows;
+  private long titleRows;
 
- /** The first cell that was found to the right of the table. */
- private volatile @Nullable CellAddress aside;
+  /** The first cell that was found to the right of the table. */
+  private volatile @Nullable CellAddress aside;
 
-  private SheetGrid(ReadableWorkbook workbook, boolean isUncalculated, @Nullable String name) throws IOException {
+  private SheetGrid(
+      ReadableWorkbook workbook,
+      boolean isUncalculated,
+      @Nullable String name,
+      Collection<String> wanted) {
     this.workbook = workbook;
     this.isUncalculated = isUncalculated;
-    this.sheet = name != null ? sheetNamed(name) : firstFilledSheet();
+    this.sheet = name != null ? sheetNamed(name) : likeliestSheet(List.copyOf(wanted));
   }
 
-  static SheetGrid open(Path file, FileOptions options) throws IOException {
+  static SheetGrid open(Path file, FileOptions options, Collection<String> wanted)
+      throws IOException {
     boolean hasStyles;
     boolean isUncalculated;
     try (SeekableByteChannel bytes = Files.newByteChannel(file)) {
@@ -69,15 +76,20 @@ final class SheetGrid implements Grid {
         Archives.checkParts(zip);
         hasStyles = zip.getEntry("xl/styles.xml") != null;
         ZipArchiveEntry index = zip.getEntry("xl/workbook.xml");
-        isUncalculated = index != null && UNCALCULATED.matcher(new String(zip.getInputStream(index).readNBytes(LONGEST_INDEX), UTF_8)).find();
+        isUncalculated =
+            index != null
+                && UNCALCULATED
+                    .matcher(new String(zip.getInputStream(index).readNBytes(LONGEST_INDEX), UTF_8))
+                    .find();
       } catch (IOException e) {
         throw damaged();
       }
     }
-    ReadableWorkbook workbook = library(() -> new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles, false)));
+    ReadableWorkbook workbook =
+        library(() -> new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles, false)));
     try {
-      return new SheetGrid(workbook, isUncalculated, options.sheet);
-    } catch (IOException | RuntimeException e) {
+      return new SheetGrid(workbook, isUncalculated, options.sheet, wanted);
+    } catch (RuntimeException e) {
       workbook.close();
       throw e;
     }
@@ -95,7 +107,8 @@ final class SheetGrid implements Grid {
   private static InvalidInputException damaged() {
     return new InvalidInputException(
         "it is not an .xlsx workbook that can be read",
-        "save it again as an ordinary .xlsx with no password, or as CSV; if it is CSV already, say WITH format = 'csv'");
+        "save it again as an ordinary .xlsx with no password, or as CSV; if it is CSV already, say"
+            + " WITH format = 'csv'");
   }
 
   private Sheet sheetNamed(String name) {
@@ -104,20 +117,44 @@ final class SheetGrid implements Grid {
         .filter(each -> each.getName().strip().equalsIgnoreCase(name.strip()))
         .findFirst()
         .orElseThrow(
-            () -> new InvalidInputException("it has no sheet " + Values.describe(name), Wording.suggest(name, namesOf(workbook.getSheets().toList()))));
+            () ->
+                new InvalidInputException(
+                    "it has no sheet " + Values.describe(name),
+                    Wording.suggest(name, namesOf(workbook.getSheets().toList()))));
   }
 
-  private Sheet firstFilledSheet() throws IOException {
-    for (Sheet each : workbook.getSheets().toList()) {
-      if (each.getVisibility() == SheetVisibility.VISIBLE) {
-        try (Stream<Row> rows = library(each::openStream)) {
-          if (library(() -> rows.anyMatch(row -> row.getFirstNonEmptyCell().isPresent()))) {
-            others.add(each);
-          }
+  private Sheet likeliestSheet(List<String> wanted) {
+    Sheet headed = null;
+    for (Sheet each :
+        workbook
+            .getSheets()
+            .filter(each -> each.getVisibility() == SheetVisibility.VISIBLE)
+            .toList()) {
+      try (Stream<Row> rows = library(each::openStream)) {
+        List<String> cells =
+            library(
+                () ->
+                    rows.limit(SEARCHED_LINES)
+                        .flatMap(Row::stream)
+                        .filter(Objects::nonNull)
+                        .map(Cell::getText)
+                        .filter(text -> !text.isEmpty())
+                        .toList());
+        if (!cells.isEmpty()) {
+          others.add(each);
+        }
+        if (headed == null
+            && wanted.stream().anyMatch(name -> Gradebook.findAlike(cells, name).isPresent())) {
+          headed = each;
         }
       }
     }
-    return others.isEmpty() ? library(workbook::getFirstSheet) : others.remove(0);
+    Sheet chosen =
+        headed != null
+            ? headed
+            : others.isEmpty() ? library(workbook::getFirstSheet) : others.get(0);
+    others.remove(chosen);
+    return chosen;
   }
 
   private static List<String> namesOf(List<Sheet> sheets) {
@@ -138,7 +175,7 @@ final class SheetGrid implements Grid {
   @Override
   public Lines under(Header header) {
     titleRows = header.above();
- SheetLines lines = new SheetLines(header.names().size());
+    SheetLines lines = new SheetLines(header.names().size());
     Iterators.advance(lines, header.start().offset() + (header.isRecord() ? 0 : 1));
     return lines;
   }
@@ -147,7 +184,11 @@ final class SheetGrid implements Grid {
   public List<String> notes() {
     List<String> notes = new ArrayList<>();
     if (!others.isEmpty()) {
-      notes.add("read the sheet " + Values.describe(sheet.getName()) + "; WITH sheet = '…' chooses among the others: " + Wording.list(namesOf(others)));
+      notes.add(
+          "read the sheet "
+              + Values.describe(sheet.getName())
+              + "; WITH sheet = '…' chooses among the others: "
+              + Wording.list(namesOf(others)));
     }
     if (aside != null) {
       notes.add("skipped the cells to the right of the table, from " + aside + " on");
@@ -178,7 +219,8 @@ final class SheetGrid implements Grid {
       }
       Row row = rows.next();
       number = Math.max(number + 1, row.getRowNum());
-      List<String> cells = new ArrayList<>(Collections.nCopies(width < 0 ? row.getCellCount() : width, ""));
+      List<String> cells =
+          new ArrayList<>(Collections.nCopies(width < 0 ? row.getCellCount() : width, ""));
       BitSet exact = new BitSet();
       for (Cell cell : Iterables.filter(row, Objects::nonNull)) {
         if (cell.getColumnIndex() < cells.size()) {
@@ -196,24 +238,34 @@ final class SheetGrid implements Grid {
 
     private String textOf(Cell cell) {
       String raw = Strings.nullToEmpty(cell.getRawValue());
-      if (cell.getFormula() != null && (cell.getRawValue() == null || (isUncalculated && (raw.isEmpty() || raw.equals("0"))))) {
+      if (cell.getFormula() != null
+          && (cell.getRawValue() == null
+              || (isUncalculated && (raw.isEmpty() || raw.equals("0"))))) {
         throw new InvalidInputException(
-            "cell " + cell.getAddress() + " has a formula, and the workbook does not have its result",
+            "cell "
+                + cell.getAddress()
+                + " has a formula, and the workbook does not have its result",
             "open it in a spreadsheet program, and save it again");
       } else if (cell.getValue() instanceof BigDecimal value) {
         try {
           return formats
-              .computeIfAbsent(CellFormat.codeOf(cell.getDataFormatId(), cell.getDataFormatString()), CellFormat::new)
+              .computeIfAbsent(
+                  CellFormat.codeOf(cell.getDataFormatId(), cell.getDataFormatString()),
+                  CellFormat::new)
               .show(value, cell::asDate);
         } catch (ArithmeticException | DateTimeException e) {
-          throw new InvalidInputException("cell " + cell.getAddress() + " has a number that its format cannot show", "correct it");
+          throw new InvalidInputException(
+              "cell " + cell.getAddress() + " has a number that its format cannot show",
+              "correct it");
         }
       }
       return SheetText.decode(cell.getText());
     }
 
     private static boolean isExact(Cell cell) {
-      return cell.getValue() instanceof String text ? cell.getType() == CellType.STRING && SheetText.isMeantAsIs(text) : cell.getValue() != null;
+      return cell.getValue() instanceof String text
+          ? cell.getType() == CellType.STRING && SheetText.isMeantAsIs(text)
+          : cell.getValue() != null;
     }
 
     @Override

@@ -1,22 +1,22 @@
 package dev.colonnade.query.copy;
 
-import java.time.ZoneOffset;
-import java.io.OutputStream;
+import com.google.common.collect.Range;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.values.Kind;
-import dev.colonnade.query.text.RecordOutput;
-import java.time.LocalDateTime;
 import dev.colonnade.query.text.CellText;
-import java.util.List;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.time.LocalDate;
+import dev.colonnade.query.text.RecordOutput;
+import dev.colonnade.values.Kind;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
-import com.google.common.collect.Range;
+import org.jspecify.annotations.Nullable;
 
 /** A workbook of one sheet. Text is written as text, so none of it is ever run as a formula. */
 final class SheetOutput implements RecordOutput {
@@ -27,7 +27,8 @@ final class SheetOutput implements RecordOutput {
   private static final int COLUMN_WIDTH = 22;
 
   /** Before this day spreadsheets do not agree on the calendar. */
-  private static final Range<LocalDate> CALENDAR = Range.closed(LocalDate.of(1900, 3, 1), LocalDate.of(9999, 12, 31));
+  private static final Range<LocalDate> CALENDAR =
+      Range.closed(LocalDate.of(1900, 3, 1), LocalDate.of(9999, 12, 31));
 
   private final Workbook workbook;
   private final Worksheet sheet;
@@ -76,21 +77,32 @@ final class SheetOutput implements RecordOutput {
   private boolean writeTyped(int column, Object value) {
     if (value instanceof Boolean truth) {
       sheet.value(row, column, truth);
-    } else if (value instanceof Long whole && BigDecimal.valueOf(whole).precision() <= CellFormat.SHOWN.getPrecision()) {
+    } else if (value instanceof Long whole
+        && BigDecimal.valueOf(whole).precision() <= CellFormat.SHOWN.getPrecision()) {
       sheet.value(row, column, whole);
-    } else if (value instanceof BigDecimal decimal && decimal.scale() >= 0 && decimal.precision() - decimal.scale() <= CellFormat.SHOWN.getPrecision() && decimal.scale() <= 38) {
+    } else if (value instanceof BigDecimal decimal
+        && decimal.scale() >= 0
+        && decimal.precision() - decimal.scale() <= CellFormat.SHOWN.getPrecision()
+        && decimal.scale() <= 38) {
       sheet.value(row, column, withAllDigits(decimal));
       if (decimal.stripTrailingZeros().scale() < decimal.scale() && decimal.scale() > 0) {
         sheet.style(row, column).format("0." + "0".repeat(decimal.scale())).set();
       }
-    } else if ((value instanceof Double || value instanceof Float) && Double.isFinite(((Number) value).doubleValue()) && !value.toString().equals("-0.0")) {
+    } else if ((value instanceof Double || value instanceof Float)
+        && Double.isFinite(((Number) value).doubleValue())
+        && !value.toString().equals("-0.0")) {
       sheet.value(row, column, withAllDigits(new BigDecimal(value.toString())));
     } else if (value instanceof LocalDate day && CALENDAR.contains(day)) {
       sheet.value(row, column, day);
       sheet.style(row, column).format("yyyy-mm-dd").set();
-    } else if (value instanceof Instant time && CALENDAR.contains(LocalDate.ofInstant(time, ZoneOffset.UTC))) {
+    } else if (value instanceof Instant time
+        && CALENDAR.contains(LocalDate.ofInstant(time, ZoneOffset.UTC))) {
       sheet.value(row, column, LocalDateTime.ofInstant(time, ZoneOffset.UTC));
-      sheet.style(row, column).format(time.getNano() == 0 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd hh:mm:ss.000").set();
+      sheet
+          .style(row, column)
+          .format(
+              time.toEpochMilli() % 1000 == 0 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd hh:mm:ss.000")
+          .set();
     } else {
       return false;
     }
@@ -101,7 +113,8 @@ final class SheetOutput implements RecordOutput {
   private static BigDecimal withAllDigits(BigDecimal number) {
     return number.precision() <= CellFormat.SHOWN.getPrecision()
         ? number
-        : number.setScale(number.scale() + Math.max(0, CellFormat.STORED_DIGITS + 1 - number.precision()));
+        : number.setScale(
+            number.scale() + Math.max(0, CellFormat.STORED_DIGITS + 1 - number.precision()));
   }
 
   private void writeText(int column, String text) {

@@ -1,22 +1,21 @@
 package dev.colonnade.query.copy;
 
-import java.util.ArrayDeque;
-import java.util.Set;
-import dev.colonnade.query.text.Ambiguities;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.errors.InvalidInputException;
-import java.util.List;
-import java.util.function.Predicate;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.Ambiguities;
 import dev.colonnade.values.Values;
+import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
-
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Refuses a line that names itself as something other than a record, such as a class's average. In a
- * gradebook it may be anywhere. Other files have captions at the start, and totals at the end.
+ * Refuses a line that names itself as something other than a record, such as a class's average. In
+ * a gradebook it may be anywhere. Other files have captions at the start, and totals at the end.
  */
 final class SummaryLines {
   private static final int LAST_LINES = 5;
@@ -36,7 +35,11 @@ final class SummaryLines {
   /** Gives a line to {@code reader}, and says in a refusal which it is, or that it is a summary. */
   void read(Line line, Consumer<Line> reader) {
     if (last.isEmpty() && !isGradebook && isCaption(line)) {
-      throw refusal(line, line.label(), "sounds like a caption, which says something of each column", options);
+      throw refusal(
+          line,
+          line.label(),
+          "sounds like a caption, which says something of each column",
+          options);
     }
     try {
       reader.accept(line);
@@ -51,14 +54,18 @@ final class SummaryLines {
     }
   }
 
-  /** One word, such as Weight, could be a key; but a caption has nothing under the pupils' names. */
+  /**
+   * One word, such as Weight, could be a key; but a caption has nothing under the pupils' names.
+   */
   private boolean isCaption(Line line) {
     String label = line.label();
     return Ambiguities.isCaption(label)
         && Character.isUpperCase(label.charAt(0))
         && !options.kept.contains(label)
-        && IntStream.range(0, line.cells().size()).noneMatch(i -> line.quoted().get(i) && line.trimmed(i).equals(label))
-        && (label.contains(" ") || (line.cells().size() > 2 && line.filledCells() < line.cells().size()));
+        && IntStream.range(0, line.cells().size())
+            .noneMatch(i -> line.quoted().get(i) && line.trimmed(i).equals(label))
+        && (label.contains(" ")
+            || (line.cells().size() > 2 && line.filledCells() < line.cells().size()));
   }
 
   void atEnd() {
@@ -75,7 +82,9 @@ final class SummaryLines {
 
   private void check(Line line, String cell, Predicate<String> isSummary) {
     // Min and Max are also people, so they are suspect only in a file that has other summaries.
-    boolean isExtreme = (options.footer > 0 || !options.skipped.isEmpty()) && (cell.equalsIgnoreCase("min") || cell.equalsIgnoreCase("max"));
+    boolean isExtreme =
+        (options.footer > 0 || !options.skipped.isEmpty())
+            && (cell.equalsIgnoreCase("min") || cell.equalsIgnoreCase("max"));
     if ((isExtreme || isSummary.test(cell)) && !options.kept.contains(cell)) {
       throw refusal(line, cell, "sounds like a summary of the other lines", options);
     }
@@ -85,11 +94,15 @@ final class SummaryLines {
   static InvalidInputException refusal(Line line, String name, String doubt, FileOptions options) {
     return new InvalidInputException(
             Values.describe(name) + " " + doubt,
-            "leave it out WITH skip = " + listOf(options.skipped, name) + "; if it is a record, say keep = " + listOf(options.kept, name))
+            "leave it out WITH skip = "
+                + listOf(options.skipped, name)
+                + "; if it is a record, say keep = "
+                + listOf(options.kept, name))
         .at(options.format.unit() + " " + line.number());
   }
 
   private static String listOf(Set<String> given, String more) {
-    return Wording.visible(Values.toLiteral(Stream.concat(given.stream(), Stream.of(more)).toList()));
+    return Wording.visible(
+        Values.toLiteral(Stream.concat(given.stream(), Stream.of(more)).toList()));
   }
 }

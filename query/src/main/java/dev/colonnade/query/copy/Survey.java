@@ -1,25 +1,25 @@
 package dev.colonnade.query.copy;
 
-import dev.colonnade.errors.Wording;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.engine.Progress;
-import dev.colonnade.internal.sort.ReadAhead;
-import java.util.Map;
-import dev.colonnade.values.Values;
-import java.util.Set;
-import com.google.common.collect.Maps;
 import com.fasterxml.jackson.core.JsonToken;
-import java.nio.file.Path;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.function.Consumer;
-import java.io.IOException;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.sort.ReadAhead;
+import dev.colonnade.values.Values;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over a file, to see what its columns hold.
@@ -28,7 +28,8 @@ import java.util.function.IntPredicate;
  * @param headers the header of each column, or the name of each member
  * @param records how many lines or objects there are
  */
-record Survey(@Nullable Header header, List<String> headers, List<ColumnSurvey> columns, long records) {
+record Survey(
+    @Nullable Header header, List<String> headers, List<ColumnSurvey> columns, long records) {
   /** With no key to go by, a line is named by its first cell. */
   static final ImmutableList<Integer> IDENTIFYING = ImmutableList.of(0);
 
@@ -36,9 +37,11 @@ record Survey(@Nullable Header header, List<String> headers, List<ColumnSurvey> 
   private static final int STRIDE = 4096;
 
   /** Looks just at the columns that {@code isWanted}. */
-  static Survey ofGrid(Grid grid, Header header, IntPredicate isWanted, FileOptions options) throws IOException {
+  static Survey ofGrid(Grid grid, Header header, IntPredicate isWanted, FileOptions options)
+      throws IOException {
     boolean isGradebook = options.settings.has("unpivot");
-    List<ColumnSurvey> columns = Stream.generate(() -> new ColumnSurvey(options)).limit(header.width()).toList();
+    List<ColumnSurvey> columns =
+        Stream.generate(() -> new ColumnSurvey(options)).limit(header.width()).toList();
     int[] wanted = IntStream.range(0, header.width()).filter(isWanted).toArray();
     SummaryLines summaries = new SummaryLines(options, IDENTIFYING, isGradebook);
     Consumer<Line> look =
@@ -75,11 +78,17 @@ record Survey(@Nullable Header header, List<String> headers, List<ColumnSurvey> 
   /** Years and dates can be headers, so a line that has such cells could be either. */
   private static void checkIsHeader(Header header, FileOptions options) {
     ColumnSurvey judge = new ColumnSurvey(options);
-    List<String> values = header.names().stream().filter(name -> !name.isEmpty() && judge.shapeOf(name, Line.Form.BARE) != Shape.TEXT).toList();
+    List<String> values =
+        header.names().stream()
+            .filter(name -> !name.isEmpty() && judge.shapeOf(name, Line.Form.BARE) != Shape.TEXT)
+            .toList();
     if (!values.isEmpty() && 3 * values.size() >= header.width()) {
       throw new InvalidInputException(
-              "it has " + Values.describe(values.get(0)) + ", so it could be a record or the header",
-              "say which: WITH header = true; or header = false, which names the fields c1, c2 and so on")
+              "it has "
+                  + Values.describe(values.get(0))
+                  + ", so it could be a record or the header",
+              "say which: WITH header = true; or header = false, which names the fields c1, c2 and"
+                  + " so on")
           .at(options.format.unit() + " " + header.line().number());
     }
   }
@@ -90,15 +99,23 @@ record Survey(@Nullable Header header, List<String> headers, List<ColumnSurvey> 
     JsonObjects.Members<Boolean> look =
         (in, line) -> {
           for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-            ColumnSurvey column = members.computeIfAbsent(TextInput.checkDecoded(name, options.encoding), unused -> new ColumnSurvey(options));
+            ColumnSurvey column =
+                members.computeIfAbsent(
+                    TextInput.checkDecoded(name, options.encoding),
+                    unused -> new ColumnSurvey(options));
             JsonToken token = in.nextToken();
             if (members.size() > MOST_MEMBERS) {
-              throw new InvalidInputException("the objects have more than " + Wording.count(MOST_MEMBERS, "name"), "COPY the file into a family with the fields that you need");
+              throw new InvalidInputException(
+                  "the objects have more than " + Wording.count(MOST_MEMBERS, "name"),
+                  "COPY the file into a family with the fields that you need");
             } else if (token.isStructStart()) {
               column.see(token == JsonToken.START_ARRAY ? Shape.ARRAY : Shape.MAP);
               in.skipChildren();
             } else if (token != JsonToken.VALUE_NULL) {
-              column.see(in.getText().strip(), token.isNumeric() ? Line.Form.EXACT : Line.Form.QUOTED, line);
+              column.see(
+                  in.getText().strip(),
+                  token.isNumeric() ? Line.Form.EXACT : Line.Form.QUOTED,
+                  line);
             }
             if (token.isNumeric()) {
               numeric.add(name);
@@ -112,7 +129,9 @@ record Survey(@Nullable Header header, List<String> headers, List<ColumnSurvey> 
         report(++records);
       }
     }
-    Maps.filterKeys(members, name -> !numeric.contains(name)).values().forEach(ColumnSurvey::keepNumbersAsText);
+    Maps.filterKeys(members, name -> !numeric.contains(name))
+        .values()
+        .forEach(ColumnSurvey::keepNumbersAsText);
     return new Survey(null, List.copyOf(members.keySet()), List.copyOf(members.values()), records);
   }
 }

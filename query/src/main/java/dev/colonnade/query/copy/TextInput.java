@@ -1,6 +1,5 @@
 package dev.colonnade.query.copy;
 
-import java.text.Normalizer;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.errors.InvalidInputException;
 import java.io.BufferedReader;
@@ -9,8 +8,8 @@ import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 
 /** Decodes a file in the encoding that was given for it. */
 final class TextInput {
@@ -27,7 +26,9 @@ final class TextInput {
   /** Opens a file, past any byte-order mark. */
   static BufferedReader open(Path file, FileOptions options) throws IOException {
     CharsetDecoder decoder =
-        options.encoding.newDecoder()
+        options
+            .encoding
+            .newDecoder()
             .onMalformedInput(CodingErrorAction.REPLACE)
             .onUnmappableCharacter(CodingErrorAction.REPLACE)
             .replaceWith(String.valueOf(UNDECODABLE));
@@ -62,7 +63,6 @@ final class TextInput {
         "save the file as UTF-8, or name its encoding: WITH encoding = 'windows-1252',"
             + " or 'UTF-16'");
   }
-
 
   /**
    * Joins accents that are marks of their own to their letters, as a keyboard gives them. Text in

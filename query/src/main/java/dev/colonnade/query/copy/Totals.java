@@ -1,20 +1,21 @@
 package dev.colonnade.query.copy;
 
-import java.util.Comparator;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.BitSet;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.colonnade.values.Values;
-import com.google.common.collect.Lists;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
-import java.util.stream.DoubleStream;
+
+import com.google.common.collect.Lists;
+import dev.colonnade.values.Values;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns of a gradebook that are computed from others. */
 final class Totals {
@@ -39,7 +40,8 @@ final class Totals {
     for (boolean isLeftward : List.of(true, false)) {
       for (Marks each : List.copyOf(rest)) {
         int at = rest.indexOf(each);
-        List<Marks> beside = isLeftward ? Lists.reverse(rest.subList(0, at)) : rest.subList(at + 1, rest.size());
+        List<Marks> beside =
+            isLeftward ? Lists.reverse(rest.subList(0, at)) : rest.subList(at + 1, rest.size());
         String what = ofNeighbours(each, beside, headers);
         if (what != null) {
           found.put(each, what);
@@ -48,7 +50,8 @@ final class Totals {
       }
     }
     for (Marks each : rest.size() > WIDEST ? List.<Marks>of() : Lists.reverse(List.copyOf(rest))) {
-      if (isWeighted(each, rest.stream().filter(other -> other.column() != each.column()).toList())) {
+      if (isWeighted(
+          each, rest.stream().filter(other -> other.column() != each.column()).toList())) {
         found.put(each, "is a weighted sum of other columns");
         rest.remove(each);
       }
@@ -57,11 +60,13 @@ final class Totals {
   }
 
   /** {@code beside} starts with the nearest. */
-  private static @Nullable String ofNeighbours(Marks total, List<Marks> beside, List<String> headers) {
+  private static @Nullable String ofNeighbours(
+      Marks total, List<Marks> beside, List<String> headers) {
     int lines = total.values().length;
     double[] sums = new double[lines];
     int[] counts = new int[lines];
-    double rounding = total.step() < 1 || lines >= FEWEST_ROUNDED ? total.step() / 2 + EXACT : EXACT;
+    double rounding =
+        total.step() < 1 || lines >= FEWEST_ROUNDED ? total.step() / 2 + EXACT : EXACT;
     for (int width = 1; width <= Math.min(WIDEST, beside.size()); width++) {
       Marks far = beside.get(width - 1);
       for (int i = 0; i < lines; i++) {
@@ -71,11 +76,16 @@ final class Totals {
       int all = width;
       int needed = width == 1 ? 2 * FEWEST_LINES : width == beside.size() ? 2 : FEWEST_LINES;
       String run =
-          Stream.of(beside.get(0), far).distinct().sorted(Comparator.comparingInt(Marks::column)).map(each -> Values.describe(headers.get(each.column()))).collect(joining(" to "));
+          Stream.of(beside.get(0), far)
+              .distinct()
+              .sorted(Comparator.comparingInt(Marks::column))
+              .map(each -> Values.describe(headers.get(each.column())))
+              .collect(joining(" to "));
       if (agrees(total, i -> sums[i], EXACT + (total.step() < 1 ? total.step() : 0), needed)) {
         return (width == 1 ? "repeats " : "is the sum of ") + run;
       } else if (width > 1
-          && (agrees(total, i -> sums[i] / all, rounding, FEWEST_LINES) || agrees(total, i -> sums[i] / Math.max(1, counts[i]), rounding, FEWEST_LINES))) {
+          && (agrees(total, i -> sums[i] / all, rounding, FEWEST_LINES)
+              || agrees(total, i -> sums[i] / Math.max(1, counts[i]), rounding, FEWEST_LINES))) {
         return "is the mean of " + run;
       }
     }
@@ -83,12 +93,17 @@ final class Totals {
   }
 
   /** Lines count as evidence only as far as their totals differ. */
-  private static boolean agrees(Marks total, IntToDoubleFunction expected, double tolerance, int needed) {
-    return IntStream.range(0, total.values().length).allMatch(i -> Math.abs(total.orZero(i) - expected.applyAsDouble(i)) <= tolerance)
+  private static boolean agrees(
+      Marks total, IntToDoubleFunction expected, double tolerance, int needed) {
+    return IntStream.range(0, total.values().length)
+            .allMatch(i -> Math.abs(total.orZero(i) - expected.applyAsDouble(i)) <= tolerance)
         && total.given().filter(value -> value != 0).distinct().count() >= needed;
   }
 
-  /** Fits weights by least squares. A grade is also its total less the others, but not with weights that are all positive. */
+  /**
+   * Fits weights by least squares. A grade is also its total less the others, but not with weights
+   * that are all positive.
+   */
   private static boolean isWeighted(Marks total, List<Marks> others) {
     DoubleSummaryStatistics range = total.statistics();
     if (others.isEmpty() || range.getMax() - range.getMin() < 20 * total.step()) {
@@ -100,16 +115,25 @@ final class Totals {
       for (int column = 0; column <= n; column++) {
         Marks a = others.get(row);
         Marks b = column < n ? others.get(column) : total;
-        equations[row][column] = IntStream.range(0, total.values().length).mapToDouble(i -> a.orZero(i) * b.orZero(i)).sum();
+        equations[row][column] =
+            IntStream.range(0, total.values().length)
+                .mapToDouble(i -> a.orZero(i) * b.orZero(i))
+                .sum();
       }
     }
     double[] weights = solve(equations);
     double greatest = DoubleStream.of(weights).max().orElseThrow();
     return DoubleStream.of(weights).allMatch(weight -> weight > -greatest / 20)
-        && agrees(total, i -> IntStream.range(0, n).mapToDouble(j -> weights[j] * others.get(j).orZero(i)).sum(), total.step(), n + FEWEST_LINES);
+        && agrees(
+            total,
+            i -> IntStream.range(0, n).mapToDouble(j -> weights[j] * others.get(j).orZero(i)).sum(),
+            total.step(),
+            n + FEWEST_LINES);
   }
 
-  /** Gauss-Jordan elimination, of normal equations. An unknown that earlier ones settle is nought. */
+  /**
+   * Gauss-Jordan elimination, of normal equations. An unknown that earlier ones settle is nought.
+   */
   private static double[] solve(double[][] equations) {
     int n = equations.length;
     double[] least = IntStream.range(0, n).mapToDouble(i -> equations[i][i] * 1e-9).toArray();
@@ -123,6 +147,8 @@ final class Totals {
         }
       }
     }
-    return IntStream.range(0, n).mapToDouble(i -> solved.get(i) ? equations[i][n] / equations[i][i] : 0).toArray();
+    return IntStream.range(0, n)
+        .mapToDouble(i -> solved.get(i) ? equations[i][n] / equations[i][i] : 0)
+        .toArray();
   }
 }

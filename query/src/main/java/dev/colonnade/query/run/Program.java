@@ -1,7 +1,5 @@
 package dev.colonnade.query.run;
 
-import dev.colonnade.internal.read.RecordSource;
-import java.nio.file.Path;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -14,12 +12,13 @@ import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
-import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.query.plan.Demand;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.TableSlice;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.TupleFormat;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

@@ -1,8 +1,5 @@
 package dev.colonnade.query.run;
 
-import dev.colonnade.internal.read.RecordSource;
-import java.nio.file.Path;
-import java.util.function.Supplier;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.comparators.Bytes;
@@ -21,11 +18,13 @@ import dev.colonnade.internal.read.PageToken;
 import dev.colonnade.internal.read.Ranker;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
-import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.internal.read.RecordSource;
 import java.lang.ref.Cleaner;
+import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ public final class Run extends Workspace {
   private final Pipeline pipeline;
   private final RecordReader reader;
   private final boolean holdsSnapshot;
- private Runnable release = () -> {};
+  private Runnable release = () -> {};
   private @Nullable IdentityHashMap<Expr.RankIn, Ranker> rankers;
 
   Run(Program program, RecordSource store, Supplier<Path> scratch, Literals arguments) {
@@ -160,7 +159,7 @@ public final class Run extends Workspace {
       super.close();
     } finally {
       release.run();
- reader.close();
+      reader.close();
     }
   }
 }

@@ -14,9 +14,10 @@ public final class Ambiguities {
 
   private static final Pattern CAPTION =
       Pattern.compile(
-          "(?iu)(points?( possible)?|possible points|(max(imum|\\.)?|total) (points?|marks?|scores?|grades?)"
-              + "|out of|weight(s|ing)?|(due )?date|manual posting|muted"
-              + "|coeff?|coefficients?|barème|pondération|note sur|gewichtung|punkte|peso)\\.? ?(\\(%\\))?:?");
+          "(?iu)(points?( possible)?|possible points|(max(imum|\\.)?|total)"
+              + " (points?|marks?|scores?|grades?)|out of|weight(s|ing)?|(due )?date|manual"
+              + " posting|muted|coeff?|coefficients?|barème|pondération|note"
+              + " sur|gewichtung|punkte|peso)\\.? ?(\\(%\\))?:?");
 
   private Ambiguities() {}
 
@@ -47,6 +48,9 @@ public final class Ambiguities {
 
   /** Returns whether an export has to put it in quotes. */
   public static boolean needsQuotes(String text) {
-    return isEscapedNull(text) || isMissingValue(text) || isCapitalizedSummary(text) || (!text.isEmpty() && Character.isUpperCase(text.charAt(0)) && isCaption(text));
+    return isEscapedNull(text)
+        || isMissingValue(text)
+        || isCapitalizedSummary(text)
+        || (!text.isEmpty() && Character.isUpperCase(text.charAt(0)) && isCaption(text));
   }
 }

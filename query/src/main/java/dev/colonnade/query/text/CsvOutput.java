@@ -18,7 +18,8 @@ public final class CsvOutput implements RecordOutput {
    * @param nullText what stands for null
    * @param kinds the kinds of the fields, if every value must read back exactly; else empty
    */
-  public record Style(char delimiter, char decimalMark, String nullText, boolean hasHeader, List<Kind> kinds) {
+  public record Style(
+      char delimiter, char decimalMark, String nullText, boolean hasHeader, List<Kind> kinds) {
     /** For people, and for other programs. */
     public static final Style PLAIN = new Style(',', '.', "", /* hasHeader= */ true, List.of());
   }
@@ -51,7 +52,9 @@ public final class CsvOutput implements RecordOutput {
                 })
             .bufferSize(0)
             .build(writer);
-    if (style.hasHeader()) { out.writeRecord(Lists.transform(headings, CellText::guard)); }
+    if (style.hasHeader()) {
+      out.writeRecord(Lists.transform(headings, CellText::guard));
+    }
   }
 
   @Override
@@ -70,7 +73,9 @@ public final class CsvOutput implements RecordOutput {
     return cell.isEmpty()
         || cell.equalsIgnoreCase(style.nullText())
         || (!style.kinds().isEmpty()
-            && (cell.equals(headings.get(field)) || Ambiguities.needsQuotes(cell) || (!style.hasHeader() && cell.contains("\\\\"))));
+            && (cell.equals(headings.get(field))
+                || Ambiguities.needsQuotes(cell)
+                || (!style.hasHeader() && cell.contains("\\\\"))));
   }
 
   private String textOf(Object value, int field) {

@@ -1,0 +1,150 @@
+package dev.colonnade.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Workbooks, archives, and the files of Cassandra's own tools. */
+class FileFormatsTest {
+  private static final String FIELDS =
+      "(KEY (id bigint), VALUE (s text NULL, d decimal NULL, x double NULL, at timestamp NULL, day"
+          + " date NULL, b blob NULL, l array NULL, i interval NULL, ok boolean NULL));";
+
+  private final Desk desk;
+
+  FileFormatsTest(@TempDir Path directory) {
+    desk =
+        new Desk(
+            directory, "CREATE COLUMN FAMILY t " + FIELDS + "CREATE COLUMN FAMILY u " + FIELDS);
+  }
+
+  private OutputStream create(String name) throws IOException {
+    return Files.newOutputStream(desk.directory().resolve(name));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'t.xlsx'",
+        "'t.xlsx' WITH header = false AND sheet = 'Mine'",
+        "'t.csv.gz'",
+        "'t.jsonl.gz'",
+        "'t.msgpack.gz'",
+        "'t.csv' WITH header = false",
+        "'t.csv' WITH escape = '\\'",
+        "'t.csv' WITH format = 'dsbulk'",
+        "'t.csv' WITH format = 'cqlsh' AND escape = '\\'"
+      })
+  void anExportImportsBackToTheSameRecords(String file) {
+    desk.run(
+        """
+        INSERT INTO t VALUES (1, ' a, "b" ', 1.50, 0.30000000000000004, '2010-12-31 08:00:00.123', '1850-01-01', 0xcafe, ['it''s', 1], 'P1DT2H', true),
+          (9007199254740993, '=1+1', 1234567890.1234567890123456789, 1e-300, '1969-07-20 20:17', '2010-12-31', NULL, [], NULL, false),
+          (3, 'C:\\tmp\\\\x\\', -0.001, 'NaN'), (4, '''@x'), (5, ''), (6, NULL), (7, '_x000D_ 007'), (8, 'two\r\nlines\1')
+        """);
+    desk.run("COPY t TO " + file + "; COPY u FROM " + file);
+    assertThat(desk.run("SELECT * FROM u")).isEqualTo(desk.run("SELECT * FROM t"));
+  }
+
+  @Test
+  void aListOfFieldsGivesTheColumnsTheirOrder() throws IOException {
+    desk.save("a.csv", "C:\\\\tmp,1\n\"say \\\"hi\\\"\",2\n");
+    assertThat(desk.refusal("COPY t (s, id) FROM 'a.csv'")).contains("line 1", "format = 'cqlsh'");
+    desk.run("COPY t (s, id) FROM 'a.csv' WITH header = false AND escape = '\\'");
+    desk.save("b.csv", "id;s\n3;named\n");
+    desk.save("c.csv", "Text,Code\nunnamed,4\n");
+    desk.run(
+        "COPY t (s, id) FROM 'b.csv'; COPY t (s, id) FROM 'c.csv' WITH header = true; COPY t (s,"
+            + " id) TO 'd.csv'");
+    assertThat(desk.directory().resolve("d.csv"))
+        .hasContent("s,id\nC:\\tmp,1\n\"say \"\"hi\"\"\",2\nnamed,3\nunnamed,4\n");
+  }
+
+  @Test
+  void whatCqlshWritesIsEscapedTwice() throws IOException {
+    desk.save("a.csv", "1,C:\\\\\\\\tmp\\\\nnext,True,2020-01-01 10:00:00.000+0000\n2, Total ,,\n");
+    String copy = "COPY t (id, s, ok, at) FROM 'a.csv' WITH format = 'cqlsh'";
+    assertThat(desk.refusal(copy)).contains("escape = '\\\\'");
+    desk.run(copy + " AND escape = '\\\\'");
+    assertThat(desk.run("SELECT s, ok, at FROM t"))
+        .isEqualTo("['C:\\tmp\nnext', true, '2020-01-01T10:00:00Z']\n[' Total ', NULL, NULL]");
+  }
+
+  @Test
+  void aSheetReadsAsItIsShown() throws IOException {
+    try (OutputStream out = create("a.xlsx");
+        Workbook book = new Workbook(out, "Test", null)) {
+      book.newWorksheet("Empty");
+      Worksheet sheet = book.newWorksheet("Term 1");
+      sheet.value(0, 0, "Class 3B");
+      List<String> formats =
+          List.of(
+              "General", "000", "0.0", "#,##0.00 \"€\"", "0.0%", "d/m/yy", "d/m/yy h:mm", "[h]:mm");
+      List<Double> values = List.of(0.1 + 0.2, 7.0, 12.3456, 1234.5, 0.855, 40543.0, 40543.5, 1.5);
+      for (int i = 0; i < formats.size(); i++) {
+        sheet.value(2, i, "f" + i);
+        sheet.value(3, i, values.get(i));
+        sheet.style(3, i).format(formats.get(i)).set();
+      }
+      sheet.value(3, 12, "a note");
+      Worksheet other = book.newWorksheet("Term 2");
+      other.value(0, 0, "sum");
+      other.formula(1, 0, "1+1");
+    }
+    assertThat(desk.run("SELECT * FROM 'a.xlsx' WITH unit = '%' AND decimal = ','"))
+        .isEqualTo(
+            "[0.3, '007', 12.3, 1234.50, 85.5, '2010-12-31', '2010-12-31T12:00:00Z', '36:00:00']");
+    assertThat(desk.run("DESCRIBE 'a.xlsx'"))
+        .contains("read the sheet 'Term 1'", "Term 2", "skipped 2 rows above the header");
+    assertThat(desk.refusal("SELECT * FROM 'a.xlsx' WITH sheet = 'term 2'"))
+        .contains("cell A2 has a formula");
+    assertThat(desk.refusal("SELECT * FROM 'a.xlsx' WITH sheet = 'Term1'"))
+        .contains("did you mean 'Term 1'?");
+  }
+
+  @Test
+  void anArchiveThatExpandsTooFarIsRefused() throws IOException {
+    byte[] line = ("x".repeat(1 << 16) + "\n").getBytes(UTF_8);
+    try (OutputStream gzip = new GZIPOutputStream(create("a.csv.gz"));
+        ZipOutputStream zip = new ZipOutputStream(create("a.xlsx"))) {
+      gzip.write("s\n".getBytes(UTF_8));
+      zip.putNextEntry(new ZipEntry("xl/sharedStrings.xml"));
+      for (int i = 0; i < 1000; i++) {
+        gzip.write(line);
+        zip.write(line);
+      }
+    }
+    assertThat(desk.refusal("SELECT count(*) FROM 'a.csv.gz'")).contains("expands past the limit");
+    assertThat(desk.refusal("COPY t FROM 'a.xlsx'")).contains("expands past the limit");
+  }
+
+  @Test
+  void aFileThatIsNotWhatItsNameSaysIsRefused() throws IOException {
+    desk.save("a.xlsx", "id\n1\n");
+    desk.save("a.csv.gz", "id\n1\n");
+    assertThat(desk.refusal("COPY t FROM 'a.xlsx'"))
+        .contains("not an .xlsx workbook", "format = 'csv'");
+    assertThat(desk.refusal("COPY t FROM 'a.csv.gz'")).contains("not in the format of gzip");
+    desk.run(
+        "INSERT INTO t VALUES (1); COPY t TO 'b.csv.gz'; COPY t TO 'b.csv' WITH format = 'xlsx'");
+    byte[] whole = Files.readAllBytes(desk.directory().resolve("b.csv.gz"));
+    Files.write(desk.directory().resolve("b.csv.gz"), Arrays.copyOf(whole, whole.length - 9));
+    assertThat(desk.refusal("COPY u FROM 'b.csv.gz'")).contains("cut off");
+    assertThat(desk.refusal("COPY u FROM 'b.csv'")).contains("format = 'xlsx'");
+  }
+}
