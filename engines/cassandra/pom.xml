@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>
-      <artifactId>colonnade-core</artifactId>
+      <artifactId>colonnade-query</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.cassandra</groupId>

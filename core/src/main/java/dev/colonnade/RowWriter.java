@@ -98,8 +98,7 @@ public sealed class RowWriter permits Row {
 
   /**
    * Changes a column's value atomically. It keeps its expiry. {@code change} runs while other
-   * writes wait, so it should be quick, and must not write. In a batch on a cluster it may run more
-   * than once.
+   * writes wait, so it should be quick, and must not write. On a cluster it may run more than once.
    *
    * @throws InvalidInputException if there is no such column
    */
@@ -130,7 +129,7 @@ public sealed class RowWriter permits Row {
       throw new InvalidInputException("a delete takes a range with no limit");
     }
     submit(
-        row.records()::writeDistinct,
+        row.records()::write,
         (writer, layout) -> writer.delete(layout, range.of(row.selection()), options));
   }
 

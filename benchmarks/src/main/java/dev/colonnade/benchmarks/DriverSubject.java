@@ -1,7 +1,6 @@
 package dev.colonnade.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
@@ -19,14 +18,11 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
-import org.msgpack.core.MessagePack;
-import org.msgpack.core.MessageUnpacker;
 
 /** Hand-written code for the driver, on the table that Colonnade made. */
 final class DriverSubject implements AutoCloseable {
@@ -53,23 +49,17 @@ final class DriverSubject implements AutoCloseable {
             .build();
     String name = keyspace + "." + table;
     this.select =
-        session.prepare(
-            "SELECT points, player, \"Cell\" FROM " + name + " WHERE game = ? LIMIT 10");
+        session.prepare("SELECT points, player, nick FROM " + name + " WHERE game = ? LIMIT 10");
     this.update =
         session.prepare(
-            "UPDATE " + name + " SET \"Cell\" = ? WHERE game = ? AND points = ? AND player = ?");
+            "UPDATE " + name + " SET nick = ? WHERE game = ? AND points = ? AND player = ?");
   }
 
   /** Returns the checksum of a row's first ten columns. */
-  long topTen(long game) throws IOException {
+  long topTen(long game) {
     long sum = 0;
     for (Row row : session.execute(select.bind(game))) {
-      ByteBuffer cell = requireNonNull(row.getByteBuffer(2));
-      try (MessageUnpacker tuple =
-          MessagePack.newDefaultUnpacker(cell.position(cell.position() + Long.BYTES))) {
-        tuple.unpackArrayHeader();
-        sum = Score.fold(sum, row.getLong(0), row.getLong(1), tuple.unpackString());
-      }
+      sum = Score.fold(sum, row.getLong(0), row.getLong(1), requireNonNull(row.getString(2)));
     }
     return sum;
   }
@@ -85,7 +75,7 @@ final class DriverSubject implements AutoCloseable {
         long game = Long.parseLong(line.getField(0));
         BatchableStatement<?> write =
             update.bind(
-                cellOf(line.getField(3)),
+                line.getField(3),
                 game,
                 Long.parseLong(line.getField(1)),
                 Long.parseLong(line.getField(2)));
@@ -103,15 +93,8 @@ final class DriverSubject implements AutoCloseable {
     checkState(failures.isEmpty(), "a write failed: %s", failures.peek());
   }
 
-  private static ByteBuffer cellOf(String nick) {
-    byte[] text = nick.getBytes(UTF_8);
-    // No expiry, then MessagePack's array of one short string.
-    return ByteBuffer.allocate(10 + text.length)
-        .putLong(0)
-        .put((byte) 0x91)
-        .put((byte) (0xa0 | text.length))
-        .put(text)
-        .flip();
+  CqlSession session() {
+    return session;
   }
 
   private void send(Statement<?> statement, Semaphore room, Queue<Throwable> failures) {

@@ -8,6 +8,8 @@ import dev.colonnade.Family;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Values;
@@ -19,8 +21,14 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Measures Colonnade beside {@link DriverSubject}. The server's speed drifts with its flushes and
@@ -31,7 +39,9 @@ public final class OnCassandra {
   private static final int READS = 2000;
   private static final int WARM_UP_ROUNDS = 3;
   private static final int ROUNDS = 7;
+  private static final int WRITES = 800;
   private static final double TARGET = 0.9;
+  private static final double CONDITIONAL_TARGET = 0.5;
 
   private interface Work {
     void run() throws IOException;
@@ -49,7 +59,7 @@ public final class OnCassandra {
             Store.open("cassandra://" + node + "/" + keyspace, schema, StoreOptions.defaults());
         DriverSubject driver =
             new DriverSubject(
-                new InetSocketAddress(node.getHost(), node.getPort()), keyspace, "scores_1")) {
+                new InetSocketAddress(node.getHost(), node.getPort()), keyspace, "scores")) {
       Work copy =
           () -> Session.on(store).execute("COPY scores FROM " + Values.toLiteral(file.toString()));
       Family scores = store.family("scores");
@@ -64,6 +74,7 @@ public final class OnCassandra {
       }
       compare(
           "top-10 of a row",
+          TARGET,
           READS,
           ROUNDS * 3,
           () ->
@@ -77,19 +88,77 @@ public final class OnCassandra {
       int lines = GAMES * Score.PLAYERS;
       compare(
           "COPY, a line; by hand a batch a row",
+          TARGET,
           lines,
           ROUNDS,
           copy,
           () -> driver.load(file, /* byRow= */ true));
       compare(
           "COPY, a line; by hand a request a line",
+          TARGET,
           lines,
           3,
           copy,
           () -> driver.load(file, /* byRow= */ false));
+      compareWrites(store, new DriverBoard(driver.session(), keyspace + ".by_hand"));
     } finally {
       Files.delete(file);
     }
+  }
+
+  private static void compareWrites(Store store, DriverBoard board) throws IOException {
+    Session.on(store)
+        .run(
+            Source.of(
+                "schema",
+                """
+                CREATE COLUMN FAMILY best (KEY (game bigint), COLUMN (player bigint), VALUE (points bigint));
+                CREATE VIEW board FROM best (KEY (game), COLUMN (points DESC, player));
+                """));
+    String insert = "INSERT INTO best VALUES (?, ?, 0)";
+    String update = "UPDATE best SET points = points + 1 WHERE game = ? AND player = ?";
+    ThreadLocal<Session> sessions = ThreadLocal.withInitial(() -> Session.on(store));
+    AtomicLong ourPlayer = new AtomicLong();
+    AtomicLong theirPlayer = new AtomicLong();
+    for (int threads : List.of(1, 16)) {
+      ExecutorService pool = Executors.newFixedThreadPool(threads);
+      String from = " with a view, " + Wording.count(threads, "thread") + "; by hand a read and ";
+      Work raise = inEachGame(pool, game -> sessions.get().execute(update, game, 0));
+      compare(
+          "INSERT" + from + "a logged batch",
+          null,
+          WRITES,
+          ROUNDS,
+          inEachGame(
+              pool,
+              game -> sessions.get().execute(insert, game, ourPlayer.getAndIncrement() / WRITES)),
+          inEachGame(
+              pool, game -> board.raiseInBatch(game, theirPlayer.getAndIncrement() / WRITES)));
+      compare(
+          "UPDATE" + from + "a logged batch",
+          null,
+          WRITES,
+          ROUNDS,
+          raise,
+          inEachGame(pool, game -> board.raiseInBatch(game, 0)));
+      compare(
+          "UPDATE" + from + "a lightweight transaction",
+          CONDITIONAL_TARGET,
+          WRITES,
+          ROUNDS,
+          raise,
+          inEachGame(pool, game -> board.raiseConditionally(game, 0)));
+      pool.shutdown();
+    }
+  }
+
+  private static Work inEachGame(ExecutorService pool, LongConsumer write) {
+    return () ->
+        CompletableFuture.allOf(
+                LongStream.range(0, WRITES)
+                    .mapToObj(game -> CompletableFuture.runAsync(() -> write.accept(game), pool))
+                    .toArray(CompletableFuture<?>[]::new))
+            .join();
   }
 
   private static Path writeFile() throws IOException {
@@ -100,7 +169,8 @@ public final class OnCassandra {
     return file;
   }
 
-  private static void compare(String name, int operations, int rounds, Work ours, Work theirs)
+  private static void compare(
+      String name, @Nullable Double target, int operations, int rounds, Work ours, Work theirs)
       throws IOException {
     List<Long> ourTimes = new ArrayList<>();
     List<Long> theirTimes = new ArrayList<>();
@@ -116,13 +186,12 @@ public final class OnCassandra {
     double their = Quantiles.median().compute(theirTimes) / operations / 1000;
     System.out.printf(
         Locale.ROOT,
-        "| %s | %.1f µs | %.1f µs | %.2f× | %s× | %s |%n",
+        "| %s | %.1f µs | %.1f µs | %.2f× | %s |%n",
         name,
         our,
         their,
         their / our,
-        TARGET,
-        their / our >= TARGET ? "yes" : "no");
+        target == null ? " |" : target + "× | " + (their / our >= target ? "yes" : "no"));
   }
 
   private static long nanosOf(Work work) throws IOException {

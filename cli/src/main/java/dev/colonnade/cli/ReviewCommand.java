@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.Finding;
@@ -52,6 +53,9 @@ abstract class ReviewCommand extends Subcommand {
   @Option(names = "--db", paramLabel = STORE, description = "Measure on the records of a store.")
   @Nullable String location;
 
+  @Option(names = "--all", description = "With --db, read every row of a cluster, not a sample.")
+  boolean readsAll;
+
   @Option(
       names = "--allow",
       paramLabel = "CODE:FAMILY",
@@ -66,7 +70,14 @@ abstract class ReviewCommand extends Subcommand {
     Map<QualifiedName, Measurement> measured = new HashMap<>();
     if (location != null) {
       try (Store store = Store.open(location, StoreOptions.defaults())) {
-        measured.putAll(Measurements.ofStore(model, store));
+        measured.putAll(
+            readsAll ? Measurements.ofStore(model, store) : Measurements.ofSample(model, store));
+      }
+      if (measured.values().stream().anyMatch(Measurement::isSample)) {
+        console.status(
+            "note: measured on at most "
+                + Wording.count(Engine.SAMPLED_ROWS, "row")
+                + " of each table, so the largest may have been missed; --all reads every row");
       }
       if (measured.isEmpty()) {
         throw new InvalidInputException(

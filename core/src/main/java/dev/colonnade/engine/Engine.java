@@ -1,7 +1,6 @@
 package dev.colonnade.engine;
 
 import dev.colonnade.errors.DamagedDataException;
-import dev.colonnade.errors.InvalidInputException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -19,6 +18,9 @@ public interface Engine extends CellReader, AutoCloseable {
   /** In an engine's {@link #directory}, the one for temporary files, which opening empties. */
   String SCRATCH = "staging";
 
+  /** The most rows of a table that are in a {@link #sample}. */
+  int SAMPLED_ROWS = 1000;
+
   /** Reads that all see the moment at which the snapshot was taken. */
   interface Snapshot extends CellReader, AutoCloseable {
 
@@ -31,10 +33,7 @@ public interface Engine extends CellReader, AutoCloseable {
     /** Stores a cell, unless it loses to the one that is there or to a tombstone. */
     void put(Table table, Cell cell);
 
-    /**
-     * Removes the cells that a tombstone hides, and keeps it. What {@code removed} changes on
-     * hearing of a cell is made {@link #together} with the removal of that cell.
-     */
+    /** Removes the cells that a tombstone hides, tells {@code removed} of each, and keeps it. */
     void delete(Table table, Tombstone tombstone, Consumer<Cell> removed);
 
     /** Removes a cell that is no newer than {@code timestamp}. No tombstone need be kept. */
@@ -50,20 +49,24 @@ public interface Engine extends CellReader, AutoCloseable {
     default void putNote(Table table, byte[] note) {}
 
     /**
-     * Runs the changes of one record and then of what derives from it, which even a {@linkplain
-     * #isShared shared} engine makes all or not at all.
+     * Says that any number of records will be written to a family, from a source that cannot be
+     * read twice. After this call there is no {@link Locks.Retry}.
      *
-     * @throws InvalidInputException if they are too large for that
+     * @param reads whether each is read first
      */
-    default void together(Runnable changes) {
-      changes.run();
-    }
+    default void expectLoad(Table family, boolean reads) {}
 
     /**
-     * Promises, before the first change, that no key is read or written once it has been written.
-     * An engine that cannot read its changes back from disk can then keep them there.
+     * Says that a timestamp was chosen by the store. To follow another writer's, a shared engine
+     * may commit all such with later ones.
      */
-    default void expectDistinctKeys() {}
+    default void noteAutomatic(long timestamp) {}
+
+    /**
+     * For work that has failed: throws {@link Locks.Retry} if that could be because it saw another
+     * writer's changes in part.
+     */
+    default void checkReads() {}
 
     /** Says which keys {@link #get} will be asked for next, so that they can be fetched at once. */
     default void expect(Table table, List<byte[]> keys) {}
@@ -115,29 +118,28 @@ public interface Engine extends CellReader, AutoCloseable {
   /** Fixes the present moment for reading. */
   Snapshot snapshot();
 
+  /**
+   * As {@link #snapshot}, but a scan gives only some whole rows of a large table, and goes slowly,
+   * if the engine is one that others depend on.
+   */
+  default Snapshot sample() {
+    return snapshot();
+  }
+
   /** Returns the locks under which it is written. */
   Locks locks();
 
-  /** Starts a transaction, of any size, under the lock that this process holds. */
+  /** Starts a transaction, of any size, under the lock that this thread holds. */
   Transaction begin();
 
   /**
    * Starts changes that lie over the present moment, in memory, and can never be committed. That
-   * takes no lock. Once they are made, any thread may read them. A shared engine has none.
+   * takes no lock. Once they are made, any thread may read them.
    */
-  default Transaction draft() {
-    throw new UnsupportedOperationException();
-  }
+  Transaction draft();
 
   /** Returns once every earlier commit is as durable as the engine was opened to make it. */
   void sync();
-
-  /**
-   * Returns whether deleted cells that {@link #compact} cannot remove slow the reads of a table.
-   */
-  default boolean isCluttered(Table table) {
-    return false;
-  }
 
   /** Rewrites a table's files, to give back the space of what was removed. */
   void compact(Table table);
@@ -154,8 +156,7 @@ public interface Engine extends CellReader, AutoCloseable {
 
   /**
    * Returns whether other processes write to the same data. Then a snapshot sees their later
-   * commits, one that is interrupted may have made some of its changes, and the servers reclaim
-   * space themselves.
+   * commits, perhaps in part, and the servers reclaim space themselves.
    */
   default boolean isShared() {
     return false;

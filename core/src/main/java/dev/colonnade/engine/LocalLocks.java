@@ -32,7 +32,7 @@ public final class LocalLocks implements Locks, AutoCloseable {
   }
 
   @Override
-  public Lock forRows() {
+  public Lock forStatement() {
     return forStore();
   }
 

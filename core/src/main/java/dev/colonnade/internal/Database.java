@@ -1,10 +1,12 @@
 package dev.colonnade.internal;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
+import dev.colonnade.engine.OvertakenWriteException;
 import dev.colonnade.errors.ColonnadeException;
-import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
@@ -18,7 +20,10 @@ import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.internal.transaction.WriteTransaction;
+import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
 import java.time.Clock;
+import java.util.Collections;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -79,7 +84,7 @@ public final class Database implements RecordStore, AutoCloseable {
     context.readSchedule();
     if (engine.catalog() == null) {
       storeCatalog();
-    } else if (catalog.needsUpgrade(/* toBeCounted= */ !engine.isShared())) {
+    } else if (catalog.needsUpgrade(engine.isShared())) {
       try {
         storeCatalog();
       } catch (ColonnadeException e) {
@@ -138,6 +143,12 @@ public final class Database implements RecordStore, AutoCloseable {
     return context.catalogs().present();
   }
 
+  /** As {@link #read}, of an {@link Engine#sample}. */
+  public RecordReader sample() {
+    checkOpen();
+    return engine.isShared() ? new RecordReader(this, engine.sample(), second()) : read();
+  }
+
   @Override
   public RecordReader read() {
     checkOpen();
@@ -147,7 +158,7 @@ public final class Database implements RecordStore, AutoCloseable {
       return standIn.read();
     }
     Engine.Snapshot snapshot = engine.snapshot();
-    if (context.due() <= second) {
+    if (!engine.isShared() && context.due() <= second) {
       // A commit has just brought a record that expired on its way.
       snapshot.close();
       return read();
@@ -190,42 +201,46 @@ public final class Database implements RecordStore, AutoCloseable {
 
   @Override
   public <T extends @Nullable Object> T write(Function<RecordWriter, T> work) {
-    return transact(engine.locks()::forRows, transaction -> transaction.write(work));
-  }
-
-  @Override
-  public <T extends @Nullable Object> T writeDistinct(Function<RecordWriter, T> work) {
-    return transact(
-        engine.locks()::forRows, transaction -> withDistinctKeys(transaction).write(work));
+    return transact(engine.locks()::forStatement, transaction -> transaction.write(work));
   }
 
   @Override
   public <T extends @Nullable Object> T exclusively(Function<WriteTransaction, T> work) {
-    return transact(
-        engine.locks()::forStore, transaction -> withDistinctKeys(transaction).exclusively(work));
-  }
-
-  private static WriteTransaction withDistinctKeys(WriteTransaction transaction) {
-    transaction.cells().transaction().expectDistinctKeys();
-    return transaction;
+    return transact(engine.locks()::forStore, transaction -> transaction.exclusively(work));
   }
 
   private <T extends @Nullable Object> T transact(
       Supplier<Locks.Lock> locks, Function<WriteTransaction, T> work) {
-    try (Open open = new Open(locks.get())) {
-      T result = work.apply(open.transaction);
-      open.commit();
-      return result;
-    } catch (Locks.Retry retry) {
-      return transact(retry::lock, work);
+    try {
+      return Locks.retrying(
+          locks,
+          lock -> {
+            try (Open open = new Open(lock)) {
+              T result = work.apply(open.transaction);
+              open.commit();
+              return result;
+            }
+          });
+    } catch (OvertakenWriteException e) {
+      exclusively(
+          transaction -> {
+            Schema schema = transaction.catalog().schema();
+            transaction.alter(
+                schema,
+                schema.all(ViewSchema.class).stream()
+                    .map(ViewSchema::name)
+                    .filter(view -> !Collections.disjoint(schema.familiesUnder(view), e.families()))
+                    .collect(toImmutableSet()));
+            return schema;
+          });
+      if (!e.isRepeatable()) {
+        throw e;
+      }
+      return transact(locks, work);
     }
   }
 
-  /**
-   * Begins a transaction that its caller ends. Other writes wait until then.
-   *
-   * @throws InvalidInputException on an engine that has no such transactions
-   */
+  /** Begins a transaction that its caller ends. Other writes to what it uses wait until then. */
   public Open begin() {
     return new Open(engine.locks().forOpenTransaction());
   }
@@ -239,8 +254,8 @@ public final class Database implements RecordStore, AutoCloseable {
       this.lock = lock;
       try {
         // Apart from this transaction, so that readers need not redo it for as long as that lasts.
-        expiry.catchUp(lock);
-        this.transaction = new WriteTransaction(context, lock);
+        expiry.catchUp();
+        this.transaction = new WriteTransaction(context);
       } catch (RuntimeException e) {
         lock.close();
         throw e;
@@ -259,7 +274,7 @@ public final class Database implements RecordStore, AutoCloseable {
       try (lock) {
         transaction.commit();
         if (!engine.isShared()) {
-          reclaimer.afterCommit(transaction.perishables(), lock);
+          reclaimer.afterCommit(transaction.perishables());
         }
       }
       // Outside the lock, so that writers share a sync.

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Range;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.errors.InvalidInputException;
@@ -13,6 +12,7 @@ import dev.colonnade.errors.Wording;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +39,29 @@ public final class FieldType {
 
   private final long greatest;
 
+  private final @Nullable Elements elements;
+
+  FieldType(String name, Elements elements) {
+    this(name, elements.keys() == null ? Kind.ARRAY : Kind.MAP, null, null, null, elements);
+  }
+
   FieldType(
       String name,
       Kind kind,
       @Nullable ColumnComparator<?> comparator,
       @Nullable String collation,
       @Nullable Range<BigInteger> range) {
+    this(name, kind, comparator, collation, range, null);
+  }
+
+  private FieldType(
+      String name,
+      Kind kind,
+      @Nullable ColumnComparator<?> comparator,
+      @Nullable String collation,
+      @Nullable Range<BigInteger> range,
+      @Nullable Elements elements) {
+    this.elements = elements;
     this.name = name;
     this.kind = kind;
     this.order = comparator == null ? null : new Order(comparator);
@@ -94,9 +111,22 @@ public final class FieldType {
     return name;
   }
 
+  /**
+   * As {@link #name}, but {@code text} for UTF8Type, and so for each comparator that CQL has a word
+   * for.
+   */
+  public String shortName() {
+    return Vocabulary.shortNameOf(this);
+  }
+
   /** Returns the sort of value held. */
   public Kind kind() {
     return kind;
+  }
+
+  /** Returns what it holds, if it is a list, a set or a map with types. */
+  public Optional<Elements> elements() {
+    return Optional.ofNullable(elements);
   }
 
   /** Returns the name of the collation, if there is one. */
@@ -120,6 +150,11 @@ public final class FieldType {
     return order != null && order.comparator().name().equals(comparator.name());
   }
 
+  /** Returns whether values are text that stands for a time of day or an IP address. */
+  public boolean isParsedText() {
+    return order != null && order.comparator() instanceof ParsedText;
+  }
+
   /** Returns whether values are text that sorts by code point. */
   public boolean isPlainText() {
     return sortsAs(Comparators.UTF8) || sortsAs(Comparators.ASCII);
@@ -133,7 +168,10 @@ public final class FieldType {
   public Object accept(Object object) {
     Object value = Values.of(object);
     try {
-      return check(kind.coerce(value));
+      // As in CQL, {} is the empty set too.
+      return elements != null && elements.isSet() && value.equals(Map.of())
+          ? List.of()
+          : check(kind.coerce(value));
     } catch (IllegalArgumentException e) {
       throw refusal(Values.describe(value), e);
     }
@@ -180,7 +218,9 @@ public final class FieldType {
       checkArgument(beyond64Bits.scale() == 0, "expected a whole number");
       return Values.narrow(beyond64Bits.unscaledValue());
     }
-    return kind.holds(stored) ? stored : kind.coerce(stored);
+    return !kind.holds(stored)
+        ? kind.coerce(stored)
+        : elements == null ? stored : elements.conform(stored);
   }
 
   /** Checks a value that came as MessagePack. As in Tarantool, its marker must be of this type. */
@@ -199,14 +239,19 @@ public final class FieldType {
       if (!fits) {
         throw kind.mismatch();
       }
-      check(fromStored(stored));
+      Object value = fromStored(stored);
+      Object checked = check(value);
+      checkArgument(
+          elements != null
+              ? Values.of(checked).toString().equals(stored.toString())
+              : checked.equals(value),
+          "it is not sorted, spelt or typed as Colonnade stores it");
       checkArgument(!(signedMarker && name.equals("unsigned")), "it has a signed marker");
     } catch (IllegalArgumentException e) {
       throw refusal(Values.describe(stored), e);
     }
   }
 
-  @CanIgnoreReturnValue
   private Object check(Object value) {
     if (range != null && !spans(value)) {
       throw new IllegalArgumentException(
@@ -217,8 +262,11 @@ public final class FieldType {
     }
     if (order != null) {
       order.validate(value);
+      if (order.comparator() instanceof ParsedText parsed) {
+        return parsed.canonical((String) value);
+      }
     }
-    return value;
+    return elements == null ? value : elements.conform(value);
   }
 
   private InvalidInputException refusal(String written, IllegalArgumentException cause) {

@@ -164,7 +164,7 @@ public record TupleFormat(List<Field> fields, boolean open, int fieldCount) {
   @CanIgnoreReturnValue
   private static @Nullable Object checkNext(Field field, ValueReader in) {
     boolean signedMarker = in.atSignedInteger();
-    Object value = in.skim();
+    Object value = field.type().elements().isPresent() ? in.read() : in.skim();
     if (value == null) {
       return field.accept(null);
     }

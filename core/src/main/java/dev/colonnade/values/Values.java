@@ -3,6 +3,7 @@ package dev.colonnade.values;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.net.InetAddresses;
 import com.google.common.primitives.Primitives;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.Comparators;
@@ -10,13 +11,16 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.InetAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,6 +78,10 @@ public final class Values {
       return narrow(n);
     } else if (object instanceof byte[] bytes) {
       return Bytes.copyOf(bytes);
+    } else if (object instanceof LocalTime time) {
+      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    } else if (object instanceof InetAddress address) {
+      return InetAddresses.toAddrString(address);
     } else if (object instanceof Enum<?> constant) {
       return constant.name();
     } else if (object instanceof ZonedDateTime time) {
@@ -132,6 +140,10 @@ public final class Values {
           .filter(constant -> ((Enum<?>) constant).name().equals(name))
           .findFirst()
           .orElseThrow(IllegalArgumentException::new);
+    } else if (value instanceof String text && type == LocalTime.class) {
+      return LocalTime.parse(ParsedText.TIME.canonical(text));
+    } else if (value instanceof String text && type == InetAddress.class) {
+      return InetAddresses.forString(text);
     } else if (value instanceof List<?> list) {
       return Collections.unmodifiableSet(new LinkedHashSet<>(list));
     } else if (value instanceof Interval interval) {

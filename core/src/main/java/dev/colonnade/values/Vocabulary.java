@@ -36,8 +36,8 @@ final class Vocabulary {
       Splitter.on(' ')
           .withKeyValueSeparator('=')
           .split(
-              "time=bigint counter=bigint serial=bigint inet=ascii char=string real=double"
-                  + " numeric=decimal bool=boolean list=array set=array tuple=array json=any");
+              "counter=bigint serial=bigint char=string real=double numeric=decimal bool=boolean"
+                  + " list=list<text> set=set<text> tuple=array json=any");
 
   static {
     BigInteger maxUnsigned = UnsignedLong.MAX_VALUE.bigIntegerValue();
@@ -52,6 +52,8 @@ final class Vocabulary {
     add("boolean", Kind.BOOLEAN, Comparators.BOOLEAN);
     add("uuid", Kind.UUID, Comparators.UUID);
     add("datetime", Kind.DATETIME, new DateTimeOrder());
+    add("time", Kind.TEXT, ParsedText.TIME);
+    add("inet", Kind.TEXT, ParsedText.INET);
     add("interval", Kind.INTERVAL, null);
     add("array", Kind.ARRAY, null);
     add("map", Kind.MAP, null);
@@ -71,7 +73,7 @@ final class Vocabulary {
   private Vocabulary() {}
 
   static FieldType find(String name) {
-    FieldType builtIn = builtIn(name);
+    FieldType builtIn = name.endsWith(">") ? Elements.typeNamed(name) : builtIn(name);
     if (builtIn != null) {
       return builtIn;
     }
@@ -105,6 +107,15 @@ final class Vocabulary {
         comparator, ImmutableList.copyOf(Iterables.concat(names(), CQL_ALIASES.keySet())), general);
   }
 
+  /** Returns a comparator's name in CQL, if it has one, and any other type's own. */
+  static String shortNameOf(FieldType type) {
+    return CQL_ALIASES.entrySet().stream()
+        .filter(alias -> alias.getValue().endsWith("Type") && alias.getValue().equals(type.name()))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(type.name());
+  }
+
   static List<String> names() {
     return Stream.concat(
             BUILT_IN.values().stream().map(FieldType::name),
@@ -115,6 +126,7 @@ final class Vocabulary {
   /** Returns whether {@code type} refuses some values of its kind that another type holds. */
   static boolean isChoosy(FieldType type) {
     return builtIn(type.name()) == null
+        || type.isParsedText()
         || type.sortsAs(Comparators.ASCII)
         || type.sortsAs(Comparators.TIME_UUID);
   }

@@ -16,7 +16,7 @@ class LocalLocksTest {
   @Test
   void aWriterGivesUpOnAnOpenTransactionAndNamesItsThread() {
     Locks.Lock forgotten = locks.forOpenTransaction();
-    assertThatThrownBy(CompletableFuture.supplyAsync(locks::forRows)::join)
+    assertThatThrownBy(CompletableFuture.supplyAsync(locks::forStatement)::join)
         .hasCauseInstanceOf(StoreUnavailableException.class)
         .hasMessageContaining(
             "the thread '" + Thread.currentThread().getName() + "' has a transaction open");
@@ -27,7 +27,7 @@ class LocalLocksTest {
   @Test
   void aWriterWaitsForAStatementHoweverLongItTakes() {
     Locks.Lock statement = locks.forStore();
-    CompletableFuture<Locks.Lock> next = CompletableFuture.supplyAsync(locks::forRows);
+    CompletableFuture<Locks.Lock> next = CompletableFuture.supplyAsync(locks::forStatement);
     assertThatThrownBy(() -> next.get(200, TimeUnit.MILLISECONDS))
         .isInstanceOf(TimeoutException.class);
     statement.close();

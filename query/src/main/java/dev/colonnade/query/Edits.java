@@ -115,7 +115,7 @@ final class Edits implements Action {
       }
       return done(0, 0, "updated");
     }
-    return store.writeDistinct(
+    return store.write(
         writer -> {
           Layout present = writer.confirm(layout);
           Iterator<StoredRecord> found =
@@ -140,7 +140,7 @@ final class Edits implements Action {
       options.checkSuitsCondition();
       return selection == null
           ? done(0, 0, "deleted")
-          : store.writeDistinct(
+          : store.write(
               writer ->
                   changeEach(
                       writer.findAll(writer.confirm(layout), selection),
@@ -151,8 +151,7 @@ final class Edits implements Action {
     long removed =
         selection == null
             ? 0
-            : store.writeDistinct(
-                writer -> writer.delete(writer.confirm(layout), selection, options));
+            : store.write(writer -> writer.delete(writer.confirm(layout), selection, options));
     return new Result.Done(
         removed, "deleted " + Wording.count(removed, "record"), /* isNews= */ false);
   }

@@ -14,6 +14,7 @@ import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
@@ -80,7 +81,7 @@ final class CellHistory {
 
   void run(int steps) {
     try {
-      engine.setTables(List.of(TABLE));
+      createTable();
       for (int step = 0; step < steps; step++) {
         try (Engine.Snapshot before = engine.snapshot()) {
           NavigableMap<String, NavigableMap<ColumnName, Version>> old = copyOfModel();
@@ -97,7 +98,7 @@ final class CellHistory {
         } else if (random.nextInt(60) == 0) {
           engine.close();
           engine = place.get();
-          engine.setTables(List.of(TABLE));
+          createTable();
         }
       }
     } finally {
@@ -105,20 +106,23 @@ final class CellHistory {
     }
   }
 
+  private void createTable() {
+    Locks.Lock lock = engine.locks().forStore();
+    try (lock) {
+      engine.setTables(List.of(TABLE));
+    }
+  }
+
   /** Returns whether the transaction was committed. */
   private boolean transact(int step) {
-    boolean distinct = random.nextInt(10) == 0;
-    try (Engine.Transaction transaction = engine.begin()) {
-      if (distinct) {
-        transaction.expectDistinctKeys();
-      }
-      // To touch no key twice, it changes each row once.
+    Locks.Lock lock = engine.locks().forStore();
+    try (lock;
+        Engine.Transaction transaction = engine.begin()) {
+      engine.setTables(List.of(TABLE));
       for (String row :
-          distinct
-              ? TEXTS
-              : Stream.generate(() -> pick(TEXTS))
-                  .limit(1 + random.nextInt(random.nextInt(4) == 0 ? 40 : 5))
-                  .toList()) {
+          Stream.generate(() -> pick(TEXTS))
+              .limit(1 + random.nextInt(random.nextInt(4) == 0 ? 40 : 5))
+              .toList()) {
         long timestamp = step / 8L + random.nextInt(6);
         if (random.nextInt(5) == 0) {
           delete(row, timestamp, transaction);

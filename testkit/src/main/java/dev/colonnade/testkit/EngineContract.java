@@ -1,15 +1,12 @@
 package dev.colonnade.testkit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.engine.Engine;
-import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.admin.Cloning;
 import dev.colonnade.query.Session;
@@ -122,42 +119,31 @@ public abstract class EngineContract {
     return Script.NAMES.stream().map(name -> dynamicTest(name, () -> runScript(name, directory)));
   }
 
+  /** A cluster settles a tie column by column, and keeps no counts. */
+  @Test
+  final void anEmbeddedEngineBreaksTiesByTupleAndCountsRanks(@TempDir Path directory)
+      throws IOException {
+    try (Bench bench = newBench(directory)) {
+      if (!bench.isShared()) {
+        Script.named("embedded").runOn(bench);
+      }
+    }
+  }
+
   private void runScript(String name, Path directory) throws IOException {
     try (Bench bench = newBench(directory)) {
       Script.named(name).runOn(bench);
     }
   }
 
-  /** An engine that processes share may refuse such views, by name. */
   @TestFactory
   final Stream<DynamicTest> viewsThatJoinAndAggregateEqualTheirSelects(@TempDir Path directory) {
-    try (Bench bench = newBench(directory)) {
-      if (bench.isShared()) {
-        bench.run("CREATE COLUMN FAMILY t (KEY (k int), VALUE (v int))");
-        return Stream.of("VIEW v AS SELECT count(*) AS n FROM t", "UNIQUE VIEW v FROM t (KEY (v))")
-            .map(
-                view ->
-                    assertThrows(InvalidInputException.class, () -> bench.run("CREATE " + view))
-                        .problem())
-            .toList()
-            .stream()
-            .map(
-                problem ->
-                    dynamicTest(
-                        problem,
-                        () ->
-                            assertTrue(problem.startsWith("a cluster cannot keep the view 'v'"))));
-      }
-    }
-    return Stream.concat(
-        Stream.of("computed", "unique")
-            .map(name -> dynamicTest(name, () -> runScript(name, directory))),
-        seeded(
-            seed -> {
-              try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
-                new ViewHistory(bench, new Random(seed), directory.resolve("records.csv")).run(60);
-              }
-            }));
+    return seeded(
+        seed -> {
+          try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
+            new ViewHistory(bench, new Random(seed), directory.resolve("records.csv")).run(60);
+          }
+        });
   }
 
   @Test
@@ -179,18 +165,10 @@ public abstract class EngineContract {
                     }));
   }
 
-  /** An engine that processes share may refuse them, by name. */
   @Test
   final void transactionsAreAtomicAndSerializable(@TempDir Path directory)
       throws IOException, InterruptedException, ExecutionException {
     try (Bench bench = newBench(directory)) {
-      if (bench.isShared()) {
-        assertTrue(
-            assertThrows(InvalidInputException.class, () -> bench.run("BEGIN; COMMIT"))
-                .problem()
-                .startsWith("BEGIN"));
-        return;
-      }
       Script.named("transactions").runOn(bench);
     }
     try (Bench bench = newBench(directory)) {

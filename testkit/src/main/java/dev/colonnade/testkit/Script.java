@@ -30,6 +30,8 @@ record Script(String name, String text) {
           "timestamps",
           "expiry",
           "views",
+          "computed",
+          "unique",
           "ranks",
           "aggregates",
           "orders",
@@ -39,6 +41,7 @@ record Script(String name, String text) {
           "conflicts",
           "buckets",
           "types",
+          "collections",
           "schema");
 
   static Script named(String name) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.DateTime;
+import dev.colonnade.values.Elements;
 import dev.colonnade.values.Extension;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Interval;
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -71,7 +73,15 @@ final class RandomValues {
   static List<FieldType> everyType() {
     FieldType text = FieldType.named("string");
     return Stream.concat(
-            FieldType.names().stream().map(FieldType::named),
+            Stream.concat(
+                    FieldType.names().stream(),
+                    Stream.of(
+                        "list<blob>",
+                        "set<text>",
+                        "set<double>",
+                        "map<date, list<decimal>>",
+                        "map<int, timestamp>"))
+                .map(FieldType::named),
             Stream.of("unicode", "unicode_ci", "sv").map(text::collate))
         .toList();
   }
@@ -92,6 +102,26 @@ final class RandomValues {
   }
 
   private Object candidate(FieldType type, int depth) {
+    Elements elements = type.elements().orElse(null);
+    if (elements != null) {
+      List<Object> values =
+          Stream.generate(() -> of(elements.values(), true)).limit(random.nextInt(3)).toList();
+      Map<Object, Object> map = new LinkedHashMap<>();
+      if (elements.keys() != null) {
+        values.forEach(value -> map.put(of(elements.keys(), true), value));
+      }
+      return elements.keys() == null ? values : map;
+    } else if (type.isParsedText()) {
+      return type.name().equals("time")
+          ? LocalTime.ofNanoOfDay(random.nextLong(86_400) * pick(List.of(1, 1_000_000_000)))
+          : pick(
+              List.of(
+                  "::",
+                  "::1",
+                  "0.0.0.0",
+                  "10.0.0." + random.nextInt(256),
+                  "fe80::" + random.nextInt(9999)));
+    }
     return switch (type.kind()) {
       case INTEGER -> integer();
       case DOUBLE ->

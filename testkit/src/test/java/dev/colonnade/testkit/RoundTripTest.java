@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Export, then import, gives the same records. */
+/** Export, then import, gives the same records, if decomposed accents are left as they are. */
 class RoundTripTest {
   static Stream<Arguments> typesAndFiles() {
     return RandomValues.everyType().stream()
@@ -53,7 +53,12 @@ class RoundTripTest {
       String path = String.format(file, directory.resolve("data"));
       Session session = Session.on(store);
       session.execute("COPY a TO " + path);
-      session.execute("COPY b FROM " + path);
+      session.execute(
+          "COPY b FROM "
+              + path
+              + (file.contains("msgpack")
+                  ? ""
+                  : (file.contains("WITH") ? " AND" : " WITH") + " normalize = false"));
       assertThat(session.query("SELECT * FROM b").toList())
           .hasSizeGreaterThan(1)
           .containsExactlyElementsOf(session.query("SELECT * FROM a").toList());

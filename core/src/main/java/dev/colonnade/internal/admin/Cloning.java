@@ -13,7 +13,6 @@ import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.internal.read.RecordReader;
-import dev.colonnade.internal.transaction.CatalogChange;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -33,9 +32,6 @@ public final class Cloning {
    */
   public static long copy(Database source, Engine target) {
     checkVacant(target);
-    if (target.isShared()) {
-      CatalogChange.checkSuitsCluster(source.presentCatalog().schema());
-    }
     Locks.Lock lock = target.locks().forStore();
     try (lock) {
       checkVacant(target);
@@ -64,7 +60,7 @@ public final class Cloning {
     CellReader source = reader.cells();
     long records = 0;
     try (Engine.Transaction transaction = target.begin()) {
-      transaction.expectDistinctKeys();
+
       for (Table table : tables) {
         for (CellCursor cells = CellCursor.scan(source, table); cells.hasNext(); ) {
           Cell cell = cells.next();

@@ -1,7 +1,5 @@
 package dev.colonnade.internal.admin;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
 import dev.colonnade.engine.Engine;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
@@ -16,12 +14,6 @@ public final class Compaction {
   /** Compacts every family and view. */
   public static void run(Database database) {
     Engine engine = database.context().engine();
-    Verifier.repair(
-        database,
-        database.catalog().tables().stream()
-            .filter(table -> table.derived() && engine.isCluttered(table))
-            .map(table -> table.schema().name())
-            .collect(toImmutableSet()));
     for (Layout layout : database.catalog().allParts()) {
       database.reclaimer().reclaimAll(layout);
     }

@@ -247,11 +247,12 @@ public final class Catalog {
 
   /**
    * Returns whether some table must be made again: another version of a collation sorted it, or it
-   * is a view that lacks its parts or its counts.
+   * is a view that lacks its parts or its counts. Where processes share a store, format 1 must go
+   * in any case: it admits programs that do not know of its locks.
    */
-  public boolean needsUpgrade(boolean toBeCounted) {
+  public boolean needsUpgrade(boolean isShared) {
     return needsSorting()
-        || (toBeCounted && !counted && viewCount() > 0)
+        || (isShared ? format == 1 : !counted && viewCount() > 0)
         || (format == 1 && layouts.values().stream().anyMatch(this::lacksParts));
   }
 

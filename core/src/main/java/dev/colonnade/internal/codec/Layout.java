@@ -261,6 +261,21 @@ public final class Layout {
     return Arrays.copyOf(key, lengthOf(key, count));
   }
 
+  /** Returns whether the start of a key is all of it. */
+  public boolean isWholeKey(byte[] prefix) {
+    KeyReader in = new KeyReader(prefix);
+    for (int i = 0; i < identity.length; i++) {
+      if (in.hasRemaining()) {
+        skipBucketBefore(i, in);
+      }
+      if (!in.hasRemaining()) {
+        return false;
+      }
+      identity[i].direction().skip(identity[i].type().order().comparator(), in);
+    }
+    return true;
+  }
+
   /** Returns the collations by which the cells are sorted. */
   public List<ColumnComparator<?>> collations() {
     return Stream.of(identity)

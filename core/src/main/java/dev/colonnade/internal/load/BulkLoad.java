@@ -56,7 +56,7 @@ public record BulkLoad(
         new ExternalSort(store.context()::scratchDirectory, 2 * ExternalSort.MEMORY)) {
       sort.addAll(records);
       Iterator<EncodedRecord> sorted = sort.sortedAhead();
-      return store.writeDistinct(
+      return store.write(
           writer -> {
             DistinctRecords distinct = new DistinctRecords(sorted, duplicates == Duplicates.LAST);
             Insertion insertion = writer.insertInto(writer.confirm(layout), options, onConflict);

@@ -1,7 +1,5 @@
 package dev.colonnade.internal.read;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -99,12 +97,6 @@ public final class SpanPlan {
 
   private static List<Span> sorted(Stream<Span> spans) {
     return spans.distinct().sorted(Comparator.comparing(Span::start)).toList();
-  }
-
-  /** Returns the order bytes of the row keys, without buckets, if the selection fixes them. */
-  public List<byte[]> namedRows() {
-    checkState(wholeKey);
-    return Lists.transform(rows, span -> span.start().prefix());
   }
 
   /** Returns whether each span lies within one row. */

@@ -71,13 +71,13 @@ public final class Reclaimer {
    * Sweeps on in each family, in proportion to the expiring cells and tombstones that a commit gave
    * it. The caller still holds that commit's lock.
    */
-  public void afterCommit(Multiset<QualifiedName> perishables, Locks.Lock lock) {
+  public void afterCommit(Multiset<QualifiedName> perishables) {
     for (Multiset.Entry<QualifiedName> family : perishables.entrySet()) {
       // A process starts in debt, so that one that makes a single write does its share too.
       long debt = owed.getOrDefault(family.getElement(), (long) WRITES_A_STEP) + family.getCount();
       owed.put(family.getElement(), debt % WRITES_A_STEP);
       if (debt >= WRITES_A_STEP) {
-        quietly(() -> sweep(family.getElement(), debt / WRITES_A_STEP, lock));
+        quietly(() -> sweep(family.getElement(), debt / WRITES_A_STEP));
       }
     }
     long now = context.second();
@@ -94,16 +94,16 @@ public final class Reclaimer {
         patrolled = (patrolled + 1) % families.size();
         QualifiedName next = families.get(patrolled).schema().name();
         if (!lastPaid.containsKey(next)) {
-          quietly(() -> sweep(next, 1, lock));
+          quietly(() -> sweep(next, 1));
         }
       }
     }
     perishables.elementSet().forEach(family -> lastPaid.put(family, now));
   }
 
-  private void sweep(QualifiedName family, long steps, Locks.Lock lock) {
+  private void sweep(QualifiedName family, long steps) {
     for (long left = steps + EXTRA_STEPS; left > 0; left--) {
-      try (WriteTransaction transaction = new WriteTransaction(context, lock)) {
+      try (WriteTransaction transaction = new WriteTransaction(context)) {
         Purge purge = new Purge(transaction, transaction.catalog().writable(family));
         Purge.Step step = purge.sweep(STEP);
         purge.finish();
@@ -131,15 +131,20 @@ public final class Reclaimer {
    */
   public void reclaimAll(Layout layout) {
     Locks locks = context.engine().locks();
-    removeExpired(layout, Span.ALL, () -> Optional.of(locks.forRows()), context.engine()::sync);
+    removeExpired(layout, Span.ALL, () -> Optional.of(locks.forStore()), context.engine()::sync);
     byte[] after = {};
     do {
-      try (Locks.Lock lock = locks.forRows();
-          WriteTransaction transaction = new WriteTransaction(context, lock)) {
-        after = new Purge(transaction, layout).removeLapsed(after, STEP).next();
-        transaction.commit();
-      }
+      byte[] from = after;
+      after = Locks.retrying(locks::forStore, lock -> removeLapsed(layout, from));
     } while (after.length > 0);
+  }
+
+  private byte[] removeLapsed(Layout layout, byte[] after) {
+    try (WriteTransaction transaction = new WriteTransaction(context)) {
+      byte[] next = new Purge(transaction, layout).removeLapsed(after, STEP).next();
+      transaction.commit();
+      return next;
+    }
   }
 
   private void removeExpired(
@@ -156,7 +161,7 @@ public final class Reclaimer {
           if (lock == null) {
             return;
           }
-          removeExpired(layout, step, lock);
+          removeExpired(layout, step);
         }
         afterStep.run();
       }
@@ -167,8 +172,8 @@ public final class Reclaimer {
    * The cells are read again, since they were found without the lock. An entry of a view goes with
    * its record.
    */
-  private void removeExpired(Layout found, List<byte[]> keys, Locks.Lock lock) {
-    try (WriteTransaction transaction = new WriteTransaction(context, lock)) {
+  private void removeExpired(Layout found, List<byte[]> keys) {
+    try (WriteTransaction transaction = new WriteTransaction(context)) {
       Catalog catalog = transaction.catalog();
       Layout layout =
           catalog.allParts().stream()

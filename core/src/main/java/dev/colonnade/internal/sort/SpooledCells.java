@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.collect.FluentIterable;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -42,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpooledCells implements CellReader, AutoCloseable {
   private static final int BLOCK_BYTES = 8 << 10;
-  private static final int BLOCKS_CACHED = 256;
+  private static final int BLOCKS_CACHED = 32;
 
   private record Block(long offset, int length) {}
 
@@ -149,8 +151,21 @@ public final class SpooledCells implements CellReader, AutoCloseable {
   @Override
   public Chunk read(Table table, Span span, boolean reversed, int limit) {
     List<Cell> taken = new ArrayList<>();
+    long bytes = 0;
+    for (Iterator<Cell> cells = iterate(span, reversed); cells.hasNext(); ) {
+      taken.add(cells.next());
+      bytes += Iterables.getLast(taken).payload().length;
+      if (taken.size() == limit || bytes > BLOCKS_CACHED * BLOCK_BYTES) {
+        return new Chunk(taken, true);
+      }
+    }
+    return new Chunk(taken, false);
+  }
+
+  /** Returns the cells of a span. */
+  public Iterator<Cell> iterate(Span span, boolean reversed) {
     if (span.isEmpty()) {
-      return new Chunk(taken, false);
+      return Collections.emptyIterator();
     }
     NavigableMap<Cut, Block> reached =
         blocks.subMap(
@@ -158,19 +173,10 @@ public final class SpooledCells implements CellReader, AutoCloseable {
             true,
             span.end(),
             false);
-    long bytes = 0;
-    for (Block block : (reversed ? reached.descendingMap() : reached).values()) {
-      for (Cell cell : reversed ? Lists.reverse(cellsOf(block)) : cellsOf(block)) {
-        if (span.encloses(Span.of(cell.key()))) {
-          taken.add(cell);
-          bytes += cell.payload().length;
-          if (taken.size() == limit || bytes > BLOCKS_CACHED * BLOCK_BYTES) {
-            return new Chunk(taken, true);
-          }
-        }
-      }
-    }
-    return new Chunk(taken, false);
+    return FluentIterable.from((reversed ? reached.descendingMap() : reached).values())
+        .transformAndConcat(block -> reversed ? Lists.reverse(cellsOf(block)) : cellsOf(block))
+        .filter(cell -> span.encloses(Span.of(cell.key())))
+        .iterator();
   }
 
   private StoreUnavailableException failure(IOException e) {

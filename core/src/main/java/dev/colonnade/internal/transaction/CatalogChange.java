@@ -3,12 +3,9 @@ package dev.colonnade.internal.transaction;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.ColonnadeException;
-import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.derive.Derivation;
-import dev.colonnade.schema.Schema;
-import dev.colonnade.schema.ViewSchema;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -16,7 +13,7 @@ import java.util.Map;
  * The tables of a transaction that changes the schema. New ones are made at once and old ones
  * dropped last, so whichever catalog a crash leaves has all of its own.
  */
-public final class CatalogChange implements AutoCloseable {
+final class CatalogChange implements AutoCloseable {
   private final StoreContext context;
   private final Engine engine;
   private final Catalog committed;
@@ -32,24 +29,9 @@ public final class CatalogChange implements AutoCloseable {
     committed.tables().forEach(table -> tables.put(table.id(), table));
   }
 
-  /** Refuses a schema that has a view which only an embedded store can keep. */
-  public static void checkSuitsCluster(Schema schema) {
-    for (ViewSchema view : schema.all(ViewSchema.class)) {
-      if (view.unique() || view.computation() != null) {
-        throw new InvalidInputException(
-            "a cluster cannot keep the view '"
-                + view.name().name()
-                + "', because it "
-                + (view.unique() ? "is UNIQUE" : "is made AS SELECT"),
-            "use a store in memory or on disk; 'colonnade convert --to cql' prints a plain table"
-                + " for it");
-      }
-    }
-  }
-
   /** Makes and fills the tables that {@code next} has and {@code before} lacks. */
   void make(Catalog before, Catalog next, CellWriter cells) {
-    next.tables().forEach(table -> tables.putIfAbsent(table.id(), table));
+    next.tables().forEach(table -> tables.put(table.id(), table));
     engine.setTables(tables.values());
     for (Layout family : next.families()) {
       Layout old = before.stored(family.schema().name()).orElse(null);

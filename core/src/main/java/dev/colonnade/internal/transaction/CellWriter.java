@@ -41,7 +41,11 @@ public final class CellWriter {
   private final List<CommitWatcher.Change> changes = new ArrayList<>();
   private final Multiset<QualifiedName> perishables = HashMultiset.create();
   private final Derived derived = new Derived();
-  private long newest;
+  private final Timestamps timestamps;
+
+  /** The latest that it has handed out since it last settled, or null. */
+  private @Nullable Long newest;
+
   private long earliestExpiry = Long.MAX_VALUE;
   private boolean mayRefuse;
 
@@ -57,12 +61,20 @@ public final class CellWriter {
     this.catalog = catalog;
     this.counts = counts;
     this.agenda = new Agenda(context::scratchDirectory);
-    this.newest = context.engine().lastTimestamp();
+    this.timestamps = context.timestamps();
   }
 
   /** Returns the engine's transaction, for reads and for what is not a cell. */
   public Engine.Transaction transaction() {
     return transaction;
+  }
+
+  /** Returns the next automatic timestamp. */
+  long stamp() {
+    long timestamp = timestamps.next();
+    transaction.noteAutomatic(timestamp);
+    newest = timestamp;
+    return timestamp;
   }
 
   boolean hasDerivations(Layout family) {
@@ -88,11 +100,9 @@ public final class CellWriter {
         earliestExpiry = Math.min(earliestExpiry, after.expiresAt());
       }
     }
-    transaction.together(
-        () -> {
-          transaction.put(family.table(), after);
-          changed(family, before, after, after.timestamp());
-        });
+
+    transaction.put(family.table(), after);
+    changed(family, before, after, after.timestamp());
   }
 
   /**
@@ -112,16 +122,11 @@ public final class CellWriter {
     return live[0];
   }
 
-  /**
-   * Removes a cell, of a family or a view, and leaves no tombstone. It cannot erase a later write,
-   * so it needs no lock on its row.
-   */
+  /** Removes a cell, of a family or a view, and leaves no tombstone. */
   public void purge(Layout layout, Cell cell) {
-    transaction.together(
-        () -> {
-          transaction.remove(layout.table(), cell.key(), cell.timestamp());
-          changed(layout, cell, null, cell.timestamp());
-        });
+
+    transaction.remove(layout.table(), cell.key(), cell.timestamp());
+    changed(layout, cell, null, cell.timestamp());
   }
 
   void rebuild(Derivation derivation) {
@@ -131,6 +136,7 @@ public final class CellWriter {
   /** Does all that the derivations have deferred. */
   void settle() {
     agenda.settle(catalog.get().derivations(), derived);
+    newest = null;
   }
 
   /** Forgets what is not settled. */
@@ -139,7 +145,7 @@ public final class CellWriter {
   }
 
   private void changed(Layout layout, @Nullable Cell before, @Nullable Cell after, long timestamp) {
-    newest = Math.max(newest, timestamp);
+
     if (changes.size() < MOST_CHANGES && !StateTable.is(layout)) {
       changes.add(new CommitWatcher.Change(layout, requireNonNullElse(after, before).key()));
     }
@@ -204,7 +210,7 @@ public final class CellWriter {
 
     @Override
     public long timestamp() {
-      return newest;
+      return newest != null ? newest : stamp();
     }
 
     @Override

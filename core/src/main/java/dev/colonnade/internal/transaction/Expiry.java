@@ -87,11 +87,22 @@ final class Expiry {
     due = firstDue(catalog, cells.transaction(), second + 1);
   }
 
-  /** Removes what has expired in a family that is not on the schedule yet. */
+  /**
+   * Removes what has expired in a family that is not on the schedule yet. The servers of a shared
+   * engine would reclaim the rest unannounced, unless it is written again.
+   */
   void catchUp(Layout family) {
+    CellWriter cells = transaction.cells();
     Purge purge = new Purge(transaction, family);
-    CellCursor.scan(transaction.cells().transaction(), family.table())
-        .forEachRemaining(purge::removeIfExpired);
+    for (CellCursor all = CellCursor.scan(cells.transaction(), family.table()); all.hasNext(); ) {
+      Cell cell = all.next();
+      purge.removeIfExpired(cell);
+      if (transaction.context().engine().isShared() && cell.expiresAt() > transaction.second()) {
+        transaction.context().timestamps().pass(cell.timestamp());
+        cells.put(
+            family, cell, new Cell(cell.key(), cells.stamp(), cell.expiresAt(), cell.payload()));
+      }
+    }
     purge.finish();
   }
 }

@@ -1,5 +1,6 @@
 package dev.colonnade.internal.transaction;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
@@ -16,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sees to it that no read shows a view that holds an expired record. A read that finds some due
- * removes them first. It never waits to do so: while another thread writes, or where the store
- * cannot be written, it reads a {@link Draft} in which they are removed. Thread-safe.
+ * removes them first. On a store of its own it never waits to do so: while another thread writes,
+ * or where the store cannot be written, it reads a {@link Draft} in which they are removed.
+ * Thread-safe.
  */
 public final class ExpiryGuard implements CommitWatcher {
   private final StoreContext context;
@@ -41,13 +43,23 @@ public final class ExpiryGuard implements CommitWatcher {
     if (!isBehind()) {
       return null;
     }
+    if (context.engine().isShared()) {
+      try {
+        Locks.retrying(context.engine().locks()::forStatement, lock -> catchUp());
+        return null;
+      } catch (IllegalStateException | StoreUnavailableException cannotWrite) {
+        // This thread has a transaction open, or its user may only read.
+        context.checkOpen();
+        return new Draft(version);
+      }
+    }
     Draft known = draft;
     if (known != null && known.version == version && context.second() < known.due) {
       return known;
     }
     try (Locks.Lock lock = context.engine().locks().forUpkeep().orElse(null)) {
       if (lock != null) {
-        catchUp(lock);
+        catchUp();
         return null;
       }
     } catch (StoreUnavailableException cannotWrite) {
@@ -58,13 +70,19 @@ public final class ExpiryGuard implements CommitWatcher {
     return made;
   }
 
-  /** Removes what is due, in a transaction of its own. A crash may undo that, to no harm. */
-  public void catchUp(Locks.Lock lock) {
-    if (isBehind()) {
-      try (WriteTransaction transaction = new WriteTransaction(context, lock)) {
+  /**
+   * Removes what is due, in a transaction of its own under this thread's lock, and returns whether
+   * there was any. A crash may undo that, to no harm.
+   */
+  @CanIgnoreReturnValue
+  public boolean catchUp() {
+    boolean isBehind = isBehind();
+    if (isBehind) {
+      try (WriteTransaction transaction = new WriteTransaction(context)) {
         transaction.commit();
       }
     }
+    return isBehind;
   }
 
   @Override
@@ -95,7 +113,7 @@ public final class ExpiryGuard implements CommitWatcher {
       RecordReader.closeAfter(this, changes::close);
       this.version = version;
       this.cells = changes;
-      this.due = new WriteTransaction(context, () -> {}, catalog, changes, Long.MIN_VALUE).finish();
+      this.due = new WriteTransaction(context, catalog, changes, Long.MIN_VALUE).finish();
     }
 
     @Override

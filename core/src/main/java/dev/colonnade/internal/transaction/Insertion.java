@@ -6,7 +6,6 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;
@@ -39,7 +38,9 @@ public final class Insertion {
   /** Null unless the family has fields that this program does not know of. */
   private final @Nullable KnownFields known;
 
-  private final Locks.Intent intent;
+  /** Whether each record is read first. Derivations are told of the one that was there. */
+  private final boolean reads;
+
   private final long expiry;
   private long written;
   private long updated;
@@ -62,13 +63,13 @@ public final class Insertion {
     this.options = options;
     this.onConflict = onConflict;
     this.known = fields.lacksSomeOf(layout.schema()) ? fields : null;
-    this.intent = writer.intentFor(layout, /* reads= */ onConflict != null || known != null);
+    this.reads = onConflict != null || known != null || cells.hasDerivations(layout);
     this.expiry = ttl == 0 ? Cell.NEVER : writer.second() + ttl;
   }
 
   /** Writes one record, at a timestamp of its own. */
   public void add(EncodedRecord record) {
-    writer.lock().lockRow(layout.table(), record.key(), intent);
+
     Cell before = read(record);
     store(before, resolve(before, record, writer.timestampOfPut(layout, options)));
   }
@@ -80,11 +81,10 @@ public final class Insertion {
    * @param unit what their origins count, for messages
    */
   public void addSorted(Iterator<EncodedRecord> records, String unit) {
-    writer.lock().lockTable(layout.table(), intent);
+    cells.transaction().expectLoad(layout.table(), reads);
     long timestamp = writer.timestampOfPut(layout, options);
     PeekingIterator<EncodedRecord> sorted =
-        Iterators.peekingIterator(
-            intent == Locks.Intent.OVERWRITE ? records : readingAhead(records));
+        Iterators.peekingIterator(reads ? readingAhead(records) : records);
     while (sorted.hasNext()) {
       EncodedRecord record = sorted.peek();
       Cell before = read(record);
@@ -120,7 +120,7 @@ public final class Insertion {
   }
 
   private @Nullable Cell read(EncodedRecord record) {
-    return intent == Locks.Intent.OVERWRITE ? null : writer.read(layout, record.key());
+    return reads ? writer.read(layout, record.key()) : null;
   }
 
   /** Returns what takes the place of {@code present}, which may be that itself. */

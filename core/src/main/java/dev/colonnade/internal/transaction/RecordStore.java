@@ -26,15 +26,6 @@ public interface RecordStore extends RecordSource {
   <T extends @Nullable Object> T write(Function<RecordWriter, T> work);
 
   /**
-   * As {@link #write}, for work that touches no record twice, and so may be of any size on a
-   * cluster too.
-   */
-  @CanIgnoreReturnValue
-  default <T extends @Nullable Object> T writeDistinct(Function<RecordWriter, T> work) {
-    return write(work);
-  }
-
-  /**
    * Runs {@code work}, which may {@linkplain WriteTransaction#alter change the schema}, while
    * nothing else writes.
    */

@@ -3,7 +3,6 @@ package dev.colonnade.internal.transaction;
 import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.InvalidInputException;
@@ -20,19 +19,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes records for one statement: locks their rows, reads what it must, and gives them
- * timestamps. Not thread-safe.
+ * Changes records for one statement: reads what it must, and gives them timestamps. Not
+ * thread-safe.
  */
 public final class RecordWriter {
   private final WriteTransaction transaction;
-  private final Locks.Lock lock;
+
   private final CellWriter cells;
   private final Timestamps timestamps;
   private final long second;
 
-  RecordWriter(WriteTransaction transaction, Locks.Lock lock) {
+  RecordWriter(WriteTransaction transaction) {
     this.transaction = transaction;
-    this.lock = lock;
+
     this.cells = transaction.cells();
     this.timestamps = transaction.context().timestamps();
     this.second = transaction.second();
@@ -80,7 +79,7 @@ public final class RecordWriter {
    */
   public @Nullable StoredRecord find(Layout layout, List<Object> identity) {
     byte[] key = layout.keyOf(identity);
-    lock.lockRow(layout.table(), key, intentFor(layout, /* reads= */ true));
+
     Cell cell = read(layout, key);
     return cell != null && cell.isLiveAt(second) ? new StoredRecord(layout, cell) : null;
   }
@@ -101,7 +100,7 @@ public final class RecordWriter {
    * once it is taken.
    */
   public Iterator<StoredRecord> findAll(Layout layout, Selection selection) {
-    lockRows(layout, selection, /* reads= */ true);
+
     return Iterators.transform(
         transaction.read().select(layout, selection, Long.MAX_VALUE),
         record -> {
@@ -118,7 +117,7 @@ public final class RecordWriter {
             .context()
             .knownFields()
             .complete(layout.encode(found.identity(), value, 0), found);
-    cells.put(layout, found.cell(), record.toCell(timestamps.next(), found.cell().expiresAt()));
+    cells.put(layout, found.cell(), record.toCell(cells.stamp(), found.cell().expiresAt()));
   }
 
   static Cell withValue(StoredRecord record, Tuple value, long timestamp) {
@@ -130,15 +129,13 @@ public final class RecordWriter {
 
   /** Deletes a record that was found. */
   public void delete(StoredRecord found) {
-    cells.delete(
-        found.layout(), new Tombstone(Span.of(found.cell().key()), timestamps.next(), second));
+    cells.delete(found.layout(), new Tombstone(Span.of(found.cell().key()), cells.stamp(), second));
   }
 
   /** Deletes a selection that fixes the row key, and returns how many records that removed. */
   @CanIgnoreReturnValue
   public long delete(Layout layout, Selection selection, WriteOptions options) {
-    Iterator<Span> spans =
-        lockRows(layout, selection, /* reads= */ false).spans(cells.transaction());
+    Iterator<Span> spans = new SpanPlan(layout, selection).spans(cells.transaction());
     long timestamp = timestampOf(layout, options);
     long removed = 0;
     while (spans.hasNext()) {
@@ -148,25 +145,7 @@ public final class RecordWriter {
     return removed;
   }
 
-  @CanIgnoreReturnValue
-  private SpanPlan lockRows(Layout layout, Selection selection, boolean reads) {
-    SpanPlan plan = new SpanPlan(layout, selection);
-    Locks.Intent intent = intentFor(layout, reads);
-    plan.namedRows().forEach(row -> lock.lockRow(layout.table(), row, intent));
-    return plan;
-  }
-
-  /** Derivations are told of the record that was there, so every write of their source reads. */
-  Locks.Intent intentFor(Layout layout, boolean reads) {
-    return cells.hasDerivations(layout)
-        ? Locks.Intent.MAINTAIN
-        : reads ? Locks.Intent.UPDATE : Locks.Intent.OVERWRITE;
-  }
-
-  /**
-   * Returns a cell, expired or not, of a row that is locked. The next timestamp is later than its
-   * own.
-   */
+  /** Returns a cell, expired or not. The next timestamp is later than its own. */
   @Nullable Cell read(Layout layout, byte[] key) {
     Cell cell = cells.transaction().get(layout.table(), key);
     if (cell != null) {
@@ -204,7 +183,7 @@ public final class RecordWriter {
 
   private long timestampOf(Layout layout, WriteOptions options) {
     if (options.timestamp() == null) {
-      return timestamps.next();
+      return cells.stamp();
     } else if (cells.hasDerivations(layout)) {
       throw new InvalidInputException(
           "'"
@@ -213,10 +192,6 @@ public final class RecordWriter {
           "leave out USING TIMESTAMP: writes out of order would make the views drift");
     }
     return timestamps.accept(options.timestamp());
-  }
-
-  Locks.Lock lock() {
-    return lock;
   }
 
   long second() {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the transactions of one open store share. Thread-safe. */
 public final class StoreContext {
+  /** For how many seconds a write to a shared engine may be on its way, if its writer dies. */
+  private static final long LATEST_ARRIVAL = 60;
+
   private final Engine engine;
   private final Clock clock;
   private final CatalogCache catalogs;
@@ -23,6 +26,8 @@ public final class StoreContext {
   private final KnownFields knownFields = new KnownFields();
   private final Timestamps timestamps;
   private volatile long due = Long.MAX_VALUE;
+  private volatile long scheduleReadAt = Long.MIN_VALUE;
+  private long scheduleEmptyUntil = Long.MIN_VALUE;
   private volatile boolean closed;
 
   /** Takes ownership of {@code engine}. */
@@ -50,7 +55,20 @@ public final class StoreContext {
 
   /** Returns a second before which no committed record on the {@link Schedule} expires. */
   public long due() {
+    if (engine.isShared() && second() != scheduleReadAt) {
+      followSchedule();
+    }
     return due;
+  }
+
+  /** Other processes add to it too, but nothing that expires within the second of its writing. */
+  private synchronized void followSchedule() {
+    long now = second();
+    if (now != scheduleReadAt) {
+      due = Expiry.firstDue(catalogs.recent(), engine, scheduleEmptyUntil);
+      scheduleEmptyUntil = Math.min(due, now - LATEST_ARRIVAL);
+      scheduleReadAt = now;
+    }
   }
 
   void setDue(long second) {
@@ -72,7 +90,6 @@ public final class StoreContext {
     return knownFields;
   }
 
-  /** Only the holder of the lock uses them. */
   Timestamps timestamps() {
     return timestamps;
   }

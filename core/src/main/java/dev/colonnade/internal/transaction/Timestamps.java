@@ -5,7 +5,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.function.LongSupplier;
 
-/** Hands out timestamps that strictly increase, whatever the clock does. Not thread-safe. */
+/** Hands out timestamps that strictly increase, whatever the clock does. Thread-safe. */
 final class Timestamps {
   private static final long MAX_LEAD_MICROS = 60_000_000;
 
@@ -19,19 +19,19 @@ final class Timestamps {
     this.committed = committed;
   }
 
-  long next() {
+  synchronized long next() {
     pass(committed.getAsLong());
     last = Math.max(last + 1, now());
     return last;
   }
 
   /** Sees to it that automatic timestamps will be greater than one that another process used. */
-  void pass(long timestamp) {
+  synchronized void pass(long timestamp) {
     last = Math.max(last, timestamp);
   }
 
   /** Accepts a caller's own timestamp, and sees to it that automatic ones will be greater. */
-  long accept(long timestamp) {
+  synchronized long accept(long timestamp) {
     pass(committed.getAsLong());
     if (timestamp == Long.MIN_VALUE) {
       throw new InvalidInputException("timestamp " + timestamp + " is out of range");

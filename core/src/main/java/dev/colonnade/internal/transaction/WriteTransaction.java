@@ -6,6 +6,7 @@ import com.google.common.collect.Multiset;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
+import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.count.Backlog;
@@ -15,6 +16,7 @@ import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WriteTransaction implements RecordStore, AutoCloseable {
   private final StoreContext context;
-  private final Locks.Lock lock;
+
   private final Engine.Transaction transaction;
   private final PendingCounts counts;
   private final CellWriter cells;
@@ -41,20 +43,16 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   /** Why it can no longer be used, or null while it can. */
   private @Nullable String ended;
 
-  /** Begins under {@code lock}. */
-  public WriteTransaction(StoreContext context, Locks.Lock lock) {
-    this(context, lock, context.catalogs().recent(), context.engine().begin(), context.due());
+  /** Begins under the lock that this thread holds. */
+  public WriteTransaction(StoreContext context) {
+    this(context, context.catalogs().recent(), context.engine().begin(), context.due());
   }
 
   /** Works on {@code transaction}, in which nothing on the schedule expires before {@code due}. */
   WriteTransaction(
-      StoreContext context,
-      Locks.Lock lock,
-      Catalog catalog,
-      Engine.Transaction transaction,
-      long due) {
+      StoreContext context, Catalog catalog, Engine.Transaction transaction, long due) {
     this.context = context;
-    this.lock = lock;
+
     this.catalog = catalog;
     this.transaction = transaction;
     this.counts = new PendingCounts(context::scratchDirectory);
@@ -136,7 +134,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
 
   @Override
   public <T extends @Nullable Object> T write(Function<RecordWriter, T> work) {
-    return exclusively(self -> work.apply(new RecordWriter(this, lock)));
+    return exclusively(self -> work.apply(new RecordWriter(this)));
   }
 
   /**
@@ -156,7 +154,16 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
       cells.mayRefuse(false);
       return result;
     } catch (RuntimeException | Error e) {
-      rollBack("the transaction was rolled back, because a write in it failed");
+      try {
+        if (!(e instanceof Locks.Retry
+            || e instanceof StoreUnavailableException
+            || e instanceof CancellationException
+            || e instanceof Error)) {
+          transaction.checkReads();
+        }
+      } finally {
+        rollBack("the transaction was rolled back, because a write in it failed");
+      }
       throw e;
     } finally {
       writing = false;
@@ -167,9 +174,6 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   public void alter(Schema target, Set<QualifiedName> rebuilt) {
     if (catalogChange == null) {
       catalogChange = new CatalogChange(context, catalog);
-    }
-    if (context.engine().isShared()) {
-      CatalogChange.checkSuitsCluster(target);
     }
     Catalog before = catalog;
     Catalog next = before.next(target, rebuilt, /* toBeCounted= */ !context.engine().isShared());

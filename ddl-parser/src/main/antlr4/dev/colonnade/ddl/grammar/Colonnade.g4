@@ -32,7 +32,7 @@ clauses  : '(' clause (',' clause)* ','? ')' ;
 clause   : kind=(KEY | SUPERCOLUMN | COLUMN | VALUE) '(' (entry (',' entry)* ','?)? ')' ;
 entry    : ELLIPSIS | declared=name ('(' bucketed=name ')' | typeName? modifier*) ;
 modifier : ASC | DESC | NOT? NULL | DEFAULT literal | COLLATE (STRING | name) ;
-typeName : IDENTIFIER | QUOTED_IDENTIFIER | TIMESTAMP ;
+typeName : (IDENTIFIER | SET) '<' typeName (',' typeName)* '>' | IDENTIFIER | QUOTED_IDENTIFIER | TIMESTAMP ;
 settings : WITH setting (AND setting)* ;
 setting  : (name | NULL) '=' literal ;
 
@@ -110,6 +110,7 @@ literal
     : ('-' | '+')? NUMBER | STRING | HEX | UUID | TRUE | FALSE | NULL | parameter
     | function=name '(' ')'
     | array='[' (literal (',' literal)* ','?)? ']'
+    | array='{' literal (',' literal)* ','? '}'
     | map='{' (literal ':' literal (',' literal ':' literal)* ','?)? '}'
     ;
 

@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
 
 /** Makes names that Cassandra accepts. */
 final class CqlNames {
+  /** Cassandra 4 takes 48 characters in the name of a table. */
+  static final int SAFE_LENGTH = 32;
+
   private static final int MAX_KEYSPACE = 48;
   private static final int MAX_TABLE = 222;
 
@@ -76,7 +79,7 @@ final class CqlNames {
         name -> kept.contains(name) ? name.toString() : claim(toAscii(name), maxLength, taken));
   }
 
-  private static String toAscii(Name name) {
+  static String toAscii(Name name) {
     String unaccented =
         MARKS.matcher(Normalizer.normalize(name.toString(), Normalizer.Form.NFD)).replaceAll("");
     return unaccented.isEmpty() ? "_" : ILLEGAL.matcher(unaccented).replaceAll("_");

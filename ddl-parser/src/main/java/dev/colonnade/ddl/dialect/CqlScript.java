@@ -8,8 +8,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.colonnade.schema.Definition;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,11 +102,18 @@ public final class CqlScript {
                 null));
       } else {
         String table = requireNonNull(tables.get(name));
-        CqlTableWriter writer = new CqlTableWriter(schema, definition);
+        FamilySchema layout = schema.schemaOf(definition.name());
+        CqlMapping mapping = CqlMapping.of(layout);
+        List<String> upkeep =
+            definition instanceof ViewSchema view ? ViewUpkeep.of(view, schema) : List.of();
+        int ttl = schema.familyOf(definition.name()).ttl();
         add(
             definition.name(),
-            ImmutableList.copyOf(Iterables.concat(renaming(name, table), writer.notes())),
-            writer.create(CqlNames.quote(legal) + "." + CqlNames.quote(table)));
+            ImmutableList.copyOf(
+                Iterables.concat(renaming(name, table), upkeep, CqlLosses.of(layout, mapping))),
+            mapping.create(
+                CqlNames.quote(legal) + "." + CqlNames.quote(table),
+                ttl == 0 ? List.of() : List.of("default_time_to_live = " + ttl)));
       }
     }
   }

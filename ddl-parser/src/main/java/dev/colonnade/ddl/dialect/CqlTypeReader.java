@@ -1,6 +1,7 @@
 package dev.colonnade.ddl.dialect;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.grammar.CassandraLexer;
 import dev.colonnade.ddl.source.Place;
@@ -68,8 +69,7 @@ final class CqlTypeReader {
     Reference name = tokens.reference();
     return switch (name.keyspace() == null ? word : "") {
       case "counter" -> ForeignType.counter(word);
-      case "inet" -> ForeignType.inet(word);
-      case "time" -> ForeignType.time(word);
+      case "inet", "time" -> ForeignType.exact(word);
       case "list", "set", "map", "tuple", "vector", "frozen" ->
           throw tokens.expected("'<'", "give the types in it, as in map<text, int>");
       default ->
@@ -87,22 +87,40 @@ final class CqlTypeReader {
     tokens.next();
     tokens.expect("<");
     ForeignType first = read(depth + 1);
+    List<ForeignType> types = Lists.newArrayList(first);
     List<String> arguments = Lists.newArrayList(first.written());
     while (tokens.accept(",")) {
-      arguments.add(tokens.is(CassandraLexer.NUMBER) ? tokens.next() : read(depth + 1).written());
+      if (tokens.is(CassandraLexer.NUMBER)) {
+        arguments.add(tokens.next());
+      } else {
+        types.add(read(depth + 1));
+        arguments.add(Iterables.getLast(types).written());
+      }
     }
     tokens.expect(">");
     String written = word + "<" + String.join(", ", arguments) + ">";
     return switch (word) {
       case "frozen" -> new ForeignType(written, first.nearest(), first.loss());
-      case "map" -> ForeignType.near(written, "map", ELEMENTS);
-      case "set" ->
-          ForeignType.near(
-              written, "array", "its elements are not checked, sorted or kept distinct");
       case "vector" ->
           ForeignType.near(written, "array", "its length and elements are not checked");
-      default -> ForeignType.near(written, "array", ELEMENTS);
+      case "tuple" -> ForeignType.near(written, "array", ELEMENTS);
+      default -> collection(word, types, written);
     };
+  }
+
+  /** A set, like the keys of a map, can have a type only if that has an order. */
+  private static ForeignType collection(String form, List<ForeignType> types, String written) {
+    if (!form.equals("list") && !types.get(0).nearest().isOrdered()) {
+      return form.equals("map")
+          ? ForeignType.near(written, "map", ELEMENTS)
+          : ForeignType.near(
+              written, "array", "its elements are not checked, sorted or kept distinct");
+    }
+    List<String> names = Lists.transform(types, each -> each.nearest().name());
+    return new ForeignType(
+        written,
+        FieldType.named(form + "<" + Wording.list(names) + ">"),
+        types.stream().allMatch(each -> each.loss() == null) ? null : ELEMENTS);
   }
 
   /** A type that is not known may be created by a file that was not given, or be a slip. */

@@ -26,14 +26,6 @@ record ForeignType(String written, FieldType nearest, @Nullable String loss) {
     return near(written, "LongType", COUNTS);
   }
 
-  static ForeignType inet(String written) {
-    return near(written, "AsciiType", "an address is not checked, and sorts as text");
-  }
-
-  static ForeignType time(String written) {
-    return near(written, "LongType", "it counts nanoseconds since midnight");
-  }
-
   boolean isCounter() {
     return COUNTS.equals(loss);
   }

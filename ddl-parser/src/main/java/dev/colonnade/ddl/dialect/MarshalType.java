@@ -96,8 +96,8 @@ record MarshalType(String written, List<Component> components) {
   private static ForeignType simple(String name) {
     return switch (name) {
       case "CounterColumnType" -> ForeignType.counter(name);
-      case "InetAddressType" -> ForeignType.inet(name);
-      case "TimeType" -> ForeignType.time(name);
+      case "InetAddressType" -> ForeignType.exact("inet");
+      case "TimeType" -> ForeignType.exact("time");
       case "DurationType" -> ForeignType.exact("interval");
       case "DateType" ->
           ForeignType.near(name, "TimestampType", "times before 1970 sort first, not last");

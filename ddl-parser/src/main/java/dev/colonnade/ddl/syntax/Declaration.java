@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
@@ -16,6 +17,7 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.CreateViewContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.EntryContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ModifierContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SettingsContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.TypeNameContext;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Identifier;
@@ -331,8 +333,8 @@ final class Declaration {
               "'" + entry.declared.getText() + "' has no type",
               "write one after it, such as string, integer or UTF8Type");
     }
-    Identifier name = terms.identifier(entry.typeName());
-    FieldType type = name.place().check(() -> FieldType.named(name.toString()));
+    FieldType type =
+        terms.place(entry.typeName()).check(() -> FieldType.named(nameOf(entry.typeName())));
     for (ModifierContext modifier : entry.modifier()) {
       if (modifier.COLLATE() != null) {
         Token word = modifier.getStop();
@@ -342,6 +344,13 @@ final class Declaration {
       }
     }
     return type;
+  }
+
+  private String nameOf(TypeNameContext type) {
+    return terms.identifier(type)
+        + (type.typeName().isEmpty()
+            ? ""
+            : "<" + Wording.list(Lists.transform(type.typeName(), this::nameOf)) + ">");
   }
 
   private Map<String, Long> settings(@Nullable SettingsContext node) {

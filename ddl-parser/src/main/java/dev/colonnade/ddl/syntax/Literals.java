@@ -6,6 +6,7 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.values.Elements;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
@@ -168,9 +169,14 @@ public final class Literals {
       boolean quotable = kind.isNumeric() ? nonFinite : kind != Kind.BOOLEAN && kind != Kind.BYTES;
       return quotable ? type.parse(text.text()) : type.accept(text.text());
     } else if (literal instanceof Literal.Sequence sequence) {
-      return type.accept(sequence.elements().stream().map(this::read).toList());
+      FieldType element = type.elements().map(Elements::values).orElse(ANY);
+      return type.accept(sequence.elements().stream().map(each -> read(each, element)).toList());
     } else if (literal instanceof Literal.Mapping mapping) {
-      return type.accept(entriesOf(mapping));
+      return type.accept(
+          entriesOf(
+              mapping,
+              type.elements().map(Elements::keys).orElse(ANY),
+              type.elements().map(Elements::values).orElse(ANY)));
     } else if (literal instanceof Literal.Call call) {
       return type.accept(functions.apply(call.function(), type));
     }
@@ -178,17 +184,18 @@ public final class Literals {
     return value == null ? null : type.accept(value);
   }
 
-  private Map<@Nullable Object, @Nullable Object> entriesOf(Literal.Mapping mapping) {
+  private Map<@Nullable Object, @Nullable Object> entriesOf(
+      Literal.Mapping mapping, FieldType keys, FieldType values) {
     Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
     for (List<Literal> entry : Lists.partition(mapping.keysAndValues(), 2)) {
-      Object key = read(entry.get(0));
+      Object key = read(entry.get(0), keys);
       if (entries.containsKey(key)) {
         throw entry
             .get(0)
             .place()
             .error("the map has the key " + Values.describe(key) + " twice", "keep one");
       }
-      entries.put(key, read(entry.get(1)));
+      entries.put(key, read(entry.get(1), values));
     }
     return entries;
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.tree.Expression;
@@ -42,9 +41,6 @@ public final class Printer {
   private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{Nd}_]*");
   private static final Set<String> RESERVED =
       Set.of("FALSE", "FROM", "NULL", "SELECT", "TRUE", "WHERE");
-
-  private static final ImmutableList<String> CQL_NAMES =
-      ImmutableList.of("text", "int", "bigint", "varint", "date", "timestamp");
 
   private Printer() {}
 
@@ -182,10 +178,9 @@ public final class Printer {
   /** As above, for a field with no default, whose type goes by its name in CQL if it has one. */
   public static String printBriefly(Field field) {
     String type =
-        CQL_NAMES.stream()
-            .filter(alias -> FieldType.named(alias).equals(field.type()))
-            .findFirst()
-            .orElse(print(field.type()));
+        field.type().shortName().equals(field.type().name())
+            ? print(field.type())
+            : field.type().shortName();
     return print(field.name()) + " " + type + (field.nullable() ? " NULL" : "");
   }
 
@@ -201,7 +196,9 @@ public final class Printer {
     // A plug-in may have any name, and keywords are not type names.
     boolean plain =
         type.name().endsWith("Type") || Ascii.toLowerCase(type.name()).equals(type.name());
-    return plain && PLAIN.matcher(type.name()).matches() ? type.toString() : quote(type.name());
+    return type.elements().isPresent() || (plain && PLAIN.matcher(type.name()).matches())
+        ? type.toString()
+        : quote(type.name());
   }
 
   private static String print(Direction direction) {

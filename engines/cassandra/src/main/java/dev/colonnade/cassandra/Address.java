@@ -30,17 +30,23 @@ record Address(List<HostAndPort> nodes, String keyspace, Map<String, String> opt
   private static final Pattern SECRET = Pattern.compile("(?i)@|[?&;](pass|pwd)[a-z]*=");
   private static final Map<String, Option> OPTIONS =
       ImmutableMap.of(
-          "datacenter", new Option(".+", "the name of the nearest datacenter"),
+          "datacenter",
+          new Option(".+", "the name of the nearest datacenter"),
           "replication",
-              new Option(
-                  "[1-9]\\d?|[^:,]+:[1-9]\\d?(,[^:,]+:[1-9]\\d?)*",
-                  "a number of replicas, or a list such as east:3,west:2"),
+          new Option(
+              "[1-9]\\d?|[^:,]+:[1-9]\\d?(,[^:,]+:[1-9]\\d?)*",
+              "a number of replicas, or a list such as east:3,west:2"),
           "consistency",
-              new Option(
-                  "(?i)(LOCAL_)?(ONE|QUORUM)|ALL", "QUORUM, LOCAL_QUORUM, ALL, ONE or LOCAL_ONE"),
-          "tls", new Option("true|false", "true or false"),
-          "user", new Option(".+", "a role's name"),
-          "config", new Option(".+", "the path of a configuration file for the driver"));
+          new Option(
+              "(?i)(LOCAL_)?(ONE|QUORUM)|ALL", "QUORUM, LOCAL_QUORUM, ALL, ONE or LOCAL_ONE"),
+          "tls",
+          new Option("true|false", "true or false"),
+          "user",
+          new Option(".+", "a role's name"),
+          "tables",
+          new Option("[^,]+(,[^,]+)*", "names of tables, such as users,orders"),
+          "config",
+          new Option(".+", "the path of a configuration file for the driver"));
 
   private record Option(String syntax, String wanted) {}
 

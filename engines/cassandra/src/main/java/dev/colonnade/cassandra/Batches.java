@@ -1,102 +1,112 @@
 package dev.colonnade.cassandra;
 
+import static java.util.Objects.requireNonNull;
+
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BatchableStatement;
-import dev.colonnade.engine.Cell;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Table;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs changes into requests. A record and its view entries are never parted, and go in a logged
- * batch. Lone changes of one partition go in an unlogged one, which is a single write to the
- * server.
+ * Packs changes into requests. Those of one partition go in an unlogged batch, which is a single
+ * write to the server.
  */
 final class Batches {
-  /** By default Cassandra refuses a batch of several partitions at 50 KiB, and warns at 5. */
-  private static final int MAX_RECORD_BYTES = 40 << 10;
-
+  /** By default Cassandra warns of a batch of several partitions at 5 KiB, and refuses it at 50. */
   private static final int LOGGED_BYTES = 5 << 10;
-  private static final int UNLOGGED_BYTES = 16 << 10;
+
+  private static final int UNLOGGED_BYTES = 32 << 10;
+
+  /** About what Cassandra adds to each column when it measures a batch. */
+  private static final int OVERHEAD = 24;
 
   private final Function<Table, CqlTable> tables;
-  private final Outbox.Sending out;
-  private final List<Change> packed = new ArrayList<>();
+  private final Sending out;
+  private final List<BatchableStatement<?>> packed = new ArrayList<>();
+  private @Nullable CqlTable table;
+  private byte[] partition = {};
   private long bytes;
 
-  /** The partition of all that is packed, or null if that is a logged batch. */
-  private byte @Nullable [] partition;
-
-  Batches(Function<Table, CqlTable> tables, Outbox.Sending out) {
+  private Batches(Cluster cluster, Function<Table, CqlTable> tables) {
     this.tables = tables;
-    this.out = out;
+    this.out = new Sending(cluster);
   }
 
-  /** Refuses changes that are too large to be made together. */
-  static void checkSize(Collection<Change> together) {
-    long size = Change.bytesOf(together);
-    if (together.size() > 1 && size > MAX_RECORD_BYTES) {
-      throw new InvalidInputException(
-          "a record of '"
-              + together.iterator().next().table().schema().name().name()
-              + "' with its view entries takes "
-              + Wording.count(size, "byte")
-              + "; on Cassandra the limit is "
-              + Wording.number(MAX_RECORD_BYTES),
-          "narrow what the views copy with VALUE (…),"
-              + " or keep large values in a family without views");
+  /** See {@link Replicas#apply}. */
+  static void send(
+      Iterator<Change> changes,
+      boolean belongTogether,
+      Cluster cluster,
+      Function<Table, CqlTable> tables) {
+    List<Change> first = new ArrayList<>();
+    for (long size = 0;
+        belongTogether && size <= LOGGED_BYTES && changes.hasNext();
+        size += sizeOf(Iterables.getLast(first))) {
+      first.add(changes.next());
+    }
+    Batches batches = new Batches(cluster, tables);
+    if (!changes.hasNext() && first.stream().mapToLong(Batches::sizeOf).sum() <= LOGGED_BYTES) {
+      first.forEach(batches::pack);
+      batches.flush(BatchType.LOGGED);
+    } else {
+      Iterators.concat(first.iterator(), changes).forEachRemaining(batches::add);
+      batches.flush(BatchType.UNLOGGED);
+    }
+    batches.out.finish();
+  }
+
+  private static long sizeOf(Change change) {
+    return change.key().length
+        + OVERHEAD
+        + (change instanceof Change.Put put
+            ? put.cell().payload().length
+                + (long) OVERHEAD * put.table().schema().format().fields().size()
+            : 0);
+  }
+
+  private void add(Change change) {
+    CqlTable target = tables.apply(change.table());
+    if (target != table
+        || !Cut.startsWith(change.key(), partition)
+        || bytes + sizeOf(change) > UNLOGGED_BYTES) {
+      flush(BatchType.UNLOGGED);
+      partition = requireNonNull(target.keys().partitionOf(change.key()));
+    }
+    pack(change);
+  }
+
+  private void pack(Change change) {
+    CqlTable target = tables.apply(change.table());
+    table = target;
+    bytes += sizeOf(change);
+    if (change instanceof Change.Put put) {
+      BucketIndex buckets = target.buckets();
+      if (buckets != null) {
+        buckets.add(requireNonNull(target.keys().partitionOf(put.key())));
+      }
+      packed.add(target.put(put.cell(), put.isReclaimed()));
+    } else {
+      target
+          .keys()
+          .of(((Change.Delete) change).span())
+          .forEach(piece -> packed.add(target.delete(piece, change.timestamp())));
     }
   }
 
-  void add(Collection<Change> together) {
-    Change first = together.iterator().next();
-    long size = Change.bytesOf(together);
-    boolean logged = together.size() > 1;
-    boolean joins =
-        !packed.isEmpty()
-            && (partition == null
-                ? logged && bytes + size <= LOGGED_BYTES
-                : !logged
-                    && bytes + size <= UNLOGGED_BYTES
-                    && first.table().id() == packed.get(0).table().id()
-                    && Cut.startsWith(first.cell().key(), partition));
-    if (!joins) {
-      flush();
-      partition =
-          logged ? null : tables.apply(first.table()).keys().partitionOf(first.cell().key());
+  private void flush(BatchType type) {
+    if (!packed.isEmpty()) {
+      out.send(
+          packed.size() == 1 ? packed.get(0) : BatchStatement.newInstance(type, packed),
+          requireNonNull(table).writing());
     }
-    packed.addAll(together);
-    bytes += size;
-  }
-
-  /** Sends what is packed. */
-  void flush() {
-    if (packed.isEmpty()) {
-      return;
-    }
-    List<BatchableStatement<?>> statements = new ArrayList<>();
-    for (Change change : packed) {
-      CqlTable table = tables.apply(change.table());
-      Cell cell = change.cell();
-      statements.add(
-          change.deletes()
-              ? table.delete(table.keys().of(cell.key()), cell.timestamp())
-              : table.put(cell));
-    }
-    out.send(
-        statements.size() == 1
-            ? statements.get(0)
-            : BatchStatement.newInstance(
-                partition == null ? BatchType.LOGGED : BatchType.UNLOGGED, statements),
-        tables.apply(packed.get(0).table()).writing(),
-        () -> {});
     packed.clear();
     bytes = 0;
   }

@@ -14,7 +14,6 @@ import dev.colonnade.engine.Span;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -22,6 +21,9 @@ import java.util.Set;
  * scan the table for them. A bucket is listed before its first cell is written. Thread-safe.
  */
 final class BucketIndex {
+  /** {@code row} is a hash of the row key's order bytes, and {@code bucket} is order bytes. */
+  static final String COLUMNS = "row blob, bucket blob, PRIMARY KEY (row, bucket)";
+
   private static final int REMEMBERED = 20_000;
   private static final int PAGE = 64;
 
@@ -38,22 +40,18 @@ final class BucketIndex {
     this.purpose = purpose;
   }
 
-  /** {@code row} is a hash of the row key's order bytes, and {@code bucket} is order bytes. */
-  Keyspace.TableSpec spec() {
-    return new Keyspace.TableSpec(name, "row blob, bucket blob, PRIMARY KEY (row, bucket)", "");
-  }
-
-  /** Lists a partition, unless this process lately has. It is listed once {@code out} is done. */
-  void add(byte[] partition, Outbox.Sending out) {
+  /** Lists a partition, unless this process lately has. */
+  void add(byte[] partition) {
     int length = partition.length - Long.BYTES;
     ByteBuffer id = hash(partition, partition.length);
-    if (!listed.contains(id) && out.isFirst(List.of(name, id))) {
+    if (!listed.contains(id)) {
       BoundStatement insert =
           cluster
               .prepare(
                   "INSERT INTO " + cluster.qualify(name) + " (row, bucket) VALUES (?, ?)", purpose)
               .bind(hash(partition, length), ByteBuffer.wrap(partition, length, Long.BYTES));
-      out.send(insert, purpose, () -> listed.add(id));
+      Cluster.await(cluster.send(insert, purpose));
+      listed.add(id);
     }
   }
 

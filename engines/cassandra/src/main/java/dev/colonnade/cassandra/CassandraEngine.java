@@ -1,124 +1,166 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
-import com.google.common.collect.Iterators;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.colonnade.Transaction;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.errors.ColonnadeException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
-import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** A store in one keyspace of a cluster, with a table for each family and view. */
+/** A store in one keyspace of a cluster, which any number of processes write to. */
 final class CassandraEngine implements Engine {
-  private final Cluster cluster;
-  private final Keyspace keyspace;
+  static final Duration BEAT = Duration.ofSeconds(2);
+  static final Duration HEALING = Duration.ofSeconds(4);
+
+  private final Replicas replicas;
   private final StoreState state;
-  private final Outbox outbox;
+  private final Stripes stripes;
+  private final Sweeper sweeper;
   private final ClusterLocks locks;
-  private final ConsistencyLevel reads;
-  private final ConsistencyLevel writes;
+  private final ClusterTransaction.Context context;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
-  /** Keys are compared by identity, so nothing is carried over from one catalog to the next. */
-  private final LoadingCache<Table, CqlTable> tables;
+  /** One thread sends the beats and never waits; the other does what may take long. */
+  private final ScheduledExecutorService timer =
+      Executors.newScheduledThreadPool(
+          2,
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("colonnade-upkeep-%d").build());
 
-  private final AtomicBoolean dropOnClose = new AtomicBoolean();
-
-  private CassandraEngine(Cluster cluster, DriverSettings settings, boolean create) {
-    this.cluster = cluster;
-    this.reads = settings.reads();
-    this.writes = settings.writes();
-    this.keyspace = new Keyspace(cluster);
-    keyspace.open(create);
-    this.tables =
-        CacheBuilder.newBuilder()
-            .weakKeys()
-            .build(CacheLoader.from(table -> new CqlTable(cluster, table)));
-    this.state = new StoreState(cluster);
-    this.outbox = new Outbox(cluster);
-    this.locks = new ClusterLocks(cluster, state, outbox, tables::getUnchecked);
+  /** It does no upkeep of its own accord before {@link #start}. */
+  CassandraEngine(Replicas replicas, Pace pace) {
+    this.replicas = replicas;
+    this.state = new StoreState(replicas, pace);
+    this.stripes = new Stripes(replicas, new Journal(replicas, state), pace);
+    this.sweeper = new Sweeper(replicas, state, stripes);
+    Guards guards = new Guards(replicas, state, pace);
+    this.locks = new ClusterLocks(stripes, state, guards);
+    this.context = new ClusterTransaction.Context(replicas, state, stripes, guards, sweeper, pace);
   }
 
-  static Engine openTemporary(Address address, Map<String, String> environment) {
-    String name = "colonnade_tmp_" + UUID.randomUUID().toString().replace("-", "");
-    CassandraEngine engine =
-        open(
-            new Address(address.nodes(), name, address.options()), environment, /* create= */ true);
-    engine.dropOnClose.set(true);
-    return engine;
+  /** Heals the store, and has that and the beats go on until it is closed. */
+  @SuppressWarnings("FutureReturnValueIgnored") // They have no outcome, and close() ends them.
+  CassandraEngine start() {
+    heal();
+    timer.scheduleAtFixedRate(this::beat, BEAT.toMillis(), BEAT.toMillis(), TimeUnit.MILLISECONDS);
+    timer.scheduleWithFixedDelay(
+        this::heal, HEALING.toMillis(), HEALING.toMillis(), TimeUnit.MILLISECONDS);
+    return this;
   }
 
-  static CassandraEngine open(Address address, Map<String, String> environment, boolean create) {
-    DriverSettings settings = new DriverSettings(address, environment);
-    Cluster cluster = new Cluster(address, settings);
+  /**
+   * Tells other processes that this one lives, without waiting. If that fails, they learn it later
+   * or take over.
+   */
+  void beat() {
+    quietly(
+        () ->
+            CompletableFuture.allOf(stripes.beat(), locks.renewGuards(), state.publishClock())
+                .isDone());
+  }
+
+  /** Finishes what other writers have left, and sweeps. */
+  void heal() {
+    quietly(stripes::heal);
+    quietly(sweeper::sweep);
+  }
+
+  /**
+   * What fails is tried again in the next round, or by another process; this one may lack the
+   * right.
+   */
+  private static void quietly(Runnable upkeep) {
     try {
-      String datacenter = address.options().get("datacenter");
-      if (datacenter != null && !cluster.datacenters().contains(datacenter)) {
-        throw new InvalidInputException(
-            address + " has no datacenter '" + datacenter + "'",
-            Wording.suggest(datacenter, cluster.datacenters().elementSet()));
-      }
-      return new CassandraEngine(cluster, settings, create);
-    } catch (RuntimeException e) {
-      cluster.close();
-      throw e;
+      upkeep.run();
+    } catch (ColonnadeException | IllegalStateException putOff) {
+      // See above.
     }
   }
 
   @Override
   public @Nullable Cell get(Table table, byte[] key) {
-    return snapshot().get(table, key);
+    return reader(Replicas.Use.ANSWER).get(table, key);
   }
 
   @Override
   public Chunk read(Table table, Span span, boolean reversed, int limit) {
-    return snapshot().read(table, span, reversed, limit);
+    return reader(Replicas.Use.ANSWER).read(table, span, reversed, limit);
   }
 
-  /** What is read under a lock on the store goes into a view or a clone, so it takes a quorum. */
+  /**
+   * Under the lock on the store it is for a clone or a verification, and every writer waits for it.
+   */
   @Override
   public Snapshot snapshot() {
-    return reader(locks.isAlone() ? writes : reads);
+    ClusterLocks.Held lock = locks.current();
+    if (lock == null || lock.mode() != ClusterLocks.Mode.LOCKING) {
+      return reader(Replicas.Use.ANSWER);
+    }
+    Lineage lineage = lock.catalog().lineage();
+    lock.guard(lineage.families());
+    lock.hold()
+        .take(
+            lineage.families().stream()
+                .flatMap(family -> lineage.stripesOfGroup(family).stream())
+                .toList(),
+            Stripes.PATIENCE);
+    return reader(Replicas.Use.WRITE);
   }
 
-  private ClusterReader reader(ConsistencyLevel consistency) {
-    cluster.checkOpen();
-    return new ClusterReader(cluster, tables::getUnchecked, consistency);
+  @Override
+  public Snapshot sample() {
+    return reader(Replicas.Use.SAMPLE);
+  }
+
+  private Replicas.Reader reader(Replicas.Use use) {
+    return replicas.reader(use, sweeper::offer);
   }
 
   @Override
   public Transaction begin() {
-    return new ClusterTransaction(
-        tables::getUnchecked, reader(writes), state, outbox, locks.context());
+    return new ClusterTransaction(context, heldLock());
   }
 
   @Override
-  public void sync() {
-    locks.sync();
+  public Transaction draft() {
+    return new ClusterDraft(reader(Replicas.Use.ANSWER));
   }
+
+  private ClusterLocks.Held heldLock() {
+    replicas.checkOpen();
+    ClusterLocks.Held lock = locks.current();
+    checkState(
+        lock != null,
+        "on a cluster, the schema is changed on the thread that began the transaction");
+    return requireNonNull(lock);
+  }
+
+  /** A commit returns only once a quorum has it. */
+  @Override
+  public void sync() {}
 
   @Override
   public byte @Nullable [] catalog() {
-    return state.readCatalog();
+    return state.present().bytes;
   }
 
   @Override
   public byte @Nullable [] recentCatalog() {
-    return state.recentCatalog();
+    return state.recent().bytes;
   }
 
   @Override
@@ -126,12 +168,17 @@ final class CassandraEngine implements Engine {
     return state.lastTimestamp();
   }
 
+  /**
+   * If another process has changed the schema since, the tables are its business, and a commit will
+   * fail.
+   */
   @Override
   public void setTables(Collection<Table> wanted) {
-    tables.invalidateAll();
-    keyspace.setTables(
-        wanted.stream().flatMap(table -> tables.getUnchecked(table).specs().stream()).toList(),
-        locks.context()::check);
+    ClusterLocks.Held lock = heldLock();
+    if (lock.takeCatalog()) {
+      lock.noteTables(wanted);
+      replicas.setTables(wanted);
+    }
   }
 
   @Override
@@ -144,41 +191,22 @@ final class CassandraEngine implements Engine {
     return locks;
   }
 
-  /** Goes by the server's own warning, which comes long before it refuses a read. */
-  @Override
-  public boolean isCluttered(Table table) {
-    CqlTable cql = tables.getUnchecked(table);
-    try {
-      return Iterators.any(
-          cluster.pages(cql.timestamps(), cql.reading()), CassandraEngine::warnsOfTombstones);
-    } catch (StoreUnavailableException e) {
-      if (Failures.isTombstoneLimit(e)) {
-        return true;
-      }
-      throw e;
-    }
-  }
-
-  private static boolean warnsOfTombstones(AsyncResultSet page) {
-    return page.getExecutionInfo().getWarnings().stream()
-        .anyMatch(warning -> warning.contains("tombstone"));
-  }
-
   /** The nodes compact their files by themselves, and CQL has no way to ask for it. */
   @Override
   public void compact(Table table) {
-    cluster.checkOpen();
+    replicas.checkOpen();
+    sweeper.sweep();
   }
 
   /** The nodes check each block as they read it, so the scans of a verification cover this. */
   @Override
   public void verifyChecksums() {
-    cluster.checkOpen();
+    replicas.checkOpen();
   }
 
   @Override
   public TableSize sizeOf(Table table) {
-    cluster.checkOpen();
+    replicas.checkOpen();
     return TableSize.UNKNOWN;
   }
 
@@ -190,9 +218,11 @@ final class CassandraEngine implements Engine {
   @Override
   public void close() {
     locks.close();
-    try (cluster) {
-      if (dropOnClose.getAndSet(false)) {
-        keyspace.drop();
+    if (!closed.getAndSet(true)) {
+      timer.shutdown();
+      try (replicas) {
+        quietly(sweeper::sweep);
+        quietly(() -> Cluster.await(CompletableFuture.allOf(stripes.beat(), state.publishClock())));
       }
     }
   }

@@ -17,12 +17,12 @@ public final class CassandraProvider implements EngineProvider {
 
   @Override
   public Engine open(String location, Settings settings) {
-    return CassandraEngine.open(Address.parse(location), System.getenv(), settings.create());
+    return Connector.open(Address.parse(location), System.getenv(), settings.create());
   }
 
   /** The store gets a new keyspace, whichever the address names. */
   @Override
   public Engine openTemporary(String location) {
-    return CassandraEngine.openTemporary(Address.parse(location), System.getenv());
+    return Connector.openTemporary(Address.parse(location), System.getenv());
   }
 }

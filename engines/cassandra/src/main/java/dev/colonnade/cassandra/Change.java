@@ -1,35 +1,36 @@
 package dev.colonnade.cassandra;
 
 import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
-import java.util.Collection;
 
-/** The write of a cell; or, if its payload is empty, the delete of its key at its timestamp. */
-record Change(Table table, Cell cell) {
-  /** More than Cassandra adds to a cell when it measures a batch. */
-  private static final int OVERHEAD = 48;
+/** A write to one table. It has its timestamp, so making it again, or late, does no harm. */
+sealed interface Change {
+  Table table();
 
-  static Change deleting(Table table, byte[] key, long timestamp) {
-    return new Change(table, new Cell(key, timestamp, Cell.NEVER, new byte[0]));
-  }
+  long timestamp();
 
-  static long bytesOf(Collection<Change> changes) {
-    long bytes = 0;
-    for (Change change : changes) {
-      bytes += change.cell.key().length + change.cell.payload().length + OVERHEAD;
+  /** Returns the key, or the start of the keys, that it changes. */
+  byte[] key();
+
+  /** {@code isReclaimed} says whether the server may drop the cell once it has expired. */
+  record Put(Table table, Cell cell, boolean isReclaimed) implements Change {
+    @Override
+    public long timestamp() {
+      return cell.timestamp();
     }
-    return bytes;
-  }
 
-  boolean deletes() {
-    return cell.payload().length == 0;
-  }
-
-  /** Returns whichever of two changes of one key prevails. */
-  static Change winner(Change a, Change b) {
-    if (a.cell.timestamp() == b.cell.timestamp() && a.deletes() != b.deletes()) {
-      return a.deletes() ? a : b;
+    @Override
+    public byte[] key() {
+      return cell.key();
     }
-    return a.cell.supersedes(b.cell) ? a : b;
+  }
+
+  /** {@code span} is within one partition. */
+  record Delete(Table table, Span span, long timestamp) implements Change {
+    @Override
+    public byte[] key() {
+      return span.start().prefix();
+    }
   }
 }

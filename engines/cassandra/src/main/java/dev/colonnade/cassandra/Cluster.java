@@ -11,12 +11,15 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import com.datastax.oss.driver.api.core.metadata.Node;
+import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
 import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -27,10 +30,12 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -38,6 +43,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,13 +66,16 @@ final class Cluster implements AutoCloseable {
   }
 
   private final Address address;
+  private final DriverSettings settings;
   private final CqlSession session;
   private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
   private final AtomicInteger underWay = new AtomicInteger();
+  private volatile int largestPage = Integer.MAX_VALUE;
   private volatile boolean closed;
 
   Cluster(Address address, DriverSettings settings) {
     this.address = address;
+    this.settings = settings;
     List<InetSocketAddress> contactPoints = resolve(address);
     try {
       this.session =
@@ -103,6 +112,34 @@ final class Cluster implements AutoCloseable {
 
   Address address() {
     return address;
+  }
+
+  DriverSettings settings() {
+    return settings;
+  }
+
+  /** Returns the most rows that a page may have, as far as a guardrail has shown. */
+  int largestPage() {
+    return largestPage;
+  }
+
+  boolean hasKeyspace() {
+    return keyspace().isPresent();
+  }
+
+  private Optional<KeyspaceMetadata> keyspace() {
+    return session.getMetadata().getKeyspace(CqlIdentifier.fromInternal(address.keyspace()));
+  }
+
+  /** Returns the keyspace's tables, as the driver last heard of them. */
+  Collection<TableMetadata> tables() {
+    return keyspace().map(each -> each.getTables().values()).orElse(List.of());
+  }
+
+  /** As {@link #tables}, but never out of date. */
+  Collection<TableMetadata> presentTables() {
+    await(request(session::refreshSchemaAsync, Purpose.BOOKKEEPING));
+    return tables();
   }
 
   /** Returns {@code name} as an identifier of CQL, whatever it holds. */
@@ -143,16 +180,32 @@ final class Cluster implements AutoCloseable {
         page -> page.remaining() > 0 || !page.hasMorePages());
   }
 
+  /** Returns all the rows of a query on the store's own tables. */
+  Stream<Row> all(String cql) {
+    return Streams.stream(rows(prepare(cql, Purpose.BOOKKEEPING).bind(), Purpose.BOOKKEEPING));
+  }
+
+  /** Sends a write to the store's own tables, and waits for nothing. */
+  CompletableFuture<AsyncResultSet> start(String cql, Object... values) {
+    return request(
+        () ->
+            session
+                .prepareAsync(cql)
+                .thenCompose(statement -> session.executeAsync(statement.bind(values))),
+        Purpose.BOOKKEEPING);
+  }
+
   /** Sends a statement. The answer to a query is only its first page: see {@link #pages}. */
   CompletableFuture<AsyncResultSet> send(Statement<?> statement, Purpose purpose) {
     return send(statement, purpose, () -> {});
   }
 
-  /** {@code guard} runs before each attempt, and throws if there must be none. */
-  CompletableFuture<AsyncResultSet> send(Statement<?> statement, Purpose purpose, Runnable guard) {
+  /** {@code onAttempt} runs before each. */
+  CompletableFuture<AsyncResultSet> send(
+      Statement<?> statement, Purpose purpose, Runnable onAttempt) {
     return request(
         () -> {
-          guard.run();
+          onAttempt.run();
           return session.executeAsync(statement);
         },
         purpose);
@@ -170,7 +223,7 @@ final class Cluster implements AutoCloseable {
    * not be the last.
    */
   Iterator<AsyncResultSet> pages(Statement<?> query, Purpose purpose) {
-    CompletableFuture<AsyncResultSet> first = send(query, purpose);
+    CompletableFuture<AsyncResultSet> first = sendForPage(query, purpose);
     return new AbstractIterator<>() {
       private @Nullable AsyncResultSet page;
 
@@ -180,13 +233,30 @@ final class Cluster implements AutoCloseable {
           page = await(first);
         } else if (page.hasMorePages()) {
           page =
-              await(send(query.setPagingState(page.getExecutionInfo().getPagingState()), purpose));
+              await(
+                  sendForPage(
+                      query.setPagingState(page.getExecutionInfo().getPagingState()), purpose));
         } else {
           return endOfData();
         }
         return page;
       }
     };
+  }
+
+  /** A guardrail may limit the size of a page. Then ever smaller ones are tried. */
+  private CompletableFuture<AsyncResultSet> sendForPage(Statement<?> query, Purpose purpose) {
+    int size =
+        Math.min(query.getPageSize() > 0 ? query.getPageSize() : settings.pageSize(), largestPage);
+    return send(size == query.getPageSize() ? query : query.setPageSize(size), purpose)
+        .exceptionallyCompose(
+            failure -> {
+              if (size <= 2 || !Failures.isPageSizeGuardrail(failure)) {
+                return CompletableFuture.failedFuture(failure);
+              }
+              largestPage = Math.min(largestPage, Math.max(2, size / 2));
+              return sendForPage(query, purpose);
+            });
   }
 
   private <T> CompletableFuture<T> request(Supplier<CompletionStage<T>> attempt, Purpose purpose) {

@@ -3,23 +3,29 @@ package dev.colonnade.cassandra;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.RateLimiter;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,19 +34,35 @@ import org.jspecify.annotations.Nullable;
  * Reads the latest cells. It remembers the partitions that a scan found, so it should live no
  * longer than one statement. Thread-safe.
  */
-final class ClusterReader implements Engine.Snapshot {
+final class ClusterReader implements Replicas.Reader {
   private static final int MOST_QUERIES_AHEAD = 32;
   private static final int CHUNK_BYTES = 4 << 20;
+  private static final int SHORT_READ = 32;
+
+  private static final double SAMPLE_QUERIES_A_SECOND = 200;
 
   private final Cluster cluster;
   private final Function<Table, CqlTable> tables;
   private final ConsistencyLevel consistency;
   private final Map<CqlTable, SortedPartitions> sorted = new HashMap<>();
 
-  ClusterReader(Cluster cluster, Function<Table, CqlTable> tables, ConsistencyLevel consistency) {
+  private final BiConsumer<Table, Span> cluttered;
+
+  /** Null unless it takes a sample: the partitions with the lowest tokens, as good as any. */
+  private final @Nullable RateLimiter pace;
+
+  ClusterReader(
+      Cluster cluster,
+      Function<Table, CqlTable> tables,
+      Replicas.Use use,
+      BiConsumer<Table, Span> cluttered) {
+    cluster.checkOpen();
     this.cluster = cluster;
     this.tables = tables;
-    this.consistency = consistency;
+    this.consistency =
+        use == Replicas.Use.WRITE ? cluster.settings().writes() : cluster.settings().reads();
+    this.cluttered = cluttered;
+    this.pace = use == Replicas.Use.SAMPLE ? RateLimiter.create(SAMPLE_QUERIES_A_SECOND) : null;
   }
 
   @Override
@@ -48,20 +70,20 @@ final class ClusterReader implements Engine.Snapshot {
     return startGet(table, key).get().orElse(null);
   }
 
-  /** Sends the query for a cell, and returns what waits for its answer. */
-  Supplier<Optional<Cell>> startGet(Table table, byte[] key) {
+  @Override
+  public Supplier<Optional<Cell>> startGet(Table table, byte[] key) {
     CqlTable cql = tables.apply(table);
     Query query = new Query(cql, requireNonNull(cql.keys().partitionOf(key)), cql.keys().of(key));
-    query.send(/* reversed= */ false, 1);
+    query.send(/* backwards= */ false, 1);
     return () -> query.cells().stream().findFirst();
   }
 
-  /** Returns true if the table has no cells, and false if it has or that is hard to tell. */
-  boolean isSurelyEmpty(Table table) {
+  @Override
+  public boolean isSurelyEmpty(Table table) {
     CqlTable cql = tables.apply(table);
     try {
       return !cluster
-          .rows(cql.timestamps().setPageSize(1).setConsistencyLevel(consistency), cql.reading())
+          .rows(cql.partitions().setPageSize(1).setConsistencyLevel(consistency), cql.reading())
           .hasNext();
     } catch (StoreUnavailableException e) {
       return false;
@@ -89,6 +111,14 @@ final class ClusterReader implements Engine.Snapshot {
         return new Chunk(cells, /* more= */ false);
       }
       List<Cell> found = query.cells();
+      if (query.isCluttered) {
+        Span passed = span.intersect(Span.of(query.partition));
+        cluttered.accept(
+            table,
+            found.size() < query.limit
+                ? passed
+                : passed.beyond(Iterables.getLast(found).key(), !reversed));
+      }
       for (Cell cell : found.subList(0, Math.min(wanted, found.size()))) {
         cells.add(cell);
         bytes += cell.payload().length;
@@ -137,10 +167,10 @@ final class ClusterReader implements Engine.Snapshot {
         unused ->
             new SortedPartitions(
                 () ->
-                    Iterators.transform(
-                        cluster.rows(
-                            table.partitions().setConsistencyLevel(consistency), table.reading()),
-                        table.keys()::partitionIn),
+                    pace == null
+                        ? new PartitionScan(cluster, table, consistency)
+                        : Iterators.limit(
+                            new PartitionScan(cluster, table, consistency), Engine.SAMPLED_ROWS),
                 SortedPartitions.MEMORY >> sorted.size()));
   }
 
@@ -148,8 +178,10 @@ final class ClusterReader implements Engine.Snapshot {
     private final CqlTable table;
     private final byte[] partition;
     private final Restriction where;
-    private @Nullable Iterator<Row> answer;
+    private @Nullable Iterator<AsyncResultSet> answer;
+    private boolean reversed;
     private int limit;
+    private boolean isCluttered;
 
     Query(CqlTable table, byte[] partition, Restriction where) {
       this.table = table;
@@ -157,16 +189,57 @@ final class ClusterReader implements Engine.Snapshot {
       this.where = where;
     }
 
-    void send(boolean reversed, int most) {
+    void send(boolean backwards, int most) {
+      reversed = backwards;
       limit = most;
-      answer =
-          cluster.rows(
-              table.select(where, reversed, most).setConsistencyLevel(consistency).build(),
-              table.reading());
+      answer = ask(where, most);
     }
 
+    private Iterator<AsyncResultSet> ask(Restriction piece, int most) {
+      if (pace != null) {
+        pace.acquire();
+      }
+      return cluster.pages(
+          table.select(piece, reversed, most).setConsistencyLevel(consistency).build(),
+          table.reading());
+    }
+
+    /** A range that has more tombstones than the server will pass is read in parts. */
     List<Cell> cells() {
-      return table.cellsIn(Iterators.limit(requireNonNull(answer), limit), partition);
+      List<Cell> cells = new ArrayList<>();
+      Deque<Restriction> pieces = new ArrayDeque<>(List.of(where));
+      for (Iterator<AsyncResultSet> pages = answer;
+          !pieces.isEmpty() && cells.size() < limit;
+          pages = null) {
+        Restriction piece = pieces.pop();
+        int wanted = limit - cells.size();
+        try {
+          Iterator<Row> rows =
+              Iterators.concat(
+                  Iterators.transform(pages != null ? pages : ask(piece, wanted), this::rowsOf));
+          cells.addAll(table.cellsIn(Iterators.limit(rows, wanted), partition));
+        } catch (StoreUnavailableException e) {
+          List<Restriction> parts =
+              Failures.isTombstoneLimit(e) ? piece.split(table.keys().all()) : List.of();
+          if (parts.isEmpty()) {
+            throw e;
+          }
+          isCluttered = true;
+          (reversed ? parts : Lists.reverse(parts)).forEach(pieces::push);
+          Progress.report(Progress.Stage.READING, 0);
+        }
+      }
+      return cells;
+    }
+
+    /** The server warns long before it refuses. A long read passes many in any case. */
+    private Iterator<Row> rowsOf(AsyncResultSet page) {
+      List<String> warnings = page.getExecutionInfo().getWarnings();
+      isCluttered |=
+          !warnings.isEmpty()
+              && page.remaining() <= SHORT_READ
+              && warnings.stream().anyMatch(warning -> warning.contains("tombstone"));
+      return page.currentPage().iterator();
     }
   }
 

@@ -1,246 +1,404 @@
 package dev.colonnade.cassandra;
 
-import static java.util.Objects.requireNonNull;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Multimaps;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.OvertakenWriteException;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.internal.codec.Layout;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects changes, and sends them when it is committed. Not thread-safe. */
+/** Collects reads and changes, and commits them as docs/protocol.md says. Not thread-safe. */
 final class ClusterTransaction implements Engine.Transaction {
-  /** What a transaction needs of the lock under which it runs. */
-  interface Context {
-    /** Throws if the right to write has been lost. Called from any thread. */
-    void check();
+  /**
+   * Two users who lock in opposite orders wait this long for each other, and then one gives way.
+   */
+  private static final Duration OUT_OF_ORDER_PATIENCE = Duration.ofSeconds(15);
 
-    /** Comes before the first change is sent, with the greatest timestamp of them all. */
-    void beforeSending(long newest);
-
-    /** Comes after the last is sent, and sees to it that someone waits for them. */
-    void afterSending(Outbox.Sending sending);
-  }
-
-  private static final int DELETE_CHUNK = 64;
-
-  private final Function<Table, CqlTable> tables;
-  private final ClusterReader reader;
-  private final StoreState state;
-  private final Context context;
-  private final Outbox.Sending out;
-  private Pending pending = new Overlay();
-  private final ListMultimap<Table, Tombstone> ranges =
-      Multimaps.newListMultimap(new IdentityHashMap<>(), ArrayList::new);
-  private final Map<ByteBuffer, Supplier<Optional<Cell>>> expected = new HashMap<>();
-  private int expectedIn;
-  private boolean expectedInIsEmpty;
-  private @Nullable List<Change> record;
-  private byte @Nullable [] catalog;
-  private long newest = Long.MIN_VALUE;
-
-  ClusterTransaction(
-      Function<Table, CqlTable> tables,
-      ClusterReader reader,
+  /** What the transactions of one process share. */
+  record Context(
+      Replicas replicas,
       StoreState state,
-      Outbox outbox,
-      Context context) {
-    this.tables = tables;
-    this.reader = reader;
-    this.state = state;
+      Stripes stripes,
+      Guards guards,
+      Sweeper sweeper,
+      Pace pace) {}
+
+  private final Context context;
+  private final ClusterLocks.Held lock;
+  private final Lineage lineage;
+  private final Replicas.Reader reader;
+  private final ReadSet reads;
+  private final AutomaticTimestamps automatic = new AutomaticTimestamps();
+  private final Overlay changes = new Overlay(automatic::contains);
+  private final Prefetch prefetch;
+
+  /** The stripes of all that it has read or written. */
+  private final Set<Stripe.Id> needed = new HashSet<>();
+
+  /** The tables of the catalog that it has written to. */
+  private final Set<Table> written = new HashSet<>();
+
+  private boolean locksFirst;
+  private boolean isRepeatable;
+  private boolean hasRead;
+  private boolean hasSentPlainly;
+  private byte @Nullable [] newCatalog;
+  private long newest = Long.MIN_VALUE;
+  private long newestRead = Long.MIN_VALUE;
+
+  ClusterTransaction(Context context, ClusterLocks.Held lock) {
     this.context = context;
-    this.out = outbox.start(context::check);
+    this.lock = lock;
+    this.lineage = lock.catalog().lineage();
+    this.reader = context.replicas.reader(Replicas.Use.WRITE, context.sweeper::offer);
+    this.reads = new ReadSet(context.stripes);
+    this.prefetch = new Prefetch(reader);
+    this.locksFirst = lock.mode() != ClusterLocks.Mode.OPTIMISTIC;
+    this.isRepeatable = lock.mode() != ClusterLocks.Mode.OPEN;
   }
 
   @Override
-  public void expectDistinctKeys() {
-    pending = new Spool();
+  public void expectLoad(Table family, boolean isRead) {
+    if (isRead) {
+      locksFirst = true;
+      beforeReading(family, Span.ALL);
+    }
+    isRepeatable = false;
+  }
+
+  @Override
+  public void noteAutomatic(long timestamp) {
+    automatic.add(timestamp);
   }
 
   @Override
   public void expect(Table table, List<byte[]> keys) {
-    if (table.id() != expectedIn) {
-      expectedIn = table.id();
-      expectedInIsEmpty = reader.isSurelyEmpty(table);
-    }
-    expected.clear();
-    for (byte[] key : keys) {
-      expected.put(
-          ByteBuffer.wrap(key), expectedInIsEmpty ? Optional::empty : reader.startGet(table, key));
+    if (!beforeReading(table, Span.ALL)) {
+      prefetch.start(table, keys);
     }
   }
 
   @Override
   public @Nullable Cell get(Table table, byte[] key) {
-    Supplier<Optional<Cell>> early =
-        table.id() == expectedIn ? expected.remove(ByteBuffer.wrap(key)) : null;
-    Optional<Cell> stored = (early != null ? early : reader.startGet(table, key)).get();
-    return pending instanceof Overlay overlay
-        ? Iterables.getFirst(
-            overlay.over(table, Span.of(key), stored.stream().toList(), ranges.get(table)), null)
-        : stored.orElse(null);
+    boolean isUnlocked = beforeReading(table, Span.of(key));
+    Cell stored = isNew(table) ? null : prefetch.get(table, key);
+    remember(
+        again -> Stream.ofNullable(again.get(table, key)).toList(),
+        Stream.ofNullable(stored).toList(),
+        isUnlocked);
+    return changes.over(table, key, stored);
   }
 
   @Override
   public Chunk read(Table table, Span span, boolean reversed, int limit) {
-    if (!(pending instanceof Overlay overlay)) {
-      return reader.read(table, span, reversed, limit);
+    return changes.read(new StoredCells(), table, span, reversed, limit);
+  }
+
+  private final class StoredCells implements CellReader {
+    @Override
+    public @Nullable Cell get(Table table, byte[] key) {
+      throw new UnsupportedOperationException();
     }
-    for (Span rest = span; !rest.isEmpty(); ) {
-      Chunk stored = reader.read(table, rest, reversed, limit);
-      Span covered = rest;
-      if (stored.more()) {
-        rest = rest.beyond(Iterables.getLast(stored.cells()).key(), reversed);
-        covered =
-            reversed
-                ? new Span(rest.end(), covered.end())
-                : new Span(covered.start(), rest.start());
-      }
-      List<Cell> cells = overlay.over(table, covered, stored.cells(), ranges.get(table));
-      if (!cells.isEmpty() || !stored.more()) {
-        return new Chunk(
-            (reversed ? Lists.reverse(cells) : cells).subList(0, Math.min(limit, cells.size())),
-            stored.more() || cells.size() > limit);
-      }
+
+    @Override
+    public Chunk read(Table table, Span span, boolean reversed, int limit) {
+      return readStored(table, span, reversed, limit);
     }
-    return new Chunk(List.of(), /* more= */ false);
   }
 
-  @Override
-  public void together(Runnable changes) {
-    addTogether(collect(changes));
+  private Chunk readStored(Table table, Span span, boolean reversed, int limit) {
+    if (span.isEmpty() || isNew(table)) {
+      return new Chunk(List.of(), /* more= */ false);
+    }
+    boolean isUnlocked = beforeReading(table, span);
+    Chunk chunk = reader.read(table, span, reversed, limit);
+    remember(again -> again.read(table, span, reversed, limit).cells(), chunk.cells(), isUnlocked);
+    return chunk;
   }
 
-  private List<Change> collect(Runnable changes) {
-    List<Change> together = new ArrayList<>();
-    record = together;
-    changes.run();
-    record = null;
-    return together;
+  /**
+   * Returns whether a table was made for the catalog that this will commit, and so is empty and
+   * unknown to others.
+   */
+  private boolean isNew(Table table) {
+    if (!lineage.has(table) && !lock.makesTables()) {
+      throw conflict();
+    }
+    return !lineage.has(table) && lock.catalog().bytes != null;
   }
 
-  private void addTogether(List<Change> together) {
-    Batches.checkSize(together);
-    pending.add(together);
+  /** Returns whether the read will have to be checked at the commit. */
+  @CanIgnoreReturnValue
+  private boolean beforeReading(Table table, Span span) {
+    List<Stripe.Id> stripes = lineage.stripesToRead(table, span);
+    hasRead |= !stripes.isEmpty();
+    lock.guard(List.of(table));
+    need(table, stripes);
+    boolean isUnlocked = !lock.hold().hasAll(stripes);
+    reads.expect(isUnlocked ? stripes : List.of());
+    return isUnlocked;
+  }
+
+  private void need(Table table, List<Stripe.Id> stripes) {
+    needed.addAll(stripes);
+    if (locksFirst && !lock.hold().hasAll(stripes)) {
+      take(lineage.stripesOfGroup(table));
+    }
+  }
+
+  private void remember(
+      Function<CellReader, List<Cell>> query, List<Cell> answer, boolean isUnlocked) {
+    answer.forEach(cell -> newestRead = Math.max(newestRead, cell.timestamp()));
+    if (isUnlocked) {
+      reads.add(query, answer);
+    }
+    if (reads.isTooLarge()) {
+      throw conflictOverWholeGroups();
+    }
   }
 
   @Override
   public void put(Table table, Cell cell) {
-    CqlTable cql = tables.apply(table);
-    BucketIndex buckets = cql.buckets();
-    if (buckets != null) {
-      // If nothing is committed after all, a listed bucket is merely an empty one.
-      buckets.add(requireNonNull(cql.keys().partitionOf(cell.key())), out);
-    }
-    add(new Change(table, cell));
+    context.replicas.checkKey(table, cell.key());
+    beforeWriting(table, Span.of(cell.key()), cell.timestamp());
+    changes.put(table, cell);
   }
 
-  /**
-   * A record from which nothing derives needs no delete of its own: that of the range covers it.
-   */
+  /** In a family without views, nothing that is written depends on what the delete finds. */
   @Override
   public void delete(Table table, Tombstone tombstone, Consumer<Cell> removed) {
-    boolean removedOne = false;
-    for (CellCursor cells =
-            new CellCursor(this, table, tombstone.span(), /* reversed= */ false, DELETE_CHUNK);
-        cells.hasNext(); ) {
-      Cell cell = cells.next();
-      if (cell.timestamp() <= tombstone.timestamp()) {
-        List<Change> together =
-            collect(
-                () -> {
-                  remove(table, cell.key(), tombstone.timestamp());
-                  removed.accept(cell);
-                });
-        if (together.size() > 1) {
-          addTogether(together);
-          removedOne = true;
-        }
-      }
-    }
-    if (!removedOne || !isOneKey(table, tombstone)) {
-      putTombstone(table, tombstone);
-    }
+    boolean isBlind = lineage.isPlain(table) && !locksFirst && !changes.touches(table);
+    changes.findHidden(isBlind ? reader : this, table, tombstone, removed);
+    putTombstone(table, tombstone);
   }
 
   @Override
   public void remove(Table table, byte[] key, long timestamp) {
-    add(Change.deleting(table, key, timestamp));
+    beforeWriting(table, Span.of(key), timestamp);
+    changes.remove(table, key, timestamp);
   }
 
   @Override
   public void putTombstone(Table table, Tombstone tombstone) {
-    if (isOneKey(table, tombstone)) {
-      remove(table, tombstone.span().start().prefix(), tombstone.timestamp());
+    byte[] start = tombstone.span().start().prefix();
+    if (tombstone.span().equals(Span.of(start)) && new Layout(table).isWholeKey(start)) {
+      remove(table, start, tombstone.timestamp());
     } else {
-      newest = Math.max(newest, tombstone.timestamp());
-      ranges.put(table, tombstone);
+      beforeWriting(table, tombstone.span(), tombstone.timestamp());
+      changes.removeAll(table, tombstone);
     }
   }
 
-  private boolean isOneKey(Table table, Tombstone tombstone) {
-    return tables.apply(table).keys().isOneKey(tombstone.span());
-  }
-
-  private void add(Change change) {
-    newest = Math.max(newest, change.cell().timestamp());
-    if (record != null) {
-      record.add(change);
-    } else {
-      pending.add(List.of(change));
+  private void beforeWriting(Table table, Span span, long timestamp) {
+    newest = Math.max(newest, timestamp);
+    if (!isNew(table) && lineage.has(table)) {
+      written.add(table);
+      need(table, lineage.stripesToWrite(table, span));
     }
   }
 
   @Override
-  public void putCatalog(byte[] newCatalog) {
-    catalog = newCatalog;
+  public void putCatalog(byte[] catalog) {
+    if (!lock.takeCatalog()) {
+      throw conflict();
+    }
+    newCatalog = catalog;
+    List<Table> changed = lineage.changedIn(Lineage.of(catalog));
+    lock.guard(changed);
+    take(changed.stream().flatMap(family -> lineage.stripesOfGroup(family).stream()).toList());
+  }
+
+  /** Locks stripes, and sees that no commit through them has gone by a later catalog. */
+  private void take(Collection<Stripe.Id> stripes) {
+    Hold hold = lock.hold();
+    boolean isInOrder = hold.precedes(stripes);
+    needed.addAll(stripes);
+    if (!isInOrder && isRepeatable) {
+      throw conflict();
+    }
+    hold.take(stripes, isInOrder ? Stripes.PATIENCE : OUT_OF_ORDER_PATIENCE);
+    checkCatalog(hold);
+  }
+
+  /** A later catalog matters only if it has changed the groups that this has used. */
+  private void checkCatalog(Hold hold) {
+    context.state.advance(hold.clock());
+    if (hold.catalog() > lock.catalog().number) {
+      List<Table> changed = lineage.changedIn(context.state.atLeast(hold.catalog()).lineage());
+      if (changed.stream()
+          .anyMatch(family -> !Collections.disjoint(lineage.stripesOfGroup(family), needed))) {
+        throw hasSentPlainly
+            ? new OvertakenWriteException(
+                written.stream().map(table -> table.schema().name()).collect(toImmutableSet()),
+                isRepeatable)
+            : conflict();
+      }
+    }
+  }
+
+  private RuntimeException conflict() {
+    context.state.present();
+    return isRepeatable && !hasSentPlainly
+        ? lock.retry(needed)
+        : new StoreUnavailableException(
+            "another process changed the schema, or took this one for dead, during a write",
+            hasSentPlainly
+                ? "some of its records may have been written; run it again"
+                : "nothing was changed; run it again");
+  }
+
+  private RuntimeException conflictOverWholeGroups() {
+    List.copyOf(needed).stream()
+        .filter(id -> !id.equals(Stripe.Id.CATALOG))
+        .forEach(id -> needed.addAll(Stripe.Id.allOf(id.group())));
+    return conflict();
+  }
+
+  @Override
+  public void checkReads() {
+    if (reads.size() > 0 && isRepeatable) {
+      take(needed);
+      if (!reads.holds(lock.hold(), reader)) {
+        throw conflict();
+      }
+    }
   }
 
   @Override
   public void commit() {
-    // The buckets are listed before they get cells.
-    out.finish();
-    context.beforeSending(newest);
-    Batches batches = new Batches(tables, out);
-    pending.drain(batches::add);
-    batches.flush();
-    if (!ranges.isEmpty()) {
-      // Were a range to go first, an interruption would leave its records' entries in the views.
-      out.finish();
-      ranges.forEach(this::send);
+    if (changes.isEmpty() && newCatalog == null) {
+      // One read is true of the moment at which it was made.
+      if (reads.size() > 1) {
+        checkReads();
+      }
+    } else if (needed.isEmpty() && newCatalog == null) {
+      sendDirectly(table -> true, LongUnaryOperator.identity());
+    } else if (!isPlain() || !commitPlainly()) {
+      commitThroughStripes();
     }
-    if (catalog != null) {
-      out.finish();
-      state.storeCatalog(catalog, context::check);
-    }
-    context.afterSending(out);
+    context.state.advance(newest);
+    lock.release();
   }
 
-  private void send(Table table, Tombstone range) {
-    CqlTable cql = tables.apply(table);
-    for (Restriction piece : cql.keys().of(range.span())) {
-      out.send(cql.delete(piece, range.timestamp()), cql.writing(), () -> {});
+  private boolean isPlain() {
+    return !hasRead
+        && !locksFirst
+        && newCatalog == null
+        && written.stream().allMatch(lineage::isPlain);
+  }
+
+  /** Returns false if all has to be written, or written again, through the stripes. */
+  private boolean commitPlainly() {
+    Guards guards = context.guards;
+    boolean[] isAllowed = {guards.allows(written, lock.catalog())};
+    if (isAllowed[0]) {
+      hasSentPlainly = true;
+      Iterable<Change> all = changesTo(table -> true, LongUnaryOperator.identity());
+      context.replicas.apply(
+          Streams.stream(all)
+              .takeWhile(change -> isAllowed[0] = guards.allows(written, lock.catalog()))
+              .iterator(),
+          /* belongTogether= */ false);
     }
+    return isAllowed[0] && guards.confirms(written, lock.catalog());
+  }
+
+  private void commitThroughStripes() {
+    Hold hold = lock.hold();
+    boolean isOneStep = hold.isEmpty() && needed.size() == 1;
+    for (int attempt = 0; ; attempt++) {
+      if (isOneStep) {
+        hold.watch(Iterables.getOnlyElement(needed), attempt);
+        checkCatalog(hold);
+      } else {
+        take(needed);
+      }
+      if (!reads.holds(hold, reader)) {
+        throw conflict();
+      } else if (commitUnder(hold)) {
+        return;
+      } else if (!isOneStep) {
+        throw conflict();
+      }
+    }
+  }
+
+  private boolean commitUnder(Hold hold) {
+    LongUnaryOperator timestamps = automatic.after(Math.max(hold.clock(), newestRead));
+    long clock = Math.max(newest, timestamps.applyAsLong(automatic.last()));
+    long version = lock.catalog().number;
+    Replicas.StoredCatalog catalog =
+        newCatalog == null
+            ? null
+            : new Replicas.StoredCatalog(Math.max(version, 0) + 1, newCatalog);
+    if (lock.makesTables()) {
+      sendDirectly(table -> !lineage.has(table), timestamps);
+    }
+    if (!hold.commit(
+        Iterables.filter(changesTo(lineage::has, timestamps), context.sweeper::notice),
+        catalog,
+        clock,
+        catalog != null ? catalog.version() : version)) {
+      return false;
+    }
+    if (catalog != null) {
+      lock.advance(context.state.known());
+    }
+    return true;
+  }
+
+  /** Nobody reads a new table before its catalog is committed, so it needs no journal. */
+  private void sendDirectly(Predicate<Table> wanted, LongUnaryOperator timestamps) {
+    long[] checkedAt = {context.pace.nanoTime()};
+    context.replicas.apply(
+        Iterators.filter(
+            changesTo(wanted, timestamps).iterator(),
+            change -> {
+              if (context.pace.hasPassed(Stripes.SILENCE.dividedBy(2), checkedAt[0])) {
+                checkedAt[0] = context.pace.nanoTime();
+                if (!lock.hold().isIntact()) {
+                  throw conflict();
+                }
+              }
+              return true;
+            }),
+        /* belongTogether= */ false);
+  }
+
+  /** A clone has no catalog yet that could say which expired records its views need. */
+  private Iterable<Change> changesTo(Predicate<Table> wanted, LongUnaryOperator timestamps) {
+    Lineage last = newCatalog == null ? lineage : Lineage.of(newCatalog);
+    return changes.changes(
+        wanted,
+        timestamps,
+        table ->
+            table.derived()
+                || (last.has(table) ? !last.needsExpired(table) : !lock.makesSchedule()));
   }
 
   @Override
   public void close() {
-    pending.close();
+    changes.close();
   }
 }

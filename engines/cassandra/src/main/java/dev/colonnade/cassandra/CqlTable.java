@@ -4,16 +4,13 @@ import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.google.common.base.Ascii;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
-import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.Table;
-import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.schema.FamilySchema;
 import java.nio.ByteBuffer;
-import java.text.Normalizer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,18 +19,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The table of one family or view, and the statements on it. Thread-safe.
- *
- * <p>A cell is one blob: its expiry, then its payload. So Cassandra, which settles a tie of
- * timestamps by the bytes, picks the cell that {@link Cell#supersedes} the other.
- */
+/** The table of one family or view, and the statements on it. Thread-safe. */
 final class CqlTable {
-  private static final String CELL = "\"Cell\"";
-
-  /** With a keyspace's name and a suffix, well within the limit of any version of Cassandra. */
-  private static final int NAME_LENGTH = 28;
-
   /** The server keeps an expired cell this much longer, since its clock is not the reader's. */
   private static final int TTL_MARGIN = 60;
 
@@ -52,44 +39,38 @@ final class CqlTable {
   }
 
   private final Cluster cluster;
-  private final String name;
+
   private final KeyColumns keys;
-  private final int cellColumn;
+  private final ValueColumns values;
+
+  /**
+   * The table in CQL, with a comment that keeps its statements apart from those on an earlier one
+   * of its name.
+   */
+  private final String target;
+
   private final @Nullable BucketIndex buckets;
   private final Cluster.Purpose reading;
   private final Cluster.Purpose writing;
   private final Map<Integer, PreparedStatement> statements = new ConcurrentHashMap<>();
   private volatile int pageSize = FIRST_PAGE;
 
-  CqlTable(Cluster cluster, Table table) {
-    FamilySchema layout = table.schema();
+  /** {@code buckets} names the table that lists its time buckets, if it has any. */
+  CqlTable(
+      Cluster cluster,
+      FamilySchema layout,
+      TableMetadata table,
+      KeyColumns keys,
+      ValueColumns values,
+      @Nullable String buckets) {
     this.cluster = cluster;
-    this.name = nameOf(table);
-    this.keys = new KeyColumns(layout);
-    this.cellColumn = layout.columnName().size();
+    this.target =
+        cluster.qualify(table.getName().asInternal()) + " /* " + table.getId().orElse(null) + " */";
+    this.keys = keys;
+    this.values = values;
     this.reading = new Cluster.Purpose(layout.name().toString(), /* writes= */ false);
     this.writing = new Cluster.Purpose(layout.name().toString(), /* writes= */ true);
-    this.buckets =
-        layout.bucket() == null ? null : new BucketIndex(cluster, name + "_buckets", reading);
-  }
-
-  /** The id makes it unique, so the rest need only be a reminder. */
-  private static String nameOf(Table table) {
-    String plain =
-        Normalizer.normalize(table.schema().name().name().folded(), Normalizer.Form.NFD)
-            .replaceAll("\\p{M}", "")
-            .replaceAll("[^a-z0-9]+", "_");
-    return Ascii.truncate(plain, NAME_LENGTH, "") + "_" + table.id();
-  }
-
-  List<Keyspace.TableSpec> specs() {
-    String order = keys.order(/* reversed= */ false);
-    Keyspace.TableSpec cells =
-        new Keyspace.TableSpec(
-            name,
-            keys.declarations(CELL + " blob"),
-            order.isEmpty() ? "" : "CLUSTERING ORDER BY (" + order + ") AND ");
-    return buckets == null ? List.of(cells) : List.of(cells, buckets.spec());
+    this.buckets = buckets == null ? null : new BucketIndex(cluster, buckets, reading);
   }
 
   KeyColumns keys() {
@@ -111,7 +92,7 @@ final class CqlTable {
 
   /** Returns how many cells to ask for at most, judging by the size of those last read. */
   int pageSize() {
-    return pageSize;
+    return Math.min(pageSize, cluster.largestPage() - 1);
   }
 
   /** Returns a query for {@link #cellsIn}, which asks for all its results in one page. */
@@ -125,22 +106,12 @@ final class CqlTable {
     long bytes = 0;
     while (rows.hasNext()) {
       Row row = rows.next();
-      byte[] key = keys.keyIn(row, partition);
-      ByteBuffer stored = row.getBytesUnsafe(cellColumn);
-      if (stored == null || stored.remaining() <= Long.BYTES) {
-        throw new DamagedDataException(
-            "the table "
-                + name
-                + " has a row that Colonnade did not write, with key "
-                + Bytes.copyOf(key),
-            "delete that row with cqlsh",
-            null);
+      // A partition that has only static columns gives a row with no name.
+      if (keys.clustering().isEmpty() || !row.isNull(0)) {
+        Cell cell = values.cellIn(row, keys.clustering().size(), keys.keyIn(row, partition));
+        cells.add(cell);
+        bytes += 1 + cell.key().length + cell.payload().length;
       }
-      byte[] payload = new byte[stored.remaining() - Long.BYTES];
-      stored.get(stored.position() + Long.BYTES, payload);
-      cells.add(
-          new Cell(key, row.getLong(cellColumn + 1), stored.getLong(stored.position()), payload));
-      bytes += key.length + payload.length;
     }
     if (!cells.isEmpty()) {
       pageSize =
@@ -149,32 +120,47 @@ final class CqlTable {
     return cells;
   }
 
-  /** Returns a query for the key of every partition, in no useful order. */
+  /** Returns a query for the key and the token of every partition, in the order of those. */
   BoundStatement partitions() {
-    return cluster
-        .prepare(
-            "SELECT DISTINCT " + keys.partitionNames() + " FROM " + cluster.qualify(name), reading)
-        .bind();
+    return cluster.prepare("SELECT DISTINCT " + keyAndToken() + " FROM " + target, reading).bind();
   }
 
-  /** Returns a query that passes over every cell, and returns little. */
-  BoundStatement timestamps() {
-    return cluster
-        .prepare("SELECT writetime(" + CELL + ") FROM " + cluster.qualify(name), reading)
-        .bind();
+  /**
+   * As above, for the partitions between two tokens that have a row in a slice of their columns.
+   */
+  BoundStatement partitions(long first, long last, Restriction slice) {
+    String token = "token(" + keys.partitionNames() + ")";
+    List<String> conditions = slice.conditions(keys.clustering());
+    String cql =
+        (conditions.isEmpty() ? "SELECT DISTINCT " : "SELECT ")
+            + keyAndToken()
+            + " FROM "
+            + target
+            + " WHERE "
+            + String.join(
+                " AND ", Iterables.concat(List.of(token + " >= ?", token + " <= ?"), conditions))
+            + (conditions.isEmpty() ? "" : " PER PARTITION LIMIT 1 ALLOW FILTERING");
+    return withValues(
+            cluster
+                .prepare(cql, reading)
+                .boundStatementBuilder()
+                .setLong(0, first)
+                .setLong(1, last),
+            2,
+            slice.values())
+        .build();
+  }
+
+  private String keyAndToken() {
+    return keys.partitionNames() + ", token(" + keys.partitionNames() + ")";
   }
 
   /** An UPDATE, unlike an INSERT, leaves no marker of the row that could outlive the cell. */
-  BoundStatement put(Cell cell) {
-    ByteBuffer stored =
-        ByteBuffer.allocate(Long.BYTES + cell.payload().length)
-            .putLong(cell.expiresAt())
-            .put(cell.payload())
-            .flip();
-    return bind(Verb.UPDATE, keys.of(cell.key()), 3)
+  BoundStatement put(Cell cell, boolean isReclaimed) {
+    List<@Nullable ByteBuffer> stored = values.valuesOf(cell);
+    return withValues(bind(Verb.UPDATE, keys.of(cell.key()), 2 + stored.size()), 2, stored)
         .setLong(0, cell.timestamp())
-        .setInt(1, ttlOf(cell))
-        .setBytesUnsafe(2, stored)
+        .setInt(1, isReclaimed ? ttlOf(cell) : 0)
         .build();
   }
 
@@ -212,31 +198,38 @@ final class CqlTable {
       prepared = cluster.prepare(cqlOf(verb, where), reading);
       statements.put(shape, prepared);
     }
-    BoundStatementBuilder statement = prepared.boundStatementBuilder();
-    List<ByteBuffer> values = where.values();
+    return withValues(prepared.boundStatementBuilder(), first, where.values());
+  }
+
+  private static BoundStatementBuilder withValues(
+      BoundStatementBuilder statement, int first, List<? extends @Nullable ByteBuffer> values) {
+    BoundStatementBuilder bound = statement;
     for (int i = 0; i < values.size(); i++) {
-      statement = statement.setBytesUnsafe(first + i, values.get(i));
+      bound = bound.setBytesUnsafe(first + i, values.get(i));
     }
-    return statement;
+    return bound;
   }
 
   private String cqlOf(Verb verb, Restriction restriction) {
-    String table = cluster.qualify(name);
     String where = keys.where(restriction);
     return switch (verb) {
       case UPDATE ->
-          "UPDATE " + table + " USING TIMESTAMP ? AND TTL ? SET " + CELL + " = ?" + where;
-      case DELETE -> "DELETE FROM " + table + " USING TIMESTAMP ?" + where;
+          "UPDATE "
+              + target
+              + " USING TIMESTAMP ? AND TTL ? SET "
+              + String.join(" = ?, ", values.written())
+              + " = ?"
+              + where;
+      case DELETE -> "DELETE FROM " + target + " USING TIMESTAMP ?" + where;
       case SELECT, SELECT_REVERSED -> {
-        String columns =
-            String.join(
-                ", ",
-                Iterables.concat(keys.clusteringNames(), List.of(CELL, "writetime(" + CELL + ")")));
+        List<String> selected =
+            ImmutableList.copyOf(Iterables.concat(keys.clusteringNames(), values.selectors()));
+        String columns = selected.isEmpty() ? keys.partitionNames() : String.join(", ", selected);
         String order =
-            verb == Verb.SELECT || cellColumn == 0
+            verb == Verb.SELECT || keys.clustering().isEmpty()
                 ? ""
                 : " ORDER BY " + keys.order(/* reversed= */ true);
-        yield "SELECT " + columns + " FROM " + table + where + order + " LIMIT ?";
+        yield "SELECT " + columns + " FROM " + target + where + order + " LIMIT ?";
       }
     };
   }

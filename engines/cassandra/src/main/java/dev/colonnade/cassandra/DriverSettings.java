@@ -41,16 +41,20 @@ final class DriverSettings {
             "put it in the environment variable " + Address.PASSWORD_VARIABLE);
       }
       this.reads = levelOf(given.getString(CONSISTENCY));
-      // Views and leases are right only if every write reaches a quorum.
+      // Views are right only if every write reaches a quorum.
       boolean local = reads.isDcLocal();
       this.writes =
           reads.equals(ConsistencyLevel.ALL)
               ? reads
               : local ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
-      Map<String, Object> fixed = new HashMap<>();
+      Map<String, @Nullable Object> fixed = new HashMap<>();
       fixed.put(CONSISTENCY, writes.name());
       fixed.put("basic.request.serial-consistency", local ? "LOCAL_SERIAL" : "SERIAL");
       fixed.put("basic.contact-points", List.of());
+      // The address decides where the store is, whatever else the program connects to.
+      fixed.put("basic.session-keyspace", null);
+      fixed.put("basic.cloud.secure-connect-bundle", null);
+      fixed.put("advanced.metadata.schema.enabled", true);
       fixed.put("advanced.metadata.schema.refreshed-keyspaces", List.of(address.keyspace()));
       if (given.hasPath(USER) && !given.hasPath("advanced.auth-provider.class")) {
         fixed.put("advanced.auth-provider.class", "PlainTextAuthProvider");
@@ -113,6 +117,12 @@ final class DriverSettings {
   /** Returns the configuration, whose default consistency is that of writes. */
   Config config() {
     return config;
+  }
+
+  /** Returns how many rows to ask for where nothing else says. */
+  int pageSize() {
+    int size = config.getInt("basic.request.page-size");
+    return size > 0 ? size : Integer.MAX_VALUE;
   }
 
   /** Returns the consistency of the reads on which no write depends. */

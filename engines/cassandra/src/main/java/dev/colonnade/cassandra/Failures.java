@@ -66,6 +66,16 @@ final class Failures {
     return read != null && read.getReasonMap().containsValue(TOO_MANY_TOMBSTONES);
   }
 
+  static boolean isPageSizeGuardrail(Throwable failure) {
+    QueryValidationException refusal = find(failure, QueryValidationException.class);
+    return refusal != null && String.valueOf(refusal.getMessage()).contains("Guardrail page_size");
+  }
+
+  /** Returns whether the cluster has said no, as for a guardrail or for want of a permission. */
+  static boolean isRefusal(Throwable failure) {
+    return find(failure, QueryValidationException.class) != null;
+  }
+
   static ColonnadeException ofConnecting(Address address, RuntimeException failure) {
     AuthenticationException refusal = find(failure, AuthenticationException.class);
     if (refusal != null) {
@@ -140,11 +150,9 @@ final class Failures {
       return new StoreUnavailableException(
           "a read of "
               + subject
-              + " met more deleted or expired columns than the cluster allows"
+              + " met more tombstones in one place than the cluster allows"
               + " (tombstone_failure_threshold)",
-          "for a view, run 'colonnade compact', which rebuilds it; in a family, bound the read to"
-              + " start past them until Cassandra purges them after ten days, and give its KEY a"
-              + " time bucket",
+          "raise that threshold, or delete the record",
           cause);
     } else if (unavailable != null) {
       return new StoreUnavailableException(

@@ -5,26 +5,30 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.colonnade.comparators.KeyReader;
 import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import java.nio.ByteBuffer;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The primary key of a family's table: turns order bytes into its values, and back. Immutable. */
 final class KeyColumns {
-  /** A partition key of Cassandra's cannot be missing or empty; this column, always 0, fills it. */
-  private static final String FILLER = "\"Row\"";
-
   /** Cassandra's limit on a partition key, which counts three more bytes for each component. */
   private static final int MAX_BYTES = 65_535;
 
@@ -32,42 +36,43 @@ final class KeyColumns {
   private final List<Component> components = new ArrayList<>();
   private final int fieldCount;
   private final int partitionSize;
-  private final boolean filled;
 
-  KeyColumns(FamilySchema layout) {
+  /**
+   * The column, always 0, that stands in a partition key which could be missing or empty; or null.
+   */
+  private final @Nullable String filler;
+
+  /** The table's primary key has a column for each part of the family's, in the same order. */
+  KeyColumns(FamilySchema layout, TableMetadata table, boolean escapesEmpty) {
+    List<ColumnMetadata> partition = table.getPartitionKey();
     this.family = layout.name().toString();
-    layout.key().forEach(field -> components.add(Component.of(field)));
-    this.fieldCount = components.size();
+    this.fieldCount = layout.key().size();
+    for (int i = 0; i < fieldCount; i++) {
+      components.add(
+          Component.of(
+              layout.key().get(i), partition.get(i), escapesEmpty && partition.size() == 1));
+    }
     Bucket bucket = layout.bucket();
     if (bucket != null) {
       components.add(
-          Component.bucket(layout.identity().get(layout.indexOf(bucket.field())).direction()));
+          Component.bucket(
+              layout.identity().get(layout.indexOf(bucket.field())).direction(),
+              partition.get(fieldCount)));
     }
     this.partitionSize = components.size();
-    this.filled = partitionSize == 0 || (partitionSize == 1 && components.get(0).canBeEmpty());
-    layout.columnName().forEach(field -> components.add(Component.of(field)));
-  }
-
-  /** Returns the declarations of the key's columns, then {@code others}, then the PRIMARY KEY. */
-  String declarations(String others) {
-    List<String> lines = new ArrayList<>(Lists.transform(components, Component::declaration));
-    if (filled) {
-      lines.add(FILLER + " tinyint");
-    }
-    List<String> key = new ArrayList<>(List.of("(" + partitionNames() + ")"));
-    key.addAll(clusteringNames());
-    return String.join(", ", lines)
-        + ", "
-        + others
-        + ", PRIMARY KEY ("
-        + String.join(", ", key)
-        + ")";
+    this.filler =
+        partition.size() > partitionSize
+            ? Iterables.getLast(partition).getName().asCql(/* pretty= */ false)
+            : null;
+    Streams.forEachPair(
+        layout.columnName().stream(),
+        table.getClusteringColumns().keySet().stream(),
+        (field, column) -> components.add(Component.of(field, column, /* escapesEmpty= */ false)));
   }
 
   String partitionNames() {
     return Stream.concat(
-            components.stream().limit(partitionSize).map(Component::cql),
-            filled ? Stream.of(FILLER) : Stream.empty())
+            components.stream().limit(partitionSize).map(Component::cql), Stream.ofNullable(filler))
         .collect(joining(", "));
   }
 
@@ -86,11 +91,30 @@ final class KeyColumns {
     return " WHERE "
         + Stream.concat(
                 restriction.conditions(components).stream(),
-                filled ? Stream.of(FILLER + " = 0") : Stream.empty())
+                Stream.ofNullable(filler).map(name -> name + " = 0"))
             .collect(joining(" AND "));
   }
 
-  private List<Component> clustering() {
+  List<Component> all() {
+    return Collections.unmodifiableList(components);
+  }
+
+  /** Refuses a key that the cluster would. */
+  void check(byte[] key) {
+    List<ByteBuffer> values = valuesOf(key);
+    if (Stream.of(values.subList(0, partitionSize), values.subList(partitionSize, values.size()))
+        .anyMatch(
+            part -> part.stream().mapToInt(value -> value.remaining() + 3).sum() + 4 > MAX_BYTES)) {
+      throw new InvalidInputException(
+          "a key in "
+              + family
+              + " is too long for Cassandra, which takes "
+              + Wording.count(MAX_BYTES, "byte"),
+          "keep long data in VALUE");
+    }
+  }
+
+  List<Component> clustering() {
     return components.subList(partitionSize, components.size());
   }
 
@@ -102,12 +126,6 @@ final class KeyColumns {
   /** As above, without a bucket. */
   byte @Nullable [] rowFieldsOf(byte[] key) {
     return prefixOf(key, fieldCount);
-  }
-
-  /** Returns whether {@code span} is that of one whole key. */
-  boolean isOneKey(Span span) {
-    return span.equals(Span.of(span.start().prefix()))
-        && prefixOf(span.start().prefix(), components.size()) != null;
   }
 
   private byte @Nullable [] prefixOf(byte[] key, int count) {
@@ -140,8 +158,8 @@ final class KeyColumns {
     for (ByteBuffer value : start.values().subList(0, partitionSize)) {
       bytes += value.remaining() + 3;
     }
-    // No row has so long a key, and Cassandra would refuse to look for it.
-    return bytes + 4 > MAX_BYTES
+    // No row has so long a key, or an empty one, and Cassandra would refuse to look for it.
+    return bytes + 4 > MAX_BYTES || (partitionSize == 1 && filler == null && bytes == 3)
         ? List.of()
         : Restriction.between(start, edgeOf(span.end()), partitionSize);
   }
@@ -157,16 +175,17 @@ final class KeyColumns {
         checkArgument(values.size() < components.size());
         values.add(components.get(values.size()).toCql(prefix, in));
       }
-    } catch (IllegalArgumentException e) {
+    } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
       throw notAKey();
     }
     return values;
   }
 
-  /** Only a page token brings order bytes that Colonnade has not just written. */
+  /** A page token may bring any bytes, and a timestamp a day that CQL has no date for. */
   private InvalidInputException notAKey() {
     return new InvalidInputException(
-        "the page token names no place in " + family, "start again from the first page");
+        "the page token, or the time, names no place in " + family,
+        "start again from the first page, or give a time that a date can hold");
   }
 
   /** Returns the order bytes of a result that starts with {@link #partitionNames}. */

@@ -1,5 +1,6 @@
 package dev.colonnade.cassandra;
 
+import com.google.common.collect.ImmutableList;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,6 +65,33 @@ record Restriction(List<ByteBuffer> equal, @Nullable Bound from, @Nullable Bound
         collect(end.values().subList(0, depth + 1), null, end, out);
       }
     }
+  }
+
+  /**
+   * Returns, in stored order, three restrictions that together select the same; or none, if it
+   * selects one row at most.
+   */
+  List<Restriction> split(List<Component> components) {
+    if (equal.size() == components.size()) {
+      return List.of();
+    }
+    ByteBuffer middle =
+        components
+            .get(equal.size())
+            .between(from == null ? null : from.value(), to == null ? null : to.value());
+    ByteBuffer pivot =
+        middle != null
+            ? middle
+            : from != null && from.inclusive()
+                ? from.value()
+                : to != null && to.inclusive() ? to.value() : null;
+    return pivot == null
+        ? List.of()
+        : List.of(
+            new Restriction(equal, from, new Bound(pivot, /* inclusive= */ false)),
+            new Restriction(
+                ImmutableList.<ByteBuffer>builder().addAll(equal).add(pivot).build(), null, null),
+            new Restriction(equal, new Bound(pivot, /* inclusive= */ false), to));
   }
 
   /** Returns a number that restrictions share if they differ only in their values. */

@@ -2,113 +2,109 @@ package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.data.ByteUtils;
+import com.google.common.base.Suppliers;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The catalog, and the greatest timestamp that the processes have told each other of. Thread-safe.
- */
+/** The catalog, and the greatest timestamp that this process knows of. Thread-safe. */
 final class StoreState {
-  static final Keyspace.TableSpec TABLE =
-      new Keyspace.TableSpec("colonnade_store", "name text PRIMARY KEY, value blob", "");
-
   /** How long a reader may go by a catalog that another process has replaced. */
   private static final Duration CATALOG_AGE = Duration.ofSeconds(1);
 
-  private static final Cluster.Purpose CHANGING =
-      new Cluster.Purpose("the catalog", /* writes= */ true);
+  /** One version of the catalog. */
+  static final class Version {
+    final long number;
+    final byte @Nullable [] bytes;
+    private final Supplier<Lineage> lineage;
 
-  private final Cluster cluster;
-  private final String table;
+    private Version(long number, byte @Nullable [] bytes) {
+      this.number = number;
+      this.bytes = bytes;
+      this.lineage = Suppliers.memoize(() -> Lineage.of(bytes));
+    }
+
+    Lineage lineage() {
+      return lineage.get();
+    }
+  }
+
+  private final Replicas replicas;
+  private final Pace pace;
+  private final AtomicReference<Version> catalog =
+      new AtomicReference<>(new Version(Long.MIN_VALUE, null));
   private final AtomicLong last = new AtomicLong(Long.MIN_VALUE);
   private final AtomicLong published = new AtomicLong(Long.MIN_VALUE);
-  private byte @Nullable [] catalog;
-  private long version = Long.MIN_VALUE;
-  private long readAt;
+  private volatile long readAt;
 
-  StoreState(Cluster cluster) {
-    this.cluster = cluster;
-    this.table = cluster.qualify(TABLE.name());
-    refresh();
-  }
-
-  /** Reads the clock and the catalog anew. */
-  void refresh() {
+  StoreState(Replicas replicas, Pace pace) {
+    this.replicas = replicas;
+    this.pace = pace;
+    present();
     readClock();
-    readCatalog();
   }
 
-  synchronized byte @Nullable [] recentCatalog() {
-    return System.nanoTime() - readAt < CATALOG_AGE.toNanos() ? catalog : readCatalog();
+  Version recent() {
+    return pace.hasPassed(CATALOG_AGE, readAt) ? present() : known();
   }
 
-  /** The catalog's timestamp is its version, so it is fetched only when it has changed. */
+  Version known() {
+    return requireNonNull(catalog.get());
+  }
+
+  Version atLeast(long version) {
+    return known().number < version ? present() : known();
+  }
+
+  /** A new catalog may put a table in another group, whose stripes do not know its timestamps. */
   @CanIgnoreReturnValue
-  synchronized byte @Nullable [] readCatalog() {
-    long started = System.nanoTime();
-    if (timestampOf("catalog") > version) {
-      Row row =
-          requireNonNull(
-              cluster
-                  .run("SELECT value, writetime(value) FROM " + table + " WHERE name = 'catalog'")
-                  .one());
-      catalog = ByteUtils.getArray(requireNonNull(row.getByteBuffer(0)));
-      version = row.getLong(1);
+  Version present() {
+    long started = pace.nanoTime();
+    Replicas.StoredCatalog newer = replicas.catalogAfter(known().number);
+    if (newer != null) {
+      readClock();
+      learn(newer);
     }
     readAt = started;
-    return catalog;
+    return known();
   }
 
-  synchronized void storeCatalog(byte[] newCatalog, Runnable guard) {
-    long next = Math.max(timestampOf("catalog") + 1, nowMicros());
-    String cql = "UPDATE " + table + " USING TIMESTAMP ? SET value = ? WHERE name = 'catalog'";
-    Cluster.await(
-        cluster.send(
-            cluster.prepare(cql, CHANGING).bind(next, ByteBuffer.wrap(newCatalog)),
-            CHANGING,
-            guard));
-    catalog = newCatalog;
-    version = next;
+  void store(Replicas.StoredCatalog next) {
+    Cluster.await(publishClock());
+    replicas.putCatalog(next);
+    learn(next);
+  }
+
+  private void learn(Replicas.StoredCatalog next) {
+    catalog.updateAndGet(
+        known -> known.number < next.version() ? new Version(next.version(), next.bytes()) : known);
   }
 
   long lastTimestamp() {
     return last.get();
   }
 
-  /** Notes a timestamp of this process. */
   void advance(long timestamp) {
     last.accumulateAndGet(timestamp, Math::max);
   }
 
   void readClock() {
-    long stored = timestampOf("clock");
+    long stored = replicas.clock();
     published.accumulateAndGet(stored, Math::max);
     advance(stored);
   }
 
-  /** The clock is the timestamp of a cell, so of two writes Cassandra itself keeps the greater. */
-  void publishClock() {
+  /** Tells other processes of this one's timestamps, unless they can know them already. */
+  CompletableFuture<?> publishClock() {
     long timestamp = last.get();
-    if (timestamp > published.get()) {
-      cluster.run(
-          "UPDATE " + table + " USING TIMESTAMP ? SET value = 0x WHERE name = 'clock'", timestamp);
-      published.accumulateAndGet(timestamp, Math::max);
-    }
-  }
-
-  private long timestampOf(String name) {
-    Row row = cluster.run("SELECT writetime(value) FROM " + table + " WHERE name = ?", name).one();
-    return row == null ? Long.MIN_VALUE : row.getLong(0);
-  }
-
-  /** Returns the end of the present millisecond. */
-  static long nowMicros() {
-    return TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis() + 1);
+    return timestamp <= published.get()
+        ? CompletableFuture.completedFuture(timestamp)
+        : replicas
+            .raiseClock(timestamp)
+            .thenRun(() -> published.accumulateAndGet(timestamp, Math::max));
   }
 }

@@ -37,7 +37,8 @@ class RealDataTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"school", "supercolumns", "spaces", "real-grades", "rankings"})
+  @ValueSource(
+      strings = {"school", "supercolumns", "spaces", "real-grades", "rankings", "standings"})
   void aScriptGivesItsAnswers(String name) throws IOException {
     Path script = EXAMPLES.resolve(name + ".ddl");
     if (Files.readString(script).contains("oulad")) {

@@ -9,11 +9,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
-import dev.colonnade.ColumnKey;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +35,19 @@ class RefusalsTest {
   }
 
   @Test
+  void theAddressOutranksTheProgramsOwnConfiguration(@TempDir Path directory) throws IOException {
+    Path config =
+        Files.writeString(
+            directory.resolve("application.conf"),
+            "datastax-java-driver.basic { session-keyspace = theirs, cloud.secure-connect-bundle ="
+                + " theirs.zip }");
+
+    try (Store store = Stores.open(LocalNode.shared().newPlace() + "?config=" + config, "")) {
+      assertEquals(Schema.empty(), store.schema());
+    }
+  }
+
+  @Test
   void onlyCreatingMakesAStore() {
     String place = LocalNode.shared().newPlace();
     assertThrows(NoSuchStoreException.class, () -> Store.open(place, StoreOptions.defaults()));
@@ -47,20 +60,24 @@ class RefusalsTest {
   @Test
   void tablesOfOthersAreLeftAlone() {
     String place = LocalNode.shared().newPlace();
-    try (Cluster cluster = LocalNode.connect(place)) {
+    try (Store store = Stores.open(place, "CREATE COLUMN FAMILY ours (KEY (k int))");
+        Cluster cluster = LocalNode.connect(place)) {
       String keyspace = cluster.address().keyspace();
-      LocalNode.cql(
-          cluster,
-          "CREATE KEYSPACE "
-              + keyspace
-              + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
-      LocalNode.cql(cluster, "CREATE TABLE " + keyspace + ".theirs_2 (k int PRIMARY KEY)");
-      LocalNode.cql(cluster, "INSERT INTO " + keyspace + ".theirs_2 (k) VALUES (7)");
-      try (Store store = Stores.open(place, "CREATE COLUMN FAMILY ours (KEY (k int))")) {
-        assertThatThrownBy(() -> Stores.run(store, "CREATE COLUMN FAMILY theirs (KEY (k int))"))
-            .hasMessageContaining("theirs_2 that Colonnade did not make");
-        Stores.run(store, "DROP COLUMN FAMILY ours");
-      }
+      LocalNode.cql(cluster, "CREATE TABLE " + keyspace + ".theirs (k int PRIMARY KEY)");
+      LocalNode.cql(cluster, "INSERT INTO " + keyspace + ".theirs (k) VALUES (7)");
+
+      assertEquals(
+          "k\n1\n",
+          Stores.run(
+              store,
+              """
+              CREATE COLUMN FAMILY theirs (KEY (k int));
+              INSERT INTO theirs VALUES (1);
+              SELECT * FROM theirs;
+              DROP COLUMN FAMILY ours;
+              DROP COLUMN FAMILY theirs;
+              """));
+
       assertThat(
               LocalNode.cql(
                   cluster,
@@ -68,8 +85,11 @@ class RefusalsTest {
                       + keyspace
                       + "'"))
           .map(row -> row.getString(0))
-          .containsExactly("colonnade_leases", "colonnade_store", "colonnade_writers", "theirs_2");
-      assertThat(LocalNode.cql(cluster, "SELECT * FROM " + keyspace + ".theirs_2")).hasSize(1);
+          .filteredOn(table -> !table.startsWith("colonnade_"))
+          .containsExactly("theirs");
+      assertThat(LocalNode.cql(cluster, "SELECT * FROM " + keyspace + ".theirs"))
+          .map(row -> row.getInt(0))
+          .containsExactly(7);
     }
   }
 
@@ -92,31 +112,9 @@ class RefusalsTest {
     }
   }
 
-  @Test
-  void aViewBehindTooManyTombstonesIsCuredByCompact() {
-    String numbers =
-        IntStream.rangeClosed(0, LocalNode.TOMBSTONE_LIMIT + 100)
-            .mapToObj(n -> "(" + n + ")")
-            .collect(joining(", "));
-    try (Store store =
-        Stores.open(
-            LocalNode.shared().newPlace(),
-            "CREATE COLUMN FAMILY t (COLUMN (n int)); INSERT INTO t VALUES "
-                + numbers
-                + "; CREATE VIEW newest FROM t (COLUMN (n DESC))")) {
-      Stores.run(store, "DELETE FROM t WHERE n > 0");
-      assertThatThrownBy(() -> store.family("newest").row().first(1))
-          .isInstanceOf(StoreUnavailableException.class)
-          .hasMessageContainingAll(
-              "main.newest met more deleted or expired columns", "colonnade compact");
-      store.compact();
-      assertEquals(ColumnKey.of(0), store.family("newest").row().first(1).get(0).name());
-    }
-  }
-
   /** The password is the one that a new Cassandra gives its superuser. */
   @Test
-  void aSecuredNodeTakesOnlyTlsAndTheRightPassword(@TempDir Path directory)
+  void aSecuredNodeTakesOnlyTlsAndTheRightPasswordAndItsGuardrailsAreObeyed(@TempDir Path directory)
       throws IOException, InterruptedException {
     Path keys = directory.resolve("node.p12");
     List<String> keytool =
@@ -139,6 +137,8 @@ class RefusalsTest {
                 + "\", truststore-password = for-tests }");
     String yaml =
         "authenticator: PasswordAuthenticator\n"
+            + "drop_truncate_table_enabled: false\n"
+            + "page_size_fail_threshold: 100\n"
             + "client_encryption_options: {enabled: true, optional: false, keystore: '"
             + keys
             + "', keystore_password: for-tests, store_type: PKCS12}";
@@ -155,19 +155,33 @@ class RefusalsTest {
                   catchThrowable(() -> open(trusting + "&user=cassandra", "hunter2"))))
           .contains("did not accept the user and the password", Address.PASSWORD_VARIABLE)
           .doesNotContain("hunter2");
-      try (Store store = open(trusting + "&user=cassandra", "cassandra")) {
+      Address admin = Address.parse(trusting + "&user=cassandra");
+      try (Cluster cluster =
+          new Cluster(
+              admin, new DriverSettings(admin, Map.of(Address.PASSWORD_VARIABLE, "cassandra")))) {
+        // Guardrails do not bind a superuser.
+        LocalNode.cql(cluster, "CREATE ROLE app WITH LOGIN = true AND PASSWORD = 'for-tests'");
+      }
+      try (Store store = open(trusting + "&user=app", "for-tests")) {
+        String numbers =
+            IntStream.range(0, 250).mapToObj(n -> "(" + n + ")").collect(joining(", "));
         assertEquals(
-            "k\n1\n",
+            "count(*)\n250\ncount(*)\n0\n",
             Stores.run(
                 store,
-                "CREATE COLUMN FAMILY t (KEY (k int)); INSERT INTO t VALUES (1); SELECT * FROM t"));
+                """
+                CREATE COLUMN FAMILY t (COLUMN (k int)); INSERT INTO t VALUES %s; SELECT count(*) FROM t;
+                DROP COLUMN FAMILY t;
+                CREATE COLUMN FAMILY t (COLUMN (k text)); SELECT count(*) FROM t;
+                """
+                    .formatted(numbers)));
       }
     }
   }
 
   private static Store open(String place, String password) {
     return Store.on(
-        CassandraEngine.open(
+        Connector.open(
             Address.parse(place), Map.of(Address.PASSWORD_VARIABLE, password), /* create= */ true),
         StoreOptions.defaults());
   }

@@ -164,24 +164,22 @@ class SameAsOnDiskTest {
         });
   }
 
+  /** The server refuses a logged batch of more than 50 KiB. */
   @Test
-  void aStatementThatIsRefusedChangesNothing() {
-    try (Store store =
-        Stores.open(
-            place,
-            "CREATE COLUMN FAMILY t (KEY (k int), VALUE (v text)); CREATE COLUMN FAMILY plain (KEY"
-                + " (k int), VALUE (v text)); CREATE VIEW copy FROM t (COLUMN (k))")) {
-      String large = "v".repeat(21_000);
-      Stores.run(store, "INSERT INTO plain VALUES (1, 'small'), (2, '" + large.repeat(350) + "')");
-      assertThatThrownBy(
-              () -> Stores.run(store, "INSERT INTO t VALUES (1, 'small'), (2, '" + large + "')"))
-          .hasMessageContaining("on Cassandra the limit is 40,960");
-      assertThatThrownBy(() -> Stores.run(store, "INSERT INTO t SELECT * FROM plain"))
-          .hasMessageContaining("result 2: a record of 't'");
-      assertEquals(List.of(), store.family("t").scan().toList());
-      Stores.run(store, "INSERT INTO t VALUES (2, '" + large.substring(700) + "')");
-      assertEquals(1, store.family("copy").scan().count());
-    }
+  void largeRecordsAndLongNamesHaveViewsAndCanBeDeleted() {
+    compare(
+        store ->
+            Stores.run(
+                store,
+                """
+                CREATE COLUMN FAMILY t (KEY (k int), COLUMN (name text), VALUE (v text));
+                INSERT INTO t VALUES (1, '%1$s', 'small'), (2, 'short', '%2$s');
+                CREATE VIEW copy FROM t (COLUMN (name, k));
+                INSERT INTO t VALUES (3, '%1$s', '%2$s');
+                DELETE FROM t WHERE k = 1 AND name = '%1$s';
+                SELECT k, v FROM copy;
+                """
+                    .formatted("n".repeat(21_000), "v".repeat(1_000_000))));
   }
 
   @Test

@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.Batch;
 import dev.colonnade.Column;
@@ -17,23 +15,17 @@ import dev.colonnade.Row;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.engine.Engine;
-import dev.colonnade.engine.EngineProvider;
-import dev.colonnade.engine.Locks;
-import dev.colonnade.engine.Table;
-import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.internal.ChildJvm;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.function.IntPredicate;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,18 +56,11 @@ class SeveralWritersTest {
     private Updater() {}
   }
 
-  /** Dies in the middle of an update. */
+  /** Dies in the middle of a transaction. */
   static final class Victim {
     public static void main(String[] args) {
-      Store.open(args[0], StoreOptions.defaults())
-          .family("scores")
-          .row(1)
-          .update(
-              ColumnKey.of(1),
-              old -> {
-                Runtime.getRuntime().halt(9);
-                return old;
-              });
+      Stores.run(Store.open(args[0], StoreOptions.defaults()), "BEGIN;" + UPDATE + UPDATE);
+      Runtime.getRuntime().halt(9);
     }
 
     private Victim() {}
@@ -109,33 +94,34 @@ class SeveralWritersTest {
     }
   }
 
-  /** The other write starts after the update has read, so it must be the one that lasts. */
+  /** The other write ends after the update has read, so the update has to start again from it. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
-          INSERT INTO scores VALUES (1, 1, 50)             | 50
-          INSERT INTO scores SELECT 1, 1, 60 FROM scores   | 60
-          DELETE FROM scores WHERE game = 1                |
+          INSERT INTO scores VALUES (1, 1, 50)             | 51
+          INSERT INTO scores SELECT 1, 1, 60 FROM scores   | 61
+          DELETE FROM scores WHERE game = 1; INSERT INTO scores VALUES (1, 1, 70) | 71
           """)
-  void anUpdateOverwritesNoPlainWriteThatRacesIt(String write, Long score) {
+  void anUpdateOverwritesNoPlainWriteThatRacesIt(String write, long score) {
     try (Store writer = Stores.open(place, SCORES);
         Store updater = Store.open(place, StoreOptions.defaults())) {
       Stores.run(writer, FIRST);
       Row row = updater.family("scores").row(1);
-      List<CompletableFuture<String>> racing = new ArrayList<>();
+      AtomicBoolean isFirstTry = new AtomicBoolean(true);
+
       row.update(
           ColumnKey.of(1),
           old -> {
-            racing.add(CompletableFuture.supplyAsync(() -> Stores.run(writer, write)));
-            // Long enough for a write that does not wait to end.
-            racing.get(0).copy().completeOnTimeout("", 500, TimeUnit.MILLISECONDS).join();
+            if (isFirstTry.getAndSet(false)) {
+              Stores.run(writer, write);
+            }
             return Tuple.of(old.getLong("score") + 1);
           });
-      Iterables.getOnlyElement(racing).join();
+
       assertEquals(
-          Optional.ofNullable(score),
+          Optional.of(score),
           row.get(ColumnKey.of(1)).map(column -> column.value().getLong("score")));
     }
   }
@@ -166,63 +152,49 @@ class SeveralWritersTest {
     }
   }
 
+  /** Neither an open transaction nor a thread that waits for it holds up another family. */
   @Test
-  void plainWritesTakeLeasesOnlyWhileAnotherStoreUpdatesTheirFamily() {
-    try (Store updater = Stores.open(place, SCORES + FIRST);
-        Engine engine =
-            new CassandraProvider().open(place, new EngineProvider.Settings(false, true, false))) {
-      FamilySchema layout = updater.family("scores").schema();
-      IntPredicate isFree =
-          id -> {
-            try (Locks.Lock lock = engine.locks().forRows()) {
-              lock.lockTable(new Table(id, layout, false), Locks.Intent.OVERWRITE);
-              return true;
-            } catch (Locks.Retry e) {
-              return false;
-            }
-          };
-      assertTrue(isFree.test(1));
-      updater
-          .family("scores")
-          .row(1)
-          .update(
-              ColumnKey.of(1),
-              old -> {
-                assertFalse(isFree.test(1));
-                assertTrue(isFree.test(2));
-                return old;
-              });
-      LeaseTerm.waitFor("still claims the family", () -> isFree.test(1));
-    }
-  }
-
-  /** To have the store alone, it would wait for the third, which waits for it. */
-  @Test
-  void aBatchThatUpdatesAfterAPlainWriteStopsNoOtherFamily() {
-    try (Store batcher =
+  void workOnOneFamilyStopsNoOther() {
+    try (Store holder =
             Stores.open(
                 place,
                 SCORES
-                    + SCORES.replace("scores", "others")
+                    + BOARD
                     + FIRST
-                    + FIRST.replace("scores", "others"));
-        Store writer = Store.open(place, StoreOptions.defaults());
-        Store third = Store.open(place, StoreOptions.defaults())) {
-      Row game = batcher.family("scores").row(1);
-      Batch batch = batcher.batch();
-      batch.on(game).put(ColumnKey.of(2), Tuple.of(5));
-      batch.on(game).update(ColumnKey.of(1), old -> Tuple.of(old.getLong("score") + 1));
-      third
-          .family("others")
-          .row(1)
-          .update(
-              ColumnKey.of(1),
-              old -> {
-                Stores.run(writer, FIRST);
-                batch.commit();
-                return old;
-              });
-      assertEquals("score\n1\n5\n", Stores.run(writer, "SELECT score FROM scores"));
+                    + (SCORES + BOARD).replace("scores", "others").replace("board", "ranked"));
+        Store writer = Store.open(place, StoreOptions.defaults())) {
+      Session open = Session.on(holder);
+      open.execute("BEGIN");
+      open.execute(UPDATE);
+      CompletableFuture<String> waiting =
+          CompletableFuture.supplyAsync(
+              () -> Stores.run(writer, UPDATE), task -> new Thread(task).start());
+
+      Stores.run(writer, (FIRST + UPDATE).replace("scores", "others"));
+
+      assertFalse(waiting.isDone());
+      open.execute("COMMIT");
+      waiting.join();
+      assertEquals(
+          "score\n2\nscore\n1\n",
+          Stores.run(writer, "SELECT score FROM board; SELECT score FROM ranked"));
+    }
+  }
+
+  @Test
+  void updatesOfDifferentRecordsOverlapInOneStore() {
+    try (Store store =
+        Stores.open(place, SCORES + BOARD + FIRST + "INSERT INTO scores VALUES (1, 2, 0)")) {
+      Row game = store.family("scores").row(1);
+
+      game.update(
+          ColumnKey.of(1),
+          old -> {
+            CompletableFuture.runAsync(() -> game.put(ColumnKey.of(2), Tuple.of(7))).join();
+            return Tuple.of(5);
+          });
+
+      assertEquals("score\n7\n5\n", Stores.run(store, "SELECT score FROM board"));
     }
   }
 
@@ -249,16 +221,12 @@ class SeveralWritersTest {
   }
 
   @Test
-  void theLeaseOfADeadWriterRunsOut() throws IOException, InterruptedException {
-    try (Store store = Stores.open(place, SCORES + BOARD + FIRST);
-        Cluster cluster = LocalNode.connect(place)) {
+  void theLocksOfADeadWriterAreTakenOver() throws IOException, InterruptedException {
+    try (Store store = Stores.open(place, SCORES + BOARD + FIRST)) {
       assertEquals(9, start(Victim.class).waitFor());
-      String leases = "SELECT * FROM " + cluster.qualify(Lease.TABLE.name());
-      Stores.run(store, "INSERT INTO scores VALUES (2, 1, 0)");
-      assertThat(LocalNode.cql(cluster, leases)).hasSize(1);
+
       assertEquals(
           "score\n1\n", Stores.run(store, UPDATE + "SELECT score FROM board WHERE game = 1"));
-      assertThat(LocalNode.cql(cluster, leases)).isEmpty();
     }
   }
 
@@ -295,7 +263,7 @@ class SeveralWritersTest {
     }
   }
 
-  /** Each wants both rows, in the opposite order, and at times more rows than it may lease. */
+  /** Each wants both rows, in the opposite order. */
   @Test
   void batchesThatCrossDoNotDeadlock() {
     try (Store one =

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.net.HostAndPort;
 import dev.colonnade.Store;
-import dev.colonnade.StoreOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,10 +37,6 @@ class ShortPagesTest {
   void shortAndEmptyPagesChangeNoAnswer(@TempDir Path directory) throws IOException {
     String place = LocalNode.shared().newPlace();
     HostAndPort node = Address.parse(place).nodes().get(0);
-    Path config =
-        Files.writeString(
-            directory.resolve("driver.conf"),
-            "datastax-java-driver.advanced.protocol.version = V4");
     String expected;
     try (Store direct = Stores.open(place, SCHEMA)) {
       Stores.run(
@@ -58,10 +53,7 @@ class ShortPagesTest {
     }
 
     try (ShortPageRelay relay = new ShortPageRelay(node, 10);
-        Store store =
-            Store.open(
-                place.replace(node.toString(), relay.address().toString()) + "?config=" + config,
-                StoreOptions.defaults())) {
+        Store store = relay.open(place, directory)) {
       assertEquals(expected, Stores.run(store, READS));
       assertTrue(relay.emptyPages() > 30);
 

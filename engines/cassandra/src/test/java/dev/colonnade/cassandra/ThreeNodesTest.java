@@ -5,26 +5,25 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.colonnade.ColumnKey;
 import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.values.Tuple;
+import dev.colonnade.query.Session;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Needs 3 GB of memory, and 127.0.0.2 and 127.0.0.3 on the loopback interface, as Linux has. */
 @EnabledIfSystemProperty(named = "colonnade.slow", matches = "true")
 class ThreeNodesTest {
-  private static final int WRITES = 1200;
+  private static final int WRITERS = 4;
+  private static final int WRITES = 200;
 
   private final String port = "" + LocalNode.freePort();
   private final String storagePort = "" + LocalNode.freePort();
@@ -53,9 +52,11 @@ class ThreeNodesTest {
       try (Store store =
               Stores.open(
                   place,
-                  "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score"
-                      + " int)); CREATE VIEW board FROM scores (COLUMN (score DESC, game, player));"
-                      + " CREATE COLUMN FAMILY plain (KEY (n int))");
+                  """
+                  CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (player int), VALUE (score int));
+                  CREATE VIEW board FROM scores (COLUMN (score DESC, game, player));
+                  CREATE VIEW totals AS SELECT game, sum(score) AS total FROM scores GROUP BY game;
+                  """);
           Cluster cluster = LocalNode.connect(place)) {
         assertThat(
                 LocalNode.cql(
@@ -66,7 +67,8 @@ class ThreeNodesTest {
                     .get(0)
                     .getMap(0, String.class, String.class))
             .containsEntry("datacenter1", "3");
-        load(store, third);
+        Stores.run(store, "INSERT INTO scores VALUES (1, 0, 0), (1, 1, 0), (1, 2, 0)");
+        load(place, third);
       }
     }
   }
@@ -80,50 +82,47 @@ class ThreeNodesTest {
     }
   }
 
-  /** A write whose outcome is unknown may be there or not, so no record is written after one. */
-  private static void load(Store store, LocalNode victim) {
-    Map<List<Integer>, Integer> acknowledged = new HashMap<>();
-    Set<List<Integer>> unknown = new HashSet<>();
-    List<Integer> plain = new ArrayList<>();
-    CountDownLatch underWay = new CountDownLatch(WRITES / 3);
-    CompletableFuture<Void> kill =
-        CompletableFuture.runAsync(
-            () -> {
-              Uninterruptibles.awaitUninterruptibly(underWay);
-              victim.close();
-            });
-    for (int n = 0; n < WRITES; n++) {
-      List<Integer> key = List.of(n % 20, n % 7);
-      underWay.countDown();
-      try {
-        store.family("plain").row(n).put(Tuple.empty());
-        plain.add(n);
-        if (unknown.add(key)) {
-          store.family("scores").row(key.get(0)).put(ColumnKey.of(key.get(1)), Tuple.of(n));
-          acknowledged.put(key, n);
-          unknown.remove(key);
-        }
-      } catch (StoreUnavailableException e) {
-        System.out.println("write " + n + ": " + e.problem());
-      }
+  /** Each writer has a store of its own, and all raise the same few scores by one. */
+  private static void load(String place, LocalNode victim) {
+    AtomicInteger acknowledged = new AtomicInteger();
+    AtomicInteger unknown = new AtomicInteger();
+    CountDownLatch underWay = new CountDownLatch(WRITERS * WRITES / 3);
+    Runnable writer =
+        () -> {
+          try (Store store = Store.open(place, StoreOptions.defaults())) {
+            for (int n = 0; n < WRITES; n++) {
+              underWay.countDown();
+              try {
+                Stores.run(
+                    store,
+                    "UPDATE scores SET score = score + 1 WHERE game = 1 AND player = " + n % 3);
+                acknowledged.incrementAndGet();
+              } catch (StoreUnavailableException e) {
+                System.out.println("write " + n + ": " + e.problem());
+                unknown.incrementAndGet();
+              }
+            }
+          }
+        };
+    List<CompletableFuture<Void>> writers =
+        Stream.generate(() -> CompletableFuture.runAsync(writer, task -> new Thread(task).start()))
+            .limit(WRITERS)
+            .toList();
+
+    assertTrue(Uninterruptibles.awaitUninterruptibly(underWay, Duration.ofMinutes(5)));
+    victim.close();
+    writers.forEach(CompletableFuture::join);
+
+    assertThat(unknown).hasValueLessThan(5 * WRITERS);
+    try (Store store = Store.open(place, StoreOptions.defaults())) {
+      assertEquals(List.of(), store.verify().problems());
+      assertThat(
+              Session.on(store)
+                  .query("SELECT total FROM totals")
+                  .toList()
+                  .get(0)
+                  .get(0, Integer.class))
+          .isBetween(acknowledged.get(), acknowledged.get() + unknown.get());
     }
-    kill.join();
-    assertThat(plain)
-        .hasSizeGreaterThan(WRITES - 20)
-        .allMatch(n -> store.family("plain").row(n).get().isPresent());
-    acknowledged.keySet().removeAll(unknown);
-    assertThat(acknowledged)
-        .hasSizeGreaterThan(120)
-        .allSatisfy(
-            (key, score) ->
-                assertEquals(
-                    Tuple.of(score),
-                    store
-                        .family("scores")
-                        .row(key.get(0))
-                        .get(ColumnKey.of(key.get(1)))
-                        .orElseThrow()
-                        .value()));
-    assertEquals(List.of(), store.verify().problems());
   }
 }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param numbersAsText the text fields of the column name that hold only numbers, out of their
  *     order
  * @param loss the records of a file that overwrite others, if any do
+ * @param isSample whether the store may have rows that were not read
  */
 public record Measurement(
     long records,
@@ -25,7 +26,8 @@ public record Measurement(
     long mostBytes,
     List<Row> samples,
     Set<Name> numbersAsText,
-    @Nullable Loss loss) {
+    @Nullable Loss loss,
+    boolean isSample) {
 
   /**
    * One row.
@@ -43,6 +45,18 @@ public record Measurement(
    * @param remedies value fields, any one of which would tell them all apart
    */
   public record Loss(long lost, long total, String example, List<Name> remedies) {}
+
+  Measurement asSample() {
+    return new Measurement(
+        records,
+        rowsBySize,
+        largest,
+        mostBytes,
+        samples,
+        numbersAsText,
+        loss,
+        /* isSample= */ true);
+  }
 
   /** Returns the number of rows. */
   public long rows() {

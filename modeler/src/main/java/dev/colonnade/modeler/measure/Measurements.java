@@ -7,6 +7,7 @@ import dev.colonnade.Store;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.Database;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.EncodedRecord;
@@ -101,10 +102,43 @@ public final class Measurements {
    * names. Where the model has another key, that shows which records it would lose.
    */
   public static Map<QualifiedName, Measurement> ofStore(Model model, Store store) {
-    Map<QualifiedName, Measurement> all = new LinkedHashMap<>();
     RecordStore source = Handles.records(store);
+    return of(model, source.catalog(), source.read());
+  }
+
+  /**
+   * As {@link #ofStore}, but of a cluster it reads only some rows of each table, and slowly. A view
+   * is measured on its own rows if the store has it.
+   */
+  public static Map<QualifiedName, Measurement> ofSample(Model model, Store store) {
+    Database source = Handles.database(store);
+    if (!source.context().engine().isShared()) {
+      return ofStore(model, store);
+    }
     Catalog catalog = source.catalog();
-    try (RecordReader reader = source.read()) {
+    Map<QualifiedName, Measurement> all = of(model, catalog, source.sample());
+    try (RecordReader reader = source.sample()) {
+      for (Layout stored : catalog.layouts()) {
+        QualifiedName name = stored.schema().name();
+        if (stored.table().derived()
+            && model.schema().find(name).orElse(null) instanceof ViewSchema view
+            && view.computation() == null
+            && catalog.schema().find(name).equals(Optional.of(view))) {
+          RowMeter meter = new RowMeter(stored);
+          reader.scan(stored).forEachRemaining(meter::add);
+          all.put(name, meter.finish(null));
+        }
+      }
+    }
+    all.replaceAll((name, measured) -> measured.asSample());
+    return all;
+  }
+
+  /** Closes {@code reader}. */
+  private static Map<QualifiedName, Measurement> of(
+      Model model, Catalog catalog, RecordReader reader) {
+    Map<QualifiedName, Measurement> all = new LinkedHashMap<>();
+    try (reader) {
       for (FamilySchema family : model.schema().all(FamilySchema.class)) {
         if (catalog.schema().find(family.name()).orElse(null) instanceof FamilySchema stored) {
           Layout layout = Layout.detached(family);

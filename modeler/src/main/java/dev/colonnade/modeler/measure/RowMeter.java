@@ -126,6 +126,7 @@ final class RowMeter {
         mostBytes,
         List.copyOf(samples),
         numbersAsText,
-        loss);
+        loss,
+        /* isSample= */ false);
   }
 }

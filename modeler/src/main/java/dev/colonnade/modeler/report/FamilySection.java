@@ -70,7 +70,8 @@ record FamilySection(
     Measurement measured = subject.measured();
     if (measured != null) {
       facts.add(
-          Wording.count(measured.records(), "record")
+          (measured.isSample() ? "a sample of " : "")
+              + Wording.count(measured.records(), "record")
               + " in "
               + Wording.count(measured.rows(), "row"));
       if (measured.rows() > 1 && !subject.layout().columnName().isEmpty()) {

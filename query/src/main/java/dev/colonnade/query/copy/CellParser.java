@@ -45,7 +45,7 @@ final class CellParser {
     boolean quoted = form != Line.Form.BARE;
     FieldType type = field.type();
     Kind kind = type.kind();
-    boolean takesText = kind.takesText();
+    boolean takesText = kind.takesText() && !type.isParsedText();
     String text = quoted && takesText ? cell : CharMatcher.whitespace().trimFrom(cell);
     if (!(quoted && takesText) && (text.isEmpty() || options.isNull(text))) {
       return null;

@@ -1,0 +1,120 @@
+package dev.colonnade.cassandra;
+
+import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.datastax.oss.driver.api.core.type.CustomType;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.ListType;
+import com.datastax.oss.driver.api.core.type.MapType;
+import com.datastax.oss.driver.api.core.type.SetType;
+import com.datastax.oss.driver.api.core.type.TupleType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
+import com.datastax.oss.driver.api.core.type.VectorType;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * A table that Colonnade did not make, as a family. A static column is a field of each of its
+ * partition's records.
+ */
+record ForeignTable(TableMetadata table, FamilySchema family, Map<Name, ColumnMetadata> columns) {
+  private static final FieldType BYTES = FieldType.named("blob");
+
+  /** Returns nothing if its rows are sorted by a type that has no order here. */
+  static Optional<ForeignTable> of(TableMetadata table, QualifiedName name) {
+    Map<Name, ColumnMetadata> columns = new LinkedHashMap<>();
+    Function<ColumnMetadata, Name> claim =
+        column ->
+            Name.firstFree(
+                column.getName().asInternal(), each -> columns.putIfAbsent(each, column) == null);
+    // As decimals, 1.0 and 1.00 would be one key, and to Cassandra they are two.
+    List<KeyField> key =
+        table.getPartitionKey().stream()
+            .map(
+                column ->
+                    new KeyField(
+                        claim.apply(column),
+                        typeOf(column.getType()).isOrdered()
+                                && !column.getType().equals(DataTypes.DECIMAL)
+                            ? typeOf(column.getType())
+                            : BYTES,
+                        Direction.ASC))
+            .toList();
+    if (!table.getClusteringColumns().keySet().stream()
+        .allMatch(
+            column ->
+                typeOf(column.getType()).isOrdered()
+                    && !(column.getType() instanceof CustomType))) {
+      return Optional.empty();
+    }
+    List<KeyField> columnName = new ArrayList<>();
+    table
+        .getClusteringColumns()
+        .forEach(
+            (column, order) ->
+                columnName.add(
+                    new KeyField(
+                        claim.apply(column),
+                        typeOf(column.getType()),
+                        Direction.valueOf(order.name()))));
+    List<Field> values =
+        table.getColumns().values().stream()
+            .filter(column -> !table.getPrimaryKey().contains(column))
+            .map(column -> Field.nullable(claim.apply(column), typeOf(column.getType())))
+            .toList();
+    return Optional.of(
+        new ForeignTable(
+            table,
+            new FamilySchema(name, key, null, columnName, 0, TupleFormat.of(values), 0),
+            columns));
+  }
+
+  private static FieldType typeOf(DataType type) {
+    if (type instanceof VectorType || type instanceof TupleType) {
+      return FieldType.named("array");
+    } else if (type instanceof ListType list) {
+      return FieldType.named("list<" + typeOf(list.getElementType()).name() + ">");
+    } else if (type instanceof SetType set) {
+      FieldType element = typeOf(set.getElementType());
+      return FieldType.named((element.isOrdered() ? "set<" : "list<") + element.name() + ">");
+    } else if (type instanceof MapType map && typeOf(map.getKeyType()).isOrdered()) {
+      return FieldType.named(
+          "map<"
+              + typeOf(map.getKeyType()).name()
+              + ", "
+              + typeOf(map.getValueType()).name()
+              + ">");
+    } else if (type instanceof MapType || type instanceof UserDefinedType) {
+      return FieldType.named("map");
+    }
+    return type instanceof CustomType
+        ? BYTES
+        : FieldType.named(
+            type.equals(DataTypes.COUNTER)
+                ? "bigint"
+                : type.asCql(/* includeFrozen= */ false, /* pretty= */ true));
+  }
+
+  CqlTable open(Cluster cluster) {
+    return new CqlTable(
+        cluster,
+        family,
+        table,
+        new KeyColumns(family, table, /* escapesEmpty= */ false),
+        new ValueColumns(family, table, columns, null),
+        null);
+  }
+}

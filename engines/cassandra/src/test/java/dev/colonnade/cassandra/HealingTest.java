@@ -1,0 +1,118 @@
+package dev.colonnade.cassandra;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.datastax.oss.protocol.internal.request.Batch;
+import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A write whose batch is held up on its way to a real node. */
+class HealingTest {
+  private static final String BOARD = "SELECT player, score FROM board";
+
+  private final String place = LocalNode.shared().newPlace();
+
+  private static final class HoldingRelay extends Relay {
+    private final CountDownLatch holding = new CountDownLatch(1);
+    private final List<Map.Entry<Socket, byte[]>> held = new ArrayList<>();
+    volatile boolean isOpen = true;
+
+    HoldingRelay(String place) throws IOException {
+      super(Address.parse(place).nodes().get(0));
+    }
+
+    @Override
+    synchronized void pass(byte[] request, Socket client, Socket server) throws IOException {
+      if (!isOpen && AS_SERVER.decode(Unpooled.wrappedBuffer(request)).message instanceof Batch) {
+        held.add(Map.entry(server, request));
+        holding.countDown();
+      } else {
+        write(server, request);
+      }
+    }
+
+    synchronized void release() throws IOException {
+      isOpen = true;
+      for (Map.Entry<Socket, byte[]> request : held) {
+        write(request.getKey(), request.getValue());
+      }
+    }
+  }
+
+  private Store create() {
+    Stores.open(
+            place,
+            """
+            CREATE COLUMN FAMILY scores (COLUMN (player text), VALUE (score int));
+            CREATE VIEW board FROM scores (COLUMN (score DESC, player));
+            INSERT INTO scores VALUES ('Ann', 1), ('Bob', 2);
+            """)
+        .close();
+    return Store.open(place, StoreOptions.defaults());
+  }
+
+  private static CompletableFuture<String> startWriting(Store store, HoldingRelay relay)
+      throws InterruptedException {
+    relay.isOpen = false;
+    CompletableFuture<String> write =
+        CompletableFuture.supplyAsync(
+            () -> Stores.run(store, "INSERT INTO scores VALUES ('Ann', 99)"));
+    assertTrue(relay.holding.await(1, TimeUnit.MINUTES));
+    return write;
+  }
+
+  @Test
+  void aBatchThatLandsAfterALaterWriteLeavesNoGhost(@TempDir Path directory)
+      throws IOException, InterruptedException {
+    try (Store direct = create();
+        HoldingRelay relay = new HoldingRelay(place);
+        Store slow = relay.open(place, directory)) {
+      CompletableFuture<String> late = startWriting(slow, relay);
+      Stores.run(direct, "INSERT INTO scores VALUES ('Ann', 5)");
+      assertFalse(late.isDone());
+
+      relay.release();
+      late.join();
+
+      assertEquals("player,score\nAnn,5\nBob,2\n", Stores.run(direct, BOARD));
+      assertEquals(
+          "player,score\nBob,2\n",
+          Stores.run(direct, "DELETE FROM scores WHERE player = 'Ann';" + BOARD));
+      assertEquals(List.of(), direct.verify().problems());
+    }
+  }
+
+  @Test
+  void aProcessThatOnlyReadsFinishesTheWrite(@TempDir Path directory)
+      throws IOException, InterruptedException {
+    try (Store reader = create();
+        HoldingRelay relay = new HoldingRelay(place);
+        Store slow = relay.open(place, directory)) {
+      CompletableFuture<String> late = startWriting(slow, relay);
+
+      for (int waited = 0;
+          !Stores.run(reader, BOARD).equals("player,score\nAnn,99\nBob,2\n");
+          waited++) {
+        assertTrue(waited < 300, "the view has not healed");
+        Thread.sleep(100);
+      }
+
+      relay.release();
+      late.join();
+    }
+  }
+}
