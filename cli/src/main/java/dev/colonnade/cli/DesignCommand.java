@@ -66,7 +66,7 @@ final class DesignCommand extends Subcommand {
       }
       console.report(e);
       console.status(
-          "to give a data file options, put such a COPY among the queries, and leave the file off"
+          "to give a data file options, put such a COPY before the queries, and leave the file off"
               + " the command line");
       return 1;
     }

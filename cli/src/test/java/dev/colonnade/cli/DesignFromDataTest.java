@@ -118,7 +118,7 @@ class DesignFromDataTest {
             "design",
             book,
             file("q.ddl", "CREATE QUERY q AS SELECT name FROM book ORDER BY art DESC;"))
-        .failedWith("null = 'abs'", "COPY among the queries");
+        .failedWith("null = 'abs'", "COPY before the queries");
     String schema =
         design(
             file(

@@ -128,7 +128,7 @@ final class Inserts implements Action {
         store.write(
             writer -> {
               Insertion insertion = writer.insertInto(writer.confirm(layout), options, onConflict);
-              insert.rows().forEach(row -> insertion.add(encode(row, arguments)));
+              insertion.addAll(Lists.transform(insert.rows(), row -> encode(row, arguments)));
               return insertion.counts();
             }));
   }

@@ -38,7 +38,11 @@ public final class Agenda implements AutoCloseable {
     for (int i = 0; !work.isEmpty(); i++) {
       try (ExternalSort sort = work.remove(derivations.get(i))) {
         if (sort != null) {
-          derivations.get(i).settle(Iterators.peekingIterator(sort.sortedAhead()), out);
+          Derivation next = derivations.get(i);
+          next.settle(
+              Iterators.peekingIterator(
+                  out.readAhead(sort.sortedAhead(), some -> next.expect(some, out))),
+              out);
         }
       }
     }

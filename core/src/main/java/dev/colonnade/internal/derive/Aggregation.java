@@ -3,6 +3,7 @@ package dev.colonnade.internal.derive;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
@@ -150,6 +151,13 @@ final class Aggregation implements Derivation {
             sign > 0 ? RowCodec.encode(List.of(value)) : StateTable.EMPTY);
       }
     }
+  }
+
+  @Override
+  public void expect(List<EncodedRecord> deferred, Output out) {
+    List<byte[]> keys = Lists.transform(deferred, EncodedRecord::key);
+    out.expect(states.layout().table(), Lists.transform(keys, key -> StateTable.prefix(key, 1)));
+    out.expect(results.layout().table(), Lists.transform(keys, key -> StateTable.part(key, 0)));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.colonnade.internal.derive;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
@@ -10,6 +11,7 @@ import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -26,6 +28,15 @@ import org.jspecify.annotations.Nullable;
 public interface Derivation {
   /** Takes the changes of derived tables. */
   interface Output {
+    /** See {@link Engine.Transaction#expect}. */
+    default void expect(Table table, List<byte[]> keys) {}
+
+    /** Returns the same work. If reads are far, {@code expect} sees each batch of it first. */
+    default Iterator<EncodedRecord> readAhead(
+        Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
+      return work;
+    }
+
     /**
      * Changes one cell, and tells the derivations of that table. Of {@code before} only the key and
      * the expiry matter, unless it has some.
@@ -87,6 +98,9 @@ public interface Derivation {
    * that of its coming. All derivations before it have settled.
    */
   default void settle(PeekingIterator<EncodedRecord> deferred, Output out) {}
+
+  /** Says which cells {@link #settle} will read for some of the deferred work. */
+  default void expect(List<EncodedRecord> deferred, Output out) {}
 
   /** Starts a check of what {@code reader} sees, with temporary files in {@code scratch}. */
   default Audit audit(RecordReader reader, Supplier<Path> scratch) {

@@ -14,6 +14,7 @@ import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.schema.QualifiedName;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,11 +105,7 @@ final class Projection implements Derivation {
         EncodedRecord next = deferred.next();
         last = hasCause(next, STALE) ? last : next;
       }
-      byte[] payload = last.payload();
-      Cell cell =
-          hasCause(last, STALE)
-              ? out.reader().cells().get(source().table(), last.key())
-              : new Cell(last.key(), 0, Cell.NEVER, Arrays.copyOfRange(payload, 1, payload.length));
+      Cell cell = cellOf(last, out);
       if (cell != null) {
         Progress.report(Progress.Stage.WRITING, 0);
         compute(
@@ -117,6 +114,36 @@ final class Projection implements Derivation {
             hasCause(first, INSERTED),
             out);
       }
+    }
+  }
+
+  private @Nullable Cell cellOf(EncodedRecord deferred, Output out) {
+    byte[] payload = deferred.payload();
+    return hasCause(deferred, STALE)
+        ? out.reader().cells().get(source().table(), deferred.key())
+        : new Cell(deferred.key(), 0, Cell.NEVER, Arrays.copyOfRange(payload, 1, payload.length));
+  }
+
+  @Override
+  public void expect(List<EncodedRecord> deferred, Output out) {
+    out.expect(
+        source().table(),
+        deferred.stream().filter(each -> hasCause(each, STALE)).map(EncodedRecord::key).toList());
+    out.expect(
+        target.layout().table(),
+        deferred.stream()
+            .filter(each -> !hasCause(each, INSERTED))
+            .flatMap(each -> Stream.ofNullable(cellOf(each, out)))
+            .flatMap(cell -> Stream.ofNullable(targetKeyOf(new StoredRecord(source(), cell))))
+            .toList());
+  }
+
+  /** A record whose key would be too long has no result, or is refused. */
+  private byte @Nullable [] targetKeyOf(StoredRecord record) {
+    try {
+      return target.keyOf(record);
+    } catch (InvalidInputException tooLong) {
+      return null;
     }
   }
 
@@ -130,13 +157,9 @@ final class Projection implements Derivation {
     } catch (InvalidInputException e) {
       out.refuse(blame(e, record));
     }
-    byte[] key;
-    try {
-      key = target.keyOf(record);
-    } catch (InvalidInputException tooLong) {
-      // Then it has no result, or that was refused just now.
-      return;
+    byte[] key = targetKeyOf(record);
+    if (key != null) {
+      ResultTable.set(target.layout(), key, payload, isNew, out);
     }
-    ResultTable.set(target.layout(), key, payload, isNew, out);
   }
 }

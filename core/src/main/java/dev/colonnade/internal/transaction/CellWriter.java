@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Multiset;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.count.PendingCounts;
@@ -21,7 +24,9 @@ import dev.colonnade.internal.read.CommitWatcher;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +38,8 @@ public final class CellWriter {
   /** Beyond this many changes, listing them costs more than it saves. */
   private static final int MOST_CHANGES = 10_000;
 
+  private static final int READ_AHEAD = 128;
+
   private final Engine.Transaction transaction;
   private final RecordReader reader;
   private final Supplier<Catalog> catalog;
@@ -42,6 +49,7 @@ public final class CellWriter {
   private final Multiset<QualifiedName> perishables = HashMultiset.create();
   private final Derived derived = new Derived();
   private final Timestamps timestamps;
+  private final boolean readsAreFar;
 
   /** The latest that it has handed out since it last settled, or null. */
   private @Nullable Long newest;
@@ -62,6 +70,7 @@ public final class CellWriter {
     this.counts = counts;
     this.agenda = new Agenda(context::scratchDirectory);
     this.timestamps = context.timestamps();
+    this.readsAreFar = context.engine().isShared();
   }
 
   /** Returns the engine's transaction, for reads and for what is not a cell. */
@@ -75,6 +84,20 @@ public final class CellWriter {
     transaction.noteAutomatic(timestamp);
     newest = timestamp;
     return timestamp;
+  }
+
+  /** See {@link Derivation.Output#readAhead}. */
+  Iterator<EncodedRecord> readAhead(
+      Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
+    return !readsAreFar
+        ? work
+        : Iterators.concat(
+            Iterators.transform(
+                Iterators.partition(work, READ_AHEAD),
+                some -> {
+                  expect.accept(some);
+                  return some.iterator();
+                }));
   }
 
   boolean hasDerivations(Layout family) {
@@ -201,6 +224,17 @@ public final class CellWriter {
     @Override
     public void defer(Derivation to, byte[] key, byte[] payload) {
       agenda.add(to, key, payload);
+    }
+
+    @Override
+    public void expect(Table table, List<byte[]> keys) {
+      transaction.expect(table, keys);
+    }
+
+    @Override
+    public Iterator<EncodedRecord> readAhead(
+        Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
+      return CellWriter.this.readAhead(work, expect);
     }
 
     @Override

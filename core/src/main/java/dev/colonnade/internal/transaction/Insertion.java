@@ -14,11 +14,13 @@ import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.values.Tuple;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes records to one family, and counts what became of them. Not thread-safe. */
 public final class Insertion {
-  private static final int READ_AHEAD = 128;
+  /** From this many records on, it pays to lock a cluster's family and to read ahead. */
+  private static final int FEWEST_IN_LOAD = 64;
 
   /**
    * What became of the records.
@@ -74,6 +76,15 @@ public final class Insertion {
     store(before, resolve(before, record, writer.timestampOfPut(layout, options)));
   }
 
+  /** Writes records in any order, as {@link #add} does each. */
+  public void addAll(List<EncodedRecord> records) {
+    boolean isLoad = reads && records.size() >= FEWEST_IN_LOAD;
+    if (isLoad) {
+      cells.transaction().expectLoad(layout.table(), reads);
+    }
+    (isLoad ? readingAhead(records.iterator()) : records.iterator()).forEachRemaining(this::add);
+  }
+
   /**
    * Writes any number of records, in stored order, at one timestamp. Only with an {@link
    * OnConflict} may several have one key.
@@ -110,13 +121,10 @@ public final class Insertion {
   }
 
   private Iterator<EncodedRecord> readingAhead(Iterator<EncodedRecord> records) {
-    return Iterators.concat(
-        Iterators.transform(
-            Iterators.partition(records, READ_AHEAD),
-            some -> {
-              cells.transaction().expect(layout.table(), Lists.transform(some, EncodedRecord::key));
-              return some.iterator();
-            }));
+    return cells.readAhead(
+        records,
+        some ->
+            cells.transaction().expect(layout.table(), Lists.transform(some, EncodedRecord::key)));
   }
 
   private @Nullable Cell read(EncodedRecord record) {

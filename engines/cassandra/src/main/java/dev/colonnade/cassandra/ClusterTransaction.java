@@ -94,7 +94,8 @@ final class ClusterTransaction implements Engine.Transaction {
 
   @Override
   public void expect(Table table, List<byte[]> keys) {
-    if (!beforeReading(table, Span.ALL)) {
+    if (lineage.has(table) && lock.hold().hasAll(lineage.stripesOfGroup(table))) {
+      beforeReading(table, Span.ALL);
       prefetch.start(table, keys);
     }
   }

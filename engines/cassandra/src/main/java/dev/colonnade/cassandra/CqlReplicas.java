@@ -1,5 +1,6 @@
 package dev.colonnade.cassandra;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
@@ -17,11 +18,12 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the protocol asks of a cluster, in CQL. */
@@ -196,11 +198,19 @@ final class CqlReplicas implements Replicas {
   }
 
   @Override
-  public Set<Integer> guarded() {
-    return cluster
-        .all("SELECT family FROM " + guards + " WHERE store = 0")
-        .map(row -> row.getInt(0))
-        .collect(toImmutableSet());
+  public Notices notices() {
+    Stream<Row> guarded = cluster.all("SELECT family FROM " + guards + " WHERE store = 0");
+    Map<String, Long> times =
+        cluster
+            .all(
+                "SELECT name, writetime(value) FROM "
+                    + store
+                    + " WHERE name IN ('catalog', 'clock')")
+            .collect(toImmutableMap(row -> row.getString(0), row -> row.getLong(1)));
+    return new Notices(
+        guarded.map(row -> row.getInt(0)).collect(toImmutableSet()),
+        times.getOrDefault("catalog", Long.MIN_VALUE),
+        times.getOrDefault("clock", Long.MIN_VALUE));
   }
 
   /** The catalog's timestamp is its version, so it is fetched only when it has changed. */

@@ -28,7 +28,7 @@ final class Guards {
   private static final Duration TRUSTED = LIFETIME.dividedBy(2);
   private static final Duration RENEWED_AFTER = LIFETIME.dividedBy(6);
 
-  /** The marks as they were at some time after {@code since}. The catalog was read after them. */
+  /** The marks as they were at some time after {@code since}. The catalog was read with them. */
   private record Look(long since, Set<Integer> guarded) {}
 
   /**
@@ -95,11 +95,7 @@ final class Guards {
   private boolean allows(Set<Table> tables, StoreState.Version known, Duration age) {
     Look last = look;
     if (last == null || pace.hasPassed(age, last.since)) {
-      // The marks come first: one that has lapsed leaves the catalog that it was set for.
-      last = new Look(pace.nanoTime(), replicas.guarded());
-      state.present();
-      state.readClock();
-      look = last;
+      last = lookAgain();
     }
     Lineage present = state.known().lineage();
     for (Table table : tables) {
@@ -112,5 +108,22 @@ final class Guards {
       }
     }
     return true;
+  }
+
+  /**
+   * A mark that has lapsed leaves the catalog that it was set for, so the two are read close
+   * together.
+   */
+  private Look lookAgain() {
+    while (true) {
+      long since = pace.nanoTime();
+      Replicas.Notices notices = replicas.notices();
+      state.hear(notices, since);
+      if (!pace.hasPassed(TRUSTED, since)) {
+        Look made = new Look(since, notices.guarded());
+        look = made;
+        return made;
+      }
+    }
   }
 }

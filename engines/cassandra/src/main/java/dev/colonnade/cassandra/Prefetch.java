@@ -1,5 +1,6 @@
 package dev.colonnade.cassandra;
 
+import com.google.common.base.Suppliers;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Table;
 import java.nio.ByteBuffer;
@@ -13,30 +14,32 @@ import org.jspecify.annotations.Nullable;
 /** Asks for many cells at once, before each is needed. Not thread-safe. */
 final class Prefetch {
   private final Replicas.Reader reader;
-  private final Map<ByteBuffer, Supplier<Optional<Cell>>> started = new HashMap<>();
-  private int table;
-  private boolean isEmpty;
+  private final Map<Integer, Map<ByteBuffer, Supplier<Optional<Cell>>>> started = new HashMap<>();
+  private final Map<Integer, Boolean> emptiness = new HashMap<>();
 
   Prefetch(Replicas.Reader reader) {
     this.reader = reader;
   }
 
-  /** Nobody else may write to the table from now on. */
-  void start(Table next, List<byte[]> keys) {
-    if (next.id() != table) {
-      table = next.id();
-      isEmpty = reader.isSurelyEmpty(next);
+  /** Forgets the table's earlier keys. Nobody else may write to it from now on. */
+  void start(Table table, List<byte[]> keys) {
+    if (keys.size() > 1
+        && !emptiness.computeIfAbsent(table.id(), unused -> reader.isSurelyEmpty(table))) {
+      Map<ByteBuffer, Supplier<Optional<Cell>>> answers = new HashMap<>();
+      for (byte[] key : keys) {
+        answers.computeIfAbsent(
+            ByteBuffer.wrap(key), unused -> Suppliers.memoize(reader.startGet(table, key)::get));
+      }
+      started.put(table.id(), answers);
     }
-    started.clear();
-    keys.forEach(
-        key ->
-            started.put(
-                ByteBuffer.wrap(key), isEmpty ? Optional::empty : reader.startGet(next, key)));
   }
 
-  @Nullable Cell get(Table wanted, byte[] key) {
+  @Nullable Cell get(Table table, byte[] key) {
+    if (emptiness.getOrDefault(table.id(), false)) {
+      return null;
+    }
     Supplier<Optional<Cell>> early =
-        wanted.id() == table ? started.remove(ByteBuffer.wrap(key)) : null;
-    return early != null ? early.get().orElse(null) : reader.get(wanted, key);
+        started.getOrDefault(table.id(), Map.of()).get(ByteBuffer.wrap(key));
+    return early != null ? early.get().orElse(null) : reader.get(table, key);
   }
 }

@@ -39,6 +39,9 @@ interface Replicas extends AutoCloseable {
     }
   }
 
+  /** What a plain write has to know: the guarded families, the catalog's version, and the clock. */
+  record Notices(Set<Integer> guarded, long catalog, long clock) {}
+
   /** What a read is for. */
   enum Use {
     ANSWER,
@@ -84,10 +87,11 @@ interface Replicas extends AutoCloseable {
 
   void removeChunk(UUID writer, int number);
 
-  /** Puts a family among the {@link #guarded} for a while. */
+  /** Puts a family among the guarded of the {@link #notices} for a while. */
   CompletableFuture<?> guard(int family, Duration time);
 
-  Set<Integer> guarded();
+  /** Reads all its parts at once, in no order. */
+  Notices notices();
 
   /** Returns the catalog if its version is greater than {@code known}. */
   @Nullable StoredCatalog catalogAfter(long known);

@@ -56,6 +56,7 @@ final class StoreState {
     return requireNonNull(catalog.get());
   }
 
+  @CanIgnoreReturnValue
   Version atLeast(long version) {
     return known().number < version ? present() : known();
   }
@@ -92,8 +93,18 @@ final class StoreState {
     last.accumulateAndGet(timestamp, Math::max);
   }
 
-  void readClock() {
-    long stored = replicas.clock();
+  /** Catches up with notices that were read after {@code since}. */
+  void hear(Replicas.Notices notices, long since) {
+    learnClock(notices.clock());
+    atLeast(notices.catalog());
+    readAt = since;
+  }
+
+  private void readClock() {
+    learnClock(replicas.clock());
+  }
+
+  private void learnClock(long stored) {
     published.accumulateAndGet(stored, Math::max);
     advance(stored);
   }

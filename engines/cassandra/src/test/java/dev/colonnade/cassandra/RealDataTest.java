@@ -38,7 +38,15 @@ class RealDataTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"school", "supercolumns", "spaces", "real-grades", "rankings", "standings"})
+      strings = {
+        "school",
+        "supercolumns",
+        "spaces",
+        "real-grades",
+        "rankings",
+        "report-card",
+        "standings"
+      })
   void aScriptGivesItsAnswers(String name) throws IOException {
     Path script = EXAMPLES.resolve(name + ".ddl");
     if (Files.readString(script).contains("oulad")) {

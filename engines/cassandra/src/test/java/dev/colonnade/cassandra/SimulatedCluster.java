@@ -256,9 +256,14 @@ final class SimulatedCluster {
     }
 
     @Override
-    public Set<Integer> guarded() {
+    public Notices notices() {
+      long version = ask(() -> catalog.version());
       return ask(
-          () -> Set.copyOf(Maps.filterValues(guards, end -> end > time.nanoTime()).keySet()));
+          () ->
+              new Notices(
+                  Set.copyOf(Maps.filterValues(guards, end -> end > time.nanoTime()).keySet()),
+                  version,
+                  clock));
     }
 
     @Override
