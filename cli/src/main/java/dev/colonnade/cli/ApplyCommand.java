@@ -105,7 +105,8 @@ final class ApplyCommand extends StoreCommand {
     }
   }
 
-  private static String adviceFor(Migration.Refusal refusal, Schema current) {
+  /** Returns the lines that follow the reason of a refusal. */
+  static String adviceFor(Migration.Refusal refusal, Schema current) {
     FamilySchema wanted = refusal.wanted();
     if (wanted == null) {
       return "";

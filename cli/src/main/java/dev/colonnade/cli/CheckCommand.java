@@ -2,7 +2,9 @@ package dev.colonnade.cli;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
@@ -17,25 +19,28 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
     description = {
-      "Find keys that lose records, queries that nothing serves, and rows that grow too large.",
+      "Find CQL that Cassandra refuses, keys that lose records, queries that nothing serves, and"
+          + " rows that grow too large.",
       "Exits with 1 if there is an error."
     },
     footer = {
       "",
       "Examples:",
-      "  colonnade check schema.cql --strict",
+      "  colonnade check migrations queries.cql --strict",
       "  colonnade check school.ddl --data grades=grades.csv"
     })
 final class CheckCommand extends ReviewCommand {
   enum Format {
     TEXT,
-    JSON;
+    JSON,
+    SARIF;
 
     @Override
     public String toString() {
@@ -43,30 +48,38 @@ final class CheckCommand extends ReviewCommand {
     }
   }
 
-  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (the default), json or sarif.")
   Format format = Format.TEXT;
 
-  @Option(names = "--strict", description = "Exit with 1 on a warning too.")
+  @Option(
+      names = "--strict",
+      description = "Exit with 1 on a warning too, or on a statement that is not judged.")
   boolean strict;
 
   @Override
   int run(Console console) throws IOException {
     Review review = review(console);
-    if (format == Format.JSON) {
-      console.out.write(Json.toText(jsonOf(review), /* tagged= */ false) + "\n");
-    } else {
+    if (format == Format.TEXT) {
       printText(review, console);
+    } else {
+      console.out.write(
+          Json.toText(
+                  format == Format.JSON ? jsonOf(review) : Sarif.of(review), /* tagged= */ false)
+              + "\n");
     }
-    return review.findings().stream().anyMatch(finding -> strict || finding.isError())
+    return Stream.concat(review.findings().stream(), review.unjudged().stream())
+            .anyMatch(finding -> strict || finding.isError())
         ? Main.FAULT
         : 0;
   }
 
   private static void printText(Review review, Console console) throws IOException {
     Writer out = console.out;
-    for (Finding finding : review.findings()) {
-      out.write(
-          finding.placeIn(review.model()).map(place -> place + ": ").orElse("") + finding + "\n\n");
+    for (Finding finding : Iterables.concat(review.findings(), review.unjudged())) {
+      out.write(finding.describeIn(review.model()) + "\n\n");
     }
     boolean measured = review.subjects().stream().anyMatch(subject -> subject.measured() != null);
     List<String> headings = new ArrayList<>(List.of("family", "cells a row", "bytes a row"));
@@ -82,38 +95,41 @@ final class CheckCommand extends ReviewCommand {
     if (!sizes.isEmpty()) {
       OutputFormat.TABLE.print(headings, sizes.iterator(), console);
     }
+    int statements = review.model().parsed().cql().verdicts().size();
     long errors = review.findings().stream().filter(Finding::isError).count();
     out.write(
         "checked "
             + Wording.count(review.subjects().size(), "family or view", "families and views")
+            + (statements == 0 ? "" : " and " + Wording.count(statements, "statement") + " of CQL")
             + ": "
             + Wording.count(errors, "error")
             + ", "
             + Wording.count(review.findings().size() - errors, "warning")
+            + (review.unjudged().isEmpty()
+                ? ""
+                : ", " + Wording.count(review.unjudged().size(), "statement") + " not judged")
             + "\n");
   }
 
   private static Map<String, Object> jsonOf(Review review) {
-    List<Map<String, String>> findings =
-        Lists.transform(
-            review.findings(),
-            each ->
-                ImmutableMap.of(
-                    "code",
-                    each.code().toString(),
-                    "severity",
-                    each.severity(),
-                    "family",
-                    nameOf(each.family(), review),
-                    "message",
-                    each.message(),
-                    "fix",
-                    each.fix()));
     return ImmutableMap.of(
-        "findings",
-        findings,
-        "families",
-        Lists.transform(review.subjects(), subject -> sizeOf(subject, review)));
+        "findings", Lists.transform(review.findings(), each -> jsonOf(each, review)),
+        "not_judged", Lists.transform(review.unjudged(), each -> jsonOf(each, review)),
+        "families", Lists.transform(review.subjects(), subject -> sizeOf(subject, review)));
+  }
+
+  private static Map<String, @Nullable Object> jsonOf(Finding finding, Review review) {
+    Place place = finding.placeIn(review.model()).orElse(null);
+    Map<String, @Nullable Object> json = new LinkedHashMap<>();
+    json.put("code", finding.code().toString());
+    json.put("severity", finding.severity());
+    json.put("family", finding.family() == null ? null : nameOf(finding.family(), review));
+    json.put("message", finding.message());
+    json.put("fix", finding.fix());
+    json.put("file", place == null ? null : place.source().name());
+    json.put("line", place == null ? null : (long) place.line());
+    json.put("column", place == null ? null : (long) place.column());
+    return json;
   }
 
   private static Map<String, @Nullable Object> sizeOf(Subject subject, Review review) {

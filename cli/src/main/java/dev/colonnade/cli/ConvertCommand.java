@@ -3,10 +3,10 @@ package dev.colonnade.cli;
 import com.google.common.base.Ascii;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.CqlScript;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.schema.Schema;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "",
       "Examples:",
-      "  colonnade convert schema.cql migrations/*.cql --to ddl",
+      "  colonnade convert schema.cql migrations --to ddl",
       "  colonnade convert school.ddl --to cql"
     })
 final class ConvertCommand extends Subcommand {
@@ -61,8 +61,11 @@ final class ConvertCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    List<Statement> statements = schemaFiles.read(files, console).statements();
-    Schema schema = Ddl.schemaOf(statements);
+    Reading parsed =
+        target == Target.CQL
+            ? schemaFiles.readForCql(files, console)
+            : schemaFiles.read(files, console);
+    List<Statement> statements = parsed.statements();
     long others = statements.stream().filter(each -> !CONVERTED.contains(each.getClass())).count();
     if (others > 0) {
       console.status(
@@ -71,9 +74,9 @@ final class ConvertCommand extends Subcommand {
               + ": only keyspaces, families, views and named queries are converted");
     }
     if (target == Target.DDL) {
-      console.out.write(Ddl.print(schema));
+      console.out.write(Ddl.print(Ddl.schemaOf(statements)));
     } else {
-      CqlScript script = CqlScript.of(schema);
+      CqlScript script = CqlScript.of(parsed);
       for (String note : script.notes()) {
         console.status("note: " + Wording.visible(note));
       }

@@ -43,7 +43,7 @@ final class DesignCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    List<Source> sources = new ArrayList<>();
+    List<String> scripts = new ArrayList<>();
     StringJoiner copies = new StringJoiner("\n");
     Set<Name> names = new HashSet<>();
     for (String file : files) {
@@ -51,9 +51,10 @@ final class DesignCommand extends Subcommand {
         Name name = Name.firstFree(Reference.File.stemOf(file).toString(), names::add);
         copies.add("COPY " + Printer.print(name) + " FROM " + Values.toLiteral(file) + ";\n");
       } else {
-        sources.add(Scripts.read(file, console));
+        scripts.add(file);
       }
     }
+    List<Source> sources = new ArrayList<>(SchemaFiles.sourcesOf(scripts, console));
     if (!names.isEmpty()) {
       sources.add(0, Source.of(Scripts.TEXT, copies.toString()));
     }

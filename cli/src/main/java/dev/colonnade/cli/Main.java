@@ -109,6 +109,7 @@ public final class Main {
     commands.put("design", DesignCommand::new);
     commands.put("report", ReportCommand::new);
     commands.put("convert", ConvertCommand::new);
+    commands.put("diff", DiffCommand::new);
     commands.put("clone", CloneCommand::new);
     commands.put("stats", StatsCommand::new);
     commands.put("verify", VerifyCommand::new);

@@ -41,7 +41,7 @@ abstract class ReviewCommand extends Subcommand {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
-      description = "Schema files, in any dialect, which are merged.")
+      description = "Schema files in any dialect, or folders of migrations, which are merged.")
   List<String> files = List.of();
 
   @Option(
@@ -66,7 +66,7 @@ abstract class ReviewCommand extends Subcommand {
     List<Waiver> allowed = waivers.stream().map(this::waiverOf).toList();
     List<List<String>> given =
         data.stream().map(each -> split(each, '=', "--data takes FAMILY=FILE")).toList();
-    Model model = Model.of(schemaFiles.read(files, console));
+    Model model = Model.of(schemaFiles.readForReview(files, console));
     Map<QualifiedName, Measurement> measured = new HashMap<>();
     if (location != null) {
       try (Store store = Store.open(location, StoreOptions.defaults())) {
@@ -99,7 +99,8 @@ abstract class ReviewCommand extends Subcommand {
     Review review = Review.of(model, measured);
     for (Waiver waiver : allowed) {
       Review fewer = review.allowing(waiver.code(), waiver.family());
-      if (fewer.findings().size() == review.findings().size()) {
+      if (fewer.findings().equals(review.findings())
+          && fewer.unjudged().equals(review.unjudged())) {
         console.status(
             "note: there is no " + waiver.code() + " on '" + waiver.family() + "' to allow");
       }
@@ -111,10 +112,8 @@ abstract class ReviewCommand extends Subcommand {
   private Waiver waiverOf(String text) {
     List<String> parts = split(text, ':', "--allow takes CODE:FAMILY");
     List<Finding.Code> codes = List.of(Finding.Code.values());
-    return codes.stream()
-        .filter(code -> code.toString().equalsIgnoreCase(parts.get(0)))
+    return Finding.Code.named(parts.get(0))
         .map(code -> new Waiver(code, parts.get(1)))
-        .findFirst()
         .orElseThrow(
             () ->
                 new ParameterException(

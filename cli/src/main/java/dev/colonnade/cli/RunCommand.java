@@ -74,20 +74,27 @@ final class RunCommand extends ScriptCommand {
           requireNonNull(spec).commandLine(), "give a FILE, -, or -e TEXT");
     }
     List<Source> sources = new ArrayList<>();
+    List<String> waiting = new ArrayList<>();
     for (Input input : inputs) {
-      sources.add(
-          input.isText() ? Source.of(Scripts.TEXT, input.value()) : read(input.value(), console));
+      if (input.isText()) {
+        sources.addAll(SchemaFiles.sourcesOf(waiting, console));
+        sources.add(Source.of(Scripts.TEXT, input.value()));
+        waiting.clear();
+      } else {
+        waiting.add(checkIsFile(input.value()));
+      }
     }
+    sources.addAll(SchemaFiles.sourcesOf(waiting, console));
     runAll(schemaFiles.parse(sources, console), console);
     return 0;
   }
 
-  private static Source read(String file, Console console) throws IOException {
+  private static String checkIsFile(String file) {
     if (file.contains(" ") && !new File(file).exists()) {
       throw new InvalidInputException(
           "cannot read " + Wording.excerpt(file) + ": no such file or directory",
           "to run a statement, put -e before it");
     }
-    return Scripts.read(file, console);
+    return file;
   }
 }

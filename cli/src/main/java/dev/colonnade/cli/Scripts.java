@@ -22,8 +22,12 @@ final class Scripts {
     if (file.equals("-")) {
       return Source.read("stdin", console.in, Path.of(""));
     }
+    return Source.read(pathOf(file));
+  }
+
+  static Path pathOf(String file) {
     try {
-      return Source.read(Path.of(file));
+      return Path.of(file);
     } catch (InvalidPathException e) {
       throw new InvalidInputException(
           "cannot read " + Wording.excerpt(file) + ": " + e.getReason());

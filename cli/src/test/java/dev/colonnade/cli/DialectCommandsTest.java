@@ -25,7 +25,7 @@ class DialectCommandsTest {
     Path file = write("zoo.cql", PENS + "-- 🦒\nALTER TABLE zoo.pens ADD meals counter;");
     Outcome converted = Outcome.of("convert", file, "--to", "ddl");
     assertThat(converted.err())
-        .startsWith(file + ":3: note: 'meals' is counter, carried as LongType");
+        .contains(file + ":3: note: 'meals' is counter, carried as LongType");
     assertEquals(
         "pen,beast,meals\n1,okapi,\n",
         Outcome.withInput(

@@ -48,7 +48,50 @@ final class FieldNames {
           "key",
           "hash");
 
+  private static final Set<String> CATEGORIES =
+      Set.of("status", "gender", "priority", "severity", "active", "enabled");
+  private static final Set<String> SEQUENCES = Set.of("seq", "sequence", "position", "offset");
+
   private FieldNames() {}
+
+  /** Returns whether it has a few values, however many records there are. */
+  static boolean isCategory(Name field) {
+    return CATEGORIES.contains(lastWord(field));
+  }
+
+  static boolean isBucket(Name field) {
+    return lastWord(field).equals("bucket");
+  }
+
+  static boolean isSequence(Name field) {
+    return SEQUENCES.contains(lastWord(field));
+  }
+
+  static boolean isId(Name field) {
+    return Set.of("id", "uuid").contains(lastWord(field));
+  }
+
+  /** Returns whether it is {@code student_ids}, for {@code students}. */
+  static boolean isIdsOf(Name field, Name family) {
+    String name = squeezed(field.toString());
+    return name.endsWith("ids")
+        && isPluralOf(family, name.substring(0, name.length() - "ids".length()));
+  }
+
+  /**
+   * Returns whether it is {@code users_by_email} or {@code user_by_email}, for {@code users} or
+   * {@code users_by_id}.
+   */
+  static boolean isLookupOf(Name lookup, Name family) {
+    String thing = lookup.folded().replaceFirst("e?s?_by_.*", "");
+    return !thing.equals(lookup.folded())
+        && family.folded().replaceFirst("e?s?(_by_.*)?$", "").equals(thing);
+  }
+
+  static boolean isPluralOf(Name family, String thing) {
+    return Stream.of("", "s", "es")
+        .anyMatch(plural -> squeezed(family.toString()).equals(squeezed(thing) + plural));
+  }
 
   /** Returns whether it measures something, so that many records can share a value. */
   static boolean isQuantity(Name field, FieldType type) {
@@ -61,8 +104,7 @@ final class FieldNames {
   }
 
   static boolean isId(KeyField field) {
-    return field.type().kind() == Kind.UUID
-        || Set.of("id", "uuid").contains(lastWord(field.name()));
+    return field.type().kind() == Kind.UUID || isId(field.name());
   }
 
   static boolean isUniqueByNature(KeyField field) {

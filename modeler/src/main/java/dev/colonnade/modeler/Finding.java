@@ -3,37 +3,66 @@ package dev.colonnade.modeler;
 import com.google.common.base.Ascii;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
 import dev.colonnade.schema.QualifiedName;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A fault, or a likely one.
  *
- * @param family the family, view or entity that it is about
+ * @param family the family, view or entity that it is about; null for a statement that names none
  * @param message what is wrong, and why that matters
- * @param fix statements that mend it
- * @param query the query that it is about, if any
+ * @param fix statements that mend it, in the language of the file, with comments
+ * @param place where the fault is, if it is in a statement and not in the family
  */
 public record Finding(
-    Code code, QualifiedName family, String message, String fix, @Nullable Query query) {
+    Code code, @Nullable QualifiedName family, String message, String fix, @Nullable Place place) {
+
   Finding(Code code, QualifiedName family, String message, String fix) {
     this(code, family, message, fix, null);
   }
 
-  /** The kinds of finding. The first two are errors, and the others warnings. */
+  /** The kinds of finding. */
   public enum Code {
-    LOST_RECORDS,
-    UNSERVED_QUERY,
-    UNBOUNDED_ROW,
-    OVERSIZED_ROW,
-    SKEWED_ROWS,
-    NUMBERS_AS_TEXT,
-    FULL_SCAN,
-    CHURN,
-    FAN_OUT,
-    SUSPECT_KEY;
+    INVALID_CQL("error", "Cassandra 5 refuses the statement."),
+    LOST_RECORDS("error", "The key lets records overwrite each other."),
+    UNSERVED_QUERY("error", "No key, view or index serves the query."),
+    UNBOUNDED_ROW("warning", "A partition grows for ever."),
+    OVERSIZED_ROW("warning", "A partition reaches 100,000 cells or 100 MB."),
+    SKEWED_ROWS("warning", "One partition is far larger than most."),
+    NUMBERS_AS_TEXT("warning", "Text does not sort as the numbers or times that it holds."),
+    FULL_SCAN("warning", "The query asks every node."),
+    CHURN("warning", "A read passes over what has expired."),
+    FAN_OUT("warning", "One write changes many entries of a view."),
+    SUSPECT_KEY("warning", "The key may not tell records apart."),
+    FEW_PARTITIONS("warning", "The partition key has only a few values."),
+    UNBOUNDED_COLLECTION("warning", "A collection grows for ever."),
+    QUEUE("warning", "A partition is used as a queue, so reads pass over tombstones."),
+    WIDE_BATCH("warning", "A batch writes to many partitions."),
+    UNPAGED_SORT("warning", "The query fails unless paging is turned off for it."),
+    STALE_COPY("warning", "No write maintains a copy."),
+    NOT_JUDGED("note", "The statement is of a kind that is not judged.");
+
+    private final String severity;
+    private final String summary;
+
+    Code(String severity, String summary) {
+      this.severity = severity;
+      this.summary = summary;
+    }
+
+    /** Returns the code that is written so, in any case. */
+    public static Optional<Code> named(String text) {
+      return Stream.of(values())
+          .filter(code -> Ascii.equalsIgnoreCase(code.toString(), text))
+          .findFirst();
+    }
+
+    /** Returns what it means, in one sentence. */
+    public String summary() {
+      return summary;
+    }
 
     /** Returns the code as it is written: {@code lost-records}. */
     @Override
@@ -42,19 +71,24 @@ public record Finding(
     }
   }
 
-  /** Returns where its query, or else its family, is written. */
+  /** Returns where its statement, or else its family, is written. */
   public Optional<Place> placeIn(Model model) {
-    return query != null ? Optional.of(query.statement().place()) : model.placeOf(family);
+    return Optional.ofNullable(place).or(() -> Optional.ofNullable(family).flatMap(model::placeOf));
   }
 
   /** Returns whether this is sure to hurt. */
   public boolean isError() {
-    return code == Code.LOST_RECORDS || code == Code.UNSERVED_QUERY;
+    return code.severity.equals("error");
   }
 
-  /** Returns "error" or "warning". */
+  /** Returns "error", "warning" or "note". */
   public String severity() {
-    return isError() ? "error" : "warning";
+    return code.severity;
+  }
+
+  /** Returns it as {@code check} prints it, after its file, line and column. */
+  public String describeIn(Model model) {
+    return placeIn(model).map(at -> at + ": ").orElse("") + this;
   }
 
   @Override
@@ -63,10 +97,8 @@ public record Finding(
         + "["
         + code
         + "] "
-        + family.name()
-        + ": "
+        + (family == null ? "" : family.name() + ": ")
         + message
-        + "\n  fix:\n"
-        + fix.indent(4).stripTrailing();
+        + (fix.isEmpty() ? "" : "\n  fix:\n" + fix.indent(4).stripTrailing());
   }
 }

@@ -2,8 +2,11 @@ package dev.colonnade.modeler;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.cql.CqlTable;
 import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
@@ -19,7 +22,17 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a family or view as it should be, for the fix of a finding. */
-record Fixes(Schema schema) {
+record Fixes(Schema schema, CqlTables tables) {
+  /** Returns the comment that says how to state that a family's key is right. */
+  String vouchingForKey(FamilySchema family) {
+    return tables.tableOf(family.name()) != null
+        ? "-- colonnade: allow " + Finding.Code.SUSPECT_KEY
+        : "-- EXPECT "
+            + Printer.print(family.name().name())
+            + " UNIQUE ("
+            + Wording.list(Lists.transform(family.identityNames(), Printer::print))
+            + ");";
+  }
 
   /** Returns the family with these value fields at the end of its column name. */
   String identifiedBy(FamilySchema family, List<Name> more) {
@@ -76,20 +89,19 @@ record Fixes(Schema schema) {
         + print(layout, append(layout.key(), shard), bucket, name);
   }
 
-  /** Returns the family with a field that is a number. */
-  String asNumber(FamilySchema family, Name field) {
+  /** Returns the family with a field of another type. */
+  String retyped(FamilySchema family, Name field, FieldType type) {
     if (isComputed(family)) {
-      return "-- Make '" + field + "' a number in the family that it comes from.";
+      return "-- Make '" + field + "' a " + type.shortName() + " in the family that it comes from.";
     }
-    FieldType decimal = FieldType.named("decimal");
     UnaryOperator<KeyField> retype =
-        each -> each.name().equals(field) ? new KeyField(field, decimal, each.direction()) : each;
+        each -> each.name().equals(field) ? new KeyField(field, type, each.direction()) : each;
     List<Field> values =
         family.format().fields().stream()
             .map(
                 each ->
                     each.name().equals(field)
-                        ? new Field(field, decimal, each.nullable(), null)
+                        ? new Field(field, type, each.nullable(), null)
                         : each)
             .toList();
     return print(
@@ -143,7 +155,32 @@ record Fixes(Schema schema) {
     return schema.computationOf(family.name()).isPresent();
   }
 
-  static String print(Definition definition) {
+  /** Returns a definition in the language in which the user wrote it. */
+  private String print(Definition definition) {
+    CqlTable table = tables.tableOf(definition.name());
+    if (table == null) {
+      return inOurLanguage(definition);
+    }
+    FamilySchema wanted =
+        definition instanceof ViewSchema view
+            ? view.schemaOver(withFieldsOf(view))
+            : (FamilySchema) definition;
+    return CqlFixes.reshaped(table, schema.schemaOf(definition.name()), wanted);
+  }
+
+  /** Returns the family of a view, with the shard that a fix has added to the view's key. */
+  private FamilySchema withFieldsOf(ViewSchema view) {
+    FamilySchema family = schema.familyOf(view.name());
+    List<Field> values = new ArrayList<>(family.format().fields());
+    view.identityNames().stream()
+        .filter(name -> !family.has(name))
+        .forEach(
+            name ->
+                values.add(new KeyField(name, FieldType.named("int"), Direction.ASC).toField()));
+    return family.withFormat(family.format().withFields(values));
+  }
+
+  static String inOurLanguage(Definition definition) {
     return Printer.print(definition, definition.name().keyspace());
   }
 

@@ -9,7 +9,6 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.measure.Measurement;
@@ -18,6 +17,8 @@ import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
@@ -77,20 +78,29 @@ final class KeyRules {
         continue; // The family has the finding.
       }
       if (measured
-          ? requireNonNull(subject.measured()).numbersAsText().contains(field.name())
+          ? requireNonNull(subject.measured()).misordered().containsKey(field.name())
           : field.type().isPlainText() && FieldNames.isQuantity(field.name(), field.type())) {
-        findings.add(
-            new Finding(
-                Finding.Code.NUMBERS_AS_TEXT,
-                subject.name(),
-                "'"
-                    + field.name()
-                    + (measured ? "' holds only numbers" : "' sounds like a number")
-                    + " but is sorted as text, so 10 comes before 2",
-                fixes.asNumber(subject.family(), field.name())));
+        findings.add(misordered(subject, field.name(), measured));
       }
     }
     return findings;
+  }
+
+  private Finding misordered(Subject subject, Name field, boolean measured) {
+    boolean holdsTimes =
+        measured && requireNonNull(subject.measured()).misordered().get(field) == Kind.INSTANT;
+    String why =
+        holdsTimes
+            ? "' holds times of varying length or zone, which as text do not sort in the order of"
+                + " time"
+            : (measured ? "' holds only numbers" : "' sounds like a number")
+                + " but is sorted as text, so 10 comes before 2";
+    return new Finding(
+        Finding.Code.NUMBERS_AS_TEXT,
+        subject.name(),
+        "'" + field + why,
+        fixes.retyped(
+            subject.family(), field, FieldType.named(holdsTimes ? "timestamp" : "decimal")));
   }
 
   private Optional<Finding> collisions(Subject subject) {
@@ -165,11 +175,11 @@ final class KeyRules {
         family.identity().stream().anyMatch(field -> field.type().sortsAs(Comparators.TIME_UUID));
     if (!subject.facts().equals(Facts.NONE)
         || surelyUnique
-        || subject.cql().counts()
+        || (subject.cql() != null && subject.cql().counts())
         || family.identity().isEmpty()) {
       return Optional.empty();
     }
-    return omission(family).or(() -> weakEnding(family));
+    return omission(family).or(() -> halfOfPair(family)).or(() -> weakEnding(family));
   }
 
   private Optional<Finding> omission(FamilySchema family) {
@@ -211,6 +221,47 @@ final class KeyRules {
             });
   }
 
+  /** In {@code grades}, a grade is of a student and a course, and the key has only the student. */
+  private Optional<Finding> halfOfPair(FamilySchema family) {
+    Name name = family.name().name();
+    List<Field> values = family.format().fields();
+    if (family.identity().size() > 1
+        || identifiesAlone(family)
+        || ownerOf(family.identityNames().get(0), family).isEmpty()
+        || values.stream()
+            .noneMatch(
+                field ->
+                    FieldNames.isQuantity(field.name(), field.type())
+                        || FieldNames.isPluralOf(name, field.name().toString()))) {
+      return Optional.empty();
+    }
+    return values.stream()
+        .filter(field -> ownerOf(field.name(), family).isPresent())
+        .findFirst()
+        .map(
+            other ->
+                suspect(
+                    family,
+                    "the key is only '"
+                        + family.identityNames().get(0)
+                        + "', so a record for a second '"
+                        + other.name()
+                        + "' overwrites the first",
+                    fixWith(family, List.of(other.name()))));
+  }
+
+  /** Returns the other family whose own id a field is. */
+  private Optional<Outline> ownerOf(Name field, FamilySchema user) {
+    return byLastField.get(field).stream()
+        .filter(
+            each ->
+                each.identity().size() == 1
+                    && !each.family().name().equals(user.name())
+                    && each.family().name().keyspace().equals(user.name().keyspace())
+                    && identifiesAlone(each.family()))
+        .findFirst();
+  }
+
   /** {@code guest_id} as the whole key of {@code reservations_by_guest} is no reservation's own. */
   private static boolean namesAnother(KeyField field, FamilySchema family) {
     return FieldNames.isId(field)
@@ -229,20 +280,45 @@ final class KeyRules {
   }
 
   private static boolean areAlike(Outline own, Outline sibling) {
-    int shared = Sets.intersection(own.fields(), sibling.fields()).size();
-    return own.fields().containsAll(sibling.identity())
+    Set<Name> alike =
+        Sets.filter(
+            Sets.intersection(own.fields(), sibling.fields()),
+            field ->
+                own.family().field(field).type().kind()
+                    == sibling.family().field(field).type().kind());
+    int shared = alike.size();
+    return alike.containsAll(sibling.identity())
         && shared >= FEWEST_SHARED_FIELDS
         && 4 * shared >= 3 * Math.max(own.fields().size(), sibling.fields().size());
   }
 
-  /** A time bucket shows that the family is meant as one series, with one record an instant. */
+  /**
+   * Returns whether a row is meant to have one record an instant: it has a time bucket, or holds
+   * only readings, or is the history of what the family is named for.
+   */
+  private static boolean isSeries(FamilySchema family) {
+    List<Field> values = family.format().fields();
+    return family.bucket() != null
+        || family.keyNames().stream()
+            .anyMatch(
+                field ->
+                    FieldNames.isBucket(field)
+                        || (!isLookup(family)
+                            && family.name().name().folded().endsWith("_" + field.folded())))
+        || (!values.isEmpty()
+            && values.stream()
+                .allMatch(
+                    field ->
+                        field.type().kind() == Kind.DOUBLE || field.type().kind() == Kind.FLOAT));
+  }
+
   private Optional<Finding> weakEnding(FamilySchema family) {
     if (family.columnName().isEmpty() || identifiesAlone(family)) {
       return Optional.empty();
     }
     KeyField last = Iterables.getLast(family.columnName());
     Kind kind = last.type().kind();
-    boolean isTime = (kind == Kind.INSTANT || kind == Kind.DATETIME) && family.bucket() == null;
+    boolean isTime = (kind == Kind.INSTANT || kind == Kind.DATETIME) && !isSeries(family);
     boolean afterAnId = family.columnName().stream().anyMatch(FieldNames::isId);
     if (!isTime && (!FieldNames.isQuantity(last.name(), last.type()) || afterAnId)) {
       return Optional.empty();
@@ -258,20 +334,12 @@ final class KeyRules {
             fixWithLikelyId(family)));
   }
 
-  private static Finding suspect(FamilySchema family, String why, String fix) {
-    String names =
-        parenthesized(
-            family.identity().stream().map(field -> Printer.print(field.name())).toList());
+  private Finding suspect(FamilySchema family, String why, String fix) {
     return new Finding(
         Finding.Code.SUSPECT_KEY,
         family.name(),
         why,
-        fix
-            + "\n-- Or, if the key is right, say so:\n-- EXPECT "
-            + Printer.print(family.name().name())
-            + " UNIQUE "
-            + names
-            + ";");
+        fix + "\n-- Or, if the key is right, say so:\n" + fixes.vouchingForKey(family));
   }
 
   private String fixWithLikelyId(FamilySchema family) {

@@ -5,21 +5,26 @@ import com.google.common.collect.ListMultimap;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.bind.FieldTest.Form;
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.cql.CqlChecker;
+import dev.colonnade.ddl.cql.CqlTable;
+import dev.colonnade.ddl.cql.Verdict;
 import dev.colonnade.ddl.source.Faults;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.query.plan.Where;
-import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,20 +43,32 @@ final class QueryRules {
   }
 
   private final Model model;
+  private final CqlTables tables;
   private final Scope scope;
   private final ViewFixes fixes;
   private final List<Finding> findings = new ArrayList<>();
   private final Map<Query, QualifiedName> servedBy = new LinkedHashMap<>();
   private final ListMultimap<QualifiedName, Served> reads = ArrayListMultimap.create();
 
-  QueryRules(Model model) {
+  QueryRules(Model model, CqlTables tables) {
     this.model = model;
+    this.tables = tables;
     this.scope = new Scope(model.schema(), null);
     this.fixes = new ViewFixes(model);
+    Map<Place, Verdict> verdicts = new HashMap<>();
+    for (Verdict verdict : model.parsed().cql().verdicts()) {
+      verdicts.put(verdict.place(), verdict);
+      new VerdictRules(tables).check(verdict).ifPresent(findings::add);
+    }
     Faults faults = new Faults();
     for (Query query : model.queries()) {
       try {
-        check(query);
+        Verdict verdict = verdicts.get(query.statement().place());
+        if (verdict == null) {
+          check(query);
+        } else if (!verdict.isRefused()) {
+          noteServedByCassandra(query);
+        }
       } catch (ScriptException e) {
         faults.add(e);
       }
@@ -79,29 +96,22 @@ final class QueryRules {
               query.from(),
               query.label() + " reads an entity, and entities are not stored",
               "-- 'colonnade design' prints the families that serve it.",
-              query));
+              query.statement().place()));
       return;
     }
     BoundSelect bound = BoundSelect.of(query.select(), scope);
-    Plan plan = Planner.plan(bound, model.schema());
-    Reading.CqlTable table = model.parsed().cqlTables().get(query.from());
-    FamilySchema named = model.schema().schemaOf(query.from());
-    if (table != null && CassandraRules.usesIndex(bound, table)) {
-      servedBy.put(query, query.from());
-      if (new Where(bound.from(), bound.where()).listedPrefix(named) < named.key().size()) {
-        report(
-            Finding.Code.FULL_SCAN,
-            query,
-            " goes through a secondary index without a partition key, so it asks every node");
-      }
+    CqlTable table = tables.tableOf(query.from());
+    if (table != null) {
+      checkOnCassandra(query, new CqlQuery(bound, table));
       return;
     }
+    Plan plan = Planner.plan(bound, model.schema());
     Plan.Unserved unserved = plan instanceof Plan.Read read ? read.need() : (Plan.Unserved) plan;
     if (unserved == null) {
-      checkServed(query, (Plan.Read) plan, table != null);
+      checkServed(query, (Plan.Read) plan);
     } else if (plan instanceof Plan.Unserved) {
       report(Finding.Code.UNSERVED_QUERY, query, " needs more than a slice: " + unserved.reason());
-    } else if (query.isNamed() || table != null) {
+    } else if (query.isNamed()) {
       // A SELECT that stands by itself in a script, and says so, is a question that is asked once.
       report(
           Finding.Code.UNSERVED_QUERY,
@@ -110,13 +120,63 @@ final class QueryRules {
     }
   }
 
-  private void checkServed(Query query, Plan.Read read, boolean isCql) {
-    Optional<String> refusal = isCql ? CassandraRules.obstacle(read) : Optional.empty();
-    if (refusal.isPresent()) {
-      report(
-          Finding.Code.UNSERVED_QUERY, query, " would be refused by Cassandra: " + refusal.get());
+  private void checkOnCassandra(Query query, CqlQuery cql) {
+    Place place = query.statement().place();
+    Optional<Verdict> verdict =
+        cql.text()
+            .map(
+                text ->
+                    CqlChecker.on(model.parsed().cql().schema())
+                        .run(Source.of("query", text))
+                        .get(0));
+    if (verdict.isEmpty()) {
+      findings.add(
+          new Finding(
+              Finding.Code.UNSERVED_QUERY,
+              query.from(),
+              query.label()
+                  + " would be refused by Cassandra: CQL has no JOIN, HAVING, OFFSET or ranks, and"
+                  + " tests and sorts only by columns",
+              "-- Read the rows with a plainer SELECT, and do the rest in the client.",
+              place));
       return;
     }
+    // The CQL is ours, so a refusal of any kind means only that the table does not serve the query.
+    boolean isRefused = verdict.get().isRefused();
+    new VerdictRules(tables)
+        .check(verdict.get())
+        .ifPresent(
+            found ->
+                findings.add(
+                    new Finding(
+                        isRefused ? Finding.Code.UNSERVED_QUERY : found.code(),
+                        query.from(),
+                        query.label() + ": " + found.message(),
+                        found.fix(),
+                        place)));
+    if (!isRefused) {
+      noteServedByCassandra(query);
+    }
+  }
+
+  /** Only the rule of churn asks how such a query reads, and that only where records expire. */
+  private void noteServedByCassandra(Query query) {
+    servedBy.put(query, query.from());
+    if (model.schema().familyOf(query.from()).ttl() == 0) {
+      return;
+    }
+    try {
+      if (Planner.plan(BoundSelect.of(query.select(), scope), model.schema())
+              instanceof Plan.Read read
+          && read.need() == null) {
+        reads.put(read.table().name(), new Served(query, read));
+      }
+    } catch (InvalidInputException e) {
+      // Cassandra takes values and tests that we do not, and its verdict stands.
+    }
+  }
+
+  private void checkServed(Query query, Plan.Read read) {
     // One record's rank reads far more of the ranking than of the record's own row.
     QualifiedName serving =
         read.demand().lookedUp().values().stream()
@@ -137,6 +197,11 @@ final class QueryRules {
 
   private void report(Finding.Code code, Query query, String what) {
     findings.add(
-        new Finding(code, query.from(), query.label() + what, fixes.serving(query), query));
+        new Finding(
+            code,
+            query.from(),
+            query.label() + what,
+            fixes.serving(query),
+            query.statement().place()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.measure.Measurements;
 import dev.colonnade.modeler.model.Facts;
@@ -28,13 +27,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subjects the families and views, with their sizes
  * @param servedBy for each query that is served, the family or view that answers it
- * @param findings the errors, then the warnings
+ * @param findings the errors, then the warnings, without those that a comment waives
+ * @param unjudged a note for each statement of CQL on which there is no verdict
  */
 public record Review(
     Model model,
     List<Subject> subjects,
     Map<Query, QualifiedName> servedBy,
-    List<Finding> findings) {
+    List<Finding> findings,
+    List<Finding> unjudged) {
 
   /** Checks a model from its schema and its EXPECTs alone. */
   public static Review of(Model model) {
@@ -47,8 +48,9 @@ public record Review(
         model.schema().tables().stream()
             .map(layout -> subjectOf(layout, model, measured.get(layout.name())))
             .toList();
-    QueryRules queries = new QueryRules(model);
-    Fixes fixes = new Fixes(model.schema());
+    CqlTables tables = new CqlTables(model);
+    QueryRules queries = new QueryRules(model, tables);
+    Fixes fixes = new Fixes(model.schema(), tables);
     KeyRules keys = new KeyRules(subjects, fixes);
     List<Finding> findings = new ArrayList<>(queries.findings());
     for (Subject subject : subjects) {
@@ -59,8 +61,16 @@ public record Review(
         .filter(each -> each.entries() >= FanOut.LARGE)
         .map(Review::findingOf)
         .forEach(findings::add);
+    findings.addAll(new WorkloadRules(model.parsed().cql().verdicts(), tables).check());
+    findings.removeIf(new Waivers(model)::cover);
     findings.sort(Comparator.comparing(finding -> !finding.isError()));
-    return new Review(model, subjects, queries.servedBy(), List.copyOf(findings));
+    Predicate<Finding> isNote = finding -> finding.code() == Finding.Code.NOT_JUDGED;
+    return new Review(
+        model,
+        subjects,
+        queries.servedBy(),
+        findings.stream().filter(isNote.negate()).toList(),
+        findings.stream().filter(isNote).toList());
   }
 
   private static Finding findingOf(FanOut large) {
@@ -83,15 +93,13 @@ public record Review(
       FamilySchema layout, Model model, @Nullable Measurement measured) {
     FamilySchema family = model.schema().familyOf(layout.name());
     Facts facts = model.factsOf(layout.name());
-    Reading.CqlTable table =
-        model.parsed().cqlTables().getOrDefault(layout.name(), Reading.CqlTable.PLAIN);
     return new Subject(
         layout,
         family,
         model.schema().find(layout.name()).orElseThrow().sources(),
-        table,
+        model.parsed().cql().tables().get(layout.name()),
         facts,
-        RowEstimate.of(layout, family, facts, table.statics()),
+        RowEstimate.of(layout, family, facts, model.staticsOf(layout.name())),
         measured);
   }
 
@@ -100,9 +108,14 @@ public record Review(
     Predicate<Finding> waived =
         finding ->
             finding.code() == code
+                && finding.family() != null
                 && Stream.of(finding.family().name(), finding.family())
                     .anyMatch(name -> Name.of(name.toString()).equals(Name.of(family)));
     return new Review(
-        model, subjects, servedBy, findings.stream().filter(waived.negate()).toList());
+        model,
+        subjects,
+        servedBy,
+        findings.stream().filter(waived.negate()).toList(),
+        unjudged.stream().filter(waived.negate()).toList());
   }
 }

@@ -1,7 +1,5 @@
 package dev.colonnade.modeler;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.engine.Tombstone;
@@ -17,6 +15,7 @@ import dev.colonnade.values.Values;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** Whether the rows of one family or view stay a size that a cluster handles well. */
@@ -117,7 +116,9 @@ record SizeRules(Subject subject, List<QueryRules.Served> reads, Fixes fixes) {
         reads.stream().filter(read -> byTime && read.startsAtLeast(first)).findFirst();
     boolean spared =
         byTime && queue.isEmpty() && (!reads.isEmpty() || first.direction() == Direction.DESC);
-    Duration grace = requireNonNullElse(subject.cql().grace(), Tombstone.GRACE);
+    OptionalInt stated =
+        subject.cql() == null ? OptionalInt.empty() : subject.cql().number("gc_grace_seconds");
+    Duration grace = stated.isPresent() ? Duration.ofSeconds(stated.getAsInt()) : Tombstone.GRACE;
     double tombstones = subject.estimate().recordsPerSecond() * grace.toSeconds();
     boolean unknown = subject.facts().equals(Facts.NONE);
     if (spared

@@ -1,6 +1,6 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.cql.CqlTable;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Facts;
 import dev.colonnade.modeler.model.RowEstimate;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param family itself, the family of a view, or the results of its SELECT
  * @param sources what a view reads
- * @param cql what more a CQL file says of it
+ * @param cql its table, if it was declared in CQL
  * @param measured null without real data
  */
 public record Subject(
     FamilySchema layout,
     FamilySchema family,
     List<QualifiedName> sources,
-    Reading.CqlTable cql,
+    @Nullable CqlTable cql,
     Facts facts,
     RowEstimate estimate,
     @Nullable Measurement measured) {

@@ -61,7 +61,7 @@ final class ViewFixes {
         isOversized(view, family)
             ? "\n-- Its rows would be too large: test one more field with =, to part them."
             : "";
-    return Fixes.print(view) + "\n" + reading + caveat;
+    return Fixes.inOurLanguage(view) + "\n" + reading + caveat;
   }
 
   private String propose(ComputedAdvice advice, Name keyspace) {

@@ -242,10 +242,12 @@ class ReviewTest {
 
   @Test
   void aSelectOfNothingIsAnErrorUnlessThatIsDroppedLater() {
-    assertThatThrownBy(() -> cql("(id int PRIMARY KEY); SELECT * FROM tt"))
+    assertThatThrownBy(() -> review(FAMILY + "(KEY (id int)); SELECT * FROM tt"))
         .hasMessageContaining("is named 'tt'");
-    assertThatThrownBy(() -> cql("(id int PRIMARY KEY); SELECT * FROM shop.t"))
-        .hasMessageContaining("no keyspace is named 'shop'");
+    assertThat(Review.of(cql("(id int PRIMARY KEY); SELECT * FROM shop.t")).findings())
+        .singleElement()
+        .asString()
+        .contains("error[invalid-cql] no table is named 't' in the keyspace 'shop'");
     assertEquals(
         List.of(),
         Model.parse(

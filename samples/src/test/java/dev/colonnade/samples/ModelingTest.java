@@ -1,5 +1,6 @@
 package dev.colonnade.samples;
 
+import static dev.colonnade.modeler.CqlAssertions.assertAccepted;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -40,5 +41,13 @@ class ModelingTest {
     Schema schema = Ddl.schemaOf(reading.statements());
     List<String> statements = CqlScript.of(schema).statements();
     assertThat(statements).last().asString().contains("CLUSTERING ORDER BY (score DESC)");
+  }
+
+  @Test
+  void theServerWouldTakeOurStatements() {
+    assertAccepted(
+        Path.of("shop/db/migrations"),
+        "INSERT INTO orders (customer, id, total) VALUES (?, now(), ?)",
+        "SELECT id, total FROM orders WHERE customer = ? LIMIT 20");
   }
 }

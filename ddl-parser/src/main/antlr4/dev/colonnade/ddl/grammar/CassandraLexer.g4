@@ -1,14 +1,14 @@
 // The words of CQL and, in the mode CLI, of cassandra-cli.
 //
-// There are no keywords: both languages let most of theirs be names, so the readers tell them by
-// where they stand. Every character belongs to some token, and no rule scans far only to fail.
+// There are no keywords: a table lookup finds those of CqlParser, which is quicker to start than
+// a hundred rules. Every character belongs to some token, and no rule scans far only to fail.
 lexer grammar CassandraLexer;
 
 options { caseInsensitive = true; }
 
 UUID   : HEX4 HEX4 '-' HEX4 '-' HEX4 '-' HEX4 '-' HEX4 HEX4 HEX4 ;
 HEX    : '0X' [0-9A-F]* ;
-NUMBER : '-'? [0-9]+ ('.' [0-9]*)? ('E' [+-]? [0-9]+)? ;
+NUMBER : '-'? [0-9]+ ('.' [0-9]+ | '.' {_input.LA(1) != '.'}?)? ('E' [+-]? [0-9]+)? ;
 WORD   : [A-Z_] [A-Z0-9_]* ;
 STRING : '\'' (~'\'' | '\'\'')* '\'' | '$$' DOLLAR_TEXT '$$' ;
 
@@ -28,7 +28,15 @@ UNCLOSED_STRING  : ('\'' (~'\'' | '\'\'')* | '$$' DOLLAR_TEXT '$'?) EOF ;
 UNCLOSED_NAME    : '"' (~["\n] | '""')* ;
 UNCLOSED_COMMENT : '/*' COMMENT_TEXT '*'* EOF ;
 
-SYMBOL : '<=' | '>=' | '!=' | . ;
+DURATION : '-'? ([0-9]+ ([YWDHMS] | 'MO' | [MUN\u00B5] 'S'))+ ;
+
+LPAREN : '(' ;  RPAREN : ')' ;  LBRACKET : '[' ;  RBRACKET : ']' ;  LBRACE : '{' ;  RBRACE : '}' ;
+COMMA  : ',' ;  DOT    : '.' ;  RANGE    : '..' ; COLON    : ':' ;  SEMI   : ';' ;  QMARK  : '?' ;
+EQ     : '=' ;  NE     : '!=' ; LT       : '<' ;  LE       : '<=' ; GT     : '>' ;  GE     : '>=' ;
+PLUS   : '+' ;  MINUS  : '-' ;  STAR     : '*' ;  SLASH    : '/' ;  MOD    : '%' ;
+PLUS_EQ : '+=' ;  MINUS_EQ : '-=' ;
+
+SYMBOL : . ;
 
 fragment HEX4         : [0-9A-F] [0-9A-F] [0-9A-F] [0-9A-F] ;
 fragment NAME         : [A-Z_.] [A-Z0-9_.]* ;

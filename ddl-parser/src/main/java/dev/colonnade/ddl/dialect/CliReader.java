@@ -3,11 +3,13 @@ package dev.colonnade.ddl.dialect;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.primitives.Longs;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Set;
@@ -111,7 +113,7 @@ final class CliReader {
       case "subcomparator" -> family.subcomparator = type();
       case "key_validation_class" -> family.keyValidator = type();
       case "default_validation_class" -> family.validator = type();
-      case "default_time_to_live" -> family.ttl = CqlOptions.seconds(tokens);
+      case "default_time_to_live" -> family.ttl = seconds();
       case "column_metadata" -> metadata(family);
       default -> {
         Tuning.passOver(name, approximations);
@@ -203,5 +205,16 @@ final class CliReader {
       tokens.accept(".");
       value();
     }
+  }
+
+  private int seconds() {
+    Place place = tokens.place();
+    Long seconds = tokens.atEnd() ? null : Longs.tryParse(tokens.next());
+    if (seconds == null) {
+      throw place.error(
+          "default_time_to_live must be a whole number of seconds",
+          "write 86400 for a day, or 0 for no expiry");
+    }
+    return place.check(() -> FamilySchema.checkTtl(seconds));
   }
 }

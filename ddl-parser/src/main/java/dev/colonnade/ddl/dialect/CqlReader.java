@@ -1,238 +1,176 @@
 package dev.colonnade.ddl.dialect;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableSet;
+import dev.colonnade.ddl.cql.CqlChecker;
+import dev.colonnade.ddl.cql.CqlName;
+import dev.colonnade.ddl.cql.CqlTable;
+import dev.colonnade.ddl.cql.Effect;
+import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
-/**
- * Reads a CQL script into a schema. It descends by hand, because most of CQL need only be passed
- * over, and a generated parser takes longer to warm up than a large schema takes to read.
- */
+/** Runs CQL scripts in one checker, and carries what they do over to the merged schema. */
 final class CqlReader {
-  private static final Set<String> VERBS =
-      ImmutableSet.of(
-          "create",
-          "alter",
-          "drop",
-          "use",
-          "select",
-          "insert",
-          "update",
-          "delete",
-          "truncate",
-          "grant",
-          "revoke");
-  private static final Set<String> OBJECTS =
-      ImmutableSet.of(
-          "keyspace",
-          "table",
-          "index",
-          "type",
-          "materialized",
-          "function",
-          "aggregate",
-          "trigger",
-          "role",
-          "user");
-
-  private final Tokens tokens;
+  private final CqlChecker checker;
+  private final boolean isReview;
   private final ForeignSchema schema;
   private final Approximations approximations;
-  private final CqlTableReader tables;
+  private final Faults faults;
+  private final List<Verdict> verdicts = new ArrayList<>();
 
-  CqlReader(Source source, ForeignSchema schema, Approximations approximations) {
-    this.tokens = new Tokens(source, Dialect.CQL);
-    this.schema = schema;
-    this.approximations = approximations;
-    this.tables = new CqlTableReader(tokens, schema, approximations);
-  }
+  /** Under the qualified names that CQL has for them. */
+  private final Map<String, CqlDefinition> definitions = new LinkedHashMap<>();
 
-  void read(Faults faults) {
-    tokens.forEachStatement(faults, this::statement);
-  }
-
-  private void statement() {
-    Place start = tokens.place();
-    String verb = tokens.peek(0);
-    switch (verb) {
-      case "create", "alter", "drop" -> definition(verb, start);
-      case "use" -> {
-        tokens.next();
-        schema.use(tokens.name());
-      }
-      case "select" -> new CqlSelectReader(tokens, approximations).read().ifPresent(schema::select);
-      case "insert", "update", "delete", "truncate", "copy", "begin" -> {
-        approximations.addDataStatement(start, verb.equals("begin") ? "batch" : verb);
-        skipStatement();
-      }
-      case "apply" -> tokens.expect("APPLY", "BATCH");
-      case "grant", "revoke", "list", "add", "comment", "security" -> passOver(start, verb);
-      case "source" -> {
-        approximations.add(start, "passed over SOURCE: give that file on the command line");
-        tokens.skipLine();
-        return;
-      }
-      case "describe",
-          "desc",
-          "consistency",
-          "serial",
-          "tracing",
-          "paging",
-          "expand",
-          "show",
-          "capture",
-          "login",
-          "clear",
-          "cls",
-          "help",
-          "exit",
-          "quit" -> {
-        // These only set up cqlsh, or ask it something.
-        tokens.skipLine();
-        return;
-      }
-      default -> throw tokens.expectedOneOf("a statement", VERBS);
-    }
-    tokens.expectEnd();
-  }
-
-  private void definition(String verb, Place start) {
-    tokens.next();
-    tokens.accept("OR", "REPLACE");
-    tokens.accept("CUSTOM");
-    String object = tokens.peek(0);
-    switch (object) {
-      case "keyspace", "schema" -> keyspace(verb);
-      case "table", "columnfamily" -> table(verb);
-      case "materialized" -> view(verb);
-      case "index" -> index(verb);
-      case "type" -> userType(verb);
-      case "function",
-          "aggregate",
-          "trigger",
-          "role",
-          "user",
-          "identity",
-          "service",
-          "service_level",
-          "search" ->
-          passOver(start, verb + " " + object);
-      default ->
-          throw tokens.expectedOneOf("KEYSPACE, TABLE, INDEX, TYPE or MATERIALIZED VIEW", OBJECTS);
-    }
-  }
-
-  private void keyspace(String verb) {
-    tokens.next();
-    condition();
-    Identifier name = tokens.name();
-    if (verb.equals("drop")) {
-      schema.dropKeyspace(name);
-      return;
-    } else if (verb.equals("create")) {
-      schema.createKeyspace(name);
-    }
-    if (tokens.accept("WITH")) {
-      tokens.skipUntil();
-    }
-  }
-
-  private void table(String verb) {
-    tokens.next();
-    boolean conditional = condition();
-    Reference name = tokens.reference();
-    switch (verb) {
-      case "create" -> tables.createTable(name, conditional);
-      case "alter" -> tables.alterTable(name);
-      default -> schema.drop(name);
-    }
-  }
-
-  private void view(String verb) {
-    tokens.expect("MATERIALIZED", "VIEW");
-    boolean conditional = condition();
-    Reference name = tokens.reference();
-    switch (verb) {
-      case "create" -> tables.createView(name, conditional);
-      case "alter" -> tokens.skipUntil(); // Only tuning options can change.
-      default -> schema.drop(name);
-    }
-  }
-
-  private void index(String verb) {
-    Place start = tokens.place();
-    tokens.next();
-    condition();
-    Reference name = tokens.at("ON") ? null : tokens.reference();
-    if (verb.equals("drop") && name != null) {
-      schema.dropIndex(name);
-      return;
-    }
-    tokens.expect("ON");
-    Reference on = tokens.reference();
-    ForeignTable table = schema.findFor("CREATE INDEX", ForeignTable.class, on);
-    tokens.expect("(");
-    List<Identifier> targets = tokens.at(")") ? List.of() : tokens.list(this::indexTarget);
-    tokens.expect(")");
-    boolean namesClass = tokens.accept("USING");
-    if (namesClass || tokens.accept("WITH")) {
-      tokens.skipUntil();
-    }
-    if (table == null) {
-      return;
-    } else if (targets.isEmpty()) {
-      approximations.add(start, "the custom index on '" + on.name() + "' is not carried");
-    }
-    for (Identifier target : targets) {
-      Name index = name != null ? name.name() : Name.abridged(on.name() + "_" + target + "_idx");
-      schema.createIndex(on, new Identifier(index, start), table.column(target), namesClass);
-    }
-  }
+  /** Scripts of reads and writes that came before any table. */
+  private final List<Source> waiting = new ArrayList<>();
 
   /**
-   * Reads {@code column}, {@code KEYS(column)} and its like, or Scylla's {@code (partition key)}.
+   * For a review, a refusal is only a verdict. Otherwise one that leaves the schema in doubt is a
+   * fault.
    */
-  private Identifier indexTarget() {
-    Identifier column = tokens.at("(") ? null : tokens.name();
-    if (tokens.accept("(")) {
-      column = tokens.list(tokens::name).get(0);
-      tokens.expect(")");
+  CqlReader(boolean isReview, ForeignSchema schema, Approximations approximations, Faults faults) {
+    this.checker =
+        isReview
+            ? CqlChecker.strict(Schema.MAIN.toString())
+            : CqlChecker.lenient(Schema.MAIN.toString());
+    this.isReview = isReview;
+    this.schema = schema;
+    this.approximations = approximations;
+    this.faults = faults;
+  }
+
+  void read(Source source) {
+    if (definitions.isEmpty() && CqlChecker.isWorkload(source)) {
+      waiting.add(source);
+    } else {
+      run(source);
     }
-    return requireNonNull(column);
   }
 
-  /** The fields of a user type are not carried, which is listed at each column that has it. */
-  private void userType(String verb) {
-    tokens.next();
-    condition();
-    Reference name = tokens.reference();
-    if (verb.equals("create")) {
-      schema.userTypes.add(name.name());
+  /** Reads what has waited for the schema. */
+  void finish() {
+    waiting.forEach(this::run);
+  }
+
+  private void run(Source source) {
+    Identifier current = schema.current();
+    if (current != null
+        && !current.name().equals(CqlDefinition.identifierOf(checker.schema().current()).name())) {
+      checker.schema().suggest(CqlName.parse(current.name().toString(), current.place()));
     }
-    tokens.skipUntil();
+    checker.run(source, this::carry);
   }
 
-  private boolean condition() {
-    return tokens.accept("IF", "NOT", "EXISTS") || tokens.accept("IF", "EXISTS");
+  private void carry(Verdict given) {
+    Verdict verdict = given;
+    Effect effect = verdict.effect();
+    Diagnostic reason = verdict.reason();
+    if (effect instanceof Effect.Skipped skipped) {
+      approximations.addDataStatement(verdict.place(), skipped.verb());
+      return;
+    } else if (effect instanceof Effect.NoTable missing
+        && schema.isDeclaredElsewhere(CqlDefinition.identifierOf(missing.name()).name())) {
+      reason =
+          new Diagnostic(
+              missing.name().place(), missing.name().cited() + " is not declared in CQL", null);
+      verdict = new Verdict(verdict.place(), Verdict.Outcome.NOT_JUDGED, reason, null, effect);
+    }
+    verdicts.add(verdict);
+    if (effect instanceof Effect.Failure) {
+      if (!isReview) {
+        faults.add(new ScriptException(List.of(requireNonNull(reason))));
+      }
+    } else if (effect instanceof Effect.NothingDropped nothing) {
+      schema.nothingToDrop(
+          nothing.name().place(), CqlDefinition.identifierOf(nothing.name()).name());
+    } else {
+      if (reason != null && verdict.outcome() != Verdict.Outcome.NEEDS_FILTERING) {
+        approximations.add(reason.place(), verdict.remark());
+      }
+      try {
+        apply(effect, verdict.place());
+      } catch (ScriptException e) {
+        faults.add(e);
+      }
+    }
   }
 
-  private void passOver(Place start, String statement) {
-    approximations.add(
-        start, "passed over " + Ascii.toUpperCase(statement) + ": it has no counterpart here");
-    skipStatement();
+  private void apply(Effect effect, Place place) {
+    if (effect instanceof Effect.Use use) {
+      schema.use(CqlDefinition.identifierOf(use.keyspace()));
+    } else if (effect instanceof Effect.KeyspaceCreated created) {
+      schema.createKeyspace(CqlDefinition.identifierOf(created.keyspace()));
+    } else if (effect instanceof Effect.KeyspaceDropped dropped) {
+      definitions.values().removeIf(each -> each.keyspace().equals(dropped.keyspace()));
+      schema.dropKeyspace(CqlDefinition.identifierOf(dropped.keyspace()));
+    } else if (effect instanceof Effect.Created created) {
+      create(created.table(), created.ifNotExists());
+    } else if (effect instanceof Effect.Repeated repeated && repeated.differs()) {
+      approximations.add(
+          place,
+          repeated.existing().name().cited() + " exists, so this other form of it is passed over");
+    } else if (effect instanceof Effect.Altered altered) {
+      definitionOf(altered.table()).noteAlteration();
+    } else if (effect instanceof Effect.Dropped dropped) {
+      schema.drop(requireNonNull(definitions.remove(dropped.table().qualifiedName())).name());
+    } else if (effect instanceof Effect.Read read) {
+      CqlDefinition from = definitionOf(read.select().table());
+      schema.select(
+          from,
+          place,
+          () -> new SelectTranslation(read.select(), from, approximations).translate());
+    }
   }
 
-  private void skipStatement() {
-    tokens.next();
-    tokens.skipUntil();
+  private void create(CqlTable table, boolean ifNotExists) {
+    Name keyspace = CqlDefinition.identifierOf(table.keyspace()).name();
+    Identifier written = CqlDefinition.identifierOf(table.name());
+    // Two tables may differ only in case, which our names ignore.
+    Name name =
+        Name.firstFree(
+            written.name().toString(),
+            each -> !schema.hasCqlTable(new QualifiedName(keyspace, each)));
+    CqlTable.View view = table.view();
+    CqlDefinition base =
+        view == null
+            ? null
+            : definitionOf(checker.schema().find(table.keyspace(), view.base()).orElseThrow());
+    CqlDefinition definition =
+        new CqlDefinition(
+            new Reference(keyspace, name, written.place()),
+            table,
+            base,
+            ifNotExists,
+            checker.schema());
+    definitions.put(table.qualifiedName(), definition);
+    schema.create(definition, ifNotExists);
+  }
+
+  private CqlDefinition definitionOf(CqlTable table) {
+    return requireNonNull(definitions.get(table.qualifiedName()));
+  }
+
+  Reading.Cql result() {
+    return new Reading.Cql(
+        checker.schema(),
+        List.copyOf(verdicts),
+        definitions.values().stream()
+            .collect(
+                toImmutableMap(
+                    CqlDefinition::qualifiedName, CqlDefinition::table, (first, second) -> first)));
   }
 }

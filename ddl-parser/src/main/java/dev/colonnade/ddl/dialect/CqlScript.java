@@ -7,15 +7,26 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.cql.CqlChecker;
+import dev.colonnade.ddl.cql.CqlName;
+import dev.colonnade.ddl.cql.CqlPrinter;
+import dev.colonnade.ddl.cql.CqlSchema;
+import dev.colonnade.ddl.cql.CqlTable;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
+import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,17 +51,63 @@ public final class CqlScript {
   private final List<Paragraph> paragraphs = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
-  private CqlScript(Schema schema) {
-    Map<Name, String> keyspaces = CqlNames.ofKeyspaces(schema.keyspaces());
+  /** The CREATE KEYSPACEs whose replication is ours, and not the user's. */
+  private final Set<String> assumed = new HashSet<>();
+
+  /** {@code written} are the tables that are in CQL already, and {@code verbatim} creates those. */
+  private CqlScript(Schema schema, Map<QualifiedName, CqlTable> written, List<String> verbatim) {
+    verbatim.forEach(statement -> paragraphs.add(new Paragraph(List.of(), statement)));
+    Map<Name, CqlName> created = new HashMap<>();
+    written.forEach((name, table) -> created.put(name.keyspace(), table.keyspace()));
     ListMultimap<Name, Definition> contents =
-        Multimaps.index(schema.definitions(), each -> each.name().keyspace());
-    keyspaces.forEach(
-        (keyspace, legal) -> addKeyspace(schema, keyspace, legal, contents.get(keyspace)));
+        Multimaps.index(
+            Iterables.filter(schema.definitions(), each -> !written.containsKey(each.name())),
+            each -> each.name().keyspace());
+    CqlNames.ofKeyspaces(schema.keyspaces())
+        .forEach(
+            (keyspace, legal) -> {
+              CqlName own = created.get(keyspace);
+              if (own == null && (verbatim.isEmpty() || contents.containsKey(keyspace))) {
+                addKeyspace(keyspace, legal);
+              }
+              addTables(
+                  schema,
+                  own == null ? CqlNames.quote(legal) : own.toString(),
+                  contents.get(keyspace));
+            });
   }
 
   /** Returns the script that creates a schema's keyspaces, and a table for each family and view. */
   public static CqlScript of(Schema schema) {
-    return new CqlScript(schema);
+    return new CqlScript(schema, Map.of(), List.of());
+  }
+
+  /**
+   * As above, but what the files have in CQL stays as it is, with its types, indexes and options.
+   */
+  public static CqlScript of(Reading files) {
+    return new CqlScript(
+        Ddl.schemaOf(files.statements()),
+        files.cql().tables(),
+        CqlPrinter.ofSchema().schema(files.cql().schema()));
+  }
+
+  /**
+   * Returns the schema that some files give a cluster. It has no replication that they do not
+   * state.
+   */
+  public static CqlSchema schemaOf(Reading files) {
+    if (files.dialects().values().stream().allMatch(Dialect.CQL::equals)) {
+      return files.cql().schema();
+    }
+    CqlScript script = of(files);
+    CqlChecker checker = CqlChecker.lenient(Schema.MAIN.toString());
+    for (String statement : script.statements()) {
+      if (!script.assumed.contains(statement)) {
+        checker.run(Source.of("converted", statement));
+      }
+    }
+    return checker.schema();
   }
 
   /** Returns the statements in order, without comments or semicolons. */
@@ -77,16 +134,17 @@ public final class CqlScript {
     return paragraph.statement() == null ? comments : comments + paragraph.statement() + ";\n";
   }
 
-  private void addKeyspace(
-      Schema schema, Name keyspace, String legal, List<Definition> definitions) {
-    add(
-        keyspace,
-        renaming(keyspace, legal),
+  private void addKeyspace(Name keyspace, String legal) {
+    String statement =
         "CREATE KEYSPACE IF NOT EXISTS "
             + CqlNames.quote(legal)
-            + "\n"
-            + "  WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor':"
-            + " 1}");
+            + "\n  WITH replication = "
+            + CqlPrinter.SAFE_REPLICATION;
+    assumed.add(statement);
+    add(keyspace, renaming(keyspace, legal), statement);
+  }
+
+  private void addTables(Schema schema, String keyspace, List<Definition> definitions) {
     Map<Name, String> tables =
         CqlNames.ofTables(
             definitions.stream()
@@ -112,7 +170,7 @@ public final class CqlScript {
             ImmutableList.copyOf(
                 Iterables.concat(renaming(name, table), upkeep, CqlLosses.of(layout, mapping))),
             mapping.create(
-                CqlNames.quote(legal) + "." + CqlNames.quote(table),
+                keyspace + "." + CqlNames.quote(table),
                 ttl == 0 ? List.of() : List.of("default_time_to_live = " + ttl)));
       }
     }

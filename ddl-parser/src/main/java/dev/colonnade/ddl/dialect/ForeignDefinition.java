@@ -5,7 +5,7 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.schema.QualifiedName;
 
 /** A table, view or column family of another dialect, which later statements may still change. */
-sealed interface ForeignDefinition permits ForeignTable, ForeignView, ThriftFamily {
+sealed interface ForeignDefinition permits CqlDefinition, ThriftFamily {
   /** Returns the name, where it was declared. */
   Reference name();
 

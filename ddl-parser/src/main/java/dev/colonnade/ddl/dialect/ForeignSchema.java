@@ -1,9 +1,7 @@
 package dev.colonnade.ddl.dialect;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.source.Faults;
@@ -12,7 +10,6 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
-import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.QualifiedName;
@@ -35,7 +32,6 @@ final class ForeignSchema {
   private static final class Keyspace {
     final Identifier name;
     final Map<Name, ForeignDefinition> members = new HashMap<>();
-    final Map<Name, ForeignColumn> indexes = new HashMap<>();
     boolean dropped;
 
     Keyspace(Identifier name) {
@@ -46,8 +42,8 @@ final class ForeignSchema {
   /** A statement that cannot be made until all is read. It gives null if it has been dropped. */
   private record Pending(Place place, Supplier<@Nullable Statement> statement) {}
 
-  /** The names of CQL's user types, in whatever keyspace. */
-  final Set<Name> userTypes = new HashSet<>();
+  /** The families and views that are not declared in CQL, in whatever keyspace. */
+  private final Set<Name> elsewhere = new HashSet<>();
 
   private final Approximations approximations;
   private final Map<Name, Keyspace> keyspaces = new LinkedHashMap<>();
@@ -74,6 +70,12 @@ final class ForeignSchema {
       current = create.name();
     } else if (statement instanceof SchemaStatement.Use use) {
       current = use.keyspace();
+    } else if (statement instanceof SchemaStatement.CreateFamily create) {
+      elsewhere.add(create.name().name());
+    } else if (statement instanceof SchemaStatement.CreateView create) {
+      elsewhere.add(create.name().name());
+    } else if (statement instanceof SchemaStatement.CreateComputedView create) {
+      elsewhere.add(create.name().name());
     } else if (statement instanceof SchemaStatement.DropKeyspace drop) {
       forget(drop.name().name());
     } else if (statement instanceof SchemaStatement.Drop drop) {
@@ -160,6 +162,9 @@ final class ForeignSchema {
   @CanIgnoreReturnValue
   boolean create(ForeignDefinition definition, boolean ifNotExists) {
     Reference written = definition.name();
+    if (!(definition instanceof CqlDefinition)) {
+      elsewhere.add(written.name());
+    }
     Keyspace keyspace = keyspace(new Identifier(keyspaceOf(written), written.place()));
     QualifiedName name = new QualifiedName(keyspace.name.name(), written.name());
     ForeignDefinition existing = keyspace.members.putIfAbsent(written.name(), definition);
@@ -216,10 +221,17 @@ final class ForeignSchema {
     return null;
   }
 
-  /** Returns a name with the keyspace in which it is found, or else would be created. */
-  Reference qualify(Reference name) {
-    Keyspace home = homeOf(name);
-    return name.in(home != null ? home.name.name() : keyspaceOf(name));
+  boolean hasCqlTable(QualifiedName name) {
+    Keyspace home = keyspaces.get(name.keyspace());
+    return home != null && home.members.get(name.name()) instanceof CqlDefinition;
+  }
+
+  boolean isDeclaredElsewhere(Name table) {
+    return elsewhere.contains(table);
+  }
+
+  @Nullable Identifier current() {
+    return current;
   }
 
   private Name keyspaceOf(Reference name) {
@@ -247,14 +259,9 @@ final class ForeignSchema {
       return;
     }
     dropped.add(definition);
-    if (definition instanceof ForeignView view) {
-      view.detach();
-    } else if (definition instanceof ForeignTable table) {
-      table.checkNoViews(name.place());
-    }
   }
 
-  private void nothingToDrop(Place place, Name name) {
+  void nothingToDrop(Place place, Name name) {
     approximations.add(
         place,
         "passed over DROP: no earlier statement in this dialect creates '"
@@ -262,49 +269,9 @@ final class ForeignSchema {
             + "', and a store keeps what it has");
   }
 
-  /** Adds an index on a column of {@code table}, which must have been found. */
-  void createIndex(Reference table, Identifier name, ForeignColumn column, boolean namesClass) {
-    requireNonNull(homeOf(table)).indexes.put(name.name(), column);
-    column.indexes.put(name.name(), new ForeignColumn.Index(name.place(), namesClass));
-  }
-
-  /** An index is no part of a store, so nothing is lost by dropping one that is not known. */
-  void dropIndex(Reference name) {
-    Keyspace named = keyspaces.get(keyspaceOf(name));
-    boolean exact = name.keyspace() != null || used;
-    for (Keyspace keyspace : keyspaces.values()) {
-      ForeignColumn column =
-          exact && !keyspace.equals(named) ? null : keyspace.indexes.remove(name.name());
-      if (column != null) {
-        column.indexes.remove(name.name());
-      }
-    }
-  }
-
-  void select(Select select) {
-    Reference from = select.from();
-    ForeignDefinition table = find(from);
-    if (table != null) {
-      Select qualified = select.withFrom(qualify(from));
-      script.add(
-          new Pending(
-              select.place(),
-              () ->
-                  dropped.contains(table)
-                      ? passOver(select, "a later statement drops its table")
-                      : qualified));
-    } else if (keyspaceOf(from).toString().matches("(?i)system(_.*)?")) {
-      passOver(select, "it reads Cassandra's own tables");
-    } else {
-      // A file of our own language may declare it.
-      script.add(new Pending(select.place(), () -> select));
-    }
-  }
-
-  @CanIgnoreReturnValue
-  private @Nullable Statement passOver(Select select, String reason) {
-    approximations.add(select.place(), "passed over SELECT: " + reason);
-    return null;
+  /** Adds a SELECT, which is made once its table has its final form, and may come to nothing. */
+  void select(ForeignDefinition from, Place place, Supplier<@Nullable Statement> select) {
+    script.add(new Pending(place, () -> dropped.contains(from) ? null : select.get()));
   }
 
   /** Returns the statements of all the files. Call it once, when they have been read. */
@@ -312,20 +279,5 @@ final class ForeignSchema {
     return script.stream()
         .flatMap(pending -> Stream.ofNullable(faults.attempt(pending.place(), pending.statement())))
         .toList();
-  }
-
-  Map<QualifiedName, Reading.CqlTable> cqlTables() {
-    ImmutableMap.Builder<QualifiedName, Reading.CqlTable> tables = ImmutableMap.builder();
-    for (Keyspace keyspace : keyspaces.values()) {
-      for (ForeignDefinition definition : keyspace.members.values()) {
-        QualifiedName name = new QualifiedName(keyspace.name.name(), definition.name().name());
-        if (definition instanceof ForeignTable table) {
-          tables.put(name, table.describe());
-        } else if (definition instanceof ForeignView) {
-          tables.put(name, Reading.CqlTable.PLAIN);
-        }
-      }
-    }
-    return tables.buildOrThrow();
   }
 }

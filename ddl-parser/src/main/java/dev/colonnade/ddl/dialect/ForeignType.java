@@ -1,8 +1,12 @@
 package dev.colonnade.ddl.dialect;
 
+import com.google.common.collect.Lists;
+import dev.colonnade.ddl.cql.CqlType;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.FieldType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param loss what {@code nearest} does not carry, or null if it is exact
  */
 record ForeignType(String written, FieldType nearest, @Nullable String loss) {
-  private static final String COUNTS = "UPDATE adds to it once its record exists";
+  private static final String ELEMENTS = "the types of its elements are not checked";
 
   static ForeignType exact(String name) {
     return new ForeignType(name, FieldType.named(name), null);
@@ -23,11 +27,36 @@ record ForeignType(String written, FieldType nearest, @Nullable String loss) {
   }
 
   static ForeignType counter(String written) {
-    return near(written, "LongType", COUNTS);
+    return near(written, "LongType", "UPDATE adds to it once its record exists");
   }
 
-  boolean isCounter() {
-    return COUNTS.equals(loss);
+  /** Returns a type of CQL's, which is written at {@code place}. */
+  static ForeignType of(CqlType type, Place place) {
+    String written = type.toString();
+    return switch (type.kind()) {
+      case NATIVE -> type.is("counter") ? counter(written) : exact(written);
+      case CUSTOM -> MarshalType.parse(type.name(), place).asValue();
+      case USER -> near(written, "map", "the fields of a user type are not checked");
+      case VECTOR -> near(written, "array", "its length and elements are not checked");
+      case TUPLE -> near(written, "array", ELEMENTS);
+      case LIST, SET, MAP -> collection(type, place);
+    };
+  }
+
+  /** A set, like the keys of a map, can have a type only if that has an order. */
+  private static ForeignType collection(CqlType type, Place place) {
+    String written = type.toString();
+    List<ForeignType> elements = type.arguments().stream().map(each -> of(each, place)).toList();
+    if (type.kind() != CqlType.Kind.LIST && !elements.get(0).nearest.isOrdered()) {
+      return type.kind() == CqlType.Kind.MAP
+          ? near(written, "map", ELEMENTS)
+          : near(written, "array", "its elements are not checked, sorted or kept distinct");
+    }
+    List<String> names = Lists.transform(elements, each -> each.nearest.name());
+    return new ForeignType(
+        written,
+        FieldType.named(type.name() + "<" + Wording.list(names) + ">"),
+        elements.stream().allMatch(each -> each.loss == null) ? null : ELEMENTS);
   }
 
   /** Returns what stands for this in a key or a column name, where a type must have an order. */

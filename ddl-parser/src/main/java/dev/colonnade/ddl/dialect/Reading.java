@@ -2,6 +2,9 @@ package dev.colonnade.ddl.dialect;
 
 import com.google.common.collect.Maps;
 import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.cql.CqlSchema;
+import dev.colonnade.ddl.cql.CqlTable;
+import dev.colonnade.ddl.cql.Verdict;
 import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.ScriptException;
@@ -9,12 +12,10 @@ import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.values.Name;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,31 +27,27 @@ import org.jspecify.annotations.Nullable;
  * @param statements in the order of the files, as the native parser would give them
  * @param approximations what could not be carried exactly, and what was done about it
  * @param dialects the dialect in which each file was read
- * @param cqlTables the families and views that were declared in CQL
+ * @param cql what the CQL among them says on its own terms
  */
 public record Reading(
     List<Statement> statements,
     List<Diagnostic> approximations,
     Map<Source, Dialect> dialects,
-    Map<QualifiedName, CqlTable> cqlTables) {
+    Cql cql) {
+
+  /** Ours has a bracket after the name of a family. */
+  private static final Pattern CLI_SCRIPT =
+      Pattern.compile(
+          "(?im)^[ \\t]*+(create|update)\\s+column\\s+family\\s+[\\w']+\\s*(;|with\\b)");
 
   /**
-   * What Cassandra knows of a table that a family does not say.
+   * The CQL of some files, with nothing lost.
    *
-   * @param rangeIndexed those of {@code indexed} whose index names a class, and so may serve more
-   *     than =
-   * @param counts whether its values are counters, which writes add to
-   * @param grace how long it keeps a tombstone, if it says
+   * @param verdicts what Cassandra 5 says to each statement
+   * @param tables the table or materialized view behind each family or view that came from CQL
    */
-  public record CqlTable(
-      Set<Name> indexed,
-      Set<Name> rangeIndexed,
-      Set<Name> statics,
-      boolean counts,
-      @Nullable Duration grace) {
-    /** A table with nothing more to say. */
-    public static final CqlTable PLAIN = new CqlTable(Set.of(), Set.of(), Set.of(), false, null);
-  }
+  public record Cql(
+      CqlSchema schema, List<Verdict> verdicts, Map<QualifiedName, CqlTable> tables) {}
 
   /**
    * Reads files, each in the dialect {@code from}, or if that is null in the one that its name
@@ -77,15 +74,29 @@ public record Reading(
 
   /** As {@link #of}, with a dialect chosen for each file. */
   public static Reading inDialects(List<Source> sources, Function<Source, Dialect> dialectOf) {
+    return read(sources, dialectOf, /* isReview= */ false);
+  }
+
+  /**
+   * As {@link #inDialects}, but every statement of CQL is judged, and one that Cassandra would
+   * refuse is no fault: it has its verdict, and no effect.
+   */
+  public static Reading forReview(List<Source> sources, Function<Source, Dialect> dialectOf) {
+    return read(sources, dialectOf, /* isReview= */ true);
+  }
+
+  private static Reading read(
+      List<Source> sources, Function<Source, Dialect> dialectOf, boolean isReview) {
     Map<Source, Dialect> dialects = Maps.toMap(sources, dialectOf::apply);
     Faults faults = new Faults();
     Approximations approximations = new Approximations();
     ForeignSchema schema = new ForeignSchema(approximations);
+    CqlReader cql = new CqlReader(isReview, schema, approximations, faults);
     for (Source source : sources) {
       try {
         switch (dialectOf.apply(source)) {
-          case DDL -> Ddl.parse(source).forEach(schema::addNative);
-          case CQL -> new CqlReader(source, schema, approximations).read(faults);
+          case DDL -> parseOurs(source).forEach(schema::addNative);
+          case CQL -> cql.read(source);
           case CLI -> new CliReader(source, schema, approximations).read(faults);
           case XML -> new StorageConfReader(source, schema, approximations, faults).read();
         }
@@ -94,8 +105,23 @@ public record Reading(
       }
       schema.endFile();
     }
+    cql.finish();
     List<Statement> statements = schema.statements(faults);
     faults.throwIfAny();
-    return new Reading(statements, approximations.inOrderOf(sources), dialects, schema.cqlTables());
+    return new Reading(statements, approximations.inOrderOf(sources), dialects, cql.result());
+  }
+
+  private static List<Statement> parseOurs(Source source) {
+    try {
+      return Ddl.parse(source);
+    } catch (ScriptException e) {
+      if (CLI_SCRIPT.matcher(source.text()).find()) {
+        throw e.diagnostics()
+            .get(0)
+            .place()
+            .error("this file seems to be a cassandra-cli script", "give --from cli");
+      }
+      throw e;
+    }
   }
 }

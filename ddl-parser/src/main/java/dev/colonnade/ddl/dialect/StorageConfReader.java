@@ -3,6 +3,7 @@ package dev.colonnade.ddl.dialect;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import dev.colonnade.ddl.cql.LexicalFaults;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
@@ -138,7 +139,7 @@ final class StorageConfReader extends DefaultHandler {
     for (int i = 0; i < attributes.getLength(); i++) {
       Matcher placeholder = PLACEHOLDER.matcher(attributes.getValue(i));
       if (!Ascii.equalsIgnoreCase(attributes.getQName(i), "Comment") && placeholder.find()) {
-        throw Tokens.template(tag, placeholder.group());
+        throw LexicalFaults.template(tag, placeholder.group());
       }
     }
   }

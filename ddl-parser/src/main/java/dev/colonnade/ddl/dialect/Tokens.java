@@ -3,28 +3,34 @@ package dev.colonnade.ddl.dialect;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.ddl.cql.LexicalFaults;
 import dev.colonnade.ddl.grammar.CassandraLexer;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
-/** A cursor over the tokens of a CQL or cassandra-cli script. Keywords match in any case. */
+/**
+ * A cursor over the tokens of a cassandra-cli script, or of a value as cqlsh prints it. Keywords
+ * match in any case.
+ */
 final class Tokens {
   private static final Pattern BACKSLASH_ESCAPE = Pattern.compile("\\\\(.)", Pattern.DOTALL);
+
+  private static final String OTHER_DIALECTS =
+      "this file is read as a cassandra-cli script; for another language, give --from ddl or --from"
+          + " cql";
 
   private final Source source;
   private final Dialect dialect;
@@ -45,34 +51,11 @@ final class Tokens {
     Token token;
     do {
       token = lexer.nextToken();
-      check(token);
+      LexicalFaults.check(token, source);
       // Without this, a token cuts its text out of the file each time that it is asked.
       ((CommonToken) token).setText(token.getText());
       tokens.add(token);
     } while (token.getType() != Token.EOF);
-  }
-
-  private void check(Token token) {
-    switch (token.getType()) {
-      case CassandraLexer.PLACEHOLDER -> throw template(place(token), token.getText());
-      case CassandraLexer.UNCLOSED_STRING ->
-          throw unclosed(token, "text", token.getText().startsWith("$") ? "$$" : "'");
-      case CassandraLexer.UNCLOSED_NAME -> throw unclosed(token, "name", "\"");
-      case CassandraLexer.UNCLOSED_COMMENT -> throw unclosed(token, "comment", "*/");
-      default -> {}
-    }
-  }
-
-  private ScriptException unclosed(Token token, String noun, String closer) {
-    return new Place(source, token.getStartIndex(), token.getStartIndex() + 1)
-        .error("this " + noun + " is never closed", "end it with " + closer);
-  }
-
-  static ScriptException template(Place place, String placeholder) {
-    return place.error(
-        "this file is a template: '" + Wording.excerpt(placeholder) + "' is a placeholder",
-        "fill in its placeholders, with the tool that it was written for or with sed,"
-            + " and give the result");
   }
 
   /** Has {@code statement} read each statement, from its start to just before its semicolon. */
@@ -165,29 +148,12 @@ final class Tokens {
     // These brackets mean other things elsewhere, so only here are they known for placeholders.
     if ((at("<") && peek(2).equals(">")) || (at("{") && peek(2).equals("}")) || at("{", "}")) {
       String placeholder = next() + (at("}") ? "" : next()) + next();
-      throw template(since(place), placeholder);
+      throw LexicalFaults.template(since(place), placeholder);
     } else if (!atName()) {
       throw expected("a name");
     }
     String text = next();
     return new Identifier(place.check(() -> Name.of(text)), place);
-  }
-
-  /** Reads {@code name} or {@code keyspace.name}. */
-  Reference reference() {
-    Identifier first = name();
-    return accept(".")
-        ? new Reference(first.name(), name().name(), since(first.place()))
-        : new Reference(null, first.name(), first.place());
-  }
-
-  /** Reads one item or more, with commas between them. */
-  <T> List<T> list(Supplier<T> item) {
-    List<T> items = new ArrayList<>();
-    do {
-      items.add(item.get());
-    } while (accept(","));
-    return items;
   }
 
   /**
@@ -210,15 +176,6 @@ final class Tokens {
     if (depth > 0) {
       throw expected("a closing bracket");
     }
-  }
-
-  /** Returns what {@link #backTo} takes to read again from here. */
-  int mark() {
-    return position;
-  }
-
-  void backTo(int mark) {
-    position = mark;
   }
 
   /** Moves past a command of a shell, which needs no semicolon at the end of its line. */
@@ -256,7 +213,7 @@ final class Tokens {
   }
 
   ScriptException expected(String what) {
-    return expected(what, otherDialects());
+    return expected(what, OTHER_DIALECTS);
   }
 
   ScriptException expected(String what, String help) {
@@ -286,14 +243,7 @@ final class Tokens {
         what,
         Wording.closest(peek(0), keywords)
             .map(near -> "did you mean " + Ascii.toUpperCase(near) + "?")
-            .orElseGet(this::otherDialects));
-  }
-
-  private String otherDialects() {
-    return dialect == Dialect.CLI
-        ? "this file is read as a cassandra-cli script; for another language, give --from ddl or"
-            + " --from cql"
-        : "this file is read as CQL; for another language, give --from ddl or --from cli";
+            .orElse(OTHER_DIALECTS));
   }
 
   private Token token(int ahead) {

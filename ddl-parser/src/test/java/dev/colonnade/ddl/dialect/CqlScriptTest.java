@@ -23,7 +23,7 @@ class CqlScriptTest {
     assertEquals(
         """
         CREATE KEYSPACE IF NOT EXISTS farm
-          WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': 1};
+          WITH replication = {'class': 'NetworkTopologyStrategy', 'replication_factor': 3};
 
         -- 'at_day' is the bucket: write the start of the day of 'at', in UTC
         -- 'litres' loses its DEFAULT 0

@@ -9,14 +9,12 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.values.Name;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,21 +70,16 @@ class ParsedFilesTest {
   }
 
   @Test
-  void tellsWhichColumnsAreIndexedOrStatic() {
+  void keepsTheCqlTableBehindEachFamily() {
     Reading parsed =
         read(
             "a.cql",
-            """
-            CREATE TABLE t (k int, c int, s text STATIC, a int, b int, PRIMARY KEY (k, c));
-            CREATE INDEX ON t (a); CREATE INDEX ON t (b); CREATE INDEX by_c ON t (c);
-            DROP INDEX t_a_idx; ALTER TABLE t RENAME c TO d;
-            """);
-    assertEquals(
-        Map.of(
-            QualifiedName.of("main", "t"),
-            new Reading.CqlTable(
-                Set.of(Name.of("b"), Name.of("d")), Set.of(), Set.of(Name.of("s")), false, null)),
-        parsed.cqlTables());
+            "CREATE TABLE t (k int, c int, a int, b int, PRIMARY KEY (k, c)); CREATE INDEX ON t"
+                + " (a); CREATE INDEX ON t (b); DROP INDEX t_a_idx;");
+
+    assertThat(parsed.cql().tables().get(QualifiedName.of("main", "t")).indexes())
+        .map(index -> index.name().stored())
+        .containsExactly("t_b_idx");
   }
 
   @Test

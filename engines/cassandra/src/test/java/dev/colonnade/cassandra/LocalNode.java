@@ -2,6 +2,9 @@ package dev.colonnade.cassandra;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.google.common.base.Suppliers;
@@ -13,6 +16,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -35,7 +39,11 @@ final class LocalNode implements AutoCloseable {
   private static final Supplier<LocalNode> SHARED =
       Suppliers.memoize(
           () ->
-              new LocalNode(Map.of("NODE_YAML", "tombstone_failure_threshold: " + TOMBSTONE_LIMIT))
+              new LocalNode(
+                      Map.of(
+                          "NODE_YAML",
+                          "materialized_views_enabled: true\ntombstone_failure_threshold: "
+                              + TOMBSTONE_LIMIT))
                   .awaitStart());
 
   private final Map<String, String> settings = new HashMap<>();
@@ -151,5 +159,24 @@ final class LocalNode implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /**
+   * Returns the driver's own session. With no schema to keep track of, it changes one far sooner.
+   */
+  static CqlSession connectWithoutMetadata(Address address) {
+    return CqlSession.builder()
+        .addContactPoint(
+            new InetSocketAddress(
+                address.nodes().get(0).getHost(), address.nodes().get(0).getPort()))
+        .withLocalDatacenter("datacenter1")
+        .withConfigLoader(
+            DriverConfigLoader.programmaticBuilder()
+                .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
+                .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, Duration.ofMinutes(1))
+                .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
+                .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+                .build())
+        .build();
   }
 }

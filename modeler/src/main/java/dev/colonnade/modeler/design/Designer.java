@@ -3,6 +3,8 @@ package dev.colonnade.modeler.design;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.colonnade.ddl.cql.Effect;
+import dev.colonnade.ddl.cql.Verdict;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
@@ -80,6 +82,11 @@ public final class Designer {
    * @throws ScriptException if some query is one that no order serves
    */
   public static String design(Model given) {
+    for (Verdict verdict : given.parsed().cql().verdicts()) {
+      if (verdict.effect() instanceof Effect.Failure) {
+        throw new ScriptException(List.of(requireNonNull(verdict.reason())));
+      }
+    }
     boolean allOurs = given.parsed().dialects().values().stream().allMatch(Dialect.DDL::equals);
     Designer designer =
         new Designer(

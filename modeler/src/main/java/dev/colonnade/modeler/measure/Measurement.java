@@ -1,10 +1,10 @@
 package dev.colonnade.modeler.measure;
 
+import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param largest the row with most cells
  * @param mostBytes the bytes of the row that has most of those
  * @param samples the first few rows
- * @param numbersAsText the text fields of the column name that hold only numbers, out of their
- *     order
+ * @param misordered the text fields of the column name that hold only numbers, or only times, out
+ *     of their order; each with the kind of value that it holds
  * @param loss the records of a file that overwrite others, if any do
  * @param isSample whether the store may have rows that were not read
  */
@@ -25,7 +25,7 @@ public record Measurement(
     @Nullable Row largest,
     long mostBytes,
     List<Row> samples,
-    Set<Name> numbersAsText,
+    Map<Name, Kind> misordered,
     @Nullable Loss loss,
     boolean isSample) {
 
@@ -48,14 +48,7 @@ public record Measurement(
 
   Measurement asSample() {
     return new Measurement(
-        records,
-        rowsBySize,
-        largest,
-        mostBytes,
-        samples,
-        numbersAsText,
-        loss,
-        /* isSample= */ true);
+        records, rowsBySize, largest, mostBytes, samples, misordered, loss, /* isSample= */ true);
   }
 
   /** Returns the number of rows. */

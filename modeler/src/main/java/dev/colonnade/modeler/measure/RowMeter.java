@@ -1,15 +1,16 @@
 package dev.colonnade.modeler.measure;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,12 +31,22 @@ final class RowMeter {
   /** With a leading zero it is a code, whose order as text is the one that is meant. */
   private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d{0,30})(\\.\\d{1,30})?");
 
+  private static final Pattern TIME =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d[T"
+              + " ]\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?(Z|[+-]\\d\\d:?\\d\\d|)");
+
+  /** Texts sort as what they hold only if they have one shape, and are not negative numbers. */
+  private record Shape(Kind kind, int length, String zone) {
+    static final Shape NEGATIVE = new Shape(Kind.DECIMAL, -1, "");
+  }
+
   private final Layout layout;
   private final NavigableMap<Long, Long> rowsBySize = new TreeMap<>();
   private final List<Measurement.Row> samples = new ArrayList<>();
 
-  /** The text fields that have held only numbers so far, each with the shapes of those. */
-  private final Map<Integer, Set<Integer>> numeric = new LinkedHashMap<>();
+  /** The text fields that have held only numbers or only times so far, with the shapes of those. */
+  private final Map<Integer, Set<Shape>> shapes = new LinkedHashMap<>();
 
   private final List<StoredRecord> head = new ArrayList<>();
   private byte[] row = {};
@@ -51,7 +62,7 @@ final class RowMeter {
       FieldType type = layout.fields().get(field).type();
       if (type.isPlainText()
           || type.collation().filter(name -> !name.contains("-kn")).isPresent()) {
-        numeric.put(field, new HashSet<>());
+        shapes.put(field, new HashSet<>());
       }
     }
   }
@@ -67,23 +78,31 @@ final class RowMeter {
     }
     records++;
     bytesInRow += record.cell().key().length - row.length + record.cell().payload().length;
-    if (!numeric.isEmpty()) {
-      numeric
-          .entrySet()
-          .removeIf(
-              field ->
-                  !noteNumber(
-                      (String) requireNonNull(record.get(field.getKey())), field.getValue()));
-    }
+    shapes
+        .entrySet()
+        .removeIf(
+            field ->
+                !noteShape((String) requireNonNull(record.get(field.getKey())), field.getValue()));
   }
 
-  /** Numbers sort as text only if none is negative and all have as many digits before the point. */
-  private static boolean noteNumber(String text, Set<Integer> shapes) {
+  /** Returns whether a text is of the same kind as those before it. */
+  private static boolean noteShape(String text, Set<Shape> seen) {
     Matcher number = NUMBER.matcher(text);
+    Matcher time = TIME.matcher(text);
+    Shape shape;
     if (number.matches()) {
-      shapes.add(text.startsWith("-") ? -1 : number.group(1).length());
+      shape =
+          text.startsWith("-")
+              ? Shape.NEGATIVE
+              : new Shape(Kind.DECIMAL, number.group(1).length(), "");
+    } else if (time.matches()) {
+      // With no zone after it, a shorter time is a prefix of a longer one, and sorts before it.
+      shape = new Shape(Kind.INSTANT, time.group(1).isEmpty() ? 0 : text.length(), time.group(1));
+    } else {
+      return false;
     }
-    return number.matches();
+    seen.add(shape);
+    return seen.iterator().next().kind() == shape.kind();
   }
 
   private void finishRow() {
@@ -114,18 +133,20 @@ final class RowMeter {
 
   Measurement finish(Measurement.@Nullable Loss loss) {
     finishRow();
-    Set<Name> numbersAsText =
-        numeric.entrySet().stream()
-            .filter(field -> field.getValue().size() > 1 || field.getValue().contains(-1))
-            .map(field -> layout.fields().get(field.getKey()).name())
-            .collect(toImmutableSet());
+    Map<Name, Kind> misordered = new HashMap<>();
+    shapes.forEach(
+        (field, seen) -> {
+          if (seen.size() > 1 || seen.contains(Shape.NEGATIVE)) {
+            misordered.put(layout.fields().get(field).name(), seen.iterator().next().kind());
+          }
+        });
     return new Measurement(
         records,
         Collections.unmodifiableNavigableMap(rowsBySize),
         largest,
         mostBytes,
         List.copyOf(samples),
-        numbersAsText,
+        Map.copyOf(misordered),
         loss,
         /* isSample= */ false);
   }

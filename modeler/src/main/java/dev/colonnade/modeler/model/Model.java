@@ -1,13 +1,17 @@
 package dev.colonnade.modeler.model;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.bind.SchemaBinder;
+import dev.colonnade.ddl.cql.CqlTable;
 import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.MigrationFiles;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
@@ -38,7 +42,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** All that some schema files say: the schema, entities, queries and expectations. Immutable. */
 public final class Model {
@@ -99,12 +102,15 @@ public final class Model {
   }
 
   /**
-   * Reads and merges files, each in the dialect that its name suggests.
+   * Reads and merges files, each in the dialect that its name suggests, and folders of migrations.
+   * CQL that Cassandra would refuse is left for a review to report.
    *
    * @throws ScriptException with all the faults that can be found
    */
   public static Model read(Path... files) {
-    return of(Reading.of(Stream.of(files).map(Source::read).toList(), null));
+    List<Source> sources =
+        MigrationFiles.expand(List.of(files)).stream().map(Source::read).toList();
+    return of(Reading.forReview(sources, source -> Dialect.ofFile(source.name())));
   }
 
   /** As {@link #read}, for text in our own language. */
@@ -346,6 +352,20 @@ public final class Model {
     return schema.all(ViewSchema.class).stream()
         .flatMap(view -> FanOut.into(view, this).stream())
         .toList();
+  }
+
+  /** Returns the fields that CQL declares STATIC. */
+  public Set<Name> staticsOf(QualifiedName family) {
+    CqlTable table = parsed.cql().tables().get(family);
+    return table == null
+        ? Set.of()
+        : Streams.zip(
+                table.columns().values().stream(),
+                schema.schemaOf(family).fieldNames().stream(),
+                Map::entry)
+            .filter(each -> each.getKey().role() == CqlTable.Role.STATIC)
+            .map(Map.Entry::getValue)
+            .collect(toImmutableSet());
   }
 
   /** Returns where a family or view is declared. */

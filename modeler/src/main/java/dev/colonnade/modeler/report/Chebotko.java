@@ -2,7 +2,6 @@ package dev.colonnade.modeler.report;
 
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.Review;
@@ -66,7 +65,6 @@ record Chebotko(Review review, Index index) {
   }
 
   private Box boxOf(Box.Role role, FamilySchema layout) {
-    Reading.CqlTable table = review.model().parsed().cqlTables().get(layout.name());
     return new Box(
         role,
         layout.name().keyspace(),
@@ -74,7 +72,10 @@ record Chebotko(Review review, Index index) {
         ImmutableList.<MarkedField>builder()
             .addAll(MarkedField.ofKey(layout))
             .addAll(MarkedField.ofColumnName(layout))
-            .addAll(MarkedField.ofValue(layout, table == null ? Set.of() : table.statics()))
+            .addAll(
+                MarkedField.ofValue(
+                    layout,
+                    role == Box.Role.ENTITY ? Set.of() : review.model().staticsOf(layout.name())))
             .build());
   }
 

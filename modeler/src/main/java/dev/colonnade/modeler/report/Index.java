@@ -2,6 +2,7 @@ package dev.colonnade.modeler.report;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.colonnade.modeler.Finding;
@@ -34,7 +35,10 @@ final class Index {
     review.subjects().forEach(subject -> add(subject.name(), "family-", ids));
     review.model().entities().forEach(entity -> add(entity.name(), "entity-", entityIds));
     findings = review.findings();
-    findingsByFamily = Multimaps.index(findings, Finding::family);
+    findingsByFamily =
+        Multimaps.index(
+            Iterables.filter(findings, each -> each.family() != null),
+            each -> requireNonNull(each.family()));
   }
 
   private void add(QualifiedName name, String prefix, Map<QualifiedName, String> to) {

@@ -1,5 +1,7 @@
 package dev.colonnade.modeler.report;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -80,7 +82,12 @@ record ReviewPage(
         index.linkTo(finding).id(),
         finding.code().toString(),
         finding.severity(),
-        index.linkTo(finding.family()),
+        finding.family() != null
+            ? index.linkTo(finding.family())
+            : new Index.Link(
+                "findings",
+                fileName(requireNonNull(finding.place()).source()) + ":" + finding.place().line(),
+                ""),
         finding.message(),
         finding.fix().stripTrailing());
   }

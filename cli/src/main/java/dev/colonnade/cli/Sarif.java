@@ -1,0 +1,84 @@
+package dev.colonnade.cli;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.modeler.Finding;
+import dev.colonnade.modeler.Review;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** A review as a SARIF 2.1.0 log, which a code host shows beside the lines that it is about. */
+final class Sarif {
+  /** What a reader of the log would take for a link in a message. */
+  private static final Pattern LINK_SYNTAX = Pattern.compile("[\\\\\\[\\]]");
+
+  private Sarif() {}
+
+  static Map<String, Object> of(Review review) {
+    List<Finding> findings =
+        ImmutableList.copyOf(Iterables.concat(review.findings(), review.unjudged()));
+    List<Object> rules =
+        findings.stream()
+            .map(Finding::code)
+            .distinct()
+            .sorted()
+            .<Object>map(
+                code ->
+                    ImmutableMap.of(
+                        "id", code.toString(), "shortDescription", Map.of("text", code.summary())))
+            .toList();
+    return ImmutableMap.of(
+        "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
+        "version", "2.1.0",
+        "runs",
+            List.of(
+                ImmutableMap.of(
+                    "tool", Map.of("driver", ImmutableMap.of("name", "colonnade", "rules", rules)),
+                    "columnKind", "unicodeCodePoints",
+                    "results", Lists.transform(findings, finding -> resultOf(finding, review)))));
+  }
+
+  private static Map<String, Object> resultOf(Finding finding, Review review) {
+    String text =
+        (finding.family() == null ? "" : finding.family().name() + ": ")
+            + finding.message()
+            + (finding.fix().isEmpty() ? "" : "\n\nFix:\n" + finding.fix());
+    return ImmutableMap.of(
+        "ruleId", finding.code().toString(),
+        "level", finding.severity(),
+        "message", Map.of("text", LINK_SYNTAX.matcher(text).replaceAll("\\\\$0")),
+        "locations", finding.placeIn(review.model()).stream().map(Sarif::locationOf).toList());
+  }
+
+  private static Map<String, Object> locationOf(Place place) {
+    Place end = new Place(place.source(), place.end(), place.end());
+    Map<String, Object> region =
+        ImmutableMap.of(
+            "startLine",
+            (long) place.line(),
+            "startColumn",
+            (long) place.column(),
+            "endLine",
+            (long) end.line(),
+            "endColumn",
+            (long) end.column());
+    return Map.of(
+        "physicalLocation",
+        ImmutableMap.of(
+            "artifactLocation", Map.of("uri", uriOf(place.source().name())), "region", region));
+  }
+
+  /** A code host knows a file by its path from the root of the repository, where a build runs. */
+  private static String uriOf(String file) {
+    return Path.of("")
+        .toAbsolutePath()
+        .toUri()
+        .relativize(Path.of(file).toAbsolutePath().normalize().toUri())
+        .toASCIIString();
+  }
+}

@@ -1,0 +1,163 @@
+package dev.colonnade.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.colonnade.query.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CqlCommandsTest {
+  private static final String PENS =
+      "CREATE TABLE pens (pen int, beast text, PRIMARY KEY (pen, beast));\n";
+
+  @TempDir Path directory;
+
+  private Path write(String name, String text) throws IOException {
+    Files.createDirectories(directory.resolve(name).getParent());
+    return Files.writeString(directory.resolve(name), text);
+  }
+
+  @Test
+  void migrationsAreReadInTheOrderOfTheirNumbers() throws IOException {
+    Path create = write("db/V2__pens.cql", PENS);
+    Path alter = write("db/V10__kilos.cql", "ALTER TABLE pens ADD kilos int;");
+    write("db/U10__kilos.cql", "ALTER TABLE pens DROP kilos;");
+    write("db/README.md", "# Migrations");
+    Path queries = write("queries.cql", "SELECT kilos FROM pens WHERE pen = ?;");
+
+    assertThat(Outcome.of("check", queries, create.getParent(), "--strict").succeeded())
+        .contains("3 statements of CQL: 0 errors");
+    assertThat(Outcome.of("convert", alter, create, "--to", "cql").succeeded())
+        .contains("kilos int");
+  }
+
+  @Test
+  void aStatementThatIsNotJudgedFailsOnlyAStrictCheck() throws IOException {
+    Path file = write("a.cql", PENS + "GRANT SELECT ON pens TO keeper;");
+
+    assertThat(Outcome.of("check", file).succeeded())
+        .contains("a.cql:2:1: note[not-judged]", "0 warnings, 1 statement not judged");
+    assertEquals(1, Outcome.of("check", file, "--strict").status());
+  }
+
+  @Test
+  void sarifHasEachFindingAtItsPlaceAndAsPlainText() throws IOException {
+    Outcome outcome =
+        Outcome.of(
+            "check",
+            write("my schema.cql", PENS + "SELECT \"[a](b)\" FROM pens;"),
+            "--format",
+            "sarif");
+
+    assertEquals(1, outcome.status());
+    Map<?, ?> run =
+        (Map<?, ?>) ((List<?>) ((Map<?, ?>) Json.parse(outcome.out())).get("runs")).get(0);
+    assertThat((List<?>) run.get("results"))
+        .singleElement()
+        .asString()
+        .contains(
+            "ruleId=invalid-cql",
+            "level=error",
+            "no column '\\[a\\](b)'",
+            "/my%20schema.cql",
+            "startLine=2, startColumn=8, endLine=2, endColumn=16");
+  }
+
+  @Test
+  void diffPrintsTheStatementsAndAsksBeforeItDrops() throws IOException {
+    Path older = write("old.cql", PENS + "ALTER TABLE pens ADD age int;");
+    Path newer =
+        write(
+            "new.cql",
+            PENS
+                + "ALTER TABLE pens ADD kilos int; CREATE INDEX ON pens (kilos); ALTER TABLE pens"
+                + " WITH gc_grace_seconds = 864000 AND comment = 'a';");
+
+    Outcome.of("diff", older, newer).failedWith("needs --allow-drop: ALTER TABLE pens DROP age");
+    String steps = Outcome.of("diff", older, newer, "--allow-drop").succeeded();
+    assertEquals(
+        """
+        ALTER TABLE pens ADD kilos int;
+        ALTER TABLE pens DROP age;
+        ALTER TABLE pens WITH comment = 'a';
+        CREATE INDEX ON pens (kilos);
+        """,
+        steps);
+    assertEquals(1, Outcome.of("diff", older, newer, "--allow-drop", "--exit-code").status());
+    assertEquals(
+        "",
+        Outcome.of("diff", write("both.cql", Files.readString(older) + steps), newer, "--exit-code")
+            .succeeded());
+  }
+
+  @Test
+  void diffRefusesANewKeyWithTheStepsThatMoveTheData() throws IOException {
+    Outcome.of(
+            "diff",
+            write("old.cql", PENS),
+            write("new.cql", PENS.replace("(pen, beast)", "(beast, pen)")),
+            "--allow-drop")
+        .failedWith(
+            "pens needs a new table", "CREATE TABLE pens_v2", "COPY pens_v2 (beast, pen) FROM");
+  }
+
+  @Test
+  void diffOfOurOwnLanguageIsInEitherLanguage() throws IOException {
+    String pens = "CREATE COLUMN FAMILY pens (KEY (pen int), VALUE (beast text));";
+    Path older = write("old.ddl", pens);
+    Path newer =
+        write("new.ddl", pens + "CREATE VIEW by_beast FROM pens (KEY (beast), COLUMN (pen));");
+
+    Path steps = write("steps.ddl", Outcome.of("diff", older, newer).succeeded());
+    assertEquals(
+        Outcome.of("convert", newer, "--to", "ddl").succeeded(),
+        Outcome.of("convert", older, steps, "--to", "ddl").succeeded());
+    assertThat(Outcome.of("diff", older, newer, "--to", "cql").succeeded())
+        .startsWith("CREATE TABLE main.by_beast (");
+    Outcome.of("diff", older, write("key.ddl", pens.replace("pen int", "pen text")))
+        .failedWith("move the data", "INSERT INTO pens_new");
+  }
+
+  @Test
+  void aCassandraCliScriptUnderAnotherNameIsOneError() throws IOException {
+    Outcome outcome =
+        Outcome.of(
+            "check",
+            write("a.script", "create column family a with comparator = UTF8Type;\n".repeat(9)));
+
+    assertThat(outcome.err()).containsOnlyOnce("error:").contains("--from cli");
+  }
+
+  @Test
+  void timesOfVaryingLengthDoNotSortAsText() throws IOException {
+    Path schema =
+        write("log.cql", "CREATE TABLE log (host text, at text, PRIMARY KEY (host, at));");
+
+    assertThat(
+            Outcome.of(
+                    "check",
+                    schema,
+                    "--data",
+                    "log="
+                        + write(
+                            "a.csv", "host,at\na,2024-01-01T10:00:00Z\na,2024-01-01T10:00:00.5Z\n"))
+                .succeeded())
+        .contains("'at' holds times", "at timestamp");
+    assertThat(
+            Outcome.of(
+                    "check",
+                    schema,
+                    "--data",
+                    "log="
+                        + write(
+                            "b.csv", "host,at\na,2024-01-01T10:00:00Z\na,2024-01-01T10:00:01Z\n"))
+                .succeeded())
+        .contains("0 warnings");
+  }
+}

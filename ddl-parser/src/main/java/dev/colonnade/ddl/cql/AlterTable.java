@@ -1,0 +1,257 @@
+package dev.colonnade.ddl.cql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.colonnade.ddl.cql.CqlTable.Column;
+import dev.colonnade.ddl.cql.CqlTable.Index;
+import dev.colonnade.ddl.grammar.CqlParser.AddColumnsContext;
+import dev.colonnade.ddl.grammar.CqlParser.AlterColumnContext;
+import dev.colonnade.ddl.grammar.CqlParser.AlterTableContext;
+import dev.colonnade.ddl.grammar.CqlParser.AlterationContext;
+import dev.colonnade.ddl.grammar.CqlParser.DropColumnsContext;
+import dev.colonnade.ddl.grammar.CqlParser.PropertiesContext;
+import dev.colonnade.ddl.grammar.CqlParser.PropertyContext;
+import dev.colonnade.ddl.grammar.CqlParser.RenameColumnsContext;
+import dev.colonnade.ddl.grammar.CqlParser.SetOptionsContext;
+import dev.colonnade.ddl.source.Place;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Carries out one ALTER TABLE, on the table and its views; or none of it. */
+final class AlterTable {
+  private final CqlKeyspace keyspace;
+  private final TermReader reader;
+  private final Objections objections;
+  private final ColumnRules rules;
+  private final List<CqlTable> views;
+  private CqlTable table;
+
+  private AlterTable(
+      CqlTable table, CqlKeyspace keyspace, TermReader reader, Objections objections) {
+    this.table = table;
+    this.keyspace = keyspace;
+    this.reader = reader;
+    this.objections = objections;
+    this.rules = new ColumnRules(keyspace, reader, objections);
+    this.views = new ArrayList<>(keyspace.viewsOf(table));
+  }
+
+  static Effect run(
+      AlterTableContext context, CqlSchema schema, TermReader reader, Objections objections) {
+    CqlSchema.Written written = reader.reference(context.reference());
+    if (context.ifExists() != null && schema.find(written).isEmpty()) {
+      return new Effect.None();
+    }
+    CqlTable table =
+        TableStatements.ofKind(schema.table(written), written.name().place(), /* isView= */ false);
+    CqlKeyspace keyspace = schema.peek(table.keyspace());
+    return new AlterTable(table, keyspace, reader.in(keyspace), objections)
+        .run(context.alteration());
+  }
+
+  private Effect run(AlterationContext context) {
+    Place place = reader.place(context);
+    if (context instanceof AddColumnsContext add) {
+      add.column().forEach(column -> add(rules.read(column), add.ifNotExists() != null));
+    } else if (context instanceof DropColumnsContext drop) {
+      for (CqlName name : reader.names(drop.name())) {
+        if (drop.ifExists() == null || table.columns().containsKey(name)) {
+          drop(name);
+        }
+      }
+    } else if (context instanceof RenameColumnsContext rename) {
+      rename
+          .renaming()
+          .forEach(
+              each ->
+                  rename(reader.name(each.from), reader.name(each.to), rename.ifExists() != null));
+    } else if (context instanceof AlterColumnContext alter) {
+      alter(alter);
+    } else if (context instanceof SetOptionsContext options) {
+      setOptions(options.properties());
+    } else {
+      objections.note(
+          Refusal.notJudged(place, "a server drops COMPACT STORAGE only if it is set up to"));
+      table = table.withoutCompactStorage();
+    }
+    rules.checkTogether(table, place);
+    keyspace.put(table);
+    views.forEach(keyspace::put);
+    return new Effect.Altered(table);
+  }
+
+  private void add(Column column, boolean ifNotExists) {
+    CqlName name = column.name();
+    if (table.columns().containsKey(name)) {
+      if (ifNotExists) {
+        return;
+      }
+      throw taken(name);
+    }
+    if (table.isCompact()) {
+      objections.raise(
+          name.place(),
+          "a table with COMPACT STORAGE cannot gain a column",
+          "create a table without it");
+    } else if (column.type().is("counter") && !table.counts()) {
+      objections.raise(
+          name.place(),
+          "a counter can only be added to a table of counters",
+          "put it in a table of its own, with the same primary key");
+    } else if (!canTakeName(column, table)) {
+      objections.raise(
+          name.place(),
+          name.cited()
+              + " was dropped, and old data files may still have it as "
+              + requireNonNull(table.dropped().get(name)).type(),
+          "give the new column another name");
+    }
+    table = table.plus(column);
+    views.replaceAll(
+        view ->
+            column.role() == CqlTable.Role.REGULAR && requireNonNull(view.view()).selectsAll()
+                ? view.plus(column)
+                : view);
+  }
+
+  /** Returns whether no dropped column of the same name stands in the way of a new one. */
+  static boolean canTakeName(Column column, CqlTable table) {
+    Column former = table.dropped().get(column.name());
+    return former == null
+        || (!table.counts()
+            && former.role() == column.role()
+            && column.type().canSucceed(former.type()));
+  }
+
+  private Refusal taken(CqlName name) {
+    return Refusal.invalid(
+        name.place(),
+        table.name().cited() + " has a column " + name.cited() + " already",
+        "give it another name");
+  }
+
+  private void drop(CqlName name) {
+    Column column = table.column(name);
+    if (column.isKey()) {
+      throw Refusal.invalid(
+          name.place(),
+          name.cited() + " is part of the primary key, and cannot be dropped",
+          "create a new table without it");
+    }
+    TableStatements.checkNoViews(
+        views.stream().filter(view -> view.columns().containsKey(name)).toList(), name);
+    if (!views.isEmpty()) {
+      objections.raise(
+          name.place(),
+          "a table that has a view cannot lose a column",
+          "DROP MATERIALIZED VIEW " + views.get(0).name() + ";");
+    } else if (!canDrop(column) || table.isCompact()) {
+      objections.raise(
+          name.place(),
+          "Cassandra cannot drop a column of a user type that is not frozen, or of a table with"
+              + " COMPACT STORAGE",
+          "stop using it, or create a new table");
+    }
+    dropIndexes(name);
+    table = table.without(column);
+  }
+
+  static boolean canDrop(Column column) {
+    return !(column.type().kind() == CqlType.Kind.USER && column.type().isMultiCell());
+  }
+
+  private void dropIndexes(CqlName column) {
+    for (Index index : table.indexes()) {
+      if (index.covers(column)) {
+        objections.raise(
+            column.place(),
+            "the index " + index.name().cited() + " needs " + column.cited(),
+            "DROP INDEX " + index.name() + ";");
+      }
+    }
+    table =
+        table.withIndexes(table.indexes().stream().filter(index -> !index.covers(column)).toList());
+  }
+
+  private void rename(CqlName from, CqlName to, boolean ifExists) {
+    if (ifExists && !table.columns().containsKey(from)) {
+      return;
+    }
+    Column column = table.column(from);
+    if (table.columns().containsKey(to)) {
+      throw taken(to);
+    } else if (!column.isKey()) {
+      objections.raise(
+          from.place(),
+          "only a column of the primary key can be renamed",
+          "add a column, copy the values, and drop " + from.cited());
+    }
+    dropIndexes(from);
+    table = table.replacing(from, column.named(to));
+    views.replaceAll(view -> view.columns().containsKey(from) ? renamed(view, from, to) : view);
+  }
+
+  private static CqlTable renamed(CqlTable view, CqlName from, CqlName to) {
+    CqlTable.View old = requireNonNull(view.view());
+    List<Relation> where =
+        old.where().stream()
+            .map(
+                each ->
+                    each.subject().equals(new Term.ColumnName(from))
+                        ? new Relation(
+                            new Term.ColumnName(to), each.operator(), each.values(), each.place())
+                        : each)
+            .toList();
+    return view.replacing(from, view.column(from).named(to))
+        .withView(new CqlTable.View(old.base(), old.selectsAll(), where));
+  }
+
+  private void alter(AlterColumnContext context) {
+    CqlName name = reader.name(context.name());
+    if (context.ifExists() != null && !table.columns().containsKey(name)) {
+      return;
+    }
+    Column column = table.column(name);
+    if (context.type() != null) {
+      objections.raise(
+          name.place(),
+          "the type of a column cannot change",
+          "add a column of the new type, and copy the values");
+    }
+    table =
+        table.replacing(
+            name,
+            context.type() != null
+                ? new Column(
+                    column.name(),
+                    reader.type(context.type()),
+                    column.role(),
+                    column.descends(),
+                    column.mask())
+                : new Column(
+                    column.name(),
+                    column.type(),
+                    column.role(),
+                    column.descends(),
+                    rules.mask(context.mask())));
+  }
+
+  private void setOptions(PropertiesContext context) {
+    for (PropertyContext each : context.property()) {
+      if (each.operand() == null) {
+        throw Refusal.invalid(
+            reader.place(each),
+            "the order and the storage of a table cannot be altered",
+            "give it in CREATE TABLE");
+      }
+    }
+    table = table.withOptions(new Options(reader, objections).ofTable(context));
+    if (!views.isEmpty() && table.number("gc_grace_seconds").equals(OptionalInt.of(0))) {
+      objections.raise(
+          reader.place(context),
+          "a table that has a view cannot have gc_grace_seconds = 0",
+          "leave it long enough for a view to catch up");
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.colonnade.ddl.cql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import dev.colonnade.ddl.grammar.CqlParser;
+import dev.colonnade.ddl.grammar.CqlParser.StatementContext;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.values.Values;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.IntervalSet;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+
+/** Parses one statement, or says what is wrong with its syntax. */
+final class Parsing {
+  private static final int MOST_CHOICES = 6;
+  private static final Set<String> GENERIC_TYPES =
+      Set.of("frozen", "list", "set", "map", "tuple", "vector");
+  private static final Pattern PLACEHOLDER = Pattern.compile("<\\w+>|\\{\\w*}");
+  private static final String SEMICOLON = "end each statement with a semicolon";
+
+  private Parsing() {}
+
+  static StatementContext parse(StatementReader.Chunk chunk) {
+    checkNesting(chunk);
+    try {
+      return parse(chunk, PredictionMode.SLL);
+    } catch (ParseCancellationException quick) {
+      try {
+        return parse(chunk, PredictionMode.LL);
+      } catch (ParseCancellationException e) {
+        throw explain((RecognitionException) requireNonNull(e.getCause()), chunk);
+      }
+    }
+  }
+
+  private static StatementContext parse(StatementReader.Chunk chunk, PredictionMode mode) {
+    CqlParser parser = new CqlParser(new CommonTokenStream(new ListTokenSource(chunk.tokens())));
+    parser.removeErrorListeners();
+    parser.setErrorHandler(new BailErrorStrategy());
+    parser.getInterpreter().setPredictionMode(mode);
+    return parser.statement();
+  }
+
+  static Refusal missingSemicolon(Place place, String found) {
+    return Refusal.invalid(place, "expected ';', but found " + cite(found), SEMICOLON);
+  }
+
+  private static void checkNesting(StatementReader.Chunk chunk) {
+    int brackets = 0;
+    int types = 0;
+    for (int i = 0; i < chunk.tokens().size(); i++) {
+      Token token = chunk.tokens().get(i);
+      switch (token.getType()) {
+        case CqlParser.LPAREN, CqlParser.LBRACKET, CqlParser.LBRACE -> brackets++;
+        case CqlParser.RPAREN, CqlParser.RBRACKET, CqlParser.RBRACE -> brackets--;
+        case CqlParser.LT ->
+            types +=
+                i > 0
+                        && (GENERIC_TYPES.contains(chunk.word(i - 1))
+                            || chunk.word(i + 2).equals("<"))
+                    ? 1
+                    : 0;
+        case CqlParser.GT -> types = Math.max(0, types - 1);
+        default -> {}
+      }
+      if (brackets > Values.MAX_DEPTH || types > Values.MAX_DEPTH) {
+        throw tooDeep(chunk.placeOf(token));
+      }
+    }
+  }
+
+  static Refusal tooDeep(Place place) {
+    return Refusal.invalid(
+        place, "this is nested more than " + Values.MAX_DEPTH + " deep", "flatten it");
+  }
+
+  private static Refusal explain(RecognitionException fault, StatementReader.Chunk chunk) {
+    Token found = fault.getOffendingToken();
+    boolean isAtOnce =
+        !(fault instanceof NoViableAltException deeper) || deeper.getStartToken().equals(found);
+    IntervalSet expected = isAtOnce ? fault.getExpectedTokens() : new IntervalSet();
+    Optional<String> choice =
+        found.getTokenIndex() == 0 ? Optional.of("a statement") : describe(expected);
+    if (found.getType() == Token.EOF) {
+      int end = chunk.place().end();
+      return Refusal.invalid(
+          new Place(chunk.source(), end, end),
+          "the statement ends too soon" + choice.map(each -> ": expected " + each).orElse(""),
+          "complete it");
+    }
+    String text = found.getText();
+    Place place = chunk.placeOf(found);
+    int index = found.getTokenIndex();
+    Matcher placeholder =
+        PLACEHOLDER.matcher(
+            chunk.tokens().stream().skip(index).limit(3).map(Token::getText).collect(joining()));
+    if (placeholder.lookingAt()) {
+      throw LexicalFaults.template(place, placeholder.group());
+    } else if (found.getType() == CqlParser.SYMBOL
+        && !CharMatcher.inRange(' ', '~').matchesAllOf(text)) {
+      return Refusal.invalid(
+          place,
+          "unexpected character " + cite(text),
+          "outside comments and straight quotes, Cassandra takes only ASCII: remove it, or quote"
+              + " the name");
+    }
+    return Refusal.invalid(
+        place,
+        choice.map(each -> "expected " + each + ", but found ").orElse("unexpected ") + cite(text),
+        advise(chunk, index, expected));
+  }
+
+  private static String advise(StatementReader.Chunk chunk, int index, IntervalSet expected) {
+    Token found = chunk.tokens().get(index);
+    String word = chunk.word(index);
+    boolean standsForName =
+        expected.contains(CqlParser.WORD)
+            || (index > 0 && Set.of(",", "(").contains(chunk.word(index - 1)));
+    if (standsForName && (Keywords.isReserved(word) || word.startsWith("_"))) {
+      return "if it is a name, CQL needs it in double quotes: \"" + Wording.excerpt(word) + "\"";
+    } else if (Set.of("join", "inner", "left", "offset", "having", "union").contains(word)) {
+      return "CQL has no JOIN, OFFSET, HAVING or UNION: a SELECT reads one table, a page at a time";
+    } else if (chunk.word(0).equals("alter") && word.equals(",")) {
+      return "put several columns in brackets, as in ADD (a int, b text)";
+    }
+    Optional<String> keyword =
+        found.getType() == CqlParser.WORD && word.length() > 3
+            ? Keywords.closestTo(word)
+            : Optional.empty();
+    if (keyword.isPresent()) {
+      return "did you mean " + keyword.get() + "?";
+    } else if (index == 0 || chunk.word(1).equals("column")) {
+      return "this file is read as CQL; for another language, give --from ddl or --from cli";
+    }
+    return formOf(chunk).map(form -> "the form is: " + form).orElse(SEMICOLON);
+  }
+
+  private static Optional<String> formOf(StatementReader.Chunk chunk) {
+    return Optional.ofNullable(
+        switch (chunk.word(0)) {
+          case "select" ->
+              "SELECT … FROM t [WHERE …] [GROUP BY …] [ORDER BY …] [PER PARTITION LIMIT n] [LIMIT"
+                  + " n] [ALLOW FILTERING]";
+          case "insert" ->
+              "INSERT INTO t (column, …) VALUES (value, …) [IF NOT EXISTS] [USING TTL n]";
+          case "update" -> "UPDATE t [USING TTL n] SET column = value, … WHERE … [IF …]";
+          case "delete" -> "DELETE [column, …] FROM t [USING TIMESTAMP n] WHERE … [IF …]";
+          case "begin" ->
+              "BEGIN [UNLOGGED | COUNTER] BATCH, then INSERTs, UPDATEs and DELETEs, then APPLY"
+                  + " BATCH";
+          case "create" ->
+              chunk.word(1).equals("table")
+                  ? "CREATE TABLE t (column type [STATIC], …, PRIMARY KEY (…)) [WITH option = value"
+                      + " AND …]"
+                  : null;
+          default -> null;
+        });
+  }
+
+  private static Optional<String> describe(IntervalSet expected) {
+    if (expected.contains(CqlParser.WORD)) {
+      return Optional.of(
+          expected.contains(CqlParser.NUMBER)
+              ? "a value"
+              : expected.contains(CqlParser.STRING) ? "a type" : "a name");
+    } else if (expected.contains(CqlParser.LE)) {
+      return Optional.of("an operator such as =, < or IN");
+    }
+    return expected.isNil() || expected.size() > MOST_CHOICES
+        ? Optional.empty()
+        : Optional.of(
+            expected.toList().stream()
+                .map(type -> type == Token.EOF ? "';'" : CqlParser.VOCABULARY.getDisplayName(type))
+                .collect(joining(" or ")));
+  }
+
+  private static String cite(String text) {
+    return text.startsWith("'") ? Wording.excerpt(text) : "'" + Wording.excerpt(text) + "'";
+  }
+}

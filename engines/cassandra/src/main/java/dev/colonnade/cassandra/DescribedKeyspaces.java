@@ -1,0 +1,41 @@
+package dev.colonnade.cassandra;
+
+import static java.util.stream.Collectors.joining;
+
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.google.common.collect.Streams;
+import dev.colonnade.ddl.cql.ClusterSchemas;
+import dev.colonnade.ddl.source.Source;
+
+/** Has a cluster describe a keyspace. Until then it loads nothing of the driver. */
+public final class DescribedKeyspaces implements ClusterSchemas {
+  /** For {@link ServiceLoader}. */
+  public DescribedKeyspaces() {}
+
+  @Override
+  public boolean accepts(String location) {
+    return new CassandraProvider().accepts(location);
+  }
+
+  @Override
+  public Description describe(String location) {
+    Address address = Address.parse(location);
+    try (Cluster cluster = new Cluster(address, new DriverSettings(address, System.getenv()))) {
+      String statements =
+          cluster.hasKeyspace()
+              ? Streams.stream(
+                      cluster.rows(
+                          SimpleStatement.newInstance(statementFor(address.keyspace())),
+                          Cluster.Purpose.BOOKKEEPING))
+                  .map(row -> row.getString("create_statement"))
+                  .collect(joining("\n"))
+              : "";
+      return new Description(address.keyspace(), Source.of(address.toString(), statements));
+    }
+  }
+
+  /** The internals tell of dropped columns, which limit what may take their names. */
+  static String statementFor(String keyspace) {
+    return "DESCRIBE KEYSPACE " + Cluster.quote(keyspace) + " WITH INTERNALS";
+  }
+}
