@@ -17,6 +17,10 @@
       <destName>colonnade.jar</destName>
     </file>
     <file>
+      <source>src/dist/warm-up.cql</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
       <source>src/dist/warm-up.ddl</source>
       <outputDirectory>lib</outputDirectory>
     </file>
