@@ -123,9 +123,9 @@ final class CqlFixes {
     Optional<Relation> inside = tests.stream().filter(Relation::isContainment).findFirst();
     if (inside.isPresent()) {
       return searching(table, inside.get());
-    } else if (table.counts()
-        && Stream.concat(equal.stream(), ranged.stream()).anyMatch(column -> !column.isKey())) {
-      return "-- A counter can be in no key or index: filter in the client.";
+    } else if (Stream.concat(equal.stream(), ranged.stream())
+        .anyMatch(column -> column.type().is("counter", "duration"))) {
+      return "-- A counter or a duration can be in no key or index: filter in the client.";
     } else if (equal.isEmpty() && ranged.isEmpty()) {
       return "-- Name a partition, with = on "
           + Wording.visible(Wording.list(table.partitionKey()))

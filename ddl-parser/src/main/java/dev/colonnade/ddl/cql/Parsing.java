@@ -107,7 +107,8 @@ final class Parsing {
     Matcher placeholder =
         PLACEHOLDER.matcher(
             chunk.tokens().stream().skip(index).limit(3).map(Token::getText).collect(joining()));
-    if (placeholder.lookingAt()) {
+    // These brackets mean other things elsewhere, so only in place of a name are they placeholders.
+    if (expected.contains(CqlParser.WORD) && placeholder.lookingAt()) {
       throw LexicalFaults.template(place, placeholder.group());
     } else if (found.getType() == CqlParser.SYMBOL
         && !CharMatcher.inRange(' ', '~').matchesAllOf(text)) {
