@@ -81,7 +81,9 @@ final class AccessPath {
             "a tuple of columns can only be tested as a slice of a partition",
             "give = on the clustering columns before it, and use no index; or test each column by"
                 + " itself");
-      } else if (each.columns().get(0).type().kind() == CqlType.Kind.VECTOR && isCovered(each)) {
+      } else if (where.others.contains(each)
+          && each.columns().get(0).type().kind() == CqlType.Kind.VECTOR
+          && isCovered(each)) {
         throw Refusal.invalid(
             each.place(),
             "the index of a vector serves only a search for the nearest",
