@@ -1,6 +1,7 @@
 package dev.colonnade.engine;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.errors.StoreUnavailableException;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;

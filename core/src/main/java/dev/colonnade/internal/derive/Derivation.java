@@ -3,6 +3,7 @@ package dev.colonnade.internal.derive;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;

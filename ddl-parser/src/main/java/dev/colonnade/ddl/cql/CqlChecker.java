@@ -23,6 +23,7 @@ import dev.colonnade.ddl.grammar.CqlParser.TruncateContext;
 import dev.colonnade.ddl.grammar.CqlParser.UseContext;
 import dev.colonnade.ddl.grammar.CqlParser.WriteContext;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.grammar.CassandraLexer;
 import dev.colonnade.ddl.grammar.CqlParser;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.util.ArrayList;
 import java.util.List;

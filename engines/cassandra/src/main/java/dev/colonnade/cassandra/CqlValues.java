@@ -20,6 +20,7 @@ import com.datastax.oss.driver.api.core.type.codec.registry.CodecRegistry;
 import com.datastax.oss.protocol.internal.ProtocolConstants;
 import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Bytes;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.query.text.CellText;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Interval;

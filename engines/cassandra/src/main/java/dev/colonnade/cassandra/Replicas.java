@@ -4,6 +4,8 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.StoreUnavailableException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Iterator;

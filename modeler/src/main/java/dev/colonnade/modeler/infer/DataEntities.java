@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
