@@ -9,7 +9,7 @@ import dev.colonnade.ddl.source.Source;
 
 /** Has a cluster describe a keyspace. Until then it loads nothing of the driver. */
 public final class DescribedKeyspaces implements ClusterSchemas {
-  /** For {@link ServiceLoader}. */
+  /** For {@link java.util.ServiceLoader}. */
   public DescribedKeyspaces() {}
 
   @Override

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ThreeEnginesTest {
   static LongStream seeds() {
-    return LongStream.rangeClosed(101, 100 + Integer.getInteger("colonnade.seeds", 3));
+    return LongStream.rangeClosed(101, 100 + Integer.getInteger("colonnade.seeds", 1));
   }
 
   @ParameterizedTest

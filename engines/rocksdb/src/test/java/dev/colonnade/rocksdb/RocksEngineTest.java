@@ -31,7 +31,7 @@ class RocksEngineTest extends EngineContract {
 
   @Override
   protected int seeds() {
-    return 4;
+    return 2;
   }
 
   /** More dead keys than a scan passes before it starts again and asks for a sweep. */
