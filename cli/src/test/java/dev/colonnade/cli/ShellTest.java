@@ -109,8 +109,14 @@ class ShellTest {
     Files.writeString(home.resolve("start.ddl"), NOTES + "COPY notes FROM 'notes.csv';");
     try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell", "start.ddl")) {
       shell.awaitPrompt();
+      String statements = "SELECT * FROM notes; DELETE FROM notes WHERE topic = 'a';\r";
+      shell.type(statements);
+      shell.await("q to stop --");
+      assertThat(shell.enter(CTRL_C)).contains("cancelled");
+
+      shell.enter(".pager off\r");
       // The results cannot get far ahead of this test, which has stopped reading them.
-      shell.type("SELECT * FROM notes; DELETE FROM notes WHERE topic = 'a';\r");
+      shell.type(statements);
       shell.await("┼");
       assertThat(shell.enter(CTRL_C)).contains("cancelled").doesNotContain("99999");
 

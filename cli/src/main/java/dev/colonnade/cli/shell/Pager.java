@@ -2,6 +2,7 @@ package dev.colonnade.cli.shell;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.util.concurrent.CancellationException;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Terminal;
 import org.jline.utils.NonBlockingReader;
@@ -16,6 +17,7 @@ public final class Pager extends Writer {
   private static final String PROMPT =
       "-- more: Space for a page, Enter for a line, a for all, q to stop --";
   private static final int POLL_MILLIS = 50;
+  private static final int CTRL_C = 3;
   private static final int CTRL_D = 4;
 
   private final Terminal terminal;
@@ -51,12 +53,16 @@ public final class Pager extends Writer {
     }
   }
 
-  /** Returns how many more lines to show. What was typed ahead, or pasted, is no answer. */
+  /**
+   * Returns how many more lines to show. What was typed ahead, or pasted, is no answer. In raw mode
+   * Ctrl-C is a key, which would clear the next line if it were left unread.
+   */
   private long ask() throws IOException {
     Attributes usual = terminal.enterRawMode();
     String prompt = PROMPT.substring(0, Math.min(PROMPT.length(), terminal.getColumns() - 1));
     try {
-      if (terminal.reader().peek(1) >= 0) {
+      int ahead = terminal.reader().peek(1);
+      if (ahead >= 0 && ahead != CTRL_C) {
         return Long.MAX_VALUE;
       }
       terminal.writer().append(prompt).flush();
@@ -66,6 +72,7 @@ public final class Pager extends Writer {
         key = terminal.reader().read(POLL_MILLIS);
       } while (key == NonBlockingReader.READ_EXPIRED);
       return switch (key) {
+        case CTRL_C -> throw new CancellationException();
         case 'q', 'Q', CTRL_D, NonBlockingReader.EOF -> throw new Dismissed();
         case '\r', '\n' -> 1;
         case 'a', 'A' -> Long.MAX_VALUE;
