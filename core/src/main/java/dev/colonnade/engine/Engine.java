@@ -3,6 +3,7 @@ package dev.colonnade.engine;
 import dev.colonnade.errors.DamagedDataException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -59,8 +60,10 @@ public interface Engine extends CellReader, AutoCloseable {
     /**
      * Says that a timestamp was chosen by the store. To follow another writer's, a shared engine
      * may commit all such with later ones.
+     *
+     * @param now what the store's clock said, which may be less
      */
-    default void noteAutomatic(long timestamp) {}
+    default void noteAutomatic(long timestamp, long now) {}
 
     /**
      * For work that has failed: throws {@link Locks.Retry} if that could be because it saw another
@@ -71,6 +74,14 @@ public interface Engine extends CellReader, AutoCloseable {
     /** Says which keys {@link #get} will be asked for next, so that they can be fetched at once. */
     default void expect(Table table, List<byte[]> keys) {}
 
+    /**
+     * Returns the same work. Where reads are far, {@code announce} sees each batch of it first, and
+     * says what to {@link #expect}.
+     */
+    default <T> Iterator<T> readAhead(Iterator<T> work, Consumer<List<T>> announce) {
+      return work;
+    }
+
     /** Replaces the catalog. */
     void putCatalog(byte[] catalog);
 
@@ -79,6 +90,27 @@ public interface Engine extends CellReader, AutoCloseable {
 
     @Override
     void close();
+  }
+
+  /**
+   * The removal of expired records and what follows from it, laid over one moment. It is never
+   * committed. Once its changes are made, any thread may read it.
+   */
+  interface Draft extends Transaction {
+    @Override
+    default void delete(Table table, Tombstone tombstone, Consumer<Cell> removed) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    default void putCatalog(byte[] catalog) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    default void commit() {
+      throw new UnsupportedOperationException();
+    }
   }
 
   /** The bytes that a table takes in memory and in files. */
@@ -132,11 +164,8 @@ public interface Engine extends CellReader, AutoCloseable {
   /** Starts a transaction, of any size, under the lock that this thread holds. */
   Transaction begin();
 
-  /**
-   * Starts changes that lie over the present moment, in memory, and can never be committed. That
-   * takes no lock. Once they are made, any thread may read them.
-   */
-  Transaction draft();
+  /** Starts a draft over the present moment. That takes no lock. */
+  Draft draft();
 
   /** Returns once every earlier commit is as durable as the engine was opened to make it. */
   void sync();

@@ -18,6 +18,7 @@ import dev.colonnade.internal.reclaim.Reclaimer;
 import dev.colonnade.internal.transaction.ExpiryGuard;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
+import dev.colonnade.internal.transaction.SharedExpiry;
 import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.internal.transaction.WriteTransaction;
 import dev.colonnade.schema.Schema;
@@ -158,14 +159,14 @@ public final class Database implements RecordStore, AutoCloseable {
       return standIn.read();
     }
     Engine.Snapshot snapshot = engine.snapshot();
-    if (!engine.isShared() && context.due() <= second) {
+    if (context.due() <= second) {
       // A commit has just brought a record that expired on its way.
       snapshot.close();
       return read();
     }
     return new RecordReader(
         this,
-        snapshot,
+        upToDate(snapshot),
         second,
         expired -> {
           snapshot.close();
@@ -180,7 +181,12 @@ public final class Database implements RecordStore, AutoCloseable {
     checkOpen();
     long second = second();
     RecordSource standIn = expiry.standIn();
-    return standIn == null ? new RecordReader(this, engine, second) : standIn.latest();
+    return standIn == null ? new RecordReader(this, upToDate(engine), second) : standIn.latest();
+  }
+
+  private CellReader upToDate(CellReader cells) {
+    SharedExpiry shared = context.sharedExpiry();
+    return shared == null ? cells : shared.upToDate(cells);
   }
 
   /**

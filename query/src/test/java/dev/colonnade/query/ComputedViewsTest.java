@@ -119,6 +119,21 @@ class ComputedViewsTest {
   }
 
   @Test
+  void aFamilyThatNoViewFollowsLeavesTheScheduleOfExpiries() {
+    session.execute(
+        "CREATE COLUMN FAMILY visits (KEY (visit int), VALUE (team int)) WITH ttl = 60");
+    session.execute("CREATE VIEW crowds AS SELECT team, count(*) AS n FROM visits GROUP BY team");
+    session.execute("INSERT INTO visits VALUES (1, 1), (2, 1)");
+    session.execute("INSERT INTO goals VALUES (9, 1, 1) USING TTL 60");
+
+    session.execute("DROP VIEW crowds");
+
+    assertThat(store.stats())
+        .map(each -> each.name().name() + " " + each.columns())
+        .contains("expiries 1");
+  }
+
+  @Test
   void statsShowWhatItKeepsForItself() {
     assertThat(store.stats())
         .map(each -> each.name().name() + " " + each.columns())

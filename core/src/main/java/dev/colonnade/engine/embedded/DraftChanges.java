@@ -4,10 +4,9 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
-import java.util.function.Consumer;
 
 /** See {@link Engine#draft}. Cells are put and removed as they come, and no tombstones are kept. */
-final class DraftChanges extends StoredCells implements Engine.Transaction {
+final class DraftChanges extends StoredCells implements Engine.Draft {
   private final Storage.Snapshot below;
   private final PendingChanges pending;
 
@@ -34,21 +33,6 @@ final class DraftChanges extends StoredCells implements Engine.Transaction {
 
   @Override
   public void putTombstone(Table table, Tombstone tombstone) {}
-
-  @Override
-  public void delete(Table table, Tombstone tombstone, Consumer<Cell> removed) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void putCatalog(byte[] catalog) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void commit() {
-    throw new UnsupportedOperationException();
-  }
 
   @Override
   public void close() {

@@ -93,7 +93,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   }
 
   @Override
-  public Transaction draft() {
+  public Draft draft() {
     return DraftChanges.over(storage.snapshot());
   }
 

@@ -3,10 +3,15 @@ package dev.colonnade.internal.catalog;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
@@ -24,12 +29,14 @@ import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -56,6 +63,8 @@ public final class Catalog {
   private final int viewCount;
   private final Map<QualifiedName, Layout> layouts = new LinkedHashMap<>();
   private final ImmutableListMultimap<Integer, Derivation> bySource;
+  private final List<Schedule> schedules;
+  private final Supplier<Map<QualifiedName, Integer>> groups = Suppliers.memoize(this::findGroups);
 
   /**
    * A table that a view keeps for itself.
@@ -84,6 +93,7 @@ public final class Catalog {
     this.wiring = new Wiring(schema, ids, nextId, counted, /* keepsNulls= */ format > 1);
     this.viewCount = (int) wiring.parts.values().stream().filter(Layout::isView).count();
     this.bySource = Multimaps.index(wiring.derivations, each -> each.source().table().id());
+    this.schedules = ImmutableList.copyOf(Iterables.filter(wiring.derivations, Schedule.class));
     wiring.parts.entries().forEach(each -> layouts.putIfAbsent(each.getKey(), each.getValue()));
   }
 
@@ -173,6 +183,40 @@ public final class Catalog {
   /** Returns the table of the {@link Schedule}, if a view needs one. */
   public Optional<StateTable> schedule() {
     return Optional.ofNullable(wiring.schedule);
+  }
+
+  /** Returns one for each family whose expiry some view must hear of. */
+  public List<Schedule> schedules() {
+    return schedules;
+  }
+
+  /** Returns those of the {@link #schedules} that are in the group of a family or view. */
+  public List<Schedule> schedulesInGroupOf(QualifiedName name) {
+    return schedules.stream().filter(each -> groupOf(each.view()).equals(groupOf(name))).toList();
+  }
+
+  /**
+   * Families that a view joins are one group, with all their views; no write reaches beyond its
+   * own. Returns the least number among the tables of those families, if the schema has the name.
+   */
+  public Optional<Integer> groupOf(QualifiedName name) {
+    return Optional.ofNullable(groups.get().get(name));
+  }
+
+  private Map<QualifiedName, Integer> findGroups() {
+    MutableGraph<QualifiedName> links = GraphBuilder.undirected().allowsSelfLoops(true).build();
+    for (QualifiedName name : layouts.keySet()) {
+      schema.familiesUnder(name).forEach(family -> links.putEdge(name, family));
+    }
+    Map<QualifiedName, Integer> found = new HashMap<>();
+    families().stream()
+        .sorted(Comparator.comparingInt(family -> family.table().id()))
+        .filter(family -> !found.containsKey(family.schema().name()))
+        .forEachOrdered(
+            family ->
+                Graphs.reachableNodes(links, family.schema().name())
+                    .forEach(name -> found.putIfAbsent(name, family.table().id())));
+    return found;
   }
 
   /** Returns whether the {@link Schedule} lists the records of a family. */

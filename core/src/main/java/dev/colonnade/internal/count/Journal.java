@@ -2,8 +2,6 @@ package dev.colonnade.internal.count;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellReader;
@@ -72,7 +70,8 @@ record Journal(Table counts, long generation, int pages, List<Entry> latest) {
   }
 
   void append(List<Entry> more, Engine.Transaction transaction) {
-    List<Entry> all = ImmutableList.copyOf(Iterables.concat(latest, more));
+    List<Entry> all = new ArrayList<>(latest);
+    all.addAll(more);
     int full = all.size() / PAGE;
     for (int page = 0; page < full; page++) {
       put(

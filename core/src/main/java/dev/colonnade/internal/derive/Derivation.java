@@ -32,7 +32,7 @@ public interface Derivation {
     /** See {@link Engine.Transaction#expect}. */
     default void expect(Table table, List<byte[]> keys) {}
 
-    /** Returns the same work. If reads are far, {@code expect} sees each batch of it first. */
+    /** See {@link Engine.Transaction#readAhead}. */
     default Iterator<EncodedRecord> readAhead(
         Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
       return work;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.Wording;
@@ -16,6 +18,7 @@ import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Lists the expiring records of a family by the second at which they go. A sorted copy expires with
  * its record, but a total, a joined row or a claim on a unique key has to be told. All the families
- * that need this share one table.
+ * that need this share one table, in which each has a row.
  *
  * @param view the newest of the views that need it
  */
@@ -32,27 +35,44 @@ public record Schedule(QualifiedName view, Layout source, StateTable table) impl
   /** The layout of that table. */
   public static final FamilySchema SCHEMA =
       StateTable.schema(
-          new QualifiedName(Schema.SYSTEM, Name.of("expiries")), "second", "table", "record");
+          new QualifiedName(Schema.SYSTEM, Name.of("expiries")), "table", "second", "record");
 
-  /**
-   * One item of the list. It may be out of date, if its family was not followed for a while.
-   *
-   * @param table the number of the family's table
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  public record Item(long second, int table, byte[] record) {
-    /** Reads the key of a cell of the list. */
-    public static Item of(byte[] key) {
-      return new Item(
-          Longs.fromByteArray(StateTable.part(key, 0)) ^ Long.MIN_VALUE,
-          Ints.fromByteArray(StateTable.part(key, 1)),
-          StateTable.part(key, 2));
-    }
+  /** Returns the number of the family's table that a key of the list belongs to. */
+  public static int familyOf(byte[] key) {
+    return Ints.fromByteArray(StateTable.part(key, 0));
   }
 
-  /** Returns the keys of the items of this second and later ones. */
-  public static Span from(long second) {
-    return new Span(Cut.before(StateTable.key(bytesOf(second))), Span.ALL.end());
+  /** Returns the second at which the record of an item expires. */
+  public static long secondOf(Cell item) {
+    return Longs.fromByteArray(StateTable.part(item.key(), 1)) ^ Long.MIN_VALUE;
+  }
+
+  /** Returns the key of the record that an item stands for. */
+  public static byte[] recordOf(Cell item) {
+    return StateTable.part(item.key(), 2);
+  }
+
+  /** Returns the number of its family's table. */
+  public int family() {
+    return source.table().id();
+  }
+
+  /**
+   * Starts to read its items from a second on.
+   *
+   * @param expected how many the caller will probably take
+   */
+  public Iterator<Cell> items(CellReader cells, long from, int expected) {
+    byte[] row = Ints.toByteArray(family());
+    Span span =
+        new Span(Cut.before(StateTable.key(row, bytesOf(from))), Cut.after(StateTable.key(row)));
+    return new CellCursor(cells, table.layout().table(), span, /* reversed= */ false, expected);
+  }
+
+  /** Returns the second of its first item from {@code from} on, or the greatest long. */
+  public long firstDue(CellReader cells, long from) {
+    Iterator<Cell> items = items(cells, from, 1);
+    return items.hasNext() ? secondOf(items.next()) : Long.MAX_VALUE;
   }
 
   private static byte[] bytesOf(long second) {
@@ -79,7 +99,7 @@ public record Schedule(QualifiedName view, Layout source, StateTable table) impl
 
   private byte[] keyOf(StoredRecord record) {
     return StateTable.key(
-        bytesOf(record.expiresAt()), Ints.toByteArray(source.table().id()), record.cell().key());
+        Ints.toByteArray(family()), bytesOf(record.expiresAt()), record.cell().key());
   }
 
   @Override

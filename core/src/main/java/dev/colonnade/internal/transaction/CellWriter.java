@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Multiset;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
@@ -23,10 +22,12 @@ import dev.colonnade.internal.derive.StateTable;
 import dev.colonnade.internal.read.CommitWatcher;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,18 +39,16 @@ public final class CellWriter {
   /** Beyond this many changes, listing them costs more than it saves. */
   private static final int MOST_CHANGES = 10_000;
 
-  private static final int READ_AHEAD = 128;
-
   private final Engine.Transaction transaction;
   private final RecordReader reader;
   private final Supplier<Catalog> catalog;
   private final PendingCounts counts;
-  private final Agenda agenda;
+  private final Supplier<Path> scratch;
   private final List<CommitWatcher.Change> changes = new ArrayList<>();
   private final Multiset<QualifiedName> perishables = HashMultiset.create();
   private final Derived derived = new Derived();
   private final Timestamps timestamps;
-  private final boolean readsAreFar;
+  private Agenda agenda;
 
   /** The latest that it has handed out since it last settled, or null. */
   private @Nullable Long newest;
@@ -68,9 +67,9 @@ public final class CellWriter {
     this.reader = reader;
     this.catalog = catalog;
     this.counts = counts;
-    this.agenda = new Agenda(context::scratchDirectory);
+    this.scratch = context::scratchDirectory;
+    this.agenda = new Agenda(scratch);
     this.timestamps = context.timestamps();
-    this.readsAreFar = context.engine().isShared();
   }
 
   /** Returns the engine's transaction, for reads and for what is not a cell. */
@@ -80,24 +79,11 @@ public final class CellWriter {
 
   /** Returns the next automatic timestamp. */
   long stamp() {
-    long timestamp = timestamps.next();
-    transaction.noteAutomatic(timestamp);
+    long now = timestamps.now();
+    long timestamp = timestamps.next(now);
+    transaction.noteAutomatic(timestamp, now);
     newest = timestamp;
     return timestamp;
-  }
-
-  /** See {@link Derivation.Output#readAhead}. */
-  Iterator<EncodedRecord> readAhead(
-      Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
-    return !readsAreFar
-        ? work
-        : Iterators.concat(
-            Iterators.transform(
-                Iterators.partition(work, READ_AHEAD),
-                some -> {
-                  expect.accept(some);
-                  return some.iterator();
-                }));
   }
 
   boolean hasDerivations(Layout family) {
@@ -160,6 +146,28 @@ public final class CellWriter {
   void settle() {
     agenda.settle(catalog.get().derivations(), derived);
     newest = null;
+  }
+
+  /**
+   * Runs and settles changes that cannot be refused, and returns their result. A statement may be
+   * under way, if it has not yet changed their group; its own work stays deferred.
+   */
+  long aside(LongSupplier work) {
+    Agenda deferred = agenda;
+    Long latest = newest;
+    boolean refuses = mayRefuse;
+    try (Agenda own = new Agenda(scratch)) {
+      agenda = own;
+      newest = null;
+      mayRefuse = false;
+      long result = work.getAsLong();
+      settle();
+      return result;
+    } finally {
+      agenda = deferred;
+      newest = latest;
+      mayRefuse = refuses;
+    }
   }
 
   /** Forgets what is not settled. */
@@ -234,7 +242,7 @@ public final class CellWriter {
     @Override
     public Iterator<EncodedRecord> readAhead(
         Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
-      return CellWriter.this.readAhead(work, expect);
+      return transaction.readAhead(work, expect);
     }
 
     @Override

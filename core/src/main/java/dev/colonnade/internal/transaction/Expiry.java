@@ -1,43 +1,50 @@
 package dev.colonnade.internal.transaction;
 
-import com.google.common.collect.Maps;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
-import dev.colonnade.engine.Span;
-import dev.colonnade.engine.Table;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.derive.Schedule;
-import java.util.HashMap;
-import java.util.Map;
+import dev.colonnade.schema.QualifiedName;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Removes, in one transaction, the expired records that views must hear of. Their derivations then
  * follow as they do a delete.
+ *
+ * <p>On a shared engine it sees only to the groups that the transaction uses, since another writer
+ * may hold any other for long.
  */
 final class Expiry {
   private final WriteTransaction transaction;
+  private final @Nullable SharedExpiry shared;
 
-  /** Nothing on the {@link Schedule} expires before this second. */
+  /** On a shared engine, the families that it sees to, by the numbers of their tables. */
+  private final Set<Integer> followed = new HashSet<>(0);
+
+  /** Nothing that it sees to expires before this second. */
   private long due;
 
-  Expiry(WriteTransaction transaction, long due) {
+  Expiry(WriteTransaction transaction) {
     this.transaction = transaction;
-    this.due = due;
+    this.shared = transaction.context().sharedExpiry();
+    this.due = transaction.context().due();
   }
 
-  /** Returns the second of the first item of the schedule from {@code from} on, or the greatest. */
-  static long firstDue(Catalog catalog, CellReader cells, long from) {
-    return catalog.schedule().stream()
-        .flatMap(
-            list ->
-                cells
-                    .read(list.layout().table(), Schedule.from(from), /* reversed= */ false, 1)
-                    .cells()
-                    .stream())
-        .mapToLong(cell -> Schedule.Item.of(cell.key()).second())
-        .findFirst()
+  /**
+   * Returns the first second at which something on these schedules expires, or the greatest long.
+   */
+  static long firstDue(List<Schedule> schedules, CellReader cells) {
+    return schedules.stream()
+        .mapToLong(each -> each.firstDue(cells, Long.MIN_VALUE))
+        .min()
         .orElse(Long.MAX_VALUE);
   }
 
@@ -46,63 +53,131 @@ final class Expiry {
     return due;
   }
 
-  /** Finds out anew what is due, after a change of the schema. */
-  void reread() {
-    due = firstDue(transaction.catalog(), transaction.cells().transaction(), Long.MIN_VALUE);
+  /** Comes before the use of a family or view, and brings its group up to the present. */
+  void follow(QualifiedName name) {
+    if (shared != null) {
+      for (Schedule schedule : transaction.catalog().schedulesInGroupOf(name)) {
+        if (followed.add(schedule.family())) {
+          due = Math.min(due, removeDue(List.of(schedule), shared.dueIn(schedule)));
+        }
+      }
+    }
   }
 
-  /** Removes what has expired by now, and settles that. */
+  /** Removes what has expired by now. */
   void catchUp() {
     // Most stores have nothing on the schedule, and need not read the clock.
-    if (due() == Long.MAX_VALUE || due > transaction.second()) {
-      return;
+    if (due() != Long.MAX_VALUE && due <= transaction.second()) {
+      due = removeDue(schedules(), due);
     }
-    long second = transaction.second();
-    Catalog catalog = transaction.catalog();
-    CellWriter cells = transaction.cells();
-    Table list = catalog.schedule().map(each -> each.layout().table()).orElse(null);
-    if (list == null) {
-      due = Long.MAX_VALUE;
-      return;
-    }
-    Map<Integer, Layout> families = Maps.uniqueIndex(catalog.families(), each -> each.table().id());
-    Map<Layout, Purge> purges = new HashMap<>();
-    Span passed = new Span(Schedule.from(due).start(), Schedule.from(second + 1).start());
-    for (CellCursor items =
-            new CellCursor(cells.transaction(), list, passed, /* reversed= */ false, 64);
-        items.hasNext(); ) {
-      Cell listed = items.next();
-      Schedule.Item item = Schedule.Item.of(listed.key());
-      Layout family = families.get(item.table());
-      Cell record = family == null ? null : cells.transaction().get(family.table(), item.record());
+  }
+
+  private List<Schedule> schedules() {
+    return transaction.catalog().schedules().stream()
+        .filter(each -> shared == null || followed.contains(each.family()))
+        .toList();
+  }
+
+  /** Removes what expires from second {@code from} until now, and returns when more will. */
+  private long removeDue(List<Schedule> schedules, long from) {
+    long now = transaction.second();
+    return from > now
+        ? from
+        : transaction
+            .cells()
+            .aside(
+                () ->
+                    schedules.stream()
+                        .mapToLong(each -> removeDue(each, from, now))
+                        .min()
+                        .orElse(Long.MAX_VALUE));
+  }
+
+  private long removeDue(Schedule schedule, long from, long now) {
+    Engine.Transaction cells = transaction.cells().transaction();
+    Purge purge = new Purge(transaction, schedule.source());
+    PeekingIterator<Cell> items = Iterators.peekingIterator(schedule.items(cells, from, 16));
+    while (items.hasNext() && Schedule.secondOf(items.peek()) <= now) {
+      Cell item = items.next();
+      Cell record = cells.get(schedule.source().table(), Schedule.recordOf(item));
       if (record != null) {
-        purges
-            .computeIfAbsent(family, each -> new Purge(transaction, each))
-            .removeIfExpired(record);
+        purge.removeIfExpired(record);
       }
-      cells.transaction().remove(list, listed.key(), listed.timestamp());
+      unlist(schedule, item);
     }
-    purges.values().forEach(Purge::finish);
-    cells.settle();
-    due = firstDue(catalog, cells.transaction(), second + 1);
+    purge.finish();
+    return items.hasNext() ? Schedule.secondOf(items.peek()) : Long.MAX_VALUE;
+  }
+
+  private void unlist(Schedule schedule, Cell item) {
+    transaction
+        .cells()
+        .transaction()
+        .remove(schedule.table().layout().table(), item.key(), item.timestamp());
   }
 
   /**
-   * Removes what has expired in a family that is not on the schedule yet. The servers of a shared
-   * engine would reclaim the rest unannounced, unless it is written again.
+   * Comes before a change to the catalog {@code next}, whose new views must find nothing expired.
    */
-  void catchUp(Layout family) {
+  void prepareFor(Catalog next) {
+    Catalog before = transaction.catalog();
+    for (Layout layout : next.layouts()) {
+      if (before.predates(layout.table())) {
+        next.schema().familiesUnder(layout.schema().name()).forEach(this::follow);
+      }
+    }
+    for (Schedule schedule : next.schedules()) {
+      before
+          .stored(schedule.source().schema().name())
+          .filter(old -> old.table().id() == schedule.family() && !before.isScheduled(old))
+          .ifPresent(this::enlist);
+    }
+    for (Schedule old : before.schedules()) {
+      if (next.schedule().isPresent()
+          && next.schedules().stream().noneMatch(each -> each.family() == old.family())) {
+        old.items(transaction.cells().transaction(), Long.MIN_VALUE, Integer.MAX_VALUE)
+            .forEachRemaining(item -> unlist(old, item));
+      }
+    }
+  }
+
+  /**
+   * Removes what has expired in a family that is about to go on the schedule. The servers of a
+   * shared engine would reclaim the rest unannounced, unless it is written again.
+   */
+  private void enlist(Layout family) {
     CellWriter cells = transaction.cells();
     Purge purge = new Purge(transaction, family);
     for (CellCursor all = CellCursor.scan(cells.transaction(), family.table()); all.hasNext(); ) {
       Cell cell = all.next();
       purge.removeIfExpired(cell);
-      if (transaction.context().engine().isShared() && cell.expiresAt() > transaction.second()) {
+      if (shared != null && cell.expiresAt() > transaction.second()) {
         transaction.context().timestamps().pass(cell.timestamp());
         cells.put(
             family, cell, new Cell(cell.key(), cells.stamp(), cell.expiresAt(), cell.payload()));
       }
     }
     purge.finish();
+    followed.add(family.table().id());
+  }
+
+  /** Finds out anew what is due, after a change of the schema. */
+  void reread() {
+    due = firstDue(schedules(), transaction.cells().transaction());
+  }
+
+  /** Runs the commit, and tells the store's readers what is due after it. */
+  void around(Runnable commit) {
+    StoreContext context = transaction.context();
+    long next = due();
+    if (shared != null) {
+      commit.run();
+      followed.forEach(family -> shared.learn(family, next));
+    } else {
+      // A reader that sees the commit must know what it brings, and until then what it takes away.
+      context.setDue(Math.min(next, context.due()));
+      commit.run();
+      context.setDue(next);
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.colonnade.internal.transaction;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
@@ -16,9 +15,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sees to it that no read shows a view that holds an expired record. A read that finds some due
- * removes them first. On a store of its own it never waits to do so: while another thread writes,
- * or where the store cannot be written, it reads a {@link Draft} in which they are removed.
+ * Sees to it that no read of an embedded engine shows a view that holds an expired record. A read
+ * that finds some due removes them first. It never waits to do so: while another thread writes, or
+ * where the store cannot be written, it reads a {@link Draft} in which they are removed.
  * Thread-safe.
  */
 public final class ExpiryGuard implements CommitWatcher {
@@ -43,16 +42,6 @@ public final class ExpiryGuard implements CommitWatcher {
     if (!isBehind()) {
       return null;
     }
-    if (context.engine().isShared()) {
-      try {
-        Locks.retrying(context.engine().locks()::forStatement, lock -> catchUp());
-        return null;
-      } catch (IllegalStateException | StoreUnavailableException cannotWrite) {
-        // This thread has a transaction open, or its user may only read.
-        context.checkOpen();
-        return new Draft(version);
-      }
-    }
     Draft known = draft;
     if (known != null && known.version == version && context.second() < known.due) {
       return known;
@@ -71,18 +60,15 @@ public final class ExpiryGuard implements CommitWatcher {
   }
 
   /**
-   * Removes what is due, in a transaction of its own under this thread's lock, and returns whether
-   * there was any. A crash may undo that, to no harm.
+   * Removes what is due, in a transaction of its own under this thread's lock. A crash may undo
+   * that, to no harm.
    */
-  @CanIgnoreReturnValue
-  public boolean catchUp() {
-    boolean isBehind = isBehind();
-    if (isBehind) {
+  public void catchUp() {
+    if (isBehind()) {
       try (WriteTransaction transaction = new WriteTransaction(context)) {
         transaction.commit();
       }
     }
-    return isBehind;
   }
 
   @Override
@@ -104,16 +90,16 @@ public final class ExpiryGuard implements CommitWatcher {
   private final class Draft implements RecordSource {
     final long version;
     final long due;
-    private final Engine.Transaction cells;
+    private final CellReader cells;
     private final Backlog.Latest backlogs = new Backlog.Latest();
 
     Draft(long version) {
       Catalog catalog = context.catalogs().recent();
-      Engine.Transaction changes = context.engine().draft();
+      Engine.Draft changes = context.engine().draft();
       RecordReader.closeAfter(this, changes::close);
       this.version = version;
       this.cells = changes;
-      this.due = new WriteTransaction(context, catalog, changes, Long.MIN_VALUE).finish();
+      this.due = new WriteTransaction(context, catalog, changes).catchUpFromTheStart();
     }
 
     @Override

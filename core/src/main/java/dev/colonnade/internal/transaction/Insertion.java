@@ -121,10 +121,14 @@ public final class Insertion {
   }
 
   private Iterator<EncodedRecord> readingAhead(Iterator<EncodedRecord> records) {
-    return cells.readAhead(
-        records,
-        some ->
-            cells.transaction().expect(layout.table(), Lists.transform(some, EncodedRecord::key)));
+    return cells
+        .transaction()
+        .readAhead(
+            records,
+            some ->
+                cells
+                    .transaction()
+                    .expect(layout.table(), Lists.transform(some, EncodedRecord::key)));
   }
 
   private @Nullable Cell read(EncodedRecord record) {

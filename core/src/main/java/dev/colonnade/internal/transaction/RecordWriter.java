@@ -43,7 +43,9 @@ public final class RecordWriter {
    * @throws InvalidInputException if it is a view
    */
   public Layout layout(QualifiedName family) {
-    return transaction.catalog().writable(family);
+    Layout layout = transaction.catalog().writable(family);
+    transaction.use(layout.schema().name());
+    return layout;
   }
 
   /**

@@ -16,18 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the transactions of one open store share. Thread-safe. */
 public final class StoreContext {
-  /** For how many seconds a write to a shared engine may be on its way, if its writer dies. */
-  private static final long LATEST_ARRIVAL = 60;
-
   private final Engine engine;
   private final Clock clock;
   private final CatalogCache catalogs;
   private final List<CommitWatcher> watchers = new CopyOnWriteArrayList<>();
   private final KnownFields knownFields = new KnownFields();
   private final Timestamps timestamps;
+  private final @Nullable SharedExpiry sharedExpiry;
   private volatile long due = Long.MAX_VALUE;
-  private volatile long scheduleReadAt = Long.MIN_VALUE;
-  private long scheduleEmptyUntil = Long.MIN_VALUE;
   private volatile boolean closed;
 
   /** Takes ownership of {@code engine}. */
@@ -36,6 +32,7 @@ public final class StoreContext {
     this.clock = clock;
     this.catalogs = new CatalogCache(engine);
     this.timestamps = new Timestamps(clock, engine::lastTimestamp);
+    this.sharedExpiry = engine.isShared() ? new SharedExpiry(this) : null;
   }
 
   /** Returns where the cells are. */
@@ -53,22 +50,17 @@ public final class StoreContext {
     return Math.floorDiv(clock.millis(), 1000);
   }
 
-  /** Returns a second before which no committed record on the {@link Schedule} expires. */
-  public long due() {
-    if (engine.isShared() && second() != scheduleReadAt) {
-      followSchedule();
-    }
-    return due;
+  /** Returns null unless the engine is shared. */
+  public @Nullable SharedExpiry sharedExpiry() {
+    return sharedExpiry;
   }
 
-  /** Other processes add to it too, but nothing that expires within the second of its writing. */
-  private synchronized void followSchedule() {
-    long now = second();
-    if (now != scheduleReadAt) {
-      due = Expiry.firstDue(catalogs.recent(), engine, scheduleEmptyUntil);
-      scheduleEmptyUntil = Math.min(due, now - LATEST_ARRIVAL);
-      scheduleReadAt = now;
-    }
+  /**
+   * Returns a second before which no committed record on the {@link Schedule} expires. On a shared
+   * engine nothing is ever due in the store as a whole.
+   */
+  public long due() {
+    return due;
   }
 
   void setDue(long second) {
@@ -77,7 +69,9 @@ public final class StoreContext {
 
   /** Finds out what is {@link #due} in a store that has just been opened. */
   public void readSchedule() {
-    due = Expiry.firstDue(catalogs.recent(), engine, Long.MIN_VALUE);
+    if (sharedExpiry == null) {
+      due = Expiry.firstDue(catalogs.recent().schedules(), engine);
+    }
   }
 
   /** Returns the engine's catalog, decoded. */

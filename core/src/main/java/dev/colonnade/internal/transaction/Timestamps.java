@@ -19,9 +19,10 @@ final class Timestamps {
     this.committed = committed;
   }
 
-  synchronized long next() {
+  /** Returns {@code now}, unless that would not be the greatest so far. */
+  synchronized long next(long now) {
     pass(committed.getAsLong());
-    last = Math.max(last + 1, now());
+    last = Math.max(last + 1, now);
     return last;
   }
 
@@ -46,7 +47,7 @@ final class Timestamps {
     return timestamp;
   }
 
-  private long now() {
+  long now() {
     Instant now = clock.instant();
     return now.getEpochSecond() * 1_000_000 + now.getNano() / 1000;
   }

@@ -3,6 +3,7 @@ package dev.colonnade.internal.transaction;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Multiset;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
@@ -45,12 +46,10 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
 
   /** Begins under the lock that this thread holds. */
   public WriteTransaction(StoreContext context) {
-    this(context, context.catalogs().recent(), context.engine().begin(), context.due());
+    this(context, context.catalogs().recent(), context.engine().begin());
   }
 
-  /** Works on {@code transaction}, in which nothing on the schedule expires before {@code due}. */
-  WriteTransaction(
-      StoreContext context, Catalog catalog, Engine.Transaction transaction, long due) {
+  WriteTransaction(StoreContext context, Catalog catalog, Engine.Transaction transaction) {
     this.context = context;
 
     this.catalog = catalog;
@@ -63,7 +62,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
             this::catalog,
             counts,
             context);
-    this.expiry = new Expiry(this, due);
+    this.expiry = new Expiry(this);
   }
 
   /** Has {@code action} run if it is rolled back, as it also is by a write that fails. */
@@ -91,9 +90,19 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   public RecordReader read() {
     if (writing) {
       checkOpen();
-      return new RecordReader(this, transaction, secondOfWrite);
+      return new RecordReader(
+          this,
+          context.sharedExpiry() == null ? transaction : new ViewReader(transaction, this::use),
+          secondOfWrite);
     }
     return exclusively(self -> read());
+  }
+
+  /** Comes before a write to a family or a read of a view. Returns the cells to use for that. */
+  @CanIgnoreReturnValue
+  CellReader use(QualifiedName name) {
+    orRollBack(() -> expiry.follow(name));
+    return transaction;
   }
 
   @Override
@@ -177,13 +186,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     }
     Catalog before = catalog;
     Catalog next = before.next(target, rebuilt, /* toBeCounted= */ !context.engine().isShared());
-    for (Layout family : next.families()) {
-      before
-          .stored(family.schema().name())
-          .filter(old -> old.table().id() == family.table().id())
-          .filter(old -> next.isScheduled(family) && !before.isScheduled(old))
-          .ifPresent(expiry::catchUp);
-    }
+    expiry.prepareFor(next);
     cells.settle();
     orRollBack(() -> counts.settle(transaction));
     catalog = next;
@@ -193,13 +196,22 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     expiry.reread();
   }
 
-  /** Brings its views up to the present, and returns the second until which they stay so. */
-  long finish() {
+  /** Brings its views up to the present. */
+  private void finish() {
     orRollBack(cells::settle);
     if (expiry.due() != Long.MAX_VALUE) {
       exclusively(self -> self);
     }
     orRollBack(() -> counts.settle(transaction));
+  }
+
+  /**
+   * For a draft, whose cells may be older than what the store knows to be due: brings its views up
+   * to the present, and returns the second until which they stay so.
+   */
+  long catchUpFromTheStart() {
+    expiry.reread();
+    finish();
     return expiry.due();
   }
 
@@ -208,16 +220,16 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
    */
   public void commit() {
     checkCanCommit();
-    long due = finish();
-    // A reader that sees the commit must know what it brings, and until then what it takes away.
-    context.setDue(Math.min(due, context.due()));
+    finish();
     try {
-      if (catalogChange == null) {
-        context.commit(transaction, cells.changes());
-      } else {
-        catalogChange.commit(catalog, transaction);
-      }
-      context.setDue(due);
+      expiry.around(
+          () -> {
+            if (catalogChange == null) {
+              context.commit(transaction, cells.changes());
+            } else {
+              catalogChange.commit(catalog, transaction);
+            }
+          });
     } finally {
       end("the transaction has ended");
     }

@@ -10,7 +10,6 @@ import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
-import dev.colonnade.errors.ColonnadeException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -49,7 +48,7 @@ final class CassandraEngine implements Engine {
     this.sweeper = new Sweeper(replicas, state, stripes);
     Guards guards = new Guards(replicas, state, pace);
     this.locks = new ClusterLocks(stripes, state, guards);
-    this.context = new ClusterTransaction.Context(replicas, state, stripes, guards, sweeper, pace);
+    this.context = new ClusterTransaction.Context(replicas, state, stripes, guards, sweeper);
   }
 
   /** Heals the store, and has that and the beats go on until it is closed. */
@@ -67,7 +66,7 @@ final class CassandraEngine implements Engine {
    * or take over.
    */
   void beat() {
-    quietly(
+    Failures.putOff(
         () ->
             CompletableFuture.allOf(stripes.beat(), locks.renewGuards(), state.publishClock())
                 .isDone());
@@ -75,20 +74,8 @@ final class CassandraEngine implements Engine {
 
   /** Finishes what other writers have left, and sweeps. */
   void heal() {
-    quietly(stripes::heal);
-    quietly(sweeper::sweep);
-  }
-
-  /**
-   * What fails is tried again in the next round, or by another process; this one may lack the
-   * right.
-   */
-  private static void quietly(Runnable upkeep) {
-    try {
-      upkeep.run();
-    } catch (ColonnadeException | IllegalStateException putOff) {
-      // See above.
-    }
+    Failures.putOff(stripes::heal);
+    Failures.putOff(sweeper::sweep);
   }
 
   @Override
@@ -136,7 +123,7 @@ final class CassandraEngine implements Engine {
   }
 
   @Override
-  public Transaction draft() {
+  public Draft draft() {
     return new ClusterDraft(reader(Replicas.Use.ANSWER));
   }
 
@@ -221,8 +208,9 @@ final class CassandraEngine implements Engine {
     if (!closed.getAndSet(true)) {
       timer.shutdown();
       try (replicas) {
-        quietly(sweeper::sweep);
-        quietly(() -> Cluster.await(CompletableFuture.allOf(stripes.beat(), state.publishClock())));
+        Failures.putOff(sweeper::sweep);
+        Failures.putOff(
+            () -> Cluster.await(CompletableFuture.allOf(stripes.beat(), state.publishClock())));
       }
     }
   }

@@ -6,11 +6,10 @@ import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Changes over a cluster's cells that are never sent. See {@link Engine#draft}. */
-final class ClusterDraft implements Engine.Transaction {
+final class ClusterDraft implements Engine.Draft {
   private final CellReader stored;
   private final Overlay changes = new Overlay(timestamp -> false);
 
@@ -34,12 +33,6 @@ final class ClusterDraft implements Engine.Transaction {
   }
 
   @Override
-  public void delete(Table table, Tombstone tombstone, Consumer<Cell> removed) {
-    changes.findHidden(this, table, tombstone, removed);
-    putTombstone(table, tombstone);
-  }
-
-  @Override
   public void remove(Table table, byte[] key, long timestamp) {
     changes.remove(table, key, timestamp);
   }
@@ -47,16 +40,6 @@ final class ClusterDraft implements Engine.Transaction {
   @Override
   public void putTombstone(Table table, Tombstone tombstone) {
     changes.removeAll(table, tombstone);
-  }
-
-  @Override
-  public void putCatalog(byte[] catalog) {
-    throw new UnsupportedOperationException();
-  }
-
-  @Override
-  public void commit() {
-    throw new UnsupportedOperationException();
   }
 
   @Override

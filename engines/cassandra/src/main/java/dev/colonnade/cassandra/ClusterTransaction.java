@@ -1,10 +1,10 @@
 package dev.colonnade.cassandra;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellReader;
@@ -14,11 +14,11 @@ import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.internal.codec.Layout;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -35,14 +35,11 @@ final class ClusterTransaction implements Engine.Transaction {
    */
   private static final Duration OUT_OF_ORDER_PATIENCE = Duration.ofSeconds(15);
 
+  private static final int READ_AHEAD = 128;
+
   /** What the transactions of one process share. */
   record Context(
-      Replicas replicas,
-      StoreState state,
-      Stripes stripes,
-      Guards guards,
-      Sweeper sweeper,
-      Pace pace) {}
+      Replicas replicas, StoreState state, Stripes stripes, Guards guards, Sweeper sweeper) {}
 
   private final Context context;
   private final ClusterLocks.Held lock;
@@ -52,6 +49,7 @@ final class ClusterTransaction implements Engine.Transaction {
   private final AutomaticTimestamps automatic = new AutomaticTimestamps();
   private final Overlay changes = new Overlay(automatic::contains);
   private final Prefetch prefetch;
+  private final CellReader stored = new StoredCells();
 
   /** The stripes of all that it has read or written. */
   private final Set<Stripe.Id> needed = new HashSet<>();
@@ -63,7 +61,8 @@ final class ClusterTransaction implements Engine.Transaction {
   private boolean isRepeatable;
   private boolean hasRead;
   private boolean hasSentPlainly;
-  private byte @Nullable [] newCatalog;
+  private boolean isClockBehind;
+  private StoreState.@Nullable Version newCatalog;
   private long newest = Long.MIN_VALUE;
   private long newestRead = Long.MIN_VALUE;
 
@@ -84,12 +83,25 @@ final class ClusterTransaction implements Engine.Transaction {
       locksFirst = true;
       beforeReading(family, Span.ALL);
     }
+    checkReads();
     isRepeatable = false;
   }
 
   @Override
-  public void noteAutomatic(long timestamp) {
+  public void noteAutomatic(long timestamp, long now) {
     automatic.add(timestamp);
+    isClockBehind |= now <= context.state.foreignClock();
+  }
+
+  @Override
+  public <T> Iterator<T> readAhead(Iterator<T> work, Consumer<List<T>> announce) {
+    return Iterators.concat(
+        Iterators.transform(
+            Iterators.partition(work, READ_AHEAD),
+            batch -> {
+              announce.accept(batch);
+              return batch.iterator();
+            }));
   }
 
   @Override
@@ -102,40 +114,38 @@ final class ClusterTransaction implements Engine.Transaction {
 
   @Override
   public @Nullable Cell get(Table table, byte[] key) {
-    boolean isUnlocked = beforeReading(table, Span.of(key));
-    Cell stored = isNew(table) ? null : prefetch.get(table, key);
-    remember(
-        again -> Stream.ofNullable(again.get(table, key)).toList(),
-        Stream.ofNullable(stored).toList(),
-        isUnlocked);
-    return changes.over(table, key, stored);
+    return changes.over(table, key, stored.get(table, key));
   }
 
   @Override
   public Chunk read(Table table, Span span, boolean reversed, int limit) {
-    return changes.read(new StoredCells(), table, span, reversed, limit);
+    return changes.read(stored, table, span, reversed, limit);
   }
 
+  /** The cells of the cluster. It notes each read, to check it at the commit. */
   private final class StoredCells implements CellReader {
     @Override
     public @Nullable Cell get(Table table, byte[] key) {
-      throw new UnsupportedOperationException();
+      boolean isUnlocked = beforeReading(table, Span.of(key));
+      Cell cell = isNew(table) ? null : prefetch.get(table, key);
+      remember(
+          again -> Stream.ofNullable(again.get(table, key)).toList(),
+          Stream.ofNullable(cell).toList(),
+          isUnlocked);
+      return cell;
     }
 
     @Override
     public Chunk read(Table table, Span span, boolean reversed, int limit) {
-      return readStored(table, span, reversed, limit);
+      if (span.isEmpty() || isNew(table)) {
+        return new Chunk(List.of(), /* more= */ false);
+      }
+      boolean isUnlocked = beforeReading(table, span);
+      Chunk chunk = reader.read(table, span, reversed, limit);
+      remember(
+          again -> again.read(table, span, reversed, limit).cells(), chunk.cells(), isUnlocked);
+      return chunk;
     }
-  }
-
-  private Chunk readStored(Table table, Span span, boolean reversed, int limit) {
-    if (span.isEmpty() || isNew(table)) {
-      return new Chunk(List.of(), /* more= */ false);
-    }
-    boolean isUnlocked = beforeReading(table, span);
-    Chunk chunk = reader.read(table, span, reversed, limit);
-    remember(again -> again.read(table, span, reversed, limit).cells(), chunk.cells(), isUnlocked);
-    return chunk;
   }
 
   /**
@@ -202,9 +212,8 @@ final class ClusterTransaction implements Engine.Transaction {
 
   @Override
   public void putTombstone(Table table, Tombstone tombstone) {
-    byte[] start = tombstone.span().start().prefix();
-    if (tombstone.span().equals(Span.of(start)) && new Layout(table).isWholeKey(start)) {
-      remove(table, start, tombstone.timestamp());
+    if (lineage.isOneKey(table, tombstone.span())) {
+      remove(table, tombstone.span().start().prefix(), tombstone.timestamp());
     } else {
       beforeWriting(table, tombstone.span(), tombstone.timestamp());
       changes.removeAll(table, tombstone);
@@ -224,8 +233,8 @@ final class ClusterTransaction implements Engine.Transaction {
     if (!lock.takeCatalog()) {
       throw conflict();
     }
-    newCatalog = catalog;
-    List<Table> changed = lineage.changedIn(Lineage.of(catalog));
+    newCatalog = lock.catalog().next(catalog);
+    List<Table> changed = lineage.changedIn(newCatalog.lineage());
     lock.guard(changed);
     take(changed.stream().flatMap(family -> lineage.stripesOfGroup(family).stream()).toList());
   }
@@ -244,7 +253,7 @@ final class ClusterTransaction implements Engine.Transaction {
 
   /** A later catalog matters only if it has changed the groups that this has used. */
   private void checkCatalog(Hold hold) {
-    context.state.advance(hold.clock());
+    context.state.follow(hold.clock());
     if (hold.catalog() > lock.catalog().number) {
       List<Table> changed = lineage.changedIn(context.state.atLeast(hold.catalog()).lineage());
       if (changed.stream()
@@ -302,8 +311,13 @@ final class ClusterTransaction implements Engine.Transaction {
     lock.release();
   }
 
+  /**
+   * Writers whose clocks are behind all count on from the same timestamp, so they would often tie.
+   * The stripes keep them apart.
+   */
   private boolean isPlain() {
     return !hasRead
+        && !isClockBehind
         && !locksFirst
         && newCatalog == null
         && written.stream().allMatch(lineage::isPlain);
@@ -311,18 +325,12 @@ final class ClusterTransaction implements Engine.Transaction {
 
   /** Returns false if all has to be written, or written again, through the stripes. */
   private boolean commitPlainly() {
-    Guards guards = context.guards;
-    boolean[] isAllowed = {guards.allows(written, lock.catalog())};
-    if (isAllowed[0]) {
-      hasSentPlainly = true;
-      Iterable<Change> all = changesTo(table -> true, LongUnaryOperator.identity());
-      context.replicas.apply(
-          Streams.stream(all)
-              .takeWhile(change -> isAllowed[0] = guards.allows(written, lock.catalog()))
-              .iterator(),
-          /* belongTogether= */ false);
+    if (!context.guards.allows(written, lock.catalog())) {
+      return false;
     }
-    return isAllowed[0] && guards.confirms(written, lock.catalog());
+    hasSentPlainly = true;
+    return context.guards.writePlainly(
+        changesTo(table -> true, LongUnaryOperator.identity()).iterator(), written, lock.catalog());
   }
 
   private void commitThroughStripes() {
@@ -348,11 +356,7 @@ final class ClusterTransaction implements Engine.Transaction {
   private boolean commitUnder(Hold hold) {
     LongUnaryOperator timestamps = automatic.after(Math.max(hold.clock(), newestRead));
     long clock = Math.max(newest, timestamps.applyAsLong(automatic.last()));
-    long version = lock.catalog().number;
-    Replicas.StoredCatalog catalog =
-        newCatalog == null
-            ? null
-            : new Replicas.StoredCatalog(Math.max(version, 0) + 1, newCatalog);
+    Replicas.StoredCatalog catalog = newCatalog == null ? null : newCatalog.stored();
     if (lock.makesTables()) {
       sendDirectly(table -> !lineage.has(table), timestamps);
     }
@@ -360,7 +364,7 @@ final class ClusterTransaction implements Engine.Transaction {
         Iterables.filter(changesTo(lineage::has, timestamps), context.sweeper::notice),
         catalog,
         clock,
-        catalog != null ? catalog.version() : version)) {
+        requireNonNullElse(newCatalog, lock.catalog()).number)) {
       return false;
     }
     if (catalog != null) {
@@ -371,25 +375,14 @@ final class ClusterTransaction implements Engine.Transaction {
 
   /** Nobody reads a new table before its catalog is committed, so it needs no journal. */
   private void sendDirectly(Predicate<Table> wanted, LongUnaryOperator timestamps) {
-    long[] checkedAt = {context.pace.nanoTime()};
     context.replicas.apply(
-        Iterators.filter(
-            changesTo(wanted, timestamps).iterator(),
-            change -> {
-              if (context.pace.hasPassed(Stripes.SILENCE.dividedBy(2), checkedAt[0])) {
-                checkedAt[0] = context.pace.nanoTime();
-                if (!lock.hold().isIntact()) {
-                  throw conflict();
-                }
-              }
-              return true;
-            }),
+        lock.hold().whileIntact(changesTo(wanted, timestamps).iterator(), this::conflict),
         /* belongTogether= */ false);
   }
 
   /** A clone has no catalog yet that could say which expired records its views need. */
   private Iterable<Change> changesTo(Predicate<Table> wanted, LongUnaryOperator timestamps) {
-    Lineage last = newCatalog == null ? lineage : Lineage.of(newCatalog);
+    Lineage last = newCatalog == null ? lineage : newCatalog.lineage();
     return changes.changes(
         wanted,
         timestamps,

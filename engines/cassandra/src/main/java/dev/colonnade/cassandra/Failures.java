@@ -56,6 +56,18 @@ final class Failures {
 
   private Failures() {}
 
+  /**
+   * Runs a step of upkeep, whose failure is not the caller's: the next round, or another process,
+   * makes up for it. This one may lack the right.
+   */
+  static void putOff(Runnable upkeep) {
+    try {
+      upkeep.run();
+    } catch (ColonnadeException | IllegalStateException leftForLater) {
+      // See above.
+    }
+  }
+
   /** Returns whether the same request may well succeed if it is sent again. */
   static boolean mayPass(Throwable failure) {
     return PASSING.stream().anyMatch(type -> find(failure, type) != null);

@@ -145,7 +145,7 @@ final class ForeignEngine implements Engine {
   }
 
   @Override
-  public Transaction draft() {
+  public Draft draft() {
     return new ClusterDraft(snapshot());
   }
 

@@ -2,9 +2,11 @@ package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.AbstractIterator;
 import dev.colonnade.engine.Table;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -87,9 +89,19 @@ final class Guards {
     return allows(tables, known, NOTICE.dividedBy(2));
   }
 
-  /** Returns whether such a write, which has just been made, counts. */
-  boolean confirms(Set<Table> tables, StoreState.Version known) {
-    return allows(tables, known, NOTICE);
+  /**
+   * Makes such a write for as long as that is allowed, and returns whether it is whole, and counts.
+   */
+  boolean writePlainly(Iterator<Change> changes, Set<Table> tables, StoreState.Version known) {
+    replicas.apply(
+        new AbstractIterator<>() {
+          @Override
+          protected @Nullable Change computeNext() {
+            return changes.hasNext() && allows(tables, known) ? changes.next() : endOfData();
+          }
+        },
+        /* belongTogether= */ false);
+    return !changes.hasNext() && allows(tables, known, NOTICE);
   }
 
   private boolean allows(Set<Table> tables, StoreState.Version known, Duration age) {

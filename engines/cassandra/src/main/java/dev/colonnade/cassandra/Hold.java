@@ -3,14 +3,17 @@ package dev.colonnade.cassandra;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.AbstractIterator;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,9 +116,22 @@ final class Hold implements AutoCloseable {
     return found.values().stream().mapToLong(Stripe::catalog).max().orElse(Long.MIN_VALUE);
   }
 
-  /** Returns false if another process has taken this writer for dead. */
-  boolean isIntact() {
-    return primary == null || replicas.stripe(primary.id()).sequence() == primary.sequence();
+  /** Returns the same changes, but throws what {@code lost} gives if it is taken for dead. */
+  Iterator<Change> whileIntact(Iterator<Change> changes, Supplier<RuntimeException> lost) {
+    return new AbstractIterator<>() {
+      private long checkedAt = pace.nanoTime();
+
+      @Override
+      protected @Nullable Change computeNext() {
+        if (primary != null && pace.hasPassed(Stripes.SILENCE.dividedBy(2), checkedAt)) {
+          checkedAt = pace.nanoTime();
+          if (replicas.stripe(primary.id()).sequence() != primary.sequence()) {
+            throw lost.get();
+          }
+        }
+        return changes.hasNext() ? changes.next() : endOfData();
+      }
+    };
   }
 
   /**
@@ -143,26 +159,19 @@ final class Hold implements AutoCloseable {
     try {
       journal.apply(changes.iterator(), newCatalog, committed.clock());
     } catch (StoreUnavailableException e) {
-      throw new StoreUnavailableException(
-          "outcome unknown for now: the write is committed, but not all of it has reached its"
-              + " tables: "
-              + e.problem(),
-          "do not repeat it; any process that has the store open finishes it, once the cluster is"
-              + " well",
-          e);
+      throw Failures.isRefusal(e)
+          ? e
+          : new StoreUnavailableException(
+              "outcome unknown for now: the write is committed, but not all of it has reached its"
+                  + " tables: "
+                  + e.problem(),
+              "do not repeat it; any process that has the store open finishes it, once the cluster"
+                  + " is well",
+              e);
     }
     isFreed = true;
-    quietly(() -> stripes.applied(committed));
+    Failures.putOff(() -> stripes.applied(committed));
     return true;
-  }
-
-  /** For a step that others will make up for. */
-  private static void quietly(Runnable step) {
-    try {
-      step.run();
-    } catch (StoreUnavailableException | IllegalStateException leftToOthers) {
-      // See above.
-    }
   }
 
   /** Frees its stripes, unless a commit has. */
@@ -170,7 +179,7 @@ final class Hold implements AutoCloseable {
   public void close() {
     Stripe last = primary;
     if (last != null && last.phase() == Stripe.Phase.LOCKED) {
-      quietly(
+      Failures.putOff(
           () -> {
             Stripe freed = last.next(Stripe.Phase.FREE, writer, last.id());
             isFreed = replicas.swap(freed);

@@ -8,6 +8,7 @@ import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.errors.StoreUnavailableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -144,7 +145,17 @@ final class Journal {
 
   /** The catalog goes last: whoever goes by it finds all the rest. */
   void apply(Iterator<Change> changes, Replicas.@Nullable StoredCatalog catalog, long clock) {
-    replicas.apply(changes, /* belongTogether= */ true);
+    try {
+      replicas.apply(changes, /* belongTogether= */ true);
+    } catch (StoreUnavailableException e) {
+      throw Failures.isRefusal(e)
+          ? new StoreUnavailableException(
+              "a write is committed, but cannot be finished: " + e.problem(),
+              "open the store once as a superuser, or lift that restriction for a moment, and it"
+                  + " finishes; until then, writes to some other records of its family fail too",
+              e)
+          : e;
+    }
     state.advance(clock);
     if (catalog != null) {
       state.store(catalog);

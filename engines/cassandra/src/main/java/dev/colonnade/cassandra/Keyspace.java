@@ -23,7 +23,6 @@ import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.Database;
-import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.Collection;
@@ -181,7 +180,7 @@ final class Keyspace {
    * heard of.
    */
   private Optional<CqlTable> bind(Table table, Map<String, TableMetadata> all) {
-    FamilySchema layout = layoutOf(table);
+    FamilySchema layout = table.schema();
     TableMetadata stored = all.get("" + table.id());
     TableMetadata buckets = all.get(table.id() + BUCKETS);
     if (stored == null || (layout.bucket() != null && buckets == null)) {
@@ -209,17 +208,6 @@ final class Keyspace {
             new KeyColumns(layout, stored, isPlain),
             new ValueColumns(layout, stored, fields, residue),
             buckets == null ? null : buckets.getName().asInternal()));
-  }
-
-  /**
-   * The schedule is read from its start, which in one partition takes one query. Its keys stay the
-   * same bytes.
-   */
-  private static FamilySchema layoutOf(Table table) {
-    FamilySchema own = table.schema();
-    return own.equals(Schedule.SCHEMA)
-        ? new FamilySchema(own.name(), List.of(), null, own.identity(), 0, own.format(), 0)
-        : own;
   }
 
   /** A field that needs quotes keeps its column if it comes to be spelt in another case. */
@@ -272,7 +260,7 @@ final class Keyspace {
         .filter(this::drop)
         .forEach(taken::remove);
     for (Table table : wanted) {
-      CqlMapping mapping = CqlMapping.exactly(layoutOf(table));
+      CqlMapping mapping = CqlMapping.exactly(table.schema());
       TableMetadata stored = own.get("" + table.id());
       String plain = CqlMapping.tableNameOf(table.schema().name().name());
       String tableName =

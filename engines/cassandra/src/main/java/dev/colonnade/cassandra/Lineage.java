@@ -1,43 +1,37 @@
 package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
-import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.Graphs;
-import com.google.common.graph.MutableGraph;
 import com.google.common.hash.Hashing;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.derive.SortedView;
 import dev.colonnade.internal.derive.StateTable;
-import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.schema.Schema;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a catalog says of who may get in whose way. Families that a view joins are one group, with
- * all their views, and the keys of a group are spread over its {@linkplain Stripe stripes}.
- * Immutable.
+ * What a catalog says of who may get in whose way. The keys of each {@linkplain Catalog#groupOf
+ * group} are spread over its {@linkplain Stripe stripes}. Immutable.
  */
 final class Lineage {
   private final Catalog catalog;
   private final Map<Integer, Layout> layouts = new HashMap<>();
 
-  /** For each table but the schedule, the least id among the families of its group. */
+  /** The group of each table but the schedule. */
   private final Map<Integer, Integer> groups = new HashMap<>();
 
   /** The views whose every entry belongs to one record, and is written with it. */
@@ -45,24 +39,10 @@ final class Lineage {
 
   private Lineage(Catalog catalog) {
     this.catalog = catalog;
-    Schema schema = catalog.schema();
-    MutableGraph<QualifiedName> links = GraphBuilder.undirected().allowsSelfLoops(true).build();
-    for (Layout layout : catalog.layouts()) {
-      schema
-          .familiesUnder(layout.schema().name())
-          .forEach(family -> links.putEdge(layout.schema().name(), family));
-    }
-    Map<QualifiedName, Integer> byName = new HashMap<>();
-    catalog.families().stream()
-        .sorted(Comparator.comparingInt(family -> family.table().id()))
-        .filter(family -> !byName.containsKey(family.schema().name()))
-        .forEachOrdered(
-            family ->
-                Graphs.reachableNodes(links, family.schema().name())
-                    .forEach(name -> byName.putIfAbsent(name, family.table().id())));
     for (Layout layout : catalog.allParts()) {
       layouts.put(layout.table().id(), layout);
-      Optional.ofNullable(byName.get(layout.schema().name()))
+      catalog
+          .groupOf(layout.schema().name())
           .ifPresent(group -> groups.put(layout.table().id(), group));
     }
     catalog.derivations().stream()
@@ -104,11 +84,26 @@ final class Lineage {
   }
 
   /**
-   * Returns no stripes for the schedule, whose items may be out of date, nor for an unknown table.
+   * Returns no stripes for an unknown table, nor for the schedule: an item of that changes only
+   * with its record.
    */
   List<Stripe.Id> stripesOfGroup(Table table) {
     Integer group = groups.get(table.id());
     return group == null ? List.of() : Stripe.Id.allOf(group);
+  }
+
+  /** As {@link #stripesOfGroup}; for a row of the schedule, those of its family. */
+  List<Stripe.Id> stripesOfRow(Table table, byte[] row) {
+    Table owner = table.schema().equals(Schedule.SCHEMA) ? table(Schedule.familyOf(row)) : table;
+    return owner == null ? List.of() : stripesOfGroup(owner);
+  }
+
+  /** Returns whether a span is that of one record. */
+  boolean isOneKey(Table table, Span span) {
+    byte[] start = span.start().prefix();
+    return span.equals(Span.of(start))
+        && requireNonNullElseGet(layouts.get(table.id()), () -> new Layout(table))
+            .isWholeKey(start);
   }
 
   /** Returns the stripes through which every change to a span is committed. */
@@ -134,13 +129,13 @@ final class Lineage {
   /**
    * What a view keeps of a record or a group starts with the key of that, and so shares its stripe.
    */
-  private static byte @Nullable [] stripedKeyOf(Layout layout, Span span) {
+  private byte @Nullable [] stripedKeyOf(Layout layout, Span span) {
     byte[] start = span.start().prefix();
     if (StateTable.is(layout)) {
       boolean isInOneRow = start.length > 0 && Span.of(layout.rowFieldsOf(start)).encloses(span);
       return isInOneRow ? StateTable.part(start, 0) : null;
     }
-    return span.equals(Span.of(start)) && layout.isWholeKey(start) ? start : null;
+    return isOneKey(layout.table(), span) ? start : null;
   }
 
   /** Returns the families whose writers have to learn of {@code next} before they go on. */

@@ -196,20 +196,22 @@ final class Overlay implements AutoCloseable {
 
   private boolean hides(Tombstone tombstone, Cell earlier) {
     return (earlier.timestamp() <= tombstone.timestamp() || isAutomatic.test(tombstone.timestamp()))
-        && tombstone.span().encloses(Span.of(earlier.key()));
+        && isIn(tombstone, earlier);
+  }
+
+  private static boolean isIn(Tombstone range, Cell cell) {
+    return range.span().encloses(Span.of(cell.key()));
   }
 
   private boolean isHidden(Cell stored, Changes changes) {
     return changes.ranges.stream().anyMatch(range -> hides(range, stored));
   }
 
+  /** Unlike a stored cell, a change may have come after a range, which then does not hide it. */
   private static boolean isThere(Cell cell, Changes changes) {
     return !deletes(cell)
         && changes.ranges.stream()
-            .noneMatch(
-                range ->
-                    cell.timestamp() <= range.timestamp()
-                        && range.span().encloses(Span.of(cell.key())));
+            .noneMatch(range -> cell.timestamp() <= range.timestamp() && isIn(range, cell));
   }
 
   private Iterator<Cell> merge(

@@ -31,6 +31,15 @@ final class StoreState {
     Lineage lineage() {
       return lineage.get();
     }
+
+    /** Returns the version that would follow it. */
+    Version next(byte[] catalog) {
+      return new Version(Math.max(number, 0) + 1, catalog);
+    }
+
+    Replicas.StoredCatalog stored() {
+      return new Replicas.StoredCatalog(number, requireNonNull(bytes));
+    }
   }
 
   private final Replicas replicas;
@@ -39,6 +48,7 @@ final class StoreState {
       new AtomicReference<>(new Version(Long.MIN_VALUE, null));
   private final AtomicLong last = new AtomicLong(Long.MIN_VALUE);
   private final AtomicLong published = new AtomicLong(Long.MIN_VALUE);
+  private final AtomicLong foreign = new AtomicLong(Long.MIN_VALUE);
   private volatile long readAt;
 
   StoreState(Replicas replicas, Pace pace) {
@@ -89,8 +99,22 @@ final class StoreState {
     return last.get();
   }
 
+  /** Returns the last timestamp of another process's that was ahead of all this one's. */
+  long foreignClock() {
+    return foreign.get();
+  }
+
+  /** Hears of a timestamp of this process's. */
   void advance(long timestamp) {
     last.accumulateAndGet(timestamp, Math::max);
+  }
+
+  /** Hears of a timestamp that may be another's. */
+  void follow(long timestamp) {
+    if (timestamp > last.get()) {
+      foreign.accumulateAndGet(timestamp, Math::max);
+      advance(timestamp);
+    }
   }
 
   /** Catches up with notices that were read after {@code since}. */
@@ -106,7 +130,7 @@ final class StoreState {
 
   private void learnClock(long stored) {
     published.accumulateAndGet(stored, Math::max);
-    advance(stored);
+    follow(stored);
   }
 
   /** Tells other processes of this one's timestamps, unless they can know them already. */

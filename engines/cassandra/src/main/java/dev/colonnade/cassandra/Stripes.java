@@ -180,12 +180,14 @@ final class Stripes {
   void heal() {
     for (Stripe.Id id : replicas.unapplied()) {
       Stripe stripe = replicas.stripe(id);
-      if (stripe.phase() == Stripe.Phase.COMMITTED
-          && stripe.sequence() > sequenceOf(id)
-          && !working.containsKey(stripe.writer())) {
-        end(stripe);
-      } else if (stripe.phase() == Stripe.Phase.COMMITTED && stripe.sequence() <= sequenceOf(id)) {
+      if (stripe.phase() != Stripe.Phase.COMMITTED) {
+        continue;
+      }
+      if (stripe.sequence() <= sequenceOf(id)) {
         applied(stripe);
+      } else if (!working.containsKey(stripe.writer())) {
+        // One that cannot be finished must not hold up the rest.
+        Failures.putOff(() -> end(stripe));
       }
     }
   }

@@ -63,7 +63,7 @@ final class Sweeper {
   void sweep() {
     for (Stretch stretch : List.copyOf(waiting)) {
       waiting.remove(stretch);
-      OptionalLong horizon = horizonOf(stretch.table);
+      OptionalLong horizon = horizonOf(stretch);
       if (horizon.isPresent()) {
         sweep(stretch, horizon.getAsLong());
       }
@@ -74,10 +74,12 @@ final class Sweeper {
    * Returns a timestamp up to which every change of a view has been made, and after which all
    * others will be.
    */
-  private OptionalLong horizonOf(Table view) {
+  private OptionalLong horizonOf(Stretch stretch) {
     StoreState.Version catalog = state.recent();
     try (Hold hold = stripes.newHold()) {
-      hold.take(catalog.lineage().stripesOfGroup(view), Duration.ofSeconds(1));
+      hold.take(
+          catalog.lineage().stripesOfRow(stretch.table, stretch.span.start().prefix()),
+          Duration.ofSeconds(1));
       long horizon = Math.max(hold.clock(), state.lastTimestamp());
       return !hold.isEmpty()
               && hold.catalog() <= catalog.number

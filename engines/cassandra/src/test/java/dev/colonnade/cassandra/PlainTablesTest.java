@@ -5,12 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.dialect.CqlMapping;
@@ -22,7 +19,6 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Values;
 import java.math.BigDecimal;
-import java.net.InetSocketAddress;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.List;
@@ -48,18 +44,9 @@ class PlainTablesTest {
 
   private CqlSession plainSession() {
     Address address = Address.parse(place);
-    HostAndPort node = address.nodes().get(0);
-    return CqlSession.builder()
-        .addContactPoint(new InetSocketAddress(node.getHost(), node.getPort()))
-        .withLocalDatacenter("datacenter1")
-        .withKeyspace(address.keyspace())
-        .withConfigLoader(
-            DriverConfigLoader.programmaticBuilder()
-                .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
-                .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-                .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                .build())
-        .build();
+    CqlSession session = LocalNode.connectWithoutMetadata(address);
+    session.execute("USE " + address.keyspace());
+    return session;
   }
 
   @ParameterizedTest

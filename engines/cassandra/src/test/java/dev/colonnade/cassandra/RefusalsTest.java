@@ -139,6 +139,7 @@ class RefusalsTest {
         "authenticator: PasswordAuthenticator\n"
             + "drop_truncate_table_enabled: false\n"
             + "page_size_fail_threshold: 100\n"
+            + "items_per_collection_fail_threshold: 3\n"
             + "client_encryption_options: {enabled: true, optional: false, keystore: '"
             + keys
             + "', keystore_password: for-tests, store_type: PKCS12}";
@@ -175,6 +176,20 @@ class RefusalsTest {
                 CREATE COLUMN FAMILY t (COLUMN (k text)); SELECT count(*) FROM t;
                 """
                     .formatted(numbers)));
+
+        Stores.run(
+            store,
+            """
+            CREATE COLUMN FAMILY posts (KEY (k int), VALUE (n int, tags list<int>));
+            CREATE VIEW latest FROM posts (COLUMN (n DESC, k));
+            """);
+        assertThatThrownBy(() -> Stores.run(store, "INSERT INTO posts VALUES (1, 1, [1, 2, 3, 4])"))
+            .hasMessageContainingAll("is committed", "items_per_collection", "as a superuser");
+        open(trusting + "&user=cassandra", "cassandra").close();
+        assertEquals(
+            "n\n2\n",
+            Stores.run(
+                store, "UPDATE posts SET n = n + 1, tags = [] WHERE k = 1; SELECT n FROM latest"));
       }
     }
   }

@@ -25,7 +25,8 @@ import java.util.concurrent.Executors;
 /** Stands on loopback before a node, and meddles with requests in version 4 of the protocol. */
 abstract class Relay implements AutoCloseable {
   private static final PrimitiveCodec<ByteBuf> PRIMITIVES =
-      new ByteBufPrimitiveCodec(new UnpooledByteBufAllocator(/* preferDirect= */ false));
+      new ByteBufPrimitiveCodec(
+          new UnpooledByteBufAllocator(/* preferDirect= */ false, /* disableLeakDetector= */ true));
   static final FrameCodec<ByteBuf> AS_SERVER =
       FrameCodec.defaultServer(PRIMITIVES, Compressor.none());
   static final FrameCodec<ByteBuf> AS_CLIENT =

@@ -182,6 +182,56 @@ class SeveralWritersTest {
   }
 
   @Test
+  void expiryInAFamilyThatIsHeldStopsNoOther() {
+    String schema =
+        """
+        CREATE COLUMN FAMILY %1$s (KEY (game int), COLUMN (player int), VALUE (score integer));
+        CREATE VIEW %1$s_total (KEY (game)) AS SELECT game, sum(score) AS points FROM %1$s GROUP BY game;
+        INSERT INTO %1$s VALUES (1, 1, 5);
+        INSERT INTO %1$s VALUES (1, 2, 70) USING TTL 3600;
+        """;
+    try (Store holder =
+            Stores.open(place, schema.formatted("scores") + schema.formatted("others"));
+        Store later = openWithClock(Clock.offset(Clock.systemUTC(), Duration.ofHours(2)))) {
+      Session open = Session.on(holder);
+      open.execute("BEGIN");
+      open.execute(UPDATE);
+
+      assertEquals(
+          "points\n6\n",
+          Stores.run(
+              later, UPDATE.replace("scores", "others") + "SELECT points FROM others_total"));
+
+      open.execute("COMMIT");
+      assertEquals("points\n6\n", Stores.run(later, "SELECT points FROM scores_total"));
+    }
+  }
+
+  /** Both would write at the timestamp after the fast clock's, and each win one column. */
+  @Test
+  void writersWhoseClocksAreBehindNeverMixTheirFields() {
+    Stores.open(
+            place,
+            """
+            CREATE COLUMN FAMILY t (KEY (k int), VALUE (a int, b int));
+            INSERT INTO t VALUES (0, 0, 0);
+            """)
+        .close();
+    Clock slow = Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-50));
+    try (Store one = openWithClock(slow);
+        Store other = openWithClock(slow)) {
+      Stores.run(one, "INSERT INTO t VALUES (1, 9, 1)");
+      Stores.run(other, "INSERT INTO t VALUES (1, 1, 9)");
+
+      assertEquals("a,b\n1,9\n", Stores.run(one, "SELECT a, b FROM t WHERE k = 1"));
+    }
+  }
+
+  private Store openWithClock(Clock clock) {
+    return Store.open(place, StoreOptions.defaults().withClock(clock));
+  }
+
+  @Test
   void updatesOfDifferentRecordsOverlapInOneStore() {
     try (Store store =
         Stores.open(place, SCORES + BOARD + FIRST + "INSERT INTO scores VALUES (1, 2, 0)")) {
@@ -233,11 +283,7 @@ class SeveralWritersTest {
   @Test
   void aWriterWhoseClockIsBehindStillWins() {
     try (Store early = Stores.open(place, SCORES + BOARD + FIRST);
-        Store late =
-            Store.open(
-                place,
-                StoreOptions.defaults()
-                    .withClock(Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-50))))) {
+        Store late = openWithClock(Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-50)))) {
       Stores.run(late, UPDATE);
       Stores.run(early, "DELETE FROM scores WHERE game = 1");
       Stores.run(late, FIRST + UPDATE);
