@@ -27,6 +27,12 @@ record ParsedText(String name, Function<String, byte[]> toBytes, Function<byte[]
   static final ParsedText INET =
       new ParsedText("inet", ParsedText::bytesOfAddress, ParsedText::addressOf);
 
+  /** Tells it from a plug-in of the same name, whose data it must not be taken to order. */
+  @Override
+  public String version() {
+    return "built-in";
+  }
+
   private static byte[] bytesOfTime(String text) {
     try {
       return Longs.toByteArray(

@@ -1,5 +1,7 @@
 package dev.colonnade.values;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
@@ -74,8 +76,8 @@ final class Vocabulary {
 
   static FieldType find(String name) {
     FieldType builtIn = name.endsWith(">") ? Elements.typeNamed(name) : builtIn(name);
-    if (builtIn != null) {
-      return builtIn;
+    if (isReserved(builtIn)) {
+      return requireNonNull(builtIn);
     }
     List<ColumnComparator<?>> matches =
         plugIns().stream().filter(plugIn -> plugIn.name().equalsIgnoreCase(name)).toList();
@@ -86,11 +88,16 @@ final class Vocabulary {
               + "': "
               + Wording.list(Lists.transform(matches, m -> m.getClass().getName())),
           "take all but one off the class path");
-    } else if (matches.isEmpty()) {
+    } else if (matches.isEmpty() && builtIn == null) {
       throw new InvalidInputException(
           "no comparator or type is named '" + Wording.excerpt(name) + "'", adviceFor(name), name);
     }
-    return typeOf(matches.get(0));
+    return matches.isEmpty() ? requireNonNull(builtIn) : typeOf(matches.get(0));
+  }
+
+  /** Stores of 0.1.0 may have plug-ins named {@code time} and {@code inet}, so those come first. */
+  private static boolean isReserved(@Nullable FieldType builtIn) {
+    return builtIn != null && !builtIn.isParsedText();
   }
 
   private static String adviceFor(String unknown) {
@@ -120,13 +127,13 @@ final class Vocabulary {
     return Stream.concat(
             BUILT_IN.values().stream().map(FieldType::name),
             plugIns().stream().map(ColumnComparator::name))
+        .distinct()
         .toList();
   }
 
   /** Returns whether {@code type} refuses some values of its kind that another type holds. */
   static boolean isChoosy(FieldType type) {
-    return builtIn(type.name()) == null
-        || type.isParsedText()
+    return !isReserved(builtIn(type.name()))
         || type.sortsAs(Comparators.ASCII)
         || type.sortsAs(Comparators.TIME_UUID);
   }
@@ -144,7 +151,7 @@ final class Vocabulary {
       throw new InvalidInputException("a comparator plug-in cannot be loaded: " + e.getMessage());
     }
     for (ColumnComparator<?> plugIn : plugIns) {
-      if (builtIn(plugIn.name()) != null) {
+      if (isReserved(builtIn(plugIn.name()))) {
         throw new InvalidInputException(
             plugIn.getClass().getName() + " takes the built-in name '" + plugIn.name() + "'",
             "give the plug-in a name of its own");

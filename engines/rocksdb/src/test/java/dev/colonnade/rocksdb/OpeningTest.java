@@ -81,7 +81,7 @@ class OpeningTest {
   }
 
   /** A plug-in whose version a test can change. */
-  public static final class Shifting implements ColumnComparator.Decodable<Long> {
+  public static class Shifting implements ColumnComparator.Decodable<Long> {
     @Override
     public String name() {
       return "Shifting";
@@ -113,31 +113,68 @@ class OpeningTest {
     }
   }
 
-  @Test
-  void aStoreRefusesToOpenWithoutItsComparatorAsItWas() throws IOException {
+  /** A plug-in whose name a built-in type has too. */
+  public static final class Inet extends Shifting {
+    @Override
+    public String name() {
+      return "inet";
+    }
+  }
+
+  private void withPlugIn(Class<?> plugIn, Runnable work) throws IOException {
     Path services = Files.createDirectories(directory.resolve("plug-in/META-INF/services"));
-    Files.writeString(services.resolve(ColumnComparator.class.getName()), Shifting.class.getName());
-    Path place = directory.resolve("store");
+    Files.writeString(services.resolve(ColumnComparator.class.getName()), plugIn.getName());
     ClassLoader plain = Thread.currentThread().getContextClassLoader();
-    try (URLClassLoader withPlugIn =
+    try (URLClassLoader loader =
         new URLClassLoader(new URL[] {directory.resolve("plug-in").toUri().toURL()}, plain)) {
-      Thread.currentThread().setContextClassLoader(withPlugIn);
-      try (Store store =
-          Store.open(place, Ddl.schema("CREATE COLUMN FAMILY t (COLUMN (n shifting))"))) {
-        store.family("t").row().put(ColumnKey.of(1));
-      }
-      System.setProperty("shifting.version", "2");
-      assertThatThrownBy(() -> Store.open(place))
-          .hasMessageContaining(
-              "sorted by version '1' of Shifting, and this program has version '2'");
-      System.clearProperty("shifting.version");
-      try (Store store = Store.open(place)) {
-        assertThat(store.family("t").scan().count()).isOne();
-      }
+      Thread.currentThread().setContextClassLoader(loader);
+      work.run();
     } finally {
       Thread.currentThread().setContextClassLoader(plain);
     }
+  }
+
+  private static void createSortedBy(String type, Path place) {
+    try (Store store =
+        Store.open(place, Ddl.schema("CREATE COLUMN FAMILY t (COLUMN (n " + type + "))"))) {
+      store.family("t").row().put(ColumnKey.of(1));
+    }
+  }
+
+  private static void assertReads(Path place) {
+    try (Store store = Store.open(place)) {
+      assertThat(store.family("t").scan().stream().map(Column::name))
+          .containsExactly(ColumnKey.of(1));
+    }
+  }
+
+  @Test
+  void aStoreRefusesToOpenWithoutItsComparatorAsItWas() throws IOException {
+    Path place = directory.resolve("store");
+    withPlugIn(
+        Shifting.class,
+        () -> {
+          createSortedBy("shifting", place);
+          System.setProperty("shifting.version", "2");
+          assertThatThrownBy(() -> Store.open(place))
+              .hasMessageContaining(
+                  "sorted by version '1' of Shifting, and this program has version '2'");
+          System.clearProperty("shifting.version");
+          assertReads(place);
+        });
     assertThatThrownBy(() -> Store.open(place))
         .hasMessageContainingAll("missing", "Shifting", "--classpath");
+  }
+
+  @Test
+  void aBuiltInTypeNeverStandsInForAPlugInOfItsName() throws IOException {
+    Path place = directory.resolve("store");
+    withPlugIn(
+        Inet.class,
+        () -> {
+          createSortedBy("inet", place);
+          assertReads(place);
+        });
+    assertThatThrownBy(() -> Store.open(place)).hasMessageContaining("version '1' of inet");
   }
 }
