@@ -155,9 +155,9 @@ final class Aggregation implements Derivation {
 
   @Override
   public void expect(List<EncodedRecord> deferred, Output out) {
-    List<byte[]> keys = Lists.transform(deferred, EncodedRecord::key);
-    out.expect(states.layout().table(), Lists.transform(keys, key -> StateTable.prefix(key, 1)));
-    out.expect(results.layout().table(), Lists.transform(keys, key -> StateTable.part(key, 0)));
+    out.expect(
+        states.layout().table(),
+        Lists.transform(deferred, each -> StateTable.prefix(each.key(), 1)));
   }
 
   @Override
@@ -167,6 +167,8 @@ final class Aggregation implements Derivation {
       byte[] group = deferred.peek().key();
       Cell stored = out.reader().cells().get(states.layout().table(), group);
       GroupState state = new GroupState(groups, stored == null ? null : StateTable.stateOf(stored));
+      // A result follows from its state, so the old one need not be read.
+      byte[] before = resultOf(state, thenItHadNone -> {});
       while (deferred.hasNext() && Arrays.equals(deferred.peek().key(), group)) {
         byte[] change = deferred.next().payload();
         Progress.report(Progress.Stage.WRITING, 0);
@@ -181,41 +183,37 @@ final class Aggregation implements Derivation {
       while (deferred.hasNext() && Cut.startsWith(deferred.peek().key(), group)) {
         requireNonNull(inputs).settle(deferred, state, stored == null, out);
       }
-      store(group, state, stored == null, out);
+      byte[] bytes = state.toBytes();
+      if (bytes == null) {
+        states.remove(group, out);
+      } else {
+        states.put(group, bytes, out);
+      }
+      ResultTable.change(
+          results.layout(), StateTable.part(group, 0), before, resultOf(state, out::refuse), out);
     }
   }
 
-  private void store(byte[] group, GroupState state, boolean isNew, Output out) {
-    byte[] bytes = state.toBytes();
-    byte[] result = null;
-    if (bytes == null) {
-      states.remove(group, out);
-    } else {
-      states.put(group, bytes, out);
-      try {
-        result = resultOf(state.row());
-      } catch (InvalidInputException e) {
-        List<Object> identity =
-            results
-                .layout()
-                .accept(0, state.sharedValues().subList(0, results.layout().identitySize()));
-        out.refuse(
-            e.at(
-                "view '"
-                    + view().name()
-                    + "' cannot take the group "
-                    + results.layout().describe(identity)));
-      }
+  /** Returns the payload of a group's result, or null if it has none. */
+  private byte @Nullable [] resultOf(GroupState state, Consumer<InvalidInputException> failed) {
+    if (state.isEmpty()) {
+      return null;
     }
-    ResultTable.set(results.layout(), StateTable.part(group, 0), result, isNew, out);
-  }
-
-  private byte @Nullable [] resultOf(Fields row) {
-    for (Expr condition : groups.having()) {
-      if (!condition.holds(row, Context.NONE)) {
-        return null;
+    try {
+      Fields row = state.row();
+      for (Expr condition : groups.having()) {
+        if (!condition.holds(row, Context.NONE)) {
+          return null;
+        }
       }
+      return results.payloadOf(Sources.evaluate(groups.fields(), row));
+    } catch (InvalidInputException e) {
+      Layout layout = results.layout();
+      List<Object> identity =
+          layout.accept(0, state.sharedValues().subList(0, layout.identitySize()));
+      failed.accept(
+          e.at("view '" + view().name() + "' cannot take the group " + layout.describe(identity)));
+      return null;
     }
-    return results.payloadOf(Sources.evaluate(groups.fields(), row));
   }
 }

@@ -2,6 +2,7 @@ package dev.colonnade.internal.derive;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.ExactSum;
 import dev.colonnade.internal.expression.Fields;
@@ -120,7 +121,7 @@ final class GroupState {
   /** Returns false if rows were taken out that it never had. */
   boolean isSound() {
     return rows >= 0
-        && shared.stream().allMatch(each -> each.values().stream().allMatch(count -> count > 0));
+        && Iterables.all(shared, each -> Iterables.all(each.values(), count -> count > 0));
   }
 
   boolean isEmpty() {

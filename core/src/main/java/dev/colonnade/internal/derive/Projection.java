@@ -159,7 +159,9 @@ final class Projection implements Derivation {
     }
     byte[] key = targetKeyOf(record);
     if (key != null) {
-      ResultTable.set(target.layout(), key, payload, isNew, out);
+      Cell before = isNew ? null : out.reader().cells().get(target.layout().table(), key);
+      ResultTable.change(
+          target.layout(), key, before == null ? null : before.payload(), payload, out);
     }
   }
 }

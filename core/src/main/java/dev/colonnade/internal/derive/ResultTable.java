@@ -23,17 +23,20 @@ record ResultTable(Layout layout) {
     return layout.encode(fields, 0).payload();
   }
 
-  /**
-   * Makes a key of a table have a payload, or none, unless it has that already.
-   *
-   * @param isNew whether it is known to have none so far
-   */
-  static void set(
-      Layout table, byte[] key, byte @Nullable [] payload, boolean isNew, Derivation.Output out) {
-    Cell before = isNew ? null : out.reader().cells().get(table.table(), key);
-    if (!Arrays.equals(before == null ? null : before.payload(), payload)) {
-      Cell after = payload == null ? null : new Cell(key, out.timestamp(), Cell.NEVER, payload);
-      out.replace(table, before, after, out.timestamp());
+  /** Takes a key of a table from one payload to another. Null stands for none. */
+  static void change(
+      Layout table,
+      byte[] key,
+      byte @Nullable [] before,
+      byte @Nullable [] after,
+      Derivation.Output out) {
+    if (!Arrays.equals(before, after)) {
+      long timestamp = out.timestamp();
+      out.replace(table, cellOf(key, timestamp, before), cellOf(key, timestamp, after), timestamp);
     }
+  }
+
+  private static @Nullable Cell cellOf(byte[] key, long timestamp, byte @Nullable [] payload) {
+    return payload == null ? null : new Cell(key, timestamp, Cell.NEVER, payload);
   }
 }
