@@ -1,6 +1,7 @@
 package dev.colonnade.engine;
 
 import dev.colonnade.schema.FamilySchema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cells of one family or view.
@@ -14,5 +15,20 @@ public record Table(int id, FamilySchema schema, boolean derived, boolean hot) {
   /** A table of records or entries. */
   public Table(int id, FamilySchema schema, boolean derived) {
     this(id, schema, derived, /* hot= */ false);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Table that
+        && id == that.id
+        && schema.equals(that.schema)
+        && derived == that.derived
+        && hot == that.hot;
+  }
+
+  /** The number is enough, and hashing the schema would take longer than many a write. */
+  @Override
+  public int hashCode() {
+    return id;
   }
 }

@@ -34,12 +34,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns our values into those of the driver for a CQL type, and back. */
 final class CqlValues {
   private static final long NANOS_A_SECOND = 1_000_000_000;
+
+  /** The driver takes long to tell the class of the values of a native type. */
+  private static final Map<DataType, Class<?>> CLASSES = new ConcurrentHashMap<>();
 
   private CqlValues() {}
 
@@ -83,8 +87,12 @@ final class CqlValues {
       case ProtocolConstants.DataType.CUSTOM ->
           requireNonNull(
               TypeCodecs.UUID.encode(Values.as(value, UUID.class), ProtocolVersion.DEFAULT));
-      default -> Values.as(value, codecOf(type).getJavaType().getRawType());
+      default -> Values.as(value, classOf(type));
     };
+  }
+
+  private static Class<?> classOf(DataType type) {
+    return CLASSES.computeIfAbsent(type, each -> codecOf(each).getJavaType().getRawType());
   }
 
   private static Object checked(@Nullable Object element) {

@@ -59,6 +59,9 @@ final class ValueColumns {
    */
   private static final int LARGEST_MIRRORED = 2 << 20;
 
+  /** The same if they themselves are larger, as a long list of small numbers is in CQL. */
+  private static final int LARGEST_NATIVE = 12 << 20;
+
   /**
    * The column of one field.
    *
@@ -195,12 +198,8 @@ final class ValueColumns {
       end--;
     }
     byte[] tuple =
-        Tuple.copyOf(
-                Arrays.asList(
-                    Arrays.copyOfRange(values, layout.identitySize(), end + trailingNulls)))
-            .toBytes();
-    checkArgument(
-        IntStream.of(spelt).allMatch(i -> values[i] != null), "a field of its key is missing");
+        Tuple.of(Arrays.copyOfRange(values, layout.identitySize(), end + trailingNulls)).toBytes();
+    checkArgument(hasSpellings(values), "a field of its key is missing");
     return spelt.length == 0
         ? tuple
         : Cut.join(
@@ -212,15 +211,27 @@ final class ValueColumns {
                 .toBytes());
   }
 
+  private boolean hasSpellings(@Nullable Object[] values) {
+    for (int position : spelt) {
+      if (values[position] == null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Returns the values of the {@link #written} columns. */
   List<@Nullable ByteBuffer> valuesOf(Cell cell) {
     StoredRecord record = new StoredRecord(layout, cell);
     List<@Nullable ByteBuffer> serialized = new ArrayList<>();
     @Nullable Object[] readBack = new Object[layout.fields().size()];
+    long size = 0;
     for (Column column : columns) {
       Object value = record.get(column.position);
       if (!column.isKey) {
-        serialized.add(value == null ? null : serialize(value, column, readBack));
+        ByteBuffer bytes = value == null ? null : serialize(value, column, readBack);
+        serialized.add(bytes);
+        size += bytes == null ? 0 : bytes.remaining();
       } else if (value instanceof BigDecimal number) {
         readBack[column.position] = PlainDecimals.plainest(number);
       }
@@ -228,10 +239,11 @@ final class ValueColumns {
     int nulls = trailingNullsOf(record);
     boolean isExact =
         nulls <= MOST_NULLS
-            && IntStream.of(spelt).allMatch(i -> readBack[i] != null)
+            && size <= LARGEST_NATIVE
+            && hasSpellings(readBack)
             && Arrays.equals(payloadOf(readBack, nulls), cell.payload());
     byte[] more = !isExact ? cell.payload() : nulls > 0 ? new byte[] {(byte) nulls} : new byte[0];
-    if (more.length > LARGEST_MIRRORED) {
+    if (more.length > LARGEST_MIRRORED || size > LARGEST_NATIVE) {
       Collections.fill(serialized, null);
     }
     serialized.add(
