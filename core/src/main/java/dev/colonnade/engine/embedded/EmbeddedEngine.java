@@ -11,11 +11,13 @@ import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.LocalLocks;
 import dev.colonnade.engine.Locks;
+import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -158,6 +160,9 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     /** For each family, a place after which this transaction has changed nothing. */
     private final Map<Integer, Cut> frontiers = new HashMap<>();
 
+    /** For each family that is loaded, a place after which it had no cells. */
+    private final Map<Integer, Cut> ends = new HashMap<>(0);
+
     private long newest = lastTimestamp;
     private byte @Nullable [] newCatalog;
     private boolean staged;
@@ -166,6 +171,26 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
       super(pending);
       this.write = write;
       this.pending = pending;
+    }
+
+    @Override
+    public void expectLoad(Table family, boolean reads) {
+      if (reads) {
+        List<Cell> last = read(family, Span.ALL, /* reversed= */ true, 1).cells();
+        ends.put(family.id(), last.isEmpty() ? Span.ALL.start() : Cut.after(last.get(0).key()));
+      }
+    }
+
+    /** A load into an empty family, or at the end of one, is spared a search for each record. */
+    @Override
+    public @Nullable Cell get(Table table, byte[] key) {
+      Cut end = ends.get(table.id());
+      Cut start = Cut.before(key);
+      return end != null
+              && end.compareTo(start) <= 0
+              && frontiers.getOrDefault(table.id(), end).compareTo(start) <= 0
+          ? null
+          : super.get(table, key);
     }
 
     @Override

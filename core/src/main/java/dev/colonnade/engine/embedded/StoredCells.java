@@ -23,7 +23,7 @@ class StoredCells implements CellReader {
   }
 
   @Override
-  public final @Nullable Cell get(Table table, byte[] key) {
+  public @Nullable Cell get(Table table, byte[] key) {
     byte[] value = valueOf(table, CellFormat.keyOf(key));
     return value == null ? null : CellFormat.parse(key, value, value.length);
   }
