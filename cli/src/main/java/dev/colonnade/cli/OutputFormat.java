@@ -43,7 +43,7 @@ enum OutputFormat {
     } else if (result instanceof Result.Text text && this == JSONL) {
       print(List.of("text"), Iterators.singletonIterator(List.of(text.text())), console);
     } else if (result instanceof Result.Text text) {
-      out.write(text.text());
+      out.write(text.text() + (this == TABLE ? "\n" : ""));
     }
     return 0;
   }

@@ -62,6 +62,15 @@ class RunCommandTest {
         Outcome.of("run", "--format", "jsonl", "-e", script).succeeded());
   }
 
+  @Test
+  void twoValuesWithOneHeadingGetTwoKeysInJson() {
+    String script =
+        "CREATE COLUMN FAMILY t (KEY (k int)); INSERT INTO t VALUES (1); SELECT k, k + 1 AS k FROM"
+            + " t";
+    assertEquals(
+        "{\"k\":1,\"k_2\":2}\n", Outcome.of("run", "--format", "jsonl", "-e", script).succeeded());
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -134,6 +134,20 @@ class ComputedViewsTest {
   }
 
   @Test
+  void aRefusalAsksOnlyForTheViewsThatAreMissing() {
+    String select = "SELECT league, max(motto) AS m FROM teams GROUP BY league ORDER BY m LIMIT 1";
+    session.execute(
+        "CREATE VIEW mottos AS SELECT league, max(motto) AS m FROM teams GROUP BY league");
+    assertThatThrownBy(() -> session.query(select))
+        .hasMessageContaining("CREATE VIEW mottos_by_m FROM mottos")
+        .hasMessageNotContaining("teams_totals");
+
+    session.execute("CREATE VIEW sorted FROM mottos (COLUMN (m, league))");
+    assertThatThrownBy(() -> session.query(select))
+        .hasMessageContainingAll("a view has the answer", "FROM mottos ORDER BY m LIMIT 1");
+  }
+
+  @Test
   void statsShowWhatItKeepsForItself() {
     assertThat(store.stats())
         .map(each -> each.name().name() + " " + each.columns())

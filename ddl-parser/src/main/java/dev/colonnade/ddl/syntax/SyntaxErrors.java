@@ -76,6 +76,8 @@ final class SyntaxErrors {
           "statements between BEGIN; and COMMIT; take effect together",
           "PARTITION",
           "a partition is a row here: PER ROW LIMIT",
+          "MATERIALIZED",
+          "every view is materialized: write CREATE VIEW",
           "ALTER",
           "change the schema file, and run 'colonnade apply'",
           "INDEX",
@@ -125,6 +127,7 @@ final class SyntaxErrors {
     return switch (character) {
       case "‘", "’", "“", "”", "`", "«", "»" ->
           "text goes in straight single quotes, and a name in straight double quotes";
+      case "%" -> "there is no operator for a remainder: write a - b * floor(a / b)";
       case "#" -> "a comment starts with --";
       case "\0" -> "save the file as UTF-8";
       default -> "remove it, or put it in quotes";

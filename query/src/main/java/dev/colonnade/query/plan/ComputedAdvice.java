@@ -62,19 +62,31 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
       return Optional.empty();
     }
     Where where = new Where(bound.from(), bound.where());
-    if (!order.identityNames().stream().allMatch(where::excludesNulls)) {
-      return Optional.of(new ComputedAdvice(List.of(plain, order), reading));
-    }
-    ViewSchema view = ViewBinder.bind(name, order, definition, scope);
+    boolean wantsNulls = !order.identityNames().stream().allMatch(where::excludesNulls);
+    ViewSchema layout = wantsNulls ? null : order;
     for (ViewSchema other : schema.all(ViewSchema.class)) {
       if (other.computation() != null
-          && other.equals(ViewBinder.bind(other.name(), order, definition, scope))) {
-        return Optional.of(
-            new ComputedAdvice(
-                List.of(), reading.withFrom(Reference.to(other.name(), reading.place()))));
+          && other.equals(ViewBinder.bind(other.name(), layout, definition, scope))) {
+        return Optional.of(reading(other, reading, schema));
       }
     }
-    return Optional.of(new ComputedAdvice(List.of(view), reading));
+    return Optional.of(
+        new ComputedAdvice(
+            wantsNulls
+                ? List.of(plain, order)
+                : List.of(ViewBinder.bind(name, order, definition, scope)),
+            reading));
+  }
+
+  /** Returns the advice to read a view that exists, which may have to be sorted another way. */
+  private static ComputedAdvice reading(ViewSchema view, Select select, Schema schema) {
+    Select reading = select.withFrom(Reference.to(view.name(), select.place()));
+    BoundSelect bound = BoundSelect.of(reading, new Scope(schema, null));
+    boolean isServed =
+        schema.tablesOf(view.name()).stream()
+            .anyMatch(each -> Planner.fit(bound, each).isPresent());
+    return new ComputedAdvice(
+        isServed ? List.of() : Planner.viewFor(bound, schema).stream().toList(), reading);
   }
 
   /** Returns the statements that make the views, each on lines of its own. */

@@ -2,9 +2,12 @@ package dev.colonnade.query.text;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.Name;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object a line. */
@@ -16,7 +19,12 @@ public final class JsonLinesOutput implements RecordOutput {
   /** {@code kinds} are those of the fields, if every value must read back exactly; else empty. */
   public JsonLinesOutput(List<String> headings, List<Kind> kinds, Writer writer)
       throws IOException {
-    this.headings = headings;
+    // A reader of JSON would keep only one of two values with the same key.
+    Set<String> taken = new HashSet<>();
+    this.headings =
+        headings.stream()
+            .map(heading -> Name.firstFree(heading, each -> taken.add(each.toString())).toString())
+            .toList();
     this.kinds = kinds;
     this.out = Json.generator(writer);
   }
