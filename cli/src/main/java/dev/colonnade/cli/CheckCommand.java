@@ -125,6 +125,7 @@ final class CheckCommand extends ReviewCommand {
     json.put("severity", finding.severity());
     json.put("family", finding.family() == null ? null : nameOf(finding.family(), review));
     json.put("message", finding.message());
+    json.put("help", finding.advice().help());
     json.put("fix", finding.fix());
     json.put("file", place == null ? null : place.source().name());
     json.put("line", place == null ? null : (long) place.line());

@@ -3,6 +3,7 @@ package dev.colonnade.cli;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.cql.ClusterSchemas;
 import dev.colonnade.ddl.cql.CqlSchema;
+import dev.colonnade.ddl.cql.Effect;
 import dev.colonnade.ddl.cql.SchemaDiff;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Dialect;
@@ -62,6 +63,11 @@ final class DiffCommand extends Subcommand {
       return files.dialects().values().stream().allMatch(Dialect.DDL::equals);
     }
 
+    boolean hasUnparsedStatements() {
+      return files.cql().verdicts().stream()
+          .anyMatch(each -> each.effect() instanceof Effect.Verbatim);
+    }
+
     /** A cluster's address names one keyspace, and only that is compared. */
     CqlSchema cql(@Nullable String only) {
       CqlSchema all = CqlScript.schemaOf(files);
@@ -81,6 +87,9 @@ final class DiffCommand extends Subcommand {
             ? DdlDiff.between(
                 Ddl.schemaOf(before.files().statements()), Ddl.schemaOf(after.files().statements()))
             : SchemaDiff.between(before.cql(keyspace), after.cql(keyspace));
+    if (before.hasUnparsedStatements() || after.hasUnparsedStatements()) {
+      console.status("note: functions, aggregates, triggers, roles and grants are not compared");
+    }
     List<String> errors = new ArrayList<>();
     diff.obstacles()
         .forEach(each -> errors.add("error: " + Wording.visible(each.problem()) + each.remedy()));

@@ -54,7 +54,10 @@ final class SchemaFiles {
     note(
         parsed.cql().verdicts().stream()
             .filter(
-                verdict -> verdict.reason() != null && !(verdict.effect() instanceof Effect.Read))
+                verdict ->
+                    verdict.reason() != null
+                        && !(verdict.effect() instanceof Effect.Read)
+                        && !(verdict.effect() instanceof Effect.Verbatim))
             .map(verdict -> new Diagnostic(verdict.place(), verdict.remark(), null))
             .toList(),
         console);

@@ -5,7 +5,9 @@ import dev.colonnade.ddl.cql.CqlTable;
 import dev.colonnade.ddl.cql.CqlTable.Column;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.modeler.model.Model;
+import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes between the tables of CQL and the families that they are read as. */
 final class CqlTables {
+  private final Schema schema;
   private final Map<QualifiedName, CqlTable> tables;
   private final Map<String, QualifiedName> families = new HashMap<>();
 
   CqlTables(Model model) {
+    this.schema = model.schema();
     this.tables = model.parsed().cql().tables();
     tables.forEach((family, table) -> families.put(table.qualifiedName(), family));
   }
@@ -31,9 +35,25 @@ final class CqlTables {
     return tables.get(family);
   }
 
+  boolean has(CqlName keyspace, CqlName table) {
+    return families.containsKey(keyspace + "." + table)
+        || schema.find(nameOf(keyspace, table)).isPresent();
+  }
+
   /** Returns null for no table, or one that is dropped later. */
   @Nullable QualifiedName familyOf(@Nullable CqlTable table) {
-    return table == null ? null : families.get(table.qualifiedName());
+    if (table == null) {
+      return null;
+    }
+    QualifiedName read = families.get(table.qualifiedName());
+    // Otherwise it may be the table that a family of our own language is converted to.
+    return read != null
+        ? read
+        : schema.find(nameOf(table.keyspace(), table.name())).map(Definition::name).orElse(null);
+  }
+
+  private static QualifiedName nameOf(CqlName keyspace, CqlName table) {
+    return new QualifiedName(nameOf(keyspace), nameOf(table));
   }
 
   /** Returns the column that a field is. */
@@ -50,5 +70,23 @@ final class CqlTables {
 
   static boolean isTime(Column column) {
     return column.type().is("timestamp", "timeuuid", "date");
+  }
+
+  /**
+   * A copy is named for another way to find the same things, and has what identifies them. A table
+   * whose name only adds to the other's, as with _v2, has replaced it.
+   */
+  static boolean isCopyOf(CqlTable copy, CqlTable source) {
+    Name name = nameOf(copy.name());
+    return source.view() == null
+        && !source.name().stored().startsWith(copy.name().stored())
+        && source.keyspace().equals(copy.keyspace())
+        && FieldNames.isLookupOf(name, nameOf(source.name()))
+        && source.primaryKey().stream().allMatch(column -> hasColumnLike(copy, column));
+  }
+
+  static boolean hasColumnLike(CqlTable table, Column column) {
+    Column twin = table.columns().get(column.name());
+    return twin != null && twin.type().equals(column.type());
   }
 }

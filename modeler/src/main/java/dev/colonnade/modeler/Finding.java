@@ -13,41 +13,56 @@ import org.jspecify.annotations.Nullable;
  *
  * @param family the family, view or entity that it is about; null for a statement that names none
  * @param message what is wrong, and why that matters
- * @param fix statements that mend it, in the language of the file, with comments
  * @param place where the fault is, if it is in a statement and not in the family
  */
 public record Finding(
-    Code code, @Nullable QualifiedName family, String message, String fix, @Nullable Place place) {
+    Code code,
+    @Nullable QualifiedName family,
+    String message,
+    Advice advice,
+    @Nullable Place place) {
 
   Finding(Code code, QualifiedName family, String message, String fix) {
-    this(code, family, message, fix, null);
+    this(code, family, message, Advice.ofFix(fix), null);
+  }
+
+  /** How much a finding matters. The names are also the levels of SARIF. */
+  public enum Severity {
+    ERROR,
+    WARNING,
+    NOTE;
+
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name());
+    }
   }
 
   /** The kinds of finding. */
   public enum Code {
-    INVALID_CQL("error", "Cassandra 5 refuses the statement."),
-    LOST_RECORDS("error", "The key lets records overwrite each other."),
-    UNSERVED_QUERY("error", "No key, view or index serves the query."),
-    UNBOUNDED_ROW("warning", "A partition grows for ever."),
-    OVERSIZED_ROW("warning", "A partition reaches 100,000 cells or 100 MB."),
-    SKEWED_ROWS("warning", "One partition is far larger than most."),
-    NUMBERS_AS_TEXT("warning", "Text does not sort as the numbers or times that it holds."),
-    FULL_SCAN("warning", "The query asks every node."),
-    CHURN("warning", "A read passes over what has expired."),
-    FAN_OUT("warning", "One write changes many entries of a view."),
-    SUSPECT_KEY("warning", "The key may not tell records apart."),
-    FEW_PARTITIONS("warning", "The partition key has only a few values."),
-    UNBOUNDED_COLLECTION("warning", "A collection grows for ever."),
-    QUEUE("warning", "A partition is used as a queue, so reads pass over tombstones."),
-    WIDE_BATCH("warning", "A batch writes to many partitions."),
-    UNPAGED_SORT("warning", "The query fails unless paging is turned off for it."),
-    STALE_COPY("warning", "No write maintains a copy."),
-    NOT_JUDGED("note", "The statement is of a kind that is not judged.");
+    INVALID_CQL(Severity.ERROR, "Cassandra 5 refuses the statement."),
+    LOST_RECORDS(Severity.ERROR, "The key lets records overwrite each other."),
+    UNSERVED_QUERY(Severity.ERROR, "No key, view or index serves the query."),
+    UNBOUNDED_ROW(Severity.WARNING, "A partition grows for ever."),
+    OVERSIZED_ROW(Severity.WARNING, "A partition reaches 100,000 cells or 100 MB."),
+    SKEWED_ROWS(Severity.WARNING, "One partition is far larger than most."),
+    NUMBERS_AS_TEXT(Severity.WARNING, "Text does not sort as the numbers or times that it holds."),
+    FULL_SCAN(Severity.WARNING, "The query asks every node."),
+    CHURN(Severity.WARNING, "A read passes over what has expired."),
+    FAN_OUT(Severity.WARNING, "One write changes many entries of a view."),
+    SUSPECT_KEY(Severity.WARNING, "The key may not tell records apart."),
+    FEW_PARTITIONS(Severity.WARNING, "The partition key has only a few values."),
+    UNBOUNDED_COLLECTION(Severity.WARNING, "A collection grows for ever."),
+    QUEUE(Severity.WARNING, "A partition is used as a queue, so reads pass over tombstones."),
+    WIDE_BATCH(Severity.WARNING, "A batch writes to many partitions."),
+    UNPAGED_SORT(Severity.WARNING, "The query fails unless paging is turned off for it."),
+    STALE_COPY(Severity.WARNING, "No write maintains a copy."),
+    NOT_JUDGED(Severity.NOTE, "The statement is of a kind that is not judged.");
 
-    private final String severity;
+    private final Severity severity;
     private final String summary;
 
-    Code(String severity, String summary) {
+    Code(Severity severity, String summary) {
       this.severity = severity;
       this.summary = summary;
     }
@@ -57,6 +72,11 @@ public record Finding(
       return Stream.of(values())
           .filter(code -> Ascii.equalsIgnoreCase(code.toString(), text))
           .findFirst();
+    }
+
+    /** Returns how much each finding of this kind matters. */
+    public Severity severity() {
+      return severity;
     }
 
     /** Returns what it means, in one sentence. */
@@ -78,12 +98,19 @@ public record Finding(
 
   /** Returns whether this is sure to hurt. */
   public boolean isError() {
-    return code.severity.equals("error");
+    return code.severity == Severity.ERROR;
   }
 
   /** Returns "error", "warning" or "note". */
   public String severity() {
-    return code.severity;
+    return code.severity.toString();
+  }
+
+  /**
+   * Returns the statements that correct it, or an empty string if only words can say what to do.
+   */
+  public String fix() {
+    return advice.fix();
   }
 
   /** Returns it as {@code check} prints it, after its file, line and column. */
@@ -99,6 +126,6 @@ public record Finding(
         + "] "
         + (family == null ? "" : family.name() + ": ")
         + message
-        + (fix.isEmpty() ? "" : "\n  fix:\n" + fix.indent(4).stripTrailing());
+        + advice;
   }
 }

@@ -50,13 +50,13 @@ final class QueryRules {
   private final Map<Query, QualifiedName> servedBy = new LinkedHashMap<>();
   private final ListMultimap<QualifiedName, Served> reads = ArrayListMultimap.create();
 
-  QueryRules(Model model, CqlTables tables) {
+  QueryRules(Model model, List<Verdict> judged, CqlTables tables) {
     this.model = model;
     this.tables = tables;
     this.scope = new Scope(model.schema(), null);
     this.fixes = new ViewFixes(model);
     Map<Place, Verdict> verdicts = new HashMap<>();
-    for (Verdict verdict : model.parsed().cql().verdicts()) {
+    for (Verdict verdict : judged) {
       verdicts.put(verdict.place(), verdict);
       new VerdictRules(tables).check(verdict).ifPresent(findings::add);
     }
@@ -95,7 +95,7 @@ final class QueryRules {
               Finding.Code.UNSERVED_QUERY,
               query.from(),
               query.label() + " reads an entity, and entities are not stored",
-              "-- 'colonnade design' prints the families that serve it.",
+              Advice.ofHelp("'colonnade design' prints the families that serve it"),
               query.statement().place()));
       return;
     }
@@ -137,7 +137,7 @@ final class QueryRules {
               query.label()
                   + " would be refused by Cassandra: CQL has no JOIN, HAVING, OFFSET or ranks, and"
                   + " tests and sorts only by columns",
-              "-- Read the rows with a plainer SELECT, and do the rest in the client.",
+              Advice.ofHelp("read the rows with a plainer SELECT, and do the rest in the client"),
               place));
       return;
     }
@@ -152,7 +152,10 @@ final class QueryRules {
                         isRefused ? Finding.Code.UNSERVED_QUERY : found.code(),
                         query.from(),
                         query.label() + ": " + found.message(),
-                        found.fix(),
+                        // A corrected statement would be our CQL, which the user has never seen.
+                        found.code() == Finding.Code.INVALID_CQL
+                            ? Advice.ofHelp(found.advice().help())
+                            : found.advice(),
                         place)));
     if (!isRefused) {
       noteServedByCassandra(query);

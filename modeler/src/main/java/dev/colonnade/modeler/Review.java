@@ -1,5 +1,6 @@
 package dev.colonnade.modeler;
 
+import dev.colonnade.ddl.cql.Verdict;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.measure.Measurements;
 import dev.colonnade.modeler.model.Facts;
@@ -49,7 +50,8 @@ public record Review(
             .map(layout -> subjectOf(layout, model, measured.get(layout.name())))
             .toList();
     CqlTables tables = new CqlTables(model);
-    QueryRules queries = new QueryRules(model, tables);
+    List<Verdict> verdicts = VerdictRules.verdictsOn(model.parsed());
+    QueryRules queries = new QueryRules(model, verdicts, tables);
     Fixes fixes = new Fixes(model.schema(), tables);
     KeyRules keys = new KeyRules(subjects, fixes);
     List<Finding> findings = new ArrayList<>(queries.findings());
@@ -61,7 +63,7 @@ public record Review(
         .filter(each -> each.entries() >= FanOut.LARGE)
         .map(Review::findingOf)
         .forEach(findings::add);
-    findings.addAll(new WorkloadRules(model.parsed().cql().verdicts(), tables).check());
+    findings.addAll(new WorkloadRules(verdicts, tables).check());
     findings.removeIf(new Waivers(model)::cover);
     findings.sort(Comparator.comparing(finding -> !finding.isError()));
     Predicate<Finding> isNote = finding -> finding.code() == Finding.Code.NOT_JUDGED;
@@ -83,10 +85,12 @@ public record Review(
             + " changes "
             + large.describe()
             + ", and other writes wait for that",
-        "-- Leave the fields of "
-            + source
-            + " out of the view, and JOIN it in the SELECT that reads the view.\n"
-            + "-- Or, if they hardly ever change, waive this.");
+        Advice.ofHelp(
+            "leave the fields of "
+                + source
+                + " out of the view, and JOIN it in the SELECT that reads the view; or, if they"
+                + " hardly ever change, waive this"),
+        null);
   }
 
   private static Subject subjectOf(

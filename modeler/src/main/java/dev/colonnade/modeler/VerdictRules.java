@@ -2,47 +2,64 @@ package dev.colonnade.modeler;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import dev.colonnade.ddl.cql.CqlName;
-import dev.colonnade.ddl.cql.CqlSelect;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
+import com.google.common.base.Strings;
+import dev.colonnade.ddl.cql.CqlChecker;
 import dev.colonnade.ddl.cql.Effect;
-import dev.colonnade.ddl.cql.Relation.Operator;
 import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.ddl.dialect.CqlScript;
+import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Diagnostic;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.schema.QualifiedName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns Cassandra's verdicts into findings. */
 record VerdictRules(CqlTables tables) {
+  /**
+   * Returns the verdict on each statement of CQL. One that names a family of our own language is
+   * judged against the table that {@code convert} prints for it.
+   */
+  static List<Verdict> verdictsOn(Reading files) {
+    List<Verdict> verdicts = files.cql().verdicts();
+    // The table of a Thrift family has columns that a conversion does not give it.
+    if (verdicts.stream().noneMatch(VerdictRules::namesForeignTable)
+        || !Set.of(Dialect.CQL, Dialect.DDL).containsAll(files.dialects().values())) {
+      return verdicts;
+    }
+    Set<Place> open =
+        verdicts.stream()
+            .filter(each -> namesForeignTable(each) || each.effect() instanceof Effect.Use)
+            .map(Verdict::place)
+            .collect(toImmutableSet());
+    CqlChecker converted = CqlChecker.on(CqlScript.schemaOf(files));
+    Map<Place, Verdict> second = new HashMap<>();
+    open.stream()
+        .map(Place::source)
+        .distinct()
+        .forEach(
+            source ->
+                converted.run(source, open::contains, each -> second.put(each.place(), each)));
+    return verdicts.stream()
+        .map(each -> namesForeignTable(each) ? second.getOrDefault(each.place(), each) : each)
+        .toList();
+  }
+
+  private static boolean namesForeignTable(Verdict verdict) {
+    return verdict.effect() instanceof Effect.NoTable && !verdict.isRefused();
+  }
+
   Optional<Finding> check(Verdict verdict) {
     QualifiedName family = tables.familyOf(verdict.table());
     Diagnostic reason = verdict.reason();
-    if (reason == null
-        && verdict.effect() instanceof Effect.Read read
-        && read.select().sortsPartitionsTogether()) {
-      return Optional.of(
-          new Finding(
-              Finding.Code.UNPAGED_SORT,
-              family,
-              "an ORDER BY over several partitions fails if it is paged, and drivers page by"
-                  + " default",
-              "-- Turn paging off for this statement; or send one SELECT for each partition, and"
-                  + " merge them.",
-              verdict.place()));
-    } else if (reason == null) {
+    if (reason == null) {
       return verdict.effect() instanceof Effect.Read read
-          ? whyItScans(read)
-              .map(
-                  why ->
-                      new Finding(
-                          Finding.Code.FULL_SCAN,
-                          family,
-                          why,
-                          serving(read.select()),
-                          verdict.place()))
+          ? checkAccepted(read, family, verdict.place())
           : Optional.empty();
     }
     return Optional.of(
@@ -52,18 +69,45 @@ record VerdictRules(CqlTables tables) {
                   Finding.Code.UNSERVED_QUERY,
                   family,
                   "Cassandra asks for ALLOW FILTERING, because " + reason.problem(),
-                  serving(((Effect.Read) verdict.effect()).select()),
+                  CqlQueryAdvice.of(((Effect.Read) verdict.effect()).select(), tables),
                   reason.place());
           case NOT_JUDGED ->
-              new Finding(Finding.Code.NOT_JUDGED, family, reason.problem(), "", reason.place());
+              new Finding(
+                  Finding.Code.NOT_JUDGED, family, reason.problem(), Advice.NONE, reason.place());
           default ->
               new Finding(
                   Finding.Code.INVALID_CQL,
                   family,
                   reason.problem(),
-                  CqlFixes.of(reason.help()),
+                  new Advice(
+                      Strings.nullToEmpty(reason.help()), Strings.nullToEmpty(verdict.fix())),
                   reason.place());
         });
+  }
+
+  private Optional<Finding> checkAccepted(
+      Effect.Read read, @Nullable QualifiedName family, Place place) {
+    if (read.select().sortsPartitionsTogether()) {
+      return Optional.of(
+          new Finding(
+              Finding.Code.UNPAGED_SORT,
+              family,
+              "an ORDER BY over several partitions fails if it is paged, and drivers page by"
+                  + " default",
+              Advice.ofHelp(
+                  "turn paging off for this statement; or send one SELECT for each partition, and"
+                      + " merge them"),
+              place));
+    }
+    return whyItScans(read)
+        .map(
+            why ->
+                new Finding(
+                    Finding.Code.FULL_SCAN,
+                    family,
+                    why,
+                    CqlQueryAdvice.of(read.select(), tables),
+                    place));
   }
 
   private static Optional<String> whyItScans(Effect.Read read) {
@@ -88,34 +132,5 @@ record VerdictRules(CqlTables tables) {
                       + " table");
           case PARTITIONS, SCAN -> Optional.empty();
         };
-  }
-
-  /** Cassandra never chooses a view or another table by itself, so one may be there already. */
-  private String serving(CqlSelect select) {
-    CqlTable table = select.table();
-    Set<CqlName> equal =
-        select.where().stream()
-            .filter(each -> each.operator() == Operator.EQ && !each.isOnToken())
-            .flatMap(each -> each.columns().stream())
-            .collect(toImmutableSet());
-    return tables.all().stream()
-        .filter(
-            view ->
-                view.view() != null
-                    && view.keyspace().equals(table.keyspace())
-                    && view.view().base().equals(table.name()))
-        .filter(
-            view ->
-                equal.size() == select.where().size() && equal.size() >= view.partitionKey().size())
-        .filter(
-            view ->
-                view.primaryKey().stream()
-                    .limit(equal.size())
-                    .map(Column::name)
-                    .collect(toImmutableSet())
-                    .equals(equal))
-        .findFirst()
-        .map(view -> "-- Read it FROM " + Wording.visible(view.name().toString()) + ".")
-        .orElseGet(() -> CqlFixes.serving(select));
   }
 }

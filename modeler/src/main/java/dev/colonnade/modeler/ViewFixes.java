@@ -29,8 +29,8 @@ final class ViewFixes {
     this.proposed = model.schema();
   }
 
-  /** Returns the fix for a query on a family or view. */
-  String serving(Query query) {
+  /** Returns the advice for a query on a family or view. */
+  Advice serving(Query query) {
     BoundSelect select = BoundSelect.of(query.select(), new Scope(model.schema(), null));
     FamilySchema family = proposed.familyOf(query.from());
     ViewSchema view =
@@ -41,27 +41,27 @@ final class ViewFixes {
             .orElse(null);
     if (Planner.plan(select, model.schema()) instanceof Plan.Unserved unserved
         && unserved.isAmbiguous()) {
-      return "-- Say which rank is meant: " + unserved.remedy() + ".";
+      return Advice.ofHelp("say which rank is meant: " + unserved.remedy());
     } else if (view == null) {
       return ComputedAdvice.of(select, proposed)
-          .map(advice -> propose(advice, query.from().keyspace()))
+          .map(advice -> Advice.ofFix(propose(advice, query.from().keyspace())))
           .orElse(
-              "-- No order serves it: a read is = or IN on some fields, then a range or an order on"
-                  + " the next.");
+              Advice.ofHelp(
+                  "no order serves it: a read is = or IN on some fields, then a range or an order"
+                      + " on the next"));
     }
-    String reading =
-        Planner.answersAlikeFrom(select, view.schemaOver(family))
-            ? "-- Read it FROM " + Printer.print(view.name().name()) + "."
-            : "-- The query stays as it is.";
+    boolean canBeNamed = Planner.answersAlikeFrom(select, view.schemaOver(family));
+    String name = Printer.print(view.name().name());
     if (model.schema().find(view.name()).isPresent()) {
-      return reading;
+      return Advice.ofHelp(canBeNamed ? "read it FROM " + name : "the query stays as it is");
     }
+    String reading = canBeNamed ? "-- Read it FROM " + name + "." : "-- The query stays as it is.";
     proposed = proposed.with(view);
     String caveat =
         isOversized(view, family)
             ? "\n-- Its rows would be too large: test one more field with =, to part them."
             : "";
-    return Fixes.inOurLanguage(view) + "\n" + reading + caveat;
+    return Advice.ofFix(Fixes.inOurLanguage(view) + "\n" + reading + caveat);
   }
 
   private String propose(ComputedAdvice advice, Name keyspace) {

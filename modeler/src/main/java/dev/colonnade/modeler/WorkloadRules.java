@@ -23,7 +23,6 @@ import dev.colonnade.ddl.cql.Term;
 import dev.colonnade.ddl.cql.Verdict;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
-import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -285,16 +284,18 @@ final class WorkloadRules {
         .findFirst()
         .flatMap(
             ofTable ->
-                found(
-                    Finding.Code.WIDE_BATCH,
-                    Iterables.get(ofTable, 0).table(),
-                    batch.place(),
-                    "this batch writes to "
-                        + Wording.count(partitionsOf(ofTable), "partition")
-                        + ", which one node must then coordinate; it is slower than separate"
-                        + " writes, and fails above 50 KiB",
-                    "-- Send the statements separately and concurrently, or in one batch for each"
-                        + " partition."));
+                Optional.of(
+                    new Finding(
+                        Finding.Code.WIDE_BATCH,
+                        tables.familyOf(Iterables.get(ofTable, 0).table()),
+                        "this batch writes to "
+                            + Wording.count(partitionsOf(ofTable), "partition")
+                            + ", which one node must then coordinate; it is slower than separate"
+                            + " writes, and fails above 50 KiB",
+                        Advice.ofHelp(
+                            "send the statements separately and concurrently, or in one batch for"
+                                + " each partition"),
+                        batch.place())));
   }
 
   /** Two question marks may be one partition, unless that would have them write the same row. */
@@ -325,27 +326,9 @@ final class WorkloadRules {
       return Optional.empty();
     }
     return tables.all().stream()
-        .filter(source -> isCopyOf(copy, source))
+        .filter(source -> CqlTables.isCopyOf(copy, source))
         .flatMap(source -> unmirrored(source, copy).stream())
         .findFirst();
-  }
-
-  /**
-   * A copy is named for another way to find the same things, and has what identifies them. A table
-   * whose name only adds to the other's, as with _v2, has replaced it.
-   */
-  private static boolean isCopyOf(CqlTable copy, CqlTable source) {
-    Name name = CqlTables.nameOf(copy.name());
-    return source.view() == null
-        && !source.name().stored().startsWith(copy.name().stored())
-        && source.keyspace().equals(copy.keyspace())
-        && FieldNames.isLookupOf(name, CqlTables.nameOf(source.name()))
-        && source.primaryKey().stream().allMatch(column -> has(copy, column));
-  }
-
-  private static boolean has(CqlTable table, Column column) {
-    Column twin = table.columns().get(column.name());
-    return twin != null && twin.type().equals(column.type());
   }
 
   private Optional<Finding> unmirrored(CqlTable source, CqlTable copy) {
@@ -356,7 +339,8 @@ final class WorkloadRules {
               .map(CqlWrite.Change::column)
               .filter(
                   name ->
-                      has(copy, requireNonNull(write.table().columns().get(name)))
+                      CqlTables.hasColumnLike(
+                              copy, requireNonNull(write.table().columns().get(name)))
                           && !requireNonNull(copy.columns().get(name)).isKey())
               .filter(
                   name ->
@@ -389,7 +373,8 @@ final class WorkloadRules {
 
   private Optional<Finding> found(
       Finding.Code code, CqlTable table, @Nullable Place place, String message, String fix) {
-    return Optional.of(new Finding(code, tables.familyOf(table), message, fix, place));
+    return Optional.of(
+        new Finding(code, tables.familyOf(table), message, Advice.ofFix(fix), place));
   }
 
   private static List<Column> plus(List<Column> columns, Column last) {

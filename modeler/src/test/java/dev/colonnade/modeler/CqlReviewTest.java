@@ -141,6 +141,48 @@ class CqlReviewTest {
   }
 
   @Test
+  void aQueryIsSentToACopyThatHasItsKeyAndANewTableTakesAFreeName() {
+    assertThat(
+            review(
+                    USERS
+                        + "SELECT name FROM users WHERE email = ?; SELECT logins FROM users WHERE"
+                        + " email = ?")
+                .findings())
+        .map(Finding::advice)
+        .containsExactly(
+            Advice.ofHelp("read it from 'users_by_email', which has that key"),
+            Advice.ofHelp("look the key up in 'users_by_email', and then read 'users'"));
+    assertThat(
+            review(USERS + "SELECT * FROM users WHERE email = ? AND user_id > ?")
+                .findings()
+                .get(0)
+                .fix())
+        .startsWith("CREATE TABLE users_by_email_v2 (");
+  }
+
+  @Test
+  void cqlOnAFamilyOfOursIsJudgedAgainstItsConvertedTable() {
+    List<Source> files =
+        List.of(
+            Source.of(
+                "a.ddl",
+                "CREATE KEYSPACE farm; CREATE COLUMN FAMILY Pens (KEY (pen int), VALUE (beast"
+                    + " text));"),
+            Source.of(
+                "b.cql",
+                "SELECT beast FROM pens WHERE pen = ?;\nDELETE FROM farm.pens WHERE beast = ?;"));
+
+    Review review =
+        Review.of(Model.of(Reading.forReview(files, source -> Dialect.ofFile(source.name()))));
+
+    assertThat(review.unjudged()).isEmpty();
+    assertThat(review.findings())
+        .singleElement()
+        .asString()
+        .startsWith("error[invalid-cql] Pens: a DELETE");
+  }
+
+  @Test
   void aCommentWaivesAFindingOfItsOwnStatementOrTable() {
     Review review =
         review(

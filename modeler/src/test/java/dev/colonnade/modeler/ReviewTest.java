@@ -236,8 +236,8 @@ class ReviewTest {
                         SELECT * FROM t WHERE a = ?\
                         """))
                 .findings())
-        .map(Finding::fix)
-        .containsExactly("-- Read it FROM v.");
+        .map(Finding::advice)
+        .containsExactly(Advice.ofHelp("read it from 'v', which has that key"));
   }
 
   @Test

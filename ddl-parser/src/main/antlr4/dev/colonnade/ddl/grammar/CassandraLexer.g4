@@ -21,8 +21,11 @@ PLACEHOLDER
 
 QUOTED_NAME : '"' (~["\n] | '""')* '"' ;
 
-SPACE   : [\p{White_Space}\uFEFF]+ -> skip ;
+SPACE   : [ \t\r\n]+ -> skip ;
 COMMENT : (('--' | '//') ~'\n'* | '/*' COMMENT_TEXT '*'+ '/') -> skip ;
+
+// Cassandra refuses these, which come with text from a web page or a word processor.
+ODD_SPACE : [\p{White_Space}\uFEFF] ;
 
 UNCLOSED_STRING  : ('\'' (~'\'' | '\'\'')* | '$$' DOLLAR_TEXT '$'?) EOF ;
 UNCLOSED_NAME    : '"' (~["\n] | '""')* ;
@@ -49,7 +52,7 @@ mode CLI;
 CLI_WORD        : [A-Z0-9_]+ ([.-] [A-Z0-9_]+)* -> type(WORD) ;
 CLI_STRING      : ('\'' CLI_TEXT '\'' | '"' ~["\n]* '"') -> type(STRING) ;
 CLI_PLACEHOLDER : PLACEHOLDER -> type(PLACEHOLDER) ;
-CLI_SPACE       : (SPACE | COMMENT | '#' ~'\n'*) -> skip ;
+CLI_SPACE       : (SPACE | ODD_SPACE | COMMENT | '#' ~'\n'*) -> skip ;
 
 CLI_UNCLOSED_STRING  : '\'' CLI_TEXT '\\'? EOF -> type(UNCLOSED_STRING) ;
 CLI_UNCLOSED_COMMENT : UNCLOSED_COMMENT -> type(UNCLOSED_COMMENT) ;

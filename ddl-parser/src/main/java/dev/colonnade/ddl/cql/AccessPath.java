@@ -75,7 +75,9 @@ final class AccessPath {
           "send one SELECT for each partition");
     }
     for (Restriction each : residue) {
-      if (each.isOnTuple() && (each.isRange() || (each.isIn() && each.columns().size() > 1))) {
+      if (each.isOnTuple()
+          && (!where.narrowsSlice(each) || isIndexed(each))
+          && (each.isRange() || (each.isIn() && each.columns().size() > 1))) {
         throw Refusal.invalid(
             each.place(),
             "a tuple of columns can only be tested as a slice of a partition",

@@ -143,9 +143,8 @@ final class AlterTable {
         views.stream().filter(view -> view.columns().containsKey(name)).toList(), name);
     if (!views.isEmpty()) {
       objections.raise(
-          name.place(),
-          "a table that has a view cannot lose a column",
-          "DROP MATERIALIZED VIEW " + views.get(0).name() + ";");
+          TableStatements.blockedBy(
+              views.get(0), name.place(), "a table that has a view cannot lose a column"));
     } else if (!canDrop(column) || table.isCompact()) {
       objections.raise(
           name.place(),
@@ -165,9 +164,11 @@ final class AlterTable {
     for (Index index : table.indexes()) {
       if (index.covers(column)) {
         objections.raise(
-            column.place(),
-            "the index " + index.name().cited() + " needs " + column.cited(),
-            "DROP INDEX " + index.name() + ";");
+            Refusal.invalid(
+                    column.place(),
+                    "the index " + index.name().cited() + " needs " + column.cited(),
+                    "drop the index first")
+                .with(Correction.runningFirst("DROP INDEX " + index.name())));
       }
     }
     table =

@@ -51,7 +51,11 @@ final class BatchRules {
             || Streams.zip(
                     first.partition().stream(),
                     write.partition().stream(),
-                    BatchRules::surelyDiffer)
+                    (one, other) ->
+                        ConstantFolding.surelyDiffer(
+                            one.values().get(0),
+                            other.values().get(0),
+                            first.table().column(one.columns().get(0)).type()))
                 .anyMatch(each -> each);
     if (differs) {
       throw Refusal.invalid(
@@ -59,12 +63,5 @@ final class BatchRules {
           "a batch with an IF must stay in one partition of one table",
           "send the conditional write first, and the others once it has applied");
     }
-  }
-
-  private static boolean surelyDiffer(Relation one, Relation other) {
-    return one.values().get(0) instanceof Term.Constant left
-        && other.values().get(0) instanceof Term.Constant right
-        && left.form() == right.form()
-        && !left.text().equalsIgnoreCase(right.text());
   }
 }

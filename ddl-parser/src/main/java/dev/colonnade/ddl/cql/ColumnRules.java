@@ -17,9 +17,10 @@ record ColumnRules(CqlKeyspace keyspace, TermReader reader, Objections objection
         && type.kind() == CqlType.Kind.USER
         && keyspace.fieldsOf(type).values().stream().anyMatch(CqlType::isMultiCell)) {
       objections.raise(
-          reader.place(context.type()),
-          "a user type that has a collection which is not frozen must be frozen itself",
-          "write " + type.freeze());
+          TypeReader.rewritten(
+              reader.place(context.type()),
+              "a user type that has a collection which is not frozen must be frozen itself",
+              type.freeze()));
     }
     if (!context.constraint().isEmpty()) {
       objections.raise(

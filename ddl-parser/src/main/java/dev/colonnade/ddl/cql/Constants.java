@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -18,6 +19,8 @@ import java.util.regex.Pattern;
 /** Which constants are values of which native types. */
 final class Constants {
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
+  private static final Pattern ONE_TOKEN =
+      Pattern.compile("(?i)-?\\d++(\\.\\d++)?|true|false|\\p{XDigit}{8}(-\\p{XDigit}++){4}");
   private static final Pattern TIMESTAMP =
       Pattern.compile(
           "(\\d{4}-\\d\\d-\\d\\d)(?:[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?))?"
@@ -94,6 +97,18 @@ final class Constants {
     } catch (DateTimeException e) {
       return false;
     }
+  }
+
+  /** Returns a constant without its quotes, or with them, if that leaves it one constant. */
+  static Optional<String> requoted(Term term) {
+    if (!(term instanceof Term.Constant constant)
+        || !ONE_TOKEN.matcher(constant.text()).matches()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        constant.form() == Term.Constant.Form.STRING
+            ? constant.text()
+            : Term.Constant.quote(constant.text()));
   }
 
   /** Says how a value of a type is written. */

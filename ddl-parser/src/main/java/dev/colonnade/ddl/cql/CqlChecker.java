@@ -2,7 +2,6 @@ package dev.colonnade.ddl.cql;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.grammar.CqlParser;
@@ -27,9 +26,9 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -44,53 +43,25 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class CqlChecker {
-  private static final Set<String> SCHEMA_VERBS = Set.of("create", "alter", "drop");
-  private static final Set<String> WRITE_VERBS =
-      Set.of("insert", "update", "delete", "truncate", "begin");
-  private static final Set<String> OTHER_VERBS =
-      Set.of(
-          "grant",
-          "revoke",
-          "list",
-          "add",
-          "comment",
-          "security",
-          "attach",
-          "detach",
-          "copy",
-          "source",
-          "prune",
-          "restrict",
-          "unrestrict");
-  private static final Set<String> OTHER_OBJECTS =
-      Set.of(
-          "function",
-          "aggregate",
-          "trigger",
-          "role",
-          "user",
-          "identity",
-          "service",
-          "service_level",
-          "search");
+  /** How many slips in one statement are corrected, one after another. */
+  private static final int MOST_CORRECTIONS = 6;
+
+  /** In characters. In a longer statement, the help is easier to read than the whole text again. */
+  private static final int LONGEST_CORRECTED = 2000;
 
   private final CqlSchema schema;
   private final boolean isLenient;
+  private final int correctionsLeft;
 
-  private CqlChecker(CqlSchema schema, boolean isLenient) {
+  private CqlChecker(CqlSchema schema, boolean isLenient, int correctionsLeft) {
     this.schema = schema;
     this.isLenient = isLenient;
-  }
-
-  private CqlChecker(String keyspace, boolean isLenient) {
-    this(
-        new CqlSchema(CqlName.of(keyspace, new Place(Source.of("keyspace", keyspace), 0, 0))),
-        isLenient);
+    this.correctionsLeft = correctionsLeft;
   }
 
   /** Returns a strict checker that goes on from a schema, and may change it. */
   public static CqlChecker on(CqlSchema schema) {
-    return new CqlChecker(schema, /* isLenient= */ false);
+    return new CqlChecker(schema, /* isLenient= */ false, MOST_CORRECTIONS);
   }
 
   /**
@@ -98,7 +69,7 @@ public final class CqlChecker {
    * another.
    */
   public static CqlChecker strict(String keyspace) {
-    return new CqlChecker(keyspace, /* isLenient= */ false);
+    return on(new CqlSchema(keyspace));
   }
 
   /**
@@ -106,7 +77,7 @@ public final class CqlChecker {
    * carries out a refused statement if its meaning is clear, and does not read writes.
    */
   public static CqlChecker lenient(String keyspace) {
-    return new CqlChecker(keyspace, /* isLenient= */ true);
+    return new CqlChecker(new CqlSchema(keyspace), /* isLenient= */ true, /* correctionsLeft= */ 0);
   }
 
   /** Returns the schema, which later statements will change. */
@@ -119,16 +90,12 @@ public final class CqlChecker {
     StatementReader reader = new StatementReader(source);
     boolean usesData = false;
     for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
-      if (SCHEMA_VERBS.contains(chunk.word(0))) {
+      if (chunk.changesSchema()) {
         return false;
       }
-      usesData |= isAboutData(chunk.word(0));
+      usesData |= chunk.usesData();
     }
     return usesData;
-  }
-
-  private static boolean isAboutData(String verb) {
-    return verb.equals("select") || WRITE_VERBS.contains(verb);
   }
 
   /**
@@ -145,10 +112,17 @@ public final class CqlChecker {
 
   /** As above, but hands over each verdict before it reads the next statement. */
   public void run(Source source, Consumer<Verdict> listener) {
+    run(source, statement -> true, listener);
+  }
+
+  /** As above, but passes over the statements whose places fail a test. */
+  public void run(Source source, Predicate<Place> isWanted, Consumer<Verdict> listener) {
     StatementReader reader = new StatementReader(source);
     for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
-      // These only set up cqlsh, or ask it something.
-      if (!StatementReader.isShellCommand(chunk.word(0)) || OTHER_VERBS.contains(chunk.word(0))) {
+      boolean isOnlyForCqlsh =
+          StatementReader.isShellCommand(chunk.word(0))
+              && !UnparsedStatements.isVerb(chunk.word(0));
+      if (!isOnlyForCqlsh && isWanted.test(chunk.place())) {
         listener.accept(judge(chunk));
       }
     }
@@ -156,18 +130,11 @@ public final class CqlChecker {
   }
 
   private Verdict judge(StatementReader.Chunk chunk) {
-    String verb = chunk.word(0);
     Objections objections = new Objections(isLenient);
     TermReader reader = new TermReader(chunk.source(), schema.peek(schema.current()), objections);
     CqlTable table = null;
     try {
-      // What begins with no keyword is no statement, and that is its first fault.
-      if (chunk.intruder() != null && (Keywords.isReserved(verb) || OTHER_VERBS.contains(verb))) {
-        throw Parsing.missingSemicolon(chunk.placeOf(chunk.intruder()), chunk.intruder().getText())
-            .with(new Effect.Failure());
-      }
-      passOverOthers(chunk);
-      ParserRuleContext statement = Parsing.parse(chunk).getChild(ParserRuleContext.class, 0);
+      ParserRuleContext statement = parse(chunk, objections);
       table = tableIn(statement, reader);
       Effect effect = execute(statement, reader, objections);
       Refusal objection = objections.first();
@@ -175,52 +142,62 @@ public final class CqlChecker {
           chunk.place(),
           objection == null ? Verdict.Outcome.ACCEPTED : objection.outcome,
           objection == null ? null : objection.reason,
+          null,
           effect instanceof Effect.Created created ? created.table() : table,
           effect);
     } catch (Refusal refusal) {
+      if (chunk.word(0).equals("create") && chunk.word(1).equals("table")) {
+        schema.noteRefusedTable(chunk.referenceBefore(chunk.indexOf(CqlParser.LPAREN)).name());
+      }
       Effect effect =
           requireNonNullElseGet(
-              refusal.effect, () -> isAboutData(verb) ? new Effect.None() : new Effect.Failure());
-      return new Verdict(chunk.place(), refusal.outcome, refusal.reason, table, effect);
+              refusal.effect, () -> chunk.usesData() ? new Effect.None() : new Effect.Failure());
+      return new Verdict(
+          chunk.place(), refusal.outcome, refusal.reason, fix(chunk, refusal), table, effect);
     }
   }
 
-  private void passOverOthers(StatementReader.Chunk chunk) {
+  private ParserRuleContext parse(StatementReader.Chunk chunk, Objections objections) {
     String verb = chunk.word(0);
-    int object = chunk.word(1).equals("or") ? 3 : 1;
-    if (isLenient && (WRITE_VERBS.contains(verb) || verb.equals("copy"))) {
+    // If it begins with no keyword, that is its first fault, and not the semicolon.
+    if (chunk.intruder() != null
+        && (Keywords.isReserved(verb) || UnparsedStatements.isVerb(verb))) {
+      throw Parsing.missingSemicolon(chunk.placeOf(chunk.intruder()), chunk.intruder().getText())
+          .with(new Effect.Failure());
+    } else if (isLenient && (chunk.writes() || verb.equals("copy"))) {
       throw Refusal.notJudged(chunk.place(), "only the schema is read")
           .with(new Effect.Skipped(verb.equals("begin") ? "batch" : verb));
-    } else if (OTHER_VERBS.contains(verb)) {
-      throw Refusal.notJudged(
-          chunk.place(),
-          verb.equals("source")
-              ? "SOURCE is not followed: give that file on the command line"
-              : Ascii.toUpperCase(verb) + " is no part of a data model");
-    } else if (SCHEMA_VERBS.contains(verb) && OTHER_OBJECTS.contains(chunk.word(object))) {
-      if (verb.equals("create") && Set.of("function", "aggregate").contains(chunk.word(object))) {
-        declareFunction(chunk);
-      }
-      throw Refusal.notJudged(
-          chunk.place(),
-          Ascii.toUpperCase(verb + " " + chunk.word(object)) + " is no part of a data model");
     }
+    UnparsedStatements.intercept(chunk, schema);
+    if (chunk.oddSpace() != null) {
+      objections.note(
+          Parsing.oddSpace(chunk.placeOf(chunk.oddSpace()), chunk.oddSpace().getText()));
+    }
+    return Parsing.parse(chunk).getChild(ParserRuleContext.class, 0);
   }
 
-  /** Its name is what comes before the first bracket. */
-  private void declareFunction(StatementReader.Chunk chunk) {
-    int bracket = Iterables.indexOf(chunk.tokens(), token -> token.getType() == CqlParser.LPAREN);
-    if (bracket > 2) {
-      IntFunction<CqlName> nameAt =
-          index -> CqlName.parse(chunk.tokens().get(index).getText(), chunk.place());
-      CqlName home =
-          chunk.word(bracket - 2).equals(".") ? nameAt.apply(bracket - 3) : schema.current();
-      schema
-          .keyspaces
-          .computeIfAbsent(home, CqlKeyspace::new)
-          .functions
-          .add(nameAt.apply(bracket - 1).stored());
+  /** Returns the corrected statement, if a copy of the schema accepts it. */
+  private @Nullable String fix(StatementReader.Chunk refused, Refusal refusal) {
+    if (refusal.correction == null
+        || correctionsLeft == 0
+        || refused.text().length() > LONGEST_CORRECTED) {
+      return null;
     }
+    CqlChecker trial = new CqlChecker(schema.copy(), /* isLenient= */ false, correctionsLeft - 1);
+    StatementReader reader =
+        new StatementReader(Source.of("fix", refusal.correction.applyTo(refused)));
+    StringJoiner script = new StringJoiner("\n");
+    for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
+      Verdict verdict = trial.judge(chunk);
+      if (verdict.isRefused()) {
+        // A second slip is corrected in turn, but only in the last statement, which nothing needs.
+        return verdict.fix() != null && reader.read() == null
+            ? script.add(verdict.fix()).toString()
+            : null;
+      }
+      script.add(chunk.text() + ";");
+    }
+    return script.toString();
   }
 
   private @Nullable CqlTable tableIn(ParserRuleContext statement, TermReader reader) {

@@ -38,9 +38,14 @@ final class CqlKeyspace {
     CqlKeyspace copy = new CqlKeyspace(other);
     copy.options.putAll(options);
     copy.types.putAll(types);
+    copy.functions.addAll(functions);
     copy.isDeclared = isDeclared;
     tables.values().forEach(table -> copy.put(table.in(other)));
     return copy;
+  }
+
+  boolean isEmpty() {
+    return tables.isEmpty() && types.isEmpty() && functions.isEmpty();
   }
 
   void put(CqlTable table) {
@@ -48,9 +53,7 @@ final class CqlKeyspace {
   }
 
   List<CqlTable> viewsOf(CqlTable base) {
-    return tables.values().stream()
-        .filter(each -> each.view() != null && each.view().base().equals(base.name()))
-        .toList();
+    return tables.values().stream().filter(each -> each.isViewOf(base)).toList();
   }
 
   Optional<CqlTable> tableWithIndex(CqlName index) {

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Writes the statements that create keyspaces, types, tables and indexes, without semicolons. */
 public final class CqlPrinter {
@@ -51,14 +52,37 @@ public final class CqlPrinter {
   public List<String> schema(CqlSchema schema) {
     List<String> statements = new ArrayList<>();
     for (CqlKeyspace keyspace : schema.keyspaces.values()) {
-      if (keyspace.isDeclared || !keyspace.tables.isEmpty() || !keyspace.types.isEmpty()) {
+      if (keyspace.isDeclared || !keyspace.isEmpty()) {
         statements.add(keyspace(keyspace));
       }
       inOrderOfNeed(keyspace).forEach(name -> statements.add(type(keyspace, name)));
+      // A function may take a user type, and the mask of a column may call a function.
+      statements.addAll(
+          verbatim(schema, each -> each.isRoutine() && keyspace.name.equals(each.keyspace())));
       for (CqlTable table : keyspace.tables.values()) {
         statements.add(table(table));
         table.indexes().forEach(index -> statements.add(index(table, index)));
       }
+    }
+    statements.addAll(
+        verbatim(
+            schema, each -> !each.isRoutine() || !schema.keyspaces.containsKey(each.keyspace())));
+    return statements;
+  }
+
+  /** Returns some of the statements that are kept as text, with the USEs that their names need. */
+  private static List<String> verbatim(
+      CqlSchema schema, Predicate<UnparsedStatements.Verbatim> isWanted) {
+    List<String> statements = new ArrayList<>();
+    CqlName inUse = null;
+    for (UnparsedStatements.Verbatim each : schema.verbatim.stream().filter(isWanted).toList()) {
+      if (each.keyspace() != null
+          && !each.keyspace().equals(inUse)
+          && !schema.peek(each.keyspace()).isEmpty()) {
+        inUse = each.keyspace();
+        statements.add("USE " + inUse);
+      }
+      statements.add(each.text());
     }
     return statements;
   }

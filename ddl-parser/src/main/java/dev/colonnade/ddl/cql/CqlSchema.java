@@ -2,9 +2,14 @@ package dev.colonnade.ddl.cql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +24,12 @@ public final class CqlSchema {
 
   final Map<CqlName, CqlKeyspace> keyspaces = new LinkedHashMap<>();
 
+  /** In the order in which they came. */
+  final List<UnparsedStatements.Verbatim> verbatim = new ArrayList<>();
+
+  /** Where a refused CREATE TABLE names each table, to explain why the table is missing. */
+  private final Map<CqlName, Place> refusedTables = new HashMap<>();
+
   private final CqlName unnamed;
   private CqlName current;
 
@@ -27,9 +38,20 @@ public final class CqlSchema {
 
   private boolean hasDeclared;
 
-  CqlSchema(CqlName unnamed) {
-    this.unnamed = unnamed;
+  /** Bare names are in {@code keyspace}, until a statement chooses another. */
+  CqlSchema(String keyspace) {
+    this.unnamed = CqlName.of(keyspace, new Place(Source.of("keyspace", keyspace), 0, 0));
     this.current = unnamed;
+  }
+
+  /** Returns a schema that judges as this one does, and that can be changed apart from it. */
+  CqlSchema copy() {
+    CqlSchema copy = new CqlSchema(unnamed.stored());
+    keyspaces.forEach((name, keyspace) -> copy.keyspaces.put(name, keyspace.named(name)));
+    copy.current = current;
+    copy.isChosen = isChosen;
+    copy.hasDeclared = hasDeclared;
+    return copy;
   }
 
   /** Returns the tables and views, in the order of their creation within each keyspace. */
@@ -59,12 +81,21 @@ public final class CqlSchema {
           "end the cluster's address with one of theirs: "
               + Wording.visible(Wording.list(keyspaces.keySet())));
     }
-    CqlSchema part = new CqlSchema(unnamed);
+    CqlSchema part = new CqlSchema(unnamed.stored());
     if (found != null) {
       CqlName other = CqlName.of(renamed, name.place());
       part.keyspaces.put(other, found.named(other));
     }
     return part;
+  }
+
+  /** If this names no keyspace and another schema has just one, returns this in that keyspace. */
+  CqlSchema inKeyspaceOf(CqlSchema other) {
+    if (keyspaces.size() != 1 || !peek(unnamed).isAnonymous || other.keyspaces.size() != 1) {
+      return this;
+    }
+    CqlKeyspace theirs = Iterables.getOnlyElement(other.keyspaces.values());
+    return theirs.isAnonymous ? this : within(unnamed.stored(), theirs.name.stored());
   }
 
   /** Returns the keyspace in which a bare name is created. */
@@ -99,7 +130,19 @@ public final class CqlSchema {
       current = unnamed;
       isChosen = false;
     }
+    verbatim.removeIf(each -> name.equals(each.keyspace()));
     return keyspaces.remove(name) != null;
+  }
+
+  /** Its grants and triggers go with it, as they do on a server. */
+  void drop(CqlTable table) {
+    verbatim.removeIf(
+        each -> table.keyspace().equals(each.keyspace()) && table.name().equals(each.table()));
+    peek(table.keyspace()).tables.remove(table.name());
+  }
+
+  void noteRefusedTable(CqlName name) {
+    refusedTables.put(name, name.place());
   }
 
   /**
@@ -117,9 +160,7 @@ public final class CqlSchema {
   CqlKeyspace open(CqlName name, Objections objections) {
     if (isMissing(name)) {
       objections.raise(
-          name.place(),
-          "no keyspace is named " + name.cited(),
-          Refusal.suggest(name, keyspaces.keySet()));
+          Refusal.unknownName(name, "no keyspace is named " + name.cited(), keyspaces.keySet()));
     }
     return keyspaces.computeIfAbsent(name, CqlKeyspace::new);
   }
@@ -168,20 +209,29 @@ public final class CqlSchema {
     if (isSystem(home.name)) {
       return Refusal.notJudged(name.place(), "it is about Cassandra's own tables");
     }
-    boolean isElsewhere = home.tables.isEmpty() && !tables().isEmpty();
-    return Refusal.invalid(
-            name.place(),
-            "no table is named "
-                + name.cited()
-                + (written.keyspace() == null ? "" : " in the keyspace " + home.name.cited()),
-            isElsewhere
-                ? Wording.visible(
-                    Wording.suggest(
-                        name.stored(), Lists.transform(tables(), CqlTable::qualifiedName)))
-                : home.tables.isEmpty()
-                    ? "give the file that creates it too"
-                    : Refusal.suggest(name, home.tables.keySet()))
-        .with(new Effect.NoTable(name));
+    String problem =
+        "no table is named "
+            + name.cited()
+            + (written.keyspace() == null ? "" : " in the keyspace " + home.name.cited());
+    Refusal refusal;
+    if (refusedTables.containsKey(name)) {
+      refusal =
+          Refusal.invalid(
+              name.place(),
+              problem,
+              "first correct its CREATE TABLE, at " + refusedTables.get(name));
+    } else if (!home.tables.isEmpty()) {
+      refusal = Refusal.unknownName(name, problem, home.tables.keySet());
+    } else if (tables().isEmpty()) {
+      refusal = Refusal.invalid(name.place(), problem, "give the file that creates it too");
+    } else {
+      refusal =
+          Refusal.invalid(
+              name.place(),
+              problem,
+              Wording.suggest(name.stored(), Lists.transform(tables(), CqlTable::qualifiedName)));
+    }
+    return refusal.with(new Effect.NoTable(name));
   }
 
   static boolean isSystem(CqlName keyspace) {

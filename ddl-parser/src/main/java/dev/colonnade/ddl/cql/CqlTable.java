@@ -147,6 +147,11 @@ public record CqlTable(
     return primaryKey().stream().filter(column -> column.role() == Role.CLUSTERING).toList();
   }
 
+  /** Returns whether it is a materialized view of a table. */
+  public boolean isViewOf(CqlTable base) {
+    return view != null && view.base().equals(base.name) && keyspace.equals(base.keyspace);
+  }
+
   /** Returns whether its values are counters. */
   public boolean counts() {
     return Iterables.any(
@@ -186,10 +191,8 @@ public record CqlTable(
   Column column(CqlName written) {
     Column column = columns.get(written);
     if (column == null) {
-      throw Refusal.invalid(
-          written.place(),
-          name.cited() + " has no column " + written.cited(),
-          Refusal.suggest(written, columns.keySet()));
+      throw Refusal.unknownName(
+          written, name.cited() + " has no column " + written.cited(), columns.keySet());
     }
     return column;
   }

@@ -10,6 +10,12 @@ public sealed interface Effect {
   /** It is a change of schema that cannot be made, or is no statement at all. */
   record Failure() implements Effect {}
 
+  /** It is not judged, and is not carried out. */
+  record Ignored() implements Effect {}
+
+  /** It is about a function, a role or the like, and the schema keeps only its text. */
+  record Verbatim() implements Effect {}
+
   /** It is a write that a lenient checker does not read. */
   record Skipped(String verb) implements Effect {}
 

@@ -56,7 +56,8 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
         Options.entriesOf(
             new Options(reader, objections).read(context.properties()).get("options"));
     if (targets.size() < context.target().size()) {
-      objections.note(Refusal.notJudged(place, "a local index is for ScyllaDB"));
+      objections.note(
+          Refusal.notJudged(place, "a local index is for ScyllaDB, and is read as a global one"));
     } else if (isOwn && targets.size() != 1) {
       objections.raise(
           place,
@@ -133,11 +134,10 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
       objections.raise(
           place,
           described + ", which cannot be indexed so",
-          Wording.visible(
-              "index "
-                  + possible.stream()
-                      .map(each -> new CqlTable.Target(column.name(), each).toString())
-                      .collect(joining(" or "))));
+          "index "
+              + possible.stream()
+                  .map(each -> new CqlTable.Target(column.name(), each).toString())
+                  .collect(joining(" or ")));
     }
     return new CqlTable.Target(column.name(), part);
   }

@@ -27,11 +27,7 @@ record KeyspaceStatements(CqlSchema schema, TermReader reader, Objections object
           Refusal.invalid(
               reader.place(context),
               "a keyspace needs a replication",
-              "CREATE KEYSPACE "
-                  + name
-                  + " WITH replication = "
-                  + CqlPrinter.SAFE_REPLICATION
-                  + ";"));
+              "give it one, such as replication = " + CqlPrinter.SAFE_REPLICATION));
     }
     if (!schema.peek(name).isDeclared) {
       schema.declare(name).options.putAll(options);

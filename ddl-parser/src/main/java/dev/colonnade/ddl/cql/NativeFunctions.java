@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.cql.CqlTable.Column;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
 import java.util.List;
 import java.util.Map;
@@ -129,18 +130,22 @@ record NativeFunctions(Typing typing, Term.Call call) {
       }
     }
     List<List<CqlType>> forms = SIGNATURES.get(name);
-    if (forms == null) {
-      throw Refusal.invalid(
-          call.function().place(),
-          "Cassandra 5 has no function " + call.function().cited(),
-          REMOVED.containsKey(name)
-              ? "call " + REMOVED.get(name) + " in its place"
-              : Wording.suggest(
-                  name,
-                  SIGNATURES.keySet(),
-                  "if it is your own, first give the file that creates it"));
+    if (forms != null) {
+      return forms;
     }
-    return forms;
+    Place place = call.function().place();
+    String problem = "Cassandra 5 has no function " + call.function().cited();
+    String successor = REMOVED.get(name);
+    throw successor != null
+        ? Refusal.invalid(place, problem, "call " + successor + " in its place")
+            .correctedTo(successor)
+        : Refusal.invalid(
+            place,
+            problem,
+            Wording.suggest(
+                name,
+                SIGNATURES.keySet(),
+                "if it is your own, first give the file that creates it"));
   }
 
   private CqlType apply(List<List<CqlType>> forms) {

@@ -13,11 +13,15 @@ final class Objections {
   }
 
   /** Refuses the statement. A lenient checker carries it out nevertheless. */
-  void raise(Place place, String problem, String help) {
+  void raise(Refusal refusal) {
     if (!isLenient) {
-      throw Refusal.invalid(place, problem, help);
+      throw refusal;
     }
-    note(Refusal.invalid(place, problem, help));
+    note(refusal);
+  }
+
+  void raise(Place place, String problem, String help) {
+    raise(Refusal.invalid(place, problem, help));
   }
 
   /** Gives the statement an outcome but lets it go on, so that one slip is not a hundred errors. */

@@ -58,6 +58,14 @@ final class Parsing {
     return Refusal.invalid(place, "expected ';', but found " + cite(found), SEMICOLON);
   }
 
+  static Refusal oddSpace(Place place, String space) {
+    return Refusal.invalid(
+        place,
+        String.format(
+            "Cassandra does not take the character U+%04X for a space", space.codePointAt(0)),
+        "type a plain space in its place");
+  }
+
   private static void checkNesting(StatementReader.Chunk chunk) {
     int brackets = 0;
     int types = 0;
@@ -115,60 +123,77 @@ final class Parsing {
       return Refusal.invalid(
           place,
           "unexpected character " + cite(text),
-          "outside comments and straight quotes, Cassandra takes only ASCII: remove it, or quote"
-              + " the name");
+          "outside comments and straight quotes, Cassandra takes only printable ASCII: remove it,"
+              + " or quote the name");
     }
-    return Refusal.invalid(
-        place,
-        choice.map(each -> "expected " + each + ", but found ").orElse("unexpected ") + cite(text),
-        advise(chunk, index, expected));
-  }
-
-  private static String advise(StatementReader.Chunk chunk, int index, IntervalSet expected) {
-    Token found = chunk.tokens().get(index);
+    String problem =
+        choice.map(each -> "expected " + each + ", but found ").orElse("unexpected ") + cite(text);
     String word = chunk.word(index);
     boolean standsForName =
         expected.contains(CqlParser.WORD)
             || (index > 0 && Set.of(",", "(").contains(chunk.word(index - 1)));
     if (standsForName && (Keywords.isReserved(word) || word.startsWith("_"))) {
-      return "if it is a name, CQL needs it in double quotes: \"" + Wording.excerpt(word) + "\"";
-    } else if (Set.of("join", "inner", "left", "offset", "having", "union").contains(word)) {
-      return "CQL has no JOIN, OFFSET, HAVING or UNION: a SELECT reads one table, a page at a time";
-    } else if (chunk.word(0).equals("alter") && word.equals(",")) {
-      return "put several columns in brackets, as in ADD (a int, b text)";
+      return Refusal.invalid(
+              place,
+              problem,
+              "if it is a name, CQL needs it in double quotes: \"" + Wording.excerpt(word) + "\"")
+          .correctedTo('"' + word + '"');
     }
+    Optional<String> habit = habitOfSql(chunk, word);
     Optional<String> keyword =
         found.getType() == CqlParser.WORD && word.length() > 3
             ? Keywords.closestTo(word)
             : Optional.empty();
-    if (keyword.isPresent()) {
-      return "did you mean " + keyword.get() + "?";
-    } else if (index == 0 || chunk.word(1).equals("column")) {
-      return "this file is read as CQL; for another language, give --from ddl or --from cli";
+    if (habit.isEmpty() && keyword.isPresent()) {
+      return Refusal.invalid(place, problem, "did you mean " + keyword.get() + "?")
+          .correctedTo(keyword.get());
     }
-    return formOf(chunk).map(form -> "the form is: " + form).orElse(SEMICOLON);
+    return Refusal.invalid(place, problem, habit.or(() -> formOf(chunk, index)).orElse(SEMICOLON));
   }
 
-  private static Optional<String> formOf(StatementReader.Chunk chunk) {
+  private static Optional<String> habitOfSql(StatementReader.Chunk chunk, String word) {
+    if (Set.of("join", "inner", "left", "offset", "having", "union").contains(word)) {
+      return Optional.of(
+          "CQL has no JOIN, OFFSET, HAVING or UNION: a SELECT reads one table, a page at a time");
+    } else if (chunk.changesSchema()
+        && Set.of("default", "unique", "references", "auto_increment").contains(word)) {
+      return Optional.of(
+          "a column of CQL has no DEFAULT, UNIQUE, REFERENCES or AUTO_INCREMENT: the client sees to"
+              + " those");
+    } else if (chunk.word(0).equals("alter") && word.equals(",")) {
+      return Optional.of("put several columns in brackets, as in ADD (a int, b text)");
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<String> formOf(StatementReader.Chunk chunk, int index) {
+    if (index == 0) {
+      return Optional.of(
+          "a comment begins with --; if this file is not CQL, give --from ddl or --from cli");
+    } else if (chunk.word(1).equals("column")) {
+      return Optional.of(
+          "this file is read as CQL; for another language, give --from ddl or --from cli");
+    }
     return Optional.ofNullable(
-        switch (chunk.word(0)) {
-          case "select" ->
-              "SELECT … FROM t [WHERE …] [GROUP BY …] [ORDER BY …] [PER PARTITION LIMIT n] [LIMIT"
-                  + " n] [ALLOW FILTERING]";
-          case "insert" ->
-              "INSERT INTO t (column, …) VALUES (value, …) [IF NOT EXISTS] [USING TTL n]";
-          case "update" -> "UPDATE t [USING TTL n] SET column = value, … WHERE … [IF …]";
-          case "delete" -> "DELETE [column, …] FROM t [USING TIMESTAMP n] WHERE … [IF …]";
-          case "begin" ->
-              "BEGIN [UNLOGGED | COUNTER] BATCH, then INSERTs, UPDATEs and DELETEs, then APPLY"
-                  + " BATCH";
-          case "create" ->
-              chunk.word(1).equals("table")
-                  ? "CREATE TABLE t (column type [STATIC], …, PRIMARY KEY (…)) [WITH option = value"
-                      + " AND …]"
-                  : null;
-          default -> null;
-        });
+            switch (chunk.word(0)) {
+              case "select" ->
+                  "SELECT … FROM t [WHERE …] [GROUP BY …] [ORDER BY …] [PER PARTITION LIMIT n]"
+                      + " [LIMIT n] [ALLOW FILTERING]";
+              case "insert" ->
+                  "INSERT INTO t (column, …) VALUES (value, …) [IF NOT EXISTS] [USING TTL n]";
+              case "update" -> "UPDATE t [USING TTL n] SET column = value, … WHERE … [IF …]";
+              case "delete" -> "DELETE [column, …] FROM t [USING TIMESTAMP n] WHERE … [IF …]";
+              case "begin" ->
+                  "BEGIN [UNLOGGED | COUNTER] BATCH, then INSERTs, UPDATEs and DELETEs, then APPLY"
+                      + " BATCH";
+              case "create" ->
+                  chunk.word(1).equals("table")
+                      ? "CREATE TABLE t (column type [STATIC], …, PRIMARY KEY (…)) [WITH option ="
+                          + " value AND …]"
+                      : null;
+              default -> null;
+            })
+        .map(form -> "the form is: " + form);
   }
 
   private static Optional<String> describe(IntervalSet expected) {

@@ -50,7 +50,7 @@ record Restriction(List<Column> columns, List<Relation> relations) {
       throw Refusal.invalid(
           relation.place(),
           "token() takes the whole partition key, in order, and is tested with =, < or >",
-          "write token(" + Wording.visible(Wording.list(key)) + ") > ?");
+          "write token(" + Wording.list(key) + ") > ?");
     }
     checkValues(relation, CqlType.of("bigint"), "a token", typing);
   }
@@ -67,7 +67,7 @@ record Restriction(List<Column> columns, List<Relation> relations) {
               + " with =, <, > or IN",
           clustering.isEmpty()
               ? "test each column by itself"
-              : "the clustering columns are (" + Wording.visible(Wording.list(clustering)) + ")");
+              : "the clustering columns are (" + Wording.list(clustering) + ")");
     }
     for (Term value : relation.values()) {
       if (value instanceof Term.Sequence tuple
@@ -103,6 +103,13 @@ record Restriction(List<Column> columns, List<Relation> relations) {
             "test a collection with CONTAINS");
       }
       return typing.elementOf(type, element);
+    } else if (relation.isContainment() && type.isCollection() && column.descends()) {
+      throw Refusal.invalid(
+          relation.place(),
+          "Cassandra cannot test a clustering column with "
+              + relation.operator()
+              + " if its order is DESC",
+          "filter in the client, or declare " + column.name().cited() + " ASC");
     } else if (relation.isContainment()) {
       return containedType(relation, type, described);
     } else if (type.isMultiCell()) {

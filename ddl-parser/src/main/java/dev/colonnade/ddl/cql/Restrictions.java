@@ -118,6 +118,13 @@ final class Restrictions {
     return Optional.empty();
   }
 
+  /** Returns whether a restriction of clustering columns comes before any {@link #outsideSlice}. */
+  boolean narrowsSlice(Restriction restriction) {
+    return outsideSlice()
+        .map(stray -> clustering.indexOf(restriction) < clustering.indexOf(stray))
+        .orElse(true);
+  }
+
   /** Says why {@link #outsideSlice} is so. */
   String whyOutsideSlice(Restriction stray) {
     List<Column> before =
@@ -130,7 +137,8 @@ final class Restrictions {
                     + " is tested, but "
                     + gap.name().cited()
                     + ", which sorts before it, has no = or IN")
-        .orElse("the order of " + stray.cited() + " is of no use to " + stray.first().operator());
+        .orElse(
+            stray.first().operator() + " on " + stray.cited() + " does not select a range of rows");
   }
 
   static String cite(List<Column> columns) {

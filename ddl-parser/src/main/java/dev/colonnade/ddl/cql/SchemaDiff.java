@@ -23,8 +23,15 @@ public record SchemaDiff(List<Step> steps, List<Obstacle> obstacles) {
    */
   public record Obstacle(String problem, String remedy) {}
 
-  /** Compares two schemas. An option that is left out has Cassandra's default. */
+  /**
+   * Compares two schemas. An option that is left out has Cassandra's default. If one names no
+   * keyspace, it is taken to be for the other's only keyspace.
+   */
   public static SchemaDiff between(CqlSchema older, CqlSchema newer) {
+    return compare(older.inKeyspaceOf(newer), newer.inKeyspaceOf(older));
+  }
+
+  private static SchemaDiff compare(CqlSchema older, CqlSchema newer) {
     List<Step> steps = new ArrayList<>();
     List<Obstacle> obstacles = new ArrayList<>();
     for (CqlName name : Sets.union(newer.keyspaces.keySet(), older.keyspaces.keySet())) {

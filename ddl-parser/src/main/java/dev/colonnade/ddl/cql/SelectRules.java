@@ -120,12 +120,9 @@ final class SelectRules {
       return;
     }
     String remedy =
-        Wording.visible(
-            "SELECT DISTINCT "
-                + Wording.list(table.partitionKey())
-                + " FROM "
-                + table.name()
-                + ";");
+        "select all of ("
+            + Wording.list(table.partitionKey())
+            + "), and besides those only static columns";
     Stream<Column> named =
         Stream.of(
                 selected.stream(),
@@ -164,7 +161,7 @@ final class SelectRules {
     List<Column> key = table.primaryKey();
     String remedy =
         "group by the start of ("
-            + Wording.visible(Wording.list(key))
+            + Wording.list(key)
             + "), with at least the partition key; a column that has = may be left out";
     int next = 0;
     for (Term group : groups) {
@@ -226,7 +223,7 @@ final class SelectRules {
         clustering.isEmpty()
             ? "give the table a clustering column to sort by"
             : "the rows are stored by ("
-                + Wording.visible(CqlPrinter.order(clustering))
+                + CqlPrinter.order(clustering)
                 + "): ask for that order, or its exact reverse";
     Set<Boolean> reversals = new HashSet<>();
     int next = 0;
@@ -279,9 +276,12 @@ final class SelectRules {
         || table.indexes().stream()
             .noneMatch(index -> index.isAttached() && index.covers(column.name()))) {
       throw Refusal.invalid(
-          place,
-          "ANN OF needs a vector of floats with an index",
-          Wording.visible("CREATE INDEX ON " + table.name() + " (" + column + ") USING 'sai';"));
+              place,
+              "ANN OF needs a vector of floats with an index",
+              "give " + column.name().cited() + " an index USING 'sai'")
+          .with(
+              Correction.runningFirst(
+                  "CREATE INDEX ON " + table.name() + " (" + column + ") USING 'sai'"));
     } else if (select.limit() == null
         || select.perPartitionLimit() != null
         || aggregates()

@@ -121,7 +121,7 @@ record TableStatements(CqlSchema schema, TermReader reader, Objections objection
     Map<CqlName, Boolean> descending = new HashMap<>();
     String help =
         "name the clustering columns in their order, each with ASC or DESC: ("
-            + Wording.visible(Wording.list(clustering))
+            + Wording.list(clustering)
             + ")";
     for (int i = 0; i < orderings.size(); i++) {
       OrderingContext ordering = orderings.get(i);
@@ -275,14 +275,15 @@ record TableStatements(CqlSchema schema, TermReader reader, Objections objection
             .filter(name -> where.stream().noneMatch(relation -> relation.columns().contains(name)))
             .toList();
     if (!untested.isEmpty()) {
+      String tests = untested.stream().map(name -> name + " IS NOT NULL").collect(joining(" AND "));
+      Refusal refusal =
+          Refusal.invalid(
+              place, "the WHERE of a view must test each column of its key", "add " + tests);
       objections.raise(
-          place,
-          "the WHERE of a view must test each column of its key",
-          Wording.visible(
-              "add "
-                  + untested.stream()
-                      .map(name -> name + " IS NOT NULL")
-                      .collect(joining(" AND "))));
+          where.isEmpty()
+              ? refusal
+              : refusal.with(
+                  Correction.insertingAfter(Iterables.getLast(where).place(), " AND " + tests)));
     }
   }
 
@@ -332,16 +333,21 @@ record TableStatements(CqlSchema schema, TermReader reader, Objections objection
     }
     CqlKeyspace keyspace = schema.peek(ofKind(table, name.place(), isView).keyspace());
     checkNoViews(keyspace.viewsOf(table), name);
-    keyspace.tables.remove(name);
+    schema.drop(table);
     return new Effect.Dropped(table);
   }
 
   static void checkNoViews(List<CqlTable> views, CqlName needed) {
     if (!views.isEmpty()) {
-      throw Refusal.invalid(
+      throw blockedBy(
+          views.get(0),
           needed.place(),
-          "the view " + views.get(0).name().cited() + " needs " + needed.cited(),
-          "DROP MATERIALIZED VIEW " + views.get(0).name() + ";");
+          "the view " + views.get(0).name().cited() + " needs " + needed.cited());
     }
+  }
+
+  static Refusal blockedBy(CqlTable view, Place place, String problem) {
+    return Refusal.invalid(place, problem, "first drop the view " + view.name().cited())
+        .with(Correction.runningFirst("DROP MATERIALIZED VIEW " + view.name()));
   }
 }

@@ -22,7 +22,6 @@ import dev.colonnade.ddl.grammar.CqlParser.TypeContext;
 import dev.colonnade.ddl.grammar.CqlParser.WhereContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -245,18 +244,9 @@ final class TermReader {
   private Relation relation(Term subject, TestContext test, Place place) {
     List<Term> values = test.term().stream().map(this::term).toList();
     if (test.BETWEEN() != null) {
-      throw Refusal.invalid(
-          place,
-          "Cassandra 5.0 has no BETWEEN",
-          Wording.visible(
-              "write: "
-                  + subject
-                  + " >= "
-                  + values.get(0)
-                  + " AND "
-                  + subject
-                  + " <= "
-                  + values.get(1)));
+      String range = subject + " >= " + values.get(0) + " AND " + subject + " <= " + values.get(1);
+      throw Refusal.invalid(place, "Cassandra 5.0 has no BETWEEN", "test each end, with >= and <=")
+          .correctedTo(range);
     } else if (test.IS() != null) {
       if (test.NOT() == null) {
         throw Refusal.invalid(

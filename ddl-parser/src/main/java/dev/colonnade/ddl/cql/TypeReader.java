@@ -70,9 +70,10 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
     CqlType inner = elements(context, 1, "frozen<list<int>>", /* isFrozen= */ true).get(0);
     if (inner.kind() == CqlType.Kind.NATIVE) {
       objections.raise(
-          reader.place(context),
-          "only a collection, a tuple or a user type can be frozen",
-          "write " + inner);
+          rewritten(
+              reader.place(context),
+              "only a collection, a tuple or a user type can be frozen",
+              inner));
     }
     return inner;
   }
@@ -88,9 +89,10 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
     CqlType type = CqlType.of(kind, elements);
     if (elements.stream().anyMatch(CqlType::isMultiCell)) {
       objections.raise(
-          reader.place(context),
-          "a collection or user type inside a collection must be frozen",
-          "write " + type);
+          rewritten(
+              reader.place(context),
+              "a collection or user type inside a collection must be frozen",
+              type));
     } else if (kind != CqlType.Kind.LIST && type.keys().is("duration")) {
       objections.raise(
           reader.place(context),
@@ -165,10 +167,16 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
                           word, Sets.union(keyspace.types.keySet(), CqlType.NATIVE_NAMES)));
       if (meant.isPresent()) {
         throw Refusal.invalid(
-            place, problem, "did you mean '" + Wording.excerpt(meant.get()) + "'?");
+                place, problem, "did you mean '" + Wording.excerpt(meant.get()) + "'?")
+            .correctedTo(CqlName.quote(meant.get()));
       }
       objections.raise(place, problem, "if it is a user type, first give the file that creates it");
     }
     return new CqlType(CqlType.Kind.USER, name.stored(), List.of(), 0, false);
+  }
+
+  /** Refuses the type that is written at a place, where {@code right} belongs. */
+  static Refusal rewritten(Place place, String problem, CqlType right) {
+    return Refusal.invalid(place, problem, "write " + right).correctedTo(right);
   }
 }

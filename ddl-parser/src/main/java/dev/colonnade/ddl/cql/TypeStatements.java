@@ -48,7 +48,10 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
       objections.raise(name.place(), "a user type cannot hold a counter", "use a bigint");
     } else if (type.kind() == CqlType.Kind.USER && !type.frozen()) {
       objections.raise(
-          name.place(), "a user type inside another must be frozen", "write " + type.freeze());
+          TypeReader.rewritten(
+              reader.place(context.type()),
+              "a user type inside another must be frozen",
+              type.freeze()));
     }
     if (fields.put(name, type) != null) {
       throw taken(name);
@@ -90,10 +93,7 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
       if (fields.containsKey(from)) {
         fields = renamed(fields, from, reader.name(each.to));
       } else if (context.ifField == null) {
-        throw Refusal.invalid(
-            from.place(),
-            "the type has no field " + from.cited(),
-            Refusal.suggest(from, fields.keySet()));
+        throw Refusal.unknownName(from, "the type has no field " + from.cited(), fields.keySet());
       }
     }
     keyspace.types.put(name, fields);
@@ -167,7 +167,7 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
       objections.raise(
           name.place(),
           "no type is named " + name.cited(),
-          Wording.visible(Wording.suggest(name.stored(), keyspace.types.keySet())));
+          Wording.suggest(name.stored(), keyspace.types.keySet()));
     }
     return new Effect.None();
   }

@@ -54,15 +54,17 @@ final class Typing {
       fits = own == null || type.reads(own) || (type.is("counter") && own.is("bigint"));
     }
     if (!fits) {
-      throw Refusal.invalid(
-          term.place(),
-          receiver
-              + " is "
-              + Wording.excerpt(type.toString())
-              + ", and "
-              + Wording.excerpt(term.toString())
-              + " is not",
-          "give it " + Constants.formOf(type));
+      Refusal refusal =
+          Refusal.invalid(
+              term.place(),
+              receiver
+                  + " is "
+                  + Wording.excerpt(type.toString())
+                  + ", and "
+                  + Wording.excerpt(term.toString())
+                  + " is not",
+              "give it " + Constants.formOf(type));
+      throw Constants.requoted(term).map(refusal::correctedTo).orElse(refusal);
     }
   }
 
@@ -133,10 +135,10 @@ final class Typing {
     }
     CqlType found = keyspace.fieldsOf(type).get(field);
     if (found == null) {
-      throw Refusal.invalid(
-          field.place(),
+      throw Refusal.unknownName(
+          field,
           "the type '" + Wording.excerpt(type.name()) + "' has no field " + field.cited(),
-          Refusal.suggest(field, keyspace.fieldsOf(type).keySet()));
+          keyspace.fieldsOf(type).keySet());
     }
     return found;
   }
@@ -179,10 +181,14 @@ final class Typing {
     } else if (term instanceof Term.Constant || term instanceof Term.Marker) {
       return null;
     } else if (!selects) {
-      throw Refusal.invalid(
-          term.place(),
-          "expected a value, but found the name '" + Wording.excerpt(term.toString()) + "'",
-          "text goes in single quotes; a value cannot come from a column");
+      Refusal refusal =
+          Refusal.invalid(
+              term.place(),
+              "expected a value, but found the name '" + Wording.excerpt(term.toString()) + "'",
+              "text goes in single quotes; a value cannot come from a column");
+      throw term instanceof Term.ColumnName word && !table.columns().containsKey(word.name())
+          ? refusal.correctedTo(Term.Constant.quote(word.name().spelling()))
+          : refusal;
     } else if (term instanceof Term.Member member) {
       CqlType whole = typeOf(member.whole());
       return whole == null ? null : fieldOf(whole, member.field());

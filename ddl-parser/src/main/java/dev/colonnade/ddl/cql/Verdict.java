@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param place the whole statement
  * @param reason null if and only if it is accepted
+ * @param fix statements that are accepted in place of a refused one, if a slip in it can be told
  * @param table the table that it names, if that exists
  */
 public record Verdict(
     Place place,
     Outcome outcome,
     @Nullable Diagnostic reason,
+    @Nullable String fix,
     @Nullable CqlTable table,
     Effect effect) {
   /** The answers. */
@@ -35,10 +37,12 @@ public record Verdict(
     return outcome == Outcome.INVALID || outcome == Outcome.NEEDS_FILTERING;
   }
 
-  /** Returns a line for those who are not reviewing. It must not be accepted. */
+  /** Returns the note that a command other than {@code check} prints, unless it is accepted. */
   public String remark() {
     boolean isPassedOver =
-        effect instanceof Effect.NoTable || (!isRefused() && effect instanceof Effect.None);
+        effect instanceof Effect.NoTable
+            || effect instanceof Effect.Ignored
+            || effect instanceof Effect.Verbatim;
     return (isPassedOver ? "passed over: " : isRefused() ? "not valid in Cassandra 5: " : "")
         + requireNonNull(reason).problem();
   }

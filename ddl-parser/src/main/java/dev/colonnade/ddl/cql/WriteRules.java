@@ -3,12 +3,14 @@ package dev.colonnade.ddl.cql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.colonnade.ddl.cql.CqlTable.Column;
 import dev.colonnade.ddl.cql.Relation.Operator;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -101,7 +103,7 @@ final class WriteRules {
       throw Refusal.invalid(
           target.place(),
           "a counter cannot be set, only added to",
-          Wording.visible("write " + column + " = " + column + " + ?"));
+          "write " + column + " = " + column + " + ?");
     } else {
       checkNotInSet(target, column);
       typing.check(
@@ -262,20 +264,41 @@ final class WriteRules {
 
   private void require(Restrictions where, List<Column> columns, String rule) {
     List<Column> missing = where.unlisted(columns);
-    if (!missing.isEmpty()) {
-      boolean isInsert = write.verb() == CqlWrite.Verb.INSERT;
-      throw Refusal.invalid(
-          write.place(),
-          rule
-              + ", and has no "
-              + (isInsert ? "value for " : "= or IN on ")
-              + Restrictions.cite(missing),
-          Wording.visible(
-              isInsert
-                  ? "add " + Wording.list(missing) + " to its columns"
-                  : "its WHERE needs: "
-                      + missing.stream().map(column -> column + " = ?").collect(joining(" AND "))));
+    if (missing.isEmpty()) {
+      return;
     }
+    String cited = Restrictions.cite(missing);
+    if (write.verb() == CqlWrite.Verb.INSERT) {
+      throw Refusal.invalid(
+              write.place(),
+              rule + ", and has no value for " + cited,
+              "give a value for each column of the primary key")
+          .with(addingValues(missing));
+    }
+    String tests = missing.stream().map(column -> " AND " + column + " = ?").collect(joining());
+    throw Refusal.invalid(
+            write.place(),
+            rule + ", and has no = or IN on " + cited,
+            "test each column of that key with = or IN")
+        .with(Correction.insertingAfter(Iterables.getLast(write.where()).place(), tests));
+  }
+
+  /** New markers go last, so that those which the application binds keep their positions. */
+  private Correction addingValues(List<Column> columns) {
+    Stream<Term> names =
+        Stream.concat(
+            write.where().stream().map(Relation::subject),
+            write.changes().stream().map(CqlWrite.Change::target));
+    Stream<Term> values =
+        Stream.concat(
+            write.where().stream().flatMap(each -> each.values().stream()),
+            write.changes().stream().flatMap(each -> Stream.ofNullable(each.value())));
+    return Correction.insertingAfter(lastOf(names), ", " + Wording.list(columns))
+        .and(Correction.insertingAfter(lastOf(values), ", ?".repeat(columns.size())));
+  }
+
+  private Place lastOf(Stream<Term> terms) {
+    return terms.map(Term::place).max(Comparator.comparingInt(Place::end)).orElse(write.place());
   }
 
   static void checkOneRow(CqlWrite write) {

@@ -107,11 +107,7 @@ final class CqlDefinition implements ForeignDefinition {
     Map<CqlName, Name> fields = fields();
     Set<CqlName> sorted =
         schema.tables().stream()
-            .filter(
-                each ->
-                    each.view() != null
-                        && each.keyspace().equals(table.keyspace())
-                        && each.view().base().equals(table.name()))
+            .filter(each -> each.isViewOf(table))
             .flatMap(view -> view.primaryKey().stream().map(Column::name))
             .collect(toImmutableSet());
     List<KeyField> key = new ArrayList<>();

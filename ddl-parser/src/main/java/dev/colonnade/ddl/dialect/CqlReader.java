@@ -87,7 +87,8 @@ final class CqlReader {
       reason =
           new Diagnostic(
               missing.name().place(), missing.name().cited() + " is not declared in CQL", null);
-      verdict = new Verdict(verdict.place(), Verdict.Outcome.NOT_JUDGED, reason, null, effect);
+      verdict =
+          new Verdict(verdict.place(), Verdict.Outcome.NOT_JUDGED, reason, null, null, effect);
     }
     verdicts.add(verdict);
     if (effect instanceof Effect.Failure) {

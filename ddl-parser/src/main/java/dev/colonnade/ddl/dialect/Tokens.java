@@ -54,7 +54,9 @@ final class Tokens {
       LexicalFaults.check(token, source);
       // Without this, a token cuts its text out of the file each time that it is asked.
       ((CommonToken) token).setText(token.getText());
-      tokens.add(token);
+      if (token.getType() != CassandraLexer.ODD_SPACE) {
+        tokens.add(token);
+      }
     } while (token.getType() != Token.EOF);
   }
 

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CqlCheckerTest {
@@ -114,5 +115,50 @@ class CqlCheckerTest {
 
     assertThat(checker.run(Source.of("a.cql", "SELECT * FROM t WHERE day = " + day)))
         .noneMatch(Verdict::isRefused);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          SELECT nickName, emial FORM user                    | SELECT "nickName", email FROM users;
+          SELECT * FROM users WHERE id = '7' AND at = "2024"  | SELECT * FROM users WHERE id = 7 AND at = '2024';
+          DELETE FROM users WHERE id = ? AND at BETWEEN ? AND :z | DELETE FROM users WHERE id = ? AND at >= ? AND at <= :z;
+          UPDATE users SET email = '🦒' WHERE id = ? IF EXISTS | UPDATE users SET email = '🦒' WHERE id = ? AND at = ? IF EXISTS;
+          INSERT INTO users (email) VALUES (?) USING TTL 5    | INSERT INTO users (email, id, at) VALUES (?, ?, ?) USING TTL 5;
+          CREATE TABLE t (order integer PRIMARY KEY, l list<set<int>>) | CREATE TABLE t ("order" int PRIMARY KEY, l list<frozen<set<int>>>);
+          ALTER TABLE users DROP email                        | DROP INDEX by_email; ALTER TABLE users DROP email;
+          UPDATE users SET email = ? WHERE id = ? AND at > ?  |
+          SELECT * FROM users WHERE id = '1; DROP TABLE users' |
+          SELECT DISTINCT email FROM users                    |
+          """)
+  void aFixIsAWholeStatementThatIsAcceptedOrThereIsNone(String refused, String fix) {
+    CqlChecker checker = CqlChecker.strict("main");
+    checker.run(
+        Source.of(
+            "a.cql",
+            "CREATE TABLE users (id int, at text, email text, \"nickName\" text, PRIMARY KEY (id,"
+                + " at)); CREATE INDEX by_email ON users (email)"));
+    List<CqlTable> before = checker.schema().tables();
+
+    Verdict verdict = checker.run(Source.of("b.cql", refused)).get(0);
+
+    assertEquals(Verdict.Outcome.INVALID, verdict.outcome());
+    assertEquals(fix == null ? null : fix.replace("; ", ";\n"), verdict.fix());
+    assertEquals(before, checker.schema().tables());
+  }
+
+  @Test
+  void aTableThatIsMissingPointsToItsRefusedCreation() {
+    List<Verdict> verdicts =
+        CqlChecker.strict("main")
+            .run(
+                Source.of(
+                    "a.cql", "CREATE TABLE t (k int PRIMARY KEY DEFAULT 1); SELECT * FROM t"));
+
+    assertThat(verdicts.get(0).reason().help()).contains("has no DEFAULT");
+    assertThat(verdicts.get(1).reason().help()).endsWith("CREATE TABLE, at a.cql:1:14");
   }
 }

@@ -123,4 +123,38 @@ class CqlScriptTest {
         .map(Name::toString)
         .containsExactly("a\"b", "order", "P1D", "<script>");
   }
+
+  @Test
+  void keepsFunctionsRolesAndGrantsUnlessWhatTheyAreAboutIsDropped() {
+    String function =
+        "CREATE FUNCTION same(n int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS $$ return n;"
+            + " $$";
+    String cql =
+        """
+        CREATE TABLE old.t (k int PRIMARY KEY);
+        USE farm;
+        CREATE TABLE cows (k int PRIMARY KEY);
+        CREATE TABLE goats (k int PRIMARY KEY);
+        CREATE ROLE vet;
+        GRANT SELECT ON cows TO vet;
+        GRANT SELECT ON TABLE farm.goats TO vet;
+        GRANT SELECT ON KEYSPACE old TO vet;
+        LIST ROLES;
+        DROP TABLE goats;
+        DROP KEYSPACE old;
+        """;
+
+    assertThat(
+            CqlScript.of(Reading.of(List.of(Source.of("a.cql", cql + function)), null))
+                .statements())
+        .map(statement -> statement.lines().findFirst().orElseThrow())
+        .containsExactly(
+            "CREATE KEYSPACE IF NOT EXISTS farm",
+            "USE farm",
+            function,
+            "CREATE TABLE IF NOT EXISTS farm.cows (",
+            "CREATE ROLE vet",
+            "USE farm",
+            "GRANT SELECT ON cows TO vet");
+  }
 }

@@ -7,6 +7,7 @@ CREATE TYPE address (street text, zip int);
 CREATE TABLE t (p int, a int, b int, v int, "V" int, s int STATIC, l list<int>, m map<text, int>, home address, PRIMARY KEY (p, a, b));
 CREATE TABLE i (p int, q int, a int, x int, y int, z text, e vector<float, 2>, PRIMARY KEY ((p, q), a));
 CREATE TABLE hits (page text PRIMARY KEY, n counter);
+CREATE TABLE f (p text, a int, up frozen<set<int>>, down frozen<set<int>>, PRIMARY KEY (p, a, up, down)) WITH CLUSTERING ORDER BY (a ASC, up ASC, down DESC);
 CREATE INDEX ON i (x);
 CREATE INDEX ON i (y);
 CREATE INDEX ON i (z) USING 'sai';
@@ -16,6 +17,8 @@ CREATE INDEX ON i (e) USING 'sai';
 -- Schema
 CREATE TABLE c (a int PRIMARY KEY, s int STATIC); -- INVALID static column
 SELECT * FROM c; -- INVALID no table is named 'c'
+CREATE TABLE c (a int PRIMARY KEY, b blob) WITH comment = 'made'; -- INVALID U+00A0
+DROP TABLE c;
 CREATE TABLE c (a list<int> PRIMARY KEY); -- INVALID must be frozen
 CREATE TABLE c (a int PRIMARY KEY, order int); -- INVALID found 'order'
 CREATE TABLE old (a int PRIMARY KEY) WITH read_repair_chance = 0.1; -- INVALID no option 'read_repair_chance'
@@ -52,6 +55,9 @@ SELECT * FROM t WHERE l CONTAINS 1; -- NEEDS_FILTERING has no index
 SELECT * FROM t WHERE p = 1 AND b = 1; -- NEEDS_FILTERING 'a', which sorts before it
 SELECT * FROM i WHERE x = 1 AND y = 1; -- NEEDS_FILTERING several tests together
 SELECT * FROM i WHERE z > 'a'; -- NEEDS_FILTERING not one that serves >
+SELECT * FROM f WHERE p = 'a' AND a = 1 AND up CONTAINS 1; -- NEEDS_FILTERING does not select a range
+SELECT * FROM f WHERE p = 'a' AND down CONTAINS 1; -- INVALID if its order is DESC
+SELECT * FROM f WHERE p = 'a' AND (a) > (1) AND up CONTAINS 1 ALLOW FILTERING;
 
 -- Writes
 UPDATE t USING TTL ? SET l = [1] + l, m['a'] = 1, home.zip = ? WHERE p = 1 AND a IN (1, 2) AND b = 1;
@@ -69,6 +75,10 @@ BEGIN BATCH
   INSERT INTO t (p, a, b) VALUES (1, 1, 1) IF NOT EXISTS;
   DELETE FROM t WHERE p = 2;
 APPLY BATCH; -- INVALID one partition
+BEGIN BATCH DELETE FROM t WHERE p = 3 DELETE s FROM t WHERE p = (int) 4 IF s = 1 APPLY BATCH; -- INVALID one partition
+BEGIN BATCH DELETE FROM t WHERE p = 9 DELETE s FROM t WHERE p = 1 + 2 * 3 IF s = 1 APPLY BATCH; -- INVALID one partition
+BEGIN BATCH DELETE FROM t WHERE p = 09 DELETE s FROM t WHERE p = (1 + 2) * 3 IF s = 1 APPLY BATCH;
+BEGIN BATCH INSERT INTO f (p, a, up, down) VALUES ('a', 1, {1}, {1}) IF NOT EXISTS DELETE FROM f WHERE p = 'A' APPLY BATCH; -- INVALID one partition
 BEGIN BATCH UPDATE hits SET n = n + 1 WHERE page = 'a' APPLY BATCH; -- INVALID logged
 DELETE FROM t WHERE p = 1 -- INVALID expected ';'
 SELECT * FROM t;

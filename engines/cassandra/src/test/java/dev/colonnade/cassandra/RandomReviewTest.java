@@ -39,7 +39,7 @@ class RandomReviewTest {
         .filteredOn(Finding::isError)
         .hasSize((int) files.cql().verdicts().stream().filter(Verdict::isRefused).count());
     for (Finding finding : findings) {
-      if (finding.fix().startsWith("CREATE TABLE")) {
+      if (finding.code() != Finding.Code.INVALID_CQL && finding.fix().startsWith("CREATE TABLE")) {
         CqlChecker checker = CqlChecker.strict("main");
         checker.run(Source.of("types", "CREATE TYPE address (street text)"));
         assertThat(checker.run(Source.of("fix", finding.fix())))

@@ -34,7 +34,13 @@ record ReviewPage(
 
   /** A finding, with the link to what it is about. */
   record Note(
-      String id, String code, String severity, Index.Link about, String message, String fix) {}
+      String id,
+      String code,
+      String severity,
+      Index.Link about,
+      String message,
+      String help,
+      String fix) {}
 
   private static final int SECTIONS_AT_A_GLANCE = 4;
 
@@ -89,6 +95,7 @@ record ReviewPage(
                 fileName(requireNonNull(finding.place()).source()) + ":" + finding.place().line(),
                 ""),
         finding.message(),
+        finding.advice().help(),
         finding.fix().stripTrailing());
   }
 

@@ -1,0 +1,101 @@
+package dev.colonnade.ddl.cql;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import dev.colonnade.ddl.grammar.CqlParser;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that the grammar leaves out: on functions, roles, permissions and the like. */
+final class UnparsedStatements {
+  /**
+   * One that a schema keeps as text.
+   *
+   * @param keyspace the keyspace that it is about, and that its bare names are in
+   * @param table the table that it is about
+   * @param isRoutine whether it creates or drops a function or an aggregate
+   */
+  record Verbatim(
+      String text, @Nullable CqlName keyspace, @Nullable CqlName table, boolean isRoutine) {}
+
+  /** These leave nothing in a schema. */
+  private static final Set<String> COMMANDS = Set.of("list", "copy", "source", "prune");
+
+  private static final Set<String> VERBS =
+      Set.of(
+          "grant",
+          "revoke",
+          "add",
+          "comment",
+          "security",
+          "attach",
+          "detach",
+          "restrict",
+          "unrestrict");
+  private static final Set<String> ROUTINES = Set.of("function", "aggregate");
+  private static final Set<String> OTHER_OBJECTS =
+      Set.of("trigger", "role", "user", "identity", "service", "service_level", "search");
+
+  private UnparsedStatements() {}
+
+  static boolean isVerb(String word) {
+    return VERBS.contains(word) || COMMANDS.contains(word);
+  }
+
+  /** Ends the judging of a statement if it is one of these, once the schema has noted it. */
+  static void intercept(StatementReader.Chunk chunk, CqlSchema schema) {
+    String verb = chunk.word(0);
+    String object = chunk.word(chunk.word(1).equals("or") ? 3 : 1);
+    if (verb.equals("source")) {
+      throw Refusal.notJudged(
+          chunk.place(), "SOURCE is not followed: give that file on the command line");
+    } else if (COMMANDS.contains(verb)) {
+      throw notJudged(chunk, verb);
+    } else if (VERBS.contains(verb)) {
+      schema.verbatim.add(withTarget(chunk, schema));
+      throw notJudged(chunk, verb).with(new Effect.Verbatim());
+    } else if (chunk.changesSchema()
+        && (ROUTINES.contains(object) || OTHER_OBJECTS.contains(object))) {
+      schema.verbatim.add(
+          ROUTINES.contains(object) ? routine(chunk, schema) : withTarget(chunk, schema));
+      throw notJudged(chunk, verb + " " + object).with(new Effect.Verbatim());
+    }
+  }
+
+  private static Refusal notJudged(StatementReader.Chunk chunk, String kind) {
+    return Refusal.notJudged(
+        chunk.place(), Ascii.toUpperCase(kind) + " is not part of a data model");
+  }
+
+  /** Also declares its name, so that a call of it is no error. */
+  private static Verbatim routine(StatementReader.Chunk chunk, CqlSchema schema) {
+    CqlSchema.Written name = chunk.referenceBefore(chunk.indexOf(CqlParser.LPAREN));
+    CqlName home = requireNonNullElse(name.keyspace(), schema.current());
+    if (chunk.word(0).equals("create")) {
+      schema.keyspaces.computeIfAbsent(home, CqlKeyspace::new).functions.add(name.name().stored());
+    }
+    return new Verbatim(chunk.text(), home, null, /* isRoutine= */ true);
+  }
+
+  /** Finds the keyspace, function or table that follows the ON of a grant or a trigger. */
+  private static Verbatim withTarget(StatementReader.Chunk chunk, CqlSchema schema) {
+    int on = chunk.indexOf(CqlParser.ON);
+    int end = chunk.indexOf(CqlParser.TO, CqlParser.FROM, CqlParser.USING, CqlParser.LPAREN);
+    CqlName keyspace = null;
+    CqlTable table = null;
+    if (on < end && !chunk.word(on + 1).equals("role")) {
+      CqlSchema.Written target = chunk.referenceBefore(end);
+      if (chunk.word(end - 2).equals("keyspace")) {
+        keyspace = target.name();
+      } else if (chunk.word(on + 1).equals("function")) {
+        keyspace = requireNonNullElse(target.keyspace(), schema.current());
+      } else {
+        table = schema.find(target).orElse(null);
+      }
+    }
+    return table == null
+        ? new Verbatim(chunk.text(), keyspace, null, /* isRoutine= */ false)
+        : new Verbatim(chunk.text(), table.keyspace(), table.name(), /* isRoutine= */ false);
+  }
+}
