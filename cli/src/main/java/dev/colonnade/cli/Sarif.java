@@ -14,44 +14,52 @@ import java.util.regex.Pattern;
 
 /** A review as a SARIF 2.1.0 log, which a code host shows beside the lines that it is about. */
 final class Sarif {
-  /** What a reader of the log would take for a link in a message. */
-  private static final Pattern LINK_SYNTAX = Pattern.compile("[\\\\\\[\\]]");
+  private static final String SCHEMA =
+      "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
+  /** What a viewer would take for a link in a message. */
+  private static final Pattern LINK = Pattern.compile("\\[([^\\[\\]]*+)]\\(");
 
   private Sarif() {}
 
   static Map<String, Object> of(Review review) {
     List<Finding> findings =
         ImmutableList.copyOf(Iterables.concat(review.findings(), review.unjudged()));
-    List<Object> rules =
-        findings.stream()
-            .map(Finding::code)
-            .distinct()
-            .sorted()
-            .<Object>map(
-                code ->
-                    ImmutableMap.of(
-                        "id", code.toString(), "shortDescription", Map.of("text", code.summary())))
-            .toList();
+    Map<String, Object> driver =
+        ImmutableMap.of(
+            "name",
+            "colonnade",
+            "rules",
+            findings.stream().map(Finding::code).distinct().sorted().map(Sarif::ruleOf).toList());
+    Map<String, Object> run =
+        ImmutableMap.of(
+            "tool", Map.of("driver", driver),
+            "columnKind", "unicodeCodePoints",
+            "results", Lists.transform(findings, finding -> resultOf(finding, review)));
+    return ImmutableMap.of("$schema", SCHEMA, "version", "2.1.0", "runs", List.of(run));
+  }
+
+  private static Map<String, Object> ruleOf(Finding.Code code) {
     return ImmutableMap.of(
-        "$schema", "https://json.schemastore.org/sarif-2.1.0.json",
-        "version", "2.1.0",
-        "runs",
-            List.of(
-                ImmutableMap.of(
-                    "tool", Map.of("driver", ImmutableMap.of("name", "colonnade", "rules", rules)),
-                    "columnKind", "unicodeCodePoints",
-                    "results", Lists.transform(findings, finding -> resultOf(finding, review)))));
+        "id", code.toString(),
+        "shortDescription", Map.of("text", code.summary()),
+        "defaultConfiguration", Map.of("level", code.severity().toString()));
+  }
+
+  /** In a message, single braces are placeholders for arguments. */
+  private static String escape(String text) {
+    return LINK.matcher(text).replaceAll("\\\\[$1\\\\](").replace("{", "{{").replace("}", "}}");
   }
 
   private static Map<String, Object> resultOf(Finding finding, Review review) {
     String text =
         (finding.family() == null ? "" : finding.family().name() + ": ")
             + finding.message()
-            + (finding.fix().isEmpty() ? "" : "\n\nFix:\n" + finding.fix());
+            + finding.advice();
     return ImmutableMap.of(
         "ruleId", finding.code().toString(),
         "level", finding.severity(),
-        "message", Map.of("text", LINK_SYNTAX.matcher(text).replaceAll("\\\\$0")),
+        "message", Map.of("text", escape(text)),
         "locations", finding.placeIn(review.model()).stream().map(Sarif::locationOf).toList());
   }
 

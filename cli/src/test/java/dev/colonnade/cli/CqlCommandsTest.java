@@ -51,7 +51,7 @@ class CqlCommandsTest {
     Outcome outcome =
         Outcome.of(
             "check",
-            write("my schema.cql", PENS + "SELECT \"[a](b)\" FROM pens;"),
+            write("my schema.cql", PENS + "SELECT \"[a](b){0}[c]\" FROM pens;"),
             "--format",
             "sarif");
 
@@ -64,9 +64,9 @@ class CqlCommandsTest {
         .contains(
             "ruleId=invalid-cql",
             "level=error",
-            "no column '\\[a\\](b)'",
+            "no column '\\[a\\](b){{0}}[c]'",
             "/my%20schema.cql",
-            "startLine=2, startColumn=8, endLine=2, endColumn=16");
+            "startLine=2, startColumn=8, endLine=2, endColumn=22");
   }
 
   @Test
@@ -94,6 +94,23 @@ class CqlCommandsTest {
         "",
         Outcome.of("diff", write("both.cql", Files.readString(older) + steps), newer, "--exit-code")
             .succeeded());
+  }
+
+  @Test
+  void diffTakesAFileThatNamesNoKeyspaceToBeForThatOfTheOther() throws IOException {
+    Path named =
+        write(
+            "named.cql",
+            "CREATE KEYSPACE zoo WITH replication = {'class': 'SimpleStrategy',"
+                + " 'replication_factor': 1};"
+                + PENS);
+    Path bare = write("bare.cql", PENS + "ALTER TABLE pens ADD age int;");
+
+    assertEquals(
+        "ALTER TABLE zoo.pens ADD age int;\n", Outcome.of("diff", named, bare).succeeded());
+    assertEquals(
+        "ALTER TABLE zoo.pens DROP age;\n",
+        Outcome.of("diff", bare, named, "--allow-drop").succeeded());
   }
 
   @Test
