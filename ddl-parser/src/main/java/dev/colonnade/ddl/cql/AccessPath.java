@@ -16,11 +16,8 @@ final class AccessPath {
   private final CqlTable table;
   private final Restrictions where;
 
-  /** Whether any relation could be answered by an index, though none may be needed. */
-  private final boolean hasIndex;
-
   /** What the keys do not answer, and so is left to indexes or to filtering. */
-  private final List<Restriction> residue = new ArrayList<>();
+  private final List<Restriction> filters = new ArrayList<>();
 
   /** Whether it reads a range of partitions, and not those that it names. */
   final boolean scans;
@@ -31,7 +28,7 @@ final class AccessPath {
     this.select = select;
     this.table = select.table();
     this.where = where;
-    this.hasIndex = select.isNearest() || where.all().anyMatch(this::isIndexed);
+    boolean hasIndex = select.isAnn() || where.all().anyMatch(this::isIndexed);
     this.scans = !where.namesPartitions();
     boolean filtersKeys = scans && !where.partition.isEmpty();
     boolean filtersSlice = where.outsideSlice().isPresent();
@@ -41,15 +38,14 @@ final class AccessPath {
                 || (scans && where.token == null)
                 || filtersSlice
                 || (scans && where.clustering.stream().anyMatch(this::isIndexed)));
-    this.usesIndex =
-        indexFindsKeys || (hasIndex && (select.isNearest() || !where.others.isEmpty()));
+    this.usesIndex = indexFindsKeys || (hasIndex && (select.isAnn() || !where.others.isEmpty()));
     if (filtersKeys) {
-      residue.addAll(where.partition);
+      filters.addAll(where.partition);
     }
     if (indexFindsKeys || filtersSlice) {
-      residue.addAll(where.clustering);
+      filters.addAll(where.clustering);
     }
-    residue.addAll(where.others);
+    filters.addAll(where.others);
   }
 
   private boolean isIndexed(Restriction restriction) {
@@ -58,6 +54,15 @@ final class AccessPath {
 
   /** Refuses what not even ALLOW FILTERING permits. */
   void checkPossible() {
+    checkLikeHasIndex();
+    checkInWithIndex();
+    filters.forEach(this::checkFilter);
+    if (select.isAnn()) {
+      checkAnnFilters();
+    }
+  }
+
+  private void checkLikeHasIndex() {
     for (Restriction each : where.all().toList()) {
       if (each.first().operator() == Operator.LIKE && !isIndexed(each)) {
         throw Refusal.invalid(
@@ -66,45 +71,51 @@ final class AccessPath {
             "for a prefix of a clustering column, test a range: >= 'ab' AND < 'ac'");
       }
     }
-    if (usesIndex
-        && (!scans || where.token == null)
-        && where.partition.stream().anyMatch(Restriction::isIn)) {
+  }
+
+  private void checkInWithIndex() {
+    Optional<Restriction> in = where.partition.stream().filter(Restriction::isIn).findFirst();
+    if (in.isPresent() && usesIndex && (!scans || where.token == null)) {
       throw Refusal.invalid(
-          where.partition.stream().filter(Restriction::isIn).findFirst().orElseThrow().place(),
+          in.get().place(),
           "a query that uses an index cannot have IN on its partition key",
           "send one SELECT for each partition");
     }
-    for (Restriction each : residue) {
-      if (each.isOnTuple()
-          && (!where.narrowsSlice(each) || isIndexed(each))
-          && (each.isRange() || (each.isIn() && each.columns().size() > 1))) {
-        throw Refusal.invalid(
-            each.place(),
-            "a tuple of columns can only be tested as a slice of a partition",
-            "give = on the clustering columns before it, and use no index; or test each column by"
-                + " itself");
-      } else if (where.others.contains(each)
-          && each.columns().get(0).type().kind() == CqlType.Kind.VECTOR
-          && isCovered(each)) {
-        throw Refusal.invalid(
-            each.place(),
-            "the index of a vector serves only a search for the nearest",
-            "write ORDER BY "
-                + Wording.excerpt(each.columns().get(0).toString())
-                + " ANN OF ? LIMIT 10");
-      }
+  }
+
+  private void checkFilter(Restriction each) {
+    boolean isLeftToSlice = where.narrowsSlice(each) && !isIndexed(each);
+    boolean isRangeOrList = each.isRange() || (each.isIn() && each.columns().size() > 1);
+    if (each.isOnTuple() && isRangeOrList && !isLeftToSlice) {
+      throw Refusal.invalid(
+          each.place(),
+          "a tuple of columns can only be tested as a slice of a partition",
+          "give = on the clustering columns before it, and use no index; or test each column by"
+              + " itself");
+    } else if (where.others.contains(each)
+        && each.columns().get(0).type().kind() == CqlType.Kind.VECTOR
+        && isCovered(each)) {
+      throw Refusal.invalid(
+          each.place(),
+          "the index of a vector serves only a search for the nearest",
+          "write ORDER BY "
+              + Wording.excerpt(each.columns().get(0).toString())
+              + " ANN OF ? LIMIT 10");
     }
-    if (select.isNearest()) {
-      Optional<Restriction> loose =
-          residue.stream()
-              .filter(each -> where.partition.contains(each) || !isCovered(each))
-              .findFirst();
-      if (loose.isPresent()) {
-        throw Refusal.invalid(
-            loose.get().place(),
-            "a search by ANN can test only what is indexed, and " + loose.get().cited() + " is not",
-            "give it an index USING 'sai', or give the whole partition key");
-      }
+  }
+
+  private void checkAnnFilters() {
+    Optional<Restriction> unindexed =
+        filters.stream()
+            .filter(each -> where.partition.contains(each) || !isCovered(each))
+            .findFirst();
+    if (unindexed.isPresent()) {
+      throw Refusal.invalid(
+          unindexed.get().place(),
+          "a search by ANN can test only what is indexed, and "
+              + unindexed.get().cited()
+              + " is not",
+          "give it an index USING 'sai', or give the whole partition key");
     }
   }
 
@@ -115,48 +126,34 @@ final class AccessPath {
 
   /** Returns why it needs ALLOW FILTERING, if it does. */
   Optional<Refusal> filtering() {
-    if (residue.isEmpty()) {
-      return scans && !where.clustering.isEmpty() && !select.isNearest()
-          ? because(
-              where.clustering.get(0),
-              "it tests "
-                  + where.clustering.get(0).cited()
-                  + " without the partition key ("
-                  + Restrictions.cite(table.partitionKey())
-                  + ")")
+    if (filters.isEmpty()) {
+      return scans && !where.clustering.isEmpty() && !select.isAnn()
+          ? withoutPartitionKey(where.clustering.get(0))
           : Optional.empty();
     }
     Optional<Restriction> afterRange = afterRange();
     if (afterRange.isEmpty()
         && groups()
-            .anyMatch(group -> residue.stream().allMatch(each -> each.isAnsweredBy(group)))) {
+            .anyMatch(group -> filters.stream().allMatch(each -> each.isAnsweredBy(group)))) {
       return Optional.empty();
     }
     Restriction culprit =
         afterRange
-            .or(() -> residue.stream().filter(each -> !isIndexed(each)).findFirst())
+            .or(() -> filters.stream().filter(each -> !isIndexed(each)).findFirst())
             .orElse(null);
     if (culprit == null) {
       return because(
-          Iterables.getLast(residue), "only indexes USING 'sai' can answer several tests together");
+          Iterables.getLast(filters), "only indexes USING 'sai' can answer several tests together");
     } else if (where.partition.contains(culprit)) {
       return because(
           culprit,
           "the partition key needs = or IN on "
-              + Restrictions.cite(where.unlisted(table.partitionKey())));
+              + Restrictions.cite(where.unfixed(table.partitionKey())));
     } else if (where.clustering.contains(culprit)) {
       return where
           .outsideSlice()
           .flatMap(stray -> because(stray, where.whyOutsideSlice(stray)))
-          .or(
-              () ->
-                  because(
-                      culprit,
-                      "it tests "
-                          + culprit.cited()
-                          + " without the partition key ("
-                          + Restrictions.cite(table.partitionKey())
-                          + ")"));
+          .or(() -> withoutPartitionKey(culprit));
     }
     return because(
         culprit,
@@ -167,8 +164,9 @@ final class AccessPath {
   }
 
   /**
-   * Returns a test of a clustering column that comes after a range. The server meets these as it
-   * reads the WHERE, and excuses one only if the later-written of the two has an index.
+   * Returns a test of a clustering column that sorts after one with a range. The server checks them
+   * in the order of the WHERE, and allows such a pair only if the one that is written second has an
+   * index.
    */
   private Optional<Restriction> afterRange() {
     List<Restriction> written =
@@ -188,13 +186,23 @@ final class AccessPath {
     return Optional.empty();
   }
 
-  /** Storage-attached indexes work together, and any other alone. */
+  /**
+   * Returns the sets of indexes that one query can use: all those of SAI, or any other by itself.
+   */
   private Stream<List<Index>> groups() {
     return Stream.concat(
-        Stream.of(table.indexes().stream().filter(Index::isAttached).toList()),
-        table.indexes().stream()
-            .filter(index -> !index.isAttached() && !select.isNearest())
-            .map(List::of));
+        Stream.of(table.indexes().stream().filter(Index::isSai).toList()),
+        table.indexes().stream().filter(index -> !index.isSai() && !select.isAnn()).map(List::of));
+  }
+
+  private Optional<Refusal> withoutPartitionKey(Restriction culprit) {
+    return because(
+        culprit,
+        "it tests "
+            + culprit.cited()
+            + " without the partition key ("
+            + Restrictions.cite(table.partitionKey())
+            + ")");
   }
 
   private static Optional<Refusal> because(Restriction culprit, String reason) {

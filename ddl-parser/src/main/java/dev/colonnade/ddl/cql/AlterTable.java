@@ -22,32 +22,31 @@ import java.util.OptionalInt;
 final class AlterTable {
   private final CqlKeyspace keyspace;
   private final TermReader reader;
-  private final Objections objections;
+  private final ErrorCollector errors;
   private final ColumnRules rules;
   private final List<CqlTable> views;
   private CqlTable table;
 
   private AlterTable(
-      CqlTable table, CqlKeyspace keyspace, TermReader reader, Objections objections) {
+      CqlTable table, CqlKeyspace keyspace, TermReader reader, ErrorCollector errors) {
     this.table = table;
     this.keyspace = keyspace;
     this.reader = reader;
-    this.objections = objections;
-    this.rules = new ColumnRules(keyspace, reader, objections);
+    this.errors = errors;
+    this.rules = new ColumnRules(keyspace, reader, errors);
     this.views = new ArrayList<>(keyspace.viewsOf(table));
   }
 
   static Effect run(
-      AlterTableContext context, CqlSchema schema, TermReader reader, Objections objections) {
-    CqlSchema.Written written = reader.reference(context.reference());
+      AlterTableContext context, CqlSchema schema, TermReader reader, ErrorCollector errors) {
+    CqlReference written = reader.reference(context.reference());
     if (context.ifExists() != null && schema.find(written).isEmpty()) {
       return new Effect.None();
     }
     CqlTable table =
         TableStatements.ofKind(schema.table(written), written.name().place(), /* isView= */ false);
     CqlKeyspace keyspace = schema.peek(table.keyspace());
-    return new AlterTable(table, keyspace, reader.in(keyspace), objections)
-        .run(context.alteration());
+    return new AlterTable(table, keyspace, reader.in(keyspace), errors).run(context.alteration());
   }
 
   private Effect run(AlterationContext context) {
@@ -71,7 +70,7 @@ final class AlterTable {
     } else if (context instanceof SetOptionsContext options) {
       setOptions(options.properties());
     } else {
-      objections.note(
+      errors.note(
           Refusal.notJudged(place, "a server drops COMPACT STORAGE only if it is set up to"));
       table = table.withoutCompactStorage();
     }
@@ -90,17 +89,17 @@ final class AlterTable {
       throw taken(name);
     }
     if (table.isCompact()) {
-      objections.raise(
+      errors.raise(
           name.place(),
           "a table with COMPACT STORAGE cannot gain a column",
           "create a table without it");
-    } else if (column.type().is("counter") && !table.counts()) {
-      objections.raise(
+    } else if (column.type().is("counter") && !table.hasCounters()) {
+      errors.raise(
           name.place(),
           "a counter can only be added to a table of counters",
           "put it in a table of its own, with the same primary key");
     } else if (!canTakeName(column, table)) {
-      objections.raise(
+      errors.raise(
           name.place(),
           name.cited()
               + " was dropped, and old data files may still have it as "
@@ -119,9 +118,9 @@ final class AlterTable {
   static boolean canTakeName(Column column, CqlTable table) {
     Column former = table.dropped().get(column.name());
     return former == null
-        || (!table.counts()
+        || (!table.hasCounters()
             && former.role() == column.role()
-            && column.type().canSucceed(former.type()));
+            && column.type().canReplaceDropped(former.type()));
   }
 
   private Refusal taken(CqlName name) {
@@ -139,14 +138,14 @@ final class AlterTable {
           name.cited() + " is part of the primary key, and cannot be dropped",
           "create a new table without it");
     }
-    TableStatements.checkNoViews(
+    ViewStatements.checkNoneDependsOn(
         views.stream().filter(view -> view.columns().containsKey(name)).toList(), name);
     if (!views.isEmpty()) {
-      objections.raise(
-          TableStatements.blockedBy(
+      errors.raise(
+          ViewStatements.blockedBy(
               views.get(0), name.place(), "a table that has a view cannot lose a column"));
     } else if (!canDrop(column) || table.isCompact()) {
-      objections.raise(
+      errors.raise(
           name.place(),
           "Cassandra cannot drop a column of a user type that is not frozen, or of a table with"
               + " COMPACT STORAGE",
@@ -163,7 +162,7 @@ final class AlterTable {
   private void dropIndexes(CqlName column) {
     for (Index index : table.indexes()) {
       if (index.covers(column)) {
-        objections.raise(
+        errors.raise(
             Refusal.invalid(
                     column.place(),
                     "the index " + index.name().cited() + " needs " + column.cited(),
@@ -183,7 +182,7 @@ final class AlterTable {
     if (table.columns().containsKey(to)) {
       throw taken(to);
     } else if (!column.isKey()) {
-      objections.raise(
+      errors.raise(
           from.place(),
           "only a column of the primary key can be renamed",
           "add a column, copy the values, and drop " + from.cited());
@@ -215,27 +214,16 @@ final class AlterTable {
     }
     Column column = table.column(name);
     if (context.type() != null) {
-      objections.raise(
+      errors.raise(
           name.place(),
           "the type of a column cannot change",
           "add a column of the new type, and copy the values");
     }
+    CqlType type = context.type() == null ? column.type() : reader.type(context.type());
+    String mask = context.type() == null ? rules.mask(context.mask()) : column.mask();
     table =
         table.replacing(
-            name,
-            context.type() != null
-                ? new Column(
-                    column.name(),
-                    reader.type(context.type()),
-                    column.role(),
-                    column.descends(),
-                    column.mask())
-                : new Column(
-                    column.name(),
-                    column.type(),
-                    column.role(),
-                    column.descends(),
-                    rules.mask(context.mask())));
+            name, new Column(column.name(), type, column.role(), column.descends(), mask));
   }
 
   private void setOptions(PropertiesContext context) {
@@ -247,9 +235,9 @@ final class AlterTable {
             "give it in CREATE TABLE");
       }
     }
-    table = table.withOptions(new Options(reader, objections).ofTable(context));
+    table = table.withOptions(new OptionReader(reader, errors).ofTable(context));
     if (!views.isEmpty() && table.number("gc_grace_seconds").equals(OptionalInt.of(0))) {
-      objections.raise(
+      errors.raise(
           reader.place(context),
           "a table that has a view cannot have gc_grace_seconds = 0",
           "leave it long enough for a view to catch up");

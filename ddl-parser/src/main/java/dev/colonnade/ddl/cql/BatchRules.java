@@ -23,18 +23,18 @@ final class BatchRules {
     boolean isConditional = writes.stream().anyMatch(CqlWrite::isConditional);
     WriteRules.checkTimestamp(timestamp, isConditional);
     for (CqlWrite write : writes) {
-      boolean counts = write.table().counts();
+      boolean isCounter = write.table().hasCounters();
       boolean shouldCount =
-          kind == Kind.UNLOGGED ? writes.get(0).table().counts() : kind == Kind.COUNTER;
-      if (counts != shouldCount) {
+          kind == Kind.UNLOGGED ? writes.get(0).table().hasCounters() : kind == Kind.COUNTER;
+      if (isCounter != shouldCount) {
         throw Refusal.invalid(
             write.place(),
             "counters cannot share a batch with other writes, or be in a logged one",
             "put the counters by themselves in BEGIN COUNTER BATCH");
-      } else if (timestamp != null && (counts || write.timestamp() != null)) {
+      } else if (timestamp != null && (isCounter || write.timestamp() != null)) {
         throw Refusal.invalid(
             timestamp.place(),
-            counts
+            isCounter
                 ? "counters take no TIMESTAMP"
                 : "both the batch and a statement of it have a TIMESTAMP",
             "take out that of the batch");

@@ -28,7 +28,7 @@ final class Constants {
   private static final Pattern TIME =
       Pattern.compile("([01]?\\d|2[0-3]):[0-5]?\\d:[0-5]?\\d(\\.\\d{1,9})?");
 
-  /** The server looks up what is no address. */
+  /** An inet may be a host name, which the server resolves. */
   private static final Pattern HOST = Pattern.compile("[\\w.-]*[A-Za-z][\\w.-]*");
 
   private static final long NANOSECONDS_A_DAY = 86_400_000_000_000L;
@@ -37,7 +37,7 @@ final class Constants {
 
   private Constants() {}
 
-  /** Returns whether a constant is written as values of the type are. */
+  /** Returns whether the type takes this kind of literal, whatever its value. */
   static boolean hasFormOf(Term.Constant constant, CqlType type) {
     return type.kind() == CqlType.Kind.CUSTOM
         || switch (constant.form()) {

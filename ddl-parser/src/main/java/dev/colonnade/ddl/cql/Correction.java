@@ -33,7 +33,7 @@ record Correction(@Nullable String prerequisite, List<Edit> edits) {
   }
 
   /** Returns the corrected script. */
-  String applyTo(StatementReader.Chunk statement) {
+  String applyTo(RawStatement statement) {
     StringBuilder script = new StringBuilder(prerequisite == null ? "" : prerequisite + ";\n");
     int copied = statement.place().start();
     for (Edit edit : edits) {

@@ -89,11 +89,11 @@ public final class CqlChecker {
   public static boolean isWorkload(Source source) {
     StatementReader reader = new StatementReader(source);
     boolean usesData = false;
-    for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
-      if (chunk.changesSchema()) {
+    for (RawStatement raw = reader.read(); raw != null; raw = reader.read()) {
+      if (raw.changesSchema()) {
         return false;
       }
-      usesData |= chunk.usesData();
+      usesData |= raw.usesData();
     }
     return usesData;
   }
@@ -118,66 +118,63 @@ public final class CqlChecker {
   /** As above, but passes over the statements whose places fail a test. */
   public void run(Source source, Predicate<Place> isWanted, Consumer<Verdict> listener) {
     StatementReader reader = new StatementReader(source);
-    for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
+    for (RawStatement raw = reader.read(); raw != null; raw = reader.read()) {
       boolean isOnlyForCqlsh =
-          StatementReader.isShellCommand(chunk.word(0))
-              && !UnparsedStatements.isVerb(chunk.word(0));
-      if (!isOnlyForCqlsh && isWanted.test(chunk.place())) {
-        listener.accept(judge(chunk));
+          StatementReader.isShellCommand(raw.word(0)) && !UnparsedStatements.isVerb(raw.word(0));
+      if (!isOnlyForCqlsh && isWanted.test(raw.place())) {
+        listener.accept(judge(raw));
       }
     }
     schema.endFile();
   }
 
-  private Verdict judge(StatementReader.Chunk chunk) {
-    Objections objections = new Objections(isLenient);
-    TermReader reader = new TermReader(chunk.source(), schema.peek(schema.current()), objections);
+  private Verdict judge(RawStatement raw) {
+    ErrorCollector errors = new ErrorCollector(isLenient);
+    TermReader reader = new TermReader(raw.source(), schema.peek(schema.current()), errors);
     CqlTable table = null;
     try {
-      ParserRuleContext statement = parse(chunk, objections);
+      ParserRuleContext statement = parse(raw, errors);
       table = tableIn(statement, reader);
-      Effect effect = execute(statement, reader, objections);
-      Refusal objection = objections.first();
+      Effect effect = execute(statement, reader, errors);
+      Refusal error = errors.first();
       return new Verdict(
-          chunk.place(),
-          objection == null ? Verdict.Outcome.ACCEPTED : objection.outcome,
-          objection == null ? null : objection.reason,
+          raw.place(),
+          error == null ? Verdict.Outcome.ACCEPTED : error.outcome,
+          error == null ? null : error.reason,
           null,
           effect instanceof Effect.Created created ? created.table() : table,
           effect);
     } catch (Refusal refusal) {
-      if (chunk.word(0).equals("create") && chunk.word(1).equals("table")) {
-        schema.noteRefusedTable(chunk.referenceBefore(chunk.indexOf(CqlParser.LPAREN)).name());
+      if (raw.word(0).equals("create") && raw.word(1).equals("table")) {
+        schema.noteRefusedTable(raw.referenceBefore(raw.indexOf(CqlParser.LPAREN)).name());
       }
       Effect effect =
           requireNonNullElseGet(
-              refusal.effect, () -> chunk.usesData() ? new Effect.None() : new Effect.Failure());
+              refusal.effect, () -> raw.usesData() ? new Effect.None() : new Effect.Failure());
       return new Verdict(
-          chunk.place(), refusal.outcome, refusal.reason, fix(chunk, refusal), table, effect);
+          raw.place(), refusal.outcome, refusal.reason, fix(raw, refusal), table, effect);
     }
   }
 
-  private ParserRuleContext parse(StatementReader.Chunk chunk, Objections objections) {
-    String verb = chunk.word(0);
+  private ParserRuleContext parse(RawStatement raw, ErrorCollector errors) {
+    String verb = raw.word(0);
     // If it begins with no keyword, that is its first fault, and not the semicolon.
-    if (chunk.intruder() != null
-        && (Keywords.isReserved(verb) || UnparsedStatements.isVerb(verb))) {
-      throw Parsing.missingSemicolon(chunk.placeOf(chunk.intruder()), chunk.intruder().getText())
+    if (raw.nextStart() != null && (Keywords.isReserved(verb) || UnparsedStatements.isVerb(verb))) {
+      throw SyntaxErrors.missingSemicolon(raw.placeOf(raw.nextStart()), raw.nextStart().getText())
           .with(new Effect.Failure());
-    } else if (isLenient && (chunk.writes() || verb.equals("copy"))) {
-      throw Refusal.notJudged(chunk.place(), "only the schema is read")
+    } else if (isLenient && (raw.writes() || verb.equals("copy"))) {
+      throw Refusal.notJudged(raw.place(), "only the schema is read")
           .with(new Effect.Skipped(verb.equals("begin") ? "batch" : verb));
     }
-    UnparsedStatements.intercept(chunk, schema);
-    if (chunk.oddSpace() != null) {
-      objections.note(
-          Parsing.oddSpace(chunk.placeOf(chunk.oddSpace()), chunk.oddSpace().getText()));
+    UnparsedStatements.intercept(raw, schema);
+    if (raw.oddSpace() != null) {
+      errors.note(SyntaxErrors.oddSpace(raw.placeOf(raw.oddSpace()), raw.oddSpace().getText()));
     }
-    return Parsing.parse(chunk).getChild(ParserRuleContext.class, 0);
+    return StatementParser.parse(raw).getChild(ParserRuleContext.class, 0);
   }
 
   /** Returns the corrected statement, if a copy of the schema accepts it. */
-  private @Nullable String fix(StatementReader.Chunk refused, Refusal refusal) {
+  private @Nullable String fix(RawStatement refused, Refusal refusal) {
     if (refusal.correction == null
         || correctionsLeft == 0
         || refused.text().length() > LONGEST_CORRECTED) {
@@ -187,15 +184,15 @@ public final class CqlChecker {
     StatementReader reader =
         new StatementReader(Source.of("fix", refusal.correction.applyTo(refused)));
     StringJoiner script = new StringJoiner("\n");
-    for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
-      Verdict verdict = trial.judge(chunk);
+    for (RawStatement raw = reader.read(); raw != null; raw = reader.read()) {
+      Verdict verdict = trial.judge(raw);
       if (verdict.isRefused()) {
-        // A second slip is corrected in turn, but only in the last statement, which nothing needs.
+        // A second slip is corrected in turn, unless it is in a prerequisite.
         return verdict.fix() != null && reader.read() == null
             ? script.add(verdict.fix()).toString()
             : null;
       }
-      script.add(chunk.text() + ";");
+      script.add(raw.text() + ";");
     }
     return script.toString();
   }
@@ -209,25 +206,26 @@ public final class CqlChecker {
     return name == null ? null : schema.find(reader.reference(name)).orElse(null);
   }
 
-  private Effect execute(ParserRuleContext statement, TermReader reader, Objections objections) {
-    KeyspaceStatements keyspaces = new KeyspaceStatements(schema, reader, objections);
-    TableStatements tables = new TableStatements(schema, reader, objections);
-    TypeStatements types = new TypeStatements(schema, reader, objections);
-    DataStatements data = new DataStatements(schema, reader, objections);
+  private Effect execute(ParserRuleContext statement, TermReader reader, ErrorCollector errors) {
+    KeyspaceStatements keyspaces = new KeyspaceStatements(schema, reader, errors);
+    TableStatements tables = new TableStatements(schema, reader, errors);
+    ViewStatements views = new ViewStatements(schema, reader, errors);
+    TypeStatements types = new TypeStatements(schema, reader, errors);
+    DataStatements data = new DataStatements(schema, reader, errors);
     return switch (statement.getRuleIndex()) {
       case CqlParser.RULE_use -> keyspaces.use((UseContext) statement);
       case CqlParser.RULE_createKeyspace -> keyspaces.create((CreateKeyspaceContext) statement);
       case CqlParser.RULE_alterKeyspace -> keyspaces.alter((AlterKeyspaceContext) statement);
-      case CqlParser.RULE_createTable -> tables.createTable((CreateTableContext) statement);
+      case CqlParser.RULE_createTable -> tables.create((CreateTableContext) statement);
       case CqlParser.RULE_alterTable ->
-          AlterTable.run((AlterTableContext) statement, schema, reader, objections);
-      case CqlParser.RULE_createView -> tables.createView((CreateViewContext) statement);
-      case CqlParser.RULE_alterView -> tables.alterView((AlterViewContext) statement);
+          AlterTable.run((AlterTableContext) statement, schema, reader, errors);
+      case CqlParser.RULE_createView -> views.create((CreateViewContext) statement);
+      case CqlParser.RULE_alterView -> views.alter((AlterViewContext) statement);
       case CqlParser.RULE_createType -> types.create((CreateTypeContext) statement);
       case CqlParser.RULE_alterType -> types.alter((AlterTypeContext) statement);
       case CqlParser.RULE_createIndex ->
-          new IndexStatements(schema, reader, objections).create((CreateIndexContext) statement);
-      case CqlParser.RULE_drop -> drop((DropContext) statement, reader, objections);
+          new IndexStatements(schema, reader, errors).create((CreateIndexContext) statement);
+      case CqlParser.RULE_drop -> drop((DropContext) statement, reader, errors);
       case CqlParser.RULE_select -> data.select((SelectContext) statement);
       case CqlParser.RULE_write ->
           new Effect.Writes(List.of(data.write((WriteContext) statement)), /* isBatch= */ false);
@@ -236,17 +234,16 @@ public final class CqlChecker {
     };
   }
 
-  private Effect drop(DropContext context, TermReader reader, Objections objections) {
-    CqlSchema.Written name = reader.reference(context.reference());
+  private Effect drop(DropContext context, TermReader reader, ErrorCollector errors) {
+    CqlReference name = reader.reference(context.reference());
     boolean ifExists = context.ifExists() != null;
     return switch (context.what.getType()) {
       case CqlParser.KEYSPACE, CqlParser.SCHEMA ->
-          new KeyspaceStatements(schema, reader, objections).drop(name.name(), ifExists);
-      case CqlParser.TYPE -> new TypeStatements(schema, reader, objections).drop(name, ifExists);
-      case CqlParser.INDEX -> new IndexStatements(schema, reader, objections).drop(name, ifExists);
+          new KeyspaceStatements(schema, reader, errors).drop(name.name(), ifExists);
+      case CqlParser.TYPE -> new TypeStatements(schema, reader, errors).drop(name, ifExists);
+      case CqlParser.INDEX -> new IndexStatements(schema, reader, errors).drop(name, ifExists);
       default ->
-          new TableStatements(schema, reader, objections)
-              .drop(name, context.VIEW() != null, ifExists);
+          new TableStatements(schema, reader, errors).drop(name, context.VIEW() != null, ifExists);
     };
   }
 }

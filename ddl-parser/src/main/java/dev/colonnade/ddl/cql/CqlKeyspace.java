@@ -27,7 +27,7 @@ final class CqlKeyspace {
   /** Whether a statement creates it. Otherwise it is taken to have been made elsewhere. */
   boolean isDeclared;
 
-  /** Whether no statement names it, so that it stands for whichever one they are run in. */
+  /** Whether it stands for the keyspace of the connection, which no statement names. */
   boolean isAnonymous;
 
   CqlKeyspace(CqlName name) {
@@ -82,7 +82,7 @@ final class CqlKeyspace {
     return false;
   }
 
-  /** Durations have no order, and so nor has what holds one. */
+  /** A type that holds a duration has no order. */
   boolean holdsDuration(CqlType type) {
     return holds(type, each -> each.is("duration"));
   }

@@ -55,7 +55,7 @@ public final class CqlPrinter {
       if (keyspace.isDeclared || !keyspace.isEmpty()) {
         statements.add(keyspace(keyspace));
       }
-      inOrderOfNeed(keyspace).forEach(name -> statements.add(type(keyspace, name)));
+      inDependencyOrder(keyspace).forEach(name -> statements.add(type(keyspace, name)));
       // A function may take a user type, and the mask of a column may call a function.
       statements.addAll(
           verbatim(schema, each -> each.isRoutine() && keyspace.name.equals(each.keyspace())));
@@ -88,7 +88,7 @@ public final class CqlPrinter {
   }
 
   /** Returns the user types, each after those that it holds. An ALTER may have upset that order. */
-  static List<String> inOrderOfNeed(CqlKeyspace keyspace) {
+  static List<String> inDependencyOrder(CqlKeyspace keyspace) {
     Set<String> names = keyspace.types.keySet();
     Map<String, Long> needs =
         Maps.toMap(

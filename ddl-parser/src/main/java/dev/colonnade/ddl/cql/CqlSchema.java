@@ -15,12 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The keyspaces that some statements have built, and which of them bare names mean. */
 public final class CqlSchema {
-  /** The name of a table, type or index, as it was written. */
-  record Written(@Nullable CqlName keyspace, CqlName name) {}
 
   final Map<CqlName, CqlKeyspace> keyspaces = new LinkedHashMap<>();
 
@@ -34,7 +31,7 @@ public final class CqlSchema {
   private CqlName current;
 
   /** Whether this file has had a USE, after which CREATE KEYSPACE no longer selects. */
-  private boolean isChosen;
+  private boolean hasUse;
 
   private boolean hasDeclared;
 
@@ -49,7 +46,7 @@ public final class CqlSchema {
     CqlSchema copy = new CqlSchema(unnamed.stored());
     keyspaces.forEach((name, keyspace) -> copy.keyspaces.put(name, keyspace.named(name)));
     copy.current = current;
-    copy.isChosen = isChosen;
+    copy.hasUse = hasUse;
     copy.hasDeclared = hasDeclared;
     return copy;
   }
@@ -103,18 +100,18 @@ public final class CqlSchema {
     return current;
   }
 
-  /** Has bare names created in a keyspace, until a statement selects another. */
+  /** Makes a keyspace the current one, unless this file has had a USE. */
   public void suggest(CqlName keyspace) {
-    current = isChosen ? current : keyspace;
+    current = hasUse ? current : keyspace;
   }
 
   void use(CqlName keyspace) {
     current = keyspace;
-    isChosen = true;
+    hasUse = true;
   }
 
   void endFile() {
-    isChosen = false;
+    hasUse = false;
   }
 
   CqlKeyspace declare(CqlName name) {
@@ -128,7 +125,7 @@ public final class CqlSchema {
   boolean drop(CqlName name) {
     if (current.equals(name)) {
       current = unnamed;
-      isChosen = false;
+      hasUse = false;
     }
     verbatim.removeIf(each -> name.equals(each.keyspace()));
     return keyspaces.remove(name) != null;
@@ -145,10 +142,7 @@ public final class CqlSchema {
     refusedTables.put(name, name.place());
   }
 
-  /**
-   * Files that create no keyspace are run on one that is there; but those that create any, create
-   * all.
-   */
+  /** A keyspace that no file creates is taken to exist, unless the files create some other one. */
   boolean isMissing(CqlName keyspace) {
     return hasDeclared
         && !keyspaces.containsKey(keyspace)
@@ -157,18 +151,18 @@ public final class CqlSchema {
   }
 
   /** Returns the keyspace in which something is to be created. */
-  CqlKeyspace open(CqlName name, Objections objections) {
+  CqlKeyspace open(CqlName name, ErrorCollector errors) {
     if (isMissing(name)) {
-      objections.raise(
+      errors.raise(
           Refusal.unknownName(name, "no keyspace is named " + name.cited(), keyspaces.keySet()));
     }
     return keyspaces.computeIfAbsent(name, CqlKeyspace::new);
   }
 
-  CqlKeyspace open(Written written, Objections objections) {
-    CqlKeyspace keyspace = open(requireNonNullElse(written.keyspace(), current), objections);
+  CqlKeyspace open(CqlReference written, ErrorCollector errors) {
+    CqlKeyspace keyspace = open(requireNonNullElse(written.keyspace(), current), errors);
     keyspace.isAnonymous |=
-        written.keyspace() == null && !isChosen && !keyspace.isDeclared && current.equals(unnamed);
+        written.keyspace() == null && !hasUse && !keyspace.isDeclared && current.equals(unnamed);
     return keyspace;
   }
 
@@ -182,16 +176,16 @@ public final class CqlSchema {
    * Returns the keyspace in which to look for something. A program or a migration tool connects to
    * a keyspace that its statements do not name, so without a USE any one that has it will do.
    */
-  CqlKeyspace homeOf(Written written, Predicate<CqlKeyspace> hasIt) {
+  CqlKeyspace homeOf(CqlReference written, Predicate<CqlKeyspace> hasIt) {
     CqlKeyspace named = peek(requireNonNullElse(written.keyspace(), current));
-    if (written.keyspace() != null || isChosen || hasIt.test(named)) {
+    if (written.keyspace() != null || hasUse || hasIt.test(named)) {
       return named;
     }
     List<CqlKeyspace> homes = keyspaces.values().stream().filter(hasIt).toList();
     return homes.size() == 1 ? homes.get(0) : named;
   }
 
-  Optional<CqlTable> find(Written written) {
+  Optional<CqlTable> find(CqlReference written) {
     return Optional.ofNullable(
         homeOf(written, each -> each.tables.containsKey(written.name()))
             .tables
@@ -199,11 +193,11 @@ public final class CqlSchema {
   }
 
   /** Returns the table or view that a statement names, or refuses the statement. */
-  CqlTable table(Written written) {
+  CqlTable table(CqlReference written) {
     return find(written).orElseThrow(() -> noTable(written));
   }
 
-  private Refusal noTable(Written written) {
+  private Refusal noTable(CqlReference written) {
     CqlKeyspace home = homeOf(written, unused -> false);
     CqlName name = written.name();
     if (isSystem(home.name)) {

@@ -27,13 +27,13 @@ public record CqlSelect(
   /**
    * One column of an ORDER BY.
    *
-   * @param near the vector that follows ANN OF
+   * @param annOf the vector of a search for the nearest rows
    */
-  public record Ordering(CqlName column, boolean descends, @Nullable Term near) {}
+  public record Ordering(CqlName column, boolean descends, @Nullable Term annOf) {}
 
   /** Returns whether it asks for the rows that are nearest to a vector. */
-  public boolean isNearest() {
-    return orderBy.stream().anyMatch(ordering -> ordering.near() != null);
+  public boolean isAnn() {
+    return orderBy.stream().anyMatch(ordering -> ordering.annOf() != null);
   }
 
   /**
@@ -42,7 +42,7 @@ public record CqlSelect(
    */
   public boolean sortsPartitionsTogether() {
     return !orderBy.isEmpty()
-        && !isNearest()
+        && !isAnn()
         && where.stream()
             .anyMatch(
                 each ->

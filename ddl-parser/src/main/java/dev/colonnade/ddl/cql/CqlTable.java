@@ -91,18 +91,18 @@ public record CqlTable(
       return targets.stream().anyMatch(target -> target.column().equals(column));
     }
 
-    boolean isAttached() {
-      return isAttached(using);
+    boolean isSai() {
+      return isSai(using);
     }
 
     /** Returns whether a class is that of the storage-attached index, under any of its names. */
-    static boolean isAttached(@Nullable String using) {
+    static boolean isSai(@Nullable String using) {
       return using != null && SAI.contains(Ascii.toLowerCase(using));
     }
 
-    boolean isAlike(Index other) {
+    boolean hasSameDefinition(Index other) {
       return targets.equals(other.targets)
-          && (Objects.equals(using, other.using) || (isAttached() && other.isAttached()))
+          && (Objects.equals(using, other.using) || (isSai() && other.isSai()))
           && options.equals(other.options);
     }
   }
@@ -153,7 +153,7 @@ public record CqlTable(
   }
 
   /** Returns whether its values are counters. */
-  public boolean counts() {
+  public boolean hasCounters() {
     return Iterables.any(
         Iterables.concat(columns.values(), dropped.values()),
         column -> column.type().is("counter"));

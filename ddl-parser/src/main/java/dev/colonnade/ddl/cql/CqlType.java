@@ -113,7 +113,7 @@ public record CqlType(
   }
 
   /** Returns whether the bytes of any value of {@code other} are a value of this type. */
-  boolean reads(CqlType other) {
+  boolean isValueCompatibleWith(CqlType other) {
     if (freeze().equals(other.freeze()) || is("blob")) {
       return true;
     }
@@ -130,10 +130,12 @@ public record CqlType(
   }
 
   /**
-   * Returns whether a new column of this type may take the name of a dropped one of {@code older}.
+   * Returns whether a dropped column of the type {@code older} can be added again with this type.
    */
-  boolean canSucceed(CqlType older) {
-    return reads(older) && isMultiCell() == older.isMultiCell() && width() == older.width();
+  boolean canReplaceDropped(CqlType older) {
+    return isValueCompatibleWith(older)
+        && isMultiCell() == older.isMultiCell()
+        && width() == older.width();
   }
 
   /** Returns the length that data files assume for each value, or 0 where they record it. */

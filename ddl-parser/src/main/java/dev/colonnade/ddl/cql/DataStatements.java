@@ -27,13 +27,13 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Reads SELECTs and writes against the schema, and has them judged. */
-record DataStatements(CqlSchema schema, TermReader outer, Objections objections) {
+record DataStatements(CqlSchema schema, TermReader outer, ErrorCollector errors) {
   Effect select(SelectContext context) {
     CqlTable table = schema.table(outer.reference(context.reference()));
     CqlKeyspace keyspace = schema.peek(table.keyspace());
     TermReader reader = outer.in(keyspace);
     if (context.BYPASS() != null) {
-      objections.note(
+      errors.note(
           Refusal.notJudged(reader.place(context.BYPASS()), "BYPASS CACHE is for ScyllaDB"));
     }
     Map<Integer, Term> using = using(context.using());
@@ -237,7 +237,7 @@ record DataStatements(CqlSchema schema, TermReader outer, Objections objections)
     for (AttributeContext each :
         context == null ? List.<AttributeContext>of() : context.attribute()) {
       if (each.TIMEOUT() != null) {
-        objections.note(Refusal.notJudged(outer.place(each), "USING TIMEOUT is for ScyllaDB"));
+        errors.note(Refusal.notJudged(outer.place(each), "USING TIMEOUT is for ScyllaDB"));
       } else {
         attributes.put(each.what.getType(), outer.operand(each.operand()));
       }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates and drops secondary indexes. */
-record IndexStatements(CqlSchema schema, TermReader reader, Objections objections) {
+record IndexStatements(CqlSchema schema, TermReader reader, ErrorCollector errors) {
   private static final Set<String> TEXT_OPTIONS =
       ImmutableSet.of("case_sensitive", "normalize", "ascii");
   private static final Set<String> VECTOR_OPTIONS =
@@ -30,7 +30,7 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
           "optimize_for");
 
   Effect create(CreateIndexContext context) {
-    CqlSchema.Written on = reader.reference(context.table);
+    CqlReference on = reader.reference(context.table);
     CqlTable table = schema.table(on);
     CqlKeyspace keyspace = schema.peek(table.keyspace());
     Place place = reader.place(context);
@@ -38,15 +38,15 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
     boolean ifNotExists = context.ifNotExists() != null;
     if (given != null && keyspace.tableWithIndex(given).isPresent()) {
       return repeated(given, given.place(), ifNotExists);
-    } else if (table.counts() || table.view() != null) {
-      objections.raise(
+    } else if (table.hasCounters() || table.view() != null) {
+      errors.raise(
           on.name().place(),
           "a table of counters, or a materialized view, cannot have an index",
           "keep a second table with the key that you need");
     }
     String using =
         context.STRING() == null ? null : classOf(TermReader.unquote(context.STRING().getText()));
-    boolean isOwn = using == null || Index.isAttached(using);
+    boolean isOwn = using == null || Index.isSai(using);
     List<CqlTable.Target> targets =
         context.target().stream()
             .filter(each -> each.local == null)
@@ -54,26 +54,26 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
             .toList();
     Map<String, String> options =
         Options.entriesOf(
-            new Options(reader, objections).read(context.properties()).get("options"));
+            new OptionReader(reader, errors).read(context.properties()).get("options"));
     if (targets.size() < context.target().size()) {
-      objections.note(
+      errors.note(
           Refusal.notJudged(place, "a local index is for ScyllaDB, and is read as a global one"));
     } else if (isOwn && targets.size() != 1) {
-      objections.raise(
+      errors.raise(
           place,
           "an index is on one column",
           "create one for each, USING 'sai', which lets a query use several");
     } else if (using == null && context.CUSTOM() != null) {
-      objections.raise(place, "a CUSTOM index needs a class", "add USING 'sai'");
+      errors.raise(place, "a CUSTOM index needs a class", "add USING 'sai'");
     } else if (using == null && context.properties() != null) {
-      objections.raise(place, "this kind of index takes no options", "add USING 'sai' before them");
-    } else if (Index.isAttached(using)) {
-      checkAttached(table.column(targets.get(0).column()), targets.get(0), options, place);
+      errors.raise(place, "this kind of index takes no options", "add USING 'sai' before them");
+    } else if (Index.isSai(using)) {
+      checkSai(table.column(targets.get(0).column()), targets.get(0), options, place);
     } else if (!isOwn && !Index.SASI.equals(using)) {
-      objections.note(Refusal.notJudged(place, "the class of this index is not Cassandra's own"));
+      errors.note(Refusal.notJudged(place, "the class of this index is not Cassandra's own"));
     }
     if (given != null) {
-      KeyspaceStatements.checkName(given, TableStatements.LONGEST_NAME, objections);
+      KeyspaceStatements.checkName(given, TableStatements.LONGEST_NAME, errors);
     }
     Index index =
         new Index(
@@ -83,9 +83,9 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
             using,
             options);
     for (Index other : table.indexes()) {
-      if (other.isAlike(index)
-          || (other.isAttached() && index.isAttached() && other.targets().equals(targets))) {
-        return repeated(other.name(), place, ifNotExists && other.isAlike(index));
+      if (other.hasSameDefinition(index)
+          || (other.isSai() && index.isSai() && other.targets().equals(targets))) {
+        return repeated(other.name(), place, ifNotExists && other.hasSameDefinition(index));
       }
     }
     keyspace.put(
@@ -95,7 +95,7 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
 
   private Effect repeated(CqlName existing, Place place, boolean isExcused) {
     if (!isExcused) {
-      objections.raise(
+      errors.raise(
           place,
           "the index " + existing.cited() + " exists already",
           "keep one of the two, or write IF NOT EXISTS");
@@ -118,20 +118,20 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
     String described = column.name().cited() + " is " + Wording.excerpt(type.toString());
     List<CqlTable.Target.Part> possible = partsOf(type);
     if (keyspace.holdsDuration(type) || (type.kind() == CqlType.Kind.USER && !type.frozen())) {
-      objections.raise(
+      errors.raise(
           place,
           "an index cannot hold a duration, or a user type that is not frozen; " + described,
           "index a column of another type");
     } else if (table.partitionKey().equals(List.of(column))) {
-      objections.raise(
+      errors.raise(
           place,
           column.name().cited() + " is the partition key, and needs no index",
           "take out the index");
     } else if (table.isCompact() && (column.isKey() || !table.clustering().isEmpty())) {
-      objections.raise(
+      errors.raise(
           place, "COMPACT STORAGE allows no index on this column", "create a table without it");
     } else if (!possible.contains(part)) {
-      objections.raise(
+      errors.raise(
           place,
           described + ", which cannot be indexed so",
           "index "
@@ -152,7 +152,7 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
         : List.of(CqlTable.Target.Part.VALUES);
   }
 
-  private void checkAttached(
+  private void checkSai(
       Column column, CqlTable.Target target, Map<String, String> options, Place place) {
     CqlType type = column.type();
     List<CqlType> indexed =
@@ -166,7 +166,7 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
     boolean isVector = type.kind() == CqlType.Kind.VECTOR;
     if (indexed.stream().anyMatch(each -> each.is("blob") || each.kind() == CqlType.Kind.CUSTOM)
         || (isVector && !type.values().is("float"))) {
-      objections.raise(
+      errors.raise(
           place,
           "a storage-attached index cannot hold " + type,
           "take out USING, for the original kind of index");
@@ -175,10 +175,9 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
     Set<String> known = isVector ? VECTOR_OPTIONS : isText ? TEXT_OPTIONS : Set.of();
     for (String option : Sets.difference(options.keySet(), known)) {
       if (Set.of("index_analyzer", "query_analyzer", "source_model").contains(option)) {
-        objections.note(
-            Refusal.notJudged(place, "the option '" + option + "' is for another server"));
+        errors.note(Refusal.notJudged(place, "the option '" + option + "' is for another server"));
       } else {
-        objections.raise(
+        errors.raise(
             place,
             "the index on "
                 + column.name().cited()
@@ -205,7 +204,7 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
     return name;
   }
 
-  Effect drop(CqlSchema.Written written, boolean ifExists) {
+  Effect drop(CqlReference written, boolean ifExists) {
     CqlName name = written.name();
     CqlKeyspace keyspace = schema.homeOf(written, each -> each.tableWithIndex(name).isPresent());
     Optional<CqlTable> table = keyspace.tableWithIndex(name);
@@ -218,7 +217,7 @@ record IndexStatements(CqlSchema schema, TermReader reader, Objections objection
                       .filter(index -> !index.name().equals(name))
                       .toList()));
     } else if (!ifExists) {
-      objections.raise(
+      errors.raise(
           name.place(), "no index is named " + name.cited(), "check its name, or write IF EXISTS");
     }
     return new Effect.None();

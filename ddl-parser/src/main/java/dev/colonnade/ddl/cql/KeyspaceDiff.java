@@ -37,15 +37,15 @@ record KeyspaceDiff(
             table -> lostIndexes(table).forEach(index -> drop("INDEX " + nameOf(index.name()))));
     select(older, table -> table.view() == null && !isKept(table))
         .forEach(table -> drop("TABLE " + nameOf(table.name())));
-    CqlPrinter.inOrderOfNeed(newer).forEach(this::changeType);
+    CqlPrinter.inDependencyOrder(newer).forEach(this::changeType);
     select(newer, table -> table.view() == null).forEach(this::changeTable);
-    for (String type : Lists.reverse(CqlPrinter.inOrderOfNeed(older))) {
+    for (String type : Lists.reverse(CqlPrinter.inDependencyOrder(older))) {
       if (!newer.types.containsKey(type)) {
         drop("TYPE " + nameOf(CqlName.quote(type)));
       }
     }
     select(newer, table -> table.view() != null).forEach(this::changeTable);
-    // The server makes up a name that is free, so those that are given go first.
+    // Named indexes go first, or the server might give one of their names to an unnamed one.
     for (boolean isNamed : List.of(true, false)) {
       for (CqlTable table : newer.tables.values()) {
         newIndexes(table).stream()
@@ -139,7 +139,7 @@ record KeyspaceDiff(
         newer.tables.values().stream()
             .flatMap(table -> table.indexes().stream())
             .anyMatch(each -> each.isNamed() && each.name().equals(old.name()));
-    return old.isAlike(wanted)
+    return old.hasSameDefinition(wanted)
         && (old.name().equals(wanted.name())
             || (!isClaimed && !(old.isNamed() && wanted.isNamed())));
   }
@@ -211,7 +211,7 @@ record KeyspaceDiff(
       Column old = before.columns().get(column.name());
       if (old != null && (!old.type().equals(column.type()) || old.role() != column.role())) {
         return Optional.of(CqlPrinter.column(old) + " becomes " + CqlPrinter.column(column));
-      } else if (old == null && column.type().is("counter") != before.counts()) {
+      } else if (old == null && column.type().is("counter") != before.hasCounters()) {
         return Optional.of("a table cannot begin or cease to hold counters");
       } else if (old == null && !AlterTable.canTakeName(column, before)) {
         return Optional.of("it once had another column named " + column.name().cited());
@@ -244,7 +244,7 @@ record KeyspaceDiff(
     }
   }
 
-  /** Returns a mask in the one spelling of all that mean it. */
+  /** Returns a mask in a canonical spelling. */
   private static String maskOf(Column column) {
     return Ascii.toLowerCase(Strings.nullToEmpty(column.mask()))
         .replaceFirst("^system\\.", "")

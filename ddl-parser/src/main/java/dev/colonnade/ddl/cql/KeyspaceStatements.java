@@ -6,13 +6,13 @@ import dev.colonnade.ddl.grammar.CqlParser.UseContext;
 import java.util.Map;
 
 /** Creates, alters and selects keyspaces. */
-record KeyspaceStatements(CqlSchema schema, TermReader reader, Objections objections) {
+record KeyspaceStatements(CqlSchema schema, TermReader reader, ErrorCollector errors) {
   private static final int LONGEST_NAME = 48;
 
   Effect use(UseContext context) {
     CqlName name = reader.name(context.name());
     if (!CqlSchema.isSystem(name)) {
-      schema.open(name, objections);
+      schema.open(name, errors);
     }
     schema.use(name);
     return new Effect.Use(name);
@@ -20,10 +20,10 @@ record KeyspaceStatements(CqlSchema schema, TermReader reader, Objections object
 
   Effect create(CreateKeyspaceContext context) {
     CqlName name = reader.name(context.name());
-    checkName(name, LONGEST_NAME, objections);
-    Map<String, Term> options = new Options(reader, objections).ofKeyspace(context.properties());
+    checkName(name, LONGEST_NAME, errors);
+    Map<String, Term> options = new OptionReader(reader, errors).ofKeyspace(context.properties());
     if (!options.containsKey("replication")) {
-      objections.note(
+      errors.note(
           Refusal.invalid(
               reader.place(context),
               "a keyspace needs a replication",
@@ -32,7 +32,7 @@ record KeyspaceStatements(CqlSchema schema, TermReader reader, Objections object
     if (!schema.peek(name).isDeclared) {
       schema.declare(name).options.putAll(options);
     } else if (context.ifNotExists() == null) {
-      objections.raise(
+      errors.raise(
           name.place(),
           "the keyspace " + name.cited() + " exists already",
           "write CREATE KEYSPACE IF NOT EXISTS");
@@ -43,11 +43,11 @@ record KeyspaceStatements(CqlSchema schema, TermReader reader, Objections object
 
   Effect alter(AlterKeyspaceContext context) {
     CqlName name = reader.name(context.name());
-    Map<String, Term> options = new Options(reader, objections).ofKeyspace(context.properties());
+    Map<String, Term> options = new OptionReader(reader, errors).ofKeyspace(context.properties());
     if (CqlSchema.isSystem(name)) {
       throw Refusal.notJudged(name.place(), "it is about one of Cassandra's own keyspaces");
     } else if (context.ifExists() == null || schema.keyspaces.containsKey(name)) {
-      schema.open(name, objections).options.putAll(options);
+      schema.open(name, errors).options.putAll(options);
     }
     return new Effect.None();
   }
@@ -62,9 +62,9 @@ record KeyspaceStatements(CqlSchema schema, TermReader reader, Objections object
   }
 
   /** Keyspaces, tables and indexes are directories and files on a server. */
-  static void checkName(CqlName name, int longest, Objections objections) {
+  static void checkName(CqlName name, int longest, ErrorCollector errors) {
     if (!name.stored().matches("\\w+") || name.stored().length() > longest) {
-      objections.raise(
+      errors.raise(
           name.place(),
           "Cassandra cannot use the name " + name.cited(),
           "even in quotes, it takes up to " + longest + " ASCII letters, digits and underscores");

@@ -11,7 +11,6 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,8 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one call against the functions that Cassandra 5 has. */
-record NativeFunctions(Typing typing, Term.Call call) {
-  private static final Set<String> AGGREGATES = Set.of("count", "sum", "avg", "min", "max");
+record NativeFunctions(TypeChecker typeChecker, Term.Call call) {
   private static final Pattern BLOB_CONVERSION = Pattern.compile("blobas(\\w+)|(\\w+)asblob");
 
   /** For each function with fixed types, its forms: the result and then the parameters. */
@@ -59,19 +57,15 @@ record NativeFunctions(Typing typing, Term.Call call) {
         .toList();
   }
 
-  static boolean isAggregate(Term term) {
-    return term instanceof Term.Call call && AGGREGATES.contains(call.function().stored());
-  }
-
   /** Returns null if the type depends on where the call stands, or the function is the user's. */
   @Nullable CqlType resultType() {
-    if (typing.keyspace.functions.contains(call.function().stored())
+    if (typeChecker.keyspace.functions.contains(call.function().stored())
         || (call.keyspace() != null
             && !CqlSchema.isSystem(call.keyspace())
-            && !call.keyspace().equals(typing.keyspace.name))) {
-      call.parts().forEach(typing::typeOf);
+            && !call.keyspace().equals(typeChecker.keyspace.name))) {
+      call.parts().forEach(typeChecker::typeOf);
       return null;
-    } else if (isAggregate(call)) {
+    } else if (call.isAggregate()) {
       checkSelected();
     }
     // Each function has a name in snake case, and the older ones another in camel case.
@@ -87,7 +81,7 @@ record NativeFunctions(Typing typing, Term.Call call) {
               List.of(
                   Stream.concat(
                           Stream.of(CqlType.of("bigint")),
-                          typing.table.partitionKey().stream().map(Column::type))
+                          typeChecker.table.partitionKey().stream().map(Column::type))
                       .toList()));
       case "tojson" -> fixed("text", type -> true, "a value");
       case "fromjson" -> {
@@ -118,7 +112,7 @@ record NativeFunctions(Typing typing, Term.Call call) {
     if (call.parts().isEmpty()) {
       throw wrongArguments("the value to mask");
     }
-    return typing.typeOf(call.parts().get(0));
+    return typeChecker.typeOf(call.parts().get(0));
   }
 
   private List<List<CqlType>> signaturesOf(String name) {
@@ -150,10 +144,10 @@ record NativeFunctions(Typing typing, Term.Call call) {
 
   private CqlType apply(List<List<CqlType>> forms) {
     List<Term> arguments = call.parts();
-    arguments.forEach(typing::typeOf);
+    arguments.forEach(typeChecker::typeOf);
     if (forms.size() == 1 && forms.get(0).size() == arguments.size() + 1) {
       for (int i = 0; i < arguments.size(); i++) {
-        typing.check(
+        typeChecker.check(
             arguments.get(i),
             forms.get(0).get(i + 1),
             "argument " + (i + 1) + " of " + call.function().cited());
@@ -165,7 +159,7 @@ record NativeFunctions(Typing typing, Term.Call call) {
             .filter(
                 form ->
                     IntStream.range(0, arguments.size())
-                        .allMatch(i -> typing.fits(arguments.get(i), form.get(i + 1))))
+                        .allMatch(i -> typeChecker.fits(arguments.get(i), form.get(i + 1))))
             .toList();
     if (fitting.isEmpty()) {
       throw wrongArguments(
@@ -184,7 +178,7 @@ record NativeFunctions(Typing typing, Term.Call call) {
   /** Checks a call with one argument, and returns the type of that if it has one. */
   @CanIgnoreReturnValue
   private @Nullable CqlType only(Predicate<CqlType> suits, String wanted) {
-    CqlType type = call.parts().size() == 1 ? typing.typeOf(call.parts().get(0)) : null;
+    CqlType type = call.parts().size() == 1 ? typeChecker.typeOf(call.parts().get(0)) : null;
     if (call.parts().size() != 1 || (type != null && !suits.test(type))) {
       throw wrongArguments(wanted);
     }
@@ -198,7 +192,7 @@ record NativeFunctions(Typing typing, Term.Call call) {
     if (type == null || argument instanceof Term.Call || argument.columns().findAny().isEmpty()) {
       throw wrongArguments("a column");
     }
-    Column column = typing.table.column(argument.columns().findFirst().orElseThrow());
+    Column column = typeChecker.table.column(argument.columns().findFirst().orElseThrow());
     if (column.isKey()) {
       throw Refusal.invalid(
           call.place(),
@@ -234,7 +228,7 @@ record NativeFunctions(Typing typing, Term.Call call) {
   private CqlType similarity() {
     CqlType vector =
         call.parts().stream()
-            .flatMap(part -> Stream.ofNullable(typing.typeOf(part)))
+            .flatMap(part -> Stream.ofNullable(typeChecker.typeOf(part)))
             .findFirst()
             .orElse(null);
     if (vector == null || vector.kind() != CqlType.Kind.VECTOR || !vector.values().is("float")) {
@@ -244,7 +238,7 @@ record NativeFunctions(Typing typing, Term.Call call) {
   }
 
   private void checkSelected() {
-    if (!typing.selects) {
+    if (!typeChecker.selects) {
       throw Refusal.invalid(
           call.place(), call.function().cited() + " can only be selected", "give a value here");
     }

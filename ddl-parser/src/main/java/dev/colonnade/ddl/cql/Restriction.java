@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 /** The relations of a WHERE that begin at one column, which must agree with each other. */
 record Restriction(List<Column> columns, List<Relation> relations) {
   /** Returns one relation as a restriction, once its columns and values have been checked. */
-  static Restriction of(Relation relation, Typing typing) {
-    CqlTable table = typing.table;
+  static Restriction of(Relation relation, TypeChecker typeChecker) {
+    CqlTable table = typeChecker.table;
     Term subject = relation.subject();
     if (relation.operator() == Operator.NE) {
       throw Refusal.invalid(
@@ -22,12 +22,12 @@ record Restriction(List<Column> columns, List<Relation> relations) {
           "a WHERE cannot test with !=",
           "name the values that you want with IN, or filter in the client");
     } else if (subject instanceof Term.Call call && call.function().stored().equals("token")) {
-      checkToken(relation, typing);
+      checkToken(relation, typeChecker);
       return new Restriction(table.partitionKey(), List.of(relation));
     } else if (subject instanceof Term.Sequence tuple
         && tuple.kind() == CqlType.Kind.TUPLE
         && tuple.parts().stream().allMatch(Term.ColumnName.class::isInstance)) {
-      return ofTuple(relation, typing);
+      return ofTuple(relation, typeChecker);
     }
     Term whole = subject instanceof Term.Element element ? element.whole() : subject;
     if (!(whole instanceof Term.ColumnName name)) {
@@ -38,13 +38,14 @@ record Restriction(List<Column> columns, List<Relation> relations) {
     }
     Column column = table.column(name.name());
     if (relation.operator() != Operator.IS_NOT_NULL) {
-      checkValues(relation, testedType(relation, column, typing), column.name().cited(), typing);
+      checkValues(
+          relation, testedType(relation, column, typeChecker), column.name().cited(), typeChecker);
     }
     return new Restriction(List.of(column), List.of(relation));
   }
 
-  private static void checkToken(Relation relation, Typing typing) {
-    List<CqlName> key = Lists.transform(typing.table.partitionKey(), Column::name);
+  private static void checkToken(Relation relation, TypeChecker typeChecker) {
+    List<CqlName> key = Lists.transform(typeChecker.table.partitionKey(), Column::name);
     if (!relation.columns().equals(key)
         || !(relation.operator() == Operator.EQ || relation.operator().isBound())) {
       throw Refusal.invalid(
@@ -52,12 +53,12 @@ record Restriction(List<Column> columns, List<Relation> relations) {
           "token() takes the whole partition key, in order, and is tested with =, < or >",
           "write token(" + Wording.list(key) + ") > ?");
     }
-    checkValues(relation, CqlType.of("bigint"), "a token", typing);
+    checkValues(relation, CqlType.of("bigint"), "a token", typeChecker);
   }
 
-  private static Restriction ofTuple(Relation relation, Typing typing) {
-    List<Column> columns = relation.columns().stream().map(typing.table::column).toList();
-    List<Column> clustering = typing.table.clustering();
+  private static Restriction ofTuple(Relation relation, TypeChecker typeChecker) {
+    List<Column> columns = relation.columns().stream().map(typeChecker.table::column).toList();
+    List<Column> clustering = typeChecker.table.clustering();
     Operator operator = relation.operator();
     if (Collections.indexOfSubList(clustering, columns) < 0
         || !(operator == Operator.EQ || operator.isBound() || operator.isIn())) {
@@ -75,12 +76,15 @@ record Restriction(List<Column> columns, List<Relation> relations) {
           && tuple.parts().size() == columns.size()) {
         for (int i = 0; i < columns.size(); i++) {
           checkValue(
-              tuple.parts().get(i), columns.get(i).type(), columns.get(i).name().cited(), typing);
+              tuple.parts().get(i),
+              columns.get(i).type(),
+              columns.get(i).name().cited(),
+              typeChecker);
         }
       } else if (!(value instanceof Term.Marker)) {
         throw Refusal.invalid(
             value.place(),
-            "this is no tuple of " + Wording.count(columns.size(), "value"),
+            "expected a tuple of " + Wording.count(columns.size(), "value"),
             "give one for each column, in brackets");
       }
     }
@@ -88,7 +92,7 @@ record Restriction(List<Column> columns, List<Relation> relations) {
   }
 
   /** Returns the type of what a column is compared with. */
-  private static CqlType testedType(Relation relation, Column column, Typing typing) {
+  private static CqlType testedType(Relation relation, Column column, TypeChecker typeChecker) {
     CqlType type = column.type();
     String described = column.name().cited() + " is " + Wording.excerpt(type.toString());
     if (relation.subject() instanceof Term.Element element) {
@@ -102,7 +106,7 @@ record Restriction(List<Column> columns, List<Relation> relations) {
                 + described,
             "test a collection with CONTAINS");
       }
-      return typing.elementOf(type, element);
+      return typeChecker.elementOf(type, element);
     } else if (relation.isContainment() && type.isCollection() && column.descends()) {
       throw Refusal.invalid(
           relation.place(),
@@ -118,7 +122,7 @@ record Restriction(List<Column> columns, List<Relation> relations) {
           described + ", which is not frozen, so it cannot be compared as a whole",
           type.isCollection() ? "test it with CONTAINS" : "declare it as " + type.freeze());
     }
-    checkOrdered(relation, type, typing);
+    checkOrdered(relation, type, typeChecker);
     return type;
   }
 
@@ -137,8 +141,8 @@ record Restriction(List<Column> columns, List<Relation> relations) {
     return isKey ? type.keys() : type.values();
   }
 
-  static void checkOrdered(Relation relation, CqlType type, Typing typing) {
-    if (relation.operator().isBound() && typing.keyspace.holdsDuration(type)) {
+  static void checkOrdered(Relation relation, CqlType type, TypeChecker typeChecker) {
+    if (relation.operator().isBound() && typeChecker.keyspace.holdsDuration(type)) {
       throw Refusal.invalid(
           relation.place(),
           "durations have no order, so they cannot be tested with " + relation.operator(),
@@ -146,17 +150,19 @@ record Restriction(List<Column> columns, List<Relation> relations) {
     }
   }
 
-  private static void checkValues(Relation relation, CqlType type, String receiver, Typing typing) {
+  private static void checkValues(
+      Relation relation, CqlType type, String receiver, TypeChecker typeChecker) {
     String called = relation.isContainment() ? "what is in " + receiver : receiver;
-    relation.values().forEach(value -> checkValue(value, type, called, typing));
+    relation.values().forEach(value -> checkValue(value, type, called, typeChecker));
   }
 
-  private static void checkValue(Term value, CqlType type, String receiver, Typing typing) {
+  private static void checkValue(
+      Term value, CqlType type, String receiver, TypeChecker typeChecker) {
     if (value.isNull()) {
       throw Refusal.invalid(
           value.place(), "a row cannot be found by a null", "give " + receiver + " a value");
     }
-    typing.check(value, type, receiver);
+    typeChecker.check(value, type, receiver);
   }
 
   Relation first() {
@@ -223,8 +229,7 @@ record Restriction(List<Column> columns, List<Relation> relations) {
             column ->
                 group.stream()
                     .anyMatch(
-                        index ->
-                            canUse(index, column) && (index.isAttached() || !needsIntersection)));
+                        index -> canUse(index, column) && (index.isSai() || !needsIntersection)));
   }
 
   private boolean canUse(Index index, Column column) {
@@ -248,7 +253,7 @@ record Restriction(List<Column> columns, List<Relation> relations) {
           operator == Operator.EQ
               || (Index.SASI.equals(index.using())
                   && (operator.isBound() || operator == Operator.LIKE))
-              || (index.isAttached()
+              || (index.isSai()
                   && operator.isBound()
                   && type.kind() == CqlType.Kind.NATIVE
                   && !type.is("text", "ascii", "boolean", "uuid"));

@@ -25,12 +25,12 @@ final class Restrictions {
 
   final @Nullable Restriction token;
 
-  Restrictions(List<Relation> where, Typing typing) {
-    this.table = typing.table;
+  Restrictions(List<Relation> where, TypeChecker typeChecker) {
+    this.table = typeChecker.table;
     List<Restriction> all = new ArrayList<>();
     Restriction onToken = null;
     for (Relation relation : where) {
-      Restriction next = Restriction.of(relation, typing);
+      Restriction next = Restriction.of(relation, typeChecker);
       if (relation.operator() == Operator.IS_NOT_NULL) {
         throw Refusal.invalid(
             relation.place(),
@@ -87,8 +87,8 @@ final class Restrictions {
     return all().anyMatch(each -> each.isEquality() && each.columns().contains(column));
   }
 
-  /** Returns those of some columns that have no = or IN. */
-  List<Column> unlisted(List<Column> columns) {
+  /** Returns the columns, among these, that are tested by neither = nor IN. */
+  List<Column> unfixed(List<Column> columns) {
     return columns.stream()
         .filter(
             column ->
@@ -100,7 +100,7 @@ final class Restrictions {
   }
 
   boolean namesPartitions() {
-    return unlisted(table.partitionKey()).isEmpty();
+    return unfixed(table.partitionKey()).isEmpty();
   }
 
   /** Returns the first restriction that does not narrow a slice of the partition. */
@@ -129,7 +129,7 @@ final class Restrictions {
   String whyOutsideSlice(Restriction stray) {
     List<Column> before =
         table.clustering().subList(0, table.clustering().indexOf(stray.columns().get(0)));
-    return unlisted(before).stream()
+    return unfixed(before).stream()
         .findFirst()
         .map(
             gap ->

@@ -23,8 +23,8 @@ final class SelectRules {
 
   private final CqlSelect select;
   private final CqlTable table;
-  private final Typing values;
-  private final Typing selectors;
+  private final TypeChecker values;
+  private final TypeChecker selectors;
   private final Restrictions where;
   private final AccessPath path;
   private final List<Column> selected;
@@ -32,8 +32,8 @@ final class SelectRules {
   private SelectRules(CqlSelect select, CqlKeyspace keyspace) {
     this.select = select;
     this.table = select.table();
-    this.values = Typing.ofValues(keyspace, table);
-    this.selectors = Typing.ofSelectors(keyspace, table);
+    this.values = TypeChecker.ofValues(keyspace, table);
+    this.selectors = TypeChecker.ofSelectors(keyspace, table);
     this.selected =
         select.selectors().isEmpty()
             ? List.copyOf(table.columns().values())
@@ -54,8 +54,8 @@ final class SelectRules {
     checkLimit(select.limit());
     checkLimit(select.perPartitionLimit());
     path.checkPossible();
-    if (select.isNearest()) {
-      checkNearest();
+    if (select.isAnn()) {
+      checkAnn();
     } else if (!select.orderBy().isEmpty()) {
       checkOrder();
     }
@@ -65,9 +65,7 @@ final class SelectRules {
       throw table.indexes().stream()
               .anyMatch(
                   index ->
-                      index.using() != null
-                          && !index.isAttached()
-                          && !index.using().equals(Index.SASI))
+                      index.using() != null && !index.isSai() && !index.using().equals(Index.SASI))
           ? Refusal.notJudged(
               select.place(),
               "only the custom index of " + table.name().cited() + " knows what it serves")
@@ -81,7 +79,7 @@ final class SelectRules {
   }
 
   private boolean aggregates() {
-    return results().flatMap(Term::all).anyMatch(NativeFunctions::isAggregate);
+    return results().flatMap(Term::all).anyMatch(Term::isAggregate);
   }
 
   private void checkSelector(Term term) {
@@ -183,7 +181,7 @@ final class SelectRules {
     boolean isBucket =
         group instanceof Term.Call
             && isLast
-            && !NativeFunctions.isAggregate(group)
+            && !group.isAggregate()
             && read.size() == 1
             && read.get(0).role() == CqlTable.Role.CLUSTERING;
     if (!(group instanceof Term.ColumnName) && !isBucket) {
@@ -233,7 +231,7 @@ final class SelectRules {
       if (position < 0) {
         throw Refusal.invalid(
             ordering.column().place(),
-            "ORDER BY takes clustering columns, and " + column.name().cited() + " is none",
+            "ORDER BY takes clustering columns, and " + column.name().cited() + " is not one",
             remedy);
       }
       reversals.add(ordering.descends() != column.descends());
@@ -265,7 +263,7 @@ final class SelectRules {
     }
   }
 
-  private void checkNearest() {
+  private void checkAnn() {
     CqlSelect.Ordering ordering = select.orderBy().get(0);
     Column column = table.column(ordering.column());
     Place place = ordering.column().place();
@@ -274,7 +272,7 @@ final class SelectRules {
           place, "ANN OF must be the only order, and cannot be DESC", "take out the rest");
     } else if (column.type().kind() != CqlType.Kind.VECTOR
         || table.indexes().stream()
-            .noneMatch(index -> index.isAttached() && index.covers(column.name()))) {
+            .noneMatch(index -> index.isSai() && index.covers(column.name()))) {
       throw Refusal.invalid(
               place,
               "ANN OF needs a vector of floats with an index",
@@ -291,6 +289,6 @@ final class SelectRules {
           "ANN OF needs a LIMIT, and takes no aggregate or PER PARTITION LIMIT",
           "end it with LIMIT 10");
     }
-    values.check(requireNonNull(ordering.near()), column.type(), column.name().cited());
+    values.check(requireNonNull(ordering.annOf()), column.type(), column.name().cited());
   }
 }

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,12 @@ public sealed interface Term {
   /** Returns whether it is the word NULL. */
   default boolean isNull() {
     return this instanceof Constant constant && constant.form() == Constant.Form.NULL;
+  }
+
+  /** Returns whether it is a call of one of Cassandra's own aggregates. */
+  default boolean isAggregate() {
+    return this instanceof Call call
+        && Set.of("count", "sum", "avg", "min", "max").contains(call.function().stored());
   }
 
   /** A constant, whose text has no quotes. */
@@ -93,7 +100,7 @@ public sealed interface Term {
     }
   }
 
-  /** {@code CAST(value AS type)}, which converts; or {@code (type) value}, which only says. */
+  /** {@code CAST(value AS type)}, which converts; or the type hint {@code (type) value}. */
   record Typed(Term value, CqlType type, boolean converts, Place place) implements Term {
     @Override
     public List<Term> parts() {

@@ -34,19 +34,19 @@ import org.jspecify.annotations.Nullable;
 /** Turns the parse of names, types, terms and relations into their records. */
 final class TermReader {
   private final Source source;
-  private final Objections objections;
+  private final ErrorCollector errors;
 
   /** Where user types are found. */
   private final CqlKeyspace keyspace;
 
-  TermReader(Source source, CqlKeyspace keyspace, Objections objections) {
+  TermReader(Source source, CqlKeyspace keyspace, ErrorCollector errors) {
     this.source = source;
     this.keyspace = keyspace;
-    this.objections = objections;
+    this.errors = errors;
   }
 
   TermReader in(CqlKeyspace other) {
-    return new TermReader(source, other, objections);
+    return new TermReader(source, other, errors);
   }
 
   Place place(ParserRuleContext context) {
@@ -72,13 +72,13 @@ final class TermReader {
     return contexts.stream().map(this::name).toList();
   }
 
-  CqlSchema.Written reference(ReferenceContext context) {
+  CqlReference reference(ReferenceContext context) {
     List<CqlName> names = names(context.name());
-    return new CqlSchema.Written(names.size() == 2 ? names.get(0) : null, Iterables.getLast(names));
+    return new CqlReference(names.size() == 2 ? names.get(0) : null, Iterables.getLast(names));
   }
 
   CqlType type(TypeContext context) {
-    return new TypeReader(this, keyspace, objections).read(context);
+    return new TypeReader(this, keyspace, errors).read(context);
   }
 
   static String unquote(String text) {
@@ -113,7 +113,7 @@ final class TermReader {
     Term term = primary(context.primary());
     List<SuffixContext> suffixes = context.suffix();
     if (suffixes.size() > Values.MAX_DEPTH) {
-      throw Parsing.tooDeep(term.place());
+      throw SyntaxErrors.tooDeep(term.place());
     }
     for (SuffixContext suffix : suffixes) {
       Place place = new Place(source, term.place().start(), place(suffix).end());
@@ -181,9 +181,9 @@ final class TermReader {
 
   Term.Call call(CallContext context) {
     Place place = place(context);
-    CqlSchema.Written function =
+    CqlReference function =
         context.reference() == null
-            ? new CqlSchema.Written(null, CqlName.of("token", place))
+            ? new CqlReference(null, CqlName.of("token", place))
             : reference(context.reference());
     if (context.STAR() != null && !function.name().stored().equals("count")) {
       throw Refusal.invalid(place, "only count takes *", "name a column");

@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads a type, and holds it to the rules of what may be inside what. */
-record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections) {
-  /** What those who come from SQL or Java write. */
-  private static final Map<String, String> FALSE_FRIENDS =
+record TypeReader(TermReader reader, CqlKeyspace keyspace, ErrorCollector errors) {
+  /** The names of types in SQL and Java, each with the one that CQL has. */
+  private static final Map<String, String> SYNONYMS =
       Map.of(
           "string",
           "text",
@@ -69,7 +69,7 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
   private CqlType frozen(TypeContext context) {
     CqlType inner = elements(context, 1, "frozen<list<int>>", /* isFrozen= */ true).get(0);
     if (inner.kind() == CqlType.Kind.NATIVE) {
-      objections.raise(
+      errors.raise(
           rewritten(
               reader.place(context),
               "only a collection, a tuple or a user type can be frozen",
@@ -88,13 +88,13 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
             isFrozen);
     CqlType type = CqlType.of(kind, elements);
     if (elements.stream().anyMatch(CqlType::isMultiCell)) {
-      objections.raise(
+      errors.raise(
           rewritten(
               reader.place(context),
               "a collection or user type inside a collection must be frozen",
               type));
     } else if (kind != CqlType.Kind.LIST && type.keys().is("duration")) {
-      objections.raise(
+      errors.raise(
           reader.place(context),
           "a " + type.name() + " is sorted, and durations have no order",
           "use a list, or a number of seconds");
@@ -132,7 +132,7 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
     }
     List<CqlType> elements = arguments.stream().map(each -> read(each.type(), isFrozen)).toList();
     if (elements.stream().anyMatch(each -> each.is("counter"))) {
-      objections.raise(
+      errors.raise(
           reader.place(context),
           "a counter cannot be inside another type",
           "make each counter a row, with its key as a clustering column");
@@ -150,17 +150,17 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
     } else if (CqlType.NATIVE_NAMES.contains(word)) {
       return CqlType.of(word);
     }
-    CqlSchema.Written written = reader.reference(context.reference());
+    CqlReference written = reader.reference(context.reference());
     CqlName name = written.name();
     if (written.keyspace() != null && !written.keyspace().equals(keyspace.name)) {
-      objections.raise(
+      errors.raise(
           place,
           "a user type serves only in its own keyspace",
           "create " + name.cited() + " in " + keyspace.name.cited() + " too");
     } else if (!keyspace.types.containsKey(name.stored())) {
       String problem = "no type is named " + name.cited();
       Optional<String> meant =
-          Optional.ofNullable(FALSE_FRIENDS.get(word))
+          Optional.ofNullable(SYNONYMS.get(word))
               .or(
                   () ->
                       Wording.closest(
@@ -170,7 +170,7 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, Objections objections
                 place, problem, "did you mean '" + Wording.excerpt(meant.get()) + "'?")
             .correctedTo(CqlName.quote(meant.get()));
       }
-      objections.raise(place, problem, "if it is a user type, first give the file that creates it");
+      errors.raise(place, problem, "if it is a user type, first give the file that creates it");
     }
     return new CqlType(CqlType.Kind.USER, name.stored(), List.of(), 0, false);
   }

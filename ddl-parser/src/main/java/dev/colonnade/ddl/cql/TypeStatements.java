@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Creates, alters and drops user types. */
-record TypeStatements(CqlSchema schema, TermReader reader, Objections objections) {
+record TypeStatements(CqlSchema schema, TermReader reader, ErrorCollector errors) {
   Effect create(CreateTypeContext context) {
-    CqlSchema.Written written = reader.reference(context.reference());
-    CqlKeyspace keyspace = schema.open(written, objections);
+    CqlReference written = reader.reference(context.reference());
+    CqlKeyspace keyspace = schema.open(written, errors);
     CqlName name = written.name();
     if (keyspace.types.containsKey(name.stored())) {
       if (context.ifNotExists() == null) {
-        objections.raise(
+        errors.raise(
             name.place(),
             "the type " + name.cited() + " exists already",
             "keep one of the two, or write IF NOT EXISTS");
@@ -45,9 +45,9 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
     CqlName name = reader.name(context.name());
     CqlType type = reader.in(keyspace).type(context.type());
     if (type.is("counter")) {
-      objections.raise(name.place(), "a user type cannot hold a counter", "use a bigint");
+      errors.raise(name.place(), "a user type cannot hold a counter", "use a bigint");
     } else if (type.kind() == CqlType.Kind.USER && !type.frozen()) {
-      objections.raise(
+      errors.raise(
           TypeReader.rewritten(
               reader.place(context.type()),
               "a user type inside another must be frozen",
@@ -67,7 +67,7 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
   }
 
   Effect alter(AlterTypeContext context) {
-    CqlSchema.Written written = reader.reference(context.reference());
+    CqlReference written = reader.reference(context.reference());
     CqlKeyspace keyspace = homeOf(written);
     String name = written.name().stored();
     boolean ifExists = context.getChild(2) instanceof IfExistsContext;
@@ -83,7 +83,7 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
             add(context.field(), fields, keyspace), name, keyspace, reader.place(context.field()));
       }
     } else if (context.type() != null) {
-      objections.raise(
+      errors.raise(
           reader.place(context.name()),
           "the type of a field cannot change",
           "add a field of the new type");
@@ -106,7 +106,7 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
           place, "a user type cannot hold itself", "refer to the other value by its key");
     }
     obstacleToField(name, keyspace)
-        .ifPresent(why -> objections.raise(place, why, "create a new type, and a column of it"));
+        .ifPresent(why -> errors.raise(place, why, "create a new type, and a column of it"));
   }
 
   /** Returns why the tables that use a type keep it from gaining a field. */
@@ -135,7 +135,7 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
     return renamed;
   }
 
-  Effect drop(CqlSchema.Written written, boolean ifExists) {
+  Effect drop(CqlReference written, boolean ifExists) {
     CqlKeyspace keyspace = homeOf(written);
     CqlName name = written.name();
     if (!keyspace.types.containsKey(name.stored())) {
@@ -148,7 +148,7 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
                 .map(Column::type),
             keyspace.types.values().stream().flatMap(fields -> fields.values().stream()));
     if (inUse.anyMatch(type -> keyspace.holdsUserType(type, name.stored()))) {
-      objections.raise(
+      errors.raise(
           name.place(),
           "the type " + name.cited() + " is in use",
           "first drop the columns and types that have it");
@@ -158,13 +158,13 @@ record TypeStatements(CqlSchema schema, TermReader reader, Objections objections
     return new Effect.None();
   }
 
-  private CqlKeyspace homeOf(CqlSchema.Written written) {
+  private CqlKeyspace homeOf(CqlReference written) {
     return schema.homeOf(written, each -> each.types.containsKey(written.name().stored()));
   }
 
   private Effect missing(CqlName name, CqlKeyspace keyspace, boolean ifExists) {
     if (!ifExists) {
-      objections.raise(
+      errors.raise(
           name.place(),
           "no type is named " + name.cited(),
           Wording.suggest(name.stored(), keyspace.types.keySet()));

@@ -44,58 +44,57 @@ final class UnparsedStatements {
   }
 
   /** Ends the judging of a statement if it is one of these, once the schema has noted it. */
-  static void intercept(StatementReader.Chunk chunk, CqlSchema schema) {
-    String verb = chunk.word(0);
-    String object = chunk.word(chunk.word(1).equals("or") ? 3 : 1);
+  static void intercept(RawStatement raw, CqlSchema schema) {
+    String verb = raw.word(0);
+    String object = raw.word(raw.word(1).equals("or") ? 3 : 1);
     if (verb.equals("source")) {
       throw Refusal.notJudged(
-          chunk.place(), "SOURCE is not followed: give that file on the command line");
+          raw.place(), "SOURCE is not followed: give that file on the command line");
     } else if (COMMANDS.contains(verb)) {
-      throw notJudged(chunk, verb);
+      throw notJudged(raw, verb);
     } else if (VERBS.contains(verb)) {
-      schema.verbatim.add(withTarget(chunk, schema));
-      throw notJudged(chunk, verb).with(new Effect.Verbatim());
-    } else if (chunk.changesSchema()
+      schema.verbatim.add(withTarget(raw, schema));
+      throw notJudged(raw, verb).with(new Effect.Verbatim());
+    } else if (raw.changesSchema()
         && (ROUTINES.contains(object) || OTHER_OBJECTS.contains(object))) {
       schema.verbatim.add(
-          ROUTINES.contains(object) ? routine(chunk, schema) : withTarget(chunk, schema));
-      throw notJudged(chunk, verb + " " + object).with(new Effect.Verbatim());
+          ROUTINES.contains(object) ? routine(raw, schema) : withTarget(raw, schema));
+      throw notJudged(raw, verb + " " + object).with(new Effect.Verbatim());
     }
   }
 
-  private static Refusal notJudged(StatementReader.Chunk chunk, String kind) {
-    return Refusal.notJudged(
-        chunk.place(), Ascii.toUpperCase(kind) + " is not part of a data model");
+  private static Refusal notJudged(RawStatement raw, String kind) {
+    return Refusal.notJudged(raw.place(), Ascii.toUpperCase(kind) + " is not part of a data model");
   }
 
   /** Also declares its name, so that a call of it is no error. */
-  private static Verbatim routine(StatementReader.Chunk chunk, CqlSchema schema) {
-    CqlSchema.Written name = chunk.referenceBefore(chunk.indexOf(CqlParser.LPAREN));
+  private static Verbatim routine(RawStatement raw, CqlSchema schema) {
+    CqlReference name = raw.referenceBefore(raw.indexOf(CqlParser.LPAREN));
     CqlName home = requireNonNullElse(name.keyspace(), schema.current());
-    if (chunk.word(0).equals("create")) {
+    if (raw.word(0).equals("create")) {
       schema.keyspaces.computeIfAbsent(home, CqlKeyspace::new).functions.add(name.name().stored());
     }
-    return new Verbatim(chunk.text(), home, null, /* isRoutine= */ true);
+    return new Verbatim(raw.text(), home, null, /* isRoutine= */ true);
   }
 
   /** Finds the keyspace, function or table that follows the ON of a grant or a trigger. */
-  private static Verbatim withTarget(StatementReader.Chunk chunk, CqlSchema schema) {
-    int on = chunk.indexOf(CqlParser.ON);
-    int end = chunk.indexOf(CqlParser.TO, CqlParser.FROM, CqlParser.USING, CqlParser.LPAREN);
+  private static Verbatim withTarget(RawStatement raw, CqlSchema schema) {
+    int on = raw.indexOf(CqlParser.ON);
+    int end = raw.indexOf(CqlParser.TO, CqlParser.FROM, CqlParser.USING, CqlParser.LPAREN);
     CqlName keyspace = null;
     CqlTable table = null;
-    if (on < end && !chunk.word(on + 1).equals("role")) {
-      CqlSchema.Written target = chunk.referenceBefore(end);
-      if (chunk.word(end - 2).equals("keyspace")) {
+    if (on < end && !raw.word(on + 1).equals("role")) {
+      CqlReference target = raw.referenceBefore(end);
+      if (raw.word(end - 2).equals("keyspace")) {
         keyspace = target.name();
-      } else if (chunk.word(on + 1).equals("function")) {
+      } else if (raw.word(on + 1).equals("function")) {
         keyspace = requireNonNullElse(target.keyspace(), schema.current());
       } else {
         table = schema.find(target).orElse(null);
       }
     }
     return table == null
-        ? new Verbatim(chunk.text(), keyspace, null, /* isRoutine= */ false)
-        : new Verbatim(chunk.text(), table.keyspace(), table.name(), /* isRoutine= */ false);
+        ? new Verbatim(raw.text(), keyspace, null, /* isRoutine= */ false)
+        : new Verbatim(raw.text(), table.keyspace(), table.name(), /* isRoutine= */ false);
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param place the whole statement
  * @param reason null if and only if it is accepted
- * @param fix statements that are accepted in place of a refused one, if a slip in it can be told
+ * @param fix the corrected statement, after any that it needs; null unless a correction is accepted
  * @param table the table that it names, if that exists
  */
 public record Verdict(

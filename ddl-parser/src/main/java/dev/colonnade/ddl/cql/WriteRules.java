@@ -22,12 +22,12 @@ final class WriteRules {
 
   private final CqlWrite write;
   private final CqlTable table;
-  private final Typing typing;
+  private final TypeChecker typeChecker;
 
   private WriteRules(CqlWrite write, CqlKeyspace keyspace) {
     this.write = write;
     this.table = write.table();
-    this.typing = Typing.ofValues(keyspace, table);
+    this.typeChecker = TypeChecker.ofValues(keyspace, table);
   }
 
   static void judge(CqlWrite write, CqlKeyspace keyspace) {
@@ -36,14 +36,14 @@ final class WriteRules {
 
   private void judge() {
     checkWritable(table, write.place());
-    if (table.counts()) {
-      checkCounting();
+    if (table.hasCounters()) {
+      checkCounterWrite();
     }
     for (int i = 0; i < write.changes().size(); i++) {
       checkChange(write.changes().get(i), write.changes().subList(0, i));
     }
     write.conditions().forEach(this::checkCondition);
-    checkWhere(new Restrictions(write.where(), typing));
+    checkWhere(new Restrictions(write.where(), typeChecker));
     checkTtl(write.ttl());
     checkTimestamp(write.timestamp(), write.isConditional());
   }
@@ -57,7 +57,7 @@ final class WriteRules {
     }
   }
 
-  private void checkCounting() {
+  private void checkCounterWrite() {
     if (write.verb() == CqlWrite.Verb.INSERT) {
       throw Refusal.invalid(
           write.place(),
@@ -98,7 +98,7 @@ final class WriteRules {
                             && other.target().toString().equals(target.toString()))))) {
       throw Refusal.invalid(target.place(), name + " is set twice", "keep one");
     } else if (change.action() != CqlWrite.Action.SET) {
-      typing.check(value, operandOf(change, column), "the change to " + name);
+      typeChecker.check(value, operandOf(change, column), "the change to " + name);
     } else if (type.is("counter")) {
       throw Refusal.invalid(
           target.place(),
@@ -106,7 +106,7 @@ final class WriteRules {
           "write " + column + " = " + column + " + ?");
     } else {
       checkNotInSet(target, column);
-      typing.check(
+      typeChecker.check(
           value,
           type,
           target instanceof Term.ColumnName ? name : Wording.excerpt(target.toString()));
@@ -161,11 +161,11 @@ final class WriteRules {
     if (target instanceof Term.ColumnName column) {
       return table.column(column.name()).type();
     } else if (target instanceof Term.Member member && member.whole() instanceof Term.ColumnName) {
-      return typing.fieldOf(typeOf(member.whole()), member.field());
+      return typeChecker.fieldOf(typeOf(member.whole()), member.field());
     } else if (target instanceof Term.Element element
         && element.whole() instanceof Term.ColumnName
         && !element.isSlice()) {
-      return typing.elementOf(typeOf(element.whole()), element);
+      return typeChecker.elementOf(typeOf(element.whole()), element);
     }
     throw Refusal.invalid(
         target.place(),
@@ -189,7 +189,7 @@ final class WriteRules {
           "an IF cannot test with " + operator,
           "use =, !=, <, >, IN or CONTAINS");
     }
-    Restriction.checkOrdered(condition, type, typing);
+    Restriction.checkOrdered(condition, type, typeChecker);
     boolean looksInside = operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY;
     CqlType tested =
         looksInside
@@ -200,12 +200,16 @@ final class WriteRules {
         throw Refusal.invalid(
             value.place(), "a null cannot be tested with " + operator, "use = or !=");
       }
-      typing.check(value, tested, Wording.excerpt(condition.subject().toString()));
+      typeChecker.check(value, tested, Wording.excerpt(condition.subject().toString()));
     }
   }
 
-  private void checkWhere(Restrictions where) {
-    String verb = write.verb() == CqlWrite.Verb.DELETE ? "a DELETE" : "an " + write.verb();
+  /** Returns how a message names this kind of statement. */
+  private String verb() {
+    return write.verb() == CqlWrite.Verb.DELETE ? "a DELETE" : "an " + write.verb();
+  }
+
+  private void checkNoSearch(Restrictions where) {
     Optional<Restriction> search =
         Stream.concat(
                 Stream.ofNullable(where.namesPartitions() ? null : where.token),
@@ -220,10 +224,14 @@ final class WriteRules {
     if (search.isPresent()) {
       throw Refusal.invalid(
           search.get().place(),
-          verb + " finds its rows by their primary key, and cannot search",
+          verb() + " finds its rows by their primary key, and cannot search",
           "SELECT the keys first; to guard the write, test other columns with IF");
     }
-    require(where, table.partitionKey(), verb + " needs the whole partition key");
+  }
+
+  private void checkWhere(Restrictions where) {
+    checkNoSearch(where);
+    require(where, table.partitionKey(), verb() + " needs the whole partition key");
     List<CqlTable.Role> touched =
         Stream.concat(
                 write.changes().stream().map(CqlWrite.Change::column),
@@ -255,7 +263,7 @@ final class WriteRules {
         require(where, table.clustering(), "a DELETE with an IF needs the whole primary key");
       }
     } else if (where.clustering.isEmpty() ? !isOnlyStatic : !table.isCompact()) {
-      require(where, table.clustering(), verb + " needs the whole primary key");
+      require(where, table.clustering(), verb() + " needs the whole primary key");
     }
     if (write.isConditional()) {
       checkOneRow(write);
@@ -263,7 +271,7 @@ final class WriteRules {
   }
 
   private void require(Restrictions where, List<Column> columns, String rule) {
-    List<Column> missing = where.unlisted(columns);
+    List<Column> missing = where.unfixed(columns);
     if (missing.isEmpty()) {
       return;
     }

@@ -50,9 +50,7 @@ final class CqlLosses {
               + "', in UTC");
     } else if (last.role() == CqlMapping.Role.SHARD) {
       notes.add(
-          "'"
-              + last.storedName()
-              + "' stands in for the row key that there is none of: always write 0");
+          "'" + last.storedName() + "' is there because CQL needs a partition key: always write 0");
     }
     layout.columnName().forEach(field -> addLoss(field.name(), field.type(), notes));
     if (layout.superDepth() > 0) {

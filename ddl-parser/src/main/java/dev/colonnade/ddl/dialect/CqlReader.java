@@ -38,10 +38,7 @@ final class CqlReader {
   /** Scripts of reads and writes that came before any table. */
   private final List<Source> waiting = new ArrayList<>();
 
-  /**
-   * For a review, a refusal is only a verdict. Otherwise one that leaves the schema in doubt is a
-   * fault.
-   */
+  /** Unless it is for a review, a change of schema that cannot be carried out is a fault. */
   CqlReader(boolean isReview, ForeignSchema schema, Approximations approximations, Faults faults) {
     this.checker =
         isReview
@@ -72,23 +69,29 @@ final class CqlReader {
         && !current.name().equals(CqlDefinition.identifierOf(checker.schema().current()).name())) {
       checker.schema().suggest(CqlName.parse(current.name().toString(), current.place()));
     }
-    checker.run(source, this::carry);
+    checker.run(source, verdict -> carry(allowingForOtherDialects(verdict)));
   }
 
-  private void carry(Verdict given) {
-    Verdict verdict = given;
+  /**
+   * A table that a file declares in another dialect is not missing, only unknown to the checker.
+   */
+  private Verdict allowingForOtherDialects(Verdict verdict) {
+    if (verdict.effect() instanceof Effect.NoTable missing
+        && schema.isDeclaredElsewhere(CqlDefinition.identifierOf(missing.name()).name())) {
+      Diagnostic reason =
+          new Diagnostic(
+              missing.name().place(), missing.name().cited() + " is not declared in CQL", null);
+      return new Verdict(verdict.place(), Verdict.Outcome.NOT_JUDGED, reason, null, null, missing);
+    }
+    return verdict;
+  }
+
+  private void carry(Verdict verdict) {
     Effect effect = verdict.effect();
     Diagnostic reason = verdict.reason();
     if (effect instanceof Effect.Skipped skipped) {
       approximations.addDataStatement(verdict.place(), skipped.verb());
       return;
-    } else if (effect instanceof Effect.NoTable missing
-        && schema.isDeclaredElsewhere(CqlDefinition.identifierOf(missing.name()).name())) {
-      reason =
-          new Diagnostic(
-              missing.name().place(), missing.name().cited() + " is not declared in CQL", null);
-      verdict =
-          new Verdict(verdict.place(), Verdict.Outcome.NOT_JUDGED, reason, null, null, effect);
     }
     verdicts.add(verdict);
     if (effect instanceof Effect.Failure) {

@@ -54,9 +54,10 @@ public final class CqlScript {
   /** The CREATE KEYSPACEs whose replication is ours, and not the user's. */
   private final Set<String> assumed = new HashSet<>();
 
-  /** {@code written} are the tables that are in CQL already, and {@code verbatim} creates those. */
-  private CqlScript(Schema schema, Map<QualifiedName, CqlTable> written, List<String> verbatim) {
-    verbatim.forEach(statement -> paragraphs.add(new Paragraph(List.of(), statement)));
+  /** The tables that are {@code written} in CQL already are created by {@code ownStatements}. */
+  private CqlScript(
+      Schema schema, Map<QualifiedName, CqlTable> written, List<String> ownStatements) {
+    ownStatements.forEach(statement -> paragraphs.add(new Paragraph(List.of(), statement)));
     Map<Name, CqlName> created = new HashMap<>();
     written.forEach((name, table) -> created.put(name.keyspace(), table.keyspace()));
     ListMultimap<Name, Definition> contents =
@@ -67,7 +68,7 @@ public final class CqlScript {
         .forEach(
             (keyspace, legal) -> {
               CqlName own = created.get(keyspace);
-              if (own == null && (verbatim.isEmpty() || contents.containsKey(keyspace))) {
+              if (own == null && (ownStatements.isEmpty() || contents.containsKey(keyspace))) {
                 addKeyspace(keyspace, legal);
               }
               addTables(

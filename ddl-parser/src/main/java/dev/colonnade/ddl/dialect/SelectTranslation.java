@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a SELECT of CQL into the nearest of ours, for a design or a diagram. */
 final class SelectTranslation {
-  private static final Set<String> AGGREGATES = Set.of("count", "sum", "avg", "min", "max");
   private static final Map<Operator, Syntax> OPERATORS =
       Map.of(
           Operator.EQ,
@@ -107,9 +106,8 @@ final class SelectTranslation {
                     .map(Relation::subject),
                 select.groupBy().stream())
             .collect(toImmutableSet());
-    boolean groups =
-        !select.groupBy().isEmpty() || results.stream().anyMatch(SelectTranslation::isAggregate);
-    if (select.isDistinct() || select.isNearest()) {
+    boolean groups = !select.groupBy().isEmpty() || results.stream().anyMatch(Term::isAggregate);
+    if (select.isDistinct() || select.isAnn()) {
       return Optional.of(select.isDistinct() ? "DISTINCT" : "a search by similarity");
     } else if (select.where().stream().anyMatch(Relation::isContainment)) {
       return Optional.of("a test inside a collection");
@@ -133,10 +131,6 @@ final class SelectTranslation {
         : Optional.of("a column that is dropped or renamed later");
   }
 
-  private static boolean isAggregate(Term term) {
-    return term instanceof Term.Call call && AGGREGATES.contains(call.function().stored());
-  }
-
   /** What is computed from a record does not change how the record is found. */
   private Select.Selector selector(CqlSelect.Selector selector) {
     Term term = selector.value();
@@ -146,7 +140,7 @@ final class SelectTranslation {
     if (term instanceof Term.ColumnName column) {
       return new Select.Selector(field(column.name()), alias);
     } else if (term instanceof Term.Call call
-        && (isAggregate(call) || Set.of("writetime", "ttl").contains(call.function().stored()))
+        && (call.isAggregate() || Set.of("writetime", "ttl").contains(call.function().stored()))
         && call.parts().get(0).parts().isEmpty()) {
       Expression argument =
           call.parts().get(0) instanceof Term.ColumnName column

@@ -6,27 +6,27 @@ import com.google.common.collect.ImmutableSet;
 import dev.colonnade.ddl.tree.Identifier;
 import java.util.Set;
 
-/** The options, in every dialect, that change how fast a table is but not what it holds. */
+/**
+ * The options of cassandra-cli and storage-conf.xml that change how fast a family is, but not what
+ * it holds.
+ */
 final class Tuning {
   /** In lower case and without underscores, which is all that the dialects differ in. */
   private static final Set<String> OPTIONS =
       ImmutableSet.copyOf(
           Splitter.on(' ')
               .split(
-                  "additionalwritepolicy allowautosnapshot bloomfilterfpchance caching cdc"
-                      + " cellsperrowtocache comment compaction compactionstrategy"
-                      + " compactionstrategyclass compactionstrategyoptions compression"
-                      + " compressionoptions compressionparameters crccheckchance"
-                      + " dclocalreadrepairchance extensions flushperiodinminutes gcgrace"
-                      + " gcgraceseconds id incrementalbackups indexinterval keycachesaveperiod"
-                      + " keycachesaveperiodinseconds keyscached keyscachedfraction"
-                      + " maxcompactionthreshold maxindexinterval memtable memtableflushafter"
-                      + " memtableflushperiodinms memtableoperations memtablethroughput"
-                      + " mincompactionthreshold minindexinterval nodesync paxosgraceseconds"
-                      + " populateiocacheonflush readrepair readrepairchance replicateonwrite"
+                  "bloomfilterfpchance caching cellsperrowtocache comment compaction"
+                      + " compactionstrategy compactionstrategyclass compactionstrategyoptions"
+                      + " compression compressionoptions compressionparameters"
+                      + " dclocalreadrepairchance flushperiodinminutes gcgrace gcgraceseconds id"
+                      + " indexinterval keycachesaveperiod keycachesaveperiodinseconds keyscached"
+                      + " keyscachedfraction maxcompactionthreshold maxindexinterval"
+                      + " memtableflushafter memtableflushperiodinms memtableoperations"
+                      + " memtablethroughput mincompactionthreshold minindexinterval"
+                      + " populateiocacheonflush readrepairchance replicateonwrite"
                       + " rowcachekeystosave rowcacheprovider rowcachesaveperiod"
-                      + " rowcachesaveperiodinseconds rowscached speculativeretry"
-                      + " synchronousupdates tablets tombstonegc"));
+                      + " rowcachesaveperiodinseconds rowscached speculativeretry"));
 
   private Tuning() {}
 

@@ -38,7 +38,7 @@ class CqlScriptTest {
 
         -- this view is a table of its own: write to it in one batch with 'milkings'
         -- a change of litres moves a row: read the old value, and delete the row that has it
-        -- 'shard' stands in for the row key that there is none of: always write 0
+        -- 'shard' is there because CQL needs a partition key: always write 0
         CREATE TABLE IF NOT EXISTS farm.best (
           shard int,
           litres int,

@@ -216,7 +216,7 @@ record RandomStatements(RandomTerms dice, CqlTable table) {
   }
 
   private String write() {
-    return switch (dice.below(table.counts() ? 20 : 3)) {
+    return switch (dice.below(table.hasCounters() ? 20 : 3)) {
       case 0 -> insert();
       case 1, 3, 4, 5 -> delete();
       default ->
@@ -342,7 +342,7 @@ record RandomStatements(RandomTerms dice, CqlTable table) {
     return unmarked(
         "BEGIN "
             + dice.pick(
-                "", "", "UNLOGGED ", table.counts() ? "COUNTER " : dice.maybe(30, "COUNTER "))
+                "", "", "UNLOGGED ", table.hasCounters() ? "COUNTER " : dice.maybe(30, "COUNTER "))
             + "BATCH"
             + dice.maybe(50, using())
             + " "

@@ -3,12 +3,12 @@ package dev.colonnade.ddl.cql;
 import dev.colonnade.ddl.source.Place;
 import org.jspecify.annotations.Nullable;
 
-/** What is wrong with one statement whose meaning is clear all the same. The first is reported. */
-final class Objections {
+/** Collects the errors that leave the meaning of a statement clear. The first is reported. */
+final class ErrorCollector {
   private final boolean isLenient;
   private @Nullable Refusal first;
 
-  Objections(boolean isLenient) {
+  ErrorCollector(boolean isLenient) {
     this.isLenient = isLenient;
   }
 
@@ -24,7 +24,7 @@ final class Objections {
     raise(Refusal.invalid(place, problem, help));
   }
 
-  /** Gives the statement an outcome but lets it go on, so that one slip is not a hundred errors. */
+  /** Records an outcome but lets the statement take effect, so that later ones do not fail too. */
   void note(Refusal refusal) {
     if (first == null
         || (first.outcome == Verdict.Outcome.NOT_JUDGED && refusal.outcome != first.outcome)) {

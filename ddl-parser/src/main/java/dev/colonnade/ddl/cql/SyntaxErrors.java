@@ -1,11 +1,9 @@
 package dev.colonnade.ddl.cql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import dev.colonnade.ddl.grammar.CqlParser;
-import dev.colonnade.ddl.grammar.CqlParser.StatementContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Values;
@@ -13,46 +11,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.CommonTokenStream;
-import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.IntervalSet;
-import org.antlr.v4.runtime.misc.ParseCancellationException;
 
-/** Parses one statement, or says what is wrong with its syntax. */
-final class Parsing {
+/** Says what is wrong with the syntax of a statement, and what to try. */
+final class SyntaxErrors {
   private static final int MOST_CHOICES = 6;
-  private static final Set<String> GENERIC_TYPES =
-      Set.of("frozen", "list", "set", "map", "tuple", "vector");
   private static final Pattern PLACEHOLDER = Pattern.compile("<\\w+>|\\{\\w*}");
   private static final String SEMICOLON = "end each statement with a semicolon";
 
-  private Parsing() {}
-
-  static StatementContext parse(StatementReader.Chunk chunk) {
-    checkNesting(chunk);
-    try {
-      return parse(chunk, PredictionMode.SLL);
-    } catch (ParseCancellationException quick) {
-      try {
-        return parse(chunk, PredictionMode.LL);
-      } catch (ParseCancellationException e) {
-        throw explain((RecognitionException) requireNonNull(e.getCause()), chunk);
-      }
-    }
-  }
-
-  private static StatementContext parse(StatementReader.Chunk chunk, PredictionMode mode) {
-    CqlParser parser = new CqlParser(new CommonTokenStream(new ListTokenSource(chunk.tokens())));
-    parser.removeErrorListeners();
-    parser.setErrorHandler(new BailErrorStrategy());
-    parser.getInterpreter().setPredictionMode(mode);
-    return parser.statement();
-  }
+  private SyntaxErrors() {}
 
   static Refusal missingSemicolon(Place place, String found) {
     return Refusal.invalid(place, "expected ';', but found " + cite(found), SEMICOLON);
@@ -66,36 +36,12 @@ final class Parsing {
         "type a plain space in its place");
   }
 
-  private static void checkNesting(StatementReader.Chunk chunk) {
-    int brackets = 0;
-    int types = 0;
-    for (int i = 0; i < chunk.tokens().size(); i++) {
-      Token token = chunk.tokens().get(i);
-      switch (token.getType()) {
-        case CqlParser.LPAREN, CqlParser.LBRACKET, CqlParser.LBRACE -> brackets++;
-        case CqlParser.RPAREN, CqlParser.RBRACKET, CqlParser.RBRACE -> brackets--;
-        case CqlParser.LT ->
-            types +=
-                i > 0
-                        && (GENERIC_TYPES.contains(chunk.word(i - 1))
-                            || chunk.word(i + 2).equals("<"))
-                    ? 1
-                    : 0;
-        case CqlParser.GT -> types = Math.max(0, types - 1);
-        default -> {}
-      }
-      if (brackets > Values.MAX_DEPTH || types > Values.MAX_DEPTH) {
-        throw tooDeep(chunk.placeOf(token));
-      }
-    }
-  }
-
   static Refusal tooDeep(Place place) {
     return Refusal.invalid(
         place, "this is nested more than " + Values.MAX_DEPTH + " deep", "flatten it");
   }
 
-  private static Refusal explain(RecognitionException fault, StatementReader.Chunk chunk) {
+  static Refusal explain(RecognitionException fault, RawStatement raw) {
     Token found = fault.getOffendingToken();
     boolean isAtOnce =
         !(fault instanceof NoViableAltException deeper) || deeper.getStartToken().equals(found);
@@ -103,18 +49,18 @@ final class Parsing {
     Optional<String> choice =
         found.getTokenIndex() == 0 ? Optional.of("a statement") : describe(expected);
     if (found.getType() == Token.EOF) {
-      int end = chunk.place().end();
+      int end = raw.place().end();
       return Refusal.invalid(
-          new Place(chunk.source(), end, end),
+          new Place(raw.source(), end, end),
           "the statement ends too soon" + choice.map(each -> ": expected " + each).orElse(""),
           "complete it");
     }
     String text = found.getText();
-    Place place = chunk.placeOf(found);
+    Place place = raw.placeOf(found);
     int index = found.getTokenIndex();
     Matcher placeholder =
         PLACEHOLDER.matcher(
-            chunk.tokens().stream().skip(index).limit(3).map(Token::getText).collect(joining()));
+            raw.tokens().stream().skip(index).limit(3).map(Token::getText).collect(joining()));
     // These brackets mean other things elsewhere, so only in place of a name are they placeholders.
     if (expected.contains(CqlParser.WORD) && placeholder.lookingAt()) {
       throw LexicalFaults.template(place, placeholder.group());
@@ -128,10 +74,17 @@ final class Parsing {
     }
     String problem =
         choice.map(each -> "expected " + each + ", but found ").orElse("unexpected ") + cite(text);
-    String word = chunk.word(index);
+    return advise(problem, raw, found, expected);
+  }
+
+  private static Refusal advise(
+      String problem, RawStatement raw, Token found, IntervalSet expected) {
+    Place place = raw.placeOf(found);
+    int index = found.getTokenIndex();
+    String word = raw.word(index);
     boolean standsForName =
         expected.contains(CqlParser.WORD)
-            || (index > 0 && Set.of(",", "(").contains(chunk.word(index - 1)));
+            || (index > 0 && Set.of(",", "(").contains(raw.word(index - 1)));
     if (standsForName && (Keywords.isReserved(word) || word.startsWith("_"))) {
       return Refusal.invalid(
               place,
@@ -139,7 +92,7 @@ final class Parsing {
               "if it is a name, CQL needs it in double quotes: \"" + Wording.excerpt(word) + "\"")
           .correctedTo('"' + word + '"');
     }
-    Optional<String> habit = habitOfSql(chunk, word);
+    Optional<String> habit = habitOfSql(raw, word);
     Optional<String> keyword =
         found.getType() == CqlParser.WORD && word.length() > 3
             ? Keywords.closestTo(word)
@@ -148,34 +101,34 @@ final class Parsing {
       return Refusal.invalid(place, problem, "did you mean " + keyword.get() + "?")
           .correctedTo(keyword.get());
     }
-    return Refusal.invalid(place, problem, habit.or(() -> formOf(chunk, index)).orElse(SEMICOLON));
+    return Refusal.invalid(place, problem, habit.or(() -> formOf(raw, index)).orElse(SEMICOLON));
   }
 
-  private static Optional<String> habitOfSql(StatementReader.Chunk chunk, String word) {
+  private static Optional<String> habitOfSql(RawStatement raw, String word) {
     if (Set.of("join", "inner", "left", "offset", "having", "union").contains(word)) {
       return Optional.of(
           "CQL has no JOIN, OFFSET, HAVING or UNION: a SELECT reads one table, a page at a time");
-    } else if (chunk.changesSchema()
+    } else if (raw.changesSchema()
         && Set.of("default", "unique", "references", "auto_increment").contains(word)) {
       return Optional.of(
           "a column of CQL has no DEFAULT, UNIQUE, REFERENCES or AUTO_INCREMENT: the client sees to"
               + " those");
-    } else if (chunk.word(0).equals("alter") && word.equals(",")) {
+    } else if (raw.word(0).equals("alter") && word.equals(",")) {
       return Optional.of("put several columns in brackets, as in ADD (a int, b text)");
     }
     return Optional.empty();
   }
 
-  private static Optional<String> formOf(StatementReader.Chunk chunk, int index) {
+  private static Optional<String> formOf(RawStatement raw, int index) {
     if (index == 0) {
       return Optional.of(
           "a comment begins with --; if this file is not CQL, give --from ddl or --from cli");
-    } else if (chunk.word(1).equals("column")) {
+    } else if (raw.word(1).equals("column")) {
       return Optional.of(
           "this file is read as CQL; for another language, give --from ddl or --from cli");
     }
     return Optional.ofNullable(
-            switch (chunk.word(0)) {
+            switch (raw.word(0)) {
               case "select" ->
                   "SELECT … FROM t [WHERE …] [GROUP BY …] [ORDER BY …] [PER PARTITION LIMIT n]"
                       + " [LIMIT n] [ALLOW FILTERING]";
@@ -187,7 +140,7 @@ final class Parsing {
                   "BEGIN [UNLOGGED | COUNTER] BATCH, then INSERTs, UPDATEs and DELETEs, then APPLY"
                       + " BATCH";
               case "create" ->
-                  chunk.word(1).equals("table")
+                  raw.word(1).equals("table")
                       ? "CREATE TABLE t (column type [STATIC], …, PRIMARY KEY (…)) [WITH option ="
                           + " value AND …]"
                       : null;

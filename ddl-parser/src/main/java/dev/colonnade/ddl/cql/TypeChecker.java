@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the types of terms, and refuses those that do not fit where they stand. */
-final class Typing {
+final class TypeChecker {
   private static final CqlType INT = CqlType.of("int");
 
   final CqlKeyspace keyspace;
@@ -20,26 +20,26 @@ final class Typing {
   /** Whether the terms are selectors, which alone may read columns. */
   final boolean selects;
 
-  /** A call tries its arguments against each of its forms, which nesting would multiply. */
+  /** Without this cache, nested calls of overloaded functions would take exponential time. */
   private final IdentityHashMap<Term, @Nullable CqlType> known = new IdentityHashMap<>();
 
-  private Typing(CqlKeyspace keyspace, CqlTable table, boolean selects) {
+  private TypeChecker(CqlKeyspace keyspace, CqlTable table, boolean selects) {
     this.keyspace = keyspace;
     this.table = table;
     this.selects = selects;
   }
 
-  static Typing ofValues(CqlKeyspace keyspace, CqlTable table) {
-    return new Typing(keyspace, table, /* selects= */ false);
+  static TypeChecker ofValues(CqlKeyspace keyspace, CqlTable table) {
+    return new TypeChecker(keyspace, table, /* selects= */ false);
   }
 
-  static Typing ofSelectors(CqlKeyspace keyspace, CqlTable table) {
-    return new Typing(keyspace, table, /* selects= */ true);
+  static TypeChecker ofSelectors(CqlKeyspace keyspace, CqlTable table) {
+    return new TypeChecker(keyspace, table, /* selects= */ true);
   }
 
   /**
-   * Refuses a term that is no value of {@code type}. {@code receiver} is what a message calls its
-   * place.
+   * Refuses a term that is not a value of {@code type}. A message calls its target {@code
+   * receiver}.
    */
   void check(Term term, CqlType type, String receiver) {
     boolean fits;
@@ -51,7 +51,10 @@ final class Typing {
       fits = checkEntries(entries, type, receiver);
     } else {
       CqlType own = term instanceof Term.Arithmetic sum ? arithmetic(sum, type) : typeOf(term);
-      fits = own == null || type.reads(own) || (type.is("counter") && own.is("bigint"));
+      fits =
+          own == null
+              || type.isValueCompatibleWith(own)
+              || (type.is("counter") && own.is("bigint"));
     }
     if (!fits) {
       Refusal refusal =
@@ -153,7 +156,7 @@ final class Typing {
           "only a collection has elements, and this is " + type,
           "take out the square brackets");
     }
-    Typing values = ofValues(keyspace, table);
+    TypeChecker values = ofValues(keyspace, table);
     for (Term key : element.keys()) {
       values.checkElement(
           key, type.kind() == CqlType.Kind.LIST ? INT : type.keys(), "the key in brackets");
@@ -224,14 +227,14 @@ final class Typing {
   private CqlType cast(Term.Typed cast) {
     CqlType from = typeOf(cast.value());
     CqlType to = cast.type();
-    if (from != null && !from.equals(to) && !converts(from, to)) {
+    if (from != null && !from.equals(to) && !canCast(from, to)) {
       throw Refusal.invalid(
           cast.place(), from + " cannot be cast to " + to, "convert it in the client");
     }
     return to;
   }
 
-  private static boolean converts(CqlType from, CqlType to) {
+  private static boolean canCast(CqlType from, CqlType to) {
     if (to.is("text", "ascii")) {
       return from.kind() == CqlType.Kind.NATIVE && !from.is("text", "blob", "duration");
     } else if (to.is("date", "timestamp")) {
