@@ -69,33 +69,9 @@ abstract class ReviewCommand extends Subcommand {
     Model model = Model.of(schemaFiles.readForReview(files, console));
     Map<QualifiedName, Measurement> measured = new HashMap<>();
     if (location != null) {
-      try (Store store = Store.open(location, StoreOptions.defaults())) {
-        measured.putAll(
-            readsAll ? Measurements.ofStore(model, store) : Measurements.ofSample(model, store));
-      }
-      if (measured.values().stream().anyMatch(Measurement::isSample)) {
-        console.status(
-            "note: measured on at most "
-                + Wording.count(Engine.SAMPLED_ROWS, "row")
-                + " of each table, so the largest may have been missed; --all reads every row");
-      }
-      if (measured.isEmpty()) {
-        throw new InvalidInputException(
-            "the store has none of these families",
-            "check their names and keyspaces with DESCRIBE");
-      }
+      measured.putAll(measureStore(model, location, console));
     }
-    Map<QualifiedName, Path> fed = new LinkedHashMap<>();
-    for (List<String> pair : given) {
-      QualifiedName family = model.schema().resolve(pair.get(0)).name();
-      if (fed.put(family, Path.of(pair.get(1))) != null) {
-        throw new ParameterException(
-            requireNonNull(spec).commandLine(),
-            "--data gives '" + family.name() + "' two files; join them into one");
-      }
-      measured.putAll(Measurements.ofFile(model, family, Path.of(pair.get(1))));
-    }
-    measured.putAll(TrialLoad.measure(model, fed));
+    measured.putAll(measureFiles(model, given));
     Review review = Review.of(model, measured);
     for (Waiver waiver : allowed) {
       Review fewer = review.allowing(waiver.code(), waiver.family());
@@ -107,6 +83,43 @@ abstract class ReviewCommand extends Subcommand {
       review = fewer;
     }
     return review;
+  }
+
+  private Map<QualifiedName, Measurement> measureStore(Model model, String address, Console console)
+      throws IOException {
+    Map<QualifiedName, Measurement> measured = new HashMap<>();
+    try (Store store = Store.open(address, StoreOptions.defaults())) {
+      measured.putAll(
+          readsAll ? Measurements.ofStore(model, store) : Measurements.ofSample(model, store));
+    }
+    if (measured.values().stream().anyMatch(Measurement::isSample)) {
+      console.status(
+          "note: measured on at most "
+              + Wording.count(Engine.SAMPLED_ROWS, "row")
+              + " of each table, so the largest may have been missed; --all reads every row");
+    }
+    if (measured.isEmpty()) {
+      throw new InvalidInputException(
+          "the store has none of these families", "check their names and keyspaces with DESCRIBE");
+    }
+    return measured;
+  }
+
+  /** Each of {@code given} is a family and its file. */
+  private Map<QualifiedName, Measurement> measureFiles(Model model, List<List<String>> given) {
+    Map<QualifiedName, Measurement> measured = new HashMap<>();
+    Map<QualifiedName, Path> fed = new LinkedHashMap<>();
+    for (List<String> pair : given) {
+      QualifiedName family = model.schema().resolve(pair.get(0)).name();
+      if (fed.put(family, Path.of(pair.get(1))) != null) {
+        throw new ParameterException(
+            requireNonNull(spec).commandLine(),
+            "--data gives '" + family.name() + "' two files; join them into one");
+      }
+      measured.putAll(Measurements.ofFile(model, family, Path.of(pair.get(1))));
+    }
+    measured.putAll(TrialLoad.measure(model, fed));
+    return measured;
   }
 
   private Waiver waiverOf(String text) {

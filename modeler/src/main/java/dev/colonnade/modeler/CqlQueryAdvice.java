@@ -148,7 +148,7 @@ final class CqlQueryAdvice {
   private List<Column> clustering() {
     Stream<Column> order =
         select.orderBy().stream()
-            .filter(each -> each.near() == null)
+            .filter(each -> each.annOf() == null)
             .map(each -> column(each.column()).as(CqlTable.Role.CLUSTERING, each.descends()));
     return Streams.concat(ranged.stream().limit(1), order, table.primaryKey().stream()).toList();
   }

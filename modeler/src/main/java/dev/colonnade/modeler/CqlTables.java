@@ -73,8 +73,8 @@ final class CqlTables {
   }
 
   /**
-   * A copy is named for another way to find the same things, and has what identifies them. A table
-   * whose name only adds to the other's, as with _v2, has replaced it.
+   * Returns whether a table is named like {@code users_by_email} for {@code users}, and has the key
+   * of that. A source whose name extends the other one, as with _v2, has replaced it.
    */
   static boolean isCopyOf(CqlTable copy, CqlTable source) {
     Name name = nameOf(copy.name());

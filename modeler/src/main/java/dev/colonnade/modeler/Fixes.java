@@ -41,6 +41,25 @@ record Fixes(Schema schema, CqlTables tables) {
     return print(family, family.key(), family.bucket(), name);
   }
 
+  /** Returns the family with a value field that looks like an id in its key, or else a new one. */
+  String withLikelyId(FamilySchema family) {
+    return family.format().fields().stream()
+        .filter(
+            field ->
+                field.type().isOrdered()
+                    && FieldNames.isId(new KeyField(field.name(), field.type(), Direction.ASC)))
+        .findFirst()
+        .map(field -> withKeyFields(family, List.of(field.name())))
+        .orElseGet(() -> withNewId(family));
+  }
+
+  /** Returns the family with these fields in its key; or with a new id, if one has no order. */
+  String withKeyFields(FamilySchema family, List<Name> more) {
+    return more.stream().allMatch(field -> family.field(field).type().isOrdered())
+        ? identifiedBy(family, more)
+        : withNewId(family);
+  }
+
   /** Returns the family with one more field, which identifies a record. */
   String withNewId(FamilySchema family) {
     return print(

@@ -63,7 +63,7 @@ public record Review(
         .filter(each -> each.entries() >= FanOut.LARGE)
         .map(Review::findingOf)
         .forEach(findings::add);
-    findings.addAll(new WorkloadRules(verdicts, tables).check());
+    findings.addAll(new Workload(verdicts, tables).check());
     findings.removeIf(new Waivers(model)::cover);
     findings.sort(Comparator.comparing(finding -> !finding.isError()));
     Predicate<Finding> isNote = finding -> finding.code() == Finding.Code.NOT_JUDGED;

@@ -113,7 +113,7 @@ record VerdictRules(CqlTables tables) {
   private static Optional<String> whyItScans(Effect.Read read) {
     // A range of tokens is one share of a job that means to read everything.
     boolean isMeant =
-        read.select().isNearest()
+        read.select().isAnn()
             || read.select().where().stream()
                 .anyMatch(
                     each ->

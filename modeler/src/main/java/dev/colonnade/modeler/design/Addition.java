@@ -14,7 +14,11 @@ import java.util.Set;
  * @param isBase whether the other additions for its records are views of it
  */
 record Addition(
-    Definition definition, FamilySchema layout, Records records, List<Need> needs, boolean isBase) {
+    Definition definition,
+    FamilySchema layout,
+    Records records,
+    List<AccessPattern> patterns,
+    boolean isBase) {
   QualifiedName name() {
     return layout.name();
   }

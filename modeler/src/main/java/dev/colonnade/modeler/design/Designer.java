@@ -49,7 +49,7 @@ import java.util.function.Function;
  */
 public final class Designer {
   private final Model model;
-  private final Triage triage;
+  private final QueryClassifier classifier;
   private final Map<QualifiedName, Addition> additions = new LinkedHashMap<>();
 
   /** For each query that needs something new, what it reads, and that as it will be written. */
@@ -67,13 +67,13 @@ public final class Designer {
       }
     }
     this.model = model;
-    this.triage = new Triage(model, taken::add);
+    this.classifier = new QueryClassifier(model, taken::add);
     model.queries().stream()
         .filter(Query::isOnEntity)
-        .forEach(query -> rewritten.put(query, triage.selectOf(query)));
-    triage
+        .forEach(query -> rewritten.put(query, classifier.selectOf(query)));
+    classifier
         .records()
-        .forEach(records -> new Layouts(records, taken::add).settle().forEach(this::add));
+        .forEach(records -> new LayoutChooser(records, taken::add).choose().forEach(this::add));
   }
 
   /**
@@ -103,22 +103,22 @@ public final class Designer {
    */
   public static String design(Reading parsed) {
     Map<Place, String> found = DataEntities.in(parsed);
-    return design(Model.of(found.isEmpty() ? parsed : Rewriting.withReplaced(parsed, found)));
+    return design(Model.of(found.isEmpty() ? parsed : SourceEditor.withReplaced(parsed, found)));
   }
 
   private void add(Addition addition) {
     additions.put(addition.name(), addition);
-    for (Need need : addition.needs()) {
-      Query query = need.query();
+    for (AccessPattern pattern : addition.patterns()) {
+      Query query = pattern.query();
       QualifiedName whole =
           addition.records().origin() != Records.Origin.COMPUTED
               ? query.from()
               : ((ViewSchema) addition.definition()).family();
-      QualifiedName from = readsAlike(need, addition.layout()) ? addition.name() : whole;
-      Select select = need.select();
+      QualifiedName from = readsAlike(pattern, addition.layout()) ? addition.name() : whole;
+      Select select = pattern.select();
       // A * means the fields of what the query named, in their order there.
       if (addition.records().origin() == Records.Origin.STORED && !from.equals(whole)) {
-        select = select.withPlainFields().withStarAs(need.bound().from().named().fieldNames());
+        select = select.withPlainFields().withStarAs(pattern.bound().from().named().fieldNames());
       }
       serving.put(query, addition);
       rewritten.put(query, renamed(select, from));
@@ -129,11 +129,11 @@ public final class Designer {
    * Returns whether a query can name what serves it, and keep its answer. An entity has no rows but
    * those that it is given here.
    */
-  private static boolean readsAlike(Need need, FamilySchema layout) {
-    return (need.query().isOnEntity()
-            && !need.ranksOne()
-            && ComputedAdvice.dependsOnRows(need.bound()))
-        || Planner.answersAlikeFrom(need.bound(), layout);
+  private static boolean readsAlike(AccessPattern pattern, FamilySchema layout) {
+    return (pattern.query().isOnEntity()
+            && !pattern.ranksOne()
+            && ComputedAdvice.dependsOnRows(pattern.bound()))
+        || Planner.answersAlikeFrom(pattern.bound(), layout);
   }
 
   /** The old name stays as an alias, if the SELECT has it before a field. */
@@ -162,7 +162,7 @@ public final class Designer {
     }
 
     String text() {
-      Rewriting text = new Rewriting(model.parsed());
+      SourceEditor text = new SourceEditor(model.parsed());
       IdentityHashMap<Statement, Query> queries = new IdentityHashMap<>();
       model.queries().forEach(query -> queries.put(query.statement(), query));
       List<QualifiedName> entities = new ArrayList<>();
@@ -228,12 +228,12 @@ public final class Designer {
       if (!printed.add(name)) {
         return;
       }
-      Definition totals = triage.totalsNamed(name).orElse(null);
+      Definition totals = classifier.totalsNamed(name).orElse(null);
       Addition addition = additions.get(name);
       if (totals != null) {
         totals.sources().forEach(this::print);
         pending.append(
-            Commentary.comment(
+            AdditionPrinter.comment(
                 "Sums up each " + totals.sources().get(0).name() + " under what it refers to."));
         pending.append(Printer.print(totals, selected)).append("\n\n");
       } else if (addition != null) {
@@ -242,7 +242,7 @@ public final class Designer {
         boolean isFamily = addition.definition() instanceof FamilySchema;
         pending
             .append(
-                new Commentary(addition, isFamily ? fanOutOf.apply(name) : List.of(), selected)
+                new AdditionPrinter(addition, isFamily ? fanOutOf.apply(name) : List.of(), selected)
                     .print())
             .append('\n');
         additions.values().stream()

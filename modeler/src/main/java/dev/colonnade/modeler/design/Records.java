@@ -17,7 +17,7 @@ record Records(
     Origin origin,
     FamilySchema schema,
     Facts facts,
-    List<Need> needs,
+    List<AccessPattern> patterns,
     @Nullable Select definition) {
   enum Origin {
     /** They have their family, or their view. */
@@ -40,7 +40,7 @@ record Records(
 
   /** Returns whether a view of this shape would lack records that some query wants. */
   boolean hasGapsIn(Shape shape) {
-    return !needs.stream()
-        .allMatch(need -> shape.identity().stream().allMatch(need.where()::excludesNulls));
+    return !patterns.stream()
+        .allMatch(pattern -> shape.identity().stream().allMatch(pattern.where()::excludesNulls));
   }
 }

@@ -42,9 +42,9 @@ public record Measurement(
    * Records that collide.
    *
    * @param example names two of them, and their key
-   * @param remedies value fields, any one of which would tell them all apart
+   * @param distinguishing value fields, any one of which would tell them all apart
    */
-  public record Loss(long lost, long total, String example, List<Name> remedies) {}
+  public record Loss(long lost, long total, String example, List<Name> distinguishing) {}
 
   Measurement asSample() {
     return new Measurement(

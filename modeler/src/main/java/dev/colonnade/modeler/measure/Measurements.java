@@ -66,8 +66,8 @@ public final class Measurements {
     try (ExternalSort sort = new ExternalSort(Measurements::scratch, ExternalSort.MEMORY)) {
       sort.addAll(encodedRecords);
       Iterator<EncodedRecord> sorted = sort.sorted();
-      Remedies remedies = new Remedies(layout);
-      DistinctRecords distinct = new DistinctRecords(sorted, /* keepLast= */ true, remedies);
+      DistinguishingFields distinguishing = new DistinguishingFields(layout);
+      DistinctRecords distinct = new DistinctRecords(sorted, /* keepLast= */ true, distinguishing);
       RowMeter meter = new RowMeter(layout);
       Map<QualifiedName, Measurement> views =
           measureViews(
@@ -77,7 +77,7 @@ public final class Measurements {
                   distinct,
                   encoded -> {
                     StoredRecord record = encoded.toRecord(layout);
-                    remedies.exclude(record);
+                    distinguishing.exclude(record);
                     return record;
                   }),
               meter);
@@ -89,7 +89,7 @@ public final class Measurements {
                   distinct.lost(),
                   distinct.total(),
                   first.describe(layout, unit),
-                  remedies.fields());
+                  distinguishing.fields());
       return ImmutableMap.<QualifiedName, Measurement>builder()
           .put(layout.schema().name(), meter.finish(loss))
           .putAll(views)

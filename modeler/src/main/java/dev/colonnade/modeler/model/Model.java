@@ -134,7 +134,9 @@ public final class Model {
                         && entity.name().name().equals(from.name()));
   }
 
-  /** A SELECT of a file or of the catalog is not, nor is one of what is dropped further on. */
+  /**
+   * Returns false for a SELECT of a file, of the catalog, or of something that is dropped later.
+   */
   private static boolean isOfInterest(Select select, Scope then, Scope atEnd) {
     Reference from = select.from();
     return !select.readsFiles()

@@ -101,7 +101,8 @@ class MeasurementsTest {
             "CREATE COLUMN FAMILY scores (KEY (game int), COLUMN (round string), VALUE (points int,"
                 + " player string NULL))");
     Path file = fileOf(Stream.of("1,a,5,ann", "1,a,5,bob", "2,a,5,"));
-    assertEquals(List.of(), Measurements.ofFile(model, SCORES, file).get(SCORES).loss().remedies());
+    assertEquals(
+        List.of(), Measurements.ofFile(model, SCORES, file).get(SCORES).loss().distinguishing());
   }
 
   @Test

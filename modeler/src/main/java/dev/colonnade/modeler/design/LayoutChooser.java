@@ -19,29 +19,29 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settles, for one kind of record, the family or view that holds it, and the views that sort it.
+ * Chooses, for one kind of record, the family or view that holds it, and the views that sort it.
  */
-final class Layouts {
+final class LayoutChooser {
 
   private final Records records;
   private final FamilySchema flat;
   private final Predicate<QualifiedName> claimName;
 
   /** {@code claimName} takes a name if it is free, and returns whether it was. */
-  Layouts(Records records, Predicate<QualifiedName> claimName) {
+  LayoutChooser(Records records, Predicate<QualifiedName> claimName) {
     this.records = records;
     this.flat = records.schema();
     this.claimName = claimName;
   }
 
   /** Returns what to add. If the records are not stored yet, what holds them comes first. */
-  List<Addition> settle() {
+  List<Addition> choose() {
     List<Addition> unique = records.origin() == Records.Origin.ENTITY ? uniqueViews() : List.of();
-    List<Need> open =
-        records.needs().stream()
-            .filter(need -> unique.stream().noneMatch(view -> view.needs().contains(need)))
+    List<AccessPattern> open =
+        records.patterns().stream()
+            .filter(pattern -> unique.stream().noneMatch(view -> view.patterns().contains(pattern)))
             .toList();
-    List<Cover.Choice> choices = new ArrayList<>(Cover.of(open, flat, this::isOversized));
+    List<SetCover.Choice> choices = new ArrayList<>(SetCover.of(open, flat, this::isOversized));
     List<Addition> additions = new ArrayList<>();
     switch (records.origin()) {
       case ENTITY -> additions.add(family(choices));
@@ -57,7 +57,7 @@ final class Layouts {
   /** Returns a view for each EXPECT … UNIQUE that the entity's key does not see to. */
   private List<Addition> uniqueViews() {
     List<Addition> views = new ArrayList<>();
-    Set<Need> served = new HashSet<>();
+    Set<AccessPattern> served = new HashSet<>();
     for (List<Name> fields : records.facts().unique()) {
       if (!fields.containsAll(records.identity())
           && fields.stream()
@@ -76,11 +76,13 @@ final class Layouts {
                 /* unique= */ true,
                 null);
         FamilySchema layout = view.schemaOver(flat);
-        List<Need> needs =
-            records.needs().stream()
-                .filter(need -> !need.ranksOne() && need.isSliceOf(layout) && served.add(need))
+        List<AccessPattern> patterns =
+            records.patterns().stream()
+                .filter(
+                    pattern ->
+                        !pattern.ranksOne() && pattern.isSliceOf(layout) && served.add(pattern))
                 .toList();
-        views.add(new Addition(view, layout, records, needs, /* isBase= */ false));
+        views.add(new Addition(view, layout, records, patterns, /* isBase= */ false));
       }
     }
     return views;
@@ -91,16 +93,16 @@ final class Layouts {
    * which that is declared: so an INSERT needs no list of fields, and any other field can be
    * updated.
    */
-  private Addition family(List<Cover.Choice> choices) {
-    Cover.Choice base =
+  private Addition family(List<SetCover.Choice> choices) {
+    SetCover.Choice base =
         choices.stream()
             .map(
                 choice ->
-                    new Cover.Choice(
-                        bounded(choice, null).withKeyAsIn(records.identity()), choice.needs()))
+                    new SetCover.Choice(
+                        bounded(choice, null).withKeyAsIn(records.identity()), choice.patterns()))
             .filter(choice -> choice.shape().identity().equals(records.identity()))
             .min(Comparator.comparing(this::isOversized))
-            .orElse(new Cover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
+            .orElse(new SetCover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
     FamilySchema family = base.shape().over(flat).named(flat.name()).withFormat(flat.format());
     return new Addition(family, family, records, takeWith(base, choices), /* isBase= */ true);
   }
@@ -108,63 +110,65 @@ final class Layouts {
   /**
    * Takes the view that has the SELECT out of the choices. It must lack no result that is wanted.
    */
-  private Addition computedView(List<Cover.Choice> choices) {
-    Cover.Choice base =
+  private Addition computedView(List<SetCover.Choice> choices) {
+    SetCover.Choice base =
         choices.stream()
             .filter(choice -> !records.hasGapsIn(choice.shape()))
             .min(
-                Comparator.comparing(choice -> choice.needs().stream().allMatch(Layouts::isLookup)))
-            .map(choice -> new Cover.Choice(bounded(choice, null), choice.needs()))
-            .orElse(new Cover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
+                Comparator.comparing(
+                    choice -> choice.patterns().stream().allMatch(LayoutChooser::isLookup)))
+            .map(choice -> new SetCover.Choice(bounded(choice, null), choice.patterns()))
+            .orElse(new SetCover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
     QualifiedName name = nameFor(base.shape());
     ViewSchema shape = base.shape().asView(name, name, null);
     return new Addition(
         shape, shape.schemaOver(flat), records, takeWith(base, choices), /* isBase= */ true);
   }
 
-  /** Removes the choices that a base makes needless, and returns their needs. */
-  private static List<Need> takeWith(Cover.Choice base, List<Cover.Choice> choices) {
-    Predicate<Cover.Choice> isNeedless =
+  /** Removes the choices that a base makes needless, and returns their patterns. */
+  private static List<AccessPattern> takeWith(SetCover.Choice base, List<SetCover.Choice> choices) {
+    Predicate<SetCover.Choice> isNeedless =
         choice ->
-            choice.needs().equals(base.needs())
-                || choice.needs().stream().allMatch(Layouts::isLookup);
-    List<Need> needs =
-        choices.stream().filter(isNeedless).flatMap(choice -> choice.needs().stream()).toList();
+            choice.patterns().equals(base.patterns())
+                || choice.patterns().stream().allMatch(LayoutChooser::isLookup);
+    List<AccessPattern> patterns =
+        choices.stream().filter(isNeedless).flatMap(choice -> choice.patterns().stream()).toList();
     choices.removeIf(isNeedless);
-    return needs;
+    return patterns;
   }
 
   /** Whatever holds records can find one by its identity. */
-  private static boolean isLookup(Need need) {
-    return need.where().identifiesOne()
-        && !need.ranksOne()
-        && need.select().limits().perRow() == null;
+  private static boolean isLookup(AccessPattern pattern) {
+    return pattern.where().identifiesOne()
+        && !pattern.ranksOne()
+        && pattern.select().limits().perRow() == null;
   }
 
-  private Addition sortedView(Cover.Choice choice, QualifiedName base) {
+  private Addition sortedView(SetCover.Choice choice, QualifiedName base) {
     Shape shape = choice.shape().thenFields(records.identity());
     Set<Name> read =
-        choice.needs().stream()
-            .flatMap(need -> need.bound().fields().stream())
+        choice.patterns().stream()
+            .flatMap(pattern -> pattern.bound().fields().stream())
             .collect(toImmutableSet());
     List<Name> others =
         flat.fieldNames().stream().filter(field -> !shape.identity().contains(field)).toList();
     List<Name> copied =
         read.containsAll(others) ? null : others.stream().filter(read::contains).toList();
     ViewSchema view =
-        bounded(new Cover.Choice(shape, choice.needs()), copied)
+        bounded(new SetCover.Choice(shape, choice.patterns()), copied)
             .asView(nameFor(shape), base, copied);
-    return new Addition(view, view.schemaOver(flat), records, choice.needs(), /* isBase= */ false);
+    return new Addition(
+        view, view.schemaOver(flat), records, choice.patterns(), /* isBase= */ false);
   }
 
-  private boolean isOversized(Cover.Choice choice) {
+  private boolean isOversized(SetCover.Choice choice) {
     return estimateOf(bounded(choice, null).over(flat)).isOversized();
   }
 
   /**
    * Adds the widest time bucket that keeps rows under the advised size, if they need one and can.
    */
-  private Shape bounded(Cover.Choice choice, @Nullable List<Name> copied) {
+  private Shape bounded(SetCover.Choice choice, @Nullable List<Name> copied) {
     Shape shape = choice.shape();
     RowEstimate unbucketed = estimateOf(shape.over(flat, copied));
     if (!unbucketed.isOversized()) {
@@ -177,7 +181,9 @@ final class Layouts {
               .map(bucket -> new Shape(shape.key(), bucket, timeFirst.name()))
               .filter(each -> !(estimateOf(each.over(flat, copied)).cells() >= unbucketed.cells()))
               .filter(
-                  each -> choice.needs().stream().allMatch(need -> need.isServedBy(each, flat)));
+                  each ->
+                      choice.patterns().stream()
+                          .allMatch(pattern -> pattern.isServedBy(each, flat)));
       if (bucketed.isPresent()) {
         return bucketed.get();
       }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * Puts a query on an entity into plain SQL, on families that are named after the entities. It joins
  * just those whose fields it uses: by JOIN, or by LEFT JOIN where a reference may be null.
  */
-final class Flattening {
+final class EntityQueryRewriter {
   private final Select select;
   private final Model model;
   private final Join join;
@@ -48,7 +48,7 @@ final class Flattening {
   /** How many of the joined families have a field of each name, once USING has merged some. */
   private final Multiset<Name> shown = HashMultiset.create();
 
-  private Flattening(
+  private EntityQueryRewriter(
       Query query, Model model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
     this.model = model;
     this.join = model.joinOf(query.from());
@@ -64,7 +64,7 @@ final class Flattening {
    */
   static Select of(
       Query query, Model model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
-    return new Flattening(query, model, totalsOf).flatten();
+    return new EntityQueryRewriter(query, model, totalsOf).flatten();
   }
 
   private Select flatten() {

@@ -43,7 +43,7 @@ import java.util.stream.Stream;
  * Decides what each query reads: the records as they are written, perhaps with lookups, or the
  * results of a view that joins or groups them.
  */
-final class Triage {
+final class QueryClassifier {
   /** From this fan-out on, a field that is only shown is looked up by the read, and not copied. */
   private static final int LOOKUP_FAN_OUT = 1000;
 
@@ -54,23 +54,23 @@ final class Triage {
   /** The SELECT of each query, on families and views. */
   private final Map<Query, Select> selects = new LinkedHashMap<>();
 
-  private final ListMultimap<QualifiedName, Need> direct = LinkedListMultimap.create();
+  private final ListMultimap<QualifiedName, AccessPattern> direct = LinkedListMultimap.create();
   private final ListMultimap<Object, Map.Entry<Query, Precomputation>> computed =
       LinkedListMultimap.create();
 
   /** The model's schema, with a provisional family for each entity, and the totals. */
-  private Schema draft;
+  private Schema provisional;
 
   /**
    * {@code claimName} takes a name if it is free, and returns whether it was.
    *
    * @throws ScriptException if some query is one that nothing could serve
    */
-  Triage(Model model, Predicate<QualifiedName> claimName) {
+  QueryClassifier(Model model, Predicate<QualifiedName> claimName) {
     this.model = model;
     this.claimName = claimName;
-    this.draft = model.schema();
-    unstored().forEach(entity -> draft = draft.with(Records.inOneRow(entity.shape())));
+    this.provisional = model.schema();
+    unstored().forEach(entity -> provisional = provisional.with(Records.inOneRow(entity.shape())));
     Faults faults = new Faults();
     for (Query query : model.queries()) {
       faults.attempt(
@@ -79,24 +79,26 @@ final class Triage {
               selects.put(
                   query,
                   query.isOnEntity()
-                      ? Flattening.of(query, model, this::totalsOf)
+                      ? EntityQueryRewriter.of(query, model, this::totalsOf)
                       : query.select()));
     }
     for (ChildTotals each : totals.values()) {
       faults.attempt(
           each.link.place(),
-          () -> draft = draft.with(ViewBinder.bind(each.name, null, each.definition(), scope())));
+          () ->
+              provisional =
+                  provisional.with(ViewBinder.bind(each.name, null, each.definition(), scope())));
     }
     faults.throwIfAny();
     selects.forEach(
         (query, select) ->
             faults.attempt(
-                query.statement().place(), () -> sort(query, BoundSelect.of(select, scope()))));
+                query.statement().place(), () -> classify(query, BoundSelect.of(select, scope()))));
     faults.throwIfAny();
   }
 
   private Scope scope() {
-    return new Scope(draft, null);
+    return new Scope(provisional, null);
   }
 
   private Stream<Entity> unstored() {
@@ -119,23 +121,25 @@ final class Triage {
   }
 
   /** Returns whether the query needs anything new. */
-  private boolean sort(Query query, BoundSelect bound) {
+  private boolean classify(Query query, BoundSelect bound) {
     boolean isStored = model.schema().find(query.from()).isPresent();
-    Need need = Need.of(query, bound).orElse(null);
-    boolean wantsCopy = need == null || (query.isOnEntity() && isWorthCopying(bound, need));
+    AccessPattern pattern = AccessPattern.of(query, bound).orElse(null);
+    boolean wantsCopy = pattern == null || (query.isOnEntity() && isWorthCopying(bound, pattern));
     if (isStored
         && !(query.isOnEntity() && wantsCopy)
-        && isLeftAlone(query, Planner.plan(bound, draft))) {
+        && isLeftAlone(query, Planner.plan(bound, provisional))) {
       return false;
     }
     Precomputation split =
         wantsCopy
-            ? Precomputation.of(bound, draft).filter(each -> canBeRead(query, each)).orElse(null)
+            ? Precomputation.of(bound, provisional)
+                .filter(each -> canBeRead(query, each))
+                .orElse(null)
             : null;
     if (split != null) {
       return computed.put(split.sharedBy(), Map.entry(query, split));
-    } else if (need != null) {
-      return direct.put(bound.from().family().name(), need);
+    } else if (pattern != null) {
+      return direct.put(bound.from().family().name(), pattern);
     } else if (bound.select().allowsFiltering()) {
       return false;
     }
@@ -162,11 +166,11 @@ final class Triage {
    * copied, unless it reads one record, or copies would be rewritten by the thousand or by each
    * write of a child.
    */
-  private boolean isWorthCopying(BoundSelect bound, Need need) {
+  private boolean isWorthCopying(BoundSelect bound, AccessPattern pattern) {
     List<FromItem> items = bound.sources().items();
     return bound.grouping() != null
         || (items.size() > 1
-            && !need.where().identifiesOne()
+            && !pattern.where().identifiesOne()
             && IntStream.range(1, items.size())
                 .noneMatch(
                     i ->
@@ -182,11 +186,13 @@ final class Triage {
     return isTotals(name) ? Facts.NONE : model.factsOf(name);
   }
 
-  /** Only an entity has no rows of its own, which a view's could differ from. */
+  /**
+   * A query whose answer depends on the row key cannot move to a view, unless it is on an entity.
+   */
   private boolean canBeRead(Query query, Precomputation split) {
     return (query.isOnEntity()
             || !ComputedAdvice.dependsOnRows(BoundSelect.of(query.select(), scope())))
-        && !resultsOf(List.of(Map.entry(query, split))).needs().isEmpty();
+        && !resultsOf(List.of(Map.entry(query, split))).patterns().isEmpty();
   }
 
   /** Returns every kind of record for which something is to be added. */
@@ -202,7 +208,11 @@ final class Triage {
 
   private Records recordsOf(Records.Origin origin, QualifiedName name) {
     return new Records(
-        origin, draft.familyOf(name), model.factsOf(name), List.copyOf(direct.get(name)), null);
+        origin,
+        provisional.familyOf(name),
+        model.factsOf(name),
+        List.copyOf(direct.get(name)),
+        null);
   }
 
   private Records resultsOf(List<Map.Entry<Query, Precomputation>> sharers) {
@@ -219,19 +229,19 @@ final class Triage {
         Records.inOneRow(
             requireNonNull(ViewBinder.bind(name, null, definition.select(), scope()).computation())
                 .results());
-    List<Need> needs =
+    List<AccessPattern> patterns =
         Streams.zip(
                 sharers.stream(),
                 readings.stream(),
                 (each, reading) ->
-                    Need.of(each.getKey(), BoundSelect.of(reading, flat, Scope.EMPTY)))
+                    AccessPattern.of(each.getKey(), BoundSelect.of(reading, flat, Scope.EMPTY)))
             .flatMap(Optional::stream)
             .toList();
     return new Records(
         Records.Origin.COMPUTED,
         flat,
         ResultFacts.of(definition, this::factsOf),
-        needs,
+        patterns,
         definition.select());
   }
 
@@ -242,6 +252,6 @@ final class Triage {
 
   /** Returns a view of totals, if this is the name of one. */
   Optional<Definition> totalsNamed(QualifiedName name) {
-    return draft.find(name).filter(unused -> isTotals(name));
+    return provisional.find(name).filter(unused -> isTotals(name));
   }
 }

@@ -21,21 +21,21 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A query on flat records, and the order that would serve it alone.
+ * A query on records that need no join, and the key that would serve it if it were the only one.
  *
  * @param bound with the names that the records' fields have
  * @param ownOrder its leading {@code required} name fields are there for the query, the rest for
  *     identity
  */
-record Need(
+record AccessPattern(
     Query query, BoundSelect bound, Where where, Shape ownOrder, int required, boolean ranksOne) {
 
   /** Works out what a SELECT needs of the records that it reads, if any order serves it. */
-  static Optional<Need> of(Query query, BoundSelect bound) {
+  static Optional<AccessPattern> of(Query query, BoundSelect bound) {
     return Planner.viewFor(bound, Schema.empty()).map(view -> of(query, bound, view));
   }
 
-  private static Need of(Query query, BoundSelect bound, ViewSchema view) {
+  private static AccessPattern of(Query query, BoundSelect bound, ViewSchema view) {
     Select select = bound.select();
     Where where = new Where(bound.from(), bound.where());
     Set<Name> asked = new HashSet<>(where.fields());
@@ -43,7 +43,7 @@ record Need(
     asked.addAll(groupedBy(bound));
     int required =
         (int) view.columnName().stream().takeWhile(part -> asked.contains(part.field())).count();
-    return new Need(
+    return new AccessPattern(
         query,
         bound,
         where,

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the value fields that differ among all the records of every collision. */
-final class Remedies implements Consumer<DistinctRecords.Collision> {
+final class DistinguishingFields implements Consumer<DistinctRecords.Collision> {
   /** A field that needs more memory than this to be proved is not claimed. */
   private static final int MOST_REMEMBERED = 1_000_000;
 
@@ -31,7 +31,7 @@ final class Remedies implements Consumer<DistinctRecords.Collision> {
 
   private @Nullable EncodedRecord group;
 
-  Remedies(Layout layout) {
+  DistinguishingFields(Layout layout) {
     this.layout = layout;
     IntStream.range(layout.identitySize(), layout.fields().size())
         .filter(field -> layout.fields().get(field).type().isOrdered())

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The text of some files, comments and all, with statements added and replaced. */
-final class Rewriting {
+final class SourceEditor {
   private static final Pattern COMMENT = Pattern.compile("(?s)(--|//)[^\n]*|/\\*.*?\\*/");
   private static final Pattern OWN_COMMENT =
       Pattern.compile("(?m)(^[ \\t]*(--|//).*\\R)*+[ \\t]*\\z");
@@ -25,7 +25,7 @@ final class Rewriting {
   private final Map<Place, String> insertions = new HashMap<>();
   private final Map<Place, String> replacements = new HashMap<>();
 
-  Rewriting(Reading parsed) {
+  SourceEditor(Reading parsed) {
     this.parsed = parsed;
   }
 
@@ -43,7 +43,7 @@ final class Rewriting {
    * name.
    */
   static Reading withReplaced(Reading parsed, Map<Place, String> statements) {
-    Rewriting text = new Rewriting(parsed);
+    SourceEditor text = new SourceEditor(parsed);
     text.replacements.putAll(statements);
     Map<Source, Dialect> sources = new LinkedHashMap<>();
     parsed

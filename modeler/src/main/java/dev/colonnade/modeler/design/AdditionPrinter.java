@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Prints a designed family or view, with the reason for each field of its key. */
-record Commentary(Addition addition, List<FanOut> fanOuts, Name selected) {
+record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
 
   /** A field of a key as it is declared, and why it is there. */
   private record Line(String declaration, String reason) {}
@@ -95,11 +95,11 @@ record Commentary(Addition addition, List<FanOut> fanOuts, Name selected) {
     } else if (((ViewSchema) addition.definition()).unique()) {
       purposes.add(
           "Refuses two records with the same " + Wording.list(addition.layout().keyNames()) + ".");
-    } else if (addition.needs().isEmpty()) {
+    } else if (addition.patterns().isEmpty()) {
       purposes.add("Computes what the views of it sort.");
     }
-    if (!addition.needs().isEmpty()) {
-      purposes.add("Serves " + labelsOf(addition.needs()) + ".");
+    if (!addition.patterns().isEmpty()) {
+      purposes.add("Serves " + labelsOf(addition.patterns()) + ".");
     }
     String rows =
         size.isKnown() && !addition.layout().columnName().isEmpty()
@@ -142,10 +142,11 @@ record Commentary(Addition addition, List<FanOut> fanOuts, Name selected) {
   }
 
   private Line explain(KeyField field) {
-    ListMultimap<String, Need> uses = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    ListMultimap<String, AccessPattern> uses =
+        MultimapBuilder.linkedHashKeys().arrayListValues().build();
     addition
-        .needs()
-        .forEach(need -> need.useOf(field.name()).ifPresent(use -> uses.put(use, need)));
+        .patterns()
+        .forEach(pattern -> pattern.useOf(field.name()).ifPresent(use -> uses.put(use, pattern)));
     String reason =
         uses.keySet().stream()
             .map(use -> use + " in " + labelsOf(uses.get(use)))
@@ -179,8 +180,9 @@ record Commentary(Addition addition, List<FanOut> fanOuts, Name selected) {
     }
   }
 
-  private static String labelsOf(List<Need> needs) {
+  private static String labelsOf(List<AccessPattern> patterns) {
     return Wording.list(
-        Lists.transform(needs, need -> need.query().isNamed() ? need.query().label() : "a SELECT"));
+        Lists.transform(
+            patterns, pattern -> pattern.query().isNamed() ? pattern.query().label() : "a SELECT"));
   }
 }

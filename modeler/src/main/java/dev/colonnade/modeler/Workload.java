@@ -1,0 +1,85 @@
+package dev.colonnade.modeler;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.colonnade.ddl.cql.CqlSelect;
+import dev.colonnade.ddl.cql.CqlTable;
+import dev.colonnade.ddl.cql.CqlTable.Column;
+import dev.colonnade.ddl.cql.CqlWrite;
+import dev.colonnade.ddl.cql.Effect;
+import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.ddl.source.Place;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An application's reads and writes in CQL, by table. Its rules find what Cassandra accepts and
+ * users regret. Each asks for much evidence, because a false alarm costs more than a miss.
+ */
+final class Workload {
+  final CqlTables tables;
+
+  private final List<Verdict> batches = new ArrayList<>();
+  private final ListMultimap<String, CqlSelect> reads = ArrayListMultimap.create();
+  private final ListMultimap<String, CqlWrite> writes = ArrayListMultimap.create();
+  private final Set<String> refused = new HashSet<>();
+
+  Workload(List<Verdict> verdicts, CqlTables tables) {
+    this.tables = tables;
+    for (Verdict verdict : verdicts) {
+      if (verdict.effect() instanceof Effect.Read read) {
+        reads.put(read.select().table().qualifiedName(), read.select());
+      } else if (verdict.effect() instanceof Effect.Writes all) {
+        all.writes().forEach(write -> writes.put(write.table().qualifiedName(), write));
+        if (all.isBatch()) {
+          batches.add(verdict);
+        }
+      } else if (verdict.isRefused() && verdict.table() != null) {
+        refused.add(verdict.table().qualifiedName());
+      }
+    }
+  }
+
+  List<Finding> check() {
+    List<Finding> findings = new ArrayList<>();
+    for (CqlTable table : tables.all()) {
+      new FewPartitionsRule(this).check(table).ifPresent(findings::add);
+      if (table.view() == null) {
+        new QueueRule(this).check(table).ifPresent(findings::add);
+        new StaleCopyRule(this).check(table).ifPresent(findings::add);
+        for (Column column : table.columns().values()) {
+          new UnboundedCollectionRule(this).check(table, column).ifPresent(findings::add);
+        }
+      }
+    }
+    batches.forEach(batch -> new WideBatchRule(this).check(batch).ifPresent(findings::add));
+    return findings;
+  }
+
+  List<CqlSelect> readsOf(CqlTable table) {
+    return reads.get(table.qualifiedName());
+  }
+
+  List<CqlWrite> writesOf(CqlTable table) {
+    return writes.get(table.qualifiedName());
+  }
+
+  boolean hasWrites() {
+    return !writes.isEmpty();
+  }
+
+  /** If so, the table may have writes that are not known. */
+  boolean hasRefusedStatement(CqlTable table) {
+    return refused.contains(table.qualifiedName());
+  }
+
+  Optional<Finding> found(
+      Finding.Code code, CqlTable table, @Nullable Place place, String message, String fix) {
+    return Optional.of(
+        new Finding(code, tables.familyOf(table), message, Advice.ofFix(fix), place));
+  }
+}
