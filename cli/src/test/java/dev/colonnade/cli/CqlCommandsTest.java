@@ -38,6 +38,14 @@ class CqlCommandsTest {
   }
 
   @Test
+  void filesWithOneNumberAreReadInTheOrderGiven() throws IOException {
+    Path create = write("v4.cql", PENS);
+    Path alter = write("v4-extras.cql", "ALTER TABLE pens ADD kilos int;");
+
+    assertThat(Outcome.of("check", create, alter).succeeded()).contains("0 errors");
+  }
+
+  @Test
   void aStatementThatIsNotJudgedFailsOnlyAStrictCheck() throws IOException {
     Path file = write("a.cql", PENS + "GRANT SELECT ON pens TO keeper;");
 

@@ -1,7 +1,6 @@
 package dev.colonnade.ddl.dialect;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -34,11 +33,11 @@ public final class MigrationFiles {
 
   /** The name of a file or a folder, around its first number. */
   private record Versioned(String prefix, List<BigInteger> version, String rest) {
+    static final Comparator<Iterable<BigInteger>> NUMERIC =
+        Comparators.lexicographical(Comparator.<BigInteger>naturalOrder());
     static final Comparator<Versioned> ORDER =
         Comparator.comparing(Versioned::prefix)
-            .thenComparing(
-                Versioned::version,
-                Comparators.lexicographical(Comparator.<BigInteger>naturalOrder()))
+            .thenComparing(Versioned::version, NUMERIC)
             .thenComparing(Versioned::rest);
 
     static Versioned of(Object name) {
@@ -53,10 +52,14 @@ public final class MigrationFiles {
     }
   }
 
-  private static final Comparator<Path> ORDER =
+  private static final Comparator<Path> BY_PATH =
       Comparator.comparing(
           path -> Iterables.transform(path, Versioned::of),
           Comparators.lexicographical(Versioned.ORDER));
+
+  /** Files with one number stay in the order in which they were given. */
+  private static final Comparator<Path> BY_VERSION =
+      Comparator.comparing(path -> Versioned.of(path.getFileName()).version(), Versioned.NUMERIC);
 
   private MigrationFiles() {}
 
@@ -72,17 +75,19 @@ public final class MigrationFiles {
     int start = 0;
     while (start < paths.size()) {
       Path first = paths.get(start);
-      List<Path> series =
-          paths.stream()
-              .skip(start + 1L)
-              .takeWhile(next -> areOfOneSeries(first, next))
-              .collect(toCollection(ArrayList::new));
-      series.add(first);
-      start += series.size();
+      int length =
+          1
+              + (int)
+                  paths.stream()
+                      .skip(start + 1L)
+                      .takeWhile(next -> areOfOneSeries(first, next))
+                      .count();
+      List<Path> series = paths.subList(start, start + length);
+      start += length;
       files.addAll(
           Files.isDirectory(first)
               ? under(first)
-              : series.size() == 1 ? series : inOrder(series.stream()));
+              : length == 1 ? series : inOrder(series.stream(), BY_VERSION));
     }
     return files;
   }
@@ -109,7 +114,8 @@ public final class MigrationFiles {
               all.filter(
                   file ->
                       Files.isRegularFile(file)
-                          && file.getFileName().toString().matches("(?is)[^.].*\\.(cql|ddl)")));
+                          && file.getFileName().toString().matches("(?is)[^.].*\\.(cql|ddl)")),
+              BY_PATH);
       if (files.isEmpty()) {
         throw new InvalidInputException("the folder " + folder + " has no .cql or .ddl file");
       }
@@ -125,10 +131,10 @@ public final class MigrationFiles {
     return new InvalidInputException("cannot read " + folder + ": " + Wording.reason(cause));
   }
 
-  private static List<Path> inOrder(Stream<Path> files) {
+  private static List<Path> inOrder(Stream<Path> files, Comparator<Path> order) {
     return files
         .filter(file -> !UNDO.matcher(file.getFileName().toString()).matches())
-        .sorted(ORDER)
+        .sorted(order)
         .toList();
   }
 }
