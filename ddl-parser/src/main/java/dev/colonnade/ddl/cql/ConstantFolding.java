@@ -19,7 +19,7 @@ final class ConstantFolding {
     String b = right.text();
     if (isInteger(type)) {
       return !Objects.equals(Longs.tryParse(a), Longs.tryParse(b));
-    } else if (type.isNumber()) {
+    } else if (type.is("float", "double")) {
       return !Objects.equals(Doubles.tryParse(a), Doubles.tryParse(b));
     } else if (type.is("text", "ascii")) {
       return !a.equals(b);
