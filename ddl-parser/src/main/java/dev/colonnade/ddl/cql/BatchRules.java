@@ -23,18 +23,18 @@ final class BatchRules {
     boolean isConditional = writes.stream().anyMatch(CqlWrite::isConditional);
     WriteRules.checkTimestamp(timestamp, isConditional);
     for (CqlWrite write : writes) {
-      boolean counts = write.table().counts();
+      boolean isCounter = write.table().hasCounters();
       boolean shouldCount =
-          kind == Kind.UNLOGGED ? writes.get(0).table().counts() : kind == Kind.COUNTER;
-      if (counts != shouldCount) {
+          kind == Kind.UNLOGGED ? writes.get(0).table().hasCounters() : kind == Kind.COUNTER;
+      if (isCounter != shouldCount) {
         throw Refusal.invalid(
             write.place(),
             "counters cannot share a batch with other writes, or be in a logged one",
             "put the counters by themselves in BEGIN COUNTER BATCH");
-      } else if (timestamp != null && (counts || write.timestamp() != null)) {
+      } else if (timestamp != null && (isCounter || write.timestamp() != null)) {
         throw Refusal.invalid(
             timestamp.place(),
-            counts
+            isCounter
                 ? "counters take no TIMESTAMP"
                 : "both the batch and a statement of it have a TIMESTAMP",
             "take out that of the batch");
@@ -51,7 +51,11 @@ final class BatchRules {
             || Streams.zip(
                     first.partition().stream(),
                     write.partition().stream(),
-                    BatchRules::surelyDiffer)
+                    (one, other) ->
+                        ConstantFolding.surelyDiffer(
+                            one.values().get(0),
+                            other.values().get(0),
+                            first.table().column(one.columns().get(0)).type()))
                 .anyMatch(each -> each);
     if (differs) {
       throw Refusal.invalid(
@@ -59,12 +63,5 @@ final class BatchRules {
           "a batch with an IF must stay in one partition of one table",
           "send the conditional write first, and the others once it has applied");
     }
-  }
-
-  private static boolean surelyDiffer(Relation one, Relation other) {
-    return one.values().get(0) instanceof Term.Constant left
-        && other.values().get(0) instanceof Term.Constant right
-        && left.form() == right.form()
-        && !left.text().equalsIgnoreCase(right.text());
   }
 }

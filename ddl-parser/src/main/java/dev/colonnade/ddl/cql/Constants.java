@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -18,6 +19,8 @@ import java.util.regex.Pattern;
 /** Which constants are values of which native types. */
 final class Constants {
   private static final Pattern INTEGER = Pattern.compile("-?\\d+");
+  private static final Pattern ONE_TOKEN =
+      Pattern.compile("(?i)-?\\d++(\\.\\d++)?|true|false|\\p{XDigit}{8}(-\\p{XDigit}++){4}");
   private static final Pattern TIMESTAMP =
       Pattern.compile(
           "(\\d{4}-\\d\\d-\\d\\d)(?:[ T](\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?))?"
@@ -25,7 +28,7 @@ final class Constants {
   private static final Pattern TIME =
       Pattern.compile("([01]?\\d|2[0-3]):[0-5]?\\d:[0-5]?\\d(\\.\\d{1,9})?");
 
-  /** The server looks up what is no address. */
+  /** An inet may be a host name, which the server resolves. */
   private static final Pattern HOST = Pattern.compile("[\\w.-]*[A-Za-z][\\w.-]*");
 
   private static final long NANOSECONDS_A_DAY = 86_400_000_000_000L;
@@ -34,7 +37,7 @@ final class Constants {
 
   private Constants() {}
 
-  /** Returns whether a constant is written as values of the type are. */
+  /** Returns whether the type takes this kind of literal, whatever its value. */
   static boolean hasFormOf(Term.Constant constant, CqlType type) {
     return type.kind() == CqlType.Kind.CUSTOM
         || switch (constant.form()) {
@@ -94,6 +97,18 @@ final class Constants {
     } catch (DateTimeException e) {
       return false;
     }
+  }
+
+  /** Returns a constant without its quotes, or with them, if that leaves it one constant. */
+  static Optional<String> requoted(Term term) {
+    if (!(term instanceof Term.Constant constant)
+        || !ONE_TOKEN.matcher(constant.text()).matches()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        constant.form() == Term.Constant.Form.STRING
+            ? constant.text()
+            : Term.Constant.quote(constant.text()));
   }
 
   /** Says how a value of a type is written. */

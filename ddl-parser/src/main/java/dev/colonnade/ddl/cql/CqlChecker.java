@@ -2,7 +2,6 @@ package dev.colonnade.ddl.cql;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.grammar.CqlParser;
@@ -27,9 +26,9 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
@@ -44,53 +43,25 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class CqlChecker {
-  private static final Set<String> SCHEMA_VERBS = Set.of("create", "alter", "drop");
-  private static final Set<String> WRITE_VERBS =
-      Set.of("insert", "update", "delete", "truncate", "begin");
-  private static final Set<String> OTHER_VERBS =
-      Set.of(
-          "grant",
-          "revoke",
-          "list",
-          "add",
-          "comment",
-          "security",
-          "attach",
-          "detach",
-          "copy",
-          "source",
-          "prune",
-          "restrict",
-          "unrestrict");
-  private static final Set<String> OTHER_OBJECTS =
-      Set.of(
-          "function",
-          "aggregate",
-          "trigger",
-          "role",
-          "user",
-          "identity",
-          "service",
-          "service_level",
-          "search");
+  /** How many slips in one statement are corrected, one after another. */
+  private static final int MOST_CORRECTIONS = 6;
+
+  /** In characters. In a longer statement, the help is easier to read than the whole text again. */
+  private static final int LONGEST_CORRECTED = 2000;
 
   private final CqlSchema schema;
   private final boolean isLenient;
+  private final int correctionsLeft;
 
-  private CqlChecker(CqlSchema schema, boolean isLenient) {
+  private CqlChecker(CqlSchema schema, boolean isLenient, int correctionsLeft) {
     this.schema = schema;
     this.isLenient = isLenient;
-  }
-
-  private CqlChecker(String keyspace, boolean isLenient) {
-    this(
-        new CqlSchema(CqlName.of(keyspace, new Place(Source.of("keyspace", keyspace), 0, 0))),
-        isLenient);
+    this.correctionsLeft = correctionsLeft;
   }
 
   /** Returns a strict checker that goes on from a schema, and may change it. */
   public static CqlChecker on(CqlSchema schema) {
-    return new CqlChecker(schema, /* isLenient= */ false);
+    return new CqlChecker(schema, /* isLenient= */ false, MOST_CORRECTIONS);
   }
 
   /**
@@ -98,7 +69,7 @@ public final class CqlChecker {
    * another.
    */
   public static CqlChecker strict(String keyspace) {
-    return new CqlChecker(keyspace, /* isLenient= */ false);
+    return on(new CqlSchema(keyspace));
   }
 
   /**
@@ -106,7 +77,7 @@ public final class CqlChecker {
    * carries out a refused statement if its meaning is clear, and does not read writes.
    */
   public static CqlChecker lenient(String keyspace) {
-    return new CqlChecker(keyspace, /* isLenient= */ true);
+    return new CqlChecker(new CqlSchema(keyspace), /* isLenient= */ true, /* correctionsLeft= */ 0);
   }
 
   /** Returns the schema, which later statements will change. */
@@ -118,17 +89,13 @@ public final class CqlChecker {
   public static boolean isWorkload(Source source) {
     StatementReader reader = new StatementReader(source);
     boolean usesData = false;
-    for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
-      if (SCHEMA_VERBS.contains(chunk.word(0))) {
+    for (RawStatement raw = reader.read(); raw != null; raw = reader.read()) {
+      if (raw.changesSchema()) {
         return false;
       }
-      usesData |= isAboutData(chunk.word(0));
+      usesData |= raw.usesData();
     }
     return usesData;
-  }
-
-  private static boolean isAboutData(String verb) {
-    return verb.equals("select") || WRITE_VERBS.contains(verb);
   }
 
   /**
@@ -145,82 +112,89 @@ public final class CqlChecker {
 
   /** As above, but hands over each verdict before it reads the next statement. */
   public void run(Source source, Consumer<Verdict> listener) {
+    run(source, statement -> true, listener);
+  }
+
+  /** As above, but passes over the statements whose places fail a test. */
+  public void run(Source source, Predicate<Place> isWanted, Consumer<Verdict> listener) {
     StatementReader reader = new StatementReader(source);
-    for (StatementReader.Chunk chunk = reader.read(); chunk != null; chunk = reader.read()) {
-      // These only set up cqlsh, or ask it something.
-      if (!StatementReader.isShellCommand(chunk.word(0)) || OTHER_VERBS.contains(chunk.word(0))) {
-        listener.accept(judge(chunk));
+    for (RawStatement raw = reader.read(); raw != null; raw = reader.read()) {
+      boolean isOnlyForCqlsh =
+          StatementReader.isShellCommand(raw.word(0)) && !UnparsedStatements.isVerb(raw.word(0));
+      if (!isOnlyForCqlsh && isWanted.test(raw.place())) {
+        listener.accept(judge(raw));
       }
     }
     schema.endFile();
   }
 
-  private Verdict judge(StatementReader.Chunk chunk) {
-    String verb = chunk.word(0);
-    Objections objections = new Objections(isLenient);
-    TermReader reader = new TermReader(chunk.source(), schema.peek(schema.current()), objections);
+  private Verdict judge(RawStatement raw) {
+    ErrorCollector errors = new ErrorCollector(isLenient);
+    TermReader reader = new TermReader(raw.source(), schema.peek(schema.current()), errors);
     CqlTable table = null;
     try {
-      // What begins with no keyword is no statement, and that is its first fault.
-      if (chunk.intruder() != null && (Keywords.isReserved(verb) || OTHER_VERBS.contains(verb))) {
-        throw Parsing.missingSemicolon(chunk.placeOf(chunk.intruder()), chunk.intruder().getText())
-            .with(new Effect.Failure());
-      }
-      passOverOthers(chunk);
-      ParserRuleContext statement = Parsing.parse(chunk).getChild(ParserRuleContext.class, 0);
+      ParserRuleContext statement = parse(raw, errors);
       table = tableIn(statement, reader);
-      Effect effect = execute(statement, reader, objections);
-      Refusal objection = objections.first();
+      Effect effect = execute(statement, reader, errors);
+      Refusal error = errors.first();
       return new Verdict(
-          chunk.place(),
-          objection == null ? Verdict.Outcome.ACCEPTED : objection.outcome,
-          objection == null ? null : objection.reason,
+          raw.place(),
+          error == null ? Verdict.Outcome.ACCEPTED : error.outcome,
+          error == null ? null : error.reason,
+          null,
           effect instanceof Effect.Created created ? created.table() : table,
           effect);
     } catch (Refusal refusal) {
+      if (raw.word(0).equals("create") && raw.word(1).equals("table")) {
+        schema.noteRefusedTable(raw.referenceBefore(raw.indexOf(CqlParser.LPAREN)).name());
+      }
       Effect effect =
           requireNonNullElseGet(
-              refusal.effect, () -> isAboutData(verb) ? new Effect.None() : new Effect.Failure());
-      return new Verdict(chunk.place(), refusal.outcome, refusal.reason, table, effect);
+              refusal.effect, () -> raw.usesData() ? new Effect.None() : new Effect.Failure());
+      return new Verdict(
+          raw.place(), refusal.outcome, refusal.reason, fix(raw, refusal), table, effect);
     }
   }
 
-  private void passOverOthers(StatementReader.Chunk chunk) {
-    String verb = chunk.word(0);
-    int object = chunk.word(1).equals("or") ? 3 : 1;
-    if (isLenient && (WRITE_VERBS.contains(verb) || verb.equals("copy"))) {
-      throw Refusal.notJudged(chunk.place(), "only the schema is read")
+  private ParserRuleContext parse(RawStatement raw, ErrorCollector errors) {
+    String verb = raw.word(0);
+    // If it begins with no keyword, that is its first fault, and not the semicolon.
+    if (raw.nextStart() != null && (Keywords.isReserved(verb) || UnparsedStatements.isVerb(verb))) {
+      throw SyntaxErrors.missingSemicolon(raw.placeOf(raw.nextStart()), raw.nextStart().getText())
+          .with(new Effect.Failure());
+    } else if (isLenient && (raw.writes() || verb.equals("copy"))) {
+      throw Refusal.notJudged(raw.place(), "only the schema is read")
           .with(new Effect.Skipped(verb.equals("begin") ? "batch" : verb));
-    } else if (OTHER_VERBS.contains(verb)) {
-      throw Refusal.notJudged(
-          chunk.place(),
-          verb.equals("source")
-              ? "SOURCE is not followed: give that file on the command line"
-              : Ascii.toUpperCase(verb) + " is no part of a data model");
-    } else if (SCHEMA_VERBS.contains(verb) && OTHER_OBJECTS.contains(chunk.word(object))) {
-      if (verb.equals("create") && Set.of("function", "aggregate").contains(chunk.word(object))) {
-        declareFunction(chunk);
-      }
-      throw Refusal.notJudged(
-          chunk.place(),
-          Ascii.toUpperCase(verb + " " + chunk.word(object)) + " is no part of a data model");
     }
+    UnparsedStatements.intercept(raw, schema);
+    if (raw.oddSpace() != null) {
+      errors.note(SyntaxErrors.oddSpace(raw.placeOf(raw.oddSpace()), raw.oddSpace().getText()));
+    }
+    return StatementParser.parse(raw).getChild(ParserRuleContext.class, 0);
   }
 
-  /** Its name is what comes before the first bracket. */
-  private void declareFunction(StatementReader.Chunk chunk) {
-    int bracket = Iterables.indexOf(chunk.tokens(), token -> token.getType() == CqlParser.LPAREN);
-    if (bracket > 2) {
-      IntFunction<CqlName> nameAt =
-          index -> CqlName.parse(chunk.tokens().get(index).getText(), chunk.place());
-      CqlName home =
-          chunk.word(bracket - 2).equals(".") ? nameAt.apply(bracket - 3) : schema.current();
-      schema
-          .keyspaces
-          .computeIfAbsent(home, CqlKeyspace::new)
-          .functions
-          .add(nameAt.apply(bracket - 1).stored());
+  /** Returns the corrected statement, if a copy of the schema accepts it. */
+  private @Nullable String fix(RawStatement refused, Refusal refusal) {
+    if (refusal.correction == null
+        || correctionsLeft == 0
+        || refused.text().length() > LONGEST_CORRECTED) {
+      return null;
     }
+    CqlChecker trial = new CqlChecker(schema.copy(), /* isLenient= */ false, correctionsLeft - 1);
+    StatementReader reader =
+        new StatementReader(Source.of("fix", refusal.correction.applyTo(refused)));
+    StringJoiner script = new StringJoiner("\n");
+    for (RawStatement raw = reader.read(); raw != null; raw = reader.read()) {
+      Verdict verdict = trial.judge(raw);
+      if (verdict.isRefused()) {
+        // A second slip is corrected in turn, unless it is in a prerequisite.
+        return verdict.fix() != null && reader.read() == null
+            ? script.add(verdict.fix()).toString()
+            : null;
+      }
+      script.add(raw.text() + ";");
+    }
+    return script.toString();
   }
 
   private @Nullable CqlTable tableIn(ParserRuleContext statement, TermReader reader) {
@@ -232,25 +206,26 @@ public final class CqlChecker {
     return name == null ? null : schema.find(reader.reference(name)).orElse(null);
   }
 
-  private Effect execute(ParserRuleContext statement, TermReader reader, Objections objections) {
-    KeyspaceStatements keyspaces = new KeyspaceStatements(schema, reader, objections);
-    TableStatements tables = new TableStatements(schema, reader, objections);
-    TypeStatements types = new TypeStatements(schema, reader, objections);
-    DataStatements data = new DataStatements(schema, reader, objections);
+  private Effect execute(ParserRuleContext statement, TermReader reader, ErrorCollector errors) {
+    KeyspaceStatements keyspaces = new KeyspaceStatements(schema, reader, errors);
+    TableStatements tables = new TableStatements(schema, reader, errors);
+    ViewStatements views = new ViewStatements(schema, reader, errors);
+    TypeStatements types = new TypeStatements(schema, reader, errors);
+    DataStatements data = new DataStatements(schema, reader, errors);
     return switch (statement.getRuleIndex()) {
       case CqlParser.RULE_use -> keyspaces.use((UseContext) statement);
       case CqlParser.RULE_createKeyspace -> keyspaces.create((CreateKeyspaceContext) statement);
       case CqlParser.RULE_alterKeyspace -> keyspaces.alter((AlterKeyspaceContext) statement);
-      case CqlParser.RULE_createTable -> tables.createTable((CreateTableContext) statement);
+      case CqlParser.RULE_createTable -> tables.create((CreateTableContext) statement);
       case CqlParser.RULE_alterTable ->
-          AlterTable.run((AlterTableContext) statement, schema, reader, objections);
-      case CqlParser.RULE_createView -> tables.createView((CreateViewContext) statement);
-      case CqlParser.RULE_alterView -> tables.alterView((AlterViewContext) statement);
+          AlterTable.run((AlterTableContext) statement, schema, reader, errors);
+      case CqlParser.RULE_createView -> views.create((CreateViewContext) statement);
+      case CqlParser.RULE_alterView -> views.alter((AlterViewContext) statement);
       case CqlParser.RULE_createType -> types.create((CreateTypeContext) statement);
       case CqlParser.RULE_alterType -> types.alter((AlterTypeContext) statement);
       case CqlParser.RULE_createIndex ->
-          new IndexStatements(schema, reader, objections).create((CreateIndexContext) statement);
-      case CqlParser.RULE_drop -> drop((DropContext) statement, reader, objections);
+          new IndexStatements(schema, reader, errors).create((CreateIndexContext) statement);
+      case CqlParser.RULE_drop -> drop((DropContext) statement, reader, errors);
       case CqlParser.RULE_select -> data.select((SelectContext) statement);
       case CqlParser.RULE_write ->
           new Effect.Writes(List.of(data.write((WriteContext) statement)), /* isBatch= */ false);
@@ -259,17 +234,16 @@ public final class CqlChecker {
     };
   }
 
-  private Effect drop(DropContext context, TermReader reader, Objections objections) {
-    CqlSchema.Written name = reader.reference(context.reference());
+  private Effect drop(DropContext context, TermReader reader, ErrorCollector errors) {
+    CqlReference name = reader.reference(context.reference());
     boolean ifExists = context.ifExists() != null;
     return switch (context.what.getType()) {
       case CqlParser.KEYSPACE, CqlParser.SCHEMA ->
-          new KeyspaceStatements(schema, reader, objections).drop(name.name(), ifExists);
-      case CqlParser.TYPE -> new TypeStatements(schema, reader, objections).drop(name, ifExists);
-      case CqlParser.INDEX -> new IndexStatements(schema, reader, objections).drop(name, ifExists);
+          new KeyspaceStatements(schema, reader, errors).drop(name.name(), ifExists);
+      case CqlParser.TYPE -> new TypeStatements(schema, reader, errors).drop(name, ifExists);
+      case CqlParser.INDEX -> new IndexStatements(schema, reader, errors).drop(name, ifExists);
       default ->
-          new TableStatements(schema, reader, objections)
-              .drop(name, context.VIEW() != null, ifExists);
+          new TableStatements(schema, reader, errors).drop(name, context.VIEW() != null, ifExists);
     };
   }
 }

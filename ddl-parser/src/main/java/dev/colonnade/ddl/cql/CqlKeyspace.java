@@ -27,7 +27,7 @@ final class CqlKeyspace {
   /** Whether a statement creates it. Otherwise it is taken to have been made elsewhere. */
   boolean isDeclared;
 
-  /** Whether no statement names it, so that it stands for whichever one they are run in. */
+  /** Whether it stands for the keyspace of the connection, which no statement names. */
   boolean isAnonymous;
 
   CqlKeyspace(CqlName name) {
@@ -38,9 +38,14 @@ final class CqlKeyspace {
     CqlKeyspace copy = new CqlKeyspace(other);
     copy.options.putAll(options);
     copy.types.putAll(types);
+    copy.functions.addAll(functions);
     copy.isDeclared = isDeclared;
     tables.values().forEach(table -> copy.put(table.in(other)));
     return copy;
+  }
+
+  boolean isEmpty() {
+    return tables.isEmpty() && types.isEmpty() && functions.isEmpty();
   }
 
   void put(CqlTable table) {
@@ -48,9 +53,7 @@ final class CqlKeyspace {
   }
 
   List<CqlTable> viewsOf(CqlTable base) {
-    return tables.values().stream()
-        .filter(each -> each.view() != null && each.view().base().equals(base.name()))
-        .toList();
+    return tables.values().stream().filter(each -> each.isViewOf(base)).toList();
   }
 
   Optional<CqlTable> tableWithIndex(CqlName index) {
@@ -79,7 +82,7 @@ final class CqlKeyspace {
     return false;
   }
 
-  /** Durations have no order, and so nor has what holds one. */
+  /** A type that holds a duration has no order. */
   boolean holdsDuration(CqlType type) {
     return holds(type, each -> each.is("duration"));
   }

@@ -2,34 +2,53 @@ package dev.colonnade.ddl.cql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** The keyspaces that some statements have built, and which of them bare names mean. */
 public final class CqlSchema {
-  /** The name of a table, type or index, as it was written. */
-  record Written(@Nullable CqlName keyspace, CqlName name) {}
 
   final Map<CqlName, CqlKeyspace> keyspaces = new LinkedHashMap<>();
+
+  /** In the order in which they came. */
+  final List<UnparsedStatements.Verbatim> verbatim = new ArrayList<>();
+
+  /** Where a refused CREATE TABLE names each table, to explain why the table is missing. */
+  private final Map<CqlName, Place> refusedTables = new HashMap<>();
 
   private final CqlName unnamed;
   private CqlName current;
 
   /** Whether this file has had a USE, after which CREATE KEYSPACE no longer selects. */
-  private boolean isChosen;
+  private boolean hasUse;
 
   private boolean hasDeclared;
 
-  CqlSchema(CqlName unnamed) {
-    this.unnamed = unnamed;
+  /** Bare names are in {@code keyspace}, until a statement chooses another. */
+  CqlSchema(String keyspace) {
+    this.unnamed = CqlName.of(keyspace, new Place(Source.of("keyspace", keyspace), 0, 0));
     this.current = unnamed;
+  }
+
+  /** Returns a schema that judges as this one does, and that can be changed apart from it. */
+  CqlSchema copy() {
+    CqlSchema copy = new CqlSchema(unnamed.stored());
+    keyspaces.forEach((name, keyspace) -> copy.keyspaces.put(name, keyspace.named(name)));
+    copy.current = current;
+    copy.hasUse = hasUse;
+    copy.hasDeclared = hasDeclared;
+    return copy;
   }
 
   /** Returns the tables and views, in the order of their creation within each keyspace. */
@@ -59,7 +78,7 @@ public final class CqlSchema {
           "end the cluster's address with one of theirs: "
               + Wording.visible(Wording.list(keyspaces.keySet())));
     }
-    CqlSchema part = new CqlSchema(unnamed);
+    CqlSchema part = new CqlSchema(unnamed.stored());
     if (found != null) {
       CqlName other = CqlName.of(renamed, name.place());
       part.keyspaces.put(other, found.named(other));
@@ -67,23 +86,32 @@ public final class CqlSchema {
     return part;
   }
 
+  /** If this names no keyspace and another schema has just one, returns this in that keyspace. */
+  CqlSchema inKeyspaceOf(CqlSchema other) {
+    if (keyspaces.size() != 1 || !peek(unnamed).isAnonymous || other.keyspaces.size() != 1) {
+      return this;
+    }
+    CqlKeyspace theirs = Iterables.getOnlyElement(other.keyspaces.values());
+    return theirs.isAnonymous ? this : within(unnamed.stored(), theirs.name.stored());
+  }
+
   /** Returns the keyspace in which a bare name is created. */
   public CqlName current() {
     return current;
   }
 
-  /** Has bare names created in a keyspace, until a statement selects another. */
+  /** Makes a keyspace the current one, unless this file has had a USE. */
   public void suggest(CqlName keyspace) {
-    current = isChosen ? current : keyspace;
+    current = hasUse ? current : keyspace;
   }
 
   void use(CqlName keyspace) {
     current = keyspace;
-    isChosen = true;
+    hasUse = true;
   }
 
   void endFile() {
-    isChosen = false;
+    hasUse = false;
   }
 
   CqlKeyspace declare(CqlName name) {
@@ -97,15 +125,24 @@ public final class CqlSchema {
   boolean drop(CqlName name) {
     if (current.equals(name)) {
       current = unnamed;
-      isChosen = false;
+      hasUse = false;
     }
+    verbatim.removeIf(each -> name.equals(each.keyspace()));
     return keyspaces.remove(name) != null;
   }
 
-  /**
-   * Files that create no keyspace are run on one that is there; but those that create any, create
-   * all.
-   */
+  /** Its grants and triggers go with it, as they do on a server. */
+  void drop(CqlTable table) {
+    verbatim.removeIf(
+        each -> table.keyspace().equals(each.keyspace()) && table.name().equals(each.table()));
+    peek(table.keyspace()).tables.remove(table.name());
+  }
+
+  void noteRefusedTable(CqlName name) {
+    refusedTables.put(name, name.place());
+  }
+
+  /** A keyspace that no file creates is taken to exist, unless the files create some other one. */
   boolean isMissing(CqlName keyspace) {
     return hasDeclared
         && !keyspaces.containsKey(keyspace)
@@ -114,20 +151,18 @@ public final class CqlSchema {
   }
 
   /** Returns the keyspace in which something is to be created. */
-  CqlKeyspace open(CqlName name, Objections objections) {
+  CqlKeyspace open(CqlName name, ErrorCollector errors) {
     if (isMissing(name)) {
-      objections.raise(
-          name.place(),
-          "no keyspace is named " + name.cited(),
-          Refusal.suggest(name, keyspaces.keySet()));
+      errors.raise(
+          Refusal.unknownName(name, "no keyspace is named " + name.cited(), keyspaces.keySet()));
     }
     return keyspaces.computeIfAbsent(name, CqlKeyspace::new);
   }
 
-  CqlKeyspace open(Written written, Objections objections) {
-    CqlKeyspace keyspace = open(requireNonNullElse(written.keyspace(), current), objections);
+  CqlKeyspace open(CqlReference written, ErrorCollector errors) {
+    CqlKeyspace keyspace = open(requireNonNullElse(written.keyspace(), current), errors);
     keyspace.isAnonymous |=
-        written.keyspace() == null && !isChosen && !keyspace.isDeclared && current.equals(unnamed);
+        written.keyspace() == null && !hasUse && !keyspace.isDeclared && current.equals(unnamed);
     return keyspace;
   }
 
@@ -141,16 +176,16 @@ public final class CqlSchema {
    * Returns the keyspace in which to look for something. A program or a migration tool connects to
    * a keyspace that its statements do not name, so without a USE any one that has it will do.
    */
-  CqlKeyspace homeOf(Written written, Predicate<CqlKeyspace> hasIt) {
+  CqlKeyspace homeOf(CqlReference written, Predicate<CqlKeyspace> hasIt) {
     CqlKeyspace named = peek(requireNonNullElse(written.keyspace(), current));
-    if (written.keyspace() != null || isChosen || hasIt.test(named)) {
+    if (written.keyspace() != null || hasUse || hasIt.test(named)) {
       return named;
     }
     List<CqlKeyspace> homes = keyspaces.values().stream().filter(hasIt).toList();
     return homes.size() == 1 ? homes.get(0) : named;
   }
 
-  Optional<CqlTable> find(Written written) {
+  Optional<CqlTable> find(CqlReference written) {
     return Optional.ofNullable(
         homeOf(written, each -> each.tables.containsKey(written.name()))
             .tables
@@ -158,30 +193,39 @@ public final class CqlSchema {
   }
 
   /** Returns the table or view that a statement names, or refuses the statement. */
-  CqlTable table(Written written) {
+  CqlTable table(CqlReference written) {
     return find(written).orElseThrow(() -> noTable(written));
   }
 
-  private Refusal noTable(Written written) {
+  private Refusal noTable(CqlReference written) {
     CqlKeyspace home = homeOf(written, unused -> false);
     CqlName name = written.name();
     if (isSystem(home.name)) {
       return Refusal.notJudged(name.place(), "it is about Cassandra's own tables");
     }
-    boolean isElsewhere = home.tables.isEmpty() && !tables().isEmpty();
-    return Refusal.invalid(
-            name.place(),
-            "no table is named "
-                + name.cited()
-                + (written.keyspace() == null ? "" : " in the keyspace " + home.name.cited()),
-            isElsewhere
-                ? Wording.visible(
-                    Wording.suggest(
-                        name.stored(), Lists.transform(tables(), CqlTable::qualifiedName)))
-                : home.tables.isEmpty()
-                    ? "give the file that creates it too"
-                    : Refusal.suggest(name, home.tables.keySet()))
-        .with(new Effect.NoTable(name));
+    String problem =
+        "no table is named "
+            + name.cited()
+            + (written.keyspace() == null ? "" : " in the keyspace " + home.name.cited());
+    Refusal refusal;
+    if (refusedTables.containsKey(name)) {
+      refusal =
+          Refusal.invalid(
+              name.place(),
+              problem,
+              "first correct its CREATE TABLE, at " + refusedTables.get(name));
+    } else if (!home.tables.isEmpty()) {
+      refusal = Refusal.unknownName(name, problem, home.tables.keySet());
+    } else if (tables().isEmpty()) {
+      refusal = Refusal.invalid(name.place(), problem, "give the file that creates it too");
+    } else {
+      refusal =
+          Refusal.invalid(
+              name.place(),
+              problem,
+              Wording.suggest(name.stored(), Lists.transform(tables(), CqlTable::qualifiedName)));
+    }
+    return refusal.with(new Effect.NoTable(name));
   }
 
   static boolean isSystem(CqlName keyspace) {

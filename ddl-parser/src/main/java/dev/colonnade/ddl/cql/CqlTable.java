@@ -91,18 +91,18 @@ public record CqlTable(
       return targets.stream().anyMatch(target -> target.column().equals(column));
     }
 
-    boolean isAttached() {
-      return isAttached(using);
+    boolean isSai() {
+      return isSai(using);
     }
 
     /** Returns whether a class is that of the storage-attached index, under any of its names. */
-    static boolean isAttached(@Nullable String using) {
+    static boolean isSai(@Nullable String using) {
       return using != null && SAI.contains(Ascii.toLowerCase(using));
     }
 
-    boolean isAlike(Index other) {
+    boolean hasSameDefinition(Index other) {
       return targets.equals(other.targets)
-          && (Objects.equals(using, other.using) || (isAttached() && other.isAttached()))
+          && (Objects.equals(using, other.using) || (isSai() && other.isSai()))
           && options.equals(other.options);
     }
   }
@@ -147,8 +147,13 @@ public record CqlTable(
     return primaryKey().stream().filter(column -> column.role() == Role.CLUSTERING).toList();
   }
 
+  /** Returns whether it is a materialized view of a table. */
+  public boolean isViewOf(CqlTable base) {
+    return view != null && view.base().equals(base.name) && keyspace.equals(base.keyspace);
+  }
+
   /** Returns whether its values are counters. */
-  public boolean counts() {
+  public boolean hasCounters() {
     return Iterables.any(
         Iterables.concat(columns.values(), dropped.values()),
         column -> column.type().is("counter"));
@@ -186,10 +191,8 @@ public record CqlTable(
   Column column(CqlName written) {
     Column column = columns.get(written);
     if (column == null) {
-      throw Refusal.invalid(
-          written.place(),
-          name.cited() + " has no column " + written.cited(),
-          Refusal.suggest(written, columns.keySet()));
+      throw Refusal.unknownName(
+          written, name.cited() + " has no column " + written.cited(), columns.keySet());
     }
     return column;
   }

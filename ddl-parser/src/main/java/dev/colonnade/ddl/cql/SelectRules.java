@@ -23,8 +23,8 @@ final class SelectRules {
 
   private final CqlSelect select;
   private final CqlTable table;
-  private final Typing values;
-  private final Typing selectors;
+  private final TypeChecker values;
+  private final TypeChecker selectors;
   private final Restrictions where;
   private final AccessPath path;
   private final List<Column> selected;
@@ -32,8 +32,8 @@ final class SelectRules {
   private SelectRules(CqlSelect select, CqlKeyspace keyspace) {
     this.select = select;
     this.table = select.table();
-    this.values = Typing.ofValues(keyspace, table);
-    this.selectors = Typing.ofSelectors(keyspace, table);
+    this.values = TypeChecker.ofValues(keyspace, table);
+    this.selectors = TypeChecker.ofSelectors(keyspace, table);
     this.selected =
         select.selectors().isEmpty()
             ? List.copyOf(table.columns().values())
@@ -54,8 +54,8 @@ final class SelectRules {
     checkLimit(select.limit());
     checkLimit(select.perPartitionLimit());
     path.checkPossible();
-    if (select.isNearest()) {
-      checkNearest();
+    if (select.isAnn()) {
+      checkAnn();
     } else if (!select.orderBy().isEmpty()) {
       checkOrder();
     }
@@ -65,9 +65,7 @@ final class SelectRules {
       throw table.indexes().stream()
               .anyMatch(
                   index ->
-                      index.using() != null
-                          && !index.isAttached()
-                          && !index.using().equals(Index.SASI))
+                      index.using() != null && !index.isSai() && !index.using().equals(Index.SASI))
           ? Refusal.notJudged(
               select.place(),
               "only the custom index of " + table.name().cited() + " knows what it serves")
@@ -81,7 +79,7 @@ final class SelectRules {
   }
 
   private boolean aggregates() {
-    return results().flatMap(Term::all).anyMatch(NativeFunctions::isAggregate);
+    return results().flatMap(Term::all).anyMatch(Term::isAggregate);
   }
 
   private void checkSelector(Term term) {
@@ -120,12 +118,9 @@ final class SelectRules {
       return;
     }
     String remedy =
-        Wording.visible(
-            "SELECT DISTINCT "
-                + Wording.list(table.partitionKey())
-                + " FROM "
-                + table.name()
-                + ";");
+        "select all of ("
+            + Wording.list(table.partitionKey())
+            + "), and besides those only static columns";
     Stream<Column> named =
         Stream.of(
                 selected.stream(),
@@ -164,7 +159,7 @@ final class SelectRules {
     List<Column> key = table.primaryKey();
     String remedy =
         "group by the start of ("
-            + Wording.visible(Wording.list(key))
+            + Wording.list(key)
             + "), with at least the partition key; a column that has = may be left out";
     int next = 0;
     for (Term group : groups) {
@@ -186,7 +181,7 @@ final class SelectRules {
     boolean isBucket =
         group instanceof Term.Call
             && isLast
-            && !NativeFunctions.isAggregate(group)
+            && !group.isAggregate()
             && read.size() == 1
             && read.get(0).role() == CqlTable.Role.CLUSTERING;
     if (!(group instanceof Term.ColumnName) && !isBucket) {
@@ -226,7 +221,7 @@ final class SelectRules {
         clustering.isEmpty()
             ? "give the table a clustering column to sort by"
             : "the rows are stored by ("
-                + Wording.visible(CqlPrinter.order(clustering))
+                + CqlPrinter.order(clustering)
                 + "): ask for that order, or its exact reverse";
     Set<Boolean> reversals = new HashSet<>();
     int next = 0;
@@ -236,7 +231,7 @@ final class SelectRules {
       if (position < 0) {
         throw Refusal.invalid(
             ordering.column().place(),
-            "ORDER BY takes clustering columns, and " + column.name().cited() + " is none",
+            "ORDER BY takes clustering columns, and " + column.name().cited() + " is not one",
             remedy);
       }
       reversals.add(ordering.descends() != column.descends());
@@ -268,7 +263,7 @@ final class SelectRules {
     }
   }
 
-  private void checkNearest() {
+  private void checkAnn() {
     CqlSelect.Ordering ordering = select.orderBy().get(0);
     Column column = table.column(ordering.column());
     Place place = ordering.column().place();
@@ -277,11 +272,14 @@ final class SelectRules {
           place, "ANN OF must be the only order, and cannot be DESC", "take out the rest");
     } else if (column.type().kind() != CqlType.Kind.VECTOR
         || table.indexes().stream()
-            .noneMatch(index -> index.isAttached() && index.covers(column.name()))) {
+            .noneMatch(index -> index.isSai() && index.covers(column.name()))) {
       throw Refusal.invalid(
-          place,
-          "ANN OF needs a vector of floats with an index",
-          Wording.visible("CREATE INDEX ON " + table.name() + " (" + column + ") USING 'sai';"));
+              place,
+              "ANN OF needs a vector of floats with an index",
+              "give " + column.name().cited() + " an index USING 'sai'")
+          .with(
+              Correction.runningFirst(
+                  "CREATE INDEX ON " + table.name() + " (" + column + ") USING 'sai'"));
     } else if (select.limit() == null
         || select.perPartitionLimit() != null
         || aggregates()
@@ -291,6 +289,6 @@ final class SelectRules {
           "ANN OF needs a LIMIT, and takes no aggregate or PER PARTITION LIMIT",
           "end it with LIMIT 10");
     }
-    values.check(requireNonNull(ordering.near()), column.type(), column.name().cited());
+    values.check(requireNonNull(ordering.annOf()), column.type(), column.name().cited());
   }
 }

@@ -1,10 +1,11 @@
 package dev.colonnade.ddl.cql;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.grammar.CassandraLexer;
 import dev.colonnade.ddl.grammar.CqlParser;
-import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.util.ArrayList;
@@ -17,26 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a script into statements as cqlsh does, one at a time. */
 final class StatementReader {
-  /**
-   * The tokens of one statement, without its semicolon.
-   *
-   * @param intruder the start of the next statement, if no semicolon came before it
-   */
-  record Chunk(Source source, List<Token> tokens, @Nullable Token intruder) {
-    Place place() {
-      return new Place(
-          source, tokens.get(0).getStartIndex(), Iterables.getLast(tokens).getStopIndex() + 1);
-    }
-
-    Place placeOf(Token token) {
-      return new Place(source, token.getStartIndex(), token.getStopIndex() + 1);
-    }
-
-    /** Returns a token in lower case, or nothing if the statement is shorter. */
-    String word(int index) {
-      return index < tokens.size() ? Ascii.toLowerCase(tokens.get(index).getText()) : "";
-    }
-  }
 
   /** The commands of cqlsh, which end with their line. */
   private static final Set<String> SHELL_COMMANDS =
@@ -61,6 +42,7 @@ final class StatementReader {
   private final Source source;
   private final CassandraLexer lexer;
   private Token next;
+  private @Nullable Token oddSpace;
 
   /**
    * Starts at the first statement.
@@ -71,7 +53,7 @@ final class StatementReader {
     this.source = source;
     this.lexer = new CassandraLexer(CharStreams.fromString(source.text()));
     lexer.removeErrorListeners();
-    this.next = lex(lexer, source);
+    this.next = lex();
   }
 
   static boolean isShellCommand(String word) {
@@ -79,26 +61,27 @@ final class StatementReader {
   }
 
   /** Returns the next statement, or null at the end. */
-  @Nullable Chunk read() {
+  @Nullable RawStatement read() {
     while (next.getType() == CqlParser.SEMI) {
-      next = lex(lexer, source);
+      next = lex();
     }
     if (next.getType() == Token.EOF) {
       return null;
     }
     List<Token> tokens = new ArrayList<>();
+    oddSpace = null;
     boolean endsWithLine = isShellCommand(Ascii.toLowerCase(next.getText()));
     boolean inBatch = next.getType() == CqlParser.BEGIN;
     do {
       Token last = next;
       tokens.add(last);
       inBatch &= last.getType() != CqlParser.APPLY;
-      next = lex(lexer, source);
+      next = lex();
       if (next.getLine() > last.getLine() && (endsWithLine || beginsStatement(tokens, inBatch))) {
-        return new Chunk(source, tokens, endsWithLine || inBatch ? null : next);
+        return new RawStatement(source, tokens, endsWithLine || inBatch ? null : next, oddSpace);
       }
     } while (next.getType() != Token.EOF && (inBatch || next.getType() != CqlParser.SEMI));
-    return new Chunk(source, tokens, null);
+    return new RawStatement(source, tokens, null, oddSpace);
   }
 
   /** Returns whether the next token cannot belong with those so far. */
@@ -116,8 +99,12 @@ final class StatementReader {
     };
   }
 
-  private static Token lex(CassandraLexer lexer, Source source) {
+  private Token lex() {
     CommonToken token = (CommonToken) lexer.nextToken();
+    while (token.getType() == CassandraLexer.ODD_SPACE) {
+      oddSpace = requireNonNullElse(oddSpace, token);
+      token = (CommonToken) lexer.nextToken();
+    }
     // Without this, a token cuts its text out of the file each time that it is asked.
     token.setText(token.getText());
     LexicalFaults.check(token, source);

@@ -22,7 +22,6 @@ import dev.colonnade.ddl.grammar.CqlParser.TypeContext;
 import dev.colonnade.ddl.grammar.CqlParser.WhereContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,19 +34,19 @@ import org.jspecify.annotations.Nullable;
 /** Turns the parse of names, types, terms and relations into their records. */
 final class TermReader {
   private final Source source;
-  private final Objections objections;
+  private final ErrorCollector errors;
 
   /** Where user types are found. */
   private final CqlKeyspace keyspace;
 
-  TermReader(Source source, CqlKeyspace keyspace, Objections objections) {
+  TermReader(Source source, CqlKeyspace keyspace, ErrorCollector errors) {
     this.source = source;
     this.keyspace = keyspace;
-    this.objections = objections;
+    this.errors = errors;
   }
 
   TermReader in(CqlKeyspace other) {
-    return new TermReader(source, other, objections);
+    return new TermReader(source, other, errors);
   }
 
   Place place(ParserRuleContext context) {
@@ -73,13 +72,13 @@ final class TermReader {
     return contexts.stream().map(this::name).toList();
   }
 
-  CqlSchema.Written reference(ReferenceContext context) {
+  CqlReference reference(ReferenceContext context) {
     List<CqlName> names = names(context.name());
-    return new CqlSchema.Written(names.size() == 2 ? names.get(0) : null, Iterables.getLast(names));
+    return new CqlReference(names.size() == 2 ? names.get(0) : null, Iterables.getLast(names));
   }
 
   CqlType type(TypeContext context) {
-    return new TypeReader(this, keyspace, objections).read(context);
+    return new TypeReader(this, keyspace, errors).read(context);
   }
 
   static String unquote(String text) {
@@ -114,7 +113,7 @@ final class TermReader {
     Term term = primary(context.primary());
     List<SuffixContext> suffixes = context.suffix();
     if (suffixes.size() > Values.MAX_DEPTH) {
-      throw Parsing.tooDeep(term.place());
+      throw SyntaxErrors.tooDeep(term.place());
     }
     for (SuffixContext suffix : suffixes) {
       Place place = new Place(source, term.place().start(), place(suffix).end());
@@ -182,9 +181,9 @@ final class TermReader {
 
   Term.Call call(CallContext context) {
     Place place = place(context);
-    CqlSchema.Written function =
+    CqlReference function =
         context.reference() == null
-            ? new CqlSchema.Written(null, CqlName.of("token", place))
+            ? new CqlReference(null, CqlName.of("token", place))
             : reference(context.reference());
     if (context.STAR() != null && !function.name().stored().equals("count")) {
       throw Refusal.invalid(place, "only count takes *", "name a column");
@@ -245,18 +244,9 @@ final class TermReader {
   private Relation relation(Term subject, TestContext test, Place place) {
     List<Term> values = test.term().stream().map(this::term).toList();
     if (test.BETWEEN() != null) {
-      throw Refusal.invalid(
-          place,
-          "Cassandra 5.0 has no BETWEEN",
-          Wording.visible(
-              "write: "
-                  + subject
-                  + " >= "
-                  + values.get(0)
-                  + " AND "
-                  + subject
-                  + " <= "
-                  + values.get(1)));
+      String range = subject + " >= " + values.get(0) + " AND " + subject + " <= " + values.get(1);
+      throw Refusal.invalid(place, "Cassandra 5.0 has no BETWEEN", "test each end, with >= and <=")
+          .correctedTo(range);
     } else if (test.IS() != null) {
       if (test.NOT() == null) {
         throw Refusal.invalid(

@@ -3,12 +3,14 @@ package dev.colonnade.ddl.cql;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.colonnade.ddl.cql.CqlTable.Column;
 import dev.colonnade.ddl.cql.Relation.Operator;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.errors.Wording;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,12 +22,12 @@ final class WriteRules {
 
   private final CqlWrite write;
   private final CqlTable table;
-  private final Typing typing;
+  private final TypeChecker typeChecker;
 
   private WriteRules(CqlWrite write, CqlKeyspace keyspace) {
     this.write = write;
     this.table = write.table();
-    this.typing = Typing.ofValues(keyspace, table);
+    this.typeChecker = TypeChecker.ofValues(keyspace, table);
   }
 
   static void judge(CqlWrite write, CqlKeyspace keyspace) {
@@ -34,14 +36,14 @@ final class WriteRules {
 
   private void judge() {
     checkWritable(table, write.place());
-    if (table.counts()) {
-      checkCounting();
+    if (table.hasCounters()) {
+      checkCounterWrite();
     }
     for (int i = 0; i < write.changes().size(); i++) {
       checkChange(write.changes().get(i), write.changes().subList(0, i));
     }
     write.conditions().forEach(this::checkCondition);
-    checkWhere(new Restrictions(write.where(), typing));
+    checkWhere(new Restrictions(write.where(), typeChecker));
     checkTtl(write.ttl());
     checkTimestamp(write.timestamp(), write.isConditional());
   }
@@ -55,7 +57,7 @@ final class WriteRules {
     }
   }
 
-  private void checkCounting() {
+  private void checkCounterWrite() {
     if (write.verb() == CqlWrite.Verb.INSERT) {
       throw Refusal.invalid(
           write.place(),
@@ -96,15 +98,15 @@ final class WriteRules {
                             && other.target().toString().equals(target.toString()))))) {
       throw Refusal.invalid(target.place(), name + " is set twice", "keep one");
     } else if (change.action() != CqlWrite.Action.SET) {
-      typing.check(value, operandOf(change, column), "the change to " + name);
+      typeChecker.check(value, operandOf(change, column), "the change to " + name);
     } else if (type.is("counter")) {
       throw Refusal.invalid(
           target.place(),
           "a counter cannot be set, only added to",
-          Wording.visible("write " + column + " = " + column + " + ?"));
+          "write " + column + " = " + column + " + ?");
     } else {
       checkNotInSet(target, column);
-      typing.check(
+      typeChecker.check(
           value,
           type,
           target instanceof Term.ColumnName ? name : Wording.excerpt(target.toString()));
@@ -159,11 +161,11 @@ final class WriteRules {
     if (target instanceof Term.ColumnName column) {
       return table.column(column.name()).type();
     } else if (target instanceof Term.Member member && member.whole() instanceof Term.ColumnName) {
-      return typing.fieldOf(typeOf(member.whole()), member.field());
+      return typeChecker.fieldOf(typeOf(member.whole()), member.field());
     } else if (target instanceof Term.Element element
         && element.whole() instanceof Term.ColumnName
         && !element.isSlice()) {
-      return typing.elementOf(typeOf(element.whole()), element);
+      return typeChecker.elementOf(typeOf(element.whole()), element);
     }
     throw Refusal.invalid(
         target.place(),
@@ -187,7 +189,7 @@ final class WriteRules {
           "an IF cannot test with " + operator,
           "use =, !=, <, >, IN or CONTAINS");
     }
-    Restriction.checkOrdered(condition, type, typing);
+    Restriction.checkOrdered(condition, type, typeChecker);
     boolean looksInside = operator == Operator.CONTAINS || operator == Operator.CONTAINS_KEY;
     CqlType tested =
         looksInside
@@ -198,12 +200,16 @@ final class WriteRules {
         throw Refusal.invalid(
             value.place(), "a null cannot be tested with " + operator, "use = or !=");
       }
-      typing.check(value, tested, Wording.excerpt(condition.subject().toString()));
+      typeChecker.check(value, tested, Wording.excerpt(condition.subject().toString()));
     }
   }
 
-  private void checkWhere(Restrictions where) {
-    String verb = write.verb() == CqlWrite.Verb.DELETE ? "a DELETE" : "an " + write.verb();
+  /** Returns how a message names this kind of statement. */
+  private String verb() {
+    return write.verb() == CqlWrite.Verb.DELETE ? "a DELETE" : "an " + write.verb();
+  }
+
+  private void checkNoSearch(Restrictions where) {
     Optional<Restriction> search =
         Stream.concat(
                 Stream.ofNullable(where.namesPartitions() ? null : where.token),
@@ -218,10 +224,14 @@ final class WriteRules {
     if (search.isPresent()) {
       throw Refusal.invalid(
           search.get().place(),
-          verb + " finds its rows by their primary key, and cannot search",
+          verb() + " finds its rows by their primary key, and cannot search",
           "SELECT the keys first; to guard the write, test other columns with IF");
     }
-    require(where, table.partitionKey(), verb + " needs the whole partition key");
+  }
+
+  private void checkWhere(Restrictions where) {
+    checkNoSearch(where);
+    require(where, table.partitionKey(), verb() + " needs the whole partition key");
     List<CqlTable.Role> touched =
         Stream.concat(
                 write.changes().stream().map(CqlWrite.Change::column),
@@ -253,7 +263,7 @@ final class WriteRules {
         require(where, table.clustering(), "a DELETE with an IF needs the whole primary key");
       }
     } else if (where.clustering.isEmpty() ? !isOnlyStatic : !table.isCompact()) {
-      require(where, table.clustering(), verb + " needs the whole primary key");
+      require(where, table.clustering(), verb() + " needs the whole primary key");
     }
     if (write.isConditional()) {
       checkOneRow(write);
@@ -261,21 +271,42 @@ final class WriteRules {
   }
 
   private void require(Restrictions where, List<Column> columns, String rule) {
-    List<Column> missing = where.unlisted(columns);
-    if (!missing.isEmpty()) {
-      boolean isInsert = write.verb() == CqlWrite.Verb.INSERT;
-      throw Refusal.invalid(
-          write.place(),
-          rule
-              + ", and has no "
-              + (isInsert ? "value for " : "= or IN on ")
-              + Restrictions.cite(missing),
-          Wording.visible(
-              isInsert
-                  ? "add " + Wording.list(missing) + " to its columns"
-                  : "its WHERE needs: "
-                      + missing.stream().map(column -> column + " = ?").collect(joining(" AND "))));
+    List<Column> missing = where.unfixed(columns);
+    if (missing.isEmpty()) {
+      return;
     }
+    String cited = Restrictions.cite(missing);
+    if (write.verb() == CqlWrite.Verb.INSERT) {
+      throw Refusal.invalid(
+              write.place(),
+              rule + ", and has no value for " + cited,
+              "give a value for each column of the primary key")
+          .with(addingValues(missing));
+    }
+    String tests = missing.stream().map(column -> " AND " + column + " = ?").collect(joining());
+    throw Refusal.invalid(
+            write.place(),
+            rule + ", and has no = or IN on " + cited,
+            "test each column of that key with = or IN")
+        .with(Correction.insertingAfter(Iterables.getLast(write.where()).place(), tests));
+  }
+
+  /** New markers go last, so that those which the application binds keep their positions. */
+  private Correction addingValues(List<Column> columns) {
+    Stream<Term> names =
+        Stream.concat(
+            write.where().stream().map(Relation::subject),
+            write.changes().stream().map(CqlWrite.Change::target));
+    Stream<Term> values =
+        Stream.concat(
+            write.where().stream().flatMap(each -> each.values().stream()),
+            write.changes().stream().flatMap(each -> Stream.ofNullable(each.value())));
+    return Correction.insertingAfter(lastOf(names), ", " + Wording.list(columns))
+        .and(Correction.insertingAfter(lastOf(values), ", ?".repeat(columns.size())));
+  }
+
+  private Place lastOf(Stream<Term> terms) {
+    return terms.map(Term::place).max(Comparator.comparingInt(Place::end)).orElse(write.place());
   }
 
   static void checkOneRow(CqlWrite write) {

@@ -38,7 +38,7 @@ class CqlScriptTest {
 
         -- this view is a table of its own: write to it in one batch with 'milkings'
         -- a change of litres moves a row: read the old value, and delete the row that has it
-        -- 'shard' stands in for the row key that there is none of: always write 0
+        -- 'shard' is there because CQL needs a partition key: always write 0
         CREATE TABLE IF NOT EXISTS farm.best (
           shard int,
           litres int,
@@ -122,5 +122,39 @@ class CqlScriptTest {
     assertThat(Ddl.schemaOf(back.statements()).schemaOf(QualifiedName.of("main", "f")).fieldNames())
         .map(Name::toString)
         .containsExactly("a\"b", "order", "P1D", "<script>");
+  }
+
+  @Test
+  void keepsFunctionsRolesAndGrantsUnlessWhatTheyAreAboutIsDropped() {
+    String function =
+        "CREATE FUNCTION same(n int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS $$ return n;"
+            + " $$";
+    String cql =
+        """
+        CREATE TABLE old.t (k int PRIMARY KEY);
+        USE farm;
+        CREATE TABLE cows (k int PRIMARY KEY);
+        CREATE TABLE goats (k int PRIMARY KEY);
+        CREATE ROLE vet;
+        GRANT SELECT ON cows TO vet;
+        GRANT SELECT ON TABLE farm.goats TO vet;
+        GRANT SELECT ON KEYSPACE old TO vet;
+        LIST ROLES;
+        DROP TABLE goats;
+        DROP KEYSPACE old;
+        """;
+
+    assertThat(
+            CqlScript.of(Reading.of(List.of(Source.of("a.cql", cql + function)), null))
+                .statements())
+        .map(statement -> statement.lines().findFirst().orElseThrow())
+        .containsExactly(
+            "CREATE KEYSPACE IF NOT EXISTS farm",
+            "USE farm",
+            function,
+            "CREATE TABLE IF NOT EXISTS farm.cows (",
+            "CREATE ROLE vet",
+            "USE farm",
+            "GRANT SELECT ON cows TO vet");
   }
 }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the types of terms, and refuses those that do not fit where they stand. */
-final class Typing {
+final class TypeChecker {
   private static final CqlType INT = CqlType.of("int");
 
   final CqlKeyspace keyspace;
@@ -20,26 +20,26 @@ final class Typing {
   /** Whether the terms are selectors, which alone may read columns. */
   final boolean selects;
 
-  /** A call tries its arguments against each of its forms, which nesting would multiply. */
+  /** Without this cache, nested calls of overloaded functions would take exponential time. */
   private final IdentityHashMap<Term, @Nullable CqlType> known = new IdentityHashMap<>();
 
-  private Typing(CqlKeyspace keyspace, CqlTable table, boolean selects) {
+  private TypeChecker(CqlKeyspace keyspace, CqlTable table, boolean selects) {
     this.keyspace = keyspace;
     this.table = table;
     this.selects = selects;
   }
 
-  static Typing ofValues(CqlKeyspace keyspace, CqlTable table) {
-    return new Typing(keyspace, table, /* selects= */ false);
+  static TypeChecker ofValues(CqlKeyspace keyspace, CqlTable table) {
+    return new TypeChecker(keyspace, table, /* selects= */ false);
   }
 
-  static Typing ofSelectors(CqlKeyspace keyspace, CqlTable table) {
-    return new Typing(keyspace, table, /* selects= */ true);
+  static TypeChecker ofSelectors(CqlKeyspace keyspace, CqlTable table) {
+    return new TypeChecker(keyspace, table, /* selects= */ true);
   }
 
   /**
-   * Refuses a term that is no value of {@code type}. {@code receiver} is what a message calls its
-   * place.
+   * Refuses a term that is not a value of {@code type}. A message calls its target {@code
+   * receiver}.
    */
   void check(Term term, CqlType type, String receiver) {
     boolean fits;
@@ -51,18 +51,23 @@ final class Typing {
       fits = checkEntries(entries, type, receiver);
     } else {
       CqlType own = term instanceof Term.Arithmetic sum ? arithmetic(sum, type) : typeOf(term);
-      fits = own == null || type.reads(own) || (type.is("counter") && own.is("bigint"));
+      fits =
+          own == null
+              || type.isValueCompatibleWith(own)
+              || (type.is("counter") && own.is("bigint"));
     }
     if (!fits) {
-      throw Refusal.invalid(
-          term.place(),
-          receiver
-              + " is "
-              + Wording.excerpt(type.toString())
-              + ", and "
-              + Wording.excerpt(term.toString())
-              + " is not",
-          "give it " + Constants.formOf(type));
+      Refusal refusal =
+          Refusal.invalid(
+              term.place(),
+              receiver
+                  + " is "
+                  + Wording.excerpt(type.toString())
+                  + ", and "
+                  + Wording.excerpt(term.toString())
+                  + " is not",
+              "give it " + Constants.formOf(type));
+      throw Constants.requoted(term).map(refusal::correctedTo).orElse(refusal);
     }
   }
 
@@ -133,10 +138,10 @@ final class Typing {
     }
     CqlType found = keyspace.fieldsOf(type).get(field);
     if (found == null) {
-      throw Refusal.invalid(
-          field.place(),
+      throw Refusal.unknownName(
+          field,
           "the type '" + Wording.excerpt(type.name()) + "' has no field " + field.cited(),
-          Refusal.suggest(field, keyspace.fieldsOf(type).keySet()));
+          keyspace.fieldsOf(type).keySet());
     }
     return found;
   }
@@ -151,7 +156,7 @@ final class Typing {
           "only a collection has elements, and this is " + type,
           "take out the square brackets");
     }
-    Typing values = ofValues(keyspace, table);
+    TypeChecker values = ofValues(keyspace, table);
     for (Term key : element.keys()) {
       values.checkElement(
           key, type.kind() == CqlType.Kind.LIST ? INT : type.keys(), "the key in brackets");
@@ -179,10 +184,14 @@ final class Typing {
     } else if (term instanceof Term.Constant || term instanceof Term.Marker) {
       return null;
     } else if (!selects) {
-      throw Refusal.invalid(
-          term.place(),
-          "expected a value, but found the name '" + Wording.excerpt(term.toString()) + "'",
-          "text goes in single quotes; a value cannot come from a column");
+      Refusal refusal =
+          Refusal.invalid(
+              term.place(),
+              "expected a value, but found the name '" + Wording.excerpt(term.toString()) + "'",
+              "text goes in single quotes; a value cannot come from a column");
+      throw term instanceof Term.ColumnName word && !table.columns().containsKey(word.name())
+          ? refusal.correctedTo(Term.Constant.quote(word.name().spelling()))
+          : refusal;
     } else if (term instanceof Term.Member member) {
       CqlType whole = typeOf(member.whole());
       return whole == null ? null : fieldOf(whole, member.field());
@@ -218,14 +227,14 @@ final class Typing {
   private CqlType cast(Term.Typed cast) {
     CqlType from = typeOf(cast.value());
     CqlType to = cast.type();
-    if (from != null && !from.equals(to) && !converts(from, to)) {
+    if (from != null && !from.equals(to) && !canCast(from, to)) {
       throw Refusal.invalid(
           cast.place(), from + " cannot be cast to " + to, "convert it in the client");
     }
     return to;
   }
 
-  private static boolean converts(CqlType from, CqlType to) {
+  private static boolean canCast(CqlType from, CqlType to) {
     if (to.is("text", "ascii")) {
       return from.kind() == CqlType.Kind.NATIVE && !from.is("text", "blob", "duration");
     } else if (to.is("date", "timestamp")) {
