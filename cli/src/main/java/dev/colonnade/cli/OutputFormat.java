@@ -77,7 +77,7 @@ enum OutputFormat {
         switch (this) {
           case TABLE -> new TableOutput(headings, out, console.screen.outColumns().getAsInt());
           case MAP -> new MapOutput(headings, nesting, out);
-          case CSV -> new CsvOutput(headings, CsvOutput.Style.PLAIN, out);
+          case CSV -> new CsvOutput(headings, out);
           case JSONL -> new JsonLinesOutput(headings, List.of(), out);
         };
     long count = 0;

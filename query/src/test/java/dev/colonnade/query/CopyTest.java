@@ -307,6 +307,24 @@ class CopyTest {
   }
 
   @Test
+  void accentsAreJoinedBeforeACellIsJudged() throws IOException {
+    copy("texts", "id,s,at\n1,\"Le\u0301a, B\",1 fe\u0301vrier 2021\n", "");
+    copy("texts", "\"id\",\"s\"\n\"2\",\"Le\u0301a\"\n", "");
+    copy("texts", "s\n\"Le\u0301a, C\"\n", "constants = {'id': 3}");
+    assertThat(contentOf("texts"))
+        .isEqualTo("[1, 'Léa, B', '2021-02-01T00:00:00Z'], [2, 'Léa', NULL], [3, 'Léa, C', NULL]");
+    assertThatThrownBy(() -> copy("book", "pupil,Maths\nAl,9\nMe\u0301diane,9\n", UNPIVOT))
+        .hasMessageContaining("skip = ['Médiane']");
+  }
+
+  @Test
+  void jsonKeepsTheDigitsAndJoinsTheAccentsOfElements() throws IOException {
+    session.execute("CREATE COLUMN FAMILY one (VALUE (v map<text, decimal>))");
+    copy("one", "a.jsonl", "{\"v\": {\"e\\u0301\": 0.12345678901234567890}}".getBytes(UTF_8), "");
+    assertThat(contentOf("one")).isEqualTo("[{'é': 0.12345678901234567890}]");
+  }
+
+  @Test
   void aBareNaAmongQuotedTextIsNotTakenForText() throws IOException {
     String fromR = "\"id\",\"s\"\n1,NA\n2,\"NA\"\n";
     assertThatThrownBy(() -> copy("texts", fromR, "")).hasMessageContaining("null = 'NA'");

@@ -47,15 +47,15 @@ class FileFormatsTest {
         "'t.msgpack.gz'",
         "'t.csv' WITH header = false",
         "'t.csv' WITH escape = '\\'",
-        "'t.csv' WITH format = 'dsbulk'",
-        "'t.csv' WITH format = 'cqlsh' AND escape = '\\'"
+        "'t.csv' WITH format = 'dsbulk'"
       })
   void anExportImportsBackToTheSameRecords(String file) {
     desk.run(
         """
         INSERT INTO t VALUES (1, ' a, "b" ', 1.50, 0.30000000000000004, '2010-12-31 08:00:00.123', '1850-01-01', 0xcafe, ['it''s', 1], 'P1DT2H', true),
           (9007199254740993, '=1+1', 1234567890.1234567890123456789, 1e-300, '1969-07-20 20:17', '2010-12-31', NULL, [], NULL, false),
-          (3, 'C:\\tmp\\\\x\\', -0.001, 'NaN'), (4, '''@x'), (5, ''), (6, NULL), (7, '_x000D_ 007'), (8, 'two\r\nlines\1')
+          (3, 'C:\\tmp\\\\x\\', -0.001, 'NaN'), (4, '''@x'), (5, ''), (6, NULL), (7, '_x000D_ 007'), (8, 'two\r\nlines\1'),
+          (9, 'Zoe\u0308, \u1100\u1161', NULL, NULL, NULL, NULL, 0x, ['e\u0301'], 'PT0S')
         """);
     desk.run("COPY t TO " + file + "; COPY u FROM " + file);
     assertThat(desk.run("SELECT * FROM u")).isEqualTo(desk.run("SELECT * FROM t"));
@@ -73,16 +73,6 @@ class FileFormatsTest {
             + " id) TO 'd.csv'");
     assertThat(desk.directory().resolve("d.csv"))
         .hasContent("s,id\nC:\\tmp,1\n\"say \"\"hi\"\"\",2\nnamed,3\nunnamed,4\n");
-  }
-
-  @Test
-  void whatCqlshWritesIsEscapedTwice() throws IOException {
-    desk.save("a.csv", "1,C:\\\\\\\\tmp\\\\nnext,True,2020-01-01 10:00:00.000+0000\n2, Total ,,\n");
-    String copy = "COPY t (id, s, ok, at) FROM 'a.csv' WITH format = 'cqlsh'";
-    assertThat(desk.refusal(copy)).contains("escape = '\\\\'");
-    desk.run(copy + " AND escape = '\\\\'");
-    assertThat(desk.run("SELECT s, ok, at FROM t"))
-        .isEqualTo("['C:\\tmp\nnext', true, '2020-01-01T10:00:00Z']\n[' Total ', NULL, NULL]");
   }
 
   @Test

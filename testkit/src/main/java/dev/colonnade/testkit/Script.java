@@ -74,7 +74,7 @@ record Script(String name, String text) {
       for (Statement statement : Ddl.parse(Source.of(name, statements))) {
         Result result = session.execute(statement, List.of());
         if (result instanceof Rows rows) {
-          CsvOutput csv = new CsvOutput(rows.headings(), CsvOutput.Style.PLAIN, out);
+          CsvOutput csv = new CsvOutput(rows.headings(), out);
           rows.toList().forEach(row -> csv.write(row.toList()));
         } else if (result instanceof Result.Text lines) {
           // Only a cluster has this line.

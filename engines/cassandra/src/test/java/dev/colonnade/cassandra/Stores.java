@@ -43,7 +43,7 @@ final class Stores {
     for (Statement statement : Ddl.parse(script)) {
       Result result = session.execute(statement, List.of());
       if (result instanceof Rows rows) {
-        CsvOutput csv = new CsvOutput(rows.headings(), CsvOutput.Style.PLAIN, out);
+        CsvOutput csv = new CsvOutput(rows.headings(), out);
         rows.toList().forEach(row -> csv.write(row.toList()));
       } else if (result instanceof Result.Text lines) {
         out.write(lines.text());

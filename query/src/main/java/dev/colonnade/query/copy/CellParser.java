@@ -2,16 +2,15 @@ package dev.colonnade.query.copy;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import dev.colonnade.comparators.Bytes;
-import dev.colonnade.ddl.dialect.CqlCollections;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.query.text.CellText;
 import dev.colonnade.query.text.Json;
+import dev.colonnade.values.Elements;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Values;
-import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +46,8 @@ final class CellParser {
     Kind kind = type.kind();
     boolean takesText = kind.takesText() && !type.isParsedText();
     String text = quoted && takesText ? cell : CharMatcher.whitespace().trimFrom(cell);
-    if (!(quoted && takesText) && (text.isEmpty() || options.isNull(text))) {
+    boolean isValue = quoted && (takesText || canBeEmpty(kind));
+    if (!isValue && (text.isEmpty() || options.isNull(text))) {
       return null;
     }
     try {
@@ -62,11 +62,9 @@ final class CellParser {
         case BOOLEAN ->
             YES.contains(Ascii.toLowerCase(text))
                 || (!NO.contains(Ascii.toLowerCase(text)) && (Boolean) type.parse(text));
-        case ARRAY, MAP -> collectionOf(text, kind);
+        case ARRAY, MAP -> respellElements(collectionOf(text, type), type);
         case SCALAR, ANY -> CellText.ofUndeclared(textOf(text, form));
-        case BYTES -> bytesOf(text, type);
-        case INTERVAL -> type.parse(Durations.normalize(text));
-        case UUID -> type.parse(text);
+        case BYTES, INTERVAL, UUID -> type.parse(respell(text, kind));
       };
     } catch (InvalidInputException e) {
       throw field.blame(
@@ -76,25 +74,48 @@ final class CellParser {
     }
   }
 
-  private Object bytesOf(String text, FieldType type) {
-    if (options.format != FileFormat.DSBULK || text.startsWith("0x")) {
-      return type.parse(text.startsWith("\\x") ? "0x" + text.substring(2) : text);
-    }
-    try {
-      return Bytes.copyOf(Base64.getDecoder().decode(text));
-    } catch (IllegalArgumentException e) {
-      throw new InvalidInputException(Values.describe(text) + " is not Base64", "correct the cell");
-    }
+  /** dsbulk writes no bytes, and a duration of zero, as {@code ""}. */
+  private boolean canBeEmpty(Kind kind) {
+    return options.format == FileFormat.DSBULK && (kind == Kind.BYTES || kind == Kind.INTERVAL);
   }
 
-  private static @Nullable Object collectionOf(String text, Kind kind) {
+  /** Returns bytes or a duration as the language writes them, and any other text as it is. */
+  private String respell(String text, Kind kind) {
+    if (kind == Kind.INTERVAL) {
+      return text.isEmpty() && canBeEmpty(kind) ? "PT0S" : Durations.normalize(text);
+    } else if (kind != Kind.BYTES) {
+      return text;
+    } else if (options.format == FileFormat.DSBULK) {
+      return DsbulkText.toHex(text);
+    }
+    return text.startsWith("\\x") ? "0x" + text.substring(2) : text;
+  }
+
+  private @Nullable Object respellElements(@Nullable Object value, FieldType type) {
+    Elements elements = type.elements().orElse(null);
+    if (elements != null && value instanceof List<?> list) {
+      return list.stream().map(each -> respellElements(each, elements.values())).toList();
+    } else if (elements != null && elements.keys() != null && value instanceof Map<?, ?> map) {
+      FieldType keys = elements.keys();
+      Map<@Nullable Object, @Nullable Object> respelled = new LinkedHashMap<>();
+      map.forEach(
+          (key, each) ->
+              respelled.put(respellElements(key, keys), respellElements(each, elements.values())));
+      return respelled;
+    }
+    return value instanceof String text ? respell(text, type.kind()) : value;
+  }
+
+  private static @Nullable Object collectionOf(String text, FieldType type) {
+    boolean isArray = type.kind() == Kind.ARRAY;
+    FieldType fractions = Json.fractionsOf(type);
     try {
-      Object json = Json.parse(text);
-      // cqlsh writes an empty set so.
-      return kind == Kind.ARRAY && Map.of().equals(json) ? List.of() : json;
+      Object json = Json.parse(text, fractions);
+      // {} is also how cqlsh writes an empty set.
+      return isArray && Map.of().equals(json) ? List.of() : json;
     } catch (InvalidInputException e) {
-      return CqlCollections.parse(text)
-          .or(() -> kind == Kind.ARRAY ? PostgresArrays.parse(text) : Optional.empty())
+      return CqlCollections.parse(text, fractions)
+          .or(() -> isArray ? PostgresArrays.parse(text) : Optional.empty())
           .orElseThrow(() -> e);
     }
   }
@@ -126,12 +147,7 @@ final class CellParser {
     return dates;
   }
 
-  /** Returns text with its accents joined to their letters, unless an option says not to. */
-  String composed(String text) {
-    return options.normalizes ? TextInput.composed(text) : text;
-  }
-
-  private String textOf(String cell, Line.Form form) {
-    return composed(form == Line.Form.EXACT ? cell : CellText.unguard(cell));
+  private static String textOf(String cell, Line.Form form) {
+    return form == Line.Form.EXACT ? cell : CellText.unguard(cell);
   }
 }

@@ -69,15 +69,6 @@ final class ColumnSurvey {
         : Shape.TEXT;
   }
 
-  /** Takes all that looked like a number for text, as the file says that it is. */
-  void keepNumbersAsText() {
-    for (Shape shape : Shape.values()) {
-      if (shape.isNumber() || shape == Shape.MEASURE) {
-        counts.add(Shape.CODE, counts.setCount(shape, 0));
-      }
-    }
-  }
-
   /** Returns how many cells are neither empty nor null. */
   long filled() {
     return filled;

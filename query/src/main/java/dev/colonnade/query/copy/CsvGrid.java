@@ -1,6 +1,5 @@
 package dev.colonnade.query.copy;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.io.CharStreams;
 import dev.colonnade.errors.InvalidInputException;
@@ -74,7 +73,9 @@ final class CsvGrid implements Grid {
     try {
       CharStreams.skipFully(in, header.start().offset());
       CsvLines lines = new CsvLines(in, header.start().delimiter(), header.above(), options);
-      Iterators.advance(lines, header.isRecord() ? 0 : 1);
+      if (!header.isRecord()) {
+        lines.skipHeader();
+      }
       return lines;
     } catch (IOException | RuntimeException e) {
       in.close();

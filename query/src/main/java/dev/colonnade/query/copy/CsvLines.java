@@ -1,5 +1,6 @@
 package dev.colonnade.query.copy;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
@@ -7,6 +8,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.query.text.Accents;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.io.Reader;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of a CSV file, split into cells. A line in quotes may run over several. */
@@ -58,6 +61,11 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
             .iterator();
   }
 
+  /** Reads the first line as the header. */
+  void skipHeader() {
+    handler.isHeaderQuoted = hasNext() && next().isAllQuoted();
+  }
+
   @Override
   protected @Nullable Line computeNext() {
     try {
@@ -89,7 +97,9 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
 
   private final class Handler extends AbstractBaseCsvCallbackHandler<Line> {
     long number;
+    boolean isHeaderQuoted;
     private long length;
+    private boolean hasDecomposed;
     private List<String> cells = List.of();
     private BitSet quoted = new BitSet();
 
@@ -97,6 +107,7 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
     protected void handleBegin(long startingLine) {
       number = skipped + startingLine;
       length = 0;
+      hasDecomposed = false;
       cells = new ArrayList<>(cells.size());
       quoted = new BitSet();
     }
@@ -110,6 +121,7 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
       }
       String cell = TextInput.checkDecoded(new String(buffer, offset, size), options.encoding);
       cells.add(escaping.reveal(cell, isQuoted, delimiter));
+      hasDecomposed |= options.normalizes && Accents.compose(cell).length() < size;
       if (isQuoted || (options.format.isVerbatim() && size > 0 && !options.isNull(cell))) {
         quoted.set(index);
       }
@@ -117,7 +129,24 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
 
     @Override
     protected Line buildRecord() {
+      if (hasDecomposed && !isMarkedAsIs()) {
+        cells.replaceAll(Accents::compose);
+      }
       return new Line(number, cells, quoted, options.format.isVerbatim() ? quoted : NONE);
+    }
+
+    /**
+     * An export marks a line with decomposed accents by quoting every value. That is no mark if the
+     * header is quoted too, or if each cell had to be.
+     */
+    private boolean isMarkedAsIs() {
+      CharMatcher special = CharMatcher.anyOf("\"\r\n" + delimiter);
+      return !isHeaderQuoted
+          && !options.format.isVerbatim()
+          && IntStream.range(0, cells.size())
+              .allMatch(
+                  i -> quoted.get(i) || cells.get(i).isEmpty() || options.isNull(cells.get(i)))
+          && quoted.stream().anyMatch(i -> special.matchesNoneOf(cells.get(i)));
     }
   }
 }

@@ -41,6 +41,15 @@ enum Escaping {
     return text.equals("\\") ? BACKSLASH : DOUBLING;
   }
 
+  /** Returns a cell in quotes. */
+  String quote(String text) {
+    return '"'
+        + (this == DOUBLING
+            ? text.replace("\"", "\"\"")
+            : text.replace("\\", "\\\\").replace("\"", "\\\""))
+        + '"';
+  }
+
   private String hidden(char delimiter) {
     return this == WITHIN_QUOTES ? "\"" : "\"\r\n" + delimiter;
   }

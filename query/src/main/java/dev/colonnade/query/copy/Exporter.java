@@ -3,7 +3,6 @@ package dev.colonnade.query.copy;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.Layout;
@@ -11,7 +10,6 @@ import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.query.text.CsvOutput;
 import dev.colonnade.query.text.JsonLinesOutput;
 import dev.colonnade.query.text.RecordOutput;
 import dev.colonnade.values.Field;
@@ -88,27 +86,16 @@ record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOpti
     List<Field> written = fields.stream().map(layout.fields()::get).toList();
     List<String> names = written.stream().map(field -> field.name().toString()).toList();
     List<Kind> kinds = written.stream().map(field -> field.type().kind()).toList();
-    List<String> header = options.expectsHeader() ? names : List.of();
-    if (options.format == FileFormat.JSONL) {
-      return new JsonLinesOutput(names, kinds, text);
-    } else if (options.format == FileFormat.XLSX) {
-      return new SheetOutput(
-          requireNonNullElse(options.sheet, layout.schema().name().name().toString()),
-          header,
-          kinds,
-          bytes);
-    } else if (options.format.isVerbatim() || options.escaping() != Escaping.DOUBLING) {
-      return new EscapedOutput(header, kinds, options, text);
-    }
-    return new CsvOutput(
-        names,
-        new CsvOutput.Style(
-            requireNonNullElse(options.delimiter, ','),
-            requireNonNullElse(options.decimalMark, '.'),
-            Iterables.getFirst(options.nullTexts, ""),
-            options.expectsHeader(),
-            kinds),
-        text);
+    return switch (options.format) {
+      case JSONL -> new JsonLinesOutput(names, kinds, text);
+      case XLSX ->
+          new SheetOutput(
+              requireNonNullElse(options.sheet, layout.schema().name().name().toString()),
+              options.expectsHeader() ? names : List.of(),
+              kinds,
+              bytes);
+      default -> new DelimitedOutput(names, kinds, options, text);
+    };
   }
 
   private static long writeMessagePack(RecordCursor records, OutputStream out) throws IOException {

@@ -7,6 +7,7 @@ import com.google.common.base.Ascii;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.query.text.Accents;
 import dev.colonnade.values.Values;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -96,14 +97,15 @@ final class FileOptions {
     escape = settings.read("escape", literal -> Escaping.named(settings.text(literal), isExport));
     sheet = settings.read("sheet", settings::text);
     decimalMark = settings.choice("decimal", List.of('.', ','));
+    DateCells.Epoch epoch = settings.choice("epoch", List.of(DateCells.Epoch.values()));
     dates =
         new DateCells.Style(
             settings.choice("date_order", List.of(DateCells.Order.values())),
             settings.read("date_format", literal -> DateCells.patternOf(settings.text(literal))),
-            settings.choice("epoch", List.of(DateCells.Epoch.values())));
-    units = labels("unit");
-    nullTexts = settings.texts("null");
+            epoch == null && format == FileFormat.CQLSH ? DateCells.Epoch.MILLISECONDS : epoch);
     normalizes = requireNonNullElse(settings.flag("normalize"), !format.isVerbatim());
+    units = labels("unit");
+    nullTexts = cellTexts("null");
     duplicates =
         requireNonNullElse(
             settings.choice(
@@ -155,8 +157,15 @@ final class FileOptions {
     return FileFormat.ofExtension(extension);
   }
 
+  /** Returns the texts of an option, with their accents as those of the cells will be. */
+  private List<String> cellTexts(String option) {
+    return settings.texts(option).stream()
+        .map(text -> normalizes ? Accents.compose(text) : text)
+        .toList();
+  }
+
   private List<String> labels(String option) {
-    List<String> labels = settings.texts(option).stream().map(String::strip).toList();
+    List<String> labels = cellTexts(option).stream().map(String::strip).toList();
     if (labels.contains("")) {
       throw settings
           .placeOf(option)

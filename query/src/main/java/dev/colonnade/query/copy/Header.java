@@ -3,6 +3,7 @@ package dev.colonnade.query.copy;
 import com.google.common.base.CharMatcher;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.Accents;
 import dev.colonnade.query.text.CellText;
 import dev.colonnade.values.Values;
 import java.util.List;
@@ -19,9 +20,7 @@ record Header(Grid.Start start, List<String> names, int width, boolean isRecord)
   static Header at(Grid.Start start) {
     List<String> names =
         start.line().cells().stream()
-            .map(
-                cell ->
-                    TextInput.composed(CellText.unguard(CharMatcher.whitespace().trimFrom(cell))))
+            .map(cell -> Accents.compose(CellText.unguard(CharMatcher.whitespace().trimFrom(cell))))
             .toList();
     int width =
         1 + IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).max().orElse(0);

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.query.text.Accents;
 import dev.colonnade.query.text.Json;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
@@ -49,16 +50,22 @@ final class JsonLinesImporter extends Importer {
 
   private List<@Nullable Object> readRecord(JsonParser in) throws IOException {
     List<@Nullable Object> record = newRecord();
+    boolean normalizes = options.normalizes;
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-      List<Integer> fields = fieldsOf(TextInput.checkDecoded(name, options.encoding));
       JsonToken token = in.nextToken();
+      if (token == JsonToken.VALUE_FALSE && name.equals(Accents.JSON_MEMBER)) {
+        normalizes = false;
+        continue;
+      }
+      List<Integer> fields = fieldsOf(TextInput.checkDecoded(name, options.encoding));
       if (fields.isEmpty()) {
         in.skipChildren();
         continue;
       }
       String text =
           token.isScalarValue() ? TextInput.checkDecoded(in.getText(), options.encoding) : "";
-      Object tagged = token.isNumeric() ? null : Json.read(in);
+      FieldType type = layout.fields().get(fields.get(0)).type();
+      Object tagged = token.isNumeric() ? null : Json.read(in, Json.fractionsOf(type));
       for (int field : fields) {
         if (record.get(field) != TupleFormat.OMITTED) {
           throw new InvalidInputException(
@@ -68,7 +75,8 @@ final class JsonLinesImporter extends Importer {
             field,
             token.isNumeric()
                 ? numberFor(layout.fields().get(field), text)
-                : valueFor(layout.fields().get(field), tagged));
+                : valueFor(
+                    layout.fields().get(field), normalizes ? Accents.composeAll(tagged) : tagged));
       }
     }
     return record;
@@ -91,12 +99,9 @@ final class JsonLinesImporter extends Importer {
   }
 
   private @Nullable Object valueFor(Field field, @Nullable Object value) {
-    if (value instanceof String text) {
-      return field.type().kind().takesText()
-          ? parser.composed(text)
-          : parser.parse(text, Line.Form.QUOTED, field);
-    }
-    return value;
+    return value instanceof String text && !field.type().kind().takesText()
+        ? parser.parse(text, Line.Form.QUOTED, field)
+        : value;
   }
 
   private List<Integer> fieldsOf(String name) {

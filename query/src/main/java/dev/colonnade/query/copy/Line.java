@@ -3,6 +3,7 @@ package dev.colonnade.query.copy;
 import com.google.common.base.CharMatcher;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One line of a grid.
@@ -37,6 +38,11 @@ record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
       }
     }
     return "";
+  }
+
+  /** Returns whether it is from a program that puts quotes around any text, needed or not. */
+  boolean isAllQuoted() {
+    return IntStream.range(0, cells.size()).allMatch(i -> form(i) == Form.QUOTED);
   }
 
   boolean isBlank() {

@@ -9,6 +9,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.Accents;
 import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -49,6 +50,7 @@ final class SheetGrid implements Grid {
 
   private final ReadableWorkbook workbook;
   private final boolean isUncalculated;
+  private final FileOptions options;
   private final Map<String, CellFormat> formats = new HashMap<>();
   private final List<Sheet> others = new ArrayList<>();
   private final Sheet sheet;
@@ -60,11 +62,13 @@ final class SheetGrid implements Grid {
   private SheetGrid(
       ReadableWorkbook workbook,
       boolean isUncalculated,
-      @Nullable String name,
+      FileOptions options,
       Collection<String> wanted) {
+    this.options = options;
     this.workbook = workbook;
     this.isUncalculated = isUncalculated;
-    this.sheet = name != null ? sheetNamed(name) : likeliestSheet(List.copyOf(wanted));
+    this.sheet =
+        options.sheet != null ? sheetNamed(options.sheet) : likeliestSheet(List.copyOf(wanted));
   }
 
   static SheetGrid open(Path file, FileOptions options, Collection<String> wanted)
@@ -88,7 +92,7 @@ final class SheetGrid implements Grid {
     ReadableWorkbook workbook =
         library(() -> new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles, false)));
     try {
-      return new SheetGrid(workbook, isUncalculated, options.sheet, wanted);
+      return new SheetGrid(workbook, isUncalculated, options, wanted);
     } catch (RuntimeException e) {
       workbook.close();
       throw e;
@@ -259,7 +263,8 @@ final class SheetGrid implements Grid {
               "correct it");
         }
       }
-      return SheetText.decode(cell.getText());
+      return SheetText.decode(
+          options.normalizes ? Accents.compose(cell.getText()) : cell.getText());
     }
 
     private static boolean isExact(Cell cell) {

@@ -1,5 +1,8 @@
 package dev.colonnade.query.copy;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.colonnade.query.text.Accents;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,12 +15,18 @@ final class SheetText {
       Pattern.compile(
           "[\\x00-\\x08\\x0B-\\x1F\\uFFFE\\uFFFF]|_(?=x\\p{XDigit}{4})|\\A[\\h\\v]|[\\h\\v]\\z");
 
+  private static final Pattern UNSAFE_OR_MARK =
+      Pattern.compile(UNSAFE.pattern() + "|[\\p{M}\\u1160-\\u11FF]");
+
   private SheetText() {}
 
+  /** A decomposed accent goes as a code too, which an import does not join to its letter. */
   static String encode(String text) {
-    return UNSAFE
+    return (Accents.areDecomposed(text) ? UNSAFE_OR_MARK : UNSAFE)
         .matcher(text)
-        .replaceAll(each -> String.format("_x%04X_", (int) each.group().charAt(0)));
+        .replaceAll(
+            each ->
+                each.group().chars().mapToObj(c -> String.format("_x%04X_", c)).collect(joining()));
   }
 
   static String decode(String stored) {

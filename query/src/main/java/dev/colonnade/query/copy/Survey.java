@@ -2,19 +2,17 @@ package dev.colonnade.query.copy;
 
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Maps;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.sort.ReadAhead;
+import dev.colonnade.query.text.Accents;
 import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -95,15 +93,18 @@ record Survey(
 
   static Survey ofJson(Path file, FileOptions options) throws IOException {
     Map<String, ColumnSurvey> members = new LinkedHashMap<>();
-    Set<String> numeric = new HashSet<>();
+
     JsonObjects.Members<Boolean> look =
         (in, line) -> {
           for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+            JsonToken token = in.nextToken();
+            if (token == JsonToken.VALUE_FALSE && name.equals(Accents.JSON_MEMBER)) {
+              continue;
+            }
             ColumnSurvey column =
                 members.computeIfAbsent(
-                    TextInput.checkDecoded(name, options.encoding),
+                    Accents.compose(TextInput.checkDecoded(name, options.encoding)),
                     unused -> new ColumnSurvey(options));
-            JsonToken token = in.nextToken();
             if (members.size() > MOST_MEMBERS) {
               throw new InvalidInputException(
                   "the objects have more than " + Wording.count(MOST_MEMBERS, "name"),
@@ -113,12 +114,9 @@ record Survey(
               in.skipChildren();
             } else if (token != JsonToken.VALUE_NULL) {
               column.see(
-                  in.getText().strip(),
+                  Accents.compose(in.getText().strip()),
                   token.isNumeric() ? Line.Form.EXACT : Line.Form.QUOTED,
                   line);
-            }
-            if (token.isNumeric()) {
-              numeric.add(name);
             }
           }
           return true;
@@ -129,9 +127,7 @@ record Survey(
         report(++records);
       }
     }
-    Maps.filterKeys(members, name -> !numeric.contains(name))
-        .values()
-        .forEach(ColumnSurvey::keepNumbersAsText);
+
     return new Survey(null, List.copyOf(members.keySet()), List.copyOf(members.values()), records);
   }
 }

@@ -9,7 +9,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
-import java.text.Normalizer;
 
 /** Decodes a file in the encoding that was given for it. */
 final class TextInput {
@@ -18,8 +17,6 @@ final class TextInput {
    * buffer ahead. It is the second half of a surrogate pair, which no decoder yields alone.
    */
   private static final char UNDECODABLE = '\uDFFF';
-
-  private static final char FIRST_MARK = '\u0300';
 
   private TextInput() {}
 
@@ -62,19 +59,5 @@ final class TextInput {
         "the text is not " + encoding.name(),
         "save the file as UTF-8, or name its encoding: WITH encoding = 'windows-1252',"
             + " or 'UTF-16'");
-  }
-
-  /**
-   * Joins accents that are marks of their own to their letters, as a keyboard gives them. Text in
-   * which nothing would be joined stays as it is.
-   */
-  static String composed(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) >= FIRST_MARK) {
-        String normal = Normalizer.normalize(text, Normalizer.Form.NFC);
-        return normal.length() < text.length() ? normal : text;
-      }
-    }
-    return text;
   }
 }

@@ -16,6 +16,7 @@ import dev.colonnade.values.DateTime;
 import dev.colonnade.values.Extension;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Interval;
+import dev.colonnade.values.Kind;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
 import java.io.IOException;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * <em>tagged</em>: {@code {"$decimal":"1.10"}}.
  */
 public final class Json {
+  private static final FieldType NUMBER = FieldType.named("number");
   private static final String MAP = "$map";
   private static final String EXTENSION = "$extension";
 
@@ -90,14 +92,29 @@ public final class Json {
   }
 
   /**
-   * Reads tagged JSON.
+   * Returns the type that reads the fractions in a value of {@code type}: decimal in a collection
+   * of decimals, so that no digit is lost, and otherwise number.
+   */
+  public static FieldType fractionsOf(FieldType type) {
+    return type.kind() == Kind.DECIMAL
+        ? type
+        : type.elements().map(elements -> fractionsOf(elements.values())).orElse(NUMBER);
+  }
+
+  /**
+   * Reads tagged JSON with no declared type.
    *
    * @throws InvalidInputException if {@code text} is not one such value
    */
   public static @Nullable Object parse(String text) {
+    return parse(text, NUMBER);
+  }
+
+  /** As {@link #parse(String)}, with the type that reads a number with a point or an exponent. */
+  public static @Nullable Object parse(String text, FieldType fractions) {
     try (JsonParser in = FACTORY.createParser(text)) {
       if (in.nextToken() != null) {
-        Object value = read(in);
+        Object value = read(in, fractions);
         if (in.nextToken() == null) {
           return value;
         }
@@ -179,15 +196,16 @@ public final class Json {
   }
 
   /** Reads the tagged value that starts at the parser's present token. */
-  public static @Nullable Object read(JsonParser in) throws IOException {
+  public static @Nullable Object read(JsonParser in, FieldType fractions) throws IOException {
     return switch (in.currentToken()) {
       case VALUE_NULL -> null;
       case VALUE_TRUE, VALUE_FALSE -> in.getBooleanValue();
-      case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> FieldType.named("number").parse(in.getText());
+      case VALUE_NUMBER_INT -> NUMBER.parse(in.getText());
+      case VALUE_NUMBER_FLOAT -> fractions.parse(in.getText());
       case START_ARRAY -> {
         List<@Nullable Object> elements = new ArrayList<>();
         while (in.nextToken() != JsonToken.END_ARRAY) {
-          elements.add(read(in));
+          elements.add(read(in, fractions));
         }
         yield elements;
       }
@@ -195,7 +213,7 @@ public final class Json {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
         for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
           in.nextToken();
-          members.put(name, read(in));
+          members.put(name, read(in, fractions));
         }
         yield members.size() == 1 ? untag(members) : members;
       }

@@ -24,6 +24,9 @@ public final class JsonLinesOutput implements RecordOutput {
   @Override
   public void write(List<? extends @Nullable Object> record) throws IOException {
     out.writeStartObject();
+    if (!kinds.isEmpty() && record.stream().anyMatch(Accents::areDecomposed)) {
+      out.writeBooleanField(Accents.JSON_MEMBER, false);
+    }
     for (int i = 0; i < headings.size(); i++) {
       Kind kind = kinds.isEmpty() ? Kind.TEXT : kinds.get(i);
       out.writeFieldName(headings.get(i));
