@@ -122,6 +122,30 @@ class FileSelectsTest {
   }
 
   @Test
+  void quotesAroundEveryCellSayNothing() throws IOException {
+    String lines = "\"name\",\"note\",\"n\"\n\"Ann\",\"\",\"1\"\n\"Bob\",\"late\",\"2\"\n";
+    desk.save("a.csv", lines);
+    assertThat(desk.run("SELECT count(note), sum(n) FROM 'a.csv'")).isEqualTo("[1, 3]");
+    desk.save("a.csv", lines + "\"Total\",\"\",\"3\"\n");
+    assertThat(desk.refusal("SELECT sum(n) FROM 'a.csv'")).contains("skip = ['Total']");
+  }
+
+  @Test
+  void numbersInJsonStringsSortAsNumbers() throws IOException {
+    desk.save("a.jsonl", "{\"n\":\"9.5\",\"zip\":\"007\"}\n{\"n\":\"10\",\"zip\":\"120\"}\n");
+    assertThat(desk.run("SELECT max(n), min(zip) FROM 'a.jsonl'")).isEqualTo("[10, '007']");
+  }
+
+  @Test
+  void aDateThatIsSavedAsANumberIsOneUntilTheOptionsSayOtherwise() throws IOException {
+    desk.save("a.csv", "name,born\nAnn,40543\n");
+    String select = "SELECT born FROM 'a.csv'";
+    assertThat(desk.run(select)).isEqualTo("[40543]");
+    assertThat(desk.run(select + " WITH types = {'born': 'date'} AND epoch = 'spreadsheet'"))
+        .isEqualTo("['2010-12-31']");
+  }
+
+  @Test
   void aColumnThatIsNotAskedForIsInNoDoubt() throws IOException {
     desk.save("a.csv", "a,b\nx,03/04/2010\n");
     assertThat(desk.run("SELECT a FROM 'a.csv'")).isEqualTo("['x']");

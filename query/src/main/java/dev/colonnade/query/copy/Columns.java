@@ -55,11 +55,7 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
             .filter(each -> !each.isComplete(sources))
             .max(BY_FIT)
             .map(best -> best.incomplete(sources, options))
-            .orElseGet(Columns::emptyFile);
-  }
-
-  static InvalidInputException emptyFile() {
-    return new InvalidInputException("the file is empty", "it needs a header line at least");
+            .orElseGet(() -> Grid.empty(options));
   }
 
   private static List<Columns> readingsOf(Grid.Opening opening, HeaderMatcher matcher) {
@@ -101,7 +97,7 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
     }
     // A table with no records leaves an empty file.
     Line none = new Line(1, List.of(), new BitSet(), new BitSet());
-    return new Columns(Header.before(new Grid.Start(none, ',', 0), fields.size()), byOrder);
+    return new Columns(Header.before(new Grid.Start(none, ',', 0, 1), fields.size()), byOrder);
   }
 
   /** Returns the column that fills a field, or -1. */

@@ -44,10 +44,13 @@ final class CsvGrid implements Grid {
     List<Integer> offsets =
         Stream.concat(Stream.of(0), LINE_END.matcher(start).results().map(MatchResult::end))
             .filter(offset -> offset < start.length())
-            .limit(SEARCHED_LINES)
+            .limit((long) options.headerLine + SEARCHED_LINES)
             .toList();
+    int first = Math.max(0, options.headerLine - 1);
     return () ->
-        IntStream.range(0, offsets.size()).mapToObj(i -> openingAt(offsets.get(i), i)).iterator();
+        IntStream.range(first, offsets.size())
+            .mapToObj(i -> openingAt(offsets.get(i), i))
+            .iterator();
   }
 
   private Opening openingAt(int offset, int above) {
@@ -58,8 +61,9 @@ final class CsvGrid implements Grid {
     for (char delimiter : delimiters) {
       try {
         Reader rest = new StringReader(start.substring(offset));
-        readings.add(
-            new Start(new CsvLines(rest, delimiter, above, options).next(), delimiter, offset));
+        Line line = new CsvLines(rest, delimiter, above, options).next();
+        long breaks = LINE_END.matcher(String.join(" ", line.cells())).results().count();
+        readings.add(new Start(line, delimiter, offset, line.number() + breaks));
       } catch (InvalidInputException e) {
         fault = e;
       }

@@ -210,7 +210,7 @@ public final class DataFile {
    */
   private boolean holdsGrades(int column) {
     if (settings.has("headers")) {
-      return Gradebook.findAlike(settings.texts("headers"), survey.headers().get(column))
+      return HeaderMatcher.findAlike(settings.texts("headers"), survey.headers().get(column))
           .isPresent();
     }
     return survey.columns().get(column).hasNumbers()

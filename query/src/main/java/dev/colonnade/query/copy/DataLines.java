@@ -20,18 +20,17 @@ final class DataLines extends AbstractIterator<Line> implements Closeable {
   private final Grid.Lines lines;
   private final FileOptions options;
   private final List<Integer> identifying;
-  private final boolean isGradebook;
+
   private final Deque<Line> held = new ArrayDeque<>();
   private final List<Line> captions = new ArrayList<>();
   private final List<String> leftOut = new ArrayList<>();
   private boolean sawRecord;
 
   /** A line is named by its first cell, and by those in the {@code identifying} columns. */
-  DataLines(Grid.Lines lines, FileOptions options, List<Integer> identifying, boolean isGradebook) {
+  DataLines(Grid.Lines lines, FileOptions options, List<Integer> identifying) {
     this.identifying = identifying;
     this.lines = lines;
     this.options = options;
-    this.isGradebook = isGradebook;
   }
 
   @Override
@@ -69,7 +68,7 @@ final class DataLines extends AbstractIterator<Line> implements Closeable {
 
   /** It says so, or has neither a pupil nor a grade. */
   private boolean isCaption(Line line) {
-    return isGradebook
+    return options.unpivots()
         && !line.isBlank()
         && !options.kept.contains(line.label())
         && (Ambiguities.isCaption(line.label())

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import com.google.common.primitives.Ints;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.load.BulkLoad;
@@ -35,6 +36,7 @@ final class FileOptions {
       Set.of("zip", "bz2", "xz", "zst", "tgz", "tar", "7z");
 
   final Settings settings;
+  final Use use;
   final FileFormat format;
   final boolean isGzipped;
   final @Nullable Character delimiter;
@@ -42,6 +44,9 @@ final class FileOptions {
 
   /** Whether the file has a header line; null if nothing says. */
   final @Nullable Boolean header;
+
+  /** The line of the header; 0 if no option gives it. */
+  final int headerLine;
 
   /** Null if no option says. */
   final @Nullable Escaping escape;
@@ -72,6 +77,7 @@ final class FileOptions {
   /** {@code file} is empty for a standard stream. */
   FileOptions(String file, Use use, Settings settings) {
     this.settings = settings;
+    this.use = use;
     isGzipped = extensionOf(file).equals("gz");
     String extension =
         extensionOf(isGzipped ? file.substring(0, file.length() - ".gz".length()) : file);
@@ -93,7 +99,8 @@ final class FileOptions {
           .placeOf("encoding")
           .error(encoding + " can be read but not written", "leave the encoding at UTF-8");
     }
-    header = settings.flag("header");
+    headerLine = isExport ? 0 : requireNonNullElse(settings.read("header", this::lineOf), 0);
+    header = headerLine > 0 ? Boolean.TRUE : settings.flag("header");
     escape = settings.read("escape", literal -> Escaping.named(settings.text(literal), isExport));
     sheet = settings.read("sheet", settings::text);
     decimalMark = settings.choice("decimal", List.of('.', ','));
@@ -137,6 +144,11 @@ final class FileOptions {
     return requireNonNullElse(header, format != FileFormat.CQLSH);
   }
 
+  /** Returns whether the file is a gradebook. */
+  boolean unpivots() {
+    return settings.has("unpivot");
+  }
+
   boolean isNull(String text) {
     return !nullTexts.isEmpty() && nullTexts.stream().anyMatch(text::equalsIgnoreCase);
   }
@@ -172,6 +184,13 @@ final class FileOptions {
           .error(option + " cannot be empty", "give the text that is in the file");
     }
     return labels;
+  }
+
+  /** Returns 0 for true and false. */
+  private int lineOf(Literal header) {
+    return settings.literals().read(header) instanceof Long
+        ? Ints.saturatedCast(settings.literals().readCount(header, 1, "header"))
+        : 0;
   }
 
   private char delimiterOf(Literal literal) {

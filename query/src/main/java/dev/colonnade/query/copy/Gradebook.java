@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ final class Gradebook {
     Set<Object> seen = new HashSet<>();
     for (int column : matched.unmatched()) {
       String name = header.names().get(column);
-      String spelling = listed == null ? name : findAlike(listed, name).orElse(null);
+      String spelling = listed == null ? name : HeaderMatcher.findAlike(listed, name).orElse(null);
       Object value = spelling == null ? null : parser.parse(spelling, Line.Form.BARE, headerField);
       if (value != null && !seen.add(value)) {
         throw new InvalidInputException(
@@ -40,7 +39,7 @@ final class Gradebook {
       }
     }
     for (String name : requireNonNullElse(listed, List.<String>of())) {
-      if (findAlike(header.names(), name).isEmpty()) {
+      if (HeaderMatcher.findAlike(header.names(), name).isEmpty()) {
         throw new InvalidInputException(
             "the header has no " + Values.describe(name), Wording.suggest(name, header.names()));
       }
@@ -50,12 +49,6 @@ final class Gradebook {
           "no header is left to unpivot",
           "a gradebook has a column for each " + headerField.name());
     }
-  }
-
-  static Optional<String> findAlike(List<String> headers, String header) {
-    return headers.contains(header)
-        ? Optional.of(header)
-        : headers.stream().filter(each -> HeaderMatcher.areAlike(each, header)).findFirst();
   }
 
   Map<Integer, Object> columns() {

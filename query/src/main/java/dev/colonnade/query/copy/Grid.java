@@ -19,8 +19,9 @@ interface Grid extends Closeable {
    * A line at which a table could start.
    *
    * @param offset where the grid finds it again
+   * @param end the number of the last line of text that it takes
    */
-  record Start(Line line, char delimiter, int offset) {}
+  record Start(Line line, char delimiter, int offset, long end) {}
 
   /**
    * One of the first lines, as each possible delimiter splits it.
@@ -39,8 +40,17 @@ interface Grid extends Closeable {
         : new CsvGrid(file, options);
   }
 
-  /** Returns the first lines, each read as it is asked for. */
+  /** Returns the first lines, or those from the one that the option {@code header} gives. */
   Iterable<Opening> openings();
+
+  /** Returns the refusal of a file in which {@link #openings} finds nothing. */
+  static InvalidInputException empty(FileOptions options) {
+    return options.headerLine > 1
+        ? new InvalidInputException(
+            "it has nothing from " + options.format.unit() + " " + options.headerLine + " on",
+            "correct the option header")
+        : new InvalidInputException("the file is empty", "it needs a header line at least");
+  }
 
   /** Returns the lines from the header's on, or from the one after it if that is no record. */
   Lines under(Header header) throws IOException;

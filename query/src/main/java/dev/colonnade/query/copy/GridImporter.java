@@ -1,13 +1,13 @@
 package dev.colonnade.query.copy;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.sort.ReadAhead;
-import dev.colonnade.query.text.Ambiguities;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Kind;
@@ -37,6 +37,13 @@ final class GridImporter extends Importer {
   private final List<Integer> identifying;
   private final @Nullable Gradebook gradebook;
   private final SummaryLines summaries;
+  private final AmbiguousText ambiguousText;
+
+  /**
+   * Whether {@code ""} is null: where all text has quotes, and no schema says that it can be empty.
+   */
+  private final boolean isEmptyNull;
+
   private final Deque<EncodedRecord> ready = new ArrayDeque<>();
   private final DataLines data;
   private final ReadAhead<Line> lines;
@@ -72,13 +79,15 @@ final class GridImporter extends Importer {
     if (audit != null) {
       audit.checkLines();
     }
-    this.summaries = new SummaryLines(options, identifying, gradebook != null);
+    this.summaries = new SummaryLines(header, identifying, options);
+    this.ambiguousText = new AmbiguousText(header, options);
+    this.isEmptyNull = options.use == FileOptions.Use.SELECT && header.quotesAllText();
     this.data = openData();
     this.lines = new ReadAhead<>(data, Line::heapBytes);
   }
 
   private DataLines openData() throws IOException {
-    return new DataLines(grid.under(header), options, identifying, !sources.unpivot.isEmpty());
+    return new DataLines(grid.under(header), options, identifying);
   }
 
   private String placeOf(long line) {
@@ -92,7 +101,7 @@ final class GridImporter extends Importer {
             .filter(
                 column ->
                     listed == null
-                        || Gradebook.findAlike(listed, header.names().get(column)).isPresent())
+                        || HeaderMatcher.findAlike(listed, header.names().get(column)).isPresent())
             .toList();
     try (DataLines first = openData()) {
       return new GradebookAudit(header, taken, first, options);
@@ -202,62 +211,31 @@ final class GridImporter extends Importer {
 
   private @Nullable Object valueOf(Line line, int column, int position) {
     Field field = layout.fields().get(position);
-    Line.Form form = line.form(column);
-    Object value =
-        parser.parse(column < line.cells().size() ? line.cells().get(column) : "", form, field);
+    String cell = column < line.cells().size() ? line.cells().get(column) : "";
+    Line.Form form = isEmptyNull && cell.isEmpty() ? Line.Form.BARE : line.form(column);
+    Object value = parser.parse(cell, form, field);
     if (value instanceof String text) {
-      InvalidInputException doubt = doubtAbout(text, form, column);
-      if (doubt != null) {
-        throw field.blame(doubt);
+      try {
+        ambiguousText.check(text, form, column);
+      } catch (InvalidInputException e) {
+        throw field.blame(e);
       }
     }
     return value;
   }
 
-  /** Returns the refusal of text that the program which wrote it may have meant otherwise. */
-  private @Nullable InvalidInputException doubtAbout(String text, Line.Form form, int column) {
-    boolean isBare = form == Line.Form.BARE;
-    if (isBare
-        && (Ambiguities.isEscapedNull(text)
-            || (Ambiguities.isMissingValue(text) && header.line().quoted().get(column)))) {
-      return new InvalidInputException(
-          Values.describe(text) + " is ambiguous: it could be text, or stand for no value",
-          "say WITH null = " + Values.describe(text) + "; if it is text, put it in double quotes");
-    } else if (options.escape != null || text.indexOf('\\') < 0) {
-      return null;
-    } else if (options.format == FileFormat.CQLSH && Escaping.couldBeEscapedTwice(text)) {
-      return new InvalidInputException(
-          Values.describe(text)
-              + " is ambiguous: cqlsh writes each backslash twice as often as it reads it",
-          "if cqlsh wrote the file, say WITH escape = '\\\\'; to read it as cqlsh does, escape ="
-              + " '\\'");
-    } else if (options.format != FileFormat.CSV || !isBare) {
-      return null;
-    } else if (text.contains("\\\"") && !text.replace("\\\"", "").contains("\"")) {
-      return new InvalidInputException(
-          "a backslash stands before each quote, but escapes nothing in CSV", CsvLines.QUOTING);
-    }
-    return header.isRecord() && text.contains("\\\\")
-        ? new InvalidInputException(
-            Values.describe(text) + " is ambiguous: two backslashes could stand for one",
-            "if cqlsh wrote the file, say WITH format = 'cqlsh'; if they are two, escape = '\"'")
-        : null;
-  }
-
+  /** Reads the file again, as far as the first date that shows whether the day comes first. */
   private DateCells.@Nullable Order searchDateOrder() {
-    List<Integer> dated = new ArrayList<>();
-    matched
-        .matches()
-        .forEach(
-            (field, column) ->
-                dated.addAll(kindOf(field).isTemporal() ? List.of(column) : List.of()));
-    Stream<String> inHeader = Stream.empty();
-    if (!sources.unpivot.isEmpty()) {
-      inHeader = kindOf(sources.unpivot.get(0)).isTemporal() ? header.names().stream() : inHeader;
-      dated.addAll(kindOf(sources.unpivot.get(1)).isTemporal() ? matched.unmatched() : List.of());
+    List<Integer> dated =
+        new ArrayList<>(Multimaps.filterKeys(matched.matches(), this::isTemporal).values());
+    if (options.unpivots() && isTemporal(sources.unpivot.get(1))) {
+      dated.addAll(matched.unmatched());
     }
-    try (DataLines again =
-        new DataLines(grid.under(header), options, List.of(), /* isGradebook= */ false)) {
+    Stream<String> inHeader =
+        options.unpivots() && isTemporal(sources.unpivot.get(0))
+            ? header.names().stream()
+            : Stream.empty();
+    try (DataLines again = openData()) {
       return Stream.concat(
               inHeader, Streams.stream(again).flatMap(line -> dated.stream().map(line::trimmed)))
           .map(DateCells::evidenceIn)
@@ -267,6 +245,10 @@ final class GridImporter extends Importer {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private boolean isTemporal(int field) {
+    return kindOf(field).isTemporal();
   }
 
   private Kind kindOf(int field) {

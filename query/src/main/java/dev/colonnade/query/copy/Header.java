@@ -45,6 +45,11 @@ record Header(Grid.Start start, List<String> names, int width, boolean isRecord)
     return line().number() - 1;
   }
 
+  /** Returns whether the file is from a program that puts quotes around any text, needed or not. */
+  boolean quotesAllText() {
+    return !isRecord && width > 1 && line().isAllQuoted();
+  }
+
   /** Refuses a line that is no record under this header. */
   void checkShape(Line data) {
     List<String> cells = data.cells();

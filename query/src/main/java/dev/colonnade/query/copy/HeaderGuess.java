@@ -1,143 +1,202 @@
 package dev.colonnade.query.copy;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Booleans;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.Wording;
+import dev.colonnade.values.Values;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** Finds the header of a grid for which no schema says what to look for. */
+/**
+ * Finds the header of a grid for which no schema says what to look for. It is the first line that
+ * fills most columns, unless there are signs that this line is a title. One sign leaves the choice
+ * to the fields that the statement names, or else to the user; two settle it.
+ */
 final class HeaderGuess {
-  /** Where several split the lines alike, the comma is the likeliest to be within the cells. */
-  private static final String BY_PREFERENCE = "\t;|,";
+  /** Further columns are not looked at. */
+  private static final int MOST_COLUMNS = 100;
 
-  /**
-   * The first lines as one delimiter splits them, and the number of cells that most of them have.
-   */
-  private record Split(List<Grid.Start> starts, int width, long agreeing) {
-    static Split of(List<Grid.Start> starts) {
-      Multiset<Integer> widths = HashMultiset.create();
-      starts.stream()
-          .map(Grid.Start::line)
-          .filter(line -> !line.isBlank())
-          .forEach(line -> widths.add(line.cells().size()));
-      int width =
-          widths.stream()
-              .filter(each -> each > 1)
-              .max(Comparator.<Integer>comparingInt(widths::count).thenComparingInt(each -> each))
-              .orElse(1);
-      return new Split(
-          starts,
-          width,
-          width == 1 || 3 * widths.count(width) < widths.size() ? 0 : widths.count(width));
-    }
+  private static final Pattern MISSING =
+      Pattern.compile(
+          "(?i)|[-–—?.]+|#.*|n\\.?/?[ad]\\.?|null|none|nil|abs\\.?|absente?|ex|excused|missing|tb[ad]|unknown");
+
+  private final FileOptions options;
+  private final ColumnSurvey shapes;
+  private final List<Grid.Start> starts;
+
+  /** Those of the {@link #starts} that fill most columns. */
+  private final List<Grid.Start> full;
+
+  /** The columns that have numbers, dates or the like in the later lines, and no words. */
+  private final List<Integer> typed;
+
+  private HeaderGuess(DelimiterGuess split, FileOptions options) {
+    this.options = options;
+    this.shapes = new ColumnSurvey(options);
+    this.starts = split.starts();
+    long most =
+        Math.min(
+            split.width(),
+            starts.stream().mapToLong(each -> each.line().filledCells()).max().orElseThrow());
+    this.full = starts.stream().filter(each -> isFull(each.line(), most)).toList();
+    List<Grid.Start> later = full.subList(Math.max(1, full.size() * 2 / 3), full.size());
+    this.typed =
+        IntStream.range(0, Math.min(split.width(), MOST_COLUMNS))
+            .filter(column -> later.stream().anyMatch(each -> isValue(each.line(), column)))
+            .filter(column -> later.stream().noneMatch(each -> isWord(each.line(), column)))
+            .boxed()
+            .toList();
   }
 
-  private HeaderGuess() {}
-
-  /**
-   * {@code named} are the fields that a statement asks for, some of which the header should have.
-   */
+  /** {@code named} are the fields that a statement asks for, which the header is likely to have. */
   static Header of(Grid grid, FileOptions options, Collection<String> named) {
-    ListMultimap<Character, Grid.Start> readings = ArrayListMultimap.create();
-    InvalidInputException fault = grid.whyUnreadable().orElse(null);
-    for (Grid.Opening opening : fault != null ? List.<Grid.Opening>of() : grid.openings()) {
-      opening.readings().forEach(start -> readings.put(start.delimiter(), start));
-      fault = fault == null && readings.isEmpty() ? opening.fault() : fault;
-    }
-    List<Split> splits =
-        readings.keySet().stream()
-            .sorted(Comparator.comparingInt(BY_PREFERENCE::indexOf))
-            .map(each -> Split.of(readings.get(each)))
-            .toList();
-    if (splits.stream()
-        .flatMap(each -> each.starts.stream())
-        .allMatch(start -> start.line().isBlank())) {
-      throw fault != null ? fault : Columns.emptyFile();
-    }
-    Split best =
-        Collections.max(
-            splits,
-            Comparator.comparingLong(Split::agreeing)
-                .thenComparingInt(each -> each.agreeing == 0 ? 0 : each.width));
+    DelimiterGuess split = DelimiterGuess.best(grid, options);
+    Grid.Start first = split.starts().get(0);
     if (!options.expectsHeader()) {
-      Grid.Start first = firstFilled(best);
+      // A row of a sheet ends at its last filled cell.
+      int lines = options.format == FileFormat.XLSX ? split.starts().size() : 1;
       return Header.before(
           first,
-          options.format == FileFormat.XLSX
-              ? best.starts.stream()
-                  .mapToInt(each -> each.line().cells().size())
-                  .max()
-                  .orElseThrow()
-              : first.line().cells().size());
+          split.starts().stream()
+              .limit(lines)
+              .mapToInt(each -> each.line().cells().size())
+              .max()
+              .orElseThrow());
     }
-    Header header = Header.at(likeliest(best, options));
-    if (header.above() > 0 && header.names().stream().allMatch(name -> name.matches("[-+\\d.]*"))) {
-      // One column of numbers with decimal commas.
-      header =
-          Header.at(firstFilled(Collections.min(splits, Comparator.comparingInt(Split::width))));
-    }
-    return has(header, named)
-        ? header
-        : best.starts.stream()
-            .map(Header::at)
-            .filter(each -> has(each, named))
-            .findFirst()
-            .orElse(header);
+    return Header.at(
+        options.headerLine > 0 ? first : new HeaderGuess(split, options).choose(named));
   }
 
-  private static Grid.Start firstFilled(Split split) {
-    return split.starts.stream()
-        .filter(start -> !start.line().isBlank())
-        .findFirst()
-        .orElse(split.starts.get(0));
-  }
-
-  private static boolean has(Header header, Collection<String> named) {
-    return named.stream().anyMatch(name -> Gradebook.findAlike(header.names(), name).isPresent());
-  }
-
-  private static boolean hasNoNumbers(Line line) {
-    return line.cells().stream().noneMatch(cell -> cell.matches(" *-?\\d[-\\d.,/:T ]*"));
-  }
-
-  /**
-   * A title fills few cells; or fewer than the table, from which an empty line or a fuller line of
-   * words sets it apart.
-   */
-  private static Grid.Start likeliest(Split split, FileOptions options) {
-    List<Grid.Start> starts = split.starts;
-    long most =
+  private Grid.Start choose(Collection<String> named) {
+    ToIntFunction<Grid.Start> matches =
+        each -> HeaderMatcher.countAlike(each.line().cells(), named);
+    List<Grid.Start> candidates = candidates();
+    int most = candidates.stream().mapToInt(matches).max().orElseThrow();
+    // One cell of a record can be the name of a field by chance.
+    Optional<Grid.Start> better =
         starts.stream()
-            .map(Grid.Start::line)
-            .mapToLong(line -> Math.min(split.width, line.filledCells()))
-            .max()
-            .orElseThrow();
-    for (int i = 0; i < starts.size() && split.agreeing > 0; i++) {
-      Line line = starts.get(i).line();
-      // A data frame's row names come first, under an empty header.
-      long filled =
-          line.filledCells() + (line.trimmed(0).isEmpty() && !line.trimmed(1).isEmpty() ? 1 : 0);
-      boolean isApart =
-          i + 1 < starts.size()
-              && (starts.get(i + 1).line().isBlank()
-                  || starts.get(i + 1).line().number() > line.number() + 1);
-      boolean isWide = options.format == FileFormat.XLSX || line.cells().size() >= most;
-      boolean isOutdone =
-          starts.stream()
-                  .skip(i + 1L)
-                  .map(Grid.Start::line)
-                  .takeWhile(HeaderGuess::hasNoNumbers)
-                  .anyMatch(later -> later.filledCells() > filled + 1)
-              && !starts.stream().map(Grid.Start::line).allMatch(HeaderGuess::hasNoNumbers);
-      if (2 * filled > most && isWide && !isOutdone && !(isApart && filled < most)) {
-        return starts.get(i);
+            .filter(each -> matches.applyAsInt(each) > most)
+            .filter(each -> matches.applyAsInt(each) > 1 || hasHeadings(each.line()))
+            .max(Comparator.comparingInt(matches));
+    if (better.isPresent()) {
+      return better.get();
+    }
+    List<Grid.Start> best =
+        candidates.stream().filter(each -> matches.applyAsInt(each) == most).toList();
+    if (best.size() > 1) {
+      throw ambiguous(best.get(0).line(), Iterables.getLast(best).line());
+    } else if (options.header == null && !options.unpivots()) {
+      checkIsNoRecord(best.get(0).line());
+    }
+    return best.get(0);
+  }
+
+  private List<Grid.Start> candidates() {
+    List<Grid.Start> candidates = Lists.newArrayList(full.get(0));
+    boolean sawRecord = false;
+    for (int i = 1; i < full.size(); i++) {
+      int signs = signsOfTitle(full.get(i - 1), full.get(i));
+      sawRecord |= signs < 1;
+      if (!sawRecord && signs > 1) {
+        candidates.clear();
+      }
+      if (!sawRecord || (signs > 1 && hasHeadings(full.get(i).line()))) {
+        candidates.add(full.get(i));
       }
     }
-    return firstFilled(split);
+    return candidates;
+  }
+
+  /** Counts the signs that {@code upper} is a title, less those that it is a header or a record. */
+  private int signsOfTitle(Grid.Start upper, Grid.Start lower) {
+    Line title = upper.line();
+    Line next = lower.line();
+    boolean isApart =
+        starts.get(starts.indexOf(upper) + 1).line().number() > upper.end() + 1
+            && !isDoubleSpaced(lower);
+    boolean isRecord = !typed.isEmpty() && !hasHeadings(next) && !isLabel(next);
+    return Booleans.countTrue(
+            isApart,
+            isLabel(title),
+            isProse(title) && !isProse(next),
+            headedCells(title) < next.filledCells(),
+            headedCells(title) + 1 < next.filledCells() && hasHeadings(next),
+            hasHeadings(next))
+        - Booleans.countTrue(isRecord, title.filledCells() > next.filledCells());
+  }
+
+  private boolean isDoubleSpaced(Grid.Start start) {
+    int next = starts.indexOf(start) + 1;
+    return next < starts.size() && starts.get(next).line().number() > start.end() + 1;
+  }
+
+  /** As in "Teacher:". */
+  private static boolean isLabel(Line line) {
+    return line.label().endsWith(":");
+  }
+
+  /** Its commas are those of a sentence. */
+  private static boolean isProse(Line line) {
+    return line.cells().size() > 1
+        && line.cells().stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+  }
+
+  private boolean isFull(Line line, long most) {
+    return 2 * headedCells(line) > most
+        && (options.format == FileFormat.XLSX || line.cells().size() >= most);
+  }
+
+  /** A data frame's row names come first, under an empty header, which counts. */
+  private static long headedCells(Line line) {
+    return line.filledCells() + (line.trimmed(0).isEmpty() && !line.trimmed(1).isEmpty() ? 1 : 0);
+  }
+
+  /** Returns whether it has words, and no values, where the later lines have values. */
+  private boolean hasHeadings(Line line) {
+    return typed.stream().anyMatch(column -> isWord(line, column))
+        && typed.stream().noneMatch(column -> isValue(line, column));
+  }
+
+  private boolean isValue(Line line, int column) {
+    String cell = line.trimmed(column);
+    return !cell.isEmpty() && shapes.shapeOf(cell, Line.Form.BARE) != Shape.TEXT;
+  }
+
+  private boolean isWord(Line line, int column) {
+    String cell = line.trimmed(column);
+    return !isValue(line, column) && !options.isNull(cell) && !MISSING.matcher(cell).matches();
+  }
+
+  private InvalidInputException ambiguous(Line first, Line last) {
+    return new InvalidInputException(
+        "the header could be " + describe(first) + " or " + describe(last),
+        "say which: WITH header = " + first.number() + ", or header = " + last.number());
+  }
+
+  private String describe(Line line) {
+    return options.format.unit() + " " + line.number() + " (" + Wording.excerpt(line.label()) + ")";
+  }
+
+  /** Years and dates can be headers, so a line that has many could be either. */
+  private void checkIsNoRecord(Line line) {
+    int[] values =
+        IntStream.range(0, line.cells().size()).filter(column -> isValue(line, column)).toArray();
+    if (values.length > 0 && 3L * values.length >= line.filledCells()) {
+      throw new InvalidInputException(
+              "it has "
+                  + Values.describe(line.trimmed(values[0]))
+                  + ", so it could be a record or the header",
+              "give the line of the header, as in WITH header = "
+                  + line.number()
+                  + "; or say header = false, which names the fields c1, c2 and so on")
+          .at(options.format.unit() + " " + line.number());
+    }
   }
 }

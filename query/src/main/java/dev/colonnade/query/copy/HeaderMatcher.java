@@ -1,14 +1,18 @@
 package dev.colonnade.query.copy;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Says which field a header is for. */
@@ -63,6 +67,19 @@ final class HeaderMatcher {
   /** Returns whether two headers differ at most in case, spaces and underscores. */
   static boolean areAlike(String a, String b) {
     return spell(a, 2).equals(spell(b, 2));
+  }
+
+  /** Returns the one of {@code headers} that is {@code wanted}, or else the first that is alike. */
+  static Optional<String> findAlike(List<String> headers, String wanted) {
+    return headers.contains(wanted)
+        ? Optional.of(wanted)
+        : headers.stream().filter(each -> areAlike(each, wanted)).findFirst();
+  }
+
+  /** Returns how many of the {@code wanted} headers are among the cells. */
+  static int countAlike(List<String> cells, Collection<String> wanted) {
+    Set<String> spellings = cells.stream().map(cell -> spell(cell, 2)).collect(toImmutableSet());
+    return (int) wanted.stream().filter(each -> spellings.contains(spell(each, 2))).count();
   }
 
   private static String spell(String header, int looseness) {

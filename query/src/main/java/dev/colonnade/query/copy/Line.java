@@ -40,7 +40,6 @@ record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
     return "";
   }
 
-  /** Returns whether it is from a program that puts quotes around any text, needed or not. */
   boolean isAllQuoted() {
     return IntStream.range(0, cells.size()).allMatch(i -> form(i) == Form.QUOTED);
   }

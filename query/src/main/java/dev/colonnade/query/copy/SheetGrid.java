@@ -1,7 +1,5 @@
 package dev.colonnade.query.copy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Strings;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterables;
@@ -13,8 +11,6 @@ import dev.colonnade.query.text.Accents;
 import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -23,19 +19,15 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
@@ -43,10 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One sheet of a workbook, whose cells read as the sheet shows them. */
 final class SheetGrid implements Grid {
-  /** What a program that computes no formulas puts in a workbook. */
-  private static final Pattern UNCALCULATED = Pattern.compile("fullCalcOnLoad=\"(1|true)\"");
-
-  private static final int LONGEST_INDEX = 1 << 20;
 
   private final ReadableWorkbook workbook;
   private final boolean isUncalculated;
@@ -59,60 +47,22 @@ final class SheetGrid implements Grid {
   /** The first cell that was found to the right of the table. */
   private volatile @Nullable CellAddress aside;
 
-  private SheetGrid(
-      ReadableWorkbook workbook,
-      boolean isUncalculated,
-      FileOptions options,
-      Collection<String> wanted) {
+  private SheetGrid(Workbooks.Book book, FileOptions options, Collection<String> wanted) {
+    this.workbook = book.content();
+    this.isUncalculated = book.isUncalculated();
     this.options = options;
-    this.workbook = workbook;
-    this.isUncalculated = isUncalculated;
-    this.sheet =
-        options.sheet != null ? sheetNamed(options.sheet) : likeliestSheet(List.copyOf(wanted));
+    this.sheet = options.sheet != null ? sheetNamed(options.sheet) : likeliestSheet(wanted);
   }
 
   static SheetGrid open(Path file, FileOptions options, Collection<String> wanted)
       throws IOException {
-    boolean hasStyles;
-    boolean isUncalculated;
-    try (SeekableByteChannel bytes = Files.newByteChannel(file)) {
-      try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(bytes).get()) {
-        Archives.checkParts(zip);
-        hasStyles = zip.getEntry("xl/styles.xml") != null;
-        ZipArchiveEntry index = zip.getEntry("xl/workbook.xml");
-        isUncalculated =
-            index != null
-                && UNCALCULATED
-                    .matcher(new String(zip.getInputStream(index).readNBytes(LONGEST_INDEX), UTF_8))
-                    .find();
-      } catch (IOException e) {
-        throw damaged();
-      }
-    }
-    ReadableWorkbook workbook =
-        library(() -> new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles, false)));
+    Workbooks.Book book = Workbooks.open(file, Runtime.getRuntime().maxMemory() / 2);
     try {
-      return new SheetGrid(workbook, isUncalculated, options, wanted);
+      return new SheetGrid(book, options, wanted);
     } catch (RuntimeException e) {
-      workbook.close();
+      book.content().close();
       throw e;
     }
-  }
-
-  /** The library fails in many ways on a workbook that it cannot read. */
-  private static <T> T library(Callable<T> call) {
-    try {
-      return call.call();
-    } catch (Exception e) {
-      throw damaged();
-    }
-  }
-
-  private static InvalidInputException damaged() {
-    return new InvalidInputException(
-        "it is not an .xlsx workbook that can be read",
-        "save it again as an ordinary .xlsx with no password, or as CSV; if it is CSV already, say"
-            + " WITH format = 'csv'");
   }
 
   private Sheet sheetNamed(String name) {
@@ -127,38 +77,46 @@ final class SheetGrid implements Grid {
                     Wording.suggest(name, namesOf(workbook.getSheets().toList()))));
   }
 
-  private Sheet likeliestSheet(List<String> wanted) {
-    Sheet headed = null;
-    for (Sheet each :
-        workbook
-            .getSheets()
-            .filter(each -> each.getVisibility() == SheetVisibility.VISIBLE)
-            .toList()) {
-      try (Stream<Row> rows = library(each::openStream)) {
-        List<String> cells =
-            library(
-                () ->
-                    rows.limit(SEARCHED_LINES)
-                        .flatMap(Row::stream)
-                        .filter(Objects::nonNull)
-                        .map(Cell::getText)
-                        .filter(text -> !text.isEmpty())
-                        .toList());
-        if (!cells.isEmpty()) {
-          others.add(each);
-        }
-        if (headed == null
-            && wanted.stream().anyMatch(name -> Gradebook.findAlike(cells, name).isPresent())) {
-          headed = each;
-        }
-      }
+  /** Returns the first of the visible sheets that have most of the wanted headers. */
+  private Sheet likeliestSheet(Collection<String> wanted) {
+    Map<Sheet, Integer> scores = new LinkedHashMap<>();
+    for (Sheet each : workbook.getSheets().toList()) {
+      List<List<String>> rows =
+          each.getVisibility() == SheetVisibility.VISIBLE ? firstRowsOf(each) : List.of();
+      // A cover or a page of notes has no two rows with several cells.
+      boolean isTable = rows.stream().filter(row -> row.size() > 1).count() > 1;
+      rows.stream()
+          .mapToInt(row -> HeaderMatcher.countAlike(row, wanted))
+          .max()
+          .ifPresent(matches -> scores.put(each, 2 * matches + (isTable ? 1 : 0)));
     }
     Sheet chosen =
-        headed != null
-            ? headed
-            : others.isEmpty() ? library(workbook::getFirstSheet) : others.get(0);
+        scores.entrySet().stream()
+            .max(Map.Entry.comparingByValue())
+            .map(Map.Entry::getKey)
+            .orElseGet(() -> Workbooks.call(workbook::getFirstSheet));
+    others.addAll(scores.keySet());
     others.remove(chosen);
     return chosen;
+  }
+
+  /** Returns the filled cells of those that have any. */
+  private static List<List<String>> firstRowsOf(Sheet sheet) {
+    return Workbooks.call(
+        () -> {
+          try (Stream<Row> rows = sheet.openStream()) {
+            return rows.limit(SEARCHED_LINES)
+                .map(
+                    row ->
+                        row.stream()
+                            .filter(Objects::nonNull)
+                            .map(Cell::getText)
+                            .filter(text -> !text.isEmpty())
+                            .toList())
+                .filter(cells -> !cells.isEmpty())
+                .toList();
+          }
+        });
   }
 
   private static List<String> namesOf(List<Sheet> sheets) {
@@ -169,8 +127,11 @@ final class SheetGrid implements Grid {
   public Iterable<Opening> openings() {
     List<Opening> openings = new ArrayList<>();
     try (SheetLines lines = new SheetLines(-1)) {
-      while (openings.size() < SEARCHED_LINES && lines.hasNext()) {
-        openings.add(new Opening(List.of(new Start(lines.next(), ',', openings.size())), null));
+      for (int i = 0; openings.size() < SEARCHED_LINES && lines.hasNext(); i++) {
+        Line line = lines.next();
+        if (line.number() >= options.headerLine) {
+          openings.add(new Opening(List.of(new Start(line, ',', i, line.number())), null));
+        }
       }
     }
     return openings;
@@ -207,7 +168,7 @@ final class SheetGrid implements Grid {
 
   /** Rows that are padded or cut to a width, unless that is negative. */
   private final class SheetLines extends AbstractIterator<Line> implements Lines {
-    private final Stream<Row> stream = library(sheet::openStream);
+    private final Stream<Row> stream = Workbooks.call(sheet::openStream);
     private final Iterator<Row> rows = stream.iterator();
     private final int width;
     private long number;
@@ -218,7 +179,7 @@ final class SheetGrid implements Grid {
 
     @Override
     protected @Nullable Line computeNext() {
-      if (!library(rows::hasNext)) {
+      if (!Workbooks.call(rows::hasNext)) {
         return endOfData();
       }
       Row row = rows.next();

@@ -23,13 +23,18 @@ final class SummaryLines {
   private final FileOptions options;
   private final List<Integer> columns;
   private final boolean isGradebook;
+
+  /** Quotes make a cell plain text, unless the header shows that all text has them. */
+  private final boolean trustsQuotes;
+
   private final Deque<Line> last = new ArrayDeque<>();
 
   /** {@code columns} are those that identify a record. */
-  SummaryLines(FileOptions options, List<Integer> columns, boolean isGradebook) {
+  SummaryLines(Header header, List<Integer> columns, FileOptions options) {
     this.options = options;
     this.columns = columns;
-    this.isGradebook = isGradebook;
+    this.isGradebook = options.unpivots();
+    this.trustsQuotes = !header.quotesAllText();
   }
 
   /** Gives a line to {@code reader}, and says in a refusal which it is, or that it is a summary. */
@@ -63,7 +68,7 @@ final class SummaryLines {
         && Character.isUpperCase(label.charAt(0))
         && !options.kept.contains(label)
         && IntStream.range(0, line.cells().size())
-            .noneMatch(i -> line.quoted().get(i) && line.trimmed(i).equals(label))
+            .noneMatch(i -> trustsQuotes && line.quoted().get(i) && line.trimmed(i).equals(label))
         && (label.contains(" ")
             || (line.cells().size() > 2 && line.filledCells() < line.cells().size()));
   }
@@ -71,7 +76,7 @@ final class SummaryLines {
   void atEnd() {
     for (Line line : last) {
       columns.stream()
-          .filter(column -> !line.quoted().get(column))
+          .filter(column -> !(trustsQuotes && line.quoted().get(column)))
           .forEach(column -> check(line, nameIn(line, column), Ambiguities::isCapitalizedSummary));
     }
   }

@@ -7,7 +7,6 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.sort.ReadAhead;
 import dev.colonnade.query.text.Accents;
-import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -37,11 +36,11 @@ record Survey(
   /** Looks just at the columns that {@code isWanted}. */
   static Survey ofGrid(Grid grid, Header header, IntPredicate isWanted, FileOptions options)
       throws IOException {
-    boolean isGradebook = options.settings.has("unpivot");
+
     List<ColumnSurvey> columns =
         Stream.generate(() -> new ColumnSurvey(options)).limit(header.width()).toList();
     int[] wanted = IntStream.range(0, header.width()).filter(isWanted).toArray();
-    SummaryLines summaries = new SummaryLines(options, IDENTIFYING, isGradebook);
+    SummaryLines summaries = new SummaryLines(header, IDENTIFYING, options);
     Consumer<Line> look =
         line -> {
           header.checkShape(line);
@@ -50,7 +49,7 @@ record Survey(
           }
         };
     long records = 0;
-    try (DataLines data = new DataLines(grid.under(header), options, IDENTIFYING, isGradebook);
+    try (DataLines data = new DataLines(grid.under(header), options, IDENTIFYING);
         ReadAhead<Line> lines = new ReadAhead<>(data, Line::heapBytes)) {
       while (lines.hasNext()) {
         Line line = lines.next();
@@ -61,33 +60,13 @@ record Survey(
       }
     }
     summaries.atEnd();
-    if (options.header == null && !header.isRecord() && !isGradebook) {
-      checkIsHeader(header, options);
-    }
+
     return new Survey(header, header.names().subList(0, header.width()), columns, records);
   }
 
   private static void report(long records) {
     if (records % STRIDE == 0) {
       Progress.report(Progress.Stage.READING, STRIDE);
-    }
-  }
-
-  /** Years and dates can be headers, so a line that has such cells could be either. */
-  private static void checkIsHeader(Header header, FileOptions options) {
-    ColumnSurvey judge = new ColumnSurvey(options);
-    List<String> values =
-        header.names().stream()
-            .filter(name -> !name.isEmpty() && judge.shapeOf(name, Line.Form.BARE) != Shape.TEXT)
-            .toList();
-    if (!values.isEmpty() && 3 * values.size() >= header.width()) {
-      throw new InvalidInputException(
-              "it has "
-                  + Values.describe(values.get(0))
-                  + ", so it could be a record or the header",
-              "say which: WITH header = true; or header = false, which names the fields c1, c2 and"
-                  + " so on")
-          .at(options.format.unit() + " " + header.line().number());
     }
   }
 

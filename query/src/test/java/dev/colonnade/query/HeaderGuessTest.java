@@ -1,0 +1,77 @@
+package dev.colonnade.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which line is the header of a file in FROM. A slash stands for the end of a line. */
+class HeaderGuessTest {
+  private final Desk desk;
+
+  HeaderGuessTest(@TempDir Path directory) {
+    desk = new Desk(directory, "");
+  }
+
+  private void save(String lines) throws IOException {
+    desk.save("a.csv", lines.replace('/', '\n'));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Grades of class 3B, first term/name,grade/Ann,9/Bob,12                | name grade
+          School,Victor Hugo//name,grade/Ann,9/Bob,12                           | name grade
+          Teacher:,Mrs Roy/Year:,2024/name,grade/Ann,9/Bob,12                   | name grade
+          School,Victor Hugo/Teacher,Mrs Roy//name,grade/Ann,9/Bob,12           | name grade
+          Class,3B,/name,city,grade/Ann,Nice,9/Bob,Lyon,12                      | name city grade
+          Teacher:,Mrs Roy//name,city/Ann,Nice/Bob,Lyon                         | name city
+          Printed on Monday, 3 May, by Roy//name,city,club/Ann,Nice,go          | name city club
+          Class 3B//grade/9/12                                                  | grade
+          grade/9,5/12/7,25                                                     | grade
+          name,grade/Ann,abs/Bob,12                                             | name grade
+          name,grade//Ann,9/Bob,12                                              | name grade
+          name,grade/Ann,9/Bob,ill/Cy,3/Di,4                                    | name grade
+          name, grade/Ann,9/Bob,12                                              | name grade
+          name,size,mass/,cm,kg/Ann,150,40/Bob,160,50                           | name size mass
+          name,city//Ann,Nice//Bob,Lyon//Cy,Metz                                | name city
+          name,note,n/Ann,"late//see, me, soon/ok",1/Bob,,2                     | name note n
+          """)
+  void isFound(String lines, String fields) throws IOException {
+    save(lines);
+    assertThat(desk.run("DESCRIBE 'a.csv'").lines().filter(line -> !line.startsWith("--")))
+        .map(line -> line.substring(0, line.indexOf(' ')))
+        .containsExactly(fields.split(" ", -1));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          School,Victor Hugo/name,grade/Ann,9/Bob,12     | 2
+          Year,2024/name,grade/Ann,9/Bob,12              | 2
+          School,Victor Hugo//name,city/Ann,Nice/Bob,Pau | 3
+          School,Hugo/Year,2024//name,grade/Ann,9/Bob,12 | 4
+          """)
+  void theFieldsOrAnOptionSettleWhatIsAmbiguous(String lines, int header) throws IOException {
+    save(lines);
+    assertThat(desk.refusal("SELECT count(*) FROM 'a.csv'"))
+        .contains("the header could be line 1", "header = " + header);
+    assertThat(desk.run("SELECT count(*) FROM 'a.csv' WITH header = " + header)).isEqualTo("[2]");
+    assertThat(desk.run("SELECT name FROM 'a.csv'")).isEqualTo("['Ann']\n['Bob']");
+  }
+
+  @Test
+  void aWordInARecordDoesNotMakeItTheHeader() throws IOException {
+    save("name,subject,grade/Ann,maths,9/Bob,art,12");
+    assertThat(desk.refusal("SELECT maths FROM 'a.csv'")).contains("has no field 'maths'");
+    assertThat(desk.refusal("SELECT * FROM 'a.csv' WITH header = 9")).contains("from line 9 on");
+  }
+}
