@@ -130,6 +130,17 @@ class DesignFromDataTest {
   }
 
   @Test
+  void theScriptLoadsWhatASelectOfTheFileReads() throws IOException {
+    String schema =
+        design(
+            file(
+                "log.csv",
+                "\"Order #\",\"At\",\"Note\"\n\"1\",\"9:58\",\"\"\n\"2\",\"1:05 PM\",\"late\"\n"));
+    assertThat(answer(schema, "SELECT order_no, at, note FROM log WHERE order_no IN (1, 2)"))
+        .isEqualTo("order_no,At,Note\n1,09:58:00,\n2,13:05:00,late\n");
+  }
+
+  @Test
   void aHeaderStaysText() throws IOException {
     String schema =
         design(file("it's.csv", "\"a\"\");\nDROP x; --\",from,,Quiz 1 (101)\nx,y,z,1\n"));

@@ -35,7 +35,7 @@ final class Descriptions {
               new StringBuilder("-- " + Wording.count(data.read(Iterators::size), "record") + "\n");
           data.notes().forEach(note -> text.append("-- ").append(note).append('\n'));
           for (DataFile.Column column : data.columns()) {
-            InvalidInputException doubt = column.doubt();
+            InvalidInputException doubt = column.ambiguity();
             text.append(Printer.printBriefly(column.field()))
                 .append(column.equals(Iterables.getLast(data.columns())) ? "" : ",")
                 .append(doubt == null ? "" : "  -- " + doubt.problem())

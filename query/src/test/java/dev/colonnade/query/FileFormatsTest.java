@@ -3,6 +3,8 @@ package dev.colonnade.query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -105,6 +107,25 @@ class FileFormatsTest {
         .contains("cell A2 has a formula");
     assertThat(desk.refusal("SELECT * FROM 'a.xlsx' WITH sheet = 'Term1'"))
         .contains("did you mean 'Term 1'?");
+  }
+
+  @Test
+  void aCellThatIsMergedOverRowsIsInEachOfThem() throws IOException {
+    try (OutputStream out = create("a.xlsx");
+        Workbook book = new Workbook(out, "Test", null)) {
+      book.newWorksheet("Cover").value(0, 0, "Exported on Monday");
+      Worksheet sheet = book.newWorksheet("Grades");
+      List<String> rows = List.of("class,student", "3A,Ann", ",Bob", ",", ",Cy");
+      for (int row = 0; row < rows.size(); row++) {
+        List<String> cells = Splitter.on(',').splitToList(rows.get(row));
+        for (int column = 0; column < cells.size(); column++) {
+          sheet.value(row, column, Strings.emptyToNull(cells.get(column)));
+        }
+      }
+      sheet.range(1, 0, 3, 0).merge();
+    }
+    assertThat(desk.run("SELECT * FROM 'a.xlsx'"))
+        .isEqualTo("['3A', 'Ann']\n['3A', 'Bob']\n[NULL, 'Cy']");
   }
 
   @Test

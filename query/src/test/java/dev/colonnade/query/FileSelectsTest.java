@@ -41,6 +41,7 @@ class FileSelectsTest {
           2010-12-31 31/12/2010                  | date
           2010-12-31 2010-12-31T08:00Z           | timestamp
           2010-12-31T08:00:00.000001             | datetime
+          9:58 10:00:30                          | time
           123e4567-e89b-12d3-a456-426614174000   | uuid
           """)
   void aTypeHoldsAllTheCells(String cells, String type) throws IOException {
@@ -143,6 +144,24 @@ class FileSelectsTest {
     assertThat(desk.run(select)).isEqualTo("[40543]");
     assertThat(desk.run(select + " WITH types = {'born': 'date'} AND epoch = 'spreadsheet'"))
         .isEqualTo("['2010-12-31']");
+  }
+
+  @Test
+  void timesOfDaySortAsTimes() throws IOException {
+    desk.save("a.csv", "at,lap\n9:58,9:10\n10:00 AM,25:10\n1:05 pm,8:00\n");
+    assertThat(desk.run("SELECT at FROM 'a.csv' ORDER BY at DESC"))
+        .isEqualTo("['13:05:00']\n['10:00:00']\n['09:58:00']");
+    assertThat(desk.refusal("SELECT max(lap) FROM 'a.csv'")).contains("line 3 has '25:10'");
+  }
+
+  @Test
+  void aHeaderWithPunctuationGivesANameThatNeedsNoQuotes() throws IOException {
+    desk.save("a.csv", "Order #,Unit price ($),Paid?,Weight (kg),VAT %\n1,2,yes,4,5\n");
+    assertThat(desk.run("SELECT order_no, unit_price, paid, weight_kg, vat_pct FROM 'a.csv'"))
+        .isEqualTo("[1, 2, 'yes', 4, 5]");
+    assertThat(desk.run("SELECT \"Unit price ($)\" FROM 'a.csv'")).isEqualTo("[2]");
+    desk.save("a.csv", "Price ($),Price (€)\n1,2\n");
+    assertThat(desk.run("DESCRIBE 'a.csv'")).contains("\"Price ($)\"", "\"Price (€)\"");
   }
 
   @Test

@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Turns each COPY into something that nothing declares into the entity that its file holds. */
+/** Infers an entity from the file of each COPY whose target is not declared. */
 public final class DataEntities {
   private final Set<Name> asked;
   private final List<FileEntity> entities = new ArrayList<>();
@@ -52,8 +52,8 @@ public final class DataEntities {
    * Returns what takes the place of each such COPY: its entity, its EXPECT, and a COPY that loads
    * it.
    *
-   * @throws ScriptException if a file cannot be read, or a query names a field whose type is in
-   *     doubt
+   * @throws ScriptException if a file cannot be read, or a query names a field whose type is
+   *     ambiguous
    */
   public static Map<Place, String> in(Reading parsed) {
     Set<Name> declared = new HashSet<>();
@@ -114,6 +114,8 @@ public final class DataEntities {
     }
     References.findAmong(entities);
     return entities.stream()
-        .collect(toImmutableMap(each -> each.copy.place(), each -> each.print(asked)));
+        .collect(
+            toImmutableMap(
+                each -> each.copy.place(), each -> new EntityPrinter(each).print(asked)));
   }
 }

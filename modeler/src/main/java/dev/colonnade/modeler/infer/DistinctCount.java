@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.TreeSet;
 
 /**
- * Counts distinct hashes in bounded memory, by keeping the smallest: exactly, up to their number.
+ * Estimates the number of distinct hashes from the k smallest (a KMV sketch). Up to k it is exact.
  */
 final class DistinctCount {
   private static final int KEPT = 1024;

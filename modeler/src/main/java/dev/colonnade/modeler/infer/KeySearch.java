@@ -34,7 +34,7 @@ final class KeySearch {
   private static final int MOST_CANDIDATES = 14;
   private static final int MOST_PASSES = 4;
 
-  /** With this many collisions to be expected, there are none by chance once in 20,000 tries. */
+  /** Where this many collisions are expected, the chance of having none is 1 in 20,000. */
   private static final double CONVINCING = 10;
 
   /** Among this many names, or words, two would be the same unless something forbade it. */
@@ -101,7 +101,7 @@ final class KeySearch {
     return column.isIdentifier() || (isShared.test(column.name()) && column.kind() == Kind.TEXT);
   }
 
-  /** Identifiers, perhaps with a time: one thing has one reading at a time. */
+  /** Returns whether the fields are all identifiers, but for at most one date or time. */
   private boolean isNamed(List<ColumnProfile> set) {
     long times = set.stream().filter(each -> each.kind().isTemporal()).count();
     return times < Math.min(2, set.size())

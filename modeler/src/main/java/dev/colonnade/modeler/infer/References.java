@@ -55,7 +55,7 @@ final class References {
   private static List<List<ColumnProfile>> candidates(FileEntity child, FileEntity parent) {
     List<List<ColumnProfile>> choices = new ArrayList<>();
     for (ColumnProfile key : parent.key()) {
-      // Small whole numbers are among any others, so there the name has to speak.
+      // Any small whole numbers are found in a dense numeric key, so there the names must match.
       boolean isTelling =
           parent.key().size() == 1
               && (key.kind() != Kind.INTEGER || key.span() > 4.0 * parent.profile.records());

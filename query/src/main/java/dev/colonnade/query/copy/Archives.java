@@ -1,5 +1,6 @@
 package dev.colonnade.query.copy;
 
+import com.google.common.io.ByteStreams;
 import com.google.common.io.CountingInputStream;
 import dev.colonnade.errors.InvalidInputException;
 import java.io.EOFException;
@@ -9,7 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.function.LongSupplier;
+import java.util.function.LongConsumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -32,7 +33,7 @@ final class Archives {
     }
     CountingInputStream packed = new CountingInputStream(in);
     try {
-      return limited(new GZIPInputStream(packed, BUFFER), packed::getCount);
+      return limited(new GZIPInputStream(packed, BUFFER), count -> check(count, packed.getCount()));
     } catch (IOException e) {
       in.close();
       throw new InvalidInputException(
@@ -40,30 +41,39 @@ final class Archives {
     }
   }
 
-  /**
-   * Unpacks each part of a zip file once, to hold it to the limit: its stated size could be a lie.
-   */
-  static void checkParts(ZipFile zip) throws IOException {
+  /** Reads one part of a zip file, as far as it needs. */
+  interface PartReader {
+    void read(String path, InputStream content) throws IOException;
+  }
+
+  /** Unpacks each part of a zip file to its end, because its stated size could be a lie. */
+  static void forEachPart(ZipFile zip, PartReader reader) throws IOException {
     long packed = 0;
     long unpacked = 0;
-    byte[] buffer = new byte[BUFFER];
     for (ZipArchiveEntry part : Collections.list(zip.getEntries())) {
       try (InputStream in = zip.getInputStream(part)) {
-        for (int n = in.read(buffer); n >= 0; n = in.read(buffer)) {
-          unpacked += n;
-          check(unpacked, packed + ((InputStreamStatistics) in).getCompressedCount());
-        }
-        packed += ((InputStreamStatistics) in).getCompressedCount();
+        InputStreamStatistics sizes = (InputStreamStatistics) in;
+        long packedBefore = packed;
+        long unpackedBefore = unpacked;
+        InputStream content =
+            limited(
+                in,
+                count -> check(unpackedBefore + count, packedBefore + sizes.getCompressedCount()));
+        reader.read(part.getName(), content);
+        ByteStreams.exhaust(content);
+        packed += sizes.getCompressedCount();
+        unpacked += sizes.getUncompressedCount();
       }
     }
   }
 
-  private static InputStream limited(InputStream unpacked, LongSupplier packed) {
+  /** Before each read, {@code check} gets the number of bytes so far. */
+  private static InputStream limited(InputStream unpacked, LongConsumer check) {
     CountingInputStream counted = new CountingInputStream(unpacked);
     return new FilterInputStream(counted) {
       @Override
       public int read(byte[] buffer, int offset, int length) throws IOException {
-        check(counted.getCount(), packed.getAsLong());
+        check.accept(counted.getCount());
         try {
           return super.read(buffer, offset, length);
         } catch (EOFException | ZipException e) {

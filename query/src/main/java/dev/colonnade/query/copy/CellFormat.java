@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * time, or a number with so many digits. Separators and currencies are left out.
  */
 final class CellFormat {
-  /** A spreadsheet shows no more digits of a number, and stores no more than two others. */
+  /** A spreadsheet shows 15 digits of a number, and stores 17. */
   static final MathContext SHOWN = new MathContext(15, RoundingMode.HALF_UP);
 
   static final int STORED_DIGITS = 17;

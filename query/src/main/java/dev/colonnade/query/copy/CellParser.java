@@ -52,7 +52,9 @@ final class CellParser {
     }
     try {
       return switch (kind) {
-        case TEXT -> type.parse(textOf(text, form));
+        case TEXT ->
+            type.parse(
+                type.isParsedText() ? DateCells.normalizeTimeOfDay(text) : textOf(text, form));
         case INTEGER, DOUBLE, FLOAT, DECIMAL -> type.parse(numbers.normalize(text, form, kind));
         case NUMBER ->
             text.startsWith("{")

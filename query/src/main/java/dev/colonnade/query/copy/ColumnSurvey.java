@@ -1,16 +1,19 @@
 package dev.colonnade.query.copy;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
+import com.google.common.primitives.Longs;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Values;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -91,30 +94,39 @@ final class ColumnSurvey {
   }
 
   private String typeName() {
-    if (count(Shape::isNumber) == filled) {
-      return count(Shape.FLOATING) > 0
-          ? "double"
-          : count(Shape.FRACTION) > 0 ? "decimal" : count(Shape.LARGE) > 0 ? "varint" : "bigint";
-    } else if (count(Shape::isTime) == filled) {
-      return count(Shape.FINE_TIME) > 0 ? "datetime" : count(Shape.TIME) > 0 ? "timestamp" : "date";
+    if (count(Shape::isNumber) == filled
+        || count(Shape::hasDate) == filled
+        || counts.elementSet().size() == 1) {
+      return switch (Collections.max(counts.elementSet())) {
+        case WHOLE -> "bigint";
+        case LARGE -> "varint";
+        case FRACTION -> "decimal";
+        case FLOATING -> "double";
+        case BOOLEAN -> "boolean";
+        case DATE -> "date";
+        case TIMESTAMP -> "timestamp";
+        case FINE_TIMESTAMP -> "datetime";
+        case TIME_OF_DAY -> "time";
+        case UUID -> "uuid";
+        case ARRAY -> "array";
+        case MAP -> "map";
+        case MEASURE, CODE, TEXT -> "text";
+      };
     }
-    return Stream.of(Shape.BOOLEAN, Shape.UUID, Shape.ARRAY, Shape.MAP)
-        .filter(shape -> count(shape) == filled)
-        .map(shape -> Ascii.toLowerCase(shape.name()))
-        .findFirst()
-        .orElse(count(Shape.ARRAY) + count(Shape.MAP) > 0 ? "any" : "text");
+    return count(Shape.ARRAY) + count(Shape.MAP) > 0 ? "any" : "text";
   }
 
   /**
    * Returns why the column is text although it was probably meant for numbers or dates, which as
    * text would sort wrongly; or null.
    */
-  @Nullable InvalidInputException doubt(Name field) {
+  @Nullable InvalidInputException ambiguity(Name field) {
     long numeric = count(Shape::isNumber) + count(Shape.MEASURE);
-    long typed = Math.max(count(Shape.CODE) > 0 ? 0 : numeric, count(Shape::isTime));
-    boolean areNulls =
-        words.size() <= WORDS_KEPT && words.keySet().stream().allMatch(CellParser::couldMeanNull);
-    if (words.isEmpty() || typed == 0 || (2 * typed < filled && !(areNulls && words.size() == 1))) {
+    long dated = count(Shape::hasDate);
+    long typed = Longs.max(count(Shape.CODE) > 0 ? 0 : numeric, dated, count(Shape.TIME_OF_DAY));
+    boolean hasOneWordForNull =
+        words.size() == 1 && CellParser.couldMeanNull(Iterables.getOnlyElement(words.keySet()));
+    if (words.isEmpty() || typed == 0 || (2 * typed < filled && !hasOneWordForNull)) {
       return null;
     }
     String word = words.keySet().iterator().next();
@@ -135,11 +147,9 @@ final class ColumnSurvey {
         "'"
             + field
             + "' has "
-            + (typed == numeric ? "numbers" : "dates")
+            + (typed == numeric ? "numbers" : typed == dated ? "dates" : "times of day")
             + ", but "
-            + options.format.unit()
-            + " "
-            + words.get(word)
+            + options.format.placeOf(words.get(word))
             + " has "
             + Values.describe(word),
         remedy

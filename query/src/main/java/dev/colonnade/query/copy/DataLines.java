@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The lines under a header that are records. It leaves out those that the options {@code skip} and
  * {@code footer} name, and a gradebook's captions: the lines between its header and its first
- * pupil.
+ * student.
  */
 final class DataLines extends AbstractIterator<Line> implements Closeable {
   private final Grid.Lines lines;
@@ -66,7 +66,7 @@ final class DataLines extends AbstractIterator<Line> implements Closeable {
                 .anyMatch(column -> options.skipped.contains(line.trimmed(column))));
   }
 
-  /** It says so, or has neither a pupil nor a grade. */
+  /** A caption is named like one, or has neither a student nor a grade. */
   private boolean isCaption(Line line) {
     return options.unpivots()
         && !line.isBlank()

@@ -59,7 +59,7 @@ final class DateCells {
       this.start = start;
     }
 
-    /** Returns the one by which the number is a time of our age. */
+    /** Returns the one that puts the number nearest to the present. */
     static Epoch likelyFor(BigDecimal count) {
       int digits = count.toBigInteger().abs().toString().length();
       return digits <= 5 ? SPREADSHEET : values()[Ints.constrainToRange((digits - 9) / 3, 0, 3)];
@@ -93,6 +93,12 @@ final class DateCells {
           "(?:\\p{L}{3,10}\\.?, )?(?<a>\\d\\d?|\\p{L}{3,10})(?:\\.|er|st|nd|rd|th)?(?: de |[- ])"
               + "(?<b>\\d\\d?|\\p{L}{3,10})(?:\\.|st|nd|rd|th)?,?(?: de |[- ])(?<c>\\d{4})"
               + TIME,
+          Pattern.CASE_INSENSITIVE);
+
+  private static final Pattern TIME_OF_DAY =
+      Pattern.compile(
+          "(?<hour>[01]?\\d|2[0-3]):(?<minute>[0-5]\\d)(?<second>:[0-5]\\d(?:[.,]\\d{1,9})?)?"
+              + "[ \u202f]?(?<half>[AP]M)?",
           Pattern.CASE_INSENSITIVE);
 
   private final Style style;
@@ -136,7 +142,11 @@ final class DateCells {
 
   /** Returns the shape of a cell that is a date or a time; else null. */
   @Nullable Shape shapeOf(String text) {
-    if (text.length() > LONGEST || text.length() < 6) {
+    if (text.length() > LONGEST) {
+      return null;
+    } else if (text.indexOf(':') > 0 && TIME_OF_DAY.matcher(text).matches()) {
+      return Shape.TIME_OF_DAY;
+    } else if (text.length() < 6) {
       return null;
     }
     Matcher date = NUMERIC.matcher(requireNonNullElse(byPattern(text), text));
@@ -149,11 +159,12 @@ final class DateCells {
                     && date.group("a").length() <= 2
                     && !date.group(2).equals("."))
             : date.usePattern(NAMED).matches() && byName(date) != null;
-    return !isDate
-        ? null
-        : date.group("hour") == null
-            ? Shape.DATE
-            : FINE.matcher(text).find() ? Shape.FINE_TIME : Shape.TIME;
+    if (!isDate) {
+      return null;
+    } else if (date.group("hour") == null) {
+      return Shape.DATE;
+    }
+    return FINE.matcher(text).find() ? Shape.FINE_TIMESTAMP : Shape.TIMESTAMP;
   }
 
   /** Returns the order that this one date must be in, or null if it does not tell. */
@@ -276,20 +287,24 @@ final class DateCells {
   private static String iso(String year, String month, String day, Matcher time) {
     String offset = isoOffset(Strings.nullToEmpty(time.group("offset")));
     String date = year + "-" + twoDigits(month) + "-" + twoDigits(day);
-    if (time.group("hour") == null) {
-      return date + offset;
-    }
+    return date + (time.group("hour") == null ? "" : "T" + isoTime(time)) + offset;
+  }
+
+  /** Returns a time of day on the 24-hour clock; or text that is none, for the type to refuse. */
+  static String normalizeTimeOfDay(String text) {
+    Matcher time = TIME_OF_DAY.matcher(text);
+    return time.matches() ? isoTime(time) : text;
+  }
+
+  private static String isoTime(Matcher time) {
     int hour = Integer.parseInt(time.group("hour"));
     if (time.group("half") != null && hour <= 12) {
       hour = hour % 12 + (time.group("half").equalsIgnoreCase("PM") ? 12 : 0);
     }
-    return date
-        + "T"
-        + twoDigits(Integer.toString(hour))
+    return twoDigits(Integer.toString(hour))
         + ":"
         + time.group("minute")
-        + Strings.nullToEmpty(time.group("second")).replace(',', '.')
-        + offset;
+        + Strings.nullToEmpty(time.group("second")).replace(',', '.');
   }
 
   /** GMT+1 is +01. */

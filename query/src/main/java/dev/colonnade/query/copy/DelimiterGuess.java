@@ -35,7 +35,7 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
     ListMultimap<Character, Grid.Start> readings = ArrayListMultimap.create();
     InvalidInputException fault = null;
     for (Grid.Opening opening : grid.openings()) {
-      opening.readings().forEach(start -> readings.put(start.delimiter(), start));
+      opening.splits().forEach(start -> readings.put(start.delimiter(), start));
       fault = fault == null && readings.isEmpty() ? opening.fault() : fault;
     }
     Optional<DelimiterGuess> best =

@@ -29,7 +29,7 @@ enum Escaping {
 
   private static final Pattern INNER = Pattern.compile("\\\\([\\\\nrt]|x\\p{XDigit}{2})");
 
-  /** Returns the one that the option {@code escape} names so. */
+  /** Reads the option {@code escape}. */
   static Escaping named(String text, boolean isExport) {
     if (text.equals("\\\\") && !isExport) {
       return TWICE;
@@ -115,7 +115,7 @@ enum Escaping {
   }
 
   /**
-   * Returns whether text that has been revealed has backslashes, which could all be escapes still.
+   * Returns whether text that was unescaped once has backslashes, all of which could be escapes.
    */
   static boolean couldBeEscapedTwice(String text) {
     return text.indexOf('\\') >= 0 && INNER.matcher(text).replaceAll("").indexOf('\\') < 0;

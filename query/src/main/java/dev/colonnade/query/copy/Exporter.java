@@ -111,7 +111,7 @@ record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOpti
     return count;
   }
 
-  /** What a tuple cannot hold goes as text. */
+  /** A key that a tuple cannot hold is written as text. */
   private static Object portable(Object component) {
     try {
       if (!(component instanceof String || component instanceof Long)) {

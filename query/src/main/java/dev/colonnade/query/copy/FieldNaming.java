@@ -1,8 +1,12 @@
 package dev.colonnade.query.copy;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
@@ -21,20 +25,21 @@ import java.util.stream.IntStream;
 /** Names the fields that the columns of a file become. */
 final class FieldNaming {
   private static final Pattern WORDS =
-      Pattern.compile("\\p{L}[\\p{L}\\p{M}\\p{Nd}_]*+(?:[\\h.-]++[\\p{L}\\p{M}\\p{Nd}_]++)++");
-  private static final Pattern GAP = Pattern.compile("[\\h.-]+");
+      Pattern.compile("\\p{L}[\\p{L}\\p{M}\\p{Nd}\\p{Sc}_ .,:?*/()%#'’-]*+");
+  private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}_]+");
 
   private FieldNaming() {}
 
   /**
    * Returns a name for each header: the one that the option {@code fields} gives it; or else that
-   * by which a statement asks for it; or else its own, with {@code Student ID} as {@code
-   * student_id}.
+   * by which a statement asks for it; or else its own, with {@code Price ($)} as {@code price} and
+   * {@code Order #} as {@code order_no}.
    *
    * @param taken names that other options have given
    */
   static List<Name> of(
       List<String> headers, Collection<Name> asked, Collection<Name> taken, Settings settings) {
+    List<Name> own = ownNames(headers);
     Set<Name> used = new HashSet<>(taken);
     Map<Integer, Name> names = new HashMap<>();
     settings.forEachEntry(
@@ -55,16 +60,10 @@ final class FieldNaming {
           }
         });
     for (Name name : asked) {
-      if (!used.contains(name)) {
-        columnOf(name.toString(), headers)
-            .filter(column -> !names.containsKey(column))
-            .ifPresent(
-                column ->
-                    names.put(
-                        column,
-                        Name.of(ownName(headers.get(column), column)).equals(name)
-                            ? Name.of(ownName(headers.get(column), column))
-                            : name));
+      Integer column = used.contains(name) ? null : columnOf(name.toString(), headers).orElse(null);
+      if (column != null) {
+        // Names are equal in any case, and the file's own is the one to show.
+        names.putIfAbsent(column, own.get(column).equals(name) ? own.get(column) : name);
       }
     }
     used.addAll(names.values());
@@ -73,28 +72,39 @@ final class FieldNaming {
             column ->
                 names.containsKey(column)
                     ? requireNonNull(names.get(column))
-                    : Name.firstFree(ownName(headers.get(column), column), used::add))
+                    : Name.firstFree(own.get(column).toString(), used::add))
         .toList();
   }
 
   private static Optional<Integer> columnOf(String wanted, List<String> headers) {
     List<Integer> found = new HeaderMatcher(Map.of(0, wanted)).match(headers).get(0);
     if (found.size() > 1) {
-      throw Columns.repeated(found, headers);
+      throw ColumnMapping.repeated(found, headers);
     }
     return found.stream().findFirst();
   }
 
-  private static String ownName(String header, int column) {
-    if (header.isEmpty() || header.equals(FamilySchema.EXTRAS.name().toString())) {
-      return "c" + (column + 1);
+  /** Headers that differ only in their punctuation keep it. */
+  private static List<Name> ownNames(List<String> headers) {
+    List<String> written =
+        IntStream.range(0, headers.size()).mapToObj(i -> asWritten(headers.get(i), i)).toList();
+    Multiset<Name> simple = HashMultiset.create(Lists.transform(written, FieldNaming::simplified));
+    return written.stream()
+        .map(each -> simple.count(simplified(each)) > 1 ? Name.abridged(each) : simplified(each))
+        .toList();
+  }
+
+  private static String asWritten(String header, int column) {
+    return header.isEmpty() || header.equals(FamilySchema.EXTRAS.name().toString())
+        ? "c" + (column + 1)
+        : CharMatcher.javaIsoControl().or(CharMatcher.whitespace()).collapseFrom(header, ' ');
+  }
+
+  private static Name simplified(String header) {
+    if (!WORDS.matcher(header).matches() || !GAP.matcher(header).find()) {
+      return Name.abridged(header);
     }
-    String line =
-        CharMatcher.javaIsoControl().or(CharMatcher.whitespace()).collapseFrom(header, ' ');
-    return Name.abridged(
-            WORDS.matcher(line).matches()
-                ? GAP.matcher(line).replaceAll("_").toLowerCase(Locale.ROOT)
-                : line)
-        .toString();
+    String spelt = header.replace(" #", " no").replace("%", " pct").toLowerCase(Locale.ROOT);
+    return Name.abridged(GAP.splitAsStream(spelt).collect(joining("_")));
   }
 }

@@ -62,7 +62,7 @@ final class FieldSources {
         });
     number = requireNonNullElse(settings.read("number", this::claim), numbered);
     unpivot = unpivotOf(settings).stream().map(this::claim).toList();
-    unpivotedHeaders = settings.read("headers", settings::texts);
+    unpivotedHeaders = settings.has("headers") ? settings.texts("headers") : null;
     if (unpivotedHeaders != null && unpivot.isEmpty()) {
       throw settings
           .placeOf("headers")
@@ -91,8 +91,7 @@ final class FieldSources {
 
   /** Returns the two names that {@code unpivot} gives, or none. */
   static List<Literal> unpivotOf(Settings settings) {
-    List<Literal> names =
-        requireNonNullElse(settings.read("unpivot", Settings::elementsOf), List.of());
+    List<Literal> names = settings.list("unpivot");
     if (settings.has("unpivot") && names.size() != 2) {
       throw settings
           .placeOf("unpivot")

@@ -37,6 +37,11 @@ enum FileFormat {
     return unit;
   }
 
+  /** Returns a place for a message, such as "line 3". */
+  String placeOf(long number) {
+    return unit + " " + number;
+  }
+
   /** Returns whether a database's tool writes it, so that each cell means just what it says. */
   boolean isVerbatim() {
     return this == CQLSH || this == DSBULK;

@@ -22,7 +22,7 @@ final class Gradebook {
   private final Field headerField;
   private final Map<Integer, Object> columns = new LinkedHashMap<>();
 
-  Gradebook(Columns matched, Layout layout, FieldSources sources, CellParser parser) {
+  Gradebook(ColumnMapping matched, Layout layout, FieldSources sources, CellParser parser) {
     this.header = matched.header();
     this.listed = sources.unpivotedHeaders;
     this.headerField = layout.fields().get(sources.unpivot.get(0));

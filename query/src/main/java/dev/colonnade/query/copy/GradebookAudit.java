@@ -31,7 +31,7 @@ final class GradebookAudit {
   private static final int MOST_CELLS = 200_000;
   private static final int REASONS_LISTED = 8;
 
-  /** Fewer numbers are alike, or in a row, by chance. */
+  /** Fewer numbers than this can be equal, or consecutive, by chance. */
   private static final int FEWEST = 4;
 
   /** Many scales end here, so a column is far out only beyond it. */
@@ -55,7 +55,7 @@ final class GradebookAudit {
   private final List<Line> lines = new ArrayList<>();
   private final List<Line> captions;
   private final boolean isWhole;
-  private final List<Marks> columns;
+  private final List<GradeColumn> columns;
 
   GradebookAudit(Header header, Collection<Integer> taken, DataLines data, FileOptions options) {
     this.header = header;
@@ -64,54 +64,55 @@ final class GradebookAudit {
     Iterators.addAll(lines, Iterators.limit(Iterators.filter(data, line -> !line.isBlank()), most));
     this.isWhole = !data.hasNext();
     this.captions = data.captions();
-    this.columns = taken.stream().map(column -> Marks.of(column, lines, options)).toList();
+    this.columns = taken.stream().map(column -> GradeColumn.of(column, lines, options)).toList();
   }
 
   /** Refuses the columns that are no grades, with the options that take just the others. */
   void checkColumns(boolean areGradesNumbers) {
-    Map<Marks, String> doubts = new HashMap<>();
-    columns.forEach(each -> byHeader(each).ifPresent(doubt -> doubts.put(each, doubt)));
+    Map<GradeColumn, String> suspects = new HashMap<>();
+    columns.forEach(each -> suspectByHeader(each).ifPresent(reason -> suspects.put(each, reason)));
     boolean hasNumbers =
-        columns.stream().anyMatch(each -> !doubts.containsKey(each) && each.given().count() > 0);
+        columns.stream().anyMatch(each -> !suspects.containsKey(each) && each.given().count() > 0);
     if (hasNumbers && areGradesNumbers) {
       columns.stream()
           .filter(GradebookAudit::isText)
-          .forEach(each -> doubts.putIfAbsent(each, "has no numbers"));
+          .forEach(each -> suspects.putIfAbsent(each, "has no numbers"));
     }
     Set<Integer> outOf = columnsWithMaximum();
-    List<Marks> numeric =
+    List<GradeColumn> numeric =
         columns.stream()
-            .filter(each -> !doubts.containsKey(each) && each.given().count() > 0)
+            .filter(each -> !suspects.containsKey(each) && each.given().count() > 0)
             .toList();
-    for (Marks each : columns) {
+    for (GradeColumn each : columns) {
       if (!outOf.isEmpty() && !outOf.contains(each.column())) {
-        doubts.putIfAbsent(each, "has no maximum under its header, as the tests have");
+        suspects.putIfAbsent(each, "has no maximum under its header, as the tests have");
       } else if (outOf.isEmpty() && numeric.contains(each) && !hasMaximumBeside(each)) {
-        byValues(each, numeric).ifPresent(doubt -> doubts.put(each, doubt));
+        suspectByValues(each, numeric).ifPresent(reason -> suspects.put(each, reason));
       }
     }
-    doubts.putAll(
+    suspects.putAll(
         Totals.among(
             numeric.stream()
-                .filter(each -> !doubts.containsKey(each) && !hasMaximumBeside(each))
+                .filter(each -> !suspects.containsKey(each) && !hasMaximumBeside(each))
                 .toList(),
             header.names()));
-    if (!doubts.isEmpty()) {
-      throw refusal(doubts, areGradesNumbers);
+    if (!suspects.isEmpty()) {
+      throw refusal(suspects, areGradesNumbers);
     }
   }
 
-  private Optional<String> byHeader(Marks marks) {
-    String words = ASIDE.matcher(nameOf(marks)).replaceAll("").replace('_', ' ').strip();
+  private Optional<String> suspectByHeader(GradeColumn grades) {
+    String words = ASIDE.matcher(nameOf(grades)).replaceAll("").replace('_', ' ').strip();
     if (Ambiguities.isSummary(words) || TOTAL.matcher(words).matches()) {
       return Optional.of("sounds like a summary of the others");
     }
     return OTHER.matcher(words).matches() ? Optional.of("sounds like no grade") : Optional.empty();
   }
 
-  /** A test that nobody has sat yet may have a dash for each pupil. */
-  private static boolean isText(Marks marks) {
-    return marks.given().count() == 0 && marks.words().stream().anyMatch(word -> !word.equals("-"));
+  /** A test that nobody has sat yet may have a dash for each student. */
+  private static boolean isText(GradeColumn grades) {
+    return grades.given().count() == 0
+        && grades.words().stream().anyMatch(word -> !word.equals("-"));
   }
 
   /** Returns the columns that have a number on the line of maximum points, if there is one. */
@@ -122,22 +123,22 @@ final class GradebookAudit {
             .limit(1)
             .toList();
     return columns.stream()
-        .map(Marks::column)
-        .filter(column -> Marks.of(column, maxima, options).given().count() > 0)
+        .map(GradeColumn::column)
+        .filter(column -> GradeColumn.of(column, maxima, options).given().count() > 0)
         .collect(toImmutableSet());
   }
 
   /** Gradescope follows each test with its "- Max Points". */
-  private boolean hasMaximumBeside(Marks marks) {
-    return Iterables.get(header.names(), marks.column() + 1, "")
-        .startsWith(nameOf(marks) + " - Max");
+  private boolean hasMaximumBeside(GradeColumn grades) {
+    return Iterables.get(header.names(), grades.column() + 1, "")
+        .startsWith(nameOf(grades) + " - Max");
   }
 
-  private Optional<String> byValues(Marks marks, List<Marks> all) {
-    DoubleSummaryStatistics own = marks.statistics();
+  private Optional<String> suspectByValues(GradeColumn grades, List<GradeColumn> all) {
+    DoubleSummaryStatistics own = grades.statistics();
     double[] tops =
         all.stream()
-            .filter(each -> each.column() != marks.column())
+            .filter(each -> each.column() != grades.column())
             .mapToDouble(each -> each.statistics().getMax())
             .sorted()
             .toArray();
@@ -146,7 +147,7 @@ final class GradebookAudit {
     } else if (own.getMin() > Math.max(USUAL_SCALE, 2 * tops[(tops.length - 1) / 2])) {
       return Optional.of("is far outside the range of the others");
     } else if (own.getCount() < Math.max(FEWEST, lines.size())
-        || ASIDE.matcher(nameOf(marks)).find()) {
+        || ASIDE.matcher(nameOf(grades)).find()) {
       return Optional.empty();
     } else if (own.getMin() == own.getMax()) {
       return Optional.of("has one number for all");
@@ -154,15 +155,16 @@ final class GradebookAudit {
     boolean counts =
         own.getMin() <= 1
             && IntStream.range(0, lines.size())
-                .allMatch(i -> marks.values()[i] == own.getMin() + i);
+                .allMatch(i -> grades.values()[i] == own.getMin() + i);
     return counts ? Optional.of("counts the lines") : Optional.empty();
   }
 
-  private InvalidInputException refusal(Map<Marks, String> doubts, boolean areGradesNumbers) {
-    // An empty column is a test to come, unless it is among the pupil's particulars.
-    List<Marks> grades =
+  private InvalidInputException refusal(
+      Map<GradeColumn, String> suspects, boolean areGradesNumbers) {
+    // An empty column is a test to come, unless it comes before the first test.
+    List<GradeColumn> grades =
         columns.stream()
-            .filter(each -> !doubts.containsKey(each))
+            .filter(each -> !suspects.containsKey(each))
             .dropWhile(
                 each ->
                     each.given().count() == 0
@@ -171,8 +173,8 @@ final class GradebookAudit {
             .toList();
     List<String> reasons =
         columns.stream()
-            .filter(doubts::containsKey)
-            .map(each -> Values.describe(nameOf(each)) + " " + doubts.get(each))
+            .filter(suspects::containsKey)
+            .map(each -> Values.describe(nameOf(each)) + " " + suspects.get(each))
             .toList();
     List<String> nulls =
         grades.stream()
@@ -205,13 +207,14 @@ final class GradebookAudit {
     return Wording.visible(Values.toLiteral(texts));
   }
 
-  private String nameOf(Marks marks) {
-    return header.names().get(marks.column());
+  private String nameOf(GradeColumn grades) {
+    return header.names().get(grades.column());
   }
 
   /** Refuses a first or last line that has the maximum points of each test, or its mean or sum. */
   void checkLines() {
-    List<Marks> numeric = columns.stream().filter(each -> each.given().count() >= FEWEST).toList();
+    List<GradeColumn> numeric =
+        columns.stream().filter(each -> each.given().count() >= FEWEST).toList();
     if (numeric.size() < 2) {
       return;
     }
@@ -235,8 +238,8 @@ final class GradebookAudit {
     }
   }
 
-  /** A line that is nowhere above the rest could be that of any good pupil. */
-  private boolean isMaximum(int line, List<Marks> numeric) {
+  /** The line must exceed the rest somewhere, or it could be that of a good student. */
+  private boolean isMaximum(int line, List<GradeColumn> numeric) {
     return numeric.stream()
             .allMatch(
                 each ->
@@ -248,7 +251,7 @@ final class GradebookAudit {
   }
 
   private static boolean isOfOthers(
-      int line, List<Marks> numeric, ToDoubleFunction<DoubleSummaryStatistics> summary) {
+      int line, List<GradeColumn> numeric, ToDoubleFunction<DoubleSummaryStatistics> summary) {
     return numeric.stream()
             .anyMatch(each -> each.statistics().getMin() < each.statistics().getMax())
         && numeric.stream()
@@ -258,10 +261,10 @@ final class GradebookAudit {
                         <= (each.step() < 1 ? Math.min(0.05, each.step() / 2) : 0) + 1e-6);
   }
 
-  private static DoubleSummaryStatistics without(int line, Marks marks) {
-    return IntStream.range(0, marks.values().length)
-        .filter(i -> i != line && marks.has(i))
-        .mapToDouble(marks::orZero)
+  private static DoubleSummaryStatistics without(int line, GradeColumn grades) {
+    return IntStream.range(0, grades.values().length)
+        .filter(i -> i != line && grades.has(i))
+        .mapToDouble(grades::orZero)
         .summaryStatistics();
   }
 }

@@ -26,9 +26,9 @@ interface Grid extends Closeable {
   /**
    * One of the first lines, as each possible delimiter splits it.
    *
-   * @param fault why one of them does not
+   * @param fault why a delimiter could not split it
    */
-  record Opening(List<Start> readings, @Nullable InvalidInputException fault) {}
+  record Opening(List<Start> splits, @Nullable InvalidInputException fault) {}
 
   /** One pass over the lines. */
   interface Lines extends Iterator<Line>, Closeable {}
@@ -47,7 +47,7 @@ interface Grid extends Closeable {
   static InvalidInputException empty(FileOptions options) {
     return options.headerLine > 1
         ? new InvalidInputException(
-            "it has nothing from " + options.format.unit() + " " + options.headerLine + " on",
+            "it has nothing from " + options.format.placeOf(options.headerLine) + " on",
             "correct the option header")
         : new InvalidInputException("the file is empty", "it needs a header line at least");
   }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Imports the lines of a CSV file or of a sheet. */
 final class GridImporter extends Importer {
   private final Grid grid;
-  private final Columns matched;
+  private final ColumnMapping matched;
   private final Header header;
   private final CellParser parser;
 
@@ -39,9 +39,7 @@ final class GridImporter extends Importer {
   private final SummaryLines summaries;
   private final AmbiguousText ambiguousText;
 
-  /**
-   * Whether {@code ""} is null: where all text has quotes, and no schema says that it can be empty.
-   */
+  /** Whether {@code ""} is null. A file that quotes all text has no other way to write one. */
   private final boolean isEmptyNull;
 
   private final Deque<EncodedRecord> ready = new ArrayDeque<>();
@@ -49,12 +47,12 @@ final class GridImporter extends Importer {
   private final ReadAhead<Line> lines;
 
   /** The first line with a number such as 1.234, or 0. */
-  private long doubtfulLine;
+  private long ambiguousPointLine;
 
   /** The cells in the {@code identifying} columns name a line. */
   GridImporter(
       Grid grid,
-      Columns matched,
+      ColumnMapping matched,
       List<Integer> identifying,
       Layout layout,
       FieldSources sources,
@@ -74,24 +72,21 @@ final class GridImporter extends Importer {
       }
       this.gradebook = audit == null ? null : new Gradebook(matched, layout, sources, parser);
     } catch (InvalidInputException e) {
-      throw e.at(placeOf(header.line().number()));
+      throw e.at(options.format.placeOf(header.line().number()));
     }
     if (audit != null) {
       audit.checkLines();
     }
     this.summaries = new SummaryLines(header, identifying, options);
     this.ambiguousText = new AmbiguousText(header, options);
-    this.isEmptyNull = options.use == FileOptions.Use.SELECT && header.quotesAllText();
+    this.isEmptyNull =
+        header.quotesAllText() && (options.use == FileOptions.Use.SELECT || options.isNull(""));
     this.data = openData();
     this.lines = new ReadAhead<>(data, Line::heapBytes);
   }
 
   private DataLines openData() throws IOException {
     return new DataLines(grid.under(header), options, identifying);
-  }
-
-  private String placeOf(long line) {
-    return options.format.unit() + " " + line;
   }
 
   private GradebookAudit audit() throws IOException {
@@ -114,8 +109,10 @@ final class GridImporter extends Importer {
       Line line = lines.next();
       if (!isBlank(line)) {
         summaries.read(line, this::read);
-        doubtfulLine =
-            doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint() ? line.number() : doubtfulLine;
+        ambiguousPointLine =
+            ambiguousPointLine == 0 && parser.numbers().sawAmbiguousPoint()
+                ? line.number()
+                : ambiguousPointLine;
       } else if (isAllNulls(line)) {
         ready.add(layout.encode(Collections.nCopies(layout.fields().size(), null), line.number()));
       }
@@ -124,10 +121,10 @@ final class GridImporter extends Importer {
       return ready.remove();
     }
     summaries.atEnd();
-    InvalidInputException doubt = parser.numbers().unprovenPoint();
+    InvalidInputException ambiguity = parser.numbers().unprovenPoint();
     // Spreadsheets put semicolons between cells where the comma is taken, as the decimal mark.
-    if (doubt != null && options.delimiter == null && header.start().delimiter() == ';') {
-      throw doubt.at(placeOf(doubtfulLine));
+    if (ambiguity != null && options.delimiter == null && header.start().delimiter() == ';') {
+      throw ambiguity.at(options.format.placeOf(ambiguousPointLine));
     }
     return endOfData();
   }

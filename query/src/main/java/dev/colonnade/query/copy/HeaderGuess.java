@@ -181,7 +181,7 @@ final class HeaderGuess {
   }
 
   private String describe(Line line) {
-    return options.format.unit() + " " + line.number() + " (" + Wording.excerpt(line.label()) + ")";
+    return options.format.placeOf(line.number()) + " (" + Wording.excerpt(line.label()) + ")";
   }
 
   /** Years and dates can be headers, so a line that has many could be either. */
@@ -196,7 +196,7 @@ final class HeaderGuess {
               "give the line of the header, as in WITH header = "
                   + line.number()
                   + "; or say header = false, which names the fields c1, c2 and so on")
-          .at(options.format.unit() + " " + line.number());
+          .at(options.format.placeOf(line.number()));
     }
   }
 }

@@ -58,7 +58,7 @@ abstract class Importer extends AbstractIterator<EncodedRecord> implements Close
     }
     try (Grid grid =
         Grid.open(file, options, Lists.transform(sources.fromFile(), sources::headerOf))) {
-      Columns columns = Columns.find(grid, sources, options);
+      ColumnMapping columns = ColumnMapping.find(grid, sources, options);
       List<Integer> identifying =
           IntStream.range(0, layout.identitySize())
               .boxed()

@@ -99,7 +99,8 @@ final class JsonLinesImporter extends Importer {
   }
 
   private @Nullable Object valueFor(Field field, @Nullable Object value) {
-    return value instanceof String text && !field.type().kind().takesText()
+    FieldType type = field.type();
+    return value instanceof String text && (type.isParsedText() || !type.kind().takesText())
         ? parser.parse(text, Line.Form.QUOTED, field)
         : value;
   }

@@ -10,13 +10,16 @@ import java.util.stream.IntStream;
  *
  * @param number that of the row, or of the line of text on which it starts
  * @param quoted the cells whose text is taken as it stands
- * @param exact those of them that no person typed, whose numbers are in no doubt
+ * @param exact the quoted cells that a program wrote, in which a point is always the decimal mark
  */
 record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
-  /** How much a cell vouches for its text. */
+  /** How literally the text of a cell is taken. */
   enum Form {
+    /** It is trimmed, and may stand for null. */
     BARE,
+    /** Text keeps its spaces, and may be empty. */
     QUOTED,
+    /** Also, a point is the decimal mark, and an apostrophe guards no formula. */
     EXACT
   }
 

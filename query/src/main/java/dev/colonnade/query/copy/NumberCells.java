@@ -41,7 +41,7 @@ final class NumberCells {
   private final List<String> units;
   private boolean sawDecimalComma;
   private boolean sawDecimalPoint;
-  private @Nullable String doubtfulPoint;
+  private @Nullable String ambiguousPoint;
 
   NumberCells(FileOptions options) {
     this.declaredMark = options.decimalMark;
@@ -137,8 +137,8 @@ final class NumberCells {
         form == Line.Form.EXACT && text.indexOf(',') < 0
             ? text
             : THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
-    if (sawDecimalComma && doubtfulPoint != null) {
-      throw ambiguous(doubtfulPoint);
+    if (sawDecimalComma && ambiguousPoint != null) {
+      throw ambiguous(ambiguousPoint);
     }
     // Spreadsheets and data frames write whole numbers as 15.0.
     int point = plain.indexOf('.');
@@ -167,15 +167,15 @@ final class NumberCells {
    * Returns the refusal of a 1.234 that was read as a decimal, if no other number bears that out.
    */
   @Nullable InvalidInputException unprovenPoint() {
-    return doubtfulPoint == null || sawDecimalPoint ? null : ambiguous(doubtfulPoint);
+    return ambiguousPoint == null || sawDecimalPoint ? null : ambiguous(ambiguousPoint);
   }
 
   /** Returns whether a 1.234 has been read as a decimal. */
-  boolean sawDoubtfulPoint() {
-    return doubtfulPoint != null;
+  boolean sawAmbiguousPoint() {
+    return ambiguousPoint != null;
   }
 
-  /** 1,234 is always in doubt; 1.234 only in a whole-number field, or beside decimal commas. */
+  /** 1,234 is always ambiguous; 1.234 only in a whole-number field, or beside decimal commas. */
   private String settle(String text, Kind kind) {
     char mark = text.charAt(text.length() - 4);
     if (declaredMark != null) {
@@ -183,7 +183,7 @@ final class NumberCells {
     } else if (mark == ',' || kind == Kind.INTEGER) {
       throw ambiguous(text);
     }
-    doubtfulPoint = requireNonNullElse(doubtfulPoint, text);
+    ambiguousPoint = requireNonNullElse(ambiguousPoint, text);
     return text;
   }
 

@@ -1,7 +1,6 @@
 package dev.colonnade.query.copy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,16 +100,15 @@ final class Settings {
 
   /** Returns the text, or list of texts, that an option gives; none if it is not given. */
   List<String> texts(String option) {
-    return requireNonNullElse(read(option, this::texts), List.of());
+    return list(option).stream().map(this::text).toList();
   }
 
-  List<String> texts(Literal literal) {
-    return elementsOf(literal).stream().map(this::text).toList();
-  }
-
-  /** A single value is a list of one. */
-  static List<Literal> elementsOf(Literal literal) {
-    return literal instanceof Literal.Sequence list ? list.elements() : List.of(literal);
+  /** Returns the elements of an option's list, or its single value; none if it is not given. */
+  List<Literal> list(String option) {
+    Literal value = given.get(option);
+    return value instanceof Literal.Sequence list
+        ? list.elements()
+        : Stream.ofNullable(value).toList();
   }
 
   String text(Literal literal) {

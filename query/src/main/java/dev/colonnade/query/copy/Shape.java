@@ -1,6 +1,9 @@
 package dev.colonnade.query.copy;
 
-/** What the text of a cell looks like, to one who has no type for it. */
+/**
+ * What the text of a cell looks like, where no type is declared for it. Among numbers, and among
+ * dates, the type of a later shape holds the earlier ones.
+ */
 enum Shape {
   WHOLE,
 
@@ -18,10 +21,10 @@ enum Shape {
   CODE,
   BOOLEAN,
   DATE,
-  TIME,
-
-  /** A time to less than a millisecond. */
-  FINE_TIME,
+  TIMESTAMP,
+  /** A date and a time to less than a millisecond. */
+  FINE_TIMESTAMP,
+  TIME_OF_DAY,
   UUID,
   ARRAY,
   MAP,
@@ -31,7 +34,7 @@ enum Shape {
     return compareTo(FLOATING) <= 0;
   }
 
-  boolean isTime() {
-    return this == DATE || this == TIME || this == FINE_TIME;
+  boolean hasDate() {
+    return this == DATE || this == TIMESTAMP || this == FINE_TIMESTAMP;
   }
 }

@@ -2,7 +2,6 @@ package dev.colonnade.query.copy;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
@@ -27,7 +26,6 @@ import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.CellType;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
@@ -36,8 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** One sheet of a workbook, whose cells read as the sheet shows them. */
 final class SheetGrid implements Grid {
 
-  private final ReadableWorkbook workbook;
-  private final boolean isUncalculated;
+  private final XlsxFile workbook;
   private final FileOptions options;
   private final Map<String, CellFormat> formats = new HashMap<>();
   private final List<Sheet> others = new ArrayList<>();
@@ -47,40 +44,38 @@ final class SheetGrid implements Grid {
   /** The first cell that was found to the right of the table. */
   private volatile @Nullable CellAddress aside;
 
-  private SheetGrid(Workbooks.Book book, FileOptions options, Collection<String> wanted) {
-    this.workbook = book.content();
-    this.isUncalculated = book.isUncalculated();
+  private SheetGrid(XlsxFile workbook, FileOptions options, Collection<String> wanted) {
+    this.workbook = workbook;
     this.options = options;
     this.sheet = options.sheet != null ? sheetNamed(options.sheet) : likeliestSheet(wanted);
   }
 
   static SheetGrid open(Path file, FileOptions options, Collection<String> wanted)
       throws IOException {
-    Workbooks.Book book = Workbooks.open(file, Runtime.getRuntime().maxMemory() / 2);
+    XlsxFile workbook = new XlsxFile(file, Runtime.getRuntime().maxMemory());
     try {
-      return new SheetGrid(book, options, wanted);
+      return new SheetGrid(workbook, options, wanted);
     } catch (RuntimeException e) {
-      book.content().close();
+      workbook.close();
       throw e;
     }
   }
 
   private Sheet sheetNamed(String name) {
-    return workbook
-        .getSheets()
+    return workbook.sheets().stream()
         .filter(each -> each.getName().strip().equalsIgnoreCase(name.strip()))
         .findFirst()
         .orElseThrow(
             () ->
                 new InvalidInputException(
                     "it has no sheet " + Values.describe(name),
-                    Wording.suggest(name, namesOf(workbook.getSheets().toList()))));
+                    Wording.suggest(name, namesOf(workbook.sheets()))));
   }
 
   /** Returns the first of the visible sheets that have most of the wanted headers. */
   private Sheet likeliestSheet(Collection<String> wanted) {
     Map<Sheet, Integer> scores = new LinkedHashMap<>();
-    for (Sheet each : workbook.getSheets().toList()) {
+    for (Sheet each : workbook.sheets()) {
       List<List<String>> rows =
           each.getVisibility() == SheetVisibility.VISIBLE ? firstRowsOf(each) : List.of();
       // A cover or a page of notes has no two rows with several cells.
@@ -94,7 +89,7 @@ final class SheetGrid implements Grid {
         scores.entrySet().stream()
             .max(Map.Entry.comparingByValue())
             .map(Map.Entry::getKey)
-            .orElseGet(() -> Workbooks.call(workbook::getFirstSheet));
+            .orElseGet(() -> XlsxFile.call(() -> workbook.sheets().get(0)));
     others.addAll(scores.keySet());
     others.remove(chosen);
     return chosen;
@@ -102,7 +97,7 @@ final class SheetGrid implements Grid {
 
   /** Returns the filled cells of those that have any. */
   private static List<List<String>> firstRowsOf(Sheet sheet) {
-    return Workbooks.call(
+    return XlsxFile.call(
         () -> {
           try (Stream<Row> rows = sheet.openStream()) {
             return rows.limit(SEARCHED_LINES)
@@ -166,10 +161,11 @@ final class SheetGrid implements Grid {
     workbook.close();
   }
 
-  /** Rows that are padded or cut to a width, unless that is negative. */
+  /** Rows that are padded or cut to a width; with -1, each ends at its own last cell. */
   private final class SheetLines extends AbstractIterator<Line> implements Lines {
-    private final Stream<Row> stream = Workbooks.call(sheet::openStream);
+    private final Stream<Row> stream = XlsxFile.call(sheet::openStream);
     private final Iterator<Row> rows = stream.iterator();
+    private final MergedCells merged = new MergedCells(workbook.mergesOf(sheet));
     private final int width;
     private long number;
 
@@ -179,15 +175,19 @@ final class SheetGrid implements Grid {
 
     @Override
     protected @Nullable Line computeNext() {
-      if (!Workbooks.call(rows::hasNext)) {
+      if (!XlsxFile.call(rows::hasNext)) {
         return endOfData();
       }
       Row row = rows.next();
       number = Math.max(number + 1, row.getRowNum());
       List<String> cells =
-          new ArrayList<>(Collections.nCopies(width < 0 ? row.getCellCount() : width, ""));
+          new ArrayList<>(
+              Collections.nCopies(width < 0 ? Math.max(1, row.getCellCount()) : width, ""));
       BitSet exact = new BitSet();
-      for (Cell cell : Iterables.filter(row, Objects::nonNull)) {
+      for (Cell cell : merged.cellsOf(row)) {
+        while (width < 0 && cells.size() <= cell.getColumnIndex()) {
+          cells.add("");
+        }
         if (cell.getColumnIndex() < cells.size()) {
           cells.set(cell.getColumnIndex(), textOf(cell));
           exact.set(cell.getColumnIndex(), isExact(cell));
@@ -205,7 +205,7 @@ final class SheetGrid implements Grid {
       String raw = Strings.nullToEmpty(cell.getRawValue());
       if (cell.getFormula() != null
           && (cell.getRawValue() == null
-              || (isUncalculated && (raw.isEmpty() || raw.equals("0"))))) {
+              || (workbook.isUncalculated() && (raw.isEmpty() || raw.equals("0"))))) {
         throw new InvalidInputException(
             "cell "
                 + cell.getAddress()

@@ -39,10 +39,7 @@ final class SheetText {
                         Character.toString(Integer.parseInt(each.group(1), 16))));
   }
 
-  /**
-   * Returns whether stored text is not to be trimmed, nor relieved of an apostrophe, as typed text
-   * is.
-   */
+  /** Returns whether stored text keeps the spaces and the apostrophe that typed text would lose. */
   static boolean isMeantAsIs(String stored) {
     return (stored.isEmpty() || stored.startsWith("'") || stored.contains("_x"))
         && AT_EDGE.matcher(stored).find();

@@ -50,7 +50,7 @@ final class SummaryLines {
       reader.accept(line);
     } catch (InvalidInputException e) {
       check(line, line.label(), Ambiguities::isCapitalizedSummary);
-      throw e.at(options.format.unit() + " " + line.number());
+      throw e.at(options.format.placeOf(line.number()));
     }
     if (isGradebook) {
       columns.forEach(column -> check(line, nameIn(line, column), Ambiguities::isSummary));
@@ -60,7 +60,7 @@ final class SummaryLines {
   }
 
   /**
-   * One word, such as Weight, could be a key; but a caption has nothing under the pupils' names.
+   * One word, such as Weight, could be a key; but a caption has nothing under the students' names.
    */
   private boolean isCaption(Line line) {
     String label = line.label();
@@ -96,14 +96,14 @@ final class SummaryLines {
   }
 
   /** Returns the refusal of a line that goes by {@code name}, with the options that settle it. */
-  static InvalidInputException refusal(Line line, String name, String doubt, FileOptions options) {
+  static InvalidInputException refusal(Line line, String name, String reason, FileOptions options) {
     return new InvalidInputException(
-            Values.describe(name) + " " + doubt,
+            Values.describe(name) + " " + reason,
             "leave it out WITH skip = "
                 + listOf(options.skipped, name)
                 + "; if it is a record, say keep = "
                 + listOf(options.kept, name))
-        .at(options.format.unit() + " " + line.number());
+        .at(options.format.placeOf(line.number()));
   }
 
   private static String listOf(Set<String> given, String more) {

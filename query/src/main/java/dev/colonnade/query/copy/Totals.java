@@ -33,14 +33,14 @@ final class Totals {
   private Totals() {}
 
   /** Returns each such column, with what it is. */
-  static Map<Marks, String> among(List<Marks> columns, List<String> headers) {
-    Map<Marks, String> found = new LinkedHashMap<>();
-    List<Marks> rest = new ArrayList<>(columns);
-    // A subtotal goes first, and then the total is that of its neighbours.
+  static Map<GradeColumn, String> among(List<GradeColumn> columns, List<String> headers) {
+    Map<GradeColumn, String> found = new LinkedHashMap<>();
+    List<GradeColumn> rest = new ArrayList<>(columns);
+    // Each subtotal is removed when found, which leaves the total next to the grades it sums.
     for (boolean isLeftward : List.of(true, false)) {
-      for (Marks each : List.copyOf(rest)) {
+      for (GradeColumn each : List.copyOf(rest)) {
         int at = rest.indexOf(each);
-        List<Marks> beside =
+        List<GradeColumn> beside =
             isLeftward ? Lists.reverse(rest.subList(0, at)) : rest.subList(at + 1, rest.size());
         String what = ofNeighbours(each, beside, headers);
         if (what != null) {
@@ -49,7 +49,8 @@ final class Totals {
         }
       }
     }
-    for (Marks each : rest.size() > WIDEST ? List.<Marks>of() : Lists.reverse(List.copyOf(rest))) {
+    for (GradeColumn each :
+        rest.size() > WIDEST ? List.<GradeColumn>of() : Lists.reverse(List.copyOf(rest))) {
       if (isWeighted(
           each, rest.stream().filter(other -> other.column() != each.column()).toList())) {
         found.put(each, "is a weighted sum of other columns");
@@ -61,14 +62,14 @@ final class Totals {
 
   /** {@code beside} starts with the nearest. */
   private static @Nullable String ofNeighbours(
-      Marks total, List<Marks> beside, List<String> headers) {
+      GradeColumn total, List<GradeColumn> beside, List<String> headers) {
     int lines = total.values().length;
     double[] sums = new double[lines];
     int[] counts = new int[lines];
     double rounding =
         total.step() < 1 || lines >= FEWEST_ROUNDED ? total.step() / 2 + EXACT : EXACT;
     for (int width = 1; width <= Math.min(WIDEST, beside.size()); width++) {
-      Marks far = beside.get(width - 1);
+      GradeColumn far = beside.get(width - 1);
       for (int i = 0; i < lines; i++) {
         sums[i] += far.orZero(i);
         counts[i] += far.has(i) ? 1 : 0;
@@ -78,7 +79,7 @@ final class Totals {
       String run =
           Stream.of(beside.get(0), far)
               .distinct()
-              .sorted(Comparator.comparingInt(Marks::column))
+              .sorted(Comparator.comparingInt(GradeColumn::column))
               .map(each -> Values.describe(headers.get(each.column())))
               .collect(joining(" to "));
       if (agrees(total, i -> sums[i], EXACT + (total.step() < 1 ? total.step() : 0), needed)) {
@@ -92,9 +93,9 @@ final class Totals {
     return null;
   }
 
-  /** Lines count as evidence only as far as their totals differ. */
+  /** Every line must agree, and {@code needed} different totals rule out chance. */
   private static boolean agrees(
-      Marks total, IntToDoubleFunction expected, double tolerance, int needed) {
+      GradeColumn total, IntToDoubleFunction expected, double tolerance, int needed) {
     return IntStream.range(0, total.values().length)
             .allMatch(i -> Math.abs(total.orZero(i) - expected.applyAsDouble(i)) <= tolerance)
         && total.given().filter(value -> value != 0).distinct().count() >= needed;
@@ -104,7 +105,7 @@ final class Totals {
    * Fits weights by least squares. A grade is also its total less the others, but not with weights
    * that are all positive.
    */
-  private static boolean isWeighted(Marks total, List<Marks> others) {
+  private static boolean isWeighted(GradeColumn total, List<GradeColumn> others) {
     DoubleSummaryStatistics range = total.statistics();
     if (others.isEmpty() || range.getMax() - range.getMin() < 20 * total.step()) {
       return false;
@@ -113,8 +114,8 @@ final class Totals {
     double[][] equations = new double[n][n + 1];
     for (int row = 0; row < n; row++) {
       for (int column = 0; column <= n; column++) {
-        Marks a = others.get(row);
-        Marks b = column < n ? others.get(column) : total;
+        GradeColumn a = others.get(row);
+        GradeColumn b = column < n ? others.get(column) : total;
         equations[row][column] =
             IntStream.range(0, total.values().length)
                 .mapToDouble(i -> a.orZero(i) * b.orZero(i))
@@ -131,9 +132,7 @@ final class Totals {
             n + FEWEST_LINES);
   }
 
-  /**
-   * Gauss-Jordan elimination, of normal equations. An unknown that earlier ones settle is nought.
-   */
+  /** Gauss-Jordan elimination, of normal equations. An unknown that earlier ones settle is zero. */
   private static double[] solve(double[][] equations) {
     int n = equations.length;
     double[] least = IntStream.range(0, n).mapToDouble(i -> equations[i][i] * 1e-9).toArray();

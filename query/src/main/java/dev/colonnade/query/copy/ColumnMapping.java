@@ -20,25 +20,25 @@ import java.util.stream.IntStream;
  *
  * @param matches for each field that has any, the positions of its columns
  */
-record Columns(Header header, ListMultimap<Integer, Integer> matches) {
-  private static final Comparator<Columns> BY_FIT =
-      Comparator.comparingInt((Columns each) -> each.matches.keySet().size())
+record ColumnMapping(Header header, ListMultimap<Integer, Integer> matches) {
+  private static final Comparator<ColumnMapping> BY_FIT =
+      Comparator.comparingInt((ColumnMapping each) -> each.matches.keySet().size())
           .thenComparingInt(each -> each.header.names().size());
 
   /**
    * Finds the header: the first line that names every required field, under whichever delimiter
    * does that best. With a list of fields, or without a header, columns go by their order.
    */
-  static Columns find(Grid grid, FieldSources sources, FileOptions options) {
+  static ColumnMapping find(Grid grid, FieldSources sources, FileOptions options) {
     HeaderMatcher matcher = new HeaderMatcher(sources);
     if (!sources.listed.isEmpty() || !options.expectsHeader()) {
       return inOrder(grid, sources, matcher, options);
     }
-    List<Columns> tried = new ArrayList<>();
+    List<ColumnMapping> tried = new ArrayList<>();
     InvalidInputException unreadable = null;
     for (Grid.Opening opening : grid.openings()) {
-      List<Columns> readings = readingsOf(opening, matcher);
-      Columns best = readings.stream().max(BY_FIT).orElse(null);
+      List<ColumnMapping> readings = readingsOf(opening, matcher);
+      ColumnMapping best = readings.stream().max(BY_FIT).orElse(null);
       if (best != null
           && best.isComplete(sources)
           && tried.stream().noneMatch(best::couldBeDataUnder)) {
@@ -58,25 +58,25 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
             .orElseGet(() -> Grid.empty(options));
   }
 
-  private static List<Columns> readingsOf(Grid.Opening opening, HeaderMatcher matcher) {
-    return opening.readings().stream()
+  private static List<ColumnMapping> readingsOf(Grid.Opening opening, HeaderMatcher matcher) {
+    return opening.splits().stream()
         .filter(start -> !start.line().cells().equals(List.of("")))
         .map(Header::at)
-        .map(header -> new Columns(header, matcher.match(header.names())))
+        .map(header -> new ColumnMapping(header, matcher.match(header.names())))
         .toList();
   }
 
   /**
    * A first line that names all the fields is a header, unless an option says that there is none.
    */
-  private static Columns inOrder(
+  private static ColumnMapping inOrder(
       Grid grid, FieldSources sources, HeaderMatcher matcher, FileOptions options) {
     List<Integer> fields = sources.fromFile();
     ListMultimap<Integer, Integer> byOrder = ArrayListMultimap.create();
     IntStream.range(0, fields.size()).forEach(column -> byOrder.put(fields.get(column), column));
     for (Grid.Opening opening : grid.openings()) {
-      List<Columns> readings = readingsOf(opening, matcher);
-      Columns named = readings.stream().max(BY_FIT).orElse(null);
+      List<ColumnMapping> readings = readingsOf(opening, matcher);
+      ColumnMapping named = readings.stream().max(BY_FIT).orElse(null);
       if (named == null && opening.fault() != null) {
         throw grid.whyUnreadable().orElse(opening.fault());
       } else if (named == null || named.header.line().isBlank()) {
@@ -91,13 +91,14 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
               Comparator.comparingInt(
                   each -> Math.abs(each.line().cells().size() - fields.size())));
       Header counted = Header.before(start, fields.size());
-      return new Columns(
+      return new ColumnMapping(
           new Header(start, counted.names(), fields.size(), !Boolean.TRUE.equals(options.header)),
           byOrder);
     }
     // A table with no records leaves an empty file.
     Line none = new Line(1, List.of(), new BitSet(), new BitSet());
-    return new Columns(Header.before(new Grid.Start(none, ',', 0, 1), fields.size()), byOrder);
+    return new ColumnMapping(
+        Header.before(new Grid.Start(none, ',', 0, 1), fields.size()), byOrder);
   }
 
   /** Returns the column that fills a field, or -1. */
@@ -133,8 +134,11 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
     return missing(sources).isEmpty() && (!matches.isEmpty() || sources.fromFile().isEmpty());
   }
 
-  /** One word in a list can be a field's name by chance; a title is narrower, or set apart. */
-  private boolean couldBeDataUnder(Columns earlier) {
+  /**
+   * Returns whether this line could be a record under the earlier one, with a cell that is a
+   * field's name by chance.
+   */
+  private boolean couldBeDataUnder(ColumnMapping earlier) {
     return matches.keySet().size() < 2
         && earlier.header.above() == header.above() - 1
         && earlier.header.start().delimiter() == header.start().delimiter()
@@ -169,6 +173,6 @@ record Columns(Header header, ListMultimap<Integer, Integer> matches) {
                 + ": "
                 + Values.describe(Wording.closest(first, spare).orElse("Header"))
                 + "}, or give the field a value with constants or number")
-        .at(options.format.unit() + " " + header.line().number());
+        .at(options.format.placeOf(header.line().number()));
   }
 }

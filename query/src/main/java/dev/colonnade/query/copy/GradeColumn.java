@@ -14,8 +14,8 @@ import java.util.stream.DoubleStream;
  * @param words the cells that are neither numbers nor null
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, nor changed.
-record Marks(int column, double[] values, double step, List<String> words) {
-  static Marks of(int column, List<Line> lines, FileOptions options) {
+record GradeColumn(int column, double[] values, double step, List<String> words) {
+  static GradeColumn of(int column, List<Line> lines, FileOptions options) {
     NumberCells numbers = new NumberCells(options);
     double[] values = new double[lines.size()];
     int decimals = 0;
@@ -31,7 +31,7 @@ record Marks(int column, double[] values, double step, List<String> words) {
         words.add(cell);
       }
     }
-    return new Marks(column, values, Math.pow(10, -Math.min(decimals, 9)), words);
+    return new GradeColumn(column, values, Math.pow(10, -Math.min(decimals, 9)), words);
   }
 
   DoubleStream given() {
@@ -42,7 +42,7 @@ record Marks(int column, double[] values, double step, List<String> words) {
     return !Double.isNaN(values[line]);
   }
 
-  /** A total counts a missing grade as nought. */
+  /** A total counts a missing grade as zero. */
   double orZero(int line) {
     return has(line) ? values[line] : 0;
   }
