@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -47,7 +48,13 @@ final class Archives {
   }
 
   /** Unpacks each part of a zip file to its end, because its stated size could be a lie. */
-  static void forEachPart(ZipFile zip, PartReader reader) throws IOException {
+  static void forEachPart(SeekableByteChannel file, PartReader reader) throws IOException {
+    try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(file).get()) {
+      forEachPart(zip, reader);
+    }
+  }
+
+  private static void forEachPart(ZipFile zip, PartReader reader) throws IOException {
     long packed = 0;
     long unpacked = 0;
     for (ZipArchiveEntry part : Collections.list(zip.getEntries())) {

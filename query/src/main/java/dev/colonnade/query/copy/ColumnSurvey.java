@@ -149,7 +149,7 @@ final class ColumnSurvey {
             + "' has "
             + (typed == numeric ? "numbers" : typed == dated ? "dates" : "times of day")
             + ", but "
-            + options.format.placeOf(words.get(word))
+            + options.format.placeOf(words.values().iterator().next())
             + " has "
             + Values.describe(word),
         remedy

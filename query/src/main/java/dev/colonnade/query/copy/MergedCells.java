@@ -3,8 +3,9 @@ package dev.colonnade.query.copy;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellRangeAddress;
 import org.dhatim.fastexcel.reader.CellType;
@@ -18,7 +19,7 @@ final class MergedCells {
   private record Span(Cell cell, int lastRow) {}
 
   private final ListMultimap<Integer, CellRangeAddress> byFirstRow;
-  private final List<Span> open = new ArrayList<>();
+  private final Map<Integer, Span> byColumn = new HashMap<>();
 
   MergedCells(List<CellRangeAddress> ranges) {
     this.byFirstRow =
@@ -35,11 +36,12 @@ final class MergedCells {
       return own;
     }
     int index = row.getRowNum() - 1;
-    open.removeIf(span -> span.lastRow < index);
-    List<Cell> above = open.stream().map(Span::cell).toList();
+    byColumn.values().removeIf(span -> span.lastRow < index);
+    List<Cell> above = byColumn.values().stream().map(Span::cell).toList();
     for (CellRangeAddress range : byFirstRow.get(index)) {
       row.getOptionalCell(range.getFirstColumn())
-          .ifPresent(cell -> open.add(new Span(cell, range.getLastRow())));
+          .ifPresent(
+              cell -> byColumn.put(cell.getColumnIndex(), new Span(cell, range.getLastRow())));
     }
     return Iterables.isEmpty(own) ? own : Iterables.concat(above, own);
   }

@@ -25,7 +25,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellAddress;
-import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
@@ -224,13 +223,14 @@ final class SheetGrid implements Grid {
               "correct it");
         }
       }
-      return SheetText.decode(
-          options.normalizes ? Accents.compose(cell.getText()) : cell.getText());
+      String text = SheetText.decode(cell.getText());
+      return options.normalizes && !workbook.isOurs() ? Accents.compose(text) : text;
     }
 
-    private static boolean isExact(Cell cell) {
+    /** Typed text is trimmed. A spreadsheet does not store the apostrophe that guards a formula. */
+    private boolean isExact(Cell cell) {
       return cell.getValue() instanceof String text
-          ? cell.getType() == CellType.STRING && SheetText.isMeantAsIs(text)
+          ? workbook.isOurs() || text.startsWith("'")
           : cell.getValue() != null;
     }
 

@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A workbook of one sheet. Text is written as text, so none of it is ever run as a formula. */
 final class SheetOutput implements RecordOutput {
+  /** A workbook names the program that saved it last. */
+  static final String APPLICATION = "Colonnade";
+
   private static final int MOST_ROWS = 1 << 20;
   private static final int MOST_COLUMNS = 1 << 14;
   private static final int LONGEST_TEXT = 32_767;
@@ -41,7 +44,7 @@ final class SheetOutput implements RecordOutput {
       throw tooLarge(Wording.count(MOST_COLUMNS, "column"));
     }
     this.kinds = kinds;
-    this.workbook = new Workbook(out, "Colonnade", null);
+    this.workbook = new Workbook(out, APPLICATION, null);
     this.sheet = workbook.newWorksheet(name);
     for (int column = 0; column < kinds.size(); column++) {
       sheet.width(column, COLUMN_WIDTH);
@@ -121,7 +124,12 @@ final class SheetOutput implements RecordOutput {
     if (text.length() > LONGEST_TEXT) {
       throw tooLarge(Wording.count(LONGEST_TEXT, "character") + " in a cell");
     }
-    sheet.inlineString(row, column, SheetText.encode(text));
+    // The library keeps shared strings in memory, but only they keep the spaces at their ends.
+    if (text.equals(text.trim())) {
+      sheet.inlineString(row, column, SheetText.encode(text));
+    } else {
+      sheet.value(row, column, SheetText.encode(text));
+    }
   }
 
   @Override

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.io.Closer;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,10 +19,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.apache.commons.compress.archivers.zip.ZipFile;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.dhatim.fastexcel.reader.CellRangeAddress;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -36,26 +38,37 @@ final class XlsxFile implements Closeable {
       Pattern.compile("Relationship(?=[^>]*\\sId=\"([^\"]*)\")[^>]*\\sTarget=\"([^\"]*)\"");
   private static final Pattern MERGE =
       Pattern.compile("mergeCell ref=\"([A-Z]{1,3}\\d{1,7}:[A-Z]{1,3}\\d{1,7})\"");
+  private static final Pattern ARRAY_FORMULA =
+      Pattern.compile("(<(?:\\w+:)?f\\b[^<>]*?) t=\"array\"");
+
+  /**
+   * The library searches all array formulas for each cell, so with more it reads a copy without.
+   */
+  private static final int MOST_ARRAY_FORMULAS = 20;
+
   private static final int CHUNK = 1 << 16;
   private static final int LONGEST_TAG = 1000;
 
   /** A plain shared string has four tags, and takes 52 bytes of heap besides its text. */
   private static final int HEAP_BYTES_A_TAG = 13;
 
+  private final Closer closer = Closer.create();
   private final ReadableWorkbook workbook;
   private final Map<String, String> partOfSheet = new HashMap<>();
   private final ListMultimap<String, CellRangeAddress> mergesOfPart = ArrayListMultimap.create();
   private boolean hasStyles;
   private boolean isUncalculated;
+  private boolean isOurs;
   private long sharedStringBytes;
+  private long arrayFormulas;
 
   /**
    * The library keeps the shared strings in memory, where they may take half of {@code heapBytes}.
    */
   XlsxFile(Path file, long heapBytes) throws IOException {
     try (SeekableByteChannel bytes = Files.newByteChannel(file)) {
-      try (ZipFile zip = ZipFile.builder().setSeekableByteChannel(bytes).get()) {
-        Archives.forEachPart(zip, this::scan);
+      try {
+        Archives.forEachPart(bytes, this::scan);
       } catch (IOException e) {
         throw damaged();
       }
@@ -71,27 +84,47 @@ final class XlsxFile implements Closeable {
               + (1 + ((3 * sharedStringBytes) >> 30))
               + "g");
     }
-    workbook =
-        call(() -> new ReadableWorkbook(file.toFile(), new ReadingOptions(hasStyles, false)));
+    try {
+      Path source = arrayFormulas > MOST_ARRAY_FORMULAS ? withPlainFormulas(file) : file;
+      ReadingOptions reading = new ReadingOptions(hasStyles, false);
+      workbook = closer.register(call(() -> new ReadableWorkbook(source.toFile(), reading)));
+    } catch (IOException | RuntimeException e) {
+      closer.close();
+      throw e;
+    }
   }
 
   private void scan(String path, InputStream xml) throws IOException {
     String part = nameOf(path);
-    switch (part) {
-      case "styles.xml" -> hasStyles = true;
-      case "sharedstrings.xml" -> measureSharedStrings(xml);
-      case "workbook.xml" -> find(xml, "fullCalc", UNCALCULATED, unused -> isUncalculated = true);
-      case "workbook.xml.rels" ->
-          find(
-              xml,
-              "Target",
-              RELATIONSHIP,
-              link -> partOfSheet.put(link.group(1), nameOf(link.group(2))));
-      default ->
-          find(
-              xml,
-              "mergeCell",
-              MERGE,
+    hasStyles |= part.equals("styles.xml");
+    if (part.equals("sharedstrings.xml")) {
+      measureSharedStrings(xml);
+      return;
+    }
+    for (String tags = readTags(xml); !tags.isEmpty(); tags = readTags(xml)) {
+      switch (part) {
+        case "app.xml" -> isOurs |= tags.contains(">" + SheetOutput.APPLICATION + "</Application>");
+        case "workbook.xml" -> isUncalculated |= UNCALCULATED.matcher(tags).find();
+        case "workbook.xml.rels" ->
+            RELATIONSHIP
+                .matcher(tags)
+                .results()
+                .forEach(link -> partOfSheet.put(link.group(1), nameOf(link.group(2))));
+        default -> scanSheet(part, tags);
+      }
+    }
+  }
+
+  /** A search for a word is far quicker than one for a pattern, so it goes first. */
+  private void scanSheet(String part, String tags) {
+    if (tags.contains("\"array\"")) {
+      arrayFormulas += ARRAY_FORMULA.matcher(tags).results().count();
+    }
+    if (tags.contains("mergeCell")) {
+      MERGE
+          .matcher(tags)
+          .results()
+          .forEach(
               merge ->
                   mergesOfPart.put(part, call(() -> CellRangeAddress.valueOf(merge.group(1)))));
     }
@@ -101,19 +134,36 @@ final class XlsxFile implements Closeable {
     return Ascii.toLowerCase(path.substring(path.lastIndexOf('/') + 1));
   }
 
-  /** Searches the tags of a part. The pattern is tried only near {@code word}, which is quicker. */
-  private static void find(
-      InputStream xml, String word, Pattern pattern, Consumer<MatchResult> action)
-      throws IOException {
-    String rest = "";
-    for (byte[] chunk = xml.readNBytes(CHUNK); chunk.length > 0; chunk = xml.readNBytes(CHUNK)) {
-      String text = rest + new String(chunk, ISO_8859_1);
-      int end = Math.max(text.lastIndexOf('>') + 1, text.length() - LONGEST_TAG);
-      if (text.contains(word)) {
-        pattern.matcher(text).region(0, end).results().forEach(action);
+  /** Returns the next chunk of a part, up to the end of a tag, with a character for each byte. */
+  private static String readTags(InputStream xml) throws IOException {
+    StringBuilder tags = new StringBuilder(new String(xml.readNBytes(CHUNK), ISO_8859_1));
+    for (int next = xml.read(); next >= 0; next = xml.read()) {
+      tags.append((char) next);
+      if (next == '>' || tags.length() > CHUNK + LONGEST_TAG) {
+        break;
       }
-      rest = text.substring(end);
     }
+    return tags.toString();
+  }
+
+  /** Returns a temporary copy in which array formulas are ordinary ones, with the same results. */
+  private Path withPlainFormulas(Path file) throws IOException {
+    Path copy = Files.createTempFile("colonnade-copy", ".xlsx");
+    closer.register(() -> Files.delete(copy));
+    try (SeekableByteChannel bytes = Files.newByteChannel(file);
+        ZipOutputStream out =
+            new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(copy)))) {
+      out.setLevel(Deflater.BEST_SPEED);
+      Archives.forEachPart(
+          bytes,
+          (path, xml) -> {
+            out.putNextEntry(new ZipEntry(path));
+            for (String tags = readTags(xml); !tags.isEmpty(); tags = readTags(xml)) {
+              out.write(ARRAY_FORMULA.matcher(tags).replaceAll("$1").getBytes(ISO_8859_1));
+            }
+          });
+    }
+    return copy;
   }
 
   private void measureSharedStrings(InputStream xml) throws IOException {
@@ -133,6 +183,11 @@ final class XlsxFile implements Closeable {
   /** Returns the ranges of merged cells in a sheet. */
   List<CellRangeAddress> mergesOf(Sheet sheet) {
     return mergesOfPart.get(partOfSheet.getOrDefault(sheet.getId(), ""));
+  }
+
+  /** Returns whether it is an export, not saved again since, whose text is to be taken as it is. */
+  boolean isOurs() {
+    return isOurs;
   }
 
   /** Returns whether it is from a program that computes no formulas. */
@@ -158,6 +213,6 @@ final class XlsxFile implements Closeable {
 
   @Override
   public void close() throws IOException {
-    workbook.close();
+    closer.close();
   }
 }

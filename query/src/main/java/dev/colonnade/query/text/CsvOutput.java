@@ -1,11 +1,11 @@
 package dev.colonnade.query.text;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Lists;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import java.io.Writer;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,9 @@ public final class CsvOutput implements RecordOutput {
 
   @Override
   public void write(List<? extends @Nullable Object> record) {
-    out.writeRecord(Lists.transform(record, CsvOutput::cellOf));
+    @Nullable String[] cells = new String[record.size()];
+    Arrays.setAll(cells, i -> cellOf(record.get(i)));
+    out.writeRecord(cells);
   }
 
   private static @Nullable String cellOf(@Nullable Object value) {
