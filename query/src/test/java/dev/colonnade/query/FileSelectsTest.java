@@ -41,6 +41,7 @@ class FileSelectsTest {
           2010-12-31 31/12/2010                  | date
           2010-12-31 2010-12-31T08:00Z           | timestamp
           2010-12-31T08:00:00.000001             | datetime
+          9:58 10:00:30                          | time
           123e4567-e89b-12d3-a456-426614174000   | uuid
           """)
   void aTypeHoldsAllTheCells(String cells, String type) throws IOException {
@@ -119,6 +120,48 @@ class FileSelectsTest {
   void whatIsAmbiguousIsRefused(String lines, String message) throws IOException {
     desk.save("a.csv", lines.replace('/', '\n'));
     assertThat(desk.refusal("SELECT a, b FROM 'a.csv'")).contains(message);
+  }
+
+  @Test
+  void quotesAroundEveryCellSayNothing() throws IOException {
+    String lines = "\"name\",\"note\",\"n\"\n\"Ann\",\"\",\"1\"\n\"Bob\",\"late\",\"2\"\n";
+    desk.save("a.csv", lines);
+    assertThat(desk.run("SELECT count(note), sum(n) FROM 'a.csv'")).isEqualTo("[1, 3]");
+    desk.save("a.csv", lines + "\"Total\",\"\",\"3\"\n");
+    assertThat(desk.refusal("SELECT sum(n) FROM 'a.csv'")).contains("skip = ['Total']");
+  }
+
+  @Test
+  void numbersInJsonStringsSortAsNumbers() throws IOException {
+    desk.save("a.jsonl", "{\"n\":\"9.5\",\"zip\":\"007\"}\n{\"n\":\"10\",\"zip\":\"120\"}\n");
+    assertThat(desk.run("SELECT max(n), min(zip) FROM 'a.jsonl'")).isEqualTo("[10, '007']");
+  }
+
+  @Test
+  void aDateThatIsSavedAsANumberIsOneUntilTheOptionsSayOtherwise() throws IOException {
+    desk.save("a.csv", "name,born\nAnn,40543\n");
+    String select = "SELECT born FROM 'a.csv'";
+    assertThat(desk.run(select)).isEqualTo("[40543]");
+    assertThat(desk.run(select + " WITH types = {'born': 'date'} AND epoch = 'spreadsheet'"))
+        .isEqualTo("['2010-12-31']");
+  }
+
+  @Test
+  void timesOfDaySortAsTimes() throws IOException {
+    desk.save("a.csv", "at,lap\n9:58,9:10\n10:00 AM,25:10\n1:05 pm,8:00\n");
+    assertThat(desk.run("SELECT at FROM 'a.csv' ORDER BY at DESC"))
+        .isEqualTo("['13:05:00']\n['10:00:00']\n['09:58:00']");
+    assertThat(desk.refusal("SELECT max(lap) FROM 'a.csv'")).contains("line 3 has '25:10'");
+  }
+
+  @Test
+  void aHeaderWithPunctuationGivesANameThatNeedsNoQuotes() throws IOException {
+    desk.save("a.csv", "Order #,Unit price ($),Paid?,Weight (kg),VAT %\n1,2,yes,4,5\n");
+    assertThat(desk.run("SELECT order_no, unit_price, paid, weight_kg, vat_pct FROM 'a.csv'"))
+        .isEqualTo("[1, 2, 'yes', 4, 5]");
+    assertThat(desk.run("SELECT \"Unit price ($)\" FROM 'a.csv'")).isEqualTo("[2]");
+    desk.save("a.csv", "Price ($),Price (€)\n1,2\n");
+    assertThat(desk.run("DESCRIBE 'a.csv'")).contains("\"Price ($)\"", "\"Price (€)\"");
   }
 
   @Test

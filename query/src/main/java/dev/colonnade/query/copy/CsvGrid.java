@@ -1,6 +1,5 @@
 package dev.colonnade.query.copy;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.io.CharStreams;
 import dev.colonnade.errors.InvalidInputException;
@@ -45,10 +44,13 @@ final class CsvGrid implements Grid {
     List<Integer> offsets =
         Stream.concat(Stream.of(0), LINE_END.matcher(start).results().map(MatchResult::end))
             .filter(offset -> offset < start.length())
-            .limit(SEARCHED_LINES)
+            .limit((long) options.headerLine + SEARCHED_LINES)
             .toList();
+    int first = Math.max(0, options.headerLine - 1);
     return () ->
-        IntStream.range(0, offsets.size()).mapToObj(i -> openingAt(offsets.get(i), i)).iterator();
+        IntStream.range(first, offsets.size())
+            .mapToObj(i -> openingAt(offsets.get(i), i))
+            .iterator();
   }
 
   private Opening openingAt(int offset, int above) {
@@ -59,8 +61,9 @@ final class CsvGrid implements Grid {
     for (char delimiter : delimiters) {
       try {
         Reader rest = new StringReader(start.substring(offset));
-        readings.add(
-            new Start(new CsvLines(rest, delimiter, above, options).next(), delimiter, offset));
+        Line line = new CsvLines(rest, delimiter, above, options).next();
+        long breaks = LINE_END.matcher(String.join(" ", line.cells())).results().count();
+        readings.add(new Start(line, delimiter, offset, line.number() + breaks));
       } catch (InvalidInputException e) {
         fault = e;
       }
@@ -74,7 +77,9 @@ final class CsvGrid implements Grid {
     try {
       CharStreams.skipFully(in, header.start().offset());
       CsvLines lines = new CsvLines(in, header.start().delimiter(), header.above(), options);
-      Iterators.advance(lines, header.isRecord() ? 0 : 1);
+      if (!header.isRecord()) {
+        lines.skipHeader();
+      }
       return lines;
     } catch (IOException | RuntimeException e) {
       in.close();

@@ -14,24 +14,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * The lines under a header that are records. It leaves out those that the options {@code skip} and
  * {@code footer} name, and a gradebook's captions: the lines between its header and its first
- * pupil.
+ * student.
  */
 final class DataLines extends AbstractIterator<Line> implements Closeable {
   private final Grid.Lines lines;
   private final FileOptions options;
   private final List<Integer> identifying;
-  private final boolean isGradebook;
+
   private final Deque<Line> held = new ArrayDeque<>();
   private final List<Line> captions = new ArrayList<>();
   private final List<String> leftOut = new ArrayList<>();
   private boolean sawRecord;
 
   /** A line is named by its first cell, and by those in the {@code identifying} columns. */
-  DataLines(Grid.Lines lines, FileOptions options, List<Integer> identifying, boolean isGradebook) {
+  DataLines(Grid.Lines lines, FileOptions options, List<Integer> identifying) {
     this.identifying = identifying;
     this.lines = lines;
     this.options = options;
-    this.isGradebook = isGradebook;
   }
 
   @Override
@@ -67,9 +66,9 @@ final class DataLines extends AbstractIterator<Line> implements Closeable {
                 .anyMatch(column -> options.skipped.contains(line.trimmed(column))));
   }
 
-  /** It says so, or has neither a pupil nor a grade. */
+  /** A caption is named like one, or has neither a student nor a grade. */
   private boolean isCaption(Line line) {
-    return isGradebook
+    return options.unpivots()
         && !line.isBlank()
         && !options.kept.contains(line.label())
         && (Ambiguities.isCaption(line.label())

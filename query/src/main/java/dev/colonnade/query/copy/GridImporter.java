@@ -1,13 +1,13 @@
 package dev.colonnade.query.copy;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.sort.ReadAhead;
-import dev.colonnade.query.text.Ambiguities;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Kind;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Imports the lines of a CSV file or of a sheet. */
 final class GridImporter extends Importer {
   private final Grid grid;
-  private final Columns matched;
+  private final ColumnMapping matched;
   private final Header header;
   private final CellParser parser;
 
@@ -37,17 +37,22 @@ final class GridImporter extends Importer {
   private final List<Integer> identifying;
   private final @Nullable Gradebook gradebook;
   private final SummaryLines summaries;
+  private final AmbiguousText ambiguousText;
+
+  /** Whether {@code ""} is null. A file that quotes all text has no other way to write one. */
+  private final boolean isEmptyNull;
+
   private final Deque<EncodedRecord> ready = new ArrayDeque<>();
   private final DataLines data;
   private final ReadAhead<Line> lines;
 
   /** The first line with a number such as 1.234, or 0. */
-  private long doubtfulLine;
+  private long ambiguousPointLine;
 
   /** The cells in the {@code identifying} columns name a line. */
   GridImporter(
       Grid grid,
-      Columns matched,
+      ColumnMapping matched,
       List<Integer> identifying,
       Layout layout,
       FieldSources sources,
@@ -67,22 +72,21 @@ final class GridImporter extends Importer {
       }
       this.gradebook = audit == null ? null : new Gradebook(matched, layout, sources, parser);
     } catch (InvalidInputException e) {
-      throw e.at(placeOf(header.line().number()));
+      throw e.at(options.format.placeOf(header.line().number()));
     }
     if (audit != null) {
       audit.checkLines();
     }
-    this.summaries = new SummaryLines(options, identifying, gradebook != null);
+    this.summaries = new SummaryLines(header, identifying, options);
+    this.ambiguousText = new AmbiguousText(header, options);
+    this.isEmptyNull =
+        header.quotesAllText() && (options.use == FileOptions.Use.SELECT || options.isNull(""));
     this.data = openData();
     this.lines = new ReadAhead<>(data, Line::heapBytes);
   }
 
   private DataLines openData() throws IOException {
-    return new DataLines(grid.under(header), options, identifying, !sources.unpivot.isEmpty());
-  }
-
-  private String placeOf(long line) {
-    return options.format.unit() + " " + line;
+    return new DataLines(grid.under(header), options, identifying);
   }
 
   private GradebookAudit audit() throws IOException {
@@ -92,7 +96,7 @@ final class GridImporter extends Importer {
             .filter(
                 column ->
                     listed == null
-                        || Gradebook.findAlike(listed, header.names().get(column)).isPresent())
+                        || HeaderMatcher.findAlike(listed, header.names().get(column)).isPresent())
             .toList();
     try (DataLines first = openData()) {
       return new GradebookAudit(header, taken, first, options);
@@ -105,8 +109,10 @@ final class GridImporter extends Importer {
       Line line = lines.next();
       if (!isBlank(line)) {
         summaries.read(line, this::read);
-        doubtfulLine =
-            doubtfulLine == 0 && parser.numbers().sawDoubtfulPoint() ? line.number() : doubtfulLine;
+        ambiguousPointLine =
+            ambiguousPointLine == 0 && parser.numbers().sawAmbiguousPoint()
+                ? line.number()
+                : ambiguousPointLine;
       } else if (isAllNulls(line)) {
         ready.add(layout.encode(Collections.nCopies(layout.fields().size(), null), line.number()));
       }
@@ -115,10 +121,10 @@ final class GridImporter extends Importer {
       return ready.remove();
     }
     summaries.atEnd();
-    InvalidInputException doubt = parser.numbers().unprovenPoint();
+    InvalidInputException ambiguity = parser.numbers().unprovenPoint();
     // Spreadsheets put semicolons between cells where the comma is taken, as the decimal mark.
-    if (doubt != null && options.delimiter == null && header.start().delimiter() == ';') {
-      throw doubt.at(placeOf(doubtfulLine));
+    if (ambiguity != null && options.delimiter == null && header.start().delimiter() == ';') {
+      throw ambiguity.at(options.format.placeOf(ambiguousPointLine));
     }
     return endOfData();
   }
@@ -202,62 +208,31 @@ final class GridImporter extends Importer {
 
   private @Nullable Object valueOf(Line line, int column, int position) {
     Field field = layout.fields().get(position);
-    Line.Form form = line.form(column);
-    Object value =
-        parser.parse(column < line.cells().size() ? line.cells().get(column) : "", form, field);
+    String cell = column < line.cells().size() ? line.cells().get(column) : "";
+    Line.Form form = isEmptyNull && cell.isEmpty() ? Line.Form.BARE : line.form(column);
+    Object value = parser.parse(cell, form, field);
     if (value instanceof String text) {
-      InvalidInputException doubt = doubtAbout(text, form, column);
-      if (doubt != null) {
-        throw field.blame(doubt);
+      try {
+        ambiguousText.check(text, form, column);
+      } catch (InvalidInputException e) {
+        throw field.blame(e);
       }
     }
     return value;
   }
 
-  /** Returns the refusal of text that the program which wrote it may have meant otherwise. */
-  private @Nullable InvalidInputException doubtAbout(String text, Line.Form form, int column) {
-    boolean isBare = form == Line.Form.BARE;
-    if (isBare
-        && (Ambiguities.isEscapedNull(text)
-            || (Ambiguities.isMissingValue(text) && header.line().quoted().get(column)))) {
-      return new InvalidInputException(
-          Values.describe(text) + " is ambiguous: it could be text, or stand for no value",
-          "say WITH null = " + Values.describe(text) + "; if it is text, put it in double quotes");
-    } else if (options.escape != null || text.indexOf('\\') < 0) {
-      return null;
-    } else if (options.format == FileFormat.CQLSH && Escaping.couldBeEscapedTwice(text)) {
-      return new InvalidInputException(
-          Values.describe(text)
-              + " is ambiguous: cqlsh writes each backslash twice as often as it reads it",
-          "if cqlsh wrote the file, say WITH escape = '\\\\'; to read it as cqlsh does, escape ="
-              + " '\\'");
-    } else if (options.format != FileFormat.CSV || !isBare) {
-      return null;
-    } else if (text.contains("\\\"") && !text.replace("\\\"", "").contains("\"")) {
-      return new InvalidInputException(
-          "a backslash stands before each quote, but escapes nothing in CSV", CsvLines.QUOTING);
-    }
-    return header.isRecord() && text.contains("\\\\")
-        ? new InvalidInputException(
-            Values.describe(text) + " is ambiguous: two backslashes could stand for one",
-            "if cqlsh wrote the file, say WITH format = 'cqlsh'; if they are two, escape = '\"'")
-        : null;
-  }
-
+  /** Reads the file again, as far as the first date that shows whether the day comes first. */
   private DateCells.@Nullable Order searchDateOrder() {
-    List<Integer> dated = new ArrayList<>();
-    matched
-        .matches()
-        .forEach(
-            (field, column) ->
-                dated.addAll(kindOf(field).isTemporal() ? List.of(column) : List.of()));
-    Stream<String> inHeader = Stream.empty();
-    if (!sources.unpivot.isEmpty()) {
-      inHeader = kindOf(sources.unpivot.get(0)).isTemporal() ? header.names().stream() : inHeader;
-      dated.addAll(kindOf(sources.unpivot.get(1)).isTemporal() ? matched.unmatched() : List.of());
+    List<Integer> dated =
+        new ArrayList<>(Multimaps.filterKeys(matched.matches(), this::isTemporal).values());
+    if (options.unpivots() && isTemporal(sources.unpivot.get(1))) {
+      dated.addAll(matched.unmatched());
     }
-    try (DataLines again =
-        new DataLines(grid.under(header), options, List.of(), /* isGradebook= */ false)) {
+    Stream<String> inHeader =
+        options.unpivots() && isTemporal(sources.unpivot.get(0))
+            ? header.names().stream()
+            : Stream.empty();
+    try (DataLines again = openData()) {
       return Stream.concat(
               inHeader, Streams.stream(again).flatMap(line -> dated.stream().map(line::trimmed)))
           .map(DateCells::evidenceIn)
@@ -267,6 +242,10 @@ final class GridImporter extends Importer {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private boolean isTemporal(int field) {
+    return kindOf(field).isTemporal();
   }
 
   private Kind kindOf(int field) {

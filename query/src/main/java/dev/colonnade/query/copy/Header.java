@@ -3,6 +3,7 @@ package dev.colonnade.query.copy;
 import com.google.common.base.CharMatcher;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
+import dev.colonnade.query.text.Accents;
 import dev.colonnade.query.text.CellText;
 import dev.colonnade.values.Values;
 import java.util.List;
@@ -19,9 +20,7 @@ record Header(Grid.Start start, List<String> names, int width, boolean isRecord)
   static Header at(Grid.Start start) {
     List<String> names =
         start.line().cells().stream()
-            .map(
-                cell ->
-                    TextInput.composed(CellText.unguard(CharMatcher.whitespace().trimFrom(cell))))
+            .map(cell -> Accents.compose(CellText.unguard(CharMatcher.whitespace().trimFrom(cell))))
             .toList();
     int width =
         1 + IntStream.range(0, names.size()).filter(i -> !names.get(i).isEmpty()).max().orElse(0);
@@ -44,6 +43,11 @@ record Header(Grid.Start start, List<String> names, int width, boolean isRecord)
   /** Returns how many lines come before it. */
   long above() {
     return line().number() - 1;
+  }
+
+  /** Returns whether the file is from a program that puts quotes around any text, needed or not. */
+  boolean quotesAllText() {
+    return !isRecord && width > 1 && line().isAllQuoted();
   }
 
   /** Refuses a line that is no record under this header. */

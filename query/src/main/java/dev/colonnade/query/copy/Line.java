@@ -3,19 +3,23 @@ package dev.colonnade.query.copy;
 import com.google.common.base.CharMatcher;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * One line of a grid.
  *
  * @param number that of the row, or of the line of text on which it starts
  * @param quoted the cells whose text is taken as it stands
- * @param exact those of them that no person typed, whose numbers are in no doubt
+ * @param exact the quoted cells that a program wrote, in which a point is always the decimal mark
  */
 record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
-  /** How much a cell vouches for its text. */
+  /** How literally the text of a cell is taken. */
   enum Form {
+    /** It is trimmed, and may stand for null. */
     BARE,
+    /** Text keeps its spaces, and may be empty. */
     QUOTED,
+    /** Also, a point is the decimal mark, and an apostrophe guards no formula. */
     EXACT
   }
 
@@ -37,6 +41,10 @@ record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
       }
     }
     return "";
+  }
+
+  boolean isAllQuoted() {
+    return IntStream.range(0, cells.size()).allMatch(i -> form(i) == Form.QUOTED);
   }
 
   boolean isBlank() {

@@ -2,19 +2,16 @@ package dev.colonnade.query.copy;
 
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Maps;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.sort.ReadAhead;
-import dev.colonnade.values.Values;
+import dev.colonnade.query.text.Accents;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -39,11 +36,11 @@ record Survey(
   /** Looks just at the columns that {@code isWanted}. */
   static Survey ofGrid(Grid grid, Header header, IntPredicate isWanted, FileOptions options)
       throws IOException {
-    boolean isGradebook = options.settings.has("unpivot");
+
     List<ColumnSurvey> columns =
         Stream.generate(() -> new ColumnSurvey(options)).limit(header.width()).toList();
     int[] wanted = IntStream.range(0, header.width()).filter(isWanted).toArray();
-    SummaryLines summaries = new SummaryLines(options, IDENTIFYING, isGradebook);
+    SummaryLines summaries = new SummaryLines(header, IDENTIFYING, options);
     Consumer<Line> look =
         line -> {
           header.checkShape(line);
@@ -52,7 +49,7 @@ record Survey(
           }
         };
     long records = 0;
-    try (DataLines data = new DataLines(grid.under(header), options, IDENTIFYING, isGradebook);
+    try (DataLines data = new DataLines(grid.under(header), options, IDENTIFYING);
         ReadAhead<Line> lines = new ReadAhead<>(data, Line::heapBytes)) {
       while (lines.hasNext()) {
         Line line = lines.next();
@@ -63,9 +60,7 @@ record Survey(
       }
     }
     summaries.atEnd();
-    if (options.header == null && !header.isRecord() && !isGradebook) {
-      checkIsHeader(header, options);
-    }
+
     return new Survey(header, header.names().subList(0, header.width()), columns, records);
   }
 
@@ -75,35 +70,20 @@ record Survey(
     }
   }
 
-  /** Years and dates can be headers, so a line that has such cells could be either. */
-  private static void checkIsHeader(Header header, FileOptions options) {
-    ColumnSurvey judge = new ColumnSurvey(options);
-    List<String> values =
-        header.names().stream()
-            .filter(name -> !name.isEmpty() && judge.shapeOf(name, Line.Form.BARE) != Shape.TEXT)
-            .toList();
-    if (!values.isEmpty() && 3 * values.size() >= header.width()) {
-      throw new InvalidInputException(
-              "it has "
-                  + Values.describe(values.get(0))
-                  + ", so it could be a record or the header",
-              "say which: WITH header = true; or header = false, which names the fields c1, c2 and"
-                  + " so on")
-          .at(options.format.unit() + " " + header.line().number());
-    }
-  }
-
   static Survey ofJson(Path file, FileOptions options) throws IOException {
     Map<String, ColumnSurvey> members = new LinkedHashMap<>();
-    Set<String> numeric = new HashSet<>();
+
     JsonObjects.Members<Boolean> look =
         (in, line) -> {
           for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+            JsonToken token = in.nextToken();
+            if (token == JsonToken.VALUE_FALSE && name.equals(Accents.JSON_MEMBER)) {
+              continue;
+            }
             ColumnSurvey column =
                 members.computeIfAbsent(
-                    TextInput.checkDecoded(name, options.encoding),
+                    Accents.compose(TextInput.checkDecoded(name, options.encoding)),
                     unused -> new ColumnSurvey(options));
-            JsonToken token = in.nextToken();
             if (members.size() > MOST_MEMBERS) {
               throw new InvalidInputException(
                   "the objects have more than " + Wording.count(MOST_MEMBERS, "name"),
@@ -113,12 +93,9 @@ record Survey(
               in.skipChildren();
             } else if (token != JsonToken.VALUE_NULL) {
               column.see(
-                  in.getText().strip(),
+                  Accents.compose(in.getText().strip()),
                   token.isNumeric() ? Line.Form.EXACT : Line.Form.QUOTED,
                   line);
-            }
-            if (token.isNumeric()) {
-              numeric.add(name);
             }
           }
           return true;
@@ -129,9 +106,7 @@ record Survey(
         report(++records);
       }
     }
-    Maps.filterKeys(members, name -> !numeric.contains(name))
-        .values()
-        .forEach(ColumnSurvey::keepNumbersAsText);
+
     return new Survey(null, List.copyOf(members.keySet()), List.copyOf(members.values()), records);
   }
 }
