@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stored values of {@linkplain Table#hot hot} tables that were used lately. Thread-safe.
  *
- * <p>A commit removes the entries that it changes before it becomes visible. So an entry is right
- * for every reader that began after it was made.
+ * <p>A commit replaces the entries that it changes before it becomes visible. So an entry is right
+ * for every reader that began after it was made, or after that commit.
  */
 final class HotCells {
   private static final long BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
@@ -98,15 +98,19 @@ final class HotCells {
       if (staged && !maps.isEmpty()) {
         entries.get().invalidateAll();
       }
-      forEachHot(changes, (key, value) -> entries.get().invalidate(key));
-      commit.run();
       forEachHot(
           changes,
           (key, value) -> {
             if (value.length > 0) {
               entries.get().put(key, new Entry(value, version + 1));
+            } else {
+              entries.get().invalidate(key);
             }
           });
+      commit.run();
+    } catch (RuntimeException | Error e) {
+      forEachHot(changes, (key, value) -> entries.get().invalidate(key));
+      throw e;
     } finally {
       version++;
     }

@@ -1,5 +1,6 @@
 package dev.colonnade.query.run;
 
+import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.bind.BoundWrite;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
@@ -32,7 +33,7 @@ public final class Change {
   /** Returns whether the conditions hold. Outside ON CONFLICT, {@code excluded} is not read. */
   public boolean appliesTo(StoredRecord stored, StoredRecord excluded) {
     Fields row = rowOf(stored, excluded);
-    return write.conditions().stream().allMatch(condition -> condition.holds(row, inputs));
+    return Iterables.all(write.conditions(), condition -> condition.holds(row, inputs));
   }
 
   /** Returns the new value of {@code stored}. */
