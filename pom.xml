@@ -28,6 +28,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Tests run in two JVMs at a time. In the cassandra module each has a node of its own. -->
+    <forkCount>2</forkCount>
     <antlr.version>4.13.2</antlr.version>
     <fastexcel.version>0.20.2</fastexcel.version>
     <guava.version>33.8.0-jre</guava.version>

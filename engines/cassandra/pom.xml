@@ -14,8 +14,6 @@
 
   <properties>
     <module.name>dev.colonnade.cassandra</module.name>
-    <!-- These tests mostly wait for a node, so two run at a time, each with a node of its own. -->
-    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -1,10 +1,8 @@
 package dev.colonnade.cli;
 
-import com.google.common.collect.Lists;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
@@ -13,13 +11,9 @@ import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.query.plan.NamedQueries;
-import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.NamedQuery;
-import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.values.Field;
-import dev.colonnade.values.Name;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -62,7 +56,7 @@ final class ApplyCommand extends StoreCommand {
               ? store.plan(wanted, removal)
               : Migrator.apply(Handles.database(store), wanted, removal);
       for (Migration.Refusal refusal : migration.refusals()) {
-        console.status("error: " + refusal.reason() + adviceFor(refusal, store.schema()));
+        console.status(DdlDiff.obstacleOf(refusal, store.schema()).describe());
       }
     }
     if (!migration.refusals().isEmpty()) {
@@ -103,42 +97,5 @@ final class ApplyCommand extends StoreCommand {
     } catch (NoSuchStoreException e) {
       return Store.inMemory(Schema.empty());
     }
-  }
-
-  /** Returns the lines that follow the reason of a refusal. */
-  static String adviceFor(Migration.Refusal refusal, Schema current) {
-    FamilySchema wanted = refusal.wanted();
-    if (wanted == null) {
-      return "";
-    }
-    QualifiedName old = wanted.name();
-    QualifiedName moved =
-        QualifiedName.firstFree(
-            old.keyspace(), old.name() + "_new", name -> current.find(name).isEmpty());
-    List<Name> present = current.schemaOf(old).fieldNames();
-    List<Field> fields =
-        wanted.fields().stream()
-            .filter(field -> present.contains(field.name()) || !field.isOptional())
-            .toList();
-    String statements =
-        Printer.print(wanted.named(moved), Schema.MAIN)
-            + "\nINSERT INTO "
-            + Printer.print(moved, Schema.MAIN)
-            + " ("
-            + Wording.list(Lists.transform(fields, field -> Printer.print(field.name())))
-            + ")"
-            + "\n  SELECT "
-            + Wording.list(
-                Lists.transform(
-                    fields,
-                    field -> present.contains(field.name()) ? Printer.print(field.name()) : "?"))
-            + " FROM "
-            + Printer.print(old, Schema.MAIN)
-            + ";";
-    boolean hasGaps = fields.stream().anyMatch(field -> !present.contains(field.name()));
-    return "\n  help: move the data to a new family"
-        + (hasGaps ? ", with a field or a value for each ?" : "")
-        + ":\n"
-        + statements.indent(4).stripTrailing();
   }
 }

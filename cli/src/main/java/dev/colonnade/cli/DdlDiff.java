@@ -2,14 +2,18 @@ package dev.colonnade.cli;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.cql.SchemaDiff;
 import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.errors.Wording;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Migration;
+import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,7 +39,9 @@ final class DdlDiff {
           each instanceof FamilySchema
               && newer.find(each.name()).orElse(null) instanceof FamilySchema;
       boolean losesSource =
-          each instanceof ViewSchema view && !Collections.disjoint(view.sources(), dropped);
+          !Collections.disjoint(
+              each instanceof NamedQuery query ? SchemaBinder.namesIn(query) : each.sources(),
+              dropped);
       if (!staysFamily && (isChanged(each) || losesSource)) {
         dropped.add(each.name());
       }
@@ -45,13 +51,10 @@ final class DdlDiff {
   static SchemaDiff between(Schema older, Schema newer) {
     DdlDiff diff = new DdlDiff(older, newer);
     diff.addDrops();
-    newer.keyspaces().forEach(diff::addCreations);
+    diff.addCreations();
     List<SchemaDiff.Obstacle> obstacles =
         Migration.plan(older, newer, Migration.Removal.DROP).refusals().stream()
-            .map(
-                refusal ->
-                    new SchemaDiff.Obstacle(
-                        refusal.reason(), ApplyCommand.adviceFor(refusal, older)))
+            .map(refusal -> obstacleOf(refusal, older))
             .toList();
     return new SchemaDiff(diff.steps, obstacles);
   }
@@ -81,18 +84,23 @@ final class DdlDiff {
     }
   }
 
-  private void addCreations(Name keyspace) {
-    List<Definition> wanted =
-        newer.definitions().stream()
-            .filter(each -> each.name().keyspace().equals(keyspace))
-            .filter(each -> isChanged(each) || dropped.contains(each.name()))
-            .toList();
-    if (!older.keyspaces().contains(keyspace) && !keyspace.equals(Schema.MAIN)) {
-      add("CREATE KEYSPACE " + Printer.print(keyspace));
-    } else if (!wanted.isEmpty()) {
-      add("USE " + Printer.print(keyspace));
+  /** A definition may need one in another keyspace, so they keep their order. */
+  private void addCreations() {
+    Name selected = null;
+    for (Name keyspace : newer.keyspaces()) {
+      if (!older.keyspaces().contains(keyspace) && !keyspace.equals(Schema.MAIN)) {
+        add("CREATE KEYSPACE " + Printer.print(keyspace));
+        selected = keyspace;
+      }
     }
-    for (Definition each : wanted) {
+    for (Definition each : newer.definitions()) {
+      Name keyspace = each.name().keyspace();
+      if (!isChanged(each) && !dropped.contains(each.name())) {
+        continue;
+      } else if (!keyspace.equals(selected)) {
+        add("USE " + Printer.print(keyspace));
+        selected = keyspace;
+      }
       boolean isAltered = older.find(each.name()).isPresent() && !dropped.contains(each.name());
       String comment =
           isAltered
@@ -105,5 +113,42 @@ final class DdlDiff {
 
   private void add(String statement) {
     steps.add(new SchemaDiff.Step(statement, /* removes= */ false));
+  }
+
+  /** Returns a refusal of {@code apply}, with the statements that get around it. */
+  static SchemaDiff.Obstacle obstacleOf(Migration.Refusal refusal, Schema current) {
+    FamilySchema wanted = refusal.wanted();
+    if (wanted == null) {
+      return new SchemaDiff.Obstacle(refusal.reason(), "", "");
+    }
+    QualifiedName old = wanted.name();
+    QualifiedName moved =
+        QualifiedName.firstFree(
+            old.keyspace(), old.name() + "_new", name -> current.find(name).isEmpty());
+    List<Name> present = current.schemaOf(old).fieldNames();
+    List<Field> fields =
+        wanted.fields().stream()
+            .filter(field -> present.contains(field.name()) || !field.isOptional())
+            .toList();
+    String statements =
+        Printer.print(wanted.named(moved), Schema.MAIN)
+            + "\nINSERT INTO "
+            + Printer.print(moved, Schema.MAIN)
+            + " ("
+            + Wording.list(Lists.transform(fields, field -> Printer.print(field.name())))
+            + ")"
+            + "\n  SELECT "
+            + Wording.list(
+                Lists.transform(
+                    fields,
+                    field -> present.contains(field.name()) ? Printer.print(field.name()) : "?"))
+            + " FROM "
+            + Printer.print(old, Schema.MAIN)
+            + ";";
+    boolean hasGaps = fields.stream().anyMatch(field -> !present.contains(field.name()));
+    return new SchemaDiff.Obstacle(
+        refusal.reason(),
+        "move the data to a new family" + (hasGaps ? ", with a field or a value for each ?" : ""),
+        statements);
   }
 }

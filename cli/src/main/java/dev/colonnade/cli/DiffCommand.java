@@ -91,8 +91,7 @@ final class DiffCommand extends Subcommand {
       console.status("note: functions, aggregates, triggers, roles and grants are not compared");
     }
     List<String> errors = new ArrayList<>();
-    diff.obstacles()
-        .forEach(each -> errors.add("error: " + Wording.visible(each.problem()) + each.remedy()));
+    diff.obstacles().forEach(each -> errors.add(each.describe()));
     diff.steps().stream()
         .filter(step -> step.removes() && !allowDrop)
         .forEach(

@@ -150,6 +150,24 @@ class CqlCommandsTest {
   }
 
   @Test
+  void diffMakesAgainAllThatRestsOnAChangedView() throws IOException {
+    String schema =
+        """
+        CREATE KEYSPACE front; CREATE KEYSPACE back;
+        CREATE COLUMN FAMILY pens (KEY (pen int), VALUE (beast text));
+        CREATE VIEW by_beast FROM pens (COLUMN (beast DESC, pen));
+        CREATE QUERY place AS SELECT rank(by_beast) FROM pens WHERE pen = ?;
+        USE front;
+        CREATE QUERY first AS SELECT * FROM back.by_beast LIMIT 1;
+        """;
+    Path newer = write("new.ddl", schema.replace(" DESC", ""));
+
+    String steps = Outcome.of("diff", write("old.ddl", schema), newer).succeeded();
+
+    assertEquals("", Outcome.of("diff", write("both.ddl", schema + steps), newer).succeeded());
+  }
+
+  @Test
   void aCassandraCliScriptUnderAnotherNameIsOneError() throws IOException {
     Outcome outcome =
         Outcome.of(

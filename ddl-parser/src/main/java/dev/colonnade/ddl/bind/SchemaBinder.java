@@ -155,12 +155,7 @@ public final class SchemaBinder {
     Schema rest = written.place().check(() -> schema.without(found.name()));
     for (NamedQuery query :
         found instanceof NamedQuery ? List.<NamedQuery>of() : rest.all(NamedQuery.class)) {
-      if (ScriptParser.selectOf(query).tables().stream()
-          .anyMatch(
-              table ->
-                  table.name().equals(found.name().name())
-                      && requireNonNullElse(table.keyspace(), query.from().keyspace())
-                          .equals(found.name().keyspace()))) {
+      if (namesIn(query).contains(found.name())) {
         throw written
             .place()
             .error(
@@ -173,5 +168,15 @@ public final class SchemaBinder {
       }
     }
     return scope.withSchema(rest);
+  }
+
+  /** Returns all that a query names: in FROM, in a JOIN, or in a rank. */
+  public static List<QualifiedName> namesIn(NamedQuery query) {
+    return ScriptParser.selectOf(query).tables().stream()
+        .map(
+            table ->
+                new QualifiedName(
+                    requireNonNullElse(table.keyspace(), query.from().keyspace()), table.name()))
+        .toList();
   }
 }

@@ -309,8 +309,6 @@ record KeyspaceDiff(
   }
 
   private void refuse(String problem, String remedy) {
-    obstacles.add(
-        new SchemaDiff.Obstacle(
-            problem, "\n  help: move the data:\n" + remedy.indent(4).stripTrailing()));
+    obstacles.add(new SchemaDiff.Obstacle(problem, "move the data", remedy));
   }
 }

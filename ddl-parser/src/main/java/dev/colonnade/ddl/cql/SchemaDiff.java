@@ -1,6 +1,7 @@
 package dev.colonnade.ddl.cql;
 
 import com.google.common.collect.Sets;
+import dev.colonnade.errors.Wording;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,10 +19,21 @@ public record SchemaDiff(List<Step> steps, List<Obstacle> obstacles) {
   public record Step(String statement, boolean removes) {}
 
   /**
-   * A change that would lose data or needs a new table. The remedy is the lines that follow the
-   * problem in a message.
+   * A change that would lose data or needs a new table.
+   *
+   * @param help what the {@code remedy} does
+   * @param remedy the statements that move the data; empty if none can
    */
-  public record Obstacle(String problem, String remedy) {}
+  public record Obstacle(String problem, String help, String remedy) {
+    /** Returns it as the lines of an error message. */
+    public String describe() {
+      return "error: "
+          + Wording.visible(problem)
+          + (remedy.isEmpty()
+              ? ""
+              : "\n  help: " + help + ":\n" + remedy.indent(4).stripTrailing());
+    }
+  }
 
   /**
    * Compares two schemas. An option that is left out has Cassandra's default. If one names no

@@ -75,7 +75,7 @@ record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
     return records().origin() == Records.Origin.STORED
         ? "record"
         : definition == null || definition.groupBy().isEmpty()
-            ? records().schema().name().name().toString()
+            ? FanOut.nounFor(records().schema().name())
             : "group";
   }
 
@@ -91,7 +91,7 @@ record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
     RowEstimate size = addition.estimate();
     List<String> purposes = new ArrayList<>();
     if (addition.definition() instanceof FamilySchema family) {
-      purposes.add("Each " + family.name().name() + " is written here.");
+      purposes.add("Each " + FanOut.nounFor(family.name()) + " is written here.");
     } else if (((ViewSchema) addition.definition()).unique()) {
       purposes.add(
           "Refuses two records with the same " + Wording.list(addition.layout().keyNames()) + ".");

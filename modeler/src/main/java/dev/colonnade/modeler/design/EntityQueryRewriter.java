@@ -58,12 +58,20 @@ final class EntityQueryRewriter {
   }
 
   /**
-   * {@code totalsOf} gives the totals of a child, by one of its references.
+   * A query that has a JOIN or an alias is plain SQL already. {@code totalsOf} gives the totals of
+   * a child, by one of its references.
    *
    * @throws ScriptException if a name means nothing, or several things
    */
   static Select of(
       Query query, Model model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
+    Select select = query.select();
+    if (!select.joins().isEmpty()) {
+      return select;
+    } else if (select.alias() != null) {
+      return select.withStarAs(
+          model.joinOf(query.from()).occurrences().get(0).entity().shape().fieldNames());
+    }
     return new EntityQueryRewriter(query, model, totalsOf).flatten();
   }
 

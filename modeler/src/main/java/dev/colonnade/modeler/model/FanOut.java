@@ -136,4 +136,9 @@ public record FanOut(
             + children.name()
             + " that refers to it";
   }
+
+  /** Returns what to call one record of a family, whose name may be a plural. */
+  public static String nounFor(QualifiedName family) {
+    return (family.name().folded().endsWith("s") ? "record of " : "") + family.name();
+  }
 }

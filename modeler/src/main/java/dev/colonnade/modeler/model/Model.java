@@ -226,29 +226,14 @@ public final class Model {
     Select qualified =
         select.withTables(
             table ->
-                Reference.to(
-                    table.equals(written) || onEntity ? from : scope.schemaOf(table).name(),
-                    table.place()));
-    if (onEntity) {
-      if (select.alias() != null) {
-        throw select
-            .alias()
-            .place()
-            .error(
-                "a query on an entity takes no alias",
-                "write its fields with the name of their entity, or with none");
-      } else if (!select.joins().isEmpty()) {
-        throw select
-            .joins()
-            .get(0)
-            .table()
-            .place()
-            .error(
-                "a query on an entity needs no JOIN",
-                "it sees the fields of the entities that it REFERENCES");
-      }
-    }
+                Reference.to(table.equals(written) ? from : nameOf(table, scope), table.place()));
     queries.add(new Query(statement, qualified, from, onEntity, scope.keyspace()));
+  }
+
+  private static QualifiedName nameOf(Reference table, Scope scope) {
+    return scope.namesEntity(table)
+        ? scope.findEntity(table).orElseThrow().name()
+        : scope.schemaOf(table).name();
   }
 
   /** Once an entity has its family, a query means the entity if it needs fields of others. */

@@ -180,6 +180,24 @@ class DesignerTest {
   }
 
   @Test
+  void aQueryOnEntitiesMayBeWrittenAsSql() {
+    Session session =
+        sessionFor(
+            LIBRARY
+                + """
+                CREATE QUERY titles AS SELECT a.name, count(*) AS n FROM book b
+                  JOIN author a ON a.author_id = b.author_id GROUP BY a.name ORDER BY n DESC;
+                CREATE QUERY of_year AS SELECT b.* FROM book AS b WHERE b.year = ?;
+                """,
+            """
+            INSERT INTO book VALUES ('x', 'Tides', 1990, 7), ('y', 'Reefs', 1991, 8), ('z', 'Bays', 1992, 8);
+            INSERT INTO author VALUES (7, 'Ann'), (8, 'Bo');
+            """);
+    assertEquals("[['Bo', 2], ['Ann', 1]]", answerOf("EXECUTE titles", session));
+    assertEquals("[['x', 'Tides', 1990, 7]]", answerOf("EXECUTE of_year (1990)", session));
+  }
+
+  @Test
   void aCopiedFieldFollowsItsEntity() {
     Session session =
         sessionFor(
