@@ -30,6 +30,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests run in two JVMs at a time. In the cassandra module each has a node of its own. -->
     <forkCount>2</forkCount>
+    <!-- They end before the optimizing compiler has paid for itself. Long runs can say -DargLine= -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <antlr.version>4.13.2</antlr.version>
     <fastexcel.version>0.20.2</fastexcel.version>
     <guava.version>33.8.0-jre</guava.version>

@@ -129,11 +129,11 @@ public record FanOut(
       return (entries == 1 ? "1 entry" : amount() + " entries") + of;
     }
     return Double.isNaN(entries)
-        ? "an entry" + of + " for each " + children.name() + " that refers to it"
+        ? "an entry" + of + " for each " + nounFor(children) + " that refers to it"
         : (Math.round(entries) == 1 ? "about 1 entry" : amount() + " entries")
             + of
             + ", one for each "
-            + children.name()
+            + nounFor(children)
             + " that refers to it";
   }
 
