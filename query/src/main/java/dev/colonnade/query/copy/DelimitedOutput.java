@@ -23,8 +23,8 @@ final class DelimitedOutput implements RecordOutput {
   private final Escaping escaping;
   private final char delimiter;
   private final String nullText;
-  private final CharMatcher special;
   private final Writer out;
+  private final StringBuilder line = new StringBuilder();
 
   /** Writes the header line, if the options ask for one. */
   DelimitedOutput(List<String> names, List<Kind> kinds, FileOptions options, Writer out)
@@ -35,7 +35,6 @@ final class DelimitedOutput implements RecordOutput {
     this.escaping = options.escaping();
     this.delimiter = requireNonNullElse(options.delimiter, ',');
     this.nullText = Iterables.getFirst(options.nullTexts, "");
-    this.special = CharMatcher.anyOf("\"\r\n" + delimiter).precomputed();
     this.out = out;
     if (options.expectsHeader()) {
       out.write(
@@ -55,20 +54,23 @@ final class DelimitedOutput implements RecordOutput {
       Object value = record.get(i);
       if (value != null) {
         String cell = textOf(value, kinds.get(i));
-        quotesAll |= options.normalizes && Accents.areDecomposed(cell);
+        quotesAll |=
+            options.normalizes && !(value instanceof Number) && Accents.areDecomposed(cell);
         cells[i] = cell;
       }
     }
+    line.setLength(0);
     for (int i = 0; i < cells.length; i++) {
       String cell = cells[i];
       if (cell == null) {
-        out.write(special.matchesAnyOf(nullText) ? escaping.quote(nullText) : nullText);
+        line.append(hasSpecial(nullText) ? escaping.quote(nullText) : nullText);
       } else {
         boolean isQuoted = quotesAll || needsQuotes(cell) || wouldBeMisread(cell, i);
-        out.write(isQuoted ? escaping.quote(cell) : cell);
+        line.append(isQuoted ? escaping.quote(cell) : cell);
       }
-      out.write(i + 1 < cells.length ? delimiter : '\n');
+      line.append(i + 1 < cells.length ? delimiter : '\n');
     }
+    out.append(line);
   }
 
   private String textOf(Object value, Kind kind) {
@@ -93,8 +95,18 @@ final class DelimitedOutput implements RecordOutput {
         || text.charAt(0) == '#'
         || CharMatcher.whitespace().matches(text.charAt(0))
         || CharMatcher.whitespace().matches(text.charAt(text.length() - 1))
-        || special.matchesAnyOf(text)
+        || hasSpecial(text)
         || (escaping != Escaping.DOUBLING && text.indexOf('\\') >= 0);
+  }
+
+  private boolean hasSpecial(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == delimiter || c == '"' || c == '\r' || c == '\n') {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Without quotes, an import would take it for null, a header, a total or an escape. */
