@@ -40,10 +40,7 @@ class ShellTest {
           .containsPattern("wrote 1 record \\(\\d+\\.\\d+ s\\)");
       assertThat(shell.enter("SELECT * FROM note;\r")).contains("did you mean 'notes'?");
       assertThat(shell.enter("DROP COLUMN FAMILY notes;" + CTRL_C)).doesNotContain("done");
-      // A Ctrl-C that comes amid other keys can make JLine show one more prompt.
-      shell.type(".format m\t\r");
-      shell.await("the format is map");
-      shell.awaitPrompt();
+      assertThat(shell.enter(".format m\t\r")).contains("the format is map");
       assertThat(shell.enter("sel\ttop\t, n, bo\t fr\tnotes;\r"))
           .contains("'成绩'\n  1 → ('é;\\n!! \\')\n");
       assertEquals(0, shell.leave());

@@ -54,6 +54,8 @@ public final class LineEditor implements Closeable {
 
   /** Returns the editor, or null if the standard input is not a terminal. */
   public static @Nullable LineEditor open() throws IOException {
+    // Else a Ctrl-C in raw mode comes twice, as a signal and as a key, and may end two lines.
+    System.setProperty("org.jline.terminal.softwareSignals", "false");
     TerminalBuilder builder =
         TerminalBuilder.builder()
             .system(true)
