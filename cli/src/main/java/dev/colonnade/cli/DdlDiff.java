@@ -1,5 +1,6 @@
 package dev.colonnade.cli;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.bind.SchemaBinder;
@@ -12,7 +13,6 @@ import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
@@ -66,14 +66,11 @@ final class DdlDiff {
   private void addDrops() {
     for (Definition gone : Lists.reverse(older.definitions())) {
       if (dropped.contains(gone.name())) {
-        String noun =
-            gone instanceof FamilySchema
-                ? "COLUMN FAMILY "
-                : gone instanceof ViewSchema ? "VIEW " : "QUERY ";
+        String noun = Ascii.toUpperCase(gone.noun());
         String name =
             Printer.print(gone.name().keyspace()) + "." + Printer.print(gone.name().name());
         boolean removes = gone instanceof FamilySchema || newer.find(gone.name()).isEmpty();
-        steps.add(new SchemaDiff.Step("DROP " + noun + name, removes));
+        steps.add(new SchemaDiff.Step("DROP " + noun + " " + name, removes));
       }
     }
     for (Name keyspace : older.keyspaces()) {

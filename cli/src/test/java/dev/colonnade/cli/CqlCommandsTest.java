@@ -179,28 +179,15 @@ class CqlCommandsTest {
 
   @Test
   void timesOfVaryingLengthDoNotSortAsText() throws IOException {
+    assertThat(checkTimes("2024-01-01T10:00:00Z", "2024-01-01T10:00:00.5Z"))
+        .contains("'at' holds times", "at timestamp");
+    assertThat(checkTimes("2024-01-01T10:00:00Z", "2024-01-01T10:00:01Z")).contains("0 warnings");
+  }
+
+  private String checkTimes(String first, String second) throws IOException {
     Path schema =
         write("log.cql", "CREATE TABLE log (host text, at text, PRIMARY KEY (host, at));");
-
-    assertThat(
-            Outcome.of(
-                    "check",
-                    schema,
-                    "--data",
-                    "log="
-                        + write(
-                            "a.csv", "host,at\na,2024-01-01T10:00:00Z\na,2024-01-01T10:00:00.5Z\n"))
-                .succeeded())
-        .contains("'at' holds times", "at timestamp");
-    assertThat(
-            Outcome.of(
-                    "check",
-                    schema,
-                    "--data",
-                    "log="
-                        + write(
-                            "b.csv", "host,at\na,2024-01-01T10:00:00Z\na,2024-01-01T10:00:01Z\n"))
-                .succeeded())
-        .contains("0 warnings");
+    Path data = write("log.csv", "host,at\na," + first + "\na," + second + "\n");
+    return Outcome.of("check", schema, "--data", "log=" + data).succeeded();
   }
 }
