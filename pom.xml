@@ -4,7 +4,7 @@
 
   <groupId>dev.colonnade</groupId>
   <artifactId>colonnade-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Colonnade</name>
   <description>A wide-column data modeling toolkit.</description>
@@ -13,6 +13,8 @@
     <module>comparators</module>
     <module>core</module>
     <module>ddl-parser</module>
+    <module>cql</module>
+    <module>formats</module>
     <module>query</module>
     <module>modeler</module>
     <module>testkit</module>
@@ -37,7 +39,7 @@
     <guava.version>33.8.0-jre</guava.version>
     <jline.version>4.6.0</jline.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
-    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.colonnade -XepOpt:NullAway:UnannotatedSubPackages=dev.colonnade.ddl.grammar,com.google.common</nullaway>
+    <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.colonnade -XepOpt:NullAway:UnannotatedSubPackages=dev.colonnade.ddl.grammar,dev.colonnade.cql.grammar,com.google.common</nullaway>
   </properties>
 
   <dependencyManagement>
@@ -55,6 +57,16 @@
       <dependency>
         <groupId>dev.colonnade</groupId>
         <artifactId>colonnade-ddl-parser</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.colonnade</groupId>
+        <artifactId>colonnade-cql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.colonnade</groupId>
+        <artifactId>colonnade-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -377,7 +389,7 @@
               <quiet>true</quiet>
               <failOnWarnings>true</failOnWarnings>
               <legacyMode>true</legacyMode>
-              <excludePackageNames>dev.colonnade.ddl.grammar</excludePackageNames>
+              <excludePackageNames>*.grammar</excludePackageNames>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
             <executions>

@@ -5,11 +5,11 @@
   <parent>
     <groupId>dev.colonnade</groupId>
     <artifactId>colonnade-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>colonnade-ddl-parser</artifactId>
-  <description>Text to and from schemas and statements.</description>
+  <description>Colonnade's own language: text to and from schemas and statements.</description>
 
   <properties>
     <module.name>dev.colonnade.ddl</module.name>
@@ -23,10 +23,6 @@
     <dependency>
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
     </dependency>
   </dependencies>
 

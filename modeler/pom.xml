@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.colonnade</groupId>
     <artifactId>colonnade-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>colonnade-modeler</artifactId>
@@ -19,6 +19,10 @@
     <dependency>
       <groupId>dev.colonnade</groupId>
       <artifactId>colonnade-query</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-cql</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.spullara.mustache.java</groupId>

@@ -5,11 +5,11 @@
   <parent>
     <groupId>dev.colonnade</groupId>
     <artifactId>colonnade-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>colonnade-query</artifactId>
-  <description>Plans and runs statements; COPY and its file formats.</description>
+  <description>Plans and runs statements.</description>
 
   <properties>
     <module.name>dev.colonnade.query</module.name>
@@ -21,20 +21,8 @@
       <artifactId>colonnade-ddl-parser</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel-reader</artifactId>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>org.threeten</groupId>

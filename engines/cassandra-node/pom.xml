@@ -5,7 +5,7 @@
 
   <groupId>dev.colonnade</groupId>
   <artifactId>colonnade-cassandra-node</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>Lists the jars of an Apache Cassandra server, apart from any class path of ours.</description>
 

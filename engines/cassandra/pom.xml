@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.colonnade</groupId>
     <artifactId>colonnade-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>
-      <artifactId>colonnade-query</artifactId>
+      <artifactId>colonnade-cql</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.cassandra</groupId>

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.Insertion;
 import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.WriteOptions;

@@ -1,10 +1,10 @@
 package dev.colonnade;
 
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
+import dev.colonnade.internal.text.Wording;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;

@@ -9,7 +9,7 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Values;

@@ -2,7 +2,7 @@ package dev.colonnade.cli;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.errors.ColonnadeException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;

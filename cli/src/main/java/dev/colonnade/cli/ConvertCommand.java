@@ -6,7 +6,7 @@ import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

@@ -1,14 +1,14 @@
 package dev.colonnade.cli;
 
+import dev.colonnade.cql.ClusterSchemas;
+import dev.colonnade.cql.CqlSchema;
+import dev.colonnade.cql.Effect;
+import dev.colonnade.cql.SchemaDiff;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.ddl.cql.ClusterSchemas;
-import dev.colonnade.ddl.cql.CqlSchema;
-import dev.colonnade.ddl.cql.Effect;
-import dev.colonnade.ddl.cql.SchemaDiff;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

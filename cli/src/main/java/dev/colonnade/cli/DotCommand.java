@@ -8,7 +8,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.colonnade.cli.shell.LineEditor;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package dev.colonnade.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.ByteArrayOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.colonnade.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

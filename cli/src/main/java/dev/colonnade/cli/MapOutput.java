@@ -3,10 +3,10 @@ package dev.colonnade.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.formats.text.RecordOutput;
+import dev.colonnade.internal.json.Json;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.query.Rows;
-import dev.colonnade.query.text.CellText;
-import dev.colonnade.query.text.RecordOutput;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -76,7 +76,7 @@ final class MapOutput implements RecordOutput {
     return Wording.visible(
         value instanceof String text
             ? "'" + text.replace("'", "''") + "'"
-            : value == null ? "NULL" : CellText.of(value));
+            : value == null ? "NULL" : Json.readable(value));
   }
 
   @Override

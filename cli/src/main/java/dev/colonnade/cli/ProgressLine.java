@@ -7,7 +7,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import dev.colonnade.engine.Progress;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

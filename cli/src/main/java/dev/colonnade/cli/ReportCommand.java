@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.formats.FileReplacement;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.report.Report;
-import dev.colonnade.query.copy.FileReplacement;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

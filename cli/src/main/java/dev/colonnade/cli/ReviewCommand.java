@@ -7,7 +7,7 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.measure.Measurement;

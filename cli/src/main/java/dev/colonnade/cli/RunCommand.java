@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.NoSuchStoreException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;

@@ -2,14 +2,14 @@ package dev.colonnade.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.colonnade.ddl.cql.Effect;
+import dev.colonnade.cql.Effect;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.MigrationFiles;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

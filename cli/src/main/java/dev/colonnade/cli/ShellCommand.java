@@ -3,7 +3,7 @@ package dev.colonnade.cli;
 import dev.colonnade.cli.shell.LineEditor;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.NoSuchStoreException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;

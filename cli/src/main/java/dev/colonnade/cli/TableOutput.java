@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.colonnade.errors.Wording;
-import dev.colonnade.query.text.CellText;
-import dev.colonnade.query.text.RecordOutput;
+import dev.colonnade.formats.text.RecordOutput;
+import dev.colonnade.internal.json.Json;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class TableOutput implements RecordOutput {
   public void write(List<? extends @Nullable Object> record) throws IOException {
     List<String> cells =
         record.stream()
-            .map(value -> value == null ? "NULL" : Wording.visible(CellText.of(value)))
+            .map(value -> value == null ? "NULL" : Wording.visible(Json.readable(value)))
             .toList();
     if (widths != null && screenColumns == 0) {
       line(cells, widths, numeric);

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.health.Verification;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,6 +1,6 @@
 package dev.colonnade.cli;
 
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.colonnade.engine;
 
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.QualifiedName;
 import java.util.Set;
 

@@ -1,6 +1,6 @@
 package dev.colonnade.schema;
 
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

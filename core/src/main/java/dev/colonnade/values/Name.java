@@ -1,7 +1,7 @@
 package dev.colonnade.values;
 
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.text.Normalizer;
 import java.util.Locale;
 import java.util.function.Predicate;

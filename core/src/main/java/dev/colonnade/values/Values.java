@@ -8,7 +8,7 @@ import com.google.common.primitives.Primitives;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.InetAddress;

@@ -12,7 +12,7 @@ import com.google.common.primitives.UnsignedLong;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.colonnade.ddl.dialect.MigrationFiles;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.model.Model;
 import java.nio.file.Path;
 import java.util.ArrayList;

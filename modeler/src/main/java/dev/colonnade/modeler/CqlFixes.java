@@ -1,13 +1,13 @@
 package dev.colonnade.modeler;
 
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.cql.CqlName;
-import dev.colonnade.ddl.cql.CqlPrinter;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.ddl.cql.CqlType;
+import dev.colonnade.cql.CqlName;
+import dev.colonnade.cql.CqlPrinter;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.cql.CqlType;
 import dev.colonnade.ddl.dialect.CqlMapping;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.cql.CqlName;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.cql.CqlName;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.QualifiedName;

@@ -1,10 +1,10 @@
 package dev.colonnade.modeler;
 
 import com.google.common.collect.ImmutableList;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.ddl.cql.CqlType;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.cql.CqlType;
+import dev.colonnade.internal.text.Wording;
 import java.util.List;
 import java.util.Optional;
 

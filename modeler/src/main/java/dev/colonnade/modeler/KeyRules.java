@@ -3,7 +3,7 @@ package dev.colonnade.modeler;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.tree.Amount;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.KeyField;

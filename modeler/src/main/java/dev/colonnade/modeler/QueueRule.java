@@ -2,11 +2,11 @@ package dev.colonnade.modeler;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.colonnade.ddl.cql.CqlSelect;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.ddl.cql.CqlWrite;
-import dev.colonnade.ddl.cql.Relation.Operator;
+import dev.colonnade.cql.CqlSelect;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.cql.CqlWrite;
+import dev.colonnade.cql.Relation.Operator;
 import java.util.Optional;
 import java.util.OptionalInt;
 

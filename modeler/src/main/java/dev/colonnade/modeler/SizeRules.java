@@ -3,7 +3,7 @@ package dev.colonnade.modeler;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.engine.Tombstone;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Buckets;
 import dev.colonnade.modeler.model.Facts;

@@ -3,10 +3,10 @@ package dev.colonnade.modeler;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
-import dev.colonnade.ddl.cql.CqlName;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlWrite;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.cql.CqlName;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlWrite;
+import dev.colonnade.internal.text.Wording;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.cql.CqlTable;
+import dev.colonnade.cql.CqlTable;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Facts;
 import dev.colonnade.modeler.model.RowEstimate;

@@ -8,7 +8,7 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Comparators;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.model.Facts;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;

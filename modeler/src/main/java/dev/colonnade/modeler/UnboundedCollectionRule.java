@@ -1,11 +1,11 @@
 package dev.colonnade.modeler;
 
-import dev.colonnade.ddl.cql.CqlName;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.ddl.cql.CqlType;
-import dev.colonnade.ddl.cql.CqlWrite;
-import dev.colonnade.ddl.cql.Term;
+import dev.colonnade.cql.CqlName;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.cql.CqlType;
+import dev.colonnade.cql.CqlWrite;
+import dev.colonnade.cql.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -3,9 +3,9 @@ package dev.colonnade.modeler;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Strings;
-import dev.colonnade.ddl.cql.CqlChecker;
-import dev.colonnade.ddl.cql.Effect;
-import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.cql.CqlChecker;
+import dev.colonnade.cql.Effect;
+import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;

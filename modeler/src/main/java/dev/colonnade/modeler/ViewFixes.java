@@ -3,7 +3,7 @@ package dev.colonnade.modeler;
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Scope;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.model.Buckets;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.model.Query;

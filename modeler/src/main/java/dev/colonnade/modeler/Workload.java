@@ -2,12 +2,12 @@ package dev.colonnade.modeler;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.colonnade.ddl.cql.CqlSelect;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.ddl.cql.CqlWrite;
-import dev.colonnade.ddl.cql.Effect;
-import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.cql.CqlSelect;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.cql.CqlWrite;
+import dev.colonnade.cql.Effect;
+import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.source.Place;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -9,11 +9,11 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.formats.Copier;
+import dev.colonnade.formats.CopyStreams;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.query.copy.Copier;
-import dev.colonnade.query.copy.CopyStreams;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.NamedQuery;
 import java.util.function.Function;
 
@@ -26,18 +26,18 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
    */
   Action of(Statement statement) {
     if (statement instanceof Select select) {
-      return Reads.of(select, catalog, scope);
+      return SelectAction.of(select, catalog, scope);
     } else if (statement instanceof Statement.Execute execute) {
       return named(execute, reads -> reads);
     } else if (statement instanceof Statement.Explain explain) {
       return explain.query() instanceof Statement.Execute execute
           ? named(execute, reads -> reads::explain)
-          : Reads.of((Select) explain.query(), catalog, scope)::explain;
+          : SelectAction.of((Select) explain.query(), catalog, scope)::explain;
     } else if (statement instanceof Statement.Insert insert) {
       return new Inserts(
           insert,
           writable(insert.family()),
-          insert.select() == null ? null : Reads.of(insert.select(), catalog, scope));
+          insert.select() == null ? null : SelectAction.of(insert.select(), catalog, scope));
     } else if (statement instanceof Statement.Update update) {
       return Edits.of(update, writable(update.family()));
     } else if (statement instanceof Statement.Delete delete) {
@@ -61,7 +61,7 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
                 : Descriptions.of(name, scope));
   }
 
-  private Action named(Statement.Execute execute, Function<Reads, Action> use) {
+  private Action named(Statement.Execute execute, Function<SelectAction, Action> use) {
     Place place = execute.query().place();
     if (!(scope.resolve(execute.query()) instanceof NamedQuery query)) {
       throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
@@ -77,7 +77,7 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
               + execute.arguments().size(),
           "it is: " + query.text());
     }
-    Action action = use.apply(Reads.of((Select) select.statement(), catalog, scope));
+    Action action = use.apply(SelectAction.of((Select) select.statement(), catalog, scope));
     return (store, arguments) -> action.run(store, arguments.passedAs(execute.arguments()));
   }
 

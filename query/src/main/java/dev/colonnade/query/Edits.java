@@ -6,16 +6,16 @@ import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.query.plan.TableSlice;
 import dev.colonnade.query.plan.Where;
-import dev.colonnade.query.run.Change;
+import dev.colonnade.query.run.RecordEdit;
 import dev.colonnade.schema.FamilySchema;
 import java.util.Iterator;
 import java.util.List;
@@ -99,13 +99,13 @@ final class Edits implements Action {
   public Result run(RecordStore store, Literals arguments) {
     Context inputs = write.inputs().given(arguments);
     Selection selection = slice.select(inputs).orElse(null);
-    Change change = new Change(write, inputs, store.second());
+    RecordEdit change = new RecordEdit(write, inputs, store.second());
     return statement instanceof Statement.Delete delete
         ? delete(delete, selection, change, Inserts.optionsOf(delete.using(), arguments), store)
         : update(selection, change, store);
   }
 
-  private Result update(@Nullable Selection selection, Change change, RecordStore store) {
+  private Result update(@Nullable Selection selection, RecordEdit change, RecordStore store) {
 
     if (selection == null) {
       if (mustExist) {
@@ -133,7 +133,7 @@ final class Edits implements Action {
   private Result delete(
       Statement.Delete delete,
       @Nullable Selection selection,
-      Change change,
+      RecordEdit change,
       WriteOptions options,
       RecordStore store) {
     if (delete.guard() != null) {
@@ -157,7 +157,10 @@ final class Edits implements Action {
   }
 
   private static Result changeEach(
-      Iterator<StoredRecord> records, Change change, String verb, Consumer<StoredRecord> apply) {
+      Iterator<StoredRecord> records,
+      RecordEdit change,
+      String verb,
+      Consumer<StoredRecord> apply) {
     long changed = 0;
     long left = 0;
     while (records.hasNext()) {

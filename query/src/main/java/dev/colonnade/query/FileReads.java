@@ -14,7 +14,7 @@ import dev.colonnade.query.run.Run;
  * A SELECT that names files. Their fields are known only once they are read, so each run plans it
  * anew.
  */
-record FileReads(Select select, Catalog catalog, Scope scope) implements Reads {
+record FileReads(Select select, Catalog catalog, Scope scope) implements SelectAction {
   @Override
   public Rows run(RecordStore store, Literals arguments) {
     FileTables files = tablesFor(store, arguments);
@@ -45,6 +45,6 @@ record FileReads(Select select, Catalog catalog, Scope scope) implements Reads {
 
   private Program plan(FileTables files) {
     Select loaded = files.load();
-    return Reads.plan(loaded, files.catalog(), scope.withSchema(files.catalog().schema()));
+    return SelectAction.plan(loaded, files.catalog(), scope.withSchema(files.catalog().schema()));
   }
 }

@@ -11,16 +11,16 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.expression.Numbers;
 import dev.colonnade.internal.load.BulkLoad;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.Insertion;
 import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
-import dev.colonnade.query.run.Change;
+import dev.colonnade.query.run.RecordEdit;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 final class Inserts implements Action {
   private final Statement.Insert insert;
   private final Layout layout;
-  private final @Nullable Reads source;
+  private final @Nullable SelectAction source;
 
   /** What ON CONFLICT DO UPDATE says, if the statement has it. */
   private final @Nullable BoundWrite update;
@@ -53,7 +53,7 @@ final class Inserts implements Action {
   private final List<Integer> targets = new ArrayList<>();
 
   /** {@code source} is its SELECT, if it has one. */
-  Inserts(Statement.Insert insert, Layout layout, @Nullable Reads source) {
+  Inserts(Statement.Insert insert, Layout layout, @Nullable SelectAction source) {
     this.insert = insert;
     this.layout = layout;
     this.source = source;
@@ -105,7 +105,7 @@ final class Inserts implements Action {
     WriteOptions options = optionsOf(insert.using(), arguments);
     OnConflict onConflict = insert.onConflict() == null ? null : OnConflict.DO_NOTHING;
     if (update != null) {
-      Change change = new Change(update, update.inputs().given(arguments), store.second());
+      RecordEdit change = new RecordEdit(update, update.inputs().given(arguments), store.second());
       onConflict =
           (present, excluded) ->
               change.appliesTo(present, excluded) ? change.valueFor(present, excluded) : null;

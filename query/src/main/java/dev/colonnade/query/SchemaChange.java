@@ -3,7 +3,7 @@ package dev.colonnade.query;
 import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.plan.NamedQueries;
 import dev.colonnade.query.plan.Planner;

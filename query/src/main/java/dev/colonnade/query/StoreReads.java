@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A SELECT of the store, or of its catalog, that has been planned. */
-final class StoreReads implements Reads {
+final class StoreReads implements SelectAction {
   private final Program program;
   private final Schema schema;
 
@@ -30,7 +30,7 @@ final class StoreReads implements Reads {
     Catalog read = system == null ? catalog : system.catalog();
     this.schema = read.schema();
     this.program =
-        Reads.plan(
+        SelectAction.plan(
             system == null ? written : SystemCatalog.redirect(written),
             read,
             new Scope(schema, system == null ? names.selected() : Schema.MAIN));

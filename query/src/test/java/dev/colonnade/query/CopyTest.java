@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.colonnade.Store;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Values;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

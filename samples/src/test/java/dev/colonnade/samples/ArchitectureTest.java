@@ -2,6 +2,7 @@ package dev.colonnade.samples;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -29,7 +30,9 @@ class ArchitectureTest {
         .layer("API")
         .definedBy("dev.colonnade")
         .layer("internal")
-        .definedBy("dev.colonnade.internal..")
+        .definedBy(
+            resideInAPackage("dev.colonnade.internal..")
+                .and(resideOutsideOfPackage("..internal.text")))
         .layer("health")
         .definedBy("dev.colonnade.health..")
         .layer("engine")
@@ -82,7 +85,6 @@ class ArchitectureTest {
   @CsvSource({
     "org.rocksdb.., dev.colonnade.rocksdb..",
     "com.datastax.., dev.colonnade.cassandra..",
-    "org.antlr.., dev.colonnade.ddl..",
     "org.eclipse.elk.., dev.colonnade.modeler.report..",
     "picocli.., dev.colonnade.cli..",
     "org.jline.., dev.colonnade.cli.shell..",

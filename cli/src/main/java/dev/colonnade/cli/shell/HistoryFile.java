@@ -3,7 +3,7 @@ package dev.colonnade.cli.shell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

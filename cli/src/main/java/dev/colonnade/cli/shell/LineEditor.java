@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.AbstractIterator;
 import dev.colonnade.ddl.tree.Scope;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Name;
 import java.io.Closeable;
 import java.io.IOException;

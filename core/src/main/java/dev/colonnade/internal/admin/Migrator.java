@@ -1,13 +1,13 @@
 package dev.colonnade.internal.admin;
 
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;

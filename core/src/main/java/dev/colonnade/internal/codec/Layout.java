@@ -15,7 +15,7 @@ import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;

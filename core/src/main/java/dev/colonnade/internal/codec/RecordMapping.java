@@ -3,7 +3,7 @@ package dev.colonnade.internal.codec;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;

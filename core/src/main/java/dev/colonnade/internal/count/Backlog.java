@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * A {@link Journal} in the order of its keys, which tells by how much any stretch has changed.
+ * A {@link CountLog} in the order of its keys, which tells by how much any stretch has changed.
  * Immutable.
  */
 public final class Backlog {
@@ -32,7 +32,7 @@ public final class Backlog {
 
     /** Returns that which {@code cells} have, which are committed. */
     public Backlog of(Layout view, CellReader cells) {
-      Journal journal = Journal.read(view, cells);
+      CountLog journal = CountLog.read(view, cells);
       if (journal.size() == 0) {
         return EMPTY;
       }
@@ -63,7 +63,7 @@ public final class Backlog {
     }
   }
 
-  private Backlog asOf(Journal journal, CellReader cells) {
+  private Backlog asOf(CountLog journal, CellReader cells) {
     if (journal.size() == changes.length) {
       return this;
     } else if (journal.size() < changes.length) {
@@ -75,7 +75,7 @@ public final class Backlog {
     }
     Numbered[] all = Arrays.copyOf(changes, journal.size());
     int size = changes.length;
-    for (Journal.Entry entry : journal.since(size, cells)) {
+    for (CountLog.Entry entry : journal.since(size, cells)) {
       int at = search(all, entry.key(), 0, 0, size);
       System.arraycopy(all, at, all, at + 1, size - at);
       all[at] = new Numbered(entry.key(), entry.added(), size++);

@@ -78,7 +78,7 @@ public final class PendingCounts implements AutoCloseable {
     final ExternalSort sort;
 
     /** The changes, for as long as they could all go to the journal. Then the sort has them. */
-    private @Nullable List<Journal.Entry> few = new ArrayList<>();
+    private @Nullable List<CountLog.Entry> few = new ArrayList<>();
 
     Changes(Layout view, int views) {
       this.view = view;
@@ -90,7 +90,7 @@ public final class PendingCounts implements AutoCloseable {
           && expiresAt == Cell.NEVER
           && few.size() < MOST_JOURNALED
           && key.length <= LONGEST_JOURNALED) {
-        few.add(new Journal.Entry(key, added));
+        few.add(new CountLog.Entry(key, added));
       } else {
         sortFew();
         sort.add(key, payloadOf(added, expiresAt));
@@ -111,8 +111,8 @@ public final class PendingCounts implements AutoCloseable {
     void settle(Engine.Transaction transaction) {
       long inLongRows = few == null ? -1 : countInLongRows(few, transaction);
       if (few != null && inLongRows == few.size()) {
-        Journal journal = Journal.read(view, transaction);
-        if (journal.size() + few.size() <= Journal.CAPACITY) {
+        CountLog journal = CountLog.read(view, transaction);
+        if (journal.size() + few.size() <= CountLog.CAPACITY) {
           journal.append(few, transaction);
           return;
         }
@@ -123,11 +123,11 @@ public final class PendingCounts implements AutoCloseable {
       apply(transaction);
     }
 
-    private long countInLongRows(List<Journal.Entry> entries, CellReader cells) {
+    private long countInLongRows(List<CountLog.Entry> entries, CellReader cells) {
       long count = 0;
       byte[] last = null;
       boolean isLong = false;
-      for (Journal.Entry entry : entries) {
+      for (CountLog.Entry entry : entries) {
         if (last == null || !Cut.startsWith(entry.key(), last)) {
           CountedRow row = rowOf(entry.key(), cells);
           last = row.row;
@@ -139,9 +139,9 @@ public final class PendingCounts implements AutoCloseable {
     }
 
     void takeJournal(Engine.Transaction transaction) {
-      Journal journal = Journal.read(view, transaction);
+      CountLog journal = CountLog.read(view, transaction);
       long origin = -journal.size();
-      for (Journal.Entry entry : journal.since(0, transaction)) {
+      for (CountLog.Entry entry : journal.since(0, transaction)) {
         sort.add(new EncodedRecord(entry.key(), payloadOf(entry.added(), Cell.NEVER), 0, origin++));
       }
       if (journal.size() > 0) {

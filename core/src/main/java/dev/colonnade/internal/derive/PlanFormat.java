@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.ImmutableIntArray;
 import dev.colonnade.comparators.Bytes;
+import dev.colonnade.internal.expression.ComparisonOperator;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.LikePattern;
 import dev.colonnade.internal.expression.Operator;
-import dev.colonnade.internal.expression.Relation;
 import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.expression.ValueSet;
 import dev.colonnade.internal.operator.Aggregate;
@@ -176,7 +176,7 @@ final class PlanFormat {
         case "call" -> new Expr.Call(Operator.valueOf(text()), operands, type);
         case "comparison" ->
             new Expr.Comparison(
-                Relation.valueOf(text()),
+                ComparisonOperator.valueOf(text()),
                 operands.subList(0, half),
                 operands.subList(half, operands.size()),
                 list(() -> new ValueOrder(type())));

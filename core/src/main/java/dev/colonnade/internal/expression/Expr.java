@@ -135,7 +135,8 @@ public sealed interface Expr {
    *
    * @param orders for each pair, the type in whose order it is compared
    */
-  record Comparison(Relation relation, List<Expr> left, List<Expr> right, List<ValueOrder> orders)
+  record Comparison(
+      ComparisonOperator relation, List<Expr> left, List<Expr> right, List<ValueOrder> orders)
       implements Expr {
     @Override
     public FieldType type() {

@@ -4,12 +4,12 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Syntax;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.expression.ComparisonOperator;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
-import dev.colonnade.internal.expression.Relation;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.expression.ValueOrder;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
@@ -29,8 +29,8 @@ record Comparisons(Binder binder, Place place) {
           connect(
               Operator.AND,
               List.of(
-                  compare(Relation.AT_LEAST, subject, rest.get(0)),
-                  compare(Relation.AT_MOST, subject, rest.get(1))));
+                  compare(ComparisonOperator.AT_LEAST, subject, rest.get(0)),
+                  compare(ComparisonOperator.AT_MOST, subject, rest.get(1))));
       case LIKE -> like(subject, rest);
       case IN -> in(subject, rest);
       case IN_PARAMETER -> {
@@ -43,7 +43,7 @@ record Comparisons(Binder binder, Place place) {
         yield member(
             value, binder.call(Operator.SET_OF_ELEMENTS, List.of(list), value.type(), place));
       }
-      default -> compare(Relation.valueOf(syntax.name()), subject, rest.get(0));
+      default -> compare(ComparisonOperator.valueOf(syntax.name()), subject, rest.get(0));
     };
   }
 
@@ -53,7 +53,7 @@ record Comparisons(Binder binder, Place place) {
         : binder.call(connective, conditions, Types.BOOLEAN, place);
   }
 
-  private Expr compare(Relation relation, Expression left, Expression right) {
+  private Expr compare(ComparisonOperator relation, Expression left, Expression right) {
     if (Binder.isNull(left) || Binder.isNull(right)) {
       throw (Binder.isNull(left) ? left : right)
           .place()
@@ -190,7 +190,7 @@ record Comparisons(Binder binder, Place place) {
                   each ->
                       Binder.isNull(each)
                           ? new Expr.Constant(null, Types.BOOLEAN)
-                          : compare(Relation.EQUAL, subject, each))
+                          : compare(ComparisonOperator.EQUAL, subject, each))
               .toList());
     }
     Expr value = binder.bind(subject);

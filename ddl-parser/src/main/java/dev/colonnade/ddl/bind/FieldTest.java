@@ -1,9 +1,9 @@
 package dev.colonnade.ddl.bind;
 
+import dev.colonnade.internal.expression.ComparisonOperator;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.LikePattern;
 import dev.colonnade.internal.expression.Operator;
-import dev.colonnade.internal.expression.Relation;
 import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.expression.ValueSet;
 import dev.colonnade.values.FieldType;
@@ -73,7 +73,7 @@ public record FieldTest(Form form, List<Name> fields, List<Expr> values, Expr co
 
   private static Optional<FieldTest> compare(
       Expr.Comparison comparison,
-      Relation relation,
+      ComparisonOperator relation,
       List<Expr> columns,
       List<Expr> values,
       FromItem item,
@@ -82,7 +82,8 @@ public record FieldTest(Form form, List<Name> fields, List<Expr> values, Expr co
     boolean isTest =
         fields.size() == columns.size()
             && values.stream().allMatch(known)
-            && (relation.needsOrder() || (relation == Relation.EQUAL && fields.size() == 1))
+            && (relation.needsOrder()
+                || (relation == ComparisonOperator.EQUAL && fields.size() == 1))
             && IntStream.range(0, fields.size())
                 .allMatch(
                     i ->
@@ -92,7 +93,9 @@ public record FieldTest(Form form, List<Name> fields, List<Expr> values, Expr co
                             values.get(i).type(),
                             relation.needsOrder() && i == fields.size() - 1));
     Form form =
-        relation == Relation.EQUAL ? Form.EQUAL : relation.holdsFor(1) ? Form.LOWER : Form.UPPER;
+        relation == ComparisonOperator.EQUAL
+            ? Form.EQUAL
+            : relation.holdsFor(1) ? Form.LOWER : Form.UPPER;
     return isTest ? Optional.of(new FieldTest(form, fields, values, comparison)) : Optional.empty();
   }
 

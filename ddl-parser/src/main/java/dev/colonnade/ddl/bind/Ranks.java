@@ -2,9 +2,9 @@ package dev.colonnade.ddl.bind;
 
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Reference;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.read.Ranking;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;

@@ -1,6 +1,6 @@
 package dev.colonnade.ddl.source;
 
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import org.jspecify.annotations.Nullable;
 
 /** A fault in a script: where it is, what it is, and what to try. */

@@ -7,7 +7,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Utf8;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

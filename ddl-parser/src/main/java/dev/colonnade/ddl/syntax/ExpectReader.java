@@ -9,7 +9,7 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.HorizonContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.NameContext;
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.SchemaStatement;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -17,7 +17,7 @@ import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Syntax;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,7 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Elements;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;

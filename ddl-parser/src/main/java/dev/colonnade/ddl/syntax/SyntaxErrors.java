@@ -7,7 +7,7 @@ import dev.colonnade.ddl.grammar.ColonnadeLexer;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

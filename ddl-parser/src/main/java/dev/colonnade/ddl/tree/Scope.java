@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;

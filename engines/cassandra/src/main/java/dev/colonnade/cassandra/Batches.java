@@ -28,25 +28,25 @@ final class Batches {
   /** About what Cassandra adds to each column when it measures a batch. */
   private static final int OVERHEAD = 24;
 
-  private final Function<Table, CqlTable> tables;
+  private final Function<Table, PreparedTable> tables;
   private final Sending out;
   private final List<BatchableStatement<?>> packed = new ArrayList<>();
-  private @Nullable CqlTable table;
+  private @Nullable PreparedTable table;
   private byte[] partition = {};
   private long bytes;
 
-  private Batches(Cluster cluster, Function<Table, CqlTable> tables) {
+  private Batches(Cluster cluster, Function<Table, PreparedTable> tables) {
     this.tables = tables;
     this.out = new Sending(cluster);
   }
 
   /** See {@link Replicas#apply}. */
   static void send(
-      Iterator<Change> changes,
+      Iterator<Mutation> changes,
       boolean belongTogether,
       Cluster cluster,
-      Function<Table, CqlTable> tables) {
-    List<Change> first = new ArrayList<>();
+      Function<Table, PreparedTable> tables) {
+    List<Mutation> first = new ArrayList<>();
     for (long size = 0;
         belongTogether && size <= LOGGED_BYTES && changes.hasNext();
         size += sizeOf(Iterables.getLast(first))) {
@@ -63,17 +63,17 @@ final class Batches {
     batches.out.finish();
   }
 
-  private static long sizeOf(Change change) {
+  private static long sizeOf(Mutation change) {
     return change.key().length
         + OVERHEAD
-        + (change instanceof Change.Put put
+        + (change instanceof Mutation.Put put
             ? put.cell().payload().length
                 + (long) OVERHEAD * put.table().schema().format().fields().size()
             : 0);
   }
 
-  private void add(Change change) {
-    CqlTable target = tables.apply(change.table());
+  private void add(Mutation change) {
+    PreparedTable target = tables.apply(change.table());
     if (target != table
         || !Cut.startsWith(change.key(), partition)
         || bytes + sizeOf(change) > UNLOGGED_BYTES) {
@@ -83,11 +83,11 @@ final class Batches {
     pack(change);
   }
 
-  private void pack(Change change) {
-    CqlTable target = tables.apply(change.table());
+  private void pack(Mutation change) {
+    PreparedTable target = tables.apply(change.table());
     table = target;
     bytes += sizeOf(change);
-    if (change instanceof Change.Put put) {
+    if (change instanceof Mutation.Put put) {
       BucketIndex buckets = target.buckets();
       if (buckets != null) {
         buckets.add(requireNonNull(target.keys().partitionOf(put.key())));
@@ -96,7 +96,7 @@ final class Batches {
     } else {
       target
           .keys()
-          .of(((Change.Delete) change).span())
+          .of(((Mutation.Delete) change).span())
           .forEach(piece -> packed.add(target.delete(piece, change.timestamp())));
     }
   }

@@ -29,7 +29,7 @@ final class CassandraEngine implements Engine {
   private final Replicas replicas;
   private final StoreState state;
   private final Stripes stripes;
-  private final Sweeper sweeper;
+  private final TombstoneSweeper sweeper;
   private final ClusterLocks locks;
   private final ClusterTransaction.Context context;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -45,7 +45,7 @@ final class CassandraEngine implements Engine {
     this.replicas = replicas;
     this.state = new StoreState(replicas, pace);
     this.stripes = new Stripes(replicas, new Journal(replicas, state), pace);
-    this.sweeper = new Sweeper(replicas, state, stripes);
+    this.sweeper = new TombstoneSweeper(replicas, state, stripes);
     Guards guards = new Guards(replicas, state, pace);
     this.locks = new ClusterLocks(stripes, state, guards);
     this.context = new ClusterTransaction.Context(replicas, state, stripes, guards, sweeper);
@@ -66,7 +66,7 @@ final class CassandraEngine implements Engine {
    * or take over.
    */
   void beat() {
-    Failures.putOff(
+    DriverFailures.putOff(
         () ->
             CompletableFuture.allOf(stripes.beat(), locks.renewGuards(), state.publishClock())
                 .isDone());
@@ -74,8 +74,8 @@ final class CassandraEngine implements Engine {
 
   /** Finishes what other writers have left, and sweeps. */
   void heal() {
-    Failures.putOff(stripes::heal);
-    Failures.putOff(sweeper::sweep);
+    DriverFailures.putOff(stripes::heal);
+    DriverFailures.putOff(sweeper::sweep);
   }
 
   @Override
@@ -208,8 +208,8 @@ final class CassandraEngine implements Engine {
     if (!closed.getAndSet(true)) {
       timer.shutdown();
       try (replicas) {
-        Failures.putOff(sweeper::sweep);
-        Failures.putOff(
+        DriverFailures.putOff(sweeper::sweep);
+        DriverFailures.putOff(
             () -> Cluster.await(CompletableFuture.allOf(stripes.beat(), state.publishClock())));
       }
     }

@@ -24,7 +24,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
@@ -85,7 +85,7 @@ final class Cluster implements AutoCloseable {
               .addContactPoints(contactPoints)
               .build();
     } catch (DriverException | IllegalArgumentException | IllegalStateException e) {
-      throw Failures.ofConnecting(address, e);
+      throw DriverFailures.ofConnecting(address, e);
     }
   }
 
@@ -251,7 +251,7 @@ final class Cluster implements AutoCloseable {
     return send(size == query.getPageSize() ? query : query.setPageSize(size), purpose)
         .exceptionallyCompose(
             failure -> {
-              if (size <= 2 || !Failures.isPageSizeGuardrail(failure)) {
+              if (size <= 2 || !DriverFailures.isPageSizeGuardrail(failure)) {
                 return CompletableFuture.failedFuture(failure);
               }
               largestPage = Math.min(largestPage, Math.max(2, size / 2));
@@ -290,7 +290,7 @@ final class Cluster implements AutoCloseable {
 
     private void finish(@Nullable T result, @Nullable Throwable failure) {
       if (failure != null
-          && Failures.mayPass(failure)
+          && DriverFailures.mayPass(failure)
           && System.nanoTime() - started < PERSISTENCE.toNanos()) {
         repeated = true;
         CompletableFuture.delayedExecutor(RETRY_PAUSE_MILLIS, TimeUnit.MILLISECONDS).execute(this);
@@ -300,7 +300,8 @@ final class Cluster implements AutoCloseable {
       if (failure == null) {
         outcome.complete(result);
       } else {
-        outcome.completeExceptionally(Failures.ofRequest(address, purpose, repeated, failure));
+        outcome.completeExceptionally(
+            DriverFailures.ofRequest(address, purpose, repeated, failure));
       }
     }
   }

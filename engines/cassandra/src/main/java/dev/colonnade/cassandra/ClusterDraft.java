@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Changes over a cluster's cells that are never sent. See {@link Engine#draft}. */
 final class ClusterDraft implements Engine.Draft {
   private final CellReader stored;
-  private final Overlay changes = new Overlay(timestamp -> false);
+  private final UncommittedChanges changes = new UncommittedChanges(timestamp -> false);
 
   ClusterDraft(CellReader stored) {
     this.stored = stored;

@@ -42,9 +42,9 @@ final class ClusterReader implements Replicas.Reader {
   private static final double SAMPLE_QUERIES_A_SECOND = 200;
 
   private final Cluster cluster;
-  private final Function<Table, CqlTable> tables;
+  private final Function<Table, PreparedTable> tables;
   private final ConsistencyLevel consistency;
-  private final Map<CqlTable, SortedPartitions> sorted = new HashMap<>();
+  private final Map<PreparedTable, SortedPartitions> sorted = new HashMap<>();
 
   private final BiConsumer<Table, Span> cluttered;
 
@@ -53,7 +53,7 @@ final class ClusterReader implements Replicas.Reader {
 
   ClusterReader(
       Cluster cluster,
-      Function<Table, CqlTable> tables,
+      Function<Table, PreparedTable> tables,
       Replicas.Use use,
       BiConsumer<Table, Span> cluttered) {
     cluster.checkOpen();
@@ -72,7 +72,7 @@ final class ClusterReader implements Replicas.Reader {
 
   @Override
   public Supplier<Optional<Cell>> startGet(Table table, byte[] key) {
-    CqlTable cql = tables.apply(table);
+    PreparedTable cql = tables.apply(table);
     Query query = new Query(cql, requireNonNull(cql.keys().partitionOf(key)), cql.keys().of(key));
     query.send(/* backwards= */ false, 1);
     return () -> query.cells().stream().findFirst();
@@ -80,7 +80,7 @@ final class ClusterReader implements Replicas.Reader {
 
   @Override
   public boolean isSurelyEmpty(Table table) {
-    CqlTable cql = tables.apply(table);
+    PreparedTable cql = tables.apply(table);
     try {
       return !cluster
           .rows(cql.partitions().setPageSize(1).setConsistencyLevel(consistency), cql.reading())
@@ -94,7 +94,7 @@ final class ClusterReader implements Replicas.Reader {
   @Override
   public Chunk read(Table table, Span span, boolean reversed, int limit) {
     cluster.checkOpen();
-    CqlTable cql = tables.apply(table);
+    PreparedTable cql = tables.apply(table);
     Iterator<Query> queries = queries(cql, span, reversed);
     Queue<Query> sent = new ArrayDeque<>();
     List<Cell> cells = new ArrayList<>();
@@ -129,19 +129,19 @@ final class ClusterReader implements Replicas.Reader {
     }
   }
 
-  private Iterator<Query> queries(CqlTable table, Span span, boolean reversed) {
+  private Iterator<Query> queries(PreparedTable table, Span span, boolean reversed) {
     return Iterators.concat(
         Iterators.transform(
             partitions(table, span, reversed),
             partition -> {
-              List<Restriction> pieces = table.keys().of(span.intersect(Span.of(partition)));
+              List<ClusteringRange> pieces = table.keys().of(span.intersect(Span.of(partition)));
               return Iterators.transform(
                   (reversed ? Lists.reverse(pieces) : pieces).iterator(),
                   piece -> new Query(table, partition, piece));
             }));
   }
 
-  private Iterator<byte[]> partitions(CqlTable table, Span span, boolean reversed) {
+  private Iterator<byte[]> partitions(PreparedTable table, Span span, boolean reversed) {
     if (span.isEmpty()) {
       return Collections.emptyIterator();
     }
@@ -160,7 +160,7 @@ final class ClusterReader implements Replicas.Reader {
    * To bound the memory, only those of the last family or view are kept. A view may have several
    * tables, which are read together.
    */
-  private synchronized SortedPartitions sortedPartitionsOf(CqlTable table) {
+  private synchronized SortedPartitions sortedPartitionsOf(PreparedTable table) {
     sorted.keySet().removeIf(other -> !other.reading().equals(table.reading()));
     return sorted.computeIfAbsent(
         table,
@@ -175,15 +175,15 @@ final class ClusterReader implements Replicas.Reader {
   }
 
   private final class Query {
-    private final CqlTable table;
+    private final PreparedTable table;
     private final byte[] partition;
-    private final Restriction where;
+    private final ClusteringRange where;
     private @Nullable Iterator<AsyncResultSet> answer;
     private boolean reversed;
     private int limit;
     private boolean isCluttered;
 
-    Query(CqlTable table, byte[] partition, Restriction where) {
+    Query(PreparedTable table, byte[] partition, ClusteringRange where) {
       this.table = table;
       this.partition = partition;
       this.where = where;
@@ -195,7 +195,7 @@ final class ClusterReader implements Replicas.Reader {
       answer = ask(where, most);
     }
 
-    private Iterator<AsyncResultSet> ask(Restriction piece, int most) {
+    private Iterator<AsyncResultSet> ask(ClusteringRange piece, int most) {
       if (pace != null) {
         pace.acquire();
       }
@@ -207,11 +207,11 @@ final class ClusterReader implements Replicas.Reader {
     /** A range that has more tombstones than the server will pass is read in parts. */
     List<Cell> cells() {
       List<Cell> cells = new ArrayList<>();
-      Deque<Restriction> pieces = new ArrayDeque<>(List.of(where));
+      Deque<ClusteringRange> pieces = new ArrayDeque<>(List.of(where));
       for (Iterator<AsyncResultSet> pages = answer;
           !pieces.isEmpty() && cells.size() < limit;
           pages = null) {
-        Restriction piece = pieces.pop();
+        ClusteringRange piece = pieces.pop();
         int wanted = limit - cells.size();
         try {
           Iterator<Row> rows =
@@ -219,8 +219,8 @@ final class ClusterReader implements Replicas.Reader {
                   Iterators.transform(pages != null ? pages : ask(piece, wanted), this::rowsOf));
           cells.addAll(table.cellsIn(Iterators.limit(rows, wanted), partition));
         } catch (StoreUnavailableException e) {
-          List<Restriction> parts =
-              Failures.isTombstoneLimit(e) ? piece.split(table.keys().all()) : List.of();
+          List<ClusteringRange> parts =
+              DriverFailures.isTombstoneLimit(e) ? piece.split(table.keys().all()) : List.of();
           if (parts.isEmpty()) {
             throw e;
           }

@@ -39,7 +39,11 @@ final class ClusterTransaction implements Engine.Transaction {
 
   /** What the transactions of one process share. */
   record Context(
-      Replicas replicas, StoreState state, Stripes stripes, Guards guards, Sweeper sweeper) {}
+      Replicas replicas,
+      StoreState state,
+      Stripes stripes,
+      Guards guards,
+      TombstoneSweeper sweeper) {}
 
   private final Context context;
   private final ClusterLocks.Held lock;
@@ -47,7 +51,7 @@ final class ClusterTransaction implements Engine.Transaction {
   private final Replicas.Reader reader;
   private final ReadSet reads;
   private final AutomaticTimestamps automatic = new AutomaticTimestamps();
-  private final Overlay changes = new Overlay(automatic::contains);
+  private final UncommittedChanges changes = new UncommittedChanges(automatic::contains);
   private final Prefetch prefetch;
   private final CellReader stored = new StoredCells();
 
@@ -381,7 +385,7 @@ final class ClusterTransaction implements Engine.Transaction {
   }
 
   /** A clone has no catalog yet that could say which expired records its views need. */
-  private Iterable<Change> changesTo(Predicate<Table> wanted, LongUnaryOperator timestamps) {
+  private Iterable<Mutation> changesTo(Predicate<Table> wanted, LongUnaryOperator timestamps) {
     Lineage last = newCatalog == null ? lineage : newCatalog.lineage();
     return changes.changes(
         wanted,

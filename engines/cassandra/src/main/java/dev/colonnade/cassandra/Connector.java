@@ -2,7 +2,7 @@ package dev.colonnade.cassandra;
 
 import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.util.Map;
 import java.util.UUID;
 

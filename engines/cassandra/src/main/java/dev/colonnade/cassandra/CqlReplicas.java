@@ -81,7 +81,7 @@ final class CqlReplicas implements Replicas {
   }
 
   @Override
-  public void apply(Iterator<Change> changes, boolean belongTogether) {
+  public void apply(Iterator<Mutation> changes, boolean belongTogether) {
     Batches.send(changes, belongTogether, cluster, keyspace::find);
   }
 

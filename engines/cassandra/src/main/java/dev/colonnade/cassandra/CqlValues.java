@@ -21,7 +21,7 @@ import com.datastax.oss.protocol.internal.ProtocolConstants;
 import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.query.text.CellText;
+import dev.colonnade.internal.json.Json;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Interval;
 import dev.colonnade.values.Kind;
@@ -77,7 +77,7 @@ final class CqlValues {
     }
     return switch (type.getProtocolCode()) {
       case ProtocolConstants.DataType.VARCHAR, ProtocolConstants.DataType.ASCII ->
-          CellText.of(value);
+          Json.readable(value);
       case ProtocolConstants.DataType.BLOB ->
           ByteBuffer.wrap(
               value instanceof Bytes bytes ? bytes.toByteArray() : messagePackOf(value));

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.google.common.collect.Streams;
-import dev.colonnade.ddl.cql.ClusterSchemas;
+import dev.colonnade.cql.ClusterSchemas;
 import dev.colonnade.ddl.source.Source;
 
 /** Has a cluster describe a keyspace. Until then it loads nothing of the driver. */

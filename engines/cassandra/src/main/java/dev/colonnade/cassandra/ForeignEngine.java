@@ -14,10 +14,10 @@ import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogFormat;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ForeignEngine implements Engine {
   private final Cluster cluster;
-  private final Map<QualifiedName, CqlTable> tables = new HashMap<>();
+  private final Map<QualifiedName, PreparedTable> tables = new HashMap<>();
   private final LocalLocks locks = new LocalLocks(/* allowsUpkeep= */ false);
   private final byte[] catalog;
 

@@ -108,8 +108,8 @@ record ForeignTable(TableMetadata table, FamilySchema family, Map<Name, ColumnMe
                 : type.asCql(/* includeFrozen= */ false, /* pretty= */ true));
   }
 
-  CqlTable open(Cluster cluster) {
-    return new CqlTable(
+  PreparedTable open(Cluster cluster) {
+    return new PreparedTable(
         cluster,
         family,
         table,

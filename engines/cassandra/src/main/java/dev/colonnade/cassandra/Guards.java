@@ -92,11 +92,11 @@ final class Guards {
   /**
    * Makes such a write for as long as that is allowed, and returns whether it is whole, and counts.
    */
-  boolean writePlainly(Iterator<Change> changes, Set<Table> tables, StoreState.Version known) {
+  boolean writePlainly(Iterator<Mutation> changes, Set<Table> tables, StoreState.Version known) {
     replicas.apply(
         new AbstractIterator<>() {
           @Override
-          protected @Nullable Change computeNext() {
+          protected @Nullable Mutation computeNext() {
             return changes.hasNext() && allows(tables, known) ? changes.next() : endOfData();
           }
         },

@@ -117,12 +117,12 @@ final class Hold implements AutoCloseable {
   }
 
   /** Returns the same changes, but throws what {@code lost} gives if it is taken for dead. */
-  Iterator<Change> whileIntact(Iterator<Change> changes, Supplier<RuntimeException> lost) {
+  Iterator<Mutation> whileIntact(Iterator<Mutation> changes, Supplier<RuntimeException> lost) {
     return new AbstractIterator<>() {
       private long checkedAt = pace.nanoTime();
 
       @Override
-      protected @Nullable Change computeNext() {
+      protected @Nullable Mutation computeNext() {
         if (primary != null && pace.hasPassed(Stripes.SILENCE.dividedBy(2), checkedAt)) {
           checkedAt = pace.nanoTime();
           if (replicas.stripe(primary.id()).sequence() != primary.sequence()) {
@@ -139,7 +139,7 @@ final class Hold implements AutoCloseable {
    * longer as this writer knew it.
    */
   boolean commit(
-      Iterable<Change> changes,
+      Iterable<Mutation> changes,
       Replicas.@Nullable StoredCatalog newCatalog,
       long clock,
       long catalog) {
@@ -159,7 +159,7 @@ final class Hold implements AutoCloseable {
     try {
       journal.apply(changes.iterator(), newCatalog, committed.clock());
     } catch (StoreUnavailableException e) {
-      throw Failures.isRefusal(e)
+      throw DriverFailures.isRefusal(e)
           ? e
           : new StoreUnavailableException(
               "outcome unknown for now: the write is committed, but not all of it has reached its"
@@ -170,7 +170,7 @@ final class Hold implements AutoCloseable {
               e);
     }
     isFreed = true;
-    Failures.putOff(() -> stripes.applied(committed));
+    DriverFailures.putOff(() -> stripes.applied(committed));
     return true;
   }
 
@@ -179,7 +179,7 @@ final class Hold implements AutoCloseable {
   public void close() {
     Stripe last = primary;
     if (last != null && last.phase() == Stripe.Phase.LOCKED) {
-      Failures.putOff(
+      DriverFailures.putOff(
           () -> {
             Stripe freed = last.next(Stripe.Phase.FREE, writer, last.id());
             isFreed = replicas.swap(freed);

@@ -55,7 +55,7 @@ final class Journal {
   }
 
   /** Each chunk is whole MessagePack values: first the new catalog or nil, and then the changes. */
-  Entry write(UUID writer, Iterator<Change> changes, Replicas.@Nullable StoredCatalog catalog) {
+  Entry write(UUID writer, Iterator<Mutation> changes, Replicas.@Nullable StoredCatalog catalog) {
     if (catalog == null && !changes.hasNext()) {
       return Entry.NONE;
     }
@@ -84,15 +84,15 @@ final class Journal {
     }
   }
 
-  private static void pack(Change change, MessagePacker out) throws IOException {
+  private static void pack(Mutation change, MessagePacker out) throws IOException {
     pack(change.key(), out.packInt(change.table().id()).packLong(change.timestamp()));
-    out.packBoolean(change instanceof Change.Put);
-    if (change instanceof Change.Put put) {
+    out.packBoolean(change instanceof Mutation.Put);
+    if (change instanceof Mutation.Put put) {
       pack(
           put.cell().payload(),
           out.packBoolean(put.isReclaimed()).packLong(put.cell().expiresAt()));
     } else {
-      Span span = ((Change.Delete) change).span();
+      Span span = ((Mutation.Delete) change).span();
       pack(
           span.end().prefix(),
           out.packBoolean(span.start().isAfter()).packBoolean(span.end().isAfter()));
@@ -127,7 +127,7 @@ final class Journal {
           catalog != null
               ? Lineage.of(catalog.bytes())
               : state.atLeast(committed.catalog()).lineage();
-      Iterator<List<Change>> chunks =
+      Iterator<List<Mutation>> chunks =
           IntStream.range(0, Math.max(1, entry.chunks()))
               .mapToObj(number -> unpackAll(number == 0 ? first : chunk.apply(number), tables))
               .iterator();
@@ -144,11 +144,11 @@ final class Journal {
   }
 
   /** The catalog goes last: whoever goes by it finds all the rest. */
-  void apply(Iterator<Change> changes, Replicas.@Nullable StoredCatalog catalog, long clock) {
+  void apply(Iterator<Mutation> changes, Replicas.@Nullable StoredCatalog catalog, long clock) {
     try {
       replicas.apply(changes, /* belongTogether= */ true);
     } catch (StoreUnavailableException e) {
-      throw Failures.isRefusal(e)
+      throw DriverFailures.isRefusal(e)
           ? new StoreUnavailableException(
               "a write is committed, but cannot be finished: " + e.problem(),
               "open the store once as a superuser, or lift that restriction for a moment, and it"
@@ -163,8 +163,8 @@ final class Journal {
   }
 
   /** A change to a table that has been dropped since was made before that. */
-  private static List<Change> unpackAll(MessageUnpacker in, Lineage tables) {
-    List<Change> changes = new ArrayList<>();
+  private static List<Mutation> unpackAll(MessageUnpacker in, Lineage tables) {
+    List<Mutation> changes = new ArrayList<>();
     try {
       while (in.hasNext()) {
         Table table = tables.table(in.unpackInt());
@@ -178,8 +178,8 @@ final class Journal {
         if (table != null) {
           changes.add(
               cell != null
-                  ? new Change.Put(table, cell, flag)
-                  : new Change.Delete(table, span, timestamp));
+                  ? new Mutation.Put(table, cell, flag)
+                  : new Mutation.Delete(table, span, timestamp));
         }
       }
     } catch (IOException e) {

@@ -15,7 +15,7 @@ import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import java.nio.ByteBuffer;
@@ -87,7 +87,7 @@ final class KeyColumns {
         .collect(joining(", "));
   }
 
-  String where(Restriction restriction) {
+  String where(ClusteringRange restriction) {
     return " WHERE "
         + Stream.concat(
                 restriction.conditions(components).stream(),
@@ -144,16 +144,16 @@ final class KeyColumns {
   }
 
   /** Returns the restriction that selects a whole key. */
-  Restriction of(byte[] key) {
-    return new Restriction(valuesOf(key), null, null);
+  ClusteringRange of(byte[] key) {
+    return new ClusteringRange(valuesOf(key), null, null);
   }
 
   /** Returns the restrictions, in stored order, that select a span within one partition. */
-  List<Restriction> of(Span span) {
+  List<ClusteringRange> of(Span span) {
     if (span.isEmpty()) {
       return List.of();
     }
-    Restriction.Edge start = edgeOf(span.start());
+    ClusteringRange.Edge start = edgeOf(span.start());
     int bytes = 0;
     for (ByteBuffer value : start.values().subList(0, partitionSize)) {
       bytes += value.remaining() + 3;
@@ -161,11 +161,11 @@ final class KeyColumns {
     // No row has so long a key, or an empty one, and Cassandra would refuse to look for it.
     return bytes + 4 > MAX_BYTES || (partitionSize == 1 && filler == null && bytes == 3)
         ? List.of()
-        : Restriction.between(start, edgeOf(span.end()), partitionSize);
+        : ClusteringRange.between(start, edgeOf(span.end()), partitionSize);
   }
 
-  private Restriction.Edge edgeOf(Cut cut) {
-    return new Restriction.Edge(valuesOf(cut.prefix()), cut.isAfter());
+  private ClusteringRange.Edge edgeOf(Cut cut) {
+    return new ClusteringRange.Edge(valuesOf(cut.prefix()), cut.isAfter());
   }
 
   private List<ByteBuffer> valuesOf(byte[] prefix) {

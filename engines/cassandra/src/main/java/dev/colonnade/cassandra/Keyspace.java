@@ -21,8 +21,8 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.errors.Wording;
 import dev.colonnade.internal.Database;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.Collection;
@@ -63,7 +63,7 @@ final class Keyspace {
   private final String name;
 
   /** Keys are compared by identity, so nothing is carried over from one catalog to the next. */
-  private final Map<Table, CqlTable> opened = new MapMaker().weakKeys().makeMap();
+  private final Map<Table, PreparedTable> opened = new MapMaker().weakKeys().makeMap();
 
   Keyspace(Cluster cluster) {
     this.cluster = cluster;
@@ -158,8 +158,8 @@ final class Keyspace {
   }
 
   /** Returns the table that has the cells of a family or view. */
-  CqlTable find(Table table) {
-    CqlTable found = opened.get(table);
+  PreparedTable find(Table table) {
+    PreparedTable found = opened.get(table);
     if (found == null) {
       found =
           bind(table, numbered(cluster.tables()))
@@ -179,7 +179,7 @@ final class Keyspace {
    * Returns nothing if the table, or one of its columns, is not among those that the driver has
    * heard of.
    */
-  private Optional<CqlTable> bind(Table table, Map<String, TableMetadata> all) {
+  private Optional<PreparedTable> bind(Table table, Map<String, TableMetadata> all) {
     FamilySchema layout = table.schema();
     TableMetadata stored = all.get("" + table.id());
     TableMetadata buckets = all.get(table.id() + BUCKETS);
@@ -201,7 +201,7 @@ final class Keyspace {
       }
     }
     return Optional.of(
-        new CqlTable(
+        new PreparedTable(
             cluster,
             layout,
             stored,
@@ -321,7 +321,7 @@ final class Keyspace {
       change("DROP TABLE IF EXISTS " + cluster.qualify(table));
       return true;
     } catch (StoreUnavailableException e) {
-      if (!Failures.isRefusal(e)) {
+      if (!DriverFailures.isRefusal(e)) {
         throw e;
       }
       change(

@@ -25,21 +25,21 @@ final class PartitionScan extends AbstractIterator<byte[]> {
    */
   private static final long NARROW = 1L << 40;
 
-  private static final Restriction WHOLE = new Restriction(List.of(), null, null);
+  private static final ClusteringRange WHOLE = new ClusteringRange(List.of(), null, null);
 
-  private record Range(long first, long last, Restriction slice) {}
+  private record Range(long first, long last, ClusteringRange slice) {}
 
   private static final Range ALL = new Range(Long.MIN_VALUE + 1, Long.MAX_VALUE, WHOLE);
 
   private final Cluster cluster;
-  private final CqlTable table;
+  private final PreparedTable table;
   private final ConsistencyLevel consistency;
   private final Deque<Range> ranges = new ArrayDeque<>(List.of(ALL));
   private Range range = ALL;
   private Iterator<Row> rows = Collections.emptyIterator();
   private @Nullable Row last;
 
-  PartitionScan(Cluster cluster, CqlTable table, ConsistencyLevel consistency) {
+  PartitionScan(Cluster cluster, PreparedTable table, ConsistencyLevel consistency) {
     this.cluster = cluster;
     this.table = table;
     this.consistency = consistency;
@@ -63,7 +63,7 @@ final class PartitionScan extends AbstractIterator<byte[]> {
                 : table.partitions(range.first, range.last, range.slice);
         rows = cluster.rows(query.setConsistencyLevel(consistency), table.reading());
       } catch (StoreUnavailableException e) {
-        List<Range> parts = Failures.isTombstoneLimit(e) ? split() : List.of();
+        List<Range> parts = DriverFailures.isTombstoneLimit(e) ? split() : List.of();
         if (parts.isEmpty()) {
           throw e;
         }

@@ -62,7 +62,7 @@ interface Replicas extends AutoCloseable {
    * Makes changes, and returns once all are made. If they are few and {@code belongTogether}, they
    * are one logged batch.
    */
-  void apply(Iterator<Change> changes, boolean belongTogether);
+  void apply(Iterator<Mutation> changes, boolean belongTogether);
 
   /** See {@link Engine#setTables}. */
   void setTables(Collection<Table> tables);

@@ -187,7 +187,7 @@ final class Stripes {
         applied(stripe);
       } else if (!working.containsKey(stripe.writer())) {
         // One that cannot be finished must not hold up the rest.
-        Failures.putOff(() -> end(stripe));
+        DriverFailures.putOff(() -> end(stripe));
       }
     }
   }

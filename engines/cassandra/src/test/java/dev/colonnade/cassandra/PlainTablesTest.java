@@ -13,8 +13,8 @@ import dev.colonnade.Store;
 import dev.colonnade.ddl.dialect.CqlMapping;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.json.Json;
 import dev.colonnade.query.Session;
-import dev.colonnade.query.text.CellText;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Tuple;
@@ -121,7 +121,7 @@ class PlainTablesTest {
         ? null
         : value instanceof BigDecimal number
             ? number.stripTrailingZeros().toString()
-            : CellText.of(Values.of(value));
+            : Json.readable(Values.of(value));
   }
 
   @Test

@@ -2,11 +2,11 @@ package dev.colonnade.cassandra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.colonnade.ddl.cql.CqlChecker;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.Effect;
-import dev.colonnade.ddl.cql.SchemaDiff;
-import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.cql.CqlChecker;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.Effect;
+import dev.colonnade.cql.SchemaDiff;
+import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;

@@ -2,9 +2,9 @@ package dev.colonnade.cassandra;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.internal.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

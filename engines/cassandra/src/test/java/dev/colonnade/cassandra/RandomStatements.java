@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
-import dev.colonnade.ddl.cql.CqlTable;
-import dev.colonnade.ddl.cql.CqlTable.Column;
-import dev.colonnade.ddl.cql.CqlType;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.CqlTable.Column;
+import dev.colonnade.cql.CqlType;
+import dev.colonnade.internal.text.Wording;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

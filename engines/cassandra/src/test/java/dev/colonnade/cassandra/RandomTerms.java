@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.colonnade.ddl.cql.CqlType;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.cql.CqlType;
+import dev.colonnade.internal.text.Wording;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

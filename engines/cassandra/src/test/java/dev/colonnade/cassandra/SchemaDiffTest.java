@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import dev.colonnade.ddl.cql.CqlChecker;
-import dev.colonnade.ddl.cql.CqlSchema;
-import dev.colonnade.ddl.cql.SchemaDiff;
-import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.cql.CqlChecker;
+import dev.colonnade.cql.CqlSchema;
+import dev.colonnade.cql.SchemaDiff;
+import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;

@@ -59,7 +59,7 @@ final class SimulatedCluster {
 
   private final Simulation time;
   private final Map<Integer, NavigableMap<byte[], Cell>> cells = new HashMap<>();
-  private final List<Change.Delete> tombstones = new ArrayList<>();
+  private final List<Mutation.Delete> tombstones = new ArrayList<>();
   private final Map<Stripe.Id, Stripe> stripes = new TreeMap<>();
   private final Map<Stripe.Id, Long> beats = new HashMap<>();
   private final Map<Stripe.Id, Long> applied = new HashMap<>();
@@ -76,15 +76,15 @@ final class SimulatedCluster {
     return cells.computeIfAbsent(table.id(), unused -> new TreeMap<>(Arrays::compareUnsigned));
   }
 
-  private static boolean hides(Change.Delete delete, Cell cell) {
+  private static boolean hides(Mutation.Delete delete, Cell cell) {
     return cell.timestamp() <= delete.timestamp() && delete.span().encloses(Span.of(cell.key()));
   }
 
-  private void make(Change change) {
-    if (change instanceof Change.Delete delete) {
+  private void make(Mutation change) {
+    if (change instanceof Mutation.Delete delete) {
       tombstones.add(delete);
       cellsOf(change.table()).values().removeIf(cell -> hides(delete, cell));
-    } else if (change instanceof Change.Put put
+    } else if (change instanceof Mutation.Put put
         && tombstones.stream()
             .noneMatch(each -> each.table().id() == put.table().id() && hides(each, put.cell()))) {
       cellsOf(put.table())
@@ -192,7 +192,7 @@ final class SimulatedCluster {
     public void checkKey(Table table, byte[] key) {}
 
     @Override
-    public void apply(Iterator<Change> changes, boolean belongTogether) {
+    public void apply(Iterator<Mutation> changes, boolean belongTogether) {
       Iterators.partition(changes, 1 + time.random.nextInt(6))
           .forEachRemaining(some -> tell(() -> some.forEach(SimulatedCluster.this::make)));
     }

@@ -33,7 +33,7 @@ class TombstonesTest {
   }
 
   private void assertServerRefuses(String table) {
-    assertThatThrownBy(() -> readPlainly(table)).matches(Failures::isTombstoneLimit);
+    assertThatThrownBy(() -> readPlainly(table)).matches(DriverFailures::isTombstoneLimit);
   }
 
   private List<?> readPlainly(String table) {

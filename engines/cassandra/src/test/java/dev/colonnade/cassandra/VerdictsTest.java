@@ -2,7 +2,7 @@ package dev.colonnade.cassandra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.cql.Verdict;
 import org.junit.jupiter.api.Test;
 
 /** {@code check} says of random CQL what a real node says. */

@@ -3,7 +3,7 @@ package dev.colonnade.rocksdb;
 import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.regex.Pattern;

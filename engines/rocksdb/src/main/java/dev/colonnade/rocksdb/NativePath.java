@@ -3,7 +3,7 @@ package dev.colonnade.rocksdb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;

@@ -21,7 +21,7 @@ final class Reads implements StorageReader, AutoCloseable {
   private final Rocks rocks;
   private final Guard guard;
   private final Scanners scanners;
-  private final Sweeper sweeper = new Sweeper();
+  private final RangeCompactor sweeper = new RangeCompactor();
   private final Set<Moment> moments = ConcurrentHashMap.newKeySet();
 
   /** Stands for the latest commit, so that iterators can be used again; null during a commit. */

@@ -8,7 +8,7 @@ import com.google.common.primitives.Longs;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

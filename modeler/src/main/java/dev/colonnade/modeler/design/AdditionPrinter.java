@@ -10,7 +10,7 @@ import com.google.common.collect.MultimapBuilder;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.Bucket;

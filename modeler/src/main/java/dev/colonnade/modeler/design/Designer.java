@@ -3,8 +3,8 @@ package dev.colonnade.modeler.design;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.colonnade.ddl.cql.Effect;
-import dev.colonnade.ddl.cql.Verdict;
+import dev.colonnade.cql.Effect;
+import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;

@@ -14,7 +14,7 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.query.copy.DataFile;
+import dev.colonnade.formats.DataFile;
 import dev.colonnade.values.Name;
 import java.nio.file.Path;
 import java.util.ArrayList;

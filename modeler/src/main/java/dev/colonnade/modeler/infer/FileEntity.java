@@ -6,7 +6,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.query.copy.DataFile;
+import dev.colonnade.formats.DataFile;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;

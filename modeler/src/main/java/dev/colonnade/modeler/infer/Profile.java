@@ -1,8 +1,8 @@
 package dev.colonnade.modeler.infer;
 
+import dev.colonnade.formats.DataFile;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.query.copy.DataFile;
 import dev.colonnade.values.Field;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -8,7 +8,7 @@ import com.google.common.collect.Multiset;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Field;

@@ -1,7 +1,7 @@
 package dev.colonnade.modeler.report;
 
 import dev.colonnade.ddl.syntax.Printer;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.Subject;
 import dev.colonnade.modeler.measure.Measurement;

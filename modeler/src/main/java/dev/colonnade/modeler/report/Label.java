@@ -1,7 +1,7 @@
 package dev.colonnade.modeler.report;
 
 import com.google.common.base.CharMatcher;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 
 /** Text that is cut to fit, with more of it for a tooltip. */
 record Label(String text, String tooltip) {

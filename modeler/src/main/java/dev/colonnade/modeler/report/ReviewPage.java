@@ -6,7 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.Subject;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.json.Json;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.measure.Measurement;
-import dev.colonnade.query.text.CellText;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
@@ -38,7 +38,7 @@ record RowPicture(List<KeyPart> key, List<Line> lines, String more) {
 
   /** Draws a row of real records. */
   static RowPicture of(FamilySchema layout, Measurement.Row row) {
-    List<String> key = new ArrayList<>(Lists.transform(row.key(), CellText::of));
+    List<String> key = new ArrayList<>(Lists.transform(row.key(), Json::readable));
     Bucket bucket = layout.bucket();
     if (bucket != null && bucket.unit() != Bucket.Unit.HOUR) {
       Instant start = Values.as(Iterables.getLast(row.key()), Instant.class);
@@ -83,7 +83,7 @@ record RowPicture(List<KeyPart> key, List<Line> lines, String more) {
   private static Label labelOf(@Nullable Object value) {
     return value instanceof Label placeholder
         ? placeholder
-        : label(value == null ? "null" : CellText.of(value));
+        : label(value == null ? "null" : Json.readable(value));
   }
 
   private static List<Slot> slotsOf(

@@ -1,6 +1,6 @@
 package dev.colonnade.modeler.report;
 
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Subject;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.RowEstimate;

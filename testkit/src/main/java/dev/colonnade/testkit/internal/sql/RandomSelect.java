@@ -23,7 +23,7 @@ final class RandomSelect {
           new Attribute("pt", Attribute.Domain.TEXT, true));
 
   private final Dice dice;
-  private final Shape from;
+  private final RandomTable from;
   private final RandomExpressions expressions;
   private final List<Text> outputs = new ArrayList<>();
   private final List<Text> where = new ArrayList<>();
@@ -46,10 +46,10 @@ final class RandomSelect {
   boolean ranksBeyondResults;
 
   /** The family is the first of {@code tables}. */
-  RandomSelect(List<Shape> tables, Dice dice) {
+  RandomSelect(List<RandomTable> tables, Dice dice) {
     this.dice = dice;
-    Shape family = tables.get(0);
-    Shape target = dice.pick(tables);
+    RandomTable family = tables.get(0);
+    RandomTable target = dice.pick(tables);
     this.from = dice.oneIn(5) ? target : family;
     this.namesView = from.isView();
     this.isGrouped = dice.oneIn(4);
@@ -123,7 +123,7 @@ final class RandomSelect {
     }
   }
 
-  private void sort(List<Attribute> next, Shape target) {
+  private void sort(List<Attribute> next, RandomTable target) {
     boolean reversed = dice.oneIn(2);
     List<Attribute> keys =
         new ArrayList<>(
@@ -156,9 +156,9 @@ final class RandomSelect {
    * A bare rank is SQL's window function unless WHERE names the records, or picks a part of the
    * ranking.
    */
-  private void rank(List<Shape> tables) {
+  private void rank(List<RandomTable> tables) {
     String measure = dice.pick(MEASURES);
-    Shape view = dice.pick(tables);
+    RandomTable view = dice.pick(tables);
     String conditions = Text.join("", " ", where).ours();
     boolean isWindow =
         !order.isEmpty()

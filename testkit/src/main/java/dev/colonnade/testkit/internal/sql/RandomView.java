@@ -3,7 +3,7 @@ package dev.colonnade.testkit.internal.sql;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

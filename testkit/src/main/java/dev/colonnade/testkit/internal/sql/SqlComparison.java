@@ -69,7 +69,7 @@ public final class SqlComparison {
   private final CellCounter cells;
   private final List<Session> sessions;
   private final Multiset<Outcome> outcomes = EnumMultiset.create(Outcome.class);
-  private final List<Shape> tables = new ArrayList<>();
+  private final List<RandomTable> tables = new ArrayList<>();
   private final StringBuilder schema = new StringBuilder();
 
   private SqlComparison(long seed, Connection sqlite, CellCounter cells, List<Store> stores) {
@@ -102,7 +102,7 @@ public final class SqlComparison {
   }
 
   private void fill() throws SQLException {
-    Shape family = Shape.family(dice);
+    RandomTable family = RandomTable.family(dice);
     execute(new Text("", "PRAGMA case_sensitive_like = ON"));
     execute(
         new Text(
@@ -140,13 +140,13 @@ public final class SqlComparison {
     }
   }
 
-  private void create(Shape table, Shape family) throws SQLException {
+  private void create(RandomTable table, RandomTable family) throws SQLException {
     tables.add(table);
     schema.append(table.create(family).ours()).append(";\n");
     execute(table.create(family));
   }
 
-  private void edit(Shape family) throws SQLException {
+  private void edit(RandomTable family) throws SQLException {
     RandomExpressions expressions = new RandomExpressions(family.fields(), dice);
     Text named =
         Text.join(
@@ -214,7 +214,8 @@ public final class SqlComparison {
               e);
         }
       }
-      for (Shape view : withViews ? tables.subList(1, tables.size()) : List.<Shape>of()) {
+      for (RandomTable view :
+          withViews ? tables.subList(1, tables.size()) : List.<RandomTable>of()) {
         execute(Text.of("DROP VIEW " + view.name()));
       }
     }

@@ -11,7 +11,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.errors.Wording;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;

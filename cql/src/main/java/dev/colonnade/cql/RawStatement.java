@@ -1,0 +1,72 @@
+package dev.colonnade.cql;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.Source;
+import java.util.List;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tokens of one statement, without its semicolon, before they are parsed.
+ *
+ * @param nextStart the start of the next statement, if no semicolon came before it
+ * @param oddSpace the first space in it that is not ASCII
+ */
+record RawStatement(
+    Source source, List<Token> tokens, @Nullable Token nextStart, @Nullable Token oddSpace) {
+  Place place() {
+    return new Place(
+        source, tokens.get(0).getStartIndex(), Iterables.getLast(tokens).getStopIndex() + 1);
+  }
+
+  Place placeOf(Token token) {
+    return new Place(source, token.getStartIndex(), token.getStopIndex() + 1);
+  }
+
+  /** Returns a token in lower case, or nothing if the statement is shorter. */
+  String word(int index) {
+    return index < tokens.size() ? Ascii.toLowerCase(tokens.get(index).getText()) : "";
+  }
+
+  boolean changesSchema() {
+    return Set.of("create", "alter", "drop").contains(word(0));
+  }
+
+  boolean writes() {
+    return Set.of("insert", "update", "delete", "truncate", "begin").contains(word(0));
+  }
+
+  boolean usesData() {
+    return writes() || word(0).equals("select");
+  }
+
+  /** Returns the index of the first of these tokens, or the number of tokens if it has none. */
+  int indexOf(int... types) {
+    int index = Iterables.indexOf(tokens, token -> Ints.contains(types, token.getType()));
+    return index < 0 ? tokens.size() : index;
+  }
+
+  /** Takes the tokens just before an index for a name, without a parse. */
+  CqlReference referenceBefore(int index) {
+    return new CqlReference(
+        index > 2 && word(index - 2).equals(".") ? nameAt(index - 3) : null, nameAt(index - 1));
+  }
+
+  private CqlName nameAt(int index) {
+    return CqlName.parse(tokens.get(index).getText(), placeOf(tokens.get(index)));
+  }
+
+  /** Returns it as it was written, with the comments inside it. */
+  String text() {
+    return text(place().start(), place().end());
+  }
+
+  String text(int start, int end) {
+    return tokens.get(0).getInputStream().getText(Interval.of(start, end - 1));
+  }
+}

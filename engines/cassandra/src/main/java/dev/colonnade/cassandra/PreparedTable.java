@@ -1,0 +1,236 @@
+package dev.colonnade.cassandra;
+
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Longs;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.schema.FamilySchema;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The table of one family or view, and the statements on it. Thread-safe. */
+final class PreparedTable {
+  /** The server keeps an expired cell this much longer, since its clock is not the reader's. */
+  private static final int TTL_MARGIN = 60;
+
+  /** By default Cassandra refuses an expiry after January 2038. */
+  private static final long LAST_EXPIRY = Integer.MAX_VALUE - 86_400L;
+
+  private static final int FIRST_PAGE = 128;
+  private static final int LARGEST_PAGE = 2048;
+  private static final int PAGE_BYTES = 2 << 20;
+
+  private enum Verb {
+    SELECT,
+    SELECT_REVERSED,
+    UPDATE,
+    DELETE
+  }
+
+  private final Cluster cluster;
+
+  private final KeyColumns keys;
+  private final ValueColumns values;
+
+  /**
+   * The table in CQL, with a comment that keeps its statements apart from those on an earlier one
+   * of its name.
+   */
+  private final String target;
+
+  private final @Nullable BucketIndex buckets;
+  private final Cluster.Purpose reading;
+  private final Cluster.Purpose writing;
+  private final Map<Integer, PreparedStatement> statements = new ConcurrentHashMap<>();
+  private volatile int pageSize = FIRST_PAGE;
+
+  /** {@code buckets} names the table that lists its time buckets, if it has any. */
+  PreparedTable(
+      Cluster cluster,
+      FamilySchema layout,
+      TableMetadata table,
+      KeyColumns keys,
+      ValueColumns values,
+      @Nullable String buckets) {
+    this.cluster = cluster;
+    this.target =
+        cluster.qualify(table.getName().asInternal()) + " /* " + table.getId().orElse(null) + " */";
+    this.keys = keys;
+    this.values = values;
+    this.reading = new Cluster.Purpose(layout.name().toString(), /* writes= */ false);
+    this.writing = new Cluster.Purpose(layout.name().toString(), /* writes= */ true);
+    this.buckets = buckets == null ? null : new BucketIndex(cluster, buckets, reading);
+  }
+
+  KeyColumns keys() {
+    return keys;
+  }
+
+  /** Returns null unless the row key has a time bucket. */
+  @Nullable BucketIndex buckets() {
+    return buckets;
+  }
+
+  Cluster.Purpose reading() {
+    return reading;
+  }
+
+  Cluster.Purpose writing() {
+    return writing;
+  }
+
+  /** Returns how many cells to ask for at most, judging by the size of those last read. */
+  int pageSize() {
+    return Math.min(pageSize, cluster.largestPage() - 1);
+  }
+
+  /** Returns a query for {@link #cellsIn}, which asks for all its results in one page. */
+  BoundStatementBuilder select(ClusteringRange where, boolean reversed, int limit) {
+    BoundStatementBuilder query = bind(reversed ? Verb.SELECT_REVERSED : Verb.SELECT, where, 0);
+    return query.setInt(query.size() - 1, limit).setPageSize(limit + 1);
+  }
+
+  List<Cell> cellsIn(Iterator<Row> rows, byte[] partition) {
+    List<Cell> cells = new ArrayList<>();
+    long bytes = 0;
+    while (rows.hasNext()) {
+      Row row = rows.next();
+      // A partition that has only static columns gives a row with no name.
+      if (keys.clustering().isEmpty() || !row.isNull(0)) {
+        Cell cell = values.cellIn(row, keys.clustering().size(), keys.keyIn(row, partition));
+        cells.add(cell);
+        bytes += 1 + cell.key().length + cell.payload().length;
+      }
+    }
+    if (!cells.isEmpty()) {
+      pageSize =
+          (int) Longs.constrainToRange((long) PAGE_BYTES * cells.size() / bytes, 1, LARGEST_PAGE);
+    }
+    return cells;
+  }
+
+  /** Returns a query for the key and the token of every partition, in the order of those. */
+  BoundStatement partitions() {
+    return cluster.prepare("SELECT DISTINCT " + keyAndToken() + " FROM " + target, reading).bind();
+  }
+
+  /**
+   * As above, for the partitions between two tokens that have a row in a slice of their columns.
+   */
+  BoundStatement partitions(long first, long last, ClusteringRange slice) {
+    String token = "token(" + keys.partitionNames() + ")";
+    List<String> conditions = slice.conditions(keys.clustering());
+    String cql =
+        (conditions.isEmpty() ? "SELECT DISTINCT " : "SELECT ")
+            + keyAndToken()
+            + " FROM "
+            + target
+            + " WHERE "
+            + String.join(
+                " AND ", Iterables.concat(List.of(token + " >= ?", token + " <= ?"), conditions))
+            + (conditions.isEmpty() ? "" : " PER PARTITION LIMIT 1 ALLOW FILTERING");
+    return withValues(
+            cluster
+                .prepare(cql, reading)
+                .boundStatementBuilder()
+                .setLong(0, first)
+                .setLong(1, last),
+            2,
+            slice.values())
+        .build();
+  }
+
+  private String keyAndToken() {
+    return keys.partitionNames() + ", token(" + keys.partitionNames() + ")";
+  }
+
+  /** An UPDATE, unlike an INSERT, leaves no marker of the row that could outlive the cell. */
+  BoundStatement put(Cell cell, boolean isReclaimed) {
+    List<@Nullable ByteBuffer> stored = values.valuesOf(cell);
+    return withValues(bind(Verb.UPDATE, keys.of(cell.key()), 2 + stored.size()), 2, stored)
+        .setLong(0, cell.timestamp())
+        .setInt(1, isReclaimed ? ttlOf(cell) : 0)
+        .build();
+  }
+
+  /**
+   * Readers go by the expiry in the cell; a time to live only lets the server reclaim the space. It
+   * also lets the server's clock settle a tie, so a timestamp that is a counter rather than a time,
+   * and ties often, goes without.
+   */
+  private static int ttlOf(Cell cell) {
+    if (cell.expiresAt() == Cell.NEVER
+        || cell.expiresAt() > LAST_EXPIRY
+        || cell.expiresAt() - cell.timestamp() / 1_000_000 > FamilySchema.MAX_TTL) {
+      return 0;
+    }
+    long left = cell.expiresAt() - Instant.now().getEpochSecond() + TTL_MARGIN;
+    return left > 0 && left <= FamilySchema.MAX_TTL ? (int) left : 0;
+  }
+
+  BoundStatement delete(ClusteringRange where, long timestamp) {
+    return bind(Verb.DELETE, where, 1).setLong(0, timestamp).build();
+  }
+
+  /** Binds the values of the WHERE, whose first marker is number {@code first}. */
+  private BoundStatementBuilder bind(Verb verb, ClusteringRange where, int first) {
+    int shape =
+        4 * where.shape()
+            + switch (verb) {
+              case SELECT -> 0;
+              case SELECT_REVERSED -> 1;
+              case UPDATE -> 2;
+              case DELETE -> 3;
+            };
+    PreparedStatement prepared = statements.get(shape);
+    if (prepared == null) {
+      prepared = cluster.prepare(cqlOf(verb, where), reading);
+      statements.put(shape, prepared);
+    }
+    return withValues(prepared.boundStatementBuilder(), first, where.values());
+  }
+
+  private static BoundStatementBuilder withValues(
+      BoundStatementBuilder statement, int first, List<? extends @Nullable ByteBuffer> values) {
+    BoundStatementBuilder bound = statement;
+    for (int i = 0; i < values.size(); i++) {
+      bound = bound.setBytesUnsafe(first + i, values.get(i));
+    }
+    return bound;
+  }
+
+  private String cqlOf(Verb verb, ClusteringRange restriction) {
+    String where = keys.where(restriction);
+    return switch (verb) {
+      case UPDATE ->
+          "UPDATE "
+              + target
+              + " USING TIMESTAMP ? AND TTL ? SET "
+              + String.join(" = ?, ", values.written())
+              + " = ?"
+              + where;
+      case DELETE -> "DELETE FROM " + target + " USING TIMESTAMP ?" + where;
+      case SELECT, SELECT_REVERSED -> {
+        List<String> selected =
+            ImmutableList.copyOf(Iterables.concat(keys.clusteringNames(), values.selectors()));
+        String columns = selected.isEmpty() ? keys.partitionNames() : String.join(", ", selected);
+        String order =
+            verb == Verb.SELECT || keys.clustering().isEmpty()
+                ? ""
+                : " ORDER BY " + keys.order(/* reversed= */ true);
+        yield "SELECT " + columns + " FROM " + target + where + order + " LIMIT ?";
+      }
+    };
+  }
+}

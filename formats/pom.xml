@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.colonnade</groupId>
+    <artifactId>colonnade-parent</artifactId>
+    <version>0.3.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>colonnade-formats</artifactId>
+  <description>Records to and from CSV, workbooks, JSON Lines and MessagePack.</description>
+
+  <properties>
+    <module.name>dev.colonnade.formats</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-ddl-parser</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+    </dependency>
+  </dependencies>
+</project>

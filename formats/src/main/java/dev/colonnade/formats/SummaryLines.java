@@ -1,0 +1,113 @@
+package dev.colonnade.formats;
+
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.text.Ambiguities;
+import dev.colonnade.internal.text.Wording;
+import dev.colonnade.values.Values;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Refuses a line that names itself as something other than a record, such as a class's average. In
+ * a gradebook it may be anywhere. Other files have captions at the start, and totals at the end.
+ */
+final class SummaryLines {
+  private static final int LAST_LINES = 5;
+
+  private final FileOptions options;
+  private final List<Integer> columns;
+  private final boolean isGradebook;
+
+  /** Quotes make a cell plain text, unless the header shows that all text has them. */
+  private final boolean trustsQuotes;
+
+  private final Deque<Line> last = new ArrayDeque<>();
+
+  /** {@code columns} are those that identify a record. */
+  SummaryLines(Header header, List<Integer> columns, FileOptions options) {
+    this.options = options;
+    this.columns = columns;
+    this.isGradebook = options.unpivots();
+    this.trustsQuotes = !header.quotesAllText();
+  }
+
+  /** Gives a line to {@code reader}, and says in a refusal which it is, or that it is a summary. */
+  void read(Line line, Consumer<Line> reader) {
+    if (last.isEmpty() && !isGradebook && isCaption(line)) {
+      throw refusal(
+          line,
+          line.label(),
+          "sounds like a caption, which says something of each column",
+          options);
+    }
+    try {
+      reader.accept(line);
+    } catch (InvalidInputException e) {
+      check(line, line.label(), Ambiguities::isCapitalizedSummary);
+      throw e.at(options.format.placeOf(line.number()));
+    }
+    if (isGradebook) {
+      columns.forEach(column -> check(line, nameIn(line, column), Ambiguities::isSummary));
+    } else if (last.add(line) && last.size() > LAST_LINES) {
+      last.remove();
+    }
+  }
+
+  /**
+   * One word, such as Weight, could be a key; but a caption has nothing under the students' names.
+   */
+  private boolean isCaption(Line line) {
+    String label = line.label();
+    return Ambiguities.isCaption(label)
+        && Character.isUpperCase(label.charAt(0))
+        && !options.kept.contains(label)
+        && IntStream.range(0, line.cells().size())
+            .noneMatch(i -> trustsQuotes && line.quoted().get(i) && line.trimmed(i).equals(label))
+        && (label.contains(" ")
+            || (line.cells().size() > 2 && line.filledCells() < line.cells().size()));
+  }
+
+  void atEnd() {
+    for (Line line : last) {
+      columns.stream()
+          .filter(column -> !(trustsQuotes && line.quoted().get(column)))
+          .forEach(column -> check(line, nameIn(line, column), Ambiguities::isCapitalizedSummary));
+    }
+  }
+
+  private static String nameIn(Line line, int column) {
+    return line.trimmed(column).isEmpty() ? line.label() : line.trimmed(column);
+  }
+
+  private void check(Line line, String cell, Predicate<String> isSummary) {
+    // Min and Max are also people, so they are suspect only in a file that has other summaries.
+    boolean isExtreme =
+        (options.footer > 0 || !options.skipped.isEmpty())
+            && (cell.equalsIgnoreCase("min") || cell.equalsIgnoreCase("max"));
+    if ((isExtreme || isSummary.test(cell)) && !options.kept.contains(cell)) {
+      throw refusal(line, cell, "sounds like a summary of the other lines", options);
+    }
+  }
+
+  /** Returns the refusal of a line that goes by {@code name}, with the options that settle it. */
+  static InvalidInputException refusal(Line line, String name, String reason, FileOptions options) {
+    return new InvalidInputException(
+            Values.describe(name) + " " + reason,
+            "leave it out WITH skip = "
+                + listOf(options.skipped, name)
+                + "; if it is a record, say keep = "
+                + listOf(options.kept, name))
+        .at(options.format.placeOf(line.number()));
+  }
+
+  private static String listOf(Set<String> given, String more) {
+    return Wording.visible(
+        Values.toLiteral(Stream.concat(given.stream(), Stream.of(more)).toList()));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.colonnade.query;
+
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.plan.Planner;
+import dev.colonnade.query.run.Program;
+
+/** What runs a SELECT. */
+sealed interface SelectAction extends Action permits StoreReads, FileReads {
+  /**
+   * Plans a SELECT, as far as that can be done before it runs.
+   *
+   * @throws ScriptException if it makes no sense, or nothing serves it
+   */
+  static SelectAction of(Select select, Catalog catalog, Scope scope) {
+    return select.readsFiles()
+        ? new FileReads(select, catalog, scope)
+        : new StoreReads(select, catalog, scope);
+  }
+
+  static Program plan(Select select, Catalog catalog, Scope scope) {
+    Plan plan = Planner.plan(select, scope);
+    if (plan instanceof Plan.Unserved unserved) {
+      throw select.from().place().error(unserved.reason(), unserved.advice(scope.keyspace()));
+    }
+    return new Program((Plan.Read) plan, catalog);
+  }
+
+  @Override
+  Rows run(RecordStore store, Literals arguments);
+
+  Result explain(RecordStore store, Literals arguments);
+}
