@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.EngineProvider;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -217,6 +218,7 @@ public final class Store extends Handle implements AutoCloseable {
   @CanIgnoreReturnValue
   public long cloneTo(String location) {
     database.checkOpen();
+    Progress.stopIfInterrupted();
     try (Engine target = engineAt(location, StoreOptions.defaults(), /* create= */ true)) {
       return Cloning.copy(database, target);
     }

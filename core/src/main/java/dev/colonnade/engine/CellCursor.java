@@ -27,6 +27,7 @@ public final class CellCursor implements Iterator<Cell> {
   private @Nullable ForkJoinTask<Optional<CellReader.Chunk>> ahead;
   private List<Cell> cells = List.of();
   private int position;
+  private long fetched;
 
   /**
    * {@code expected} is how many cells the caller will probably take; no more are read at first.
@@ -54,11 +55,15 @@ public final class CellCursor implements Iterator<Cell> {
   }
 
   private void fetch(Span span) {
+    if (fetched >= LARGEST_CHUNK / 2) {
+      Progress.stopIfInterrupted();
+    }
     Optional<CellReader.Chunk> early = ahead == null ? Optional.empty() : ahead.join();
     ahead = null;
     CellReader.Chunk chunk = early.orElseGet(() -> reader.read(table, span, reversed, nextChunk));
     Progress.report(Progress.Stage.READING, chunk.cells().size());
     cells = chunk.cells();
+    fetched += cells.size();
     position = 0;
     Span rest = chunk.more() ? span.beyond(Iterables.getLast(cells).key(), reversed) : null;
     if (rest != null && nextChunk == LARGEST_CHUNK && reader instanceof Engine.Snapshot) {

@@ -3,6 +3,7 @@ package dev.colonnade.engine;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.util.concurrent.Monitor;
+import dev.colonnade.errors.OperationInterruptedException;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.time.Duration;
 import java.util.Optional;
@@ -66,22 +67,25 @@ public final class LocalLocks implements Locks, AutoCloseable {
     checkState(
         before == null || before.thread != Thread.currentThread(),
         "a write cannot start inside another; within a transaction, write through it");
-    while (!monitor.enterWhenUninterruptibly(settled, patience)) {
-      Held now = held;
-      if (now != null && now.openEnded && now == before) {
-        throw new StoreUnavailableException(
-            "gave up after "
-                + patience.toSeconds()
-                + " seconds, because the thread '"
-                + now.thread.getName()
-                + "' has a transaction open",
-            "nothing was changed; commit that transaction, or roll it back");
-      }
-      before = now;
-    }
+    monitor.enter();
     try {
+      while (!monitor.waitFor(settled, patience)) {
+        Held now = held;
+        if (now != null && now.openEnded && now == before) {
+          throw new StoreUnavailableException(
+              "gave up after "
+                  + patience.toSeconds()
+                  + " seconds, because the thread '"
+                  + now.thread.getName()
+                  + "' has a transaction open",
+              "nothing was changed; commit that transaction, or roll it back");
+        }
+        before = now;
+      }
       checkState(!closed, "the store is closed");
       return new Held(openEnded).take();
+    } catch (InterruptedException e) {
+      throw new OperationInterruptedException();
     } finally {
       monitor.leave();
     }

@@ -1,6 +1,7 @@
 package dev.colonnade.engine;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.errors.OperationInterruptedException;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -53,6 +54,7 @@ public interface Locks {
    * Returns a lock for one statement, which has to be ready for a {@link Retry}.
    *
    * @throws StoreUnavailableException if another holder keeps it waiting too long
+   * @throws OperationInterruptedException if it has to wait, and the thread is interrupted
    * @throws IllegalStateException if this thread holds a lock already
    */
   Lock forStatement();

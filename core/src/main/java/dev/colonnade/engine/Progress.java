@@ -2,12 +2,13 @@ package dev.colonnade.engine;
 
 import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.errors.OperationInterruptedException;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 
 /**
- * Lets a caller follow long work on its own thread, and cancel it. Interrupting the thread would
- * not do: that closes any file channel in use, even in the middle of a commit.
+ * Lets a caller follow long work on its own thread, and stop it: by throwing from a {@link
+ * Watcher}, or by interrupting the thread.
  */
 public final class Progress {
   /** What is being counted, in the order in which a load goes through them. */
@@ -55,6 +56,17 @@ public final class Progress {
   public static void report(Stage stage, int count) {
     for (Watcher watcher : WATCHERS.get()) {
       watcher.advanced(stage, count);
+    }
+  }
+
+  /**
+   * Throws {@link OperationInterruptedException} if this thread has been interrupted. Call it where
+   * it is safe to stop, and only in work that has proved long: a thread that is told to end must
+   * still be able to save a record.
+   */
+  public static void stopIfInterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new OperationInterruptedException();
     }
   }
 }

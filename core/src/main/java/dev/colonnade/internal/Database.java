@@ -7,6 +7,7 @@ import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.OvertakenWriteException;
 import dev.colonnade.errors.ColonnadeException;
+import dev.colonnade.errors.OperationInterruptedException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
@@ -88,6 +89,8 @@ public final class Database implements RecordStore, AutoCloseable {
     } else if (catalog.needsUpgrade(engine.isShared())) {
       try {
         storeCatalog();
+      } catch (OperationInterruptedException e) {
+        throw e;
       } catch (ColonnadeException e) {
         // The other families can be used, and the store cloned.
         warn(

@@ -1,6 +1,8 @@
 package dev.colonnade.internal.admin;
 
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.engine.Table;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.codec.Layout;
 
@@ -17,6 +19,9 @@ public final class Compaction {
     for (Layout layout : database.catalog().allParts()) {
       database.reclaimer().reclaimAll(layout);
     }
-    database.catalog().tables().forEach(engine::compact);
+    for (Table table : database.catalog().tables()) {
+      Progress.stopIfInterrupted();
+      engine.compact(table);
+    }
   }
 }

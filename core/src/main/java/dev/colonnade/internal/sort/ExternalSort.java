@@ -3,6 +3,7 @@ package dev.colonnade.internal.sort;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.SortBuffer;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -70,6 +71,7 @@ public final class ExternalSort implements AutoCloseable {
   public void add(EncodedRecord record) {
     if (++added % STRIDE == 0) {
       Progress.report(Progress.Stage.SORTING, STRIDE);
+      Progress.stopIfInterrupted();
     }
     held.add(record.key(), record.payload(), record.fieldsGiven(), record.origin());
 
@@ -144,7 +146,15 @@ public final class ExternalSort implements AutoCloseable {
       readers.add(reader);
       inputs.add(reader);
     }
-    return new MergedRuns(inputs);
+    return Iterators.transform(new MergedRuns(inputs), this::pass);
+  }
+
+  private EncodedRecord pass(EncodedRecord record) {
+    if (++passed % STRIDE == 0) {
+      Progress.report(Progress.Stage.SORTING, 0);
+      Progress.stopIfInterrupted();
+    }
+    return record;
   }
 
   private Path newRun() {
@@ -192,9 +202,6 @@ public final class ExternalSort implements AutoCloseable {
 
     @Override
     protected @Nullable EncodedRecord computeNext() {
-      if (++passed % STRIDE == 0) {
-        Progress.report(Progress.Stage.SORTING, 0);
-      }
       try {
         return in.hasNext()
             ? new EncodedRecord(readBytes(), readBytes(), in.unpackInt(), in.unpackLong())

@@ -1,6 +1,7 @@
 package dev.colonnade.internal.sort;
 
 import com.google.common.collect.AbstractIterator;
+import dev.colonnade.engine.Progress;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -30,6 +31,9 @@ public final class ReadAhead<T> extends AbstractIterator<T> implements AutoClose
   @Override
   protected @Nullable T computeNext() {
     if (batch.isEmpty() && (ahead != null || !exhausted)) {
+      if (ahead != null) {
+        Progress.stopIfInterrupted();
+      }
       batch = ahead == null ? nextBatch() : ahead.result();
       ahead = exhausted ? null : Background.start(this::nextBatch);
     }

@@ -21,13 +21,11 @@ import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.text.Wording;
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -40,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Cells in a temporary file, which are written once, in the order of their keys. Only the first key
- * of each block stays in memory. Not thread-safe.
+ * of each block stays in memory. Once it is filled, any thread may read it.
  */
 public final class SpooledCells implements CellReader, AutoCloseable {
   private static final int BLOCK_BYTES = 8 << 10;
@@ -49,7 +47,11 @@ public final class SpooledCells implements CellReader, AutoCloseable {
   private record Block(long offset, int length) {}
 
   private final Path directory;
-  private final FileChannel file;
+  private final Path path;
+
+  /** Not a channel, which an interrupt of one reader would close for all. */
+  private final RandomAccessFile file;
+
   private final NavigableMap<Cut, Block> blocks = new TreeMap<>();
   private final LoadingCache<Block, List<Cell>> recent =
       CacheBuilder.newBuilder()
@@ -64,12 +66,10 @@ public final class SpooledCells implements CellReader, AutoCloseable {
   public SpooledCells(Path directory) {
     this.directory = directory;
     try {
-      this.file =
-          FileChannel.open(
-              Files.createTempFile(directory, "colonnade-file", ".tmp"),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      this.path = Files.createTempFile(directory, "colonnade-file", ".tmp");
+      this.file = new RandomAccessFile(path.toFile(), "rw");
+      // Except on Windows, a file that is open needs no name.
+      path.toFile().delete();
     } catch (IOException e) {
       throw failure(e);
     }
@@ -87,9 +87,7 @@ public final class SpooledCells implements CellReader, AutoCloseable {
         write(sorted.next(), block);
       }
       try {
-        for (ByteBuffer bytes = ByteBuffer.wrap(block.toByteArray()); bytes.hasRemaining(); ) {
-          file.write(bytes);
-        }
+        file.write(block.toByteArray());
       } catch (IOException e) {
         throw failure(e);
       }
@@ -110,19 +108,16 @@ public final class SpooledCells implements CellReader, AutoCloseable {
     out.writeBytes(record.payload());
   }
 
-  private List<Cell> load(Block block) {
+  private synchronized List<Cell> load(Block block) {
     ByteBuffer in = ByteBuffer.allocate(block.length);
     try {
-      while (in.hasRemaining()) {
-        if (file.read(in, block.offset + in.position()) < 0) {
-          throw new EOFException();
-        }
-      }
+      file.seek(block.offset);
+      file.readFully(in.array());
     } catch (IOException e) {
       throw failure(e);
     }
     List<Cell> cells = new ArrayList<>();
-    for (in.flip(); in.hasRemaining(); ) {
+    while (in.hasRemaining()) {
       byte[] key = new byte[in.getInt()];
       byte[] payload = new byte[in.getInt()];
       in.get(key).get(payload);
@@ -191,5 +186,6 @@ public final class SpooledCells implements CellReader, AutoCloseable {
     } catch (IOException e) {
       // Nothing more is read from it.
     }
+    path.toFile().delete();
   }
 }

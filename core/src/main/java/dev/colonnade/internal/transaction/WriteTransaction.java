@@ -7,6 +7,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
+import dev.colonnade.errors.OperationInterruptedException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
@@ -167,6 +168,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
         if (!(e instanceof Locks.Retry
             || e instanceof StoreUnavailableException
             || e instanceof CancellationException
+            || e instanceof OperationInterruptedException
             || e instanceof Error)) {
           transaction.checkReads();
         }

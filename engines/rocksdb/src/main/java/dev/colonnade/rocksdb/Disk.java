@@ -7,7 +7,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -29,7 +29,8 @@ final class Disk {
   /** Makes the entries of a directory durable. Windows neither allows nor needs that. */
   static void syncDirectory(Path directory) throws IOException {
     if (File.separatorChar == '/') {
-      try (FileChannel channel = FileChannel.open(directory)) {
+      // An interrupt would close a FileChannel, and so fail a commit half-way.
+      try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(directory)) {
         channel.force(true);
       }
     }
