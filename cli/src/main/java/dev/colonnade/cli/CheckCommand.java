@@ -9,7 +9,7 @@ import dev.colonnade.internal.json.Json;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
-import dev.colonnade.modeler.Subject;
+import dev.colonnade.modeler.analysis.Subject;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -81,12 +81,13 @@ final class CheckCommand extends ReviewCommand {
     for (Finding finding : Iterables.concat(review.findings(), review.unjudged())) {
       out.write(finding.describeIn(review.model()) + "\n\n");
     }
-    boolean measured = review.subjects().stream().anyMatch(subject -> subject.measured() != null);
+    boolean measured =
+        review.analysis().subjects().stream().anyMatch(subject -> subject.measured() != null);
     List<String> headings = new ArrayList<>(List.of("family", "cells a row", "bytes a row"));
     headings.addAll(
         measured ? List.of("rows", "median records", "99th percentile", "largest") : List.of());
     List<List<@Nullable Object>> sizes = new ArrayList<>();
-    for (Subject subject : review.subjects()) {
+    for (Subject subject : review.analysis().subjects()) {
       if (subject.measured() != null
           || (subject.cellsPerRow().isPresent() && !subject.layout().columnName().isEmpty())) {
         sizes.add(new ArrayList<>(sizeOf(subject, review).values()).subList(0, headings.size()));
@@ -95,11 +96,12 @@ final class CheckCommand extends ReviewCommand {
     if (!sizes.isEmpty()) {
       OutputFormat.TABLE.print(headings, sizes.iterator(), console);
     }
-    int statements = review.model().parsed().cql().verdicts().size();
+    int statements = review.analysis().model().parsed().cql().verdicts().size();
     long errors = review.findings().stream().filter(Finding::isError).count();
     out.write(
         "checked "
-            + Wording.count(review.subjects().size(), "family or view", "families and views")
+            + Wording.count(
+                review.analysis().subjects().size(), "family or view", "families and views")
             + (statements == 0 ? "" : " and " + Wording.count(statements, "statement") + " of CQL")
             + ": "
             + Wording.count(errors, "error")
@@ -115,7 +117,8 @@ final class CheckCommand extends ReviewCommand {
     return ImmutableMap.of(
         "findings", Lists.transform(review.findings(), each -> jsonOf(each, review)),
         "not_judged", Lists.transform(review.unjudged(), each -> jsonOf(each, review)),
-        "families", Lists.transform(review.subjects(), subject -> sizeOf(subject, review)));
+        "families",
+            Lists.transform(review.analysis().subjects(), subject -> sizeOf(subject, review)));
   }
 
   private static Map<String, @Nullable Object> jsonOf(Finding finding, Review review) {

@@ -3,8 +3,8 @@ package dev.colonnade.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.cql.Effect;
+import dev.colonnade.cql.migration.MigrationFiles;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.MigrationFiles;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Place;

@@ -2,8 +2,8 @@ package dev.colonnade.modeler;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
+import dev.colonnade.cql.migration.MigrationFiles;
 import dev.colonnade.ddl.dialect.Dialect;
-import dev.colonnade.ddl.dialect.MigrationFiles;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
@@ -39,7 +39,7 @@ public final class CqlAssertions {
     assertAccepted(schema, List.of(statements));
   }
 
-  /** As above. */
+  /** Asserts what {@link #assertAccepted(Path, String...)} does, of a collection of statements. */
   public static void assertAccepted(Path schema, Collection<String> statements) {
     List<Source> given =
         Streams.mapWithIndex(

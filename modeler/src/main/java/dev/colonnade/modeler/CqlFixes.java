@@ -6,7 +6,7 @@ import dev.colonnade.cql.CqlPrinter;
 import dev.colonnade.cql.CqlTable;
 import dev.colonnade.cql.CqlTable.Column;
 import dev.colonnade.cql.CqlType;
-import dev.colonnade.ddl.dialect.CqlMapping;
+import dev.colonnade.cql.mapping.CqlMapping;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;

@@ -4,7 +4,7 @@ import dev.colonnade.cql.CqlName;
 import dev.colonnade.cql.CqlTable;
 import dev.colonnade.cql.CqlTable.Column;
 import dev.colonnade.internal.text.Wording;
-import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -21,7 +21,7 @@ final class CqlTables {
   private final Map<QualifiedName, CqlTable> tables;
   private final Map<String, QualifiedName> families = new HashMap<>();
 
-  CqlTables(Model model) {
+  CqlTables(BoundModel model) {
     this.schema = model.schema();
     this.tables = model.parsed().cql().tables();
     tables.forEach((family, table) -> families.put(table.qualifiedName(), family));

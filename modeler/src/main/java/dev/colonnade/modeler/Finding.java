@@ -93,7 +93,8 @@ public record Finding(
 
   /** Returns where its statement, or else its family, is written. */
   public Optional<Place> placeIn(Model model) {
-    return Optional.ofNullable(place).or(() -> Optional.ofNullable(family).flatMap(model::placeOf));
+    return Optional.ofNullable(place)
+        .or(() -> Optional.ofNullable(family).flatMap(model.bound()::placeOf));
   }
 
   /** Returns whether this is sure to hurt. */

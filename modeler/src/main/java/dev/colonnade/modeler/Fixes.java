@@ -7,6 +7,7 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.cql.CqlTable;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.internal.text.Wording;
+import dev.colonnade.modeler.analysis.Subject;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;

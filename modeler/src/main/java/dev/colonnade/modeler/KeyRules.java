@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.internal.text.Wording;
+import dev.colonnade.modeler.analysis.Subject;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.modeler.measure.Measurement;
-import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;

@@ -15,8 +15,8 @@ import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.expression.Expr;
-import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
+import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.query.plan.Where;
@@ -42,7 +42,7 @@ final class QueryRules {
     }
   }
 
-  private final Model model;
+  private final BoundModel model;
   private final CqlTables tables;
   private final Scope scope;
   private final ViewFixes fixes;
@@ -50,7 +50,7 @@ final class QueryRules {
   private final Map<Query, QualifiedName> servedBy = new LinkedHashMap<>();
   private final ListMultimap<QualifiedName, Served> reads = ArrayListMultimap.create();
 
-  QueryRules(Model model, List<Verdict> judged, CqlTables tables) {
+  QueryRules(BoundModel model, List<Verdict> judged, CqlTables tables) {
     this.model = model;
     this.tables = tables;
     this.scope = new Scope(model.schema(), null);

@@ -1,13 +1,14 @@
 package dev.colonnade.modeler;
 
 import dev.colonnade.cql.Verdict;
+import dev.colonnade.modeler.analysis.Analysis;
+import dev.colonnade.modeler.analysis.Subject;
+import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.Facts;
+import dev.colonnade.modeler.bound.FanOut;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.modeler.measure.Measurement;
-import dev.colonnade.modeler.measure.Measurements;
-import dev.colonnade.modeler.model.Facts;
-import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
-import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
@@ -25,26 +26,33 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * assertEquals(List.of(), Review.of(Model.read(Path.of("schema.cql"))).findings());
  * }</pre>
- *
- * @param subjects the families and views, with their sizes
- * @param servedBy for each query that is served, the family or view that answers it
- * @param findings the errors, then the warnings, without those that a comment waives
- * @param unjudged a note for each statement of CQL on which there is no verdict
  */
-public record Review(
-    Model model,
-    List<Subject> subjects,
-    Map<Query, QualifiedName> servedBy,
-    List<Finding> findings,
-    List<Finding> unjudged) {
+public final class Review {
+  private final Model model;
+  private final Analysis analysis;
+
+  /** The errors, the warnings and the notes, in that order. */
+  private final List<Finding> all;
+
+  private Review(Model model, Analysis analysis, List<Finding> all) {
+    this.model = model;
+    this.analysis = analysis;
+    this.all = all;
+  }
 
   /** Checks a model from its schema and its EXPECTs alone. */
   public static Review of(Model model) {
     return of(model, Map.of());
   }
 
-  /** Checks a model with what {@link Measurements} found on real data. */
-  public static Review of(Model model, Map<QualifiedName, Measurement> measured) {
+  /**
+   * Checks a model with what was measured on real data, for the command line.
+   *
+   * @hidden
+   */
+  @SuppressWarnings({"exports", "InvalidBlockTag"})
+  public static Review of(Model given, Map<QualifiedName, Measurement> measured) {
+    BoundModel model = given.bound();
     List<Subject> subjects =
         model.schema().tables().stream()
             .map(layout -> subjectOf(layout, model, measured.get(layout.name())))
@@ -65,14 +73,8 @@ public record Review(
         .forEach(findings::add);
     findings.addAll(new Workload(verdicts, tables).check());
     findings.removeIf(new Waivers(model)::cover);
-    findings.sort(Comparator.comparing(finding -> !finding.isError()));
-    Predicate<Finding> isNote = finding -> finding.code() == Finding.Code.NOT_JUDGED;
-    return new Review(
-        model,
-        subjects,
-        queries.servedBy(),
-        findings.stream().filter(isNote.negate()).toList(),
-        findings.stream().filter(isNote).toList());
+    findings.sort(Comparator.comparing(finding -> finding.code().severity()));
+    return new Review(given, new Analysis(model, subjects, queries.servedBy()), findings);
   }
 
   private static Finding findingOf(FanOut large) {
@@ -94,7 +96,7 @@ public record Review(
   }
 
   private static Subject subjectOf(
-      FamilySchema layout, Model model, @Nullable Measurement measured) {
+      FamilySchema layout, BoundModel model, @Nullable Measurement measured) {
     FamilySchema family = model.schema().familyOf(layout.name());
     Facts facts = model.factsOf(layout.name());
     return new Subject(
@@ -107,6 +109,31 @@ public record Review(
         measured);
   }
 
+  /** Returns the model that was checked. */
+  public Model model() {
+    return model;
+  }
+
+  /** Returns the errors, then the warnings, without those that a comment waives. */
+  public List<Finding> findings() {
+    return all.stream().filter(each -> each.code() != Finding.Code.NOT_JUDGED).toList();
+  }
+
+  /** Returns a note for each statement of CQL on which there is no verdict. */
+  public List<Finding> unjudged() {
+    return all.stream().filter(each -> each.code() == Finding.Code.NOT_JUDGED).toList();
+  }
+
+  /**
+   * Returns the sizes, and what serves each query, for the report and the command line.
+   *
+   * @hidden
+   */
+  @SuppressWarnings({"exports", "InvalidBlockTag"})
+  public Analysis analysis() {
+    return analysis;
+  }
+
   /** Returns this review without the findings of one kind on one family, view or entity. */
   public Review allowing(Finding.Code code, String family) {
     Predicate<Finding> waived =
@@ -115,11 +142,6 @@ public record Review(
                 && finding.family() != null
                 && Stream.of(finding.family().name(), finding.family())
                     .anyMatch(name -> Name.of(name.toString()).equals(Name.of(family)));
-    return new Review(
-        model,
-        subjects,
-        servedBy,
-        findings.stream().filter(waived.negate()).toList(),
-        unjudged.stream().filter(waived.negate()).toList());
+    return new Review(model, analysis, all.stream().filter(waived.negate()).toList());
   }
 }

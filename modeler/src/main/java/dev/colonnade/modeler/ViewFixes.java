@@ -4,10 +4,10 @@ import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.internal.text.Wording;
-import dev.colonnade.modeler.model.Buckets;
-import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
-import dev.colonnade.modeler.model.RowEstimate;
+import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.Buckets;
+import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.query.plan.ComputedAdvice;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
@@ -19,12 +19,12 @@ import java.util.Set;
 
 /** Proposes the views that would serve queries, so that all the proposals can be taken together. */
 final class ViewFixes {
-  private final Model model;
+  private final BoundModel model;
 
   /** The model's schema, with the views that have been proposed. */
   private Schema proposed;
 
-  ViewFixes(Model model) {
+  ViewFixes(BoundModel model) {
     this.model = model;
     this.proposed = model.schema();
   }

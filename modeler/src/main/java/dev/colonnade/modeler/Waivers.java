@@ -12,7 +12,7 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.internal.text.Wording;
-import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.bound.BoundModel;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -31,7 +31,7 @@ final class Waivers {
   private static final Pattern WAIVER =
       Pattern.compile("(?i)colonnade:\\s*allow\\b[ \\t]*([\\w-]*+(?:[ \\t]*,[ \\t]*[\\w-]++)*+)");
 
-  private final Model model;
+  private final BoundModel model;
 
   /** The statements on which each code is waived. */
   private final ListMultimap<Finding.Code, Place> waived = ArrayListMultimap.create();
@@ -41,7 +41,7 @@ final class Waivers {
    *
    * @throws ScriptException if one names no finding
    */
-  Waivers(Model model) {
+  Waivers(BoundModel model) {
     this.model = model;
     model.parsed().dialects().keySet().stream()
         .filter(source -> WAIVER.matcher(source.text()).find())

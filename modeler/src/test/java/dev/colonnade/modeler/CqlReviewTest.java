@@ -10,8 +10,8 @@ import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
 import dev.colonnade.modeler.report.Report;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,7 +77,12 @@ class CqlReviewTest {
                 + ";"
             : "";
     assertThat(
-            review(expand(cql) + ";" + replacing + finding.fix()).model().parsed().cql().verdicts())
+            review(expand(cql) + ";" + replacing + finding.fix())
+                .model()
+                .bound()
+                .parsed()
+                .cql()
+                .verdicts())
         .noneMatch(verdict -> verdict.outcome() == Verdict.Outcome.INVALID);
   }
 
@@ -221,7 +226,7 @@ class CqlReviewTest {
                                 + " = ?")),
                     null)));
 
-    assertThat(review.servedBy().keySet()).map(Query::label).containsExactly("latest");
+    assertThat(review.analysis().servedBy().keySet()).map(Query::label).containsExactly("latest");
     assertThat(review.findings())
         .map(Finding::code)
         .containsExactly(Finding.Code.UNSERVED_QUERY, Finding.Code.UNSERVED_QUERY);

@@ -11,6 +11,7 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.modeler.analysis.Subject;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.schema.QualifiedName;
 import java.util.List;
@@ -59,7 +60,7 @@ class ReviewTest {
                             + " BY shop ORDER BY total"))
                 .findings());
     String fixed = SALES + unserved.fix().replace("-- Read it so:", "CREATE QUERY q AS");
-    assertThat(Review.of(Model.parse(fixed)).servedBy()).hasSize(1);
+    assertThat(Review.of(Model.parse(fixed)).analysis().servedBy()).hasSize(1);
   }
 
   private static final String FAMILY = "CREATE COLUMN FAMILY t ";
@@ -209,7 +210,7 @@ class ReviewTest {
             .collect(joining("\n", "", "\n"));
     Review mended = review(family + fixes + queries);
     assertEquals(List.of(), mended.findings());
-    assertThat(mended.subjects()).filteredOn(Subject::isView).hasSize(2);
+    assertThat(mended.analysis().subjects()).filteredOn(Subject::isView).hasSize(2);
   }
 
   @Test
@@ -254,6 +255,7 @@ class ReviewTest {
                 FAMILY
                     + "(KEY (id int)); SELECT * FROM t; SELECT * FROM system.fields; DROP COLUMN"
                     + " FAMILY t")
+            .bound()
             .queries());
   }
 
@@ -280,6 +282,7 @@ class ReviewTest {
                     (KEY (hotel string), COLUMN (night date, room smallint), VALUE (free boolean));
                     EXPECT t (hotel BYTES 5, night DISTINCT 1 PER DAY, room DISTINCT 100) FOR 730 DAYS\
                     """)
+            .analysis()
             .subjects()
             .get(0);
     assertEquals(OptionalLong.of(73_000), rooms.cellsPerRow());

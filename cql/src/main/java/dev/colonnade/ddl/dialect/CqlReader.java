@@ -7,6 +7,7 @@ import dev.colonnade.cql.CqlChecker;
 import dev.colonnade.cql.CqlName;
 import dev.colonnade.cql.CqlTable;
 import dev.colonnade.cql.Effect;
+import dev.colonnade.cql.JudgedCql;
 import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Faults;
@@ -168,8 +169,8 @@ final class CqlReader {
     return requireNonNull(definitions.get(table.qualifiedName()));
   }
 
-  Reading.Cql result() {
-    return new Reading.Cql(
+  JudgedCql result() {
+    return new JudgedCql(
         checker.schema(),
         List.copyOf(verdicts),
         definitions.values().stream()

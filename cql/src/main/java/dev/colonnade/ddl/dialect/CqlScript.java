@@ -12,6 +12,10 @@ import dev.colonnade.cql.CqlName;
 import dev.colonnade.cql.CqlPrinter;
 import dev.colonnade.cql.CqlSchema;
 import dev.colonnade.cql.CqlTable;
+import dev.colonnade.cql.mapping.CqlLosses;
+import dev.colonnade.cql.mapping.CqlMapping;
+import dev.colonnade.cql.mapping.CqlNames;
+import dev.colonnade.cql.mapping.ViewUpkeep;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.schema.Definition;
@@ -84,7 +88,8 @@ public final class CqlScript {
   }
 
   /**
-   * As above, but what the files have in CQL stays as it is, with its types, indexes and options.
+   * Returns the script that creates the schema of some files. What they have in CQL stays as it is,
+   * with its types, indexes and options.
    */
   public static CqlScript of(Reading files) {
     return new CqlScript(
@@ -95,8 +100,11 @@ public final class CqlScript {
 
   /**
    * Returns the schema that some files give a cluster. It has no replication that they do not
-   * state.
+   * state. For Colonnade's other modules.
+   *
+   * @hidden
    */
+  @SuppressWarnings({"exports", "InvalidBlockTag"})
   public static CqlSchema schemaOf(Reading files) {
     if (files.dialects().values().stream().allMatch(Dialect.CQL::equals)) {
       return files.cql().schema();

@@ -1,9 +1,7 @@
 package dev.colonnade.ddl.dialect;
 
 import com.google.common.collect.Maps;
-import dev.colonnade.cql.CqlSchema;
-import dev.colonnade.cql.CqlTable;
-import dev.colonnade.cql.Verdict;
+import dev.colonnade.cql.JudgedCql;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Faults;
@@ -11,7 +9,6 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.schema.QualifiedName;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -23,31 +20,28 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The ALTERs and DROPs of other dialects are folded into what they change: each of their tables
  * is created once, in its final form, and none of their statements removes anything from a store.
- *
- * @param statements in the order of the files, as the native parser would give them
- * @param approximations what could not be carried exactly, and what was done about it
- * @param dialects the dialect in which each file was read
- * @param cql what the CQL among them says on its own terms
  */
-public record Reading(
-    List<Statement> statements,
-    List<Diagnostic> approximations,
-    Map<Source, Dialect> dialects,
-    Cql cql) {
-
+public final class Reading {
   /** Ours has a bracket after the name of a family. */
   private static final Pattern CLI_SCRIPT =
       Pattern.compile(
           "(?im)^[ \\t]*+(create|update)\\s+column\\s+family\\s+[\\w']+\\s*(;|with\\b)");
 
-  /**
-   * The CQL of some files, with nothing lost.
-   *
-   * @param verdicts what Cassandra 5 says to each statement
-   * @param tables the table or materialized view behind each family or view that came from CQL
-   */
-  public record Cql(
-      CqlSchema schema, List<Verdict> verdicts, Map<QualifiedName, CqlTable> tables) {}
+  private final List<Statement> statements;
+  private final List<Diagnostic> approximations;
+  private final Map<Source, Dialect> dialects;
+  private final JudgedCql cql;
+
+  private Reading(
+      List<Statement> statements,
+      List<Diagnostic> approximations,
+      Map<Source, Dialect> dialects,
+      JudgedCql cql) {
+    this.statements = statements;
+    this.approximations = approximations;
+    this.dialects = dialects;
+    this.cql = cql;
+  }
 
   /**
    * Reads files, each in the dialect {@code from}, or if that is null in the one that its name
@@ -57,6 +51,24 @@ public record Reading(
    */
   public static Reading of(List<Source> sources, @Nullable Dialect from) {
     return inDialects(sources, source -> from != null ? from : Dialect.ofFile(source.name()));
+  }
+
+  /** As {@link #of}, with a dialect chosen for each file. */
+  public static Reading inDialects(List<Source> sources, Function<Source, Dialect> dialectOf) {
+    return read(sources, dialectOf, /* isReview= */ false);
+  }
+
+  /**
+   * As {@link #inDialects}, but every statement of CQL is judged, and one that Cassandra would
+   * refuse is no fault: it has its verdict, and no effect.
+   */
+  public static Reading forReview(List<Source> sources, Function<Source, Dialect> dialectOf) {
+    return read(sources, dialectOf, /* isReview= */ true);
+  }
+
+  /** Returns the statements in the order of the files, as the native parser would give them. */
+  public List<Statement> statements() {
+    return statements;
   }
 
   /**
@@ -72,17 +84,24 @@ public record Reading(
         .toList();
   }
 
-  /** As {@link #of}, with a dialect chosen for each file. */
-  public static Reading inDialects(List<Source> sources, Function<Source, Dialect> dialectOf) {
-    return read(sources, dialectOf, /* isReview= */ false);
+  /** Returns what could not be carried exactly, and what was done about it. */
+  public List<Diagnostic> approximations() {
+    return approximations;
+  }
+
+  /** Returns the dialect in which each file was read. */
+  public Map<Source, Dialect> dialects() {
+    return dialects;
   }
 
   /**
-   * As {@link #inDialects}, but every statement of CQL is judged, and one that Cassandra would
-   * refuse is no fault: it has its verdict, and no effect.
+   * Returns what the CQL among the files says on its own terms, for Colonnade's other modules.
+   *
+   * @hidden
    */
-  public static Reading forReview(List<Source> sources, Function<Source, Dialect> dialectOf) {
-    return read(sources, dialectOf, /* isReview= */ true);
+  @SuppressWarnings({"exports", "InvalidBlockTag"})
+  public JudgedCql cql() {
+    return cql;
   }
 
   private static Reading read(

@@ -16,7 +16,7 @@ import com.google.common.collect.MapMaker;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
-import dev.colonnade.ddl.dialect.CqlMapping;
+import dev.colonnade.cql.mapping.CqlMapping;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.NoSuchStoreException;

@@ -10,7 +10,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.net.InetAddresses;
 import dev.colonnade.Store;
-import dev.colonnade.ddl.dialect.CqlMapping;
+import dev.colonnade.cql.mapping.CqlMapping;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.json.Json;

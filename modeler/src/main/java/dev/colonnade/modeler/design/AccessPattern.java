@@ -7,7 +7,7 @@ import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.SortKey;
-import dev.colonnade.modeler.model.Query;
+import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.query.plan.Where;
 import dev.colonnade.schema.FamilySchema;

@@ -1,6 +1,6 @@
 package dev.colonnade.modeler.design;
 
-import dev.colonnade.modeler.model.RowEstimate;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;

@@ -7,7 +7,7 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.modeler.model.Entity;
+import dev.colonnade.modeler.bound.Entity;
 import dev.colonnade.query.plan.ViewFields;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;

@@ -16,10 +16,11 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.FanOut;
+import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.modeler.infer.DataEntities;
-import dev.colonnade.modeler.model.FanOut;
 import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
 import dev.colonnade.query.plan.ComputedAdvice;
 import dev.colonnade.query.plan.Planner;
 import dev.colonnade.schema.Definition;
@@ -48,7 +49,7 @@ import java.util.function.Function;
  * is nothing left for a second design to change.
  */
 public final class Designer {
-  private final Model model;
+  private final BoundModel model;
   private final QueryClassifier classifier;
   private final Map<QualifiedName, Addition> additions = new LinkedHashMap<>();
 
@@ -57,7 +58,7 @@ public final class Designer {
 
   private final Map<Query, Select> rewritten = new HashMap<>();
 
-  private Designer(Model model) {
+  private Designer(BoundModel model) {
     Set<QualifiedName> taken = new HashSet<>();
     model.schema().definitions().forEach(definition -> taken.add(definition.name()));
     model.entities().forEach(entity -> taken.add(entity.name()));
@@ -81,7 +82,8 @@ public final class Designer {
    *
    * @throws ScriptException if some query is one that no order serves
    */
-  public static String design(Model given) {
+  public static String design(Model model) {
+    BoundModel given = model.bound();
     for (Verdict verdict : given.parsed().cql().verdicts()) {
       if (verdict.effect() instanceof Effect.Failure) {
         throw new ScriptException(List.of(requireNonNull(verdict.reason())));
@@ -90,16 +92,20 @@ public final class Designer {
     boolean allOurs = given.parsed().dialects().values().stream().allMatch(Dialect.DDL::equals);
     Designer designer =
         new Designer(
-            allOurs ? given : Model.of(Reading.of(Translation.of(given.parsed()), Dialect.DDL)));
+            allOurs
+                ? given
+                : new BoundModel(Reading.of(Translation.of(given.parsed()), Dialect.DDL)));
     // What a write costs is known only of the finished schema.
-    Model designed = Model.parse(designer.new Script(family -> List.of()).text());
+    BoundModel designed = Model.parse(designer.new Script(family -> List.of()).text()).bound();
     return designer.new Script(family -> FanOut.from(family, designed)).text();
   }
 
   /**
-   * As above. A COPY into something that nothing declares makes an entity of what its file holds.
+   * Returns the text of the schema for files that have been read. A COPY into something that
+   * nothing declares makes an entity of what its file holds.
    *
-   * @throws ScriptException also if such a file cannot be read
+   * @throws ScriptException if such a file cannot be read, or some query is one that no order
+   *     serves
    */
   public static String design(Reading parsed) {
     Map<Place, String> found = DataEntities.in(parsed);

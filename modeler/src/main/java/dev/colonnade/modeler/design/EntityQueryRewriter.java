@@ -14,10 +14,10 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
-import dev.colonnade.modeler.model.Entity;
-import dev.colonnade.modeler.model.Join;
-import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
+import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.Entity;
+import dev.colonnade.modeler.bound.Join;
+import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EntityQueryRewriter {
   private final Select select;
-  private final Model model;
+  private final BoundModel model;
   private final Join join;
   private final Join.Occurrence root;
   private final BiFunction<Entity, Entity.Link, ChildTotals> totalsOf;
@@ -49,7 +49,7 @@ final class EntityQueryRewriter {
   private final Multiset<Name> shown = HashMultiset.create();
 
   private EntityQueryRewriter(
-      Query query, Model model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
+      Query query, BoundModel model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
     this.model = model;
     this.join = model.joinOf(query.from());
     this.root = join.occurrences().get(0);
@@ -64,7 +64,7 @@ final class EntityQueryRewriter {
    * @throws ScriptException if a name means nothing, or several things
    */
   static Select of(
-      Query query, Model model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
+      Query query, BoundModel model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
     Select select = query.select();
     if (!select.joins().isEmpty()) {
       return select;

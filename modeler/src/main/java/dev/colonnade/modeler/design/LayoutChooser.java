@@ -3,8 +3,8 @@ package dev.colonnade.modeler.design;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Joiner;
-import dev.colonnade.modeler.model.Buckets;
-import dev.colonnade.modeler.model.RowEstimate;
+import dev.colonnade.modeler.bound.Buckets;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.ViewSchema;

@@ -13,13 +13,13 @@ import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.modeler.model.Entity;
-import dev.colonnade.modeler.model.Facts;
-import dev.colonnade.modeler.model.FanOut;
-import dev.colonnade.modeler.model.Join;
-import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
-import dev.colonnade.modeler.model.ResultFacts;
+import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.Entity;
+import dev.colonnade.modeler.bound.Facts;
+import dev.colonnade.modeler.bound.FanOut;
+import dev.colonnade.modeler.bound.Join;
+import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.modeler.bound.ResultFacts;
 import dev.colonnade.query.plan.ComputedAdvice;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
@@ -47,7 +47,7 @@ final class QueryClassifier {
   /** From this fan-out on, a field that is only shown is looked up by the read, and not copied. */
   private static final int LOOKUP_FAN_OUT = 1000;
 
-  private final Model model;
+  private final BoundModel model;
   private final Predicate<QualifiedName> claimName;
   private final Map<Entity.Link, ChildTotals> totals = new LinkedHashMap<>();
 
@@ -66,7 +66,7 @@ final class QueryClassifier {
    *
    * @throws ScriptException if some query is one that nothing could serve
    */
-  QueryClassifier(Model model, Predicate<QualifiedName> claimName) {
+  QueryClassifier(BoundModel model, Predicate<QualifiedName> claimName) {
     this.model = model;
     this.claimName = claimName;
     this.provisional = model.schema();

@@ -1,7 +1,7 @@
 package dev.colonnade.modeler.design;
 
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.modeler.model.Facts;
+import dev.colonnade.modeler.bound.Facts;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.List;

@@ -52,11 +52,11 @@ public final class Measurements {
     }
     Layout layout = Layout.detached(schema);
     List<Setting> options =
-        model.importInto(family).map(Statement.Copy::settings).orElse(List.of());
+        model.bound().importInto(family).map(Statement.Copy::settings).orElse(List.of());
     return Copier.read(
         file,
         layout,
-        model.importInto(family).map(Statement.Copy::fields).orElse(List.of()),
+        model.bound().importInto(family).map(Statement.Copy::fields).orElse(List.of()),
         options,
         (unit, encodedRecords) -> ofEncoded(model, layout, unit, encodedRecords));
   }

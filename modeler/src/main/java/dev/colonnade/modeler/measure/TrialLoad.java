@@ -90,15 +90,15 @@ public final class TrialLoad {
 
   /** Records that collide are reported with their family; here the last one counts. */
   private static Statement importOf(QualifiedName family, Path file, Model model) {
-    Place place = model.placeOf(family).orElseThrow();
+    Place place = model.bound().placeOf(family).orElseThrow();
     Identifier duplicates = new Identifier(Name.of("duplicates"), place);
     Stream<Setting> own =
-        model.importInto(family).stream()
+        model.bound().importInto(family).stream()
             .flatMap(copy -> copy.settings().stream())
             .filter(each -> !each.name().name().equals(duplicates.name()));
     return new Statement.Copy(
         Reference.to(family, place),
-        model.importInto(family).map(Statement.Copy::fields).orElse(List.of()),
+        model.bound().importInto(family).map(Statement.Copy::fields).orElse(List.of()),
         /* isImport= */ true,
         new Literal.Text(file.toAbsolutePath().toString(), place),
         Stream.concat(own, Stream.of(new Setting(duplicates, new Literal.Text("last", place))))

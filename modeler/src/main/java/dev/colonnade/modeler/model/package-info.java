@@ -1,5 +1,6 @@
 /**
- * What schema files say about data that may not exist yet: entities, queries and expected sizes.
+ * Reads what {@link dev.colonnade.modeler.Review} checks and {@link
+ * dev.colonnade.modeler.design.Designer} designs.
  */
 @NullMarked
 package dev.colonnade.modeler.model;

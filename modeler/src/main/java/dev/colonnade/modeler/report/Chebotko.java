@@ -5,10 +5,10 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.Review;
-import dev.colonnade.modeler.Subject;
-import dev.colonnade.modeler.model.Entity;
-import dev.colonnade.modeler.model.FanOut;
-import dev.colonnade.modeler.model.Query;
+import dev.colonnade.modeler.analysis.Subject;
+import dev.colonnade.modeler.bound.Entity;
+import dev.colonnade.modeler.bound.FanOut;
+import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
@@ -26,17 +26,17 @@ record Chebotko(Review review, Index index) {
   Diagram diagram() {
     Map<Object, Box> boxes = new LinkedHashMap<>();
     List<Diagram.Arrow> arrows = new ArrayList<>();
-    for (Subject subject : review.subjects()) {
+    for (Subject subject : review.analysis().subjects()) {
       boxes.put(
           subject.name(),
           boxOf(subject.isView() ? Box.Role.VIEW : Box.Role.FAMILY, subject.layout()));
     }
-    for (FanOut each : review.model().fanOuts()) {
+    for (FanOut each : review.analysis().model().fanOuts()) {
       arrows.add(
           new Diagram.Arrow(
               each.source(), each.view(), "feeds", each.entries() == 1 ? "" : each.amount()));
     }
-    for (Entity entity : review.model().entities()) {
+    for (Entity entity : review.analysis().model().entities()) {
       boxes.put(new EntityKey(entity.name()), boxOf(Box.Role.ENTITY, entity.shape()));
       for (Entity.Link link : entity.links()) {
         String alias = link.alias().equals(link.target().name()) ? "" : link.alias().toString();
@@ -45,9 +45,9 @@ record Chebotko(Review review, Index index) {
                 new EntityKey(entity.name()), new EntityKey(link.target()), "references", alias));
       }
     }
-    for (Query query : review.model().queries()) {
-      boolean served = review.servedBy().containsKey(query);
-      QualifiedName target = review.servedBy().getOrDefault(query, query.from());
+    for (Query query : review.analysis().model().queries()) {
+      boolean served = review.analysis().servedBy().containsKey(query);
+      QualifiedName target = review.analysis().servedBy().getOrDefault(query, query.from());
       Index.Link link =
           new Index.Link(
               served ? index.linkTo(target).id() : "findings",
@@ -75,7 +75,9 @@ record Chebotko(Review review, Index index) {
             .addAll(
                 MarkedField.ofValue(
                     layout,
-                    role == Box.Role.ENTITY ? Set.of() : review.model().staticsOf(layout.name())))
+                    role == Box.Role.ENTITY
+                        ? Set.of()
+                        : review.analysis().model().staticsOf(layout.name())))
             .build());
   }
 

@@ -3,12 +3,12 @@ package dev.colonnade.modeler.report;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Review;
-import dev.colonnade.modeler.Subject;
+import dev.colonnade.modeler.analysis.Subject;
+import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.FanOut;
+import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.modeler.measure.Measurement;
-import dev.colonnade.modeler.model.FanOut;
-import dev.colonnade.modeler.model.Model;
-import dev.colonnade.modeler.model.Query;
-import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,25 +47,26 @@ record FamilySection(
             : layout.superDepth() > 0 ? "super column family" : "column family",
         subject.sources().stream().map(index::linkTo).toList(),
         index.findingsOn(subject.name()),
-        factsOf(subject, review.model()),
+        factsOf(subject, review.analysis().model()),
         samples.isEmpty(),
         samples.isEmpty()
             ? Schematic.rowsOf(layout)
             : samples.stream().map(row -> RowPicture.of(layout, row)).toList(),
         unshown > 0 ? Wording.count(unshown, "more row") : "",
-        review.servedBy().entrySet().stream()
+        review.analysis().servedBy().entrySet().stream()
             .filter(served -> served.getValue().equals(subject.name()))
             .map(served -> readOf(served.getKey()))
             .toList(),
         Printer.print(
-            review.model().schema().find(subject.name()).orElseThrow(), subject.name().keyspace()));
+            review.analysis().model().schema().find(subject.name()).orElseThrow(),
+            subject.name().keyspace()));
   }
 
   private static Read readOf(Query query) {
     return new Read(query.label(), Printer.print(query.select()));
   }
 
-  private static List<String> factsOf(Subject subject, Model model) {
+  private static List<String> factsOf(Subject subject, BoundModel model) {
     List<String> facts = new ArrayList<>();
     Measurement measured = subject.measured();
     if (measured != null) {

@@ -32,8 +32,12 @@ final class Index {
   private final ListMultimap<QualifiedName, Finding> findingsByFamily;
 
   Index(Review review) {
-    review.subjects().forEach(subject -> add(subject.name(), "family-", ids));
-    review.model().entities().forEach(entity -> add(entity.name(), "entity-", entityIds));
+    review.analysis().subjects().forEach(subject -> add(subject.name(), "family-", ids));
+    review
+        .analysis()
+        .model()
+        .entities()
+        .forEach(entity -> add(entity.name(), "entity-", entityIds));
     findings = review.findings();
     findingsByFamily =
         Multimaps.index(

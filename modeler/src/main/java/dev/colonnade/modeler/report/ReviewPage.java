@@ -9,8 +9,8 @@ import dev.colonnade.ddl.source.Source;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
-import dev.colonnade.modeler.Subject;
-import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.analysis.Subject;
+import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
 import java.util.List;
@@ -45,7 +45,7 @@ record ReviewPage(
   private static final int SECTIONS_AT_A_GLANCE = 4;
 
   static ReviewPage of(Review review) {
-    Model model = review.model();
+    BoundModel model = review.analysis().model();
     Index index = new Index(review);
     ListMultimap<Name, Drawing> families = LinkedListMultimap.create();
     ListMultimap<Name, Drawing> entities = LinkedListMultimap.create();
@@ -65,8 +65,8 @@ record ReviewPage(
         keyspacesOf(families, index),
         keyspacesOf(entities, index),
         review.findings().stream().map(finding -> noteOf(finding, index)).toList(),
-        SizeChart.of(review.subjects(), index),
-        review.subjects().stream()
+        SizeChart.of(review.analysis().subjects(), index),
+        review.analysis().subjects().stream()
             .map(subject -> FamilySection.of(subject, review, index))
             .toList());
   }
@@ -100,13 +100,13 @@ record ReviewPage(
   }
 
   private static List<Tally> talliesOf(Review review) {
-    long views = review.subjects().stream().filter(Subject::isView).count();
+    long views = review.analysis().subjects().stream().filter(Subject::isView).count();
     long errors = review.findings().stream().filter(Finding::isError).count();
     long warnings = review.findings().size() - errors;
-    int queries = review.model().queries().size();
-    int served = review.servedBy().size();
+    int queries = review.analysis().model().queries().size();
+    int served = review.analysis().servedBy().size();
     return List.of(
-        tally(review.subjects().size() - views, "family", "families", ""),
+        tally(review.analysis().subjects().size() - views, "family", "families", ""),
         tally(views, "view", "views", ""),
         new Tally(served + " of " + queries, "queries served", served < queries ? "error" : ""),
         tally(errors, "error", "errors", errors > 0 ? "error" : ""),

@@ -1,9 +1,9 @@
 package dev.colonnade.modeler.report;
 
 import dev.colonnade.internal.text.Wording;
-import dev.colonnade.modeler.Subject;
+import dev.colonnade.modeler.analysis.Subject;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.modeler.measure.Measurement;
-import dev.colonnade.modeler.model.RowEstimate;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -40,7 +40,7 @@ class DesignerTest {
 
   /** Returns the keys of what serves the queries. */
   private static List<String> keysOf(Review review) {
-    return review.servedBy().values().stream()
+    return review.analysis().servedBy().values().stream()
         .distinct()
         .map(review.model().schema()::schemaOf)
         .map(
@@ -86,7 +86,7 @@ class DesignerTest {
                 CREATE QUERY q3 AS SELECT title FROM book WHERE author_id = ? ORDER BY year;
                 """);
     assertThat(keysOf(review)).hasSize(1);
-    assertThat(review.servedBy()).hasSize(3);
+    assertThat(review.analysis().servedBy()).hasSize(3);
   }
 
   @Test
@@ -98,7 +98,7 @@ class DesignerTest {
                 CREATE QUERY q1 AS SELECT title FROM book WHERE isbn = ?;
                 CREATE QUERY q2 AS SELECT title FROM book WHERE year = ?;
                 """);
-    assertThat(review.servedBy().values())
+    assertThat(review.analysis().servedBy().values())
         .map(name -> name.name().toString())
         .containsExactly("book", "book_by_year");
   }
@@ -253,7 +253,7 @@ class DesignerTest {
     assertThat(Designer.design(Model.parse(model.formatted(5000, shown))))
         .contains("about 50 entries of loan_by_branch", "SELECT title FROM loan_by_branch");
     Review lookedUp = design(model.formatted(5_000_000, shown));
-    assertThat(lookedUp.model().queries().get(0).select().joins()).hasSize(1);
+    assertThat(lookedUp.model().bound().queries().get(0).select().joins()).hasSize(1);
     assertThat(lookedUp.findings()).noneMatch(finding -> finding.code() == Finding.Code.FAN_OUT);
     assertThat(design(model.formatted(5_000_000, "branch FROM loan WHERE title = ?")).findings())
         .anyMatch(
@@ -320,7 +320,8 @@ class DesignerTest {
             CREATE QUERY q AS SELECT buyer.name FROM sale WHERE seller.name = ?;
             """);
     assertEquals(List.of("name / sale_id"), keysOf(review));
-    assertThat(Iterables.getLast(review.subjects()).layout().format().fields()).hasSize(1);
+    assertThat(Iterables.getLast(review.analysis().subjects()).layout().format().fields())
+        .hasSize(1);
   }
 
   @Test

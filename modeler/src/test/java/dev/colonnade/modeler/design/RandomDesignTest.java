@@ -35,7 +35,7 @@ class RandomDesignTest {
   void everyQueryIsServedAndAnswersAsAJoinWould(int seed) {
     RandomModel model = new RandomModel(new Random(seed));
     Review review = DesignerTest.design(model.text.toString());
-    assertThat(review.servedBy()).as(model.text.toString()).hasSameSizeAs(model.asks);
+    assertThat(review.analysis().servedBy()).as(model.text.toString()).hasSameSizeAs(model.asks);
 
     try (Store store = Store.inMemory(review.model().schema())) {
       Session session = Session.on(store);

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.colonnade.Store;
 import dev.colonnade.modeler.Review;
-import dev.colonnade.modeler.Subject;
+import dev.colonnade.modeler.analysis.Subject;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.QualifiedName;
@@ -56,7 +56,7 @@ class MeasurementsTest {
   void measuresTheRowsOfAFamilyAndOfItsViews() throws IOException {
     Review review = review(triangle());
     assertEquals(List.of(), review.findings());
-    assertThat(review.subjects())
+    assertThat(review.analysis().subjects())
         .map(Subject::measured)
         .hasSize(2)
         .allSatisfy(
@@ -69,7 +69,7 @@ class MeasurementsTest {
                         rows.recordsPerRowAt(0.5),
                         rows.recordsPerRowAt(0.99),
                         rows.recordsPerRowAt(1))));
-    assertEquals(OptionalLong.of(200), review.subjects().get(0).cellsPerRow());
+    assertEquals(OptionalLong.of(200), review.analysis().subjects().get(0).cellsPerRow());
   }
 
   @Test

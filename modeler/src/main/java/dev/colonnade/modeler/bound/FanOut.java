@@ -1,4 +1,4 @@
-package dev.colonnade.modeler.model;
+package dev.colonnade.modeler.bound;
 
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.bind.FromItem;
@@ -29,7 +29,7 @@ public record FanOut(
   public static final long LARGE = 10_000;
 
   /** Returns the fan-out from each thing that a view reads. */
-  public static List<FanOut> into(ViewSchema view, Model model) {
+  public static List<FanOut> into(ViewSchema view, BoundModel model) {
     if (view.computation() == null) {
       return List.of(new FanOut(view.family(), view.name(), 1, null));
     }
@@ -90,7 +90,7 @@ public record FanOut(
   }
 
   /** Returns the fan-out from a family to each view that rests on it, through any others. */
-  public static List<FanOut> from(QualifiedName family, Model model) {
+  public static List<FanOut> from(QualifiedName family, BoundModel model) {
     Map<QualifiedName, FanOut> reached =
         new LinkedHashMap<>(Map.of(family, new FanOut(family, family, 1, null)));
     for (FanOut step : model.fanOuts()) {

@@ -1,4 +1,4 @@
-package dev.colonnade.modeler.model;
+package dev.colonnade.modeler.bound;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Comparators;

@@ -1,4 +1,4 @@
-package dev.colonnade.ddl.dialect;
+package dev.colonnade.cql.mapping;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Makes names that Cassandra accepts. */
-final class CqlNames {
+public final class CqlNames {
   /** Cassandra 4 takes 48 characters in the name of a table. */
   static final int SAFE_LENGTH = 32;
 
@@ -48,16 +48,18 @@ final class CqlNames {
   }
 
   /** Returns a name as a statement must spell it. Without quotes it ignores case, as ours do. */
-  static String quote(String name) {
+  public static String quote(String name) {
     boolean bare = BARE.matcher(name).matches() && !RESERVED.contains(Ascii.toLowerCase(name));
     return bare ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  static Map<Name, String> ofKeyspaces(List<Name> names) {
+  /** Returns a distinct legal name for each keyspace. */
+  public static Map<Name, String> ofKeyspaces(List<Name> names) {
     return legalize(names, MAX_KEYSPACE, SYSTEM_KEYSPACES);
   }
 
-  static Map<Name, String> ofTables(List<Name> names) {
+  /** Returns a distinct legal name for each table of one keyspace. */
+  public static Map<Name, String> ofTables(List<Name> names) {
     return legalize(names, MAX_TABLE, Set.of());
   }
 

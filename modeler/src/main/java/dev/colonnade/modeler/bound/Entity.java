@@ -1,4 +1,4 @@
-package dev.colonnade.modeler.model;
+package dev.colonnade.modeler.bound;
 
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.schema.FamilySchema;

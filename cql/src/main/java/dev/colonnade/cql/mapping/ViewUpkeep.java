@@ -1,4 +1,4 @@
-package dev.colonnade.ddl.dialect;
+package dev.colonnade.cql.mapping;
 
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.syntax.ScriptParser;
@@ -14,11 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The writes by which an application keeps a plain table equal to a view. */
-final class ViewUpkeep {
+public final class ViewUpkeep {
   private ViewUpkeep() {}
 
   /** Returns them in words, a line for each. */
-  static List<String> of(ViewSchema view, Schema schema) {
+  public static List<String> of(ViewSchema view, Schema schema) {
     List<String> notes = new ArrayList<>();
     Computation computation = view.computation();
     if (computation == null) {

@@ -1,4 +1,4 @@
-package dev.colonnade.ddl.dialect;
+package dev.colonnade.cql.mapping;
 
 import static java.util.stream.Collectors.joining;
 

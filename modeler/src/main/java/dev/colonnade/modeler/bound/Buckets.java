@@ -1,4 +1,4 @@
-package dev.colonnade.modeler.model;
+package dev.colonnade.modeler.bound;
 
 import static java.util.Objects.requireNonNull;
 

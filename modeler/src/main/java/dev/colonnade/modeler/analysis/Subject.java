@@ -1,9 +1,9 @@
-package dev.colonnade.modeler;
+package dev.colonnade.modeler.analysis;
 
 import dev.colonnade.cql.CqlTable;
+import dev.colonnade.modeler.bound.Facts;
+import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.modeler.measure.Measurement;
-import dev.colonnade.modeler.model.Facts;
-import dev.colonnade.modeler.model.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Name;
@@ -57,7 +57,8 @@ public record Subject(
     return Double.isFinite(number) ? OptionalLong.of(Math.round(number)) : OptionalLong.empty();
   }
 
-  List<Name> identity() {
+  /** Returns the fields that tell its records apart. */
+  public List<Name> identity() {
     return layout.identityNames();
   }
 }

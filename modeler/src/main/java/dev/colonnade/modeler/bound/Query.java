@@ -1,4 +1,4 @@
-package dev.colonnade.modeler.model;
+package dev.colonnade.modeler.bound;
 
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;

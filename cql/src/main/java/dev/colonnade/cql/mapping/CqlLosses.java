@@ -1,4 +1,4 @@
-package dev.colonnade.ddl.dialect;
+package dev.colonnade.cql.mapping;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -19,10 +19,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Says what the CQL table of a family or view cannot hold, and what its writers have to know. */
-final class CqlLosses {
+public final class CqlLosses {
   private CqlLosses() {}
 
-  static List<String> of(FamilySchema layout, CqlMapping table) {
+  public static List<String> of(FamilySchema layout, CqlMapping table) {
     List<String> notes = new ArrayList<>();
     for (KeyField field : layout.key()) {
       addLoss(field.name(), field.type(), notes);

@@ -1,4 +1,4 @@
-package dev.colonnade.ddl.dialect;
+package dev.colonnade.cql.migration;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
+import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import java.io.IOException;

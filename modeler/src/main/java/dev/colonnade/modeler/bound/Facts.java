@@ -1,4 +1,4 @@
-package dev.colonnade.modeler.model;
+package dev.colonnade.modeler.bound;
 
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.Identifier;
