@@ -2,6 +2,7 @@ package dev.colonnade.testkit;
 
 import com.google.common.collect.ImmutableSortedSet;
 import dev.colonnade.comparators.ColumnComparator;
+import dev.colonnade.fixtures.RandomValues;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Values;
 import java.util.List;

@@ -18,6 +18,7 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.fixtures.RandomValues;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.read.RecordReader;

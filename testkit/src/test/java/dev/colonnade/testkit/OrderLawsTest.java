@@ -10,6 +10,7 @@ import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyReader;
 import dev.colonnade.comparators.KeyWriter;
+import dev.colonnade.fixtures.RandomValues;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;

@@ -1,4 +1,4 @@
-package dev.colonnade.query;
+package dev.colonnade.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,14 +11,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which line is the header of a file in FROM. A slash stands for the end of a line. */
 class HeaderGuessTest {
-  private final Desk desk;
+  private final Folder folder;
 
   HeaderGuessTest(@TempDir Path directory) {
-    desk = new Desk(directory, "");
+    folder = new Folder(directory, "");
   }
 
   private void save(String lines) throws IOException {
-    desk.save("a.csv", lines.replace('/', '\n'));
+    folder.save("a.csv", lines.replace('/', '\n'));
   }
 
   @ParameterizedTest
@@ -45,9 +45,7 @@ class HeaderGuessTest {
           """)
   void isFound(String lines, String fields) throws IOException {
     save(lines);
-    assertThat(desk.run("DESCRIBE 'a.csv'").lines().filter(line -> !line.startsWith("--")))
-        .map(line -> line.substring(0, line.indexOf(' ')))
-        .containsExactly(fields.split(" ", -1));
+    assertThat(folder.fieldsOf("'a.csv'").replaceAll(" \\w+(,|$)", "")).isEqualTo(fields);
   }
 
   @ParameterizedTest
@@ -62,16 +60,17 @@ class HeaderGuessTest {
           """)
   void theFieldsOrAnOptionSettleWhatIsAmbiguous(String lines, int header) throws IOException {
     save(lines);
-    assertThat(desk.refusal("SELECT count(*) FROM 'a.csv'"))
+    assertThat(folder.readRefusal(" 'a.csv'"))
         .contains("the header could be line 1", "header = " + header);
-    assertThat(desk.run("SELECT count(*) FROM 'a.csv' WITH header = " + header)).isEqualTo("[2]");
-    assertThat(desk.run("SELECT name FROM 'a.csv'")).isEqualTo("['Ann']\n['Bob']");
+    assertThat(folder.read("'a.csv' WITH header = " + header))
+        .matches("\\['Ann', .*], \\['Bob', .*]");
+    assertThat(folder.read("'a.csv'", "name")).isEqualTo("['Ann'], ['Bob']");
   }
 
   @Test
   void aWordInARecordDoesNotMakeItTheHeader() throws IOException {
     save("name,subject,grade/Ann,maths,9/Bob,art,12");
-    assertThat(desk.refusal("SELECT maths FROM 'a.csv'")).contains("has no field 'maths'");
-    assertThat(desk.refusal("SELECT * FROM 'a.csv' WITH header = 9")).contains("from line 9 on");
+    assertThat(folder.readRefusal("'a.csv'", "maths")).contains("has no field 'maths'");
+    assertThat(folder.readRefusal(" 'a.csv' WITH header = 9")).contains("from line 9 on");
   }
 }

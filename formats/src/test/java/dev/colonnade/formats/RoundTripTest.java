@@ -1,14 +1,15 @@
-package dev.colonnade.testkit;
+package dev.colonnade.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Store;
 import dev.colonnade.ddl.Ddl;
-import dev.colonnade.query.Session;
+import dev.colonnade.fixtures.RandomValues;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Tuple;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,17 +52,23 @@ class RoundTripTest {
                     : Tuple.of(value));
       }
       String path = String.format(file, directory.resolve("data"));
-      Session session = Session.on(store);
-      session.execute("COPY a TO " + path);
-      session.execute(
-          "COPY b FROM "
+      Folder folder = new Folder(directory, store);
+      folder.copy("a TO " + path);
+      folder.copy(
+          "b FROM "
               + path
               + (file.contains("msgpack")
                   ? ""
                   : (file.contains("WITH") ? " AND" : " WITH") + " normalize = false"));
-      assertThat(session.query("SELECT * FROM b").toList())
+      assertThat(recordsOf(store, "b"))
           .hasSizeGreaterThan(1)
-          .containsExactlyElementsOf(session.query("SELECT * FROM a").toList());
+          .containsExactlyElementsOf(recordsOf(store, "a"));
     }
+  }
+
+  private static List<List<Object>> recordsOf(Store store, String family) {
+    return store.family(family).scan().toList().stream()
+        .map(each -> List.<Object>of(each.name().components(), each.value()))
+        .toList();
   }
 }

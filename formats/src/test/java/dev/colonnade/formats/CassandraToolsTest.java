@@ -1,4 +1,4 @@
-package dev.colonnade.query;
+package dev.colonnade.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,8 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class CassandraToolsTest {
   @TempDir Path directory;
 
-  private Desk deskOf(String type) {
-    return new Desk(
+  private Folder folderOf(String type) {
+    return new Folder(
         directory, "CREATE COLUMN FAMILY t (KEY (k int), VALUE (v " + type + " NULL));");
   }
 
@@ -43,26 +43,29 @@ class CassandraToolsTest {
           """)
   void anExportIsInAFormThatTheToolLoadsUnchanged(
       String tool, String type, String value, String cell) {
-    Desk desk = deskOf(type);
-    String before = desk.run("INSERT INTO t VALUES (1, " + value + "); SELECT v FROM t");
+    Folder folder = folderOf(type);
+    folder.put("t", "(1, " + value + ")");
     String file = "'a.csv' WITH header = false AND format = '" + tool + "'";
-    desk.run("COPY t TO " + file + "; DELETE FROM t WHERE k = 1");
+    folder.copy("t TO " + file);
     assertThat(directory.resolve("a.csv")).hasContent("1," + cell);
-    assertThat(desk.run("COPY t FROM " + file + "; SELECT v FROM t")).isEqualTo(before);
+    Folder other = folderOf(type);
+    other.copy("t FROM " + file);
+    assertThat(other.contentOf("t")).isEqualTo(folder.contentOf("t"));
   }
 
   @Test
   void whatCqlshWouldChangeIsNotWritten() {
-    Desk desk = deskOf("text");
-    String export = "COPY t TO 'a.csv' WITH format = 'cqlsh'";
-    assertThat(desk.refusal("INSERT INTO t VALUES (1, ''), (2, NULL); " + export))
-        .contains("would load '' as NULL", "null = '<null>'");
-    desk.run(export + " AND null = '<null>'");
+    Folder folder = folderOf("text");
+    String export = "t TO 'a.csv' WITH format = 'cqlsh'";
+    folder.put("t", "(1, ''), (2, NULL)");
+    assertThat(folder.copyRefusal(export)).contains("would load '' as NULL", "null = '<null>'");
+    folder.copy(export + " AND null = '<null>'");
     assertThat(directory.resolve("a.csv")).hasContent("1,\"\"\n2,<null>");
-    assertThat(desk.refusal("INSERT INTO t VALUES (1, 'a\r\nb'); " + export))
-        .contains("carriage return", "format = 'dsbulk'");
-    assertThat(deskOf("array").refusal("INSERT INTO t VALUES (1, ['a', NULL]); " + export))
-        .contains("NULL in a list or a tuple");
+    folder.put("t", "(1, 'a\r\nb')");
+    assertThat(folder.copyRefusal(export)).contains("carriage return", "format = 'dsbulk'");
+    Folder arrays = folderOf("array");
+    arrays.put("t", "(1, ['a', NULL])");
+    assertThat(arrays.copyRefusal(export)).contains("NULL in a list or a tuple");
   }
 
   @ParameterizedTest
@@ -81,19 +84,19 @@ class CassandraToolsTest {
           """)
   void whatTheToolWroteIsRead(String tool, String type, String cell, String value)
       throws IOException {
-    Desk desk = deskOf(type);
-    desk.save("a.csv", "1," + cell + "\r\n");
-    desk.run("COPY t (k, v) FROM 'a.csv' WITH format = '" + tool + "'");
-    assertThat(desk.run("SELECT v FROM t")).isEqualTo("[" + value + "]");
+    Folder folder = folderOf(type);
+    folder.save("a.csv", "1," + cell + "\r\n");
+    folder.copy("t (k, v) FROM 'a.csv' WITH format = '" + tool + "'");
+    assertThat(folder.contentOf("t")).isEqualTo("[1, " + value + "]");
   }
 
   @Test
   void whatCqlshWritesIsEscapedTwice() throws IOException {
-    Desk desk = deskOf("text");
-    desk.save("a.csv", "1,C:\\\\\\\\tmp\\\\nnext\n2, Total \n3,\n");
-    String copy = "COPY t (k, v) FROM 'a.csv' WITH format = 'cqlsh'";
-    assertThat(desk.refusal(copy)).contains("escape = '\\\\'");
-    desk.run(copy + " AND escape = '\\\\'");
-    assertThat(desk.run("SELECT v FROM t")).isEqualTo("['C:\\tmp\nnext']\n[' Total ']\n[NULL]");
+    Folder folder = folderOf("text");
+    folder.save("a.csv", "1,C:\\\\\\\\tmp\\\\nnext\n2, Total \n3,\n");
+    String copy = "t (k, v) FROM 'a.csv' WITH format = 'cqlsh'";
+    assertThat(folder.copyRefusal(copy)).contains("escape = '\\\\'");
+    folder.copy(copy + " AND escape = '\\\\'");
+    assertThat(folder.contentOf("t")).isEqualTo("[1, 'C:\\tmp\nnext'], [2, ' Total '], [3, NULL]");
   }
 }

@@ -1,4 +1,4 @@
-package dev.colonnade.query;
+package dev.colonnade.formats;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,13 +23,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GradebookTest {
   private static final Pattern OPTION = Pattern.compile("WITH (headers = .*|skip = \\[.*?])");
   private static final String CLASS = "Ann,8,6\nBob,5,9\nCy,3,4\nDan,7,2\n";
-  private static final String SUMS = "['Ann', 14]\n['Bob', 14]\n['Cy', 7]\n['Dan', 9]";
 
-  private final Desk desk;
+  private static final String GRADES =
+      "['Ann', 'A', 8], ['Ann', 'B', 6], ['Bob', 'A', 5], ['Bob', 'B', 9], ['Cy', 'A', 3], ['Cy',"
+          + " 'B', 4], ['Dan', 'A', 7], ['Dan', 'B', 2]";
+
+  private final Folder folder;
 
   GradebookTest(@TempDir Path directory) {
-    desk =
-        new Desk(
+    folder =
+        new Folder(
             directory,
             "CREATE COLUMN FAMILY g (KEY (student text), COLUMN (item text), VALUE (score"
                 + " decimal));");
@@ -94,20 +97,16 @@ class GradebookTest {
   @MethodSource("gradebooks")
   void whatIsNoGradeIsRefusedWithTheOptionThatLeavesItOut(String reason, String csv)
       throws IOException {
-    desk.save("g.csv", csv);
+    folder.save("g.csv", csv);
     String unpivot = "'g.csv' WITH unpivot = ['item', 'score']";
-    String refusal = desk.refusal("COPY g FROM " + unpivot);
+    String refusal = folder.copyRefusal("g FROM " + unpivot);
     assertThat(refusal).contains(reason);
     String settled =
         unpivot + " AND " + OPTION.matcher(refusal).results().findFirst().orElseThrow().group(1);
-    assertThat(desk.run("COPY g FROM " + settled)).contains("took headers: A");
-    assertThat(desk.run("SELECT student, sum(score) FROM g GROUP BY student")).isEqualTo(SUMS);
-    assertThat(
-            desk.run(
-                "SELECT student, sum(score) FROM "
-                    + settled
-                    + " GROUP BY student ORDER BY student"))
-        .isEqualTo(SUMS);
+    assertThat(folder.copy("g FROM " + settled)).contains("took headers: A");
+    assertThat(folder.contentOf("g").replaceAll(" \\(10\\d\\)", "")).isEqualTo(GRADES);
+    assertThat(folder.read(settled, "student", "item", "score").replaceAll(" \\(10\\d\\)", ""))
+        .isEqualTo(GRADES);
   }
 
   @ParameterizedTest
@@ -120,26 +119,22 @@ class GradebookTest {
         "Date,\"Mar 14, 2025\",\nPoints,100.0,100.0"
       })
   void aCaptionUnderTheHeaderIsNoPupil(String caption) throws IOException {
-    desk.save("g.csv", "Student,A,B\n" + caption + "\n" + CLASS);
-    assertThat(desk.run("COPY g FROM 'g.csv' WITH unpivot = ['item', 'score']"))
+    folder.save("g.csv", "Student,A,B\n" + caption + "\n" + CLASS);
+    assertThat(folder.copy("g FROM 'g.csv' WITH unpivot = ['item', 'score']"))
         .contains("copied 8 records", "skipped lines: 2 (");
   }
 
   @Test
   void thePupilsNeedNotComeFirst() throws IOException {
-    desk.save("g.csv", "A,Student,B\n8,Ann,6\n,Bob,9\n");
-    assertThat(
-            desk.run(
-                "SELECT student, sum(score) FROM 'g.csv' WITH unpivot = ['item', 'score'] GROUP BY"
-                    + " student"))
-        .isEqualTo("['Ann', 14]\n['Bob', 9]");
+    folder.save("g.csv", "A,Student,B\n8,Ann,6\n,Bob,9\n");
+    assertThat(folder.read("'g.csv' WITH unpivot = ['item', 'score']", "student", "score"))
+        .isEqualTo("['Ann', 8], ['Ann', 6], ['Bob', 9]");
   }
 
   @Test
   void aCaptionIsNoRecordOfAPlainFileEither() throws IOException {
-    desk.save("g.csv", "Student,A,B\nPoints Possible,10,10\n" + CLASS);
-    assertThat(desk.refusal("SELECT max(A) FROM 'g.csv'"))
-        .contains("line 2", "skip = ['Points Possible']");
+    folder.save("g.csv", "Student,A,B\nPoints Possible,10,10\n" + CLASS);
+    assertThat(folder.readRefusal("'g.csv'", "A")).contains("line 2", "skip = ['Points Possible']");
   }
 
   @Test
@@ -158,8 +153,8 @@ class GradebookTest {
               grades[1],
               grades[2]));
     }
-    desk.save("g.csv", csv.toString());
-    assertThat(desk.refusal("COPY g FROM 'g.csv' WITH unpivot = ['item', 'score']"))
+    folder.save("g.csv", csv.toString());
+    assertThat(folder.copyRefusal("g FROM 'g.csv' WITH unpivot = ['item', 'score']"))
         .contains("'Wynik' is a weighted sum", "headers = ['A', 'B', 'C']");
   }
 
@@ -182,9 +177,9 @@ class GradebookTest {
                 .mapToObj(grade -> "," + grade)
                 .collect(joining("", "p" + pupil, "\n")));
       }
-      desk.save("g.csv", csv.toString());
+      folder.save("g.csv", csv.toString());
       try {
-        desk.run("COPY g FROM 'g.csv' WITH unpivot = ['item', 'score']");
+        folder.copy("g FROM 'g.csv' WITH unpivot = ['item', 'score']");
       } catch (ScriptException e) {
         doubted++;
       }

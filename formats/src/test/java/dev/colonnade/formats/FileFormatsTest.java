@@ -1,4 +1,4 @@
-package dev.colonnade.query;
+package dev.colonnade.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,16 +27,12 @@ class FileFormatsTest {
       "(KEY (id bigint), VALUE (s text NULL, d decimal NULL, x double NULL, at timestamp NULL, day"
           + " date NULL, b blob NULL, l array NULL, i interval NULL, ok boolean NULL));";
 
-  private final Desk desk;
+  private final Folder folder;
 
   FileFormatsTest(@TempDir Path directory) {
-    desk =
-        new Desk(
+    folder =
+        new Folder(
             directory, "CREATE COLUMN FAMILY t " + FIELDS + "CREATE COLUMN FAMILY u " + FIELDS);
-  }
-
-  private OutputStream create(String name) throws IOException {
-    return Files.newOutputStream(desk.directory().resolve(name));
   }
 
   @ParameterizedTest
@@ -52,34 +48,36 @@ class FileFormatsTest {
         "'t.csv' WITH format = 'dsbulk'"
       })
   void anExportImportsBackToTheSameRecords(String file) {
-    desk.run(
+    folder.put(
+        "t",
         """
-        INSERT INTO t VALUES (1, ' a, "b" ', 1.50, 0.30000000000000004, '2010-12-31 08:00:00.123', '1850-01-01', 0xcafe, ['it''s', 1], 'P1DT2H', true),
+        (1, ' a, "b" ', 1.50, 0.30000000000000004, '2010-12-31 08:00:00.123', '1850-01-01', 0xcafe, ['it''s', 1], 'P1DT2H', true),
           (9007199254740993, '=1+1', 1234567890.1234567890123456789, 1e-300, '1969-07-20 20:17', '2010-12-31', NULL, [], NULL, false),
           (3, 'C:\\tmp\\\\x\\', -0.001, 'NaN'), (4, '''@x'), (5, ''), (6, NULL), (7, '_x000D_ 007'), (8, 'two\r\nlines\1'),
           (9, 'Zoe\u0308, \u1100\u1161', NULL, NULL, NULL, NULL, 0x, ['e\u0301'], 'PT0S')
         """);
-    desk.run("COPY t TO " + file + "; COPY u FROM " + file);
-    assertThat(desk.run("SELECT * FROM u")).isEqualTo(desk.run("SELECT * FROM t"));
+    folder.copy("t TO " + file);
+    folder.copy("u FROM " + file);
+    assertThat(folder.contentOf("u")).isEqualTo(folder.contentOf("t"));
   }
 
   @Test
   void aListOfFieldsGivesTheColumnsTheirOrder() throws IOException {
-    desk.save("a.csv", "C:\\\\tmp,1\n\"say \\\"hi\\\"\",2\n");
-    assertThat(desk.refusal("COPY t (s, id) FROM 'a.csv'")).contains("line 1", "format = 'cqlsh'");
-    desk.run("COPY t (s, id) FROM 'a.csv' WITH header = false AND escape = '\\'");
-    desk.save("b.csv", "id;s\n3;named\n");
-    desk.save("c.csv", "Text,Code\nunnamed,4\n");
-    desk.run(
-        "COPY t (s, id) FROM 'b.csv'; COPY t (s, id) FROM 'c.csv' WITH header = true; COPY t (s,"
-            + " id) TO 'd.csv'");
-    assertThat(desk.directory().resolve("d.csv"))
+    folder.save("a.csv", "C:\\\\tmp,1\n\"say \\\"hi\\\"\",2\n");
+    assertThat(folder.copyRefusal("t (s, id) FROM 'a.csv'")).contains("line 1", "format = 'cqlsh'");
+    folder.copy("t (s, id) FROM 'a.csv' WITH header = false AND escape = '\\'");
+    folder.save("b.csv", "id;s\n3;named\n");
+    folder.save("c.csv", "Text,Code\nunnamed,4\n");
+    folder.copy("t (s, id) FROM 'b.csv'");
+    folder.copy("t (s, id) FROM 'c.csv' WITH header = true");
+    folder.copy("t (s, id) TO 'd.csv'");
+    assertThat(folder.directory().resolve("d.csv"))
         .hasContent("s,id\nC:\\tmp,1\n\"say \"\"hi\"\"\",2\nnamed,3\nunnamed,4\n");
   }
 
   @Test
   void aSheetReadsAsItIsShown() throws IOException {
-    try (OutputStream out = create("a.xlsx");
+    try (OutputStream out = folder.create("a.xlsx");
         Workbook book = new Workbook(out, "Test", null)) {
       book.newWorksheet("Empty");
       Worksheet sheet = book.newWorksheet("Term 1");
@@ -98,20 +96,20 @@ class FileFormatsTest {
       other.value(0, 0, "sum");
       other.formula(1, 0, "1+1");
     }
-    assertThat(desk.run("SELECT * FROM 'a.xlsx' WITH unit = '%' AND decimal = ','"))
+    assertThat(folder.read("'a.xlsx' WITH unit = '%' AND decimal = ','"))
         .isEqualTo(
             "[0.3, '007', 12.3, 1234.50, 85.5, '2010-12-31', '2010-12-31T12:00:00Z', '36:00:00']");
-    assertThat(desk.run("DESCRIBE 'a.xlsx'"))
+    assertThat(folder.notesOf("'a.xlsx'"))
         .contains("read the sheet 'Term 1'", "Term 2", "skipped 2 rows above the header");
-    assertThat(desk.refusal("SELECT * FROM 'a.xlsx' WITH sheet = 'term 2'"))
+    assertThat(folder.readRefusal("'a.xlsx' WITH sheet = 'term 2'"))
         .contains("cell A2 has a formula");
-    assertThat(desk.refusal("SELECT * FROM 'a.xlsx' WITH sheet = 'Term1'"))
+    assertThat(folder.readRefusal("'a.xlsx' WITH sheet = 'Term1'"))
         .contains("did you mean 'Term 1'?");
   }
 
   @Test
   void aCellThatIsMergedOverRowsIsInEachOfThem() throws IOException {
-    try (OutputStream out = create("a.xlsx");
+    try (OutputStream out = folder.create("a.xlsx");
         Workbook book = new Workbook(out, "Test", null)) {
       book.newWorksheet("Cover").value(0, 0, "Exported on Monday");
       Worksheet sheet = book.newWorksheet("Grades");
@@ -124,15 +122,14 @@ class FileFormatsTest {
       }
       sheet.range(1, 0, 3, 0).merge();
     }
-    assertThat(desk.run("SELECT * FROM 'a.xlsx'"))
-        .isEqualTo("['3A', 'Ann']\n['3A', 'Bob']\n[NULL, 'Cy']");
+    assertThat(folder.read("'a.xlsx'")).isEqualTo("['3A', 'Ann'], ['3A', 'Bob'], [NULL, 'Cy']");
   }
 
   @Test
   void anArchiveThatExpandsTooFarIsRefused() throws IOException {
     byte[] line = ("x".repeat(1 << 16) + "\n").getBytes(UTF_8);
-    try (OutputStream gzip = new GZIPOutputStream(create("a.csv.gz"));
-        ZipOutputStream zip = new ZipOutputStream(create("a.xlsx"))) {
+    try (OutputStream gzip = new GZIPOutputStream(folder.create("a.csv.gz"));
+        ZipOutputStream zip = new ZipOutputStream(folder.create("a.xlsx"))) {
       gzip.write("s\n".getBytes(UTF_8));
       zip.putNextEntry(new ZipEntry("xl/sharedStrings.xml"));
       for (int i = 0; i < 1000; i++) {
@@ -140,22 +137,23 @@ class FileFormatsTest {
         zip.write(line);
       }
     }
-    assertThat(desk.refusal("SELECT count(*) FROM 'a.csv.gz'")).contains("expands past the limit");
-    assertThat(desk.refusal("COPY t FROM 'a.xlsx'")).contains("expands past the limit");
+    assertThat(folder.readRefusal("'a.csv.gz'")).contains("expands past the limit");
+    assertThat(folder.copyRefusal("t FROM 'a.xlsx'")).contains("expands past the limit");
   }
 
   @Test
   void aFileThatIsNotWhatItsNameSaysIsRefused() throws IOException {
-    desk.save("a.xlsx", "id\n1\n");
-    desk.save("a.csv.gz", "id\n1\n");
-    assertThat(desk.refusal("COPY t FROM 'a.xlsx'"))
+    folder.save("a.xlsx", "id\n1\n");
+    folder.save("a.csv.gz", "id\n1\n");
+    assertThat(folder.copyRefusal("t FROM 'a.xlsx'"))
         .contains("not an .xlsx workbook", "format = 'csv'");
-    assertThat(desk.refusal("COPY t FROM 'a.csv.gz'")).contains("not in the format of gzip");
-    desk.run(
-        "INSERT INTO t VALUES (1); COPY t TO 'b.csv.gz'; COPY t TO 'b.csv' WITH format = 'xlsx'");
-    byte[] whole = Files.readAllBytes(desk.directory().resolve("b.csv.gz"));
-    Files.write(desk.directory().resolve("b.csv.gz"), Arrays.copyOf(whole, whole.length - 9));
-    assertThat(desk.refusal("COPY u FROM 'b.csv.gz'")).contains("cut off");
-    assertThat(desk.refusal("COPY u FROM 'b.csv'")).contains("format = 'xlsx'");
+    assertThat(folder.copyRefusal("t FROM 'a.csv.gz'")).contains("not in the format of gzip");
+    folder.put("t", "(1)");
+    folder.copy("t TO 'b.csv.gz'");
+    folder.copy("t TO 'b.csv' WITH format = 'xlsx'");
+    byte[] whole = Files.readAllBytes(folder.directory().resolve("b.csv.gz"));
+    Files.write(folder.directory().resolve("b.csv.gz"), Arrays.copyOf(whole, whole.length - 9));
+    assertThat(folder.copyRefusal("u FROM 'b.csv.gz'")).contains("cut off");
+    assertThat(folder.copyRefusal("u FROM 'b.csv'")).contains("format = 'xlsx'");
   }
 }

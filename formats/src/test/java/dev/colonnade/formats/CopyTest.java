@@ -1,13 +1,9 @@
-package dev.colonnade.query;
+package dev.colonnade.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.colonnade.Store;
-import dev.colonnade.ddl.Ddl;
-import dev.colonnade.internal.text.Wording;
-import dev.colonnade.values.Values;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -36,30 +32,31 @@ class CopyTest {
 
   private static final String UNPIVOT = "unpivot = ['subject', 'grade']";
 
-  @TempDir Path directory;
+  private static final String SCHEMA =
+      """
+      CREATE COLUMN FAMILY marks (KEY (student_id int), VALUE (name text, grade decimal NULL, passed boolean NULL, day date NULL));
+      CREATE COLUMN FAMILY book (KEY (subject text), COLUMN (pupil text), VALUE (grade decimal, n int NULL));
+      CREATE COLUMN FAMILY texts (KEY (id int), VALUE (s text NULL, at timestamp NULL));
+      """;
 
-  private final Store store =
-      Store.inMemory(
-          Ddl.schema(
-              """
-              CREATE COLUMN FAMILY marks (KEY (student_id int), VALUE (name text, grade decimal NULL, passed boolean NULL, day date NULL));
-              CREATE COLUMN FAMILY book (KEY (subject text), COLUMN (pupil text), VALUE (grade decimal, n int NULL));
-              CREATE COLUMN FAMILY texts (KEY (id int), VALUE (s text NULL, at timestamp NULL));
-              """));
-  private final Session session = Session.on(store);
+  private final Path directory;
+  private Folder folder;
+
+  CopyTest(@TempDir Path directory) {
+    this.directory = directory;
+    declare(SCHEMA);
+  }
+
+  /** Starts again, with an empty store. */
+  private void declare(String schema) {
+    folder = new Folder(directory, schema);
+  }
 
   private String copy(String family, String name, byte[] content, String options)
       throws IOException {
-    Path file = Files.write(directory.resolve(name), content);
-    return ((Result.Done)
-            session.execute(
-                "COPY "
-                    + family
-                    + " FROM '"
-                    + file
-                    + "'"
-                    + (options.isEmpty() ? "" : " WITH " + options)))
-        .message();
+    Files.write(directory.resolve(name), content);
+    return folder.copy(
+        family + " FROM '" + name + "'" + (options.isEmpty() ? "" : " WITH " + options));
   }
 
   private String copy(String family, String csv, String options) throws IOException {
@@ -67,7 +64,7 @@ class CopyTest {
   }
 
   private String contentOf(String family) {
-    return Wording.list(session.query("SELECT * FROM " + family).toList());
+    return folder.contentOf(family);
   }
 
   static Stream<Arguments> ordinaryFiles() {
@@ -234,7 +231,7 @@ class CopyTest {
 
   @Test
   void aRecordThatIsAllNullsSurvives() throws IOException {
-    session.execute("CREATE COLUMN FAMILY one (VALUE (s text NULL))");
+    declare("CREATE COLUMN FAMILY one (VALUE (s text NULL))");
     copy("one", "s\n\n", "");
     assertThat(contentOf("one")).isEqualTo("[NULL]");
   }
@@ -302,8 +299,10 @@ class CopyTest {
         "{\"subject\":\"E\u0301te\u0301\",\"pupil\":\"Al\",\"grade\":3}".getBytes(UTF_8),
         "");
     copy("book", "subject,pupil,grade\nE\u0301te\u0301,as it is,4\n", "normalize = false");
-    assertThat(session.query("SELECT pupil FROM book WHERE subject = 'Été'").toList())
-        .hasToString("[['Al'], ['Zoë']]");
+    assertThat(contentOf("book"))
+        .isEqualTo(
+            "['E\u0301te\u0301', 'as it is', 4, NULL], ['Été', 'Al', 3, NULL], ['Été', 'Zoë', 2,"
+                + " NULL]");
   }
 
   @Test
@@ -319,7 +318,7 @@ class CopyTest {
 
   @Test
   void jsonKeepsTheDigitsAndJoinsTheAccentsOfElements() throws IOException {
-    session.execute("CREATE COLUMN FAMILY one (VALUE (v map<text, decimal>))");
+    declare("CREATE COLUMN FAMILY one (VALUE (v map<text, decimal>))");
     copy("one", "a.jsonl", "{\"v\": {\"e\\u0301\": 0.12345678901234567890}}".getBytes(UTF_8), "");
     assertThat(contentOf("one")).isEqualTo("[{'é': 0.12345678901234567890}]");
   }
@@ -335,11 +334,10 @@ class CopyTest {
 
   @Test
   void whatAnImportWouldDoubtIsExportedInQuotes() {
-    session.execute("CREATE COLUMN FAMILY words (KEY (\"a,b\" text))");
-    session.execute("INSERT INTO words VALUES ('NA'), ('Total'), ('\\N'), ('x\\\"')");
-    String file = Values.toLiteral(directory.resolve("words.csv").toString());
-    session.execute("COPY words TO " + file);
-    session.execute("COPY words FROM " + file);
+    declare("CREATE COLUMN FAMILY words (KEY (\"a,b\" text))");
+    folder.put("words", "('NA'), ('Total'), ('\\N'), ('x\\\"')");
+    folder.copy("words TO 'words.csv'");
+    folder.copy("words FROM 'words.csv'");
     assertThat(contentOf("words")).isEqualTo("['NA'], ['Total'], ['\\N'], ['x\\\"']");
   }
 
@@ -369,7 +367,7 @@ class CopyTest {
           """)
   void valuesReadAsOtherProgramsExportThem(String type, String cell, String value)
       throws IOException {
-    session.execute("CREATE COLUMN FAMILY one (VALUE (v " + type + "))");
+    declare("CREATE COLUMN FAMILY one (VALUE (v " + type + "))");
     copy("one", "v\n\"" + cell + "\"\n", "");
     assertThat(contentOf("one")).isEqualTo("[" + value + "]");
   }
@@ -391,7 +389,7 @@ class CopyTest {
           """)
   void aRefusalNamesTheOptionThatSettlesIt(String type, String cell, String option, String value)
       throws IOException {
-    session.execute("CREATE COLUMN FAMILY one (VALUE (v " + type + "))");
+    declare("CREATE COLUMN FAMILY one (VALUE (v " + type + "))");
     assertThatThrownBy(() -> copy("one", "v\n\"" + cell + "\"\n", "")).hasMessageContaining(option);
     copy("one", "v\n\"" + cell + "\"\n", option);
     assertThat(contentOf("one")).isEqualTo("[" + value + "]");
@@ -418,33 +416,32 @@ class CopyTest {
         "[1] -- 2]"
       })
   void aBrokenCollectionIsRefused(String cell) {
-    session.execute("CREATE COLUMN FAMILY one (VALUE (v array))");
+    declare("CREATE COLUMN FAMILY one (VALUE (v array))");
     assertThatThrownBy(() -> copy("one", "v\n\"" + cell + "\"\n", ""))
         .hasMessageContainingAll("line 2", "is not JSON");
   }
 
   @Test
   void nullsAndFormulasSurviveExportAndImport() throws IOException {
-    session.execute(
-        "INSERT INTO texts VALUES (1, NULL), (2, ''), (3, 'NULL'), (4, '=1+1'), (5, '''@x'), (6,"
-            + " '-1'), (7, ' a')");
+    folder.put(
+        "texts",
+        "(1, NULL), (2, ''), (3, 'NULL'), (4, '=1+1'), (5, '''@x'), (6," + " '-1'), (7, ' a')");
     String before = contentOf("texts");
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Session.on(store, InputStream.nullInputStream(), out).execute("COPY texts TO STDOUT");
+    folder.copy("texts TO STDOUT", new CopyStreams(InputStream.nullInputStream(), out));
     assertThat(out.toString(UTF_8))
         .isEqualTo("id,s,at\n1,,\n2,\"\",\n3,NULL,\n4,'=1+1,\n5,''@x,\n6,-1,\n7,\" a\",\n");
-    session.execute("DELETE FROM texts WHERE id IN (1, 2, 3, 4, 5, 6, 7)");
-    Session.on(store, new ByteArrayInputStream(out.toByteArray()), out)
-        .execute("COPY texts FROM STDIN");
+    declare(SCHEMA);
+    folder.copy(
+        "texts FROM STDIN", new CopyStreams(new ByteArrayInputStream(out.toByteArray()), out));
     assertThat(contentOf("texts")).isEqualTo(before);
   }
 
   @Test
   void aFailedExportLeavesTheOldFile() throws IOException {
-    session.execute("INSERT INTO texts VALUES (1, '成绩')");
+    folder.put("texts", "(1, '成绩')");
     Path file = Files.writeString(directory.resolve("out.csv"), "old");
-    assertThatThrownBy(
-            () -> session.execute("COPY texts TO '" + file + "' WITH encoding = 'ISO-8859-1'"))
+    assertThatThrownBy(() -> folder.copy("texts TO '" + file + "' WITH encoding = 'ISO-8859-1'"))
         .hasMessageContaining("cannot be written in ISO-8859-1");
     assertThat(file).hasContent("old");
     assertThat(directory.toFile().list()).containsExactly("out.csv");
