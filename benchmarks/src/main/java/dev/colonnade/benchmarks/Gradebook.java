@@ -89,7 +89,7 @@ interface Gradebook extends AutoCloseable {
                   .formatted(kept.selected),
               /* durable= */ false,
               /* cached= */ true);
-      session = Session.on(store);
+      session = Session.on(store).allowingFiles();
       Path csv = Data.ROOT.resolve("grades.csv");
       Files.write(
           csv,

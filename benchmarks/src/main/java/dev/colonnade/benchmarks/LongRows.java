@@ -39,7 +39,9 @@ public class LongRows {
           IntStream.range(0, columns)
               .mapToObj(n -> new Score(0, Score.pointsOf(n), n, "player-" + n)));
       try (Store loading = Store.open(directory, Ddl.schema(ColonnadeSubject.SCHEMA))) {
-        Session.on(loading).execute("COPY scores FROM " + Values.toLiteral(csv.toString()));
+        Session.on(loading)
+            .allowingFiles()
+            .execute("COPY scores FROM " + Values.toLiteral(csv.toString()));
       }
       Files.delete(csv);
     }

@@ -61,7 +61,10 @@ public final class OnCassandra {
             new DriverSubject(
                 new InetSocketAddress(node.getHost(), node.getPort()), keyspace, "scores")) {
       Work copy =
-          () -> Session.on(store).execute("COPY scores FROM " + Values.toLiteral(file.toString()));
+          () ->
+              Session.on(store)
+                  .allowingFiles()
+                  .execute("COPY scores FROM " + Values.toLiteral(file.toString()));
       Family scores = store.family("scores");
       System.out.println(
           "| work | Colonnade | hand-written | speed | target | met |\n|---|--:|--:|--:|---|---|");

@@ -101,7 +101,7 @@ interface Standings extends AutoCloseable {
               """,
               /* durable= */ false,
               /* cached= */ true);
-      session = Session.on(store);
+      session = Session.on(store).allowingFiles();
     }
 
     @Override

@@ -80,7 +80,7 @@ final class Runner implements AutoCloseable {
     } else {
       store = Store.open(location, StoreOptions.defaults());
     }
-    session = Session.on(store, console.in, console.outBytes);
+    session = Session.on(store, console.in, console.outBytes).allowingFiles();
   }
 
   private static boolean makesStore(Statement statement) {

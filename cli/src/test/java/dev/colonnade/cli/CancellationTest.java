@@ -48,7 +48,7 @@ class CancellationTest {
     writeScores("first.csv", 1);
     String more = Files.readString(writeScores("more.csv", 2));
     try (Store store = Store.open(directory.resolve("store"), Schema.empty())) {
-      Session session = Session.on(store);
+      Session session = Session.on(store).allowingFiles();
       session.run(
           script(
               """

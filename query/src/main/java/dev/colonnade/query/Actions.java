@@ -18,7 +18,7 @@ import dev.colonnade.schema.NamedQuery;
 import java.util.function.Function;
 
 /** Binds and plans the statements that read or write records, for one catalog. */
-record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
+record Actions(Catalog catalog, Scope scope, FileAccess files) {
   /**
    * Returns what runs a statement.
    *
@@ -26,23 +26,24 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
    */
   Action of(Statement statement) {
     if (statement instanceof Select select) {
-      return SelectAction.of(select, catalog, scope);
+      return reading(select);
     } else if (statement instanceof Statement.Execute execute) {
       return named(execute, reads -> reads);
     } else if (statement instanceof Statement.Explain explain) {
       return explain.query() instanceof Statement.Execute execute
           ? named(execute, reads -> reads::explain)
-          : SelectAction.of((Select) explain.query(), catalog, scope)::explain;
+          : reading((Select) explain.query())::explain;
     } else if (statement instanceof Statement.Insert insert) {
       return new Inserts(
           insert,
           writable(insert.family()),
-          insert.select() == null ? null : SelectAction.of(insert.select(), catalog, scope));
+          insert.select() == null ? null : reading(insert.select()));
     } else if (statement instanceof Statement.Update update) {
       return Edits.of(update, writable(update.family()));
     } else if (statement instanceof Statement.Delete delete) {
       return Edits.of(delete, writable(delete.family()));
     } else if (statement instanceof Statement.Copy copy) {
+      CopyStreams streams = files.streamsFor(copy);
       Layout layout =
           copy.isImport()
               ? writable(copy.family())
@@ -54,11 +55,22 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
     }
     Reference name = ((Statement.Describe) statement).name();
     Reference.File file = name == null ? null : name.file();
+    if (file != null) {
+      files.check(file.path().place());
+    }
     return (store, arguments) ->
         new Result.Text(
             file != null
                 ? Descriptions.of(file, arguments, store.context()::scratchDirectory)
                 : Descriptions.of(name, scope));
+  }
+
+  private SelectAction reading(Select select) {
+    if (!select.readsFiles()) {
+      return new StoreReads(select, catalog, scope);
+    }
+    files.check(select.place());
+    return new FileReads(select, catalog, scope);
   }
 
   private Action named(Statement.Execute execute, Function<SelectAction, Action> use) {
@@ -77,7 +89,7 @@ record Actions(Catalog catalog, Scope scope, CopyStreams streams) {
               + execute.arguments().size(),
           "it is: " + query.text());
     }
-    Action action = use.apply(SelectAction.of((Select) select.statement(), catalog, scope));
+    Action action = use.apply(reading((Select) select.statement()));
     return (store, arguments) -> action.run(store, arguments.passedAs(execute.arguments()));
   }
 

@@ -7,7 +7,6 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.formats.CopyStreams;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Name;
@@ -73,13 +72,13 @@ public final class Prepared {
   }
 
   @CanIgnoreReturnValue
-  Action actionFor(Catalog catalog, CopyStreams streams) {
+  Action actionFor(Catalog catalog, FileAccess files) {
     Planned known = planned;
     if (known == null || known.catalog() != catalog) {
       known =
           new Planned(
               catalog,
-              new Actions(catalog, names.withSchema(catalog.schema()), streams).of(statement()));
+              new Actions(catalog, names.withSchema(catalog.schema()), files).of(statement()));
       planned = known;
     }
     return known.action();

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import dev.colonnade.Page;
+import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.query.run.Run;
@@ -29,6 +30,7 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
   private static final class Lease {
     final Run run;
     final Cleaner.Cleanable release;
+    Runnable onFailure = () -> {};
     boolean used;
     boolean closed;
 
@@ -41,7 +43,7 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
   private final Lease lease;
   private final Function<@Nullable Object[], T> assemble;
   private @Nullable Iterator<Fields> rows;
-  private @Nullable RuntimeException failureAhead;
+  private @Nullable RuntimeException failure;
   private boolean exhausted;
 
   Results(Run run, Function<@Nullable Object[], T> assemble) {
@@ -56,6 +58,11 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
     this.assemble = assemble;
   }
 
+  /** Has {@code action} run when an error in reading them is thrown. */
+  final void onFailure(Runnable action) {
+    lease.onFailure = action;
+  }
+
   private void checkUnread() {
     checkState(!lease.used && !lease.closed, "the results have been used");
   }
@@ -68,22 +75,28 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
 
   @Override
   public boolean hasNext() {
-    if (failureAhead != null) {
-      throw failureAhead;
-    } else if (!exhausted) {
+    if (!exhausted && failure == null) {
       checkState(!lease.closed, "the results are closed");
-      try {
-        lease.run.checkOpen();
-        rows = rows != null ? rows : start(Long.MAX_VALUE, null);
-        exhausted = !rows.hasNext();
-      } catch (RuntimeException e) {
-        throw fail(e);
-      }
-      if (exhausted) {
-        close();
-      }
+      lookAhead();
+    }
+    if (failure != null) {
+      throw fail(failure);
     }
     return !exhausted;
+  }
+
+  /** Finds out whether there is another result. A failure waits until one is asked for. */
+  private void lookAhead() {
+    try {
+      lease.run.checkOpen();
+      rows = rows != null ? rows : start(Long.MAX_VALUE, null);
+      exhausted = !rows.hasNext();
+    } catch (RuntimeException e) {
+      failure = blamed(e);
+    }
+    if (exhausted || failure != null) {
+      close();
+    }
   }
 
   @Override
@@ -95,24 +108,24 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
     try {
       values = lease.run.resultOf(requireNonNull(rows).next());
     } catch (RuntimeException e) {
-      throw fail(e);
+      throw fail(blamed(e));
     }
     // Whoever takes the last result, as of a count, may never ask for another.
-    try {
-      exhausted = !hasNext();
-    } catch (RuntimeException e) {
-      failureAhead = e;
-    }
+    lookAhead();
     return assemble.apply(values);
+  }
+
+  private RuntimeException blamed(RuntimeException cause) {
+    return cause instanceof InvalidInputException refusal
+        ? lease.run.program().plan().query().select().place().blame(refusal)
+        : cause;
   }
 
   private RuntimeException fail(RuntimeException cause) {
     close();
-    failureAhead =
-        cause instanceof InvalidInputException refusal
-            ? lease.run.program().plan().query().select().place().blame(refusal)
-            : cause;
-    return failureAhead;
+    failure = cause;
+    lease.onFailure.run();
+    return cause;
   }
 
   /** Returns all that is left. */
@@ -125,8 +138,8 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
       }
       exhausted = true;
       return Collections.unmodifiableList(all);
-    } catch (InvalidInputException e) {
-      throw fail(e);
+    } catch (ColonnadeException e) {
+      throw fail(blamed(e));
     }
   }
 
@@ -160,6 +173,8 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
       return new Page<>(
           List.copyOf(items),
           rest.hasNext() ? Optional.of(lease.run.tokenAfter(last, size, token)) : Optional.empty());
+    } catch (ColonnadeException e) {
+      throw fail(blamed(e));
     }
   }
 

@@ -13,16 +13,10 @@ import dev.colonnade.query.run.Program;
 /** What runs a SELECT. */
 sealed interface SelectAction extends Action permits StoreReads, FileReads {
   /**
-   * Plans a SELECT, as far as that can be done before it runs.
+   * Plans a SELECT.
    *
    * @throws ScriptException if it makes no sense, or nothing serves it
    */
-  static SelectAction of(Select select, Catalog catalog, Scope scope) {
-    return select.readsFiles()
-        ? new FileReads(select, catalog, scope)
-        : new StoreReads(select, catalog, scope);
-  }
-
   static Program plan(Select select, Catalog catalog, Scope scope) {
     Plan plan = Planner.plan(select, scope);
     if (plan instanceof Plan.Unserved unserved) {

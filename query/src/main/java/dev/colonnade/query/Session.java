@@ -42,18 +42,20 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>A parameter is always a value, and never part of the statement. A statement that is refused
- * throws a {@link ScriptException} that shows the place, and changes nothing.
+ * <p>A parameter is always a value, and never part of the statement. No statement touches a file,
+ * unless the session is {@link #allowingFiles}. A statement that is refused throws a {@link
+ * ScriptException} that shows the place, and changes nothing.
  *
  * <p>A BEGIN starts a transaction for the statements that the same thread runs in this session. Any
- * error in it rolls it back, and then all but ROLLBACK is refused.
+ * error in it, or in reading its results, rolls it back, and then all but ROLLBACK is refused.
  */
 public final class Session {
   private static final int MOST_REMEMBERED = 256;
   private static final int LONGEST_REMEMBERED = 10_000;
 
   private final Transactions transactions;
-  private final CopyStreams streams;
+  private final RecordStore store;
+  private final FileAccess files;
   private final Generators generators;
 
   /**
@@ -63,28 +65,36 @@ public final class Session {
   private final Supplier<Cache<String, Prepared>> statements =
       Suppliers.memoize(() -> CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).build());
 
-  /** Its schema is the one of the last change made here, and may be out of date. */
-  private volatile Scope names = Scope.EMPTY;
-
-  private Session(RecordStore store, CopyStreams streams) {
+  private Session(RecordStore store, FileAccess files) {
+    this.store = store;
     this.transactions = new Transactions(store);
-    this.streams = streams;
+    this.files = files;
     this.generators = new Generators(store.context().clock());
   }
 
-  /** Returns a session in which COPY's STDIN and STDOUT are those of the process. */
+  /** Returns a session whose statements reach nothing but the store. */
   public static Session on(Store store) {
-    return on(store, System.in, System.out);
+    return new Session(Handles.records(store), FileAccess.NONE);
   }
 
   /** Returns a session with streams for COPY's STDIN and STDOUT, which it never closes. */
   public static Session on(Store store, InputStream in, OutputStream out) {
-    return new Session(Handles.records(store), new CopyStreams(in, out));
+    return new Session(
+        Handles.records(store), new FileAccess(/* allowsFiles= */ false, new CopyStreams(in, out)));
   }
 
   /** Returns a session whose statements are part of a transaction. */
   public static Session on(Transaction transaction) {
-    return new Session(Handles.records(transaction), new CopyStreams(System.in, System.out));
+    return new Session(Handles.records(transaction), FileAccess.NONE);
+  }
+
+  /**
+   * Returns a new session on the same store or transaction, whose statements may read and replace
+   * any file that the process can: by COPY, in FROM and by DESCRIBE. If this one was given no
+   * streams, STDIN and STDOUT are those of the process.
+   */
+  public Session allowingFiles() {
+    return new Session(store, new FileAccess(/* allowsFiles= */ true, files.given()));
   }
 
   /**
@@ -100,7 +110,7 @@ public final class Session {
               prepared
                   .statement()
                   .place()
-                  .check(() -> prepared.actionFor(transactions.records().catalog(), streams)));
+                  .check(() -> prepared.actionFor(transactions.records().catalog(), files)));
     }
     return prepared;
   }
@@ -123,13 +133,15 @@ public final class Session {
         () ->
             perform(
                 new Prepared(
-                    this, new ParsedStatement(statement, parameters.size(), List.of()), names),
+                    this,
+                    new ParsedStatement(statement, parameters.size(), List.of()),
+                    transactions.names()),
                 parameters));
   }
 
   private Prepared remembered(String text) {
     Prepared known = statements.get().getIfPresent(text);
-    Scope present = names;
+    Scope present = transactions.names();
     if (known == null || !known.names().equals(present)) {
       known =
           new Prepared(
@@ -204,16 +216,21 @@ public final class Session {
    * their own.
    */
   private boolean createTogether(List<Statement> step, BiConsumer<Statement, Result> results) {
-    if (transactions.begunAt().isPresent() || !(transactions.records() instanceof Database store)) {
+    if (transactions.begunAt().isPresent()
+        || !(transactions.records() instanceof Database database)) {
       return false;
     }
     SchemaChange made;
     try {
-      made = SchemaChange.make(Lists.transform(step, each -> (SchemaStatement) each), store, names);
+      made =
+          SchemaChange.make(
+              Lists.transform(step, each -> (SchemaStatement) each),
+              database,
+              transactions.names());
     } catch (InvalidInputException e) {
       return false;
     }
-    names = made.scope();
+    transactions.setNames(made.scope());
     Streams.forEachPair(step.stream(), made.results().stream(), results);
     return true;
   }
@@ -233,7 +250,7 @@ public final class Session {
 
   /** Returns what names mean in this session now. */
   public Scope scope() {
-    return names.withSchema(transactions.schema());
+    return transactions.names().withSchema(transactions.schema());
   }
 
   private static boolean isAboutRecords(Statement statement) {
@@ -244,15 +261,15 @@ public final class Session {
   }
 
   private Result act(Prepared prepared, Literals arguments) {
-    RecordStore store = transactions.records();
+    RecordStore records = transactions.records();
     try {
-      return prepared.actionFor(store.catalog(), streams).run(store, arguments);
+      return prepared.actionFor(records.catalog(), files).run(records, arguments);
     } catch (OutdatedLayoutException e) {
       // A COPY may have used up its input.
       if (prepared.statement() instanceof Statement.Copy) {
         throw e;
       }
-      return prepared.actionFor(store.presentCatalog(), streams).run(store, arguments);
+      return prepared.actionFor(records.presentCatalog(), files).run(records, arguments);
     }
   }
 
@@ -263,11 +280,16 @@ public final class Session {
         .check(
             () -> {
               if (isAboutRecords(statement)) {
-                return act(prepared, new Literals(parameters, generators::call));
+                Result result = act(prepared, new Literals(parameters, generators::call));
+                if (result instanceof Rows rows) {
+                  rows.onFailure(transactions.rollbackOfPresent());
+                }
+                return result;
               } else if (statement instanceof SchemaStatement change) {
                 SchemaChange made =
-                    SchemaChange.make(List.of(change), transactions.records(), names);
-                names = made.scope();
+                    SchemaChange.make(
+                        List.of(change), transactions.records(), transactions.names());
+                transactions.setNames(made.scope());
                 return made.results().get(0);
               } else if (statement instanceof Statement.Begin) {
                 return transactions.begin(statement.place());

@@ -1,6 +1,9 @@
 package dev.colonnade.query;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.transaction.RecordStore;
@@ -15,12 +18,15 @@ import org.jspecify.annotations.Nullable;
  * are then refused until one ends it, lest those that were meant to be part of it run on their own.
  */
 final class Transactions {
-  private record Begun(Database.Open open, Place place) {}
+  /** {@code names} is null until a statement in the transaction has changed them. */
+  private record Begun(Database.Open open, Place place, @Nullable Scope names) {}
 
   private final RecordStore store;
 
   @SuppressWarnings("ThreadLocalUsage") // An entry lives only from a BEGIN to its end.
   private final ThreadLocal<@Nullable Begun> begun = new ThreadLocal<>();
+
+  private volatile Scope names = Scope.EMPTY;
 
   Transactions(RecordStore store) {
     this.store = store;
@@ -45,6 +51,25 @@ final class Transactions {
         .schema();
   }
 
+  /**
+   * Returns what names mean to this thread. Its schema is that of the last change made in the
+   * session, and may be out of date.
+   */
+  Scope names() {
+    Begun present = begun.get();
+    return present != null && present.names() != null ? present.names() : names;
+  }
+
+  /** Notes a USE or a change of the schema, which a rollback undoes. */
+  void setNames(Scope changed) {
+    Begun present = begun.get();
+    if (present == null) {
+      names = changed;
+    } else {
+      begun.set(new Begun(present.open(), present.place(), changed));
+    }
+  }
+
   /** Returns where this thread's transaction was begun, if it has not been ended. */
   Optional<Place> begunAt() {
     return Optional.ofNullable(begun.get()).map(Begun::place);
@@ -54,27 +79,29 @@ final class Transactions {
     if (!(records() instanceof Database database)) {
       throw new InvalidInputException("a transaction is open already", "transactions do not nest");
     }
-    begun.set(new Begun(database.begin(), place));
+    begun.set(new Begun(database.begin(), place, null));
     return new Result.Done(0, "began a transaction", /* isNews= */ false);
   }
 
   Result.Done commit() {
-    try (Database.Open open = end()) {
+    Begun ended = end();
+    try (Database.Open open = ended.open()) {
       if (!open.records().isOpen()) {
         throw new InvalidInputException(
             "nothing was committed: an earlier error rolled the transaction back", "begin again");
       }
       open.commit();
     }
+    names = requireNonNullElse(ended.names(), names);
     return new Result.Done(0, "committed", /* isNews= */ false);
   }
 
   Result.Done rollBack() {
-    end().close();
+    end().open().close();
     return new Result.Done(0, "rolled back", /* isNews= */ false);
   }
 
-  private Database.Open end() {
+  private Begun end() {
     Begun present = begun.get();
     if (present == null) {
       throw new InvalidInputException(
@@ -84,15 +111,18 @@ final class Transactions {
               : "this session's transaction ends in Java");
     }
     begun.remove();
-    return present.open();
+    return present;
   }
 
   /** Rolls back this thread's transaction, if it has one, after an error. */
   void fail() {
+    rollbackOfPresent().run();
+  }
+
+  /** Returns what rolls back the transaction that this thread has now, and no later one. */
+  Runnable rollbackOfPresent() {
     Begun present = begun.get();
-    if (present != null) {
-      present.open().close();
-    }
+    return present == null ? () -> {} : present.open()::close;
   }
 
   /** Rolls back and ends this thread's transaction, if it has one. */

@@ -18,7 +18,7 @@ import java.util.List;
 /** A store in memory, and a directory in which statements find their files. */
 record Desk(Path directory, Session session) {
   Desk(Path directory, String schema) {
-    this(directory, Session.on(Store.inMemory(Ddl.schema(schema))));
+    this(directory, Session.on(Store.inMemory(Ddl.schema(schema))).allowingFiles());
   }
 
   void save(String name, String text) throws IOException {

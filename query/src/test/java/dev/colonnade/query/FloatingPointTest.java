@@ -28,7 +28,7 @@ class FloatingPointTest {
           Ddl.schema(
               "CREATE COLUMN FAMILY t (KEY (k int), VALUE (f float NULL, d double NULL, x number"
                   + " NULL, a array NULL))"));
-  private final Session session = Session.on(store);
+  private final Session session = Session.on(store).allowingFiles();
 
   @AfterEach
   void close() {

@@ -16,7 +16,12 @@ import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Tuple;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What is particular to Java; the contract suite has the statements. */
 class TransactionTest {
@@ -50,6 +55,43 @@ class TransactionTest {
           assertThat(players(board)).containsExactly("ann");
         });
     assertThat(players(board)).containsExactly("bo", "cy", "ann");
+  }
+
+  static Stream<Named<Consumer<Rows>>> waysToRead() {
+    return Stream.of(
+        Named.of("toList", Rows::toList),
+        Named.of("page", rows -> rows.page(5)),
+        Named.of("iterator", rows -> rows.forEachRemaining(each -> {})));
+  }
+
+  @ParameterizedTest
+  @MethodSource("waysToRead")
+  void anErrorInReadingResultsRollsItBack(Consumer<Rows> read) {
+    Session session = Session.on(store);
+    for (String select :
+        List.of(
+            "SELECT 1 / score FROM scores WHERE game = 1",
+            "SELECT player FROM scores WHERE game = 1 AND 1 / score > 0 ALLOW FILTERING")) {
+      session.execute("BEGIN");
+      session.execute("INSERT INTO scores VALUES (1, 'ann', 5), (1, 'bo', 0)");
+      Rows rows = session.query(select);
+      assertThatThrownBy(() -> read.accept(rows)).hasMessageContaining("division by zero");
+      assertThatThrownBy(() -> session.execute("COMMIT"))
+          .hasMessageContaining("nothing was committed");
+      assertThat(players(board)).isEmpty();
+    }
+  }
+
+  @Test
+  void anErrorInEarlierResultsLeavesItAlone() {
+    scores.put(ANN, Tuple.of(0));
+    Session session = Session.on(store);
+    Rows earlier = session.query("SELECT 1 / score FROM scores WHERE game = 1");
+    session.execute("BEGIN");
+    session.execute("INSERT INTO scores VALUES (1, 'bo', 9)");
+    assertThatThrownBy(earlier::toList).hasMessageContaining("division by zero");
+    session.execute("COMMIT");
+    assertThat(players(board)).containsExactly("bo", "ann");
   }
 
   @Test

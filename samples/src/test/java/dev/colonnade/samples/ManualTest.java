@@ -188,7 +188,7 @@ class ManualTest {
         Store.on(
             new EmbeddedEngine(storage),
             StoreOptions.defaults().withClock(new TestClock(Instant.ofEpochSecond(0x70000000))));
-    statements.forEach(script -> Session.on(store).run(Source.of("page", script)));
+    statements.forEach(script -> Session.on(store).allowingFiles().run(Source.of("page", script)));
     for (String entry : Splitter.on("\n\n").split(entries)) {
       List<String> parts = Splitter.onPattern("[:=]").splitToList(squeezed(entry));
       byte[] value =

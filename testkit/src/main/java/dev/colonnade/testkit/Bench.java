@@ -26,7 +26,7 @@ final class Bench implements AutoCloseable {
     this.place = place;
     this.options = options.withClock(clock);
     this.store = Store.on(place.get(), this.options);
-    this.session = Session.on(store);
+    this.session = Session.on(store).allowingFiles();
   }
 
   Store store() {
@@ -52,7 +52,7 @@ final class Bench implements AutoCloseable {
   void reopen() {
     store.close();
     store = Store.on(place.get(), options);
-    session = Session.on(store);
+    session = Session.on(store).allowingFiles();
   }
 
   /** As a program does that opens the store with its schema. */

@@ -90,7 +90,7 @@ final class StoreExtension implements ParameterResolver, AfterEachCallback {
             .map(location -> EngineProvider.of(location).openTemporary(location))
             .orElseGet(EmbeddedEngine::inMemory);
     Store store = Store.on(engine, StoreOptions.defaults().withClock(clock));
-    return new Fixture(store, Session.on(store), clock);
+    return new Fixture(store, Session.on(store).allowingFiles(), clock);
   }
 
   private static void fill(Session session, WithStore settings, Class<?> test) {

@@ -32,7 +32,7 @@ class ViewHistoryTest {
     Random random = new Random(1);
     ViewComparison views = new ViewComparison(random);
     try (Store store = Store.on(faulty, StoreOptions.defaults())) {
-      Session session = Session.on(store);
+      Session session = Session.on(store).allowingFiles();
       views.schema().forEach(session::execute);
       assertThatThrownBy(
               () -> {

@@ -6,7 +6,10 @@ import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.schema.FamilySchema;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -18,12 +21,15 @@ final class CatalogChange implements AutoCloseable {
   private final Engine engine;
   private final Catalog committed;
   private final Map<Integer, Table> tables = new LinkedHashMap<>();
+  private final KnownFields knownFields;
+  private final List<FamilySchema> declared = new ArrayList<>();
   private boolean mayBeCommitted;
 
   CatalogChange(StoreContext context, Catalog committed) {
     this.context = context;
     this.engine = context.engine();
     this.committed = committed;
+    this.knownFields = context.knownFields().copy();
     // An interrupted change may have left tables under the numbers that this one will use.
     engine.setTables(committed.tables());
     committed.tables().forEach(table -> tables.put(table.id(), table));
@@ -36,7 +42,8 @@ final class CatalogChange implements AutoCloseable {
     for (Layout family : next.families()) {
       Layout old = before.stored(family.schema().name()).orElse(null);
       if (old == null || !old.schema().equals(family.schema())) {
-        context.knownFields().learn(family.schema());
+        knownFields.learn(family.schema());
+        declared.add(family.schema());
       }
       if (old != null && before.predates(family.table())) {
         Recollation.copy(old, family, cells, context);
@@ -52,10 +59,16 @@ final class CatalogChange implements AutoCloseable {
     cells.settle();
   }
 
+  /** Returns the fields that the program knows of, with those that the change declares. */
+  KnownFields knownFields() {
+    return knownFields;
+  }
+
   void commit(Catalog last, Engine.Transaction transaction) {
     context.catalogs().store(last, transaction);
     mayBeCommitted = true;
     context.commit(transaction, null);
+    declared.forEach(context.knownFields()::learn);
     // The catalog must be on disk before the tables that it no longer lists are gone.
     engine.sync();
     engine.setTables(last.tables());

@@ -57,7 +57,7 @@ public final class Insertion {
     if (onConflict != null) {
       options.checkSuitsCondition();
     }
-    KnownFields fields = transaction.context().knownFields();
+    KnownFields fields = transaction.knownFields();
     int ttl = requireNonNullElse(options.ttl(), layout.schema().ttl());
     this.writer = writer;
     this.cells = transaction.cells();

@@ -21,6 +21,13 @@ public final class KnownFields {
 
   KnownFields() {}
 
+  /** Returns what is known now, for a transaction to learn more in until it commits. */
+  KnownFields copy() {
+    KnownFields copy = new KnownFields();
+    copy.counts.putAll(counts);
+    return copy;
+  }
+
   /** Notes that this program knows the families as they are in {@code schema}. */
   public void learn(Schema schema) {
     schema.all(FamilySchema.class).forEach(this::learn);

@@ -115,10 +115,7 @@ public final class RecordWriter {
   public void update(StoredRecord found, Tuple value) {
     Layout layout = found.layout();
     EncodedRecord record =
-        transaction
-            .context()
-            .knownFields()
-            .complete(layout.encode(found.identity(), value, 0), found);
+        transaction.knownFields().complete(layout.encode(found.identity(), value, 0), found);
     cells.put(layout, found.cell(), record.toCell(cells.stamp(), found.cell().expiresAt()));
   }
 

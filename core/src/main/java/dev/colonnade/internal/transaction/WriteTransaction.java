@@ -137,6 +137,10 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     return writing ? secondOfWrite : context.second();
   }
 
+  KnownFields knownFields() {
+    return catalogChange == null ? context.knownFields() : catalogChange.knownFields();
+  }
+
   /** Returns the way to its cells, for work below the level of records. */
   public CellWriter cells() {
     return cells;

@@ -39,7 +39,7 @@ final class Stores {
   @CanIgnoreReturnValue
   static String run(Store store, Source script) {
     StringWriter out = new StringWriter();
-    Session session = Session.on(store);
+    Session session = Session.on(store).allowingFiles();
     for (Statement statement : Ddl.parse(script)) {
       Result result = session.execute(statement, List.of());
       if (result instanceof Rows rows) {

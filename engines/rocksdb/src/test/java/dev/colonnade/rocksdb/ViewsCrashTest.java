@@ -37,7 +37,8 @@ class ViewsCrashTest {
         new EmbeddedEngine(
             RocksProvider.openStorage(place, new EngineProvider.Settings(true, true, false)),
             random.nextBoolean() ? 4000 : 1 << 24);
-    Session session = Session.on(Store.on(engine, StoreOptions.defaults().withClock(clock)));
+    Session session =
+        Session.on(Store.on(engine, StoreOptions.defaults().withClock(clock))).allowingFiles();
     views.schema().forEach(each -> ViewComparison.run(each, session));
     System.out.println("ready");
     while (true) {

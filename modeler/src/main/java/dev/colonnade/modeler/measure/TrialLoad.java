@@ -57,7 +57,10 @@ public final class TrialLoad {
               Store.open(
                   directory.toString(), fed, StoreOptions.defaults().withRelaxedDurability())) {
         files.forEach(
-            (family, file) -> Session.on(store).execute(importOf(family, file, model), List.of()));
+            (family, file) ->
+                Session.on(store)
+                    .allowingFiles()
+                    .execute(importOf(family, file, model), List.of()));
         try (RecordReader reader = Handles.records(store).read()) {
           return Measurements.ofComputedViews(model, Handles.records(store).catalog(), reader);
         }

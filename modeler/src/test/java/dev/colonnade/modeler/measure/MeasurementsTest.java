@@ -76,7 +76,9 @@ class MeasurementsTest {
   void aStoreMeasuresAsItsFileDoes() throws IOException {
     Path file = fileOf(triangle());
     try (Store store = Store.inMemory(MODEL.schema())) {
-      Session.on(store).execute("COPY scores FROM " + Values.toLiteral(file.toString()));
+      Session.on(store)
+          .allowingFiles()
+          .execute("COPY scores FROM " + Values.toLiteral(file.toString()));
       assertEquals(Measurements.ofFile(MODEL, SCORES, file), Measurements.ofStore(MODEL, store));
     }
   }
