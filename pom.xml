@@ -19,6 +19,7 @@
     <module>modeler</module>
     <module>testkit</module>
     <module>engines/rocksdb</module>
+    <module>engines/cassandra-node/server</module>
     <module>engines/cassandra-node</module>
     <module>engines/cassandra</module>
     <module>cli</module>
@@ -35,6 +36,7 @@
     <!-- They end before the optimizing compiler has paid for itself. Long runs can say -DargLine= -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <antlr.version>4.13.2</antlr.version>
+    <driver.version>4.19.4</driver.version>
     <fastexcel.version>0.20.2</fastexcel.version>
     <guava.version>33.8.0-jre</guava.version>
     <jline.version>4.6.0</jline.version>
@@ -87,6 +89,11 @@
       <dependency>
         <groupId>dev.colonnade</groupId>
         <artifactId>colonnade-cassandra</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.colonnade</groupId>
+        <artifactId>colonnade-cassandra-node</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.colonnade.cql</module.name>
+    <!-- So that the tests share one node. -->
+    <forkCount>1</forkCount>
   </properties>
 
   <dependencies>
@@ -50,4 +52,65 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Some tests ask a real node. A build without tests needs none of this. -->
+    <profile>
+      <id>node</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.colonnade</groupId>
+          <artifactId>colonnade-cassandra-node</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.cassandra</groupId>
+          <artifactId>java-driver-core</artifactId>
+          <version>${driver.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.github.spotbugs</groupId>
+          <artifactId>spotbugs-annotations</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.github.stephenc.jcip</groupId>
+          <artifactId>jcip-annotations</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-nop</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <!-- The modeler's tests share the random CQL, and the session. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev/colonnade/cql/testing/**</include>
+                  </includes>
+                  <archive combine.self="override"/>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

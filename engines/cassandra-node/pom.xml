@@ -1,53 +1,47 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- No parent: its managed versions would replace those that the server was built with. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
 
-  <groupId>dev.colonnade</groupId>
+  <parent>
+    <groupId>dev.colonnade</groupId>
+    <artifactId>colonnade-parent</artifactId>
+    <version>0.3.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
   <artifactId>colonnade-cassandra-node</artifactId>
-  <version>0.3.0-SNAPSHOT</version>
-  <packaging>pom</packaging>
-  <description>Lists the jars of an Apache Cassandra server, apart from any class path of ours.</description>
+  <description>Starts a real Apache Cassandra server for the tests of other modules.</description>
+
+  <properties>
+    <module.name>dev.colonnade.node</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
-      <groupId>org.apache.cassandra</groupId>
-      <artifactId>cassandra-all</artifactId>
-      <version>5.0.9</version>
-      <scope>provided</scope>
-      <!-- Only nodetool uses it, and Maven warns of its POMs. -->
-      <exclusions>
-        <exclusion>
-          <groupId>org.gridkit.jvmtool</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
-        <executions>
-          <execution>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>build-classpath</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/classpath</outputFile>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <!-- So that `mvn spotless:apply` at the root finds the plugin here too. -->
-      <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
-      </plugin>
-    </plugins>
-  </build>
+  <profiles>
+    <!-- A build without tests does not fetch the server. -->
+    <profile>
+      <id>server</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <!-- Only so that the server's class path is listed before any test runs. -->
+        <dependency>
+          <groupId>dev.colonnade</groupId>
+          <artifactId>colonnade-cassandra-server</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

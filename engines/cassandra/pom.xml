@@ -24,7 +24,7 @@
     <dependency>
       <groupId>org.apache.cassandra</groupId>
       <artifactId>java-driver-core</artifactId>
-      <version>4.19.4</version>
+      <version>${driver.version}</version>
       <!-- For a native clock, which Colonnade does not use. -->
       <exclusions>
         <exclusion>
@@ -69,27 +69,10 @@
       <artifactId>sqlite-jdbc</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-cassandra-node</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
-
-  <profiles>
-    <!-- A build without tests does not fetch the server. -->
-    <profile>
-      <id>server</id>
-      <activation>
-        <property>
-          <name>!maven.test.skip</name>
-        </property>
-      </activation>
-      <dependencies>
-        <!-- Only so that the server's class path is listed before the tests run. -->
-        <dependency>
-          <groupId>dev.colonnade</groupId>
-          <artifactId>colonnade-cassandra-node</artifactId>
-          <version>${project.version}</version>
-          <type>pom</type>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-    </profile>
-  </profiles>
 </project>

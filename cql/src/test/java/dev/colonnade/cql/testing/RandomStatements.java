@@ -1,4 +1,4 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.cql.testing;
 
 import static java.util.stream.Collectors.joining;
 
@@ -15,10 +15,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Reads and writes of one table that are valid, or nearly so. */
-record RandomStatements(RandomTerms dice, CqlTable table) {
+public record RandomStatements(RandomTerms dice, CqlTable table) {
   private static final CqlType INT = CqlType.of("int");
 
-  String next() {
+  public String next() {
     String statement = dice.chance(55) ? select() : dice.chance(85) ? write() : batch();
     return dice.chance(2) ? withoutOneWord(statement) : statement;
   }
@@ -33,7 +33,7 @@ record RandomStatements(RandomTerms dice, CqlTable table) {
   }
 
   /** Returns a statement with values in place of its bind markers. */
-  static String unmarked(String statement) {
+  public static String unmarked(String statement) {
     return statement.replaceAll("[«»]", "");
   }
 

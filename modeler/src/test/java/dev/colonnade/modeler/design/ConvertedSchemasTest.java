@@ -1,15 +1,17 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.modeler.design;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.collect.Sets;
+import dev.colonnade.cql.testing.NodeSessions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.modeler.design.Designer;
 import dev.colonnade.modeler.model.Model;
+import dev.colonnade.node.CassandraNode;
 import dev.colonnade.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,8 +26,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The server takes the CQL of every sample, and of the schema that is designed for every model. */
 class ConvertedSchemasTest {
   static List<Path> files() throws IOException {
+    Path reference =
+        Path.of(System.getProperty("colonnade.reference", CassandraNode.ROOT + "/reference"));
     List<Path> inputs = new ArrayList<>();
-    for (Path root : List.of(LocalNode.ROOT.resolve("samples"), RealDataTest.EXAMPLES)) {
+    for (Path root :
+        List.of(CassandraNode.ROOT.resolve("samples"), reference.resolve("examples"))) {
       if (Files.isDirectory(root)) {
         try (Stream<Path> files = Files.walk(root, 2)) {
           files
@@ -52,24 +57,24 @@ class ConvertedSchemasTest {
   @MethodSource("files")
   void theServerTakesItsCql(Path file) throws IOException {
     Schema schema = schemaOf(file);
-    try (Cluster cluster = LocalNode.connect(LocalNode.shared().newPlace())) {
-      Set<String> before = keyspaces(cluster);
-      CqlScript.of(schema).statements().forEach(statement -> LocalNode.cql(cluster, statement));
+    try (CqlSession node = NodeSessions.open()) {
+      Set<String> before = keyspaces(node);
+      CqlScript.of(schema).statements().forEach(statement -> node.execute(statement));
       int tables = 0;
-      for (String keyspace : Sets.difference(keyspaces(cluster), before)) {
+      for (String keyspace : Sets.difference(keyspaces(node), before)) {
         tables +=
-            cluster
-                .run(
+            node.execute(
                     "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ?", keyspace)
-                .remaining();
-        LocalNode.cql(cluster, "DROP KEYSPACE " + Cluster.quote(keyspace));
+                .all()
+                .size();
+        node.execute("DROP KEYSPACE \"" + keyspace + "\"");
       }
       assertThat(tables).isPositive().isEqualTo(schema.tables().size());
     }
   }
 
-  private static Set<String> keyspaces(Cluster cluster) {
-    return LocalNode.cql(cluster, "SELECT keyspace_name FROM system_schema.keyspaces").stream()
+  private static Set<String> keyspaces(CqlSession node) {
+    return node.execute("SELECT keyspace_name FROM system_schema.keyspaces").all().stream()
         .map(row -> row.getString(0))
         .collect(toImmutableSet());
   }

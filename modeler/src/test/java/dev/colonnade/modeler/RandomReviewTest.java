@@ -1,4 +1,4 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.modeler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,12 +7,13 @@ import dev.colonnade.cql.CqlTable;
 import dev.colonnade.cql.Effect;
 import dev.colonnade.cql.SchemaDiff;
 import dev.colonnade.cql.Verdict;
+import dev.colonnade.cql.testing.RandomSchemaChanges;
+import dev.colonnade.cql.testing.RandomStatements;
+import dev.colonnade.cql.testing.RandomTerms;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
-import dev.colonnade.modeler.Finding;
-import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.model.Model;
 import java.util.List;
 import java.util.StringJoiner;

@@ -1,8 +1,7 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.cql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.colonnade.cql.Verdict;
 import org.junit.jupiter.api.Test;
 
 /** {@code check} says of random CQL what a real node says. */
@@ -11,8 +10,7 @@ class VerdictsTest {
 
   @Test
   void theCheckerAgreesWithTheNode() {
-    try (VerdictComparison comparison =
-        new VerdictComparison(Address.parse(LocalNode.shared().newPlace()))) {
+    try (VerdictComparison comparison = new VerdictComparison()) {
       comparison.run(Long.getLong("colonnade.seed", 0), STATEMENTS);
 
       assertThat(comparison.disagreements).hasSizeLessThanOrEqualTo(STATEMENTS / 200);

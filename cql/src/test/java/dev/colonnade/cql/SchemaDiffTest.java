@@ -1,16 +1,15 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.cql;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.datastax.oss.driver.api.core.CqlSession;
-import dev.colonnade.cql.CqlChecker;
-import dev.colonnade.cql.CqlSchema;
-import dev.colonnade.cql.SchemaDiff;
-import dev.colonnade.cql.Verdict;
+import dev.colonnade.cql.testing.NodeSessions;
+import dev.colonnade.cql.testing.RandomSchemaChanges;
+import dev.colonnade.cql.testing.RandomTerms;
 import dev.colonnade.ddl.dialect.CqlScript;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.node.CassandraNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -25,9 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SchemaDiffTest {
   private static final int CHANGES = 10;
 
-  private final String place = LocalNode.shared().newPlace();
-  private final Address address = Address.parse(place);
-  private final String keyspace = address.keyspace();
+  private final String keyspace = CassandraNode.newKeyspace();
 
   static LongStream seeds() {
     return LongStream.range(0, Boolean.getBoolean("colonnade.slow") ? 60 : 3);
@@ -39,7 +36,7 @@ class SchemaDiffTest {
   void afterItsStepsNothingDiffers(long seed) {
     RandomTerms dice = new RandomTerms(seed);
     RandomSchemaChanges changes = new RandomSchemaChanges(dice);
-    try (CqlSession node = LocalNode.connectWithoutMetadata(address)) {
+    try (CqlSession node = NodeSessions.open()) {
       List<String> trunk =
           extended(
               List.of(createKeyspace(keyspace), "CREATE TYPE address (street text, zip int)"),
@@ -72,7 +69,7 @@ class SchemaDiffTest {
 
   @Test
   void theServerDescribesWhatConvertPrintsAsItDoesTheOriginal() {
-    try (CqlSession node = LocalNode.connectWithoutMetadata(address)) {
+    try (CqlSession node = NodeSessions.open()) {
       List<String> original =
           Stream.of(
                   createKeyspace(keyspace),
@@ -99,8 +96,7 @@ class SchemaDiffTest {
 
   private String descriptionAfter(List<String> statements, CqlSession node) {
     statements.forEach(statement -> node.execute(statement));
-    String description =
-        new DescribedKeyspaces().describe(place).statements().text().replaceAll("ID = \\S+", "");
+    String description = NodeSessions.describe(node, keyspace).replaceAll("ID = \\S+", "");
     node.execute("DROP KEYSPACE " + keyspace);
     return description;
   }
@@ -113,16 +109,7 @@ class SchemaDiffTest {
 
   private CqlSchema described(CqlSession node) {
     CqlChecker checker = CqlChecker.strict("main");
-    boolean exists =
-        node.execute("SELECT * FROM system_schema.keyspaces WHERE keyspace_name = ?", keyspace)
-                .one()
-            != null;
-    String description =
-        exists
-            ? node.execute(DescribedKeyspaces.statementFor(keyspace)).all().stream()
-                .map(row -> row.getString("create_statement"))
-                .collect(joining("\n"))
-            : "";
+    String description = NodeSessions.describe(node, keyspace);
     assertThat(checker.run(Source.of("description", description)))
         .allMatch(verdict -> verdict.outcome() == Verdict.Outcome.ACCEPTED);
     return checker.schema();

@@ -1,4 +1,4 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.cql.testing;
 
 import static java.util.stream.Collectors.joining;
 
@@ -13,7 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Seeded choices, and values of CQL's types. */
-final class RandomTerms {
+public final class RandomTerms {
   /** None is a string that a server could take for the name of a host. */
   private static final Map<String, List<String>> VALID =
       ImmutableMap.<String, List<String>>builder()
@@ -83,11 +83,11 @@ final class RandomTerms {
 
   private final Random random;
 
-  RandomTerms(long seed) {
+  public RandomTerms(long seed) {
     this.random = new Random(seed);
   }
 
-  boolean chance(int percent) {
+  public boolean chance(int percent) {
     return random.nextInt(100) < percent;
   }
 
@@ -95,11 +95,11 @@ final class RandomTerms {
     return random.nextInt(bound);
   }
 
-  <T> T pick(List<T> choices) {
+  public <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  String pick(String... choices) {
+  public String pick(String... choices) {
     return pick(List.of(choices));
   }
 

@@ -1,4 +1,4 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.cql;
 
 import static java.util.stream.Collectors.joining;
 
@@ -13,13 +13,12 @@ import com.datastax.oss.driver.api.core.servererrors.ServerError;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
-import dev.colonnade.cql.CqlChecker;
-import dev.colonnade.cql.CqlName;
-import dev.colonnade.cql.CqlPrinter;
-import dev.colonnade.cql.CqlTable;
-import dev.colonnade.cql.Effect;
-import dev.colonnade.cql.Verdict;
+import dev.colonnade.cql.testing.NodeSessions;
+import dev.colonnade.cql.testing.RandomSchemaChanges;
+import dev.colonnade.cql.testing.RandomStatements;
+import dev.colonnade.cql.testing.RandomTerms;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.node.CassandraNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,14 +40,10 @@ final class VerdictComparison implements AutoCloseable {
   final List<String> disagreements = new ArrayList<>();
   final Multiset<Verdict.Outcome> outcomes = HashMultiset.create();
 
-  private final CqlSession node;
+  private final CqlSession node = NodeSessions.open();
   private final DriverExecutionProfile unpaged;
-  private final String prefix;
 
-  /** The keyspaces that it makes begin with the name of the address's. */
-  VerdictComparison(Address address) {
-    this.prefix = address.keyspace();
-    this.node = LocalNode.connectWithoutMetadata(address);
+  VerdictComparison() {
     this.unpaged =
         node.getContext()
             .getConfig()
@@ -63,7 +58,7 @@ final class VerdictComparison implements AutoCloseable {
   }
 
   private void runKeyspace(long seed) {
-    String keyspace = prefix + "_" + seed;
+    String keyspace = CassandraNode.newKeyspace();
     CqlChecker checker = CqlChecker.strict(keyspace);
     for (String statement :
         List.of(

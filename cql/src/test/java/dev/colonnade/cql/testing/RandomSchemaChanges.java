@@ -1,4 +1,4 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.cql.testing;
 
 import static java.util.stream.Collectors.joining;
 
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Changes of schema that are valid, or nearly so. */
-final class RandomSchemaChanges {
+public final class RandomSchemaChanges {
   private static final List<String> COMPOUND_TYPES =
       List.of(
           "list<int>",
@@ -68,11 +68,11 @@ final class RandomSchemaChanges {
   private final RandomTerms dice;
   private int names;
 
-  RandomSchemaChanges(RandomTerms dice) {
+  public RandomSchemaChanges(RandomTerms dice) {
     this.dice = dice;
   }
 
-  String next(List<CqlTable> tables) {
+  public String next(List<CqlTable> tables) {
     if (tables.size() < 3 || dice.chance(20)) {
       return createTable();
     }
