@@ -21,6 +21,7 @@
     <module>engines/rocksdb</module>
     <module>engines/cassandra-node/server</module>
     <module>engines/cassandra-node</module>
+    <module>engines/cassandra-driver</module>
     <module>engines/cassandra</module>
     <module>cli</module>
     <module>samples</module>
@@ -165,6 +166,18 @@
         <groupId>org.antlr</groupId>
         <artifactId>antlr4-runtime</artifactId>
         <version>${antlr.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.cassandra</groupId>
+        <artifactId>java-driver-core</artifactId>
+        <version>${driver.version}</version>
+        <!-- For a native clock, which Colonnade does not use. -->
+        <exclusions>
+          <exclusion>
+            <groupId>com.github.jnr</groupId>
+            <artifactId>jnr-posix</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

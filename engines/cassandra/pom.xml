@@ -22,16 +22,9 @@
       <artifactId>colonnade-cql</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.cassandra</groupId>
-      <artifactId>java-driver-core</artifactId>
-      <version>${driver.version}</version>
-      <!-- For a native clock, which Colonnade does not use. -->
-      <exclusions>
-        <exclusion>
-          <groupId>com.github.jnr</groupId>
-          <artifactId>jnr-posix</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-cassandra-driver</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <!-- The compiler warns without the annotations that the driver's classes carry. -->
     <dependency>
@@ -64,6 +57,26 @@
       <artifactId>colonnade-modeler</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Brings the ordinary driver to the tests. Naming that here would hide a leak of it from them. -->
+    <dependency>
+      <groupId>org.apache.cassandra</groupId>
+      <artifactId>java-driver-query-builder</artifactId>
+      <version>${driver.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The last Boot that connects with any driver it finds. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
+      <version>3.5.16</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
@@ -75,4 +88,26 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- Lists for SpringBootTest what a program gets with this module. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.test.skip}</skip>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.testOutputDirectory}/runtime.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -84,7 +84,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "org.rocksdb.., dev.colonnade.rocksdb..",
-    "com.datastax.., dev.colonnade.cassandra..",
+    "colonnade.shaded.., dev.colonnade.cassandra..",
     "org.eclipse.elk.., dev.colonnade.modeler.report..",
     "picocli.., dev.colonnade.cli..",
     "org.jline.., dev.colonnade.cli.shell..",

@@ -2,9 +2,9 @@ package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.cql.BatchStatement;
-import com.datastax.oss.driver.api.core.cql.BatchType;
-import com.datastax.oss.driver.api.core.cql.BatchableStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BatchStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BatchType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BatchableStatement;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Cut;

@@ -2,9 +2,9 @@ package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.data.ByteUtils;
+import colonnade.shaded.com.datastax.oss.driver.api.core.ConsistencyLevel;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BoundStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;

@@ -2,9 +2,9 @@ package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import com.datastax.oss.driver.api.core.cql.Row;
+import colonnade.shaded.com.datastax.oss.driver.api.core.ConsistencyLevel;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;

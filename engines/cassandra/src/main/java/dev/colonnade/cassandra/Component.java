@@ -3,12 +3,12 @@ package dev.colonnade.cassandra;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.ProtocolVersion;
-import com.datastax.oss.driver.api.core.data.ByteUtils;
-import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
-import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
+import colonnade.shaded.com.datastax.oss.driver.api.core.ProtocolVersion;
+import colonnade.shaded.com.datastax.oss.driver.api.core.data.ByteUtils;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataTypes;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.comparators.Direction;

@@ -4,9 +4,9 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.data.ByteUtils;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BoundStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
+import colonnade.shaded.com.datastax.oss.driver.api.core.data.ByteUtils;
 import com.google.common.collect.ImmutableMap;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;

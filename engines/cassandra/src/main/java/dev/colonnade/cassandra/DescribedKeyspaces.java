@@ -2,7 +2,7 @@ package dev.colonnade.cassandra;
 
 import static java.util.stream.Collectors.joining;
 
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.google.common.collect.Streams;
 import dev.colonnade.cql.ClusterSchemas;
 import dev.colonnade.ddl.source.Source;

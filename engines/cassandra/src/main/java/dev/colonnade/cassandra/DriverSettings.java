@@ -1,15 +1,19 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import colonnade.shaded.com.datastax.oss.driver.api.core.ConsistencyLevel;
+import colonnade.shaded.com.datastax.oss.driver.api.core.DefaultConsistencyLevel;
+import colonnade.shaded.com.typesafe.config.Config;
+import colonnade.shaded.com.typesafe.config.ConfigException;
+import colonnade.shaded.com.typesafe.config.ConfigFactory;
+import colonnade.shaded.com.typesafe.config.ConfigOrigin;
+import colonnade.shaded.com.typesafe.config.ConfigParseOptions;
+import colonnade.shaded.com.typesafe.config.ConfigResolveOptions;
+import colonnade.shaded.com.typesafe.config.ConfigValue;
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigOrigin;
-import com.typesafe.config.ConfigParseOptions;
 import dev.colonnade.errors.InvalidInputException;
 import java.io.File;
 import java.util.HashMap;
@@ -20,12 +24,42 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The driver's configuration. From the strongest: the address and the environment, the file that
- * the address names, the program's application.conf, our defaults, and the driver's.
+ * the address names, the way {@linkplain #ACCESS to reach a cluster} in the program's own
+ * application.conf, our defaults, and the driver's.
  */
 final class DriverSettings {
+  private static final String ROOT = "datastax-java-driver";
   private static final String CONSISTENCY = "basic.request.consistency";
   private static final String USER = "advanced.auth-provider.username";
   private static final String PASSWORD = "advanced.auth-provider.password";
+
+  /** All that is taken from the program's configuration, which is meant for its own queries. */
+  private static final ImmutableList<String> ACCESS =
+      ImmutableList.of(
+          "basic.load-balancing-policy.local-datacenter",
+          "advanced.address-translator",
+          "advanced.auth-provider",
+          "advanced.ssl-engine-factory");
+
+  /** These keep their defaults, whatever the address's file says. */
+  private static final ImmutableList<String> FIXED =
+      ImmutableList.of(
+          // The address decides where the store is.
+          "basic.cloud",
+          "basic.contact-points",
+          "basic.session-keyspace",
+          // Only Cluster may repeat a request, and never at a lower consistency.
+          "basic.request.default-idempotence",
+          "advanced.retry-policy",
+          "advanced.speculative-execution-policy",
+          "profiles",
+          // Local quorums meet only within one datacenter.
+          "basic.load-balancing-policy.class",
+          "advanced.load-balancing-policy",
+          // Writes are ordered by their sender, and a committed one must fit in a request.
+          "advanced.timestamp-generator",
+          "advanced.protocol.max-frame-length",
+          "advanced.metadata.schema.enabled");
 
   private final Config config;
   private final ConsistencyLevel reads;
@@ -47,19 +81,14 @@ final class DriverSettings {
           reads.equals(ConsistencyLevel.ALL)
               ? reads
               : local ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
-      Map<String, @Nullable Object> fixed = new HashMap<>();
+      Map<String, Object> fixed = new HashMap<>();
       fixed.put(CONSISTENCY, writes.name());
       fixed.put("basic.request.serial-consistency", local ? "LOCAL_SERIAL" : "SERIAL");
-      fixed.put("basic.contact-points", List.of());
-      // The address decides where the store is, whatever else the program connects to.
-      fixed.put("basic.session-keyspace", null);
-      fixed.put("basic.cloud.secure-connect-bundle", null);
-      fixed.put("advanced.metadata.schema.enabled", true);
       fixed.put("advanced.metadata.schema.refreshed-keyspaces", List.of(address.keyspace()));
       if (given.hasPath(USER) && !given.hasPath("advanced.auth-provider.class")) {
         fixed.put("advanced.auth-provider.class", "PlainTextAuthProvider");
       }
-      this.config = ConfigFactory.parseMap(fixed).withFallback(given);
+      this.config = withShadedClasses(ConfigFactory.parseMap(fixed).withFallback(given));
     } catch (ConfigException e) {
       // Its message quotes the text at fault, which may be the password.
       ConfigOrigin origin = e.origin();
@@ -95,12 +124,49 @@ final class DriverSettings {
       }
       own = ConfigFactory.parseFile(file, ConfigParseOptions.defaults().setAllowMissing(false));
     }
-    return own.withFallback(ConfigFactory.defaultOverrides())
-        .withFallback(ConfigFactory.defaultApplication())
-        .withFallback(ConfigFactory.parseResources(DriverSettings.class, "driver.conf"))
-        .withFallback(ConfigFactory.defaultReference(DriverSettings.class.getClassLoader()))
-        .resolve()
-        .getConfig("datastax-java-driver");
+    Config defaults =
+        ConfigFactory.parseURL(DriverSettings.class.getResource("driver.conf"))
+            .withFallback(
+                ConfigFactory.parseURL(
+                    Config.class.getResource("/colonnade/shaded/reference.conf")));
+    Config given =
+        own.withFallback(programsAccess())
+            .withFallback(defaults)
+            .withFallback(ConfigFactory.systemProperties().withoutPath(ROOT))
+            .resolve()
+            .getConfig(ROOT);
+    for (String setting : FIXED) {
+      given = given.withoutPath(setting);
+    }
+    return given.withFallback(defaults.resolve().getConfig(ROOT));
+  }
+
+  private static Config programsAccess() {
+    Config all =
+        ConfigFactory.defaultOverrides()
+            .withFallback(ConfigFactory.defaultApplication())
+            .resolve(ConfigResolveOptions.defaults().setAllowUnresolved(true));
+    return ACCESS.stream()
+        .map(setting -> all.withOnlyPath(ROOT + "." + setting))
+        .reduce(ConfigFactory.empty(), Config::withFallback);
+  }
+
+  /** A configuration may give the full name of a class of the driver, of which we have a copy. */
+  private static Config withShadedClasses(Config config) {
+    Map<String, Object> moved = new HashMap<>();
+    for (Map.Entry<String, ConfigValue> setting : config.entrySet()) {
+      Object value = setting.getValue().unwrapped();
+      if (setting.getKey().endsWith(".class")) {
+        moved.put(setting.getKey(), shadedName(value));
+      } else if (setting.getKey().endsWith(".classes") && value instanceof List<?> names) {
+        moved.put(setting.getKey(), Lists.transform(names, DriverSettings::shadedName));
+      }
+    }
+    return ConfigFactory.parseMap(moved).withFallback(config);
+  }
+
+  private static String shadedName(Object name) {
+    return name.toString().replaceFirst("^com\\.datastax\\.", "colonnade.shaded.$0");
   }
 
   private static ConsistencyLevel levelOf(String name) {

@@ -2,7 +2,7 @@ package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;

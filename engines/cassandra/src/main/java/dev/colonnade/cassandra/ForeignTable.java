@@ -1,16 +1,16 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
-import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import com.datastax.oss.driver.api.core.type.CustomType;
-import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.ListType;
-import com.datastax.oss.driver.api.core.type.MapType;
-import com.datastax.oss.driver.api.core.type.SetType;
-import com.datastax.oss.driver.api.core.type.TupleType;
-import com.datastax.oss.driver.api.core.type.UserDefinedType;
-import com.datastax.oss.driver.api.core.type.VectorType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.CustomType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataTypes;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.ListType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.MapType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.SetType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.TupleType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.UserDefinedType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.VectorType;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;

@@ -4,9 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
-import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;

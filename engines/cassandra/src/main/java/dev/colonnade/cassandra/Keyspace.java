@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
-import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import colonnade.shaded.com.datastax.oss.driver.api.core.CqlIdentifier;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.MapMaker;

@@ -3,11 +3,11 @@ package dev.colonnade.cassandra;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.datastax.oss.driver.api.core.ProtocolVersion;
-import com.datastax.oss.driver.api.core.data.ByteUtils;
-import com.datastax.oss.driver.api.core.type.DataType;
-import com.datastax.oss.driver.api.core.type.DataTypes;
-import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import colonnade.shaded.com.datastax.oss.driver.api.core.ProtocolVersion;
+import colonnade.shaded.com.datastax.oss.driver.api.core.data.ByteUtils;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataType;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataTypes;
+import colonnade.shaded.com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.google.common.collect.ImmutableMap;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,8 +1,8 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.cql.Row;
+import colonnade.shaded.com.datastax.oss.driver.api.core.ConsistencyLevel;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BoundStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.math.LongMath;
 import dev.colonnade.errors.StoreUnavailableException;

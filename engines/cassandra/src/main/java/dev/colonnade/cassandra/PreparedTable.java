@@ -1,10 +1,10 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
-import com.datastax.oss.driver.api.core.cql.PreparedStatement;
-import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BoundStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BoundStatementBuilder;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
+import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;

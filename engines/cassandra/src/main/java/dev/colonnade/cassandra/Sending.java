@@ -1,6 +1,6 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.driver.api.core.cql.Statement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Statement;
 import com.google.common.base.Throwables;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;

@@ -3,7 +3,7 @@ package dev.colonnade.cassandra;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import com.datastax.oss.driver.api.core.ConsistencyLevel;
+import colonnade.shaded.com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
 import dev.colonnade.errors.InvalidInputException;

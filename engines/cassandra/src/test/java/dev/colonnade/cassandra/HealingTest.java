@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.datastax.oss.protocol.internal.request.Batch;
+import colonnade.shaded.com.datastax.oss.protocol.internal.request.Batch;
+import colonnade.shaded.io.netty.buffer.Unpooled;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;

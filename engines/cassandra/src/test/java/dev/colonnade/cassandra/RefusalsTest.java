@@ -13,7 +13,6 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.schema.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,19 +31,6 @@ class RefusalsTest {
         .isInstanceOf(StoreUnavailableException.class)
         .hasMessageContainingAll(
             "cannot reach " + place, "Connection refused", "check that a node is running");
-  }
-
-  @Test
-  void theAddressOutranksTheProgramsOwnConfiguration(@TempDir Path directory) throws IOException {
-    Path config =
-        Files.writeString(
-            directory.resolve("application.conf"),
-            "datastax-java-driver.basic { session-keyspace = theirs, cloud.secure-connect-bundle ="
-                + " theirs.zip }");
-
-    try (Store store = Stores.open(LocalNode.shared().newPlace() + "?config=" + config, "")) {
-      assertEquals(Schema.empty(), store.schema());
-    }
   }
 
   @Test

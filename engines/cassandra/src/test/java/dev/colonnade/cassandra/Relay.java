@@ -1,16 +1,16 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.driver.internal.core.protocol.ByteBufPrimitiveCodec;
-import com.datastax.oss.protocol.internal.Compressor;
-import com.datastax.oss.protocol.internal.FrameCodec;
-import com.datastax.oss.protocol.internal.PrimitiveCodec;
+import colonnade.shaded.com.datastax.oss.driver.internal.core.protocol.ByteBufPrimitiveCodec;
+import colonnade.shaded.com.datastax.oss.protocol.internal.Compressor;
+import colonnade.shaded.com.datastax.oss.protocol.internal.FrameCodec;
+import colonnade.shaded.com.datastax.oss.protocol.internal.PrimitiveCodec;
+import colonnade.shaded.io.netty.buffer.ByteBuf;
+import colonnade.shaded.io.netty.buffer.ByteBufUtil;
+import colonnade.shaded.io.netty.buffer.UnpooledByteBufAllocator;
 import com.google.common.net.HostAndPort;
 import com.google.common.primitives.Bytes;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.UnpooledByteBufAllocator;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;

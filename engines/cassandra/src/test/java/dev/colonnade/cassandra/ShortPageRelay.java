@@ -1,13 +1,13 @@
 package dev.colonnade.cassandra;
 
-import com.datastax.oss.protocol.internal.Frame;
-import com.datastax.oss.protocol.internal.Message;
-import com.datastax.oss.protocol.internal.request.Execute;
-import com.datastax.oss.protocol.internal.request.query.QueryOptions;
-import com.datastax.oss.protocol.internal.response.result.DefaultRows;
-import com.datastax.oss.protocol.internal.response.result.RowsMetadata;
+import colonnade.shaded.com.datastax.oss.protocol.internal.Frame;
+import colonnade.shaded.com.datastax.oss.protocol.internal.Message;
+import colonnade.shaded.com.datastax.oss.protocol.internal.request.Execute;
+import colonnade.shaded.com.datastax.oss.protocol.internal.request.query.QueryOptions;
+import colonnade.shaded.com.datastax.oss.protocol.internal.response.result.DefaultRows;
+import colonnade.shaded.com.datastax.oss.protocol.internal.response.result.RowsMetadata;
+import colonnade.shaded.io.netty.buffer.Unpooled;
 import com.google.common.net.HostAndPort;
-import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
