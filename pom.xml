@@ -36,6 +36,8 @@
     <forkCount>2</forkCount>
     <!-- They end before the optimizing compiler has paid for itself. Long runs can say -DargLine= -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- Where each module is built. -->
+    <target>target</target>
     <antlr.version>4.13.2</antlr.version>
     <driver.version>4.19.4</driver.version>
     <fastexcel.version>0.20.2</fastexcel.version>
@@ -300,6 +302,21 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- A module exports packages to others of ours that are built after it. -->
+            <compilerArgs>
+              <arg>-Xlint:-module</arg>
+            </compilerArgs>
+          </configuration>
+          <executions>
+            <!-- Tests may look inside any module, so they are compiled and run on the class path. -->
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <useModulePath>false</useModulePath>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -317,9 +334,6 @@
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               </manifest>
-              <manifestEntries>
-                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
-              </manifestEntries>
             </archive>
           </configuration>
         </plugin>
@@ -327,6 +341,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <useModulePath>false</useModulePath>
             <systemPropertyVariables>
               <colonnade.root>${maven.multiModuleProjectDirectory}</colonnade.root>
             </systemPropertyVariables>
@@ -353,7 +368,8 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <arg>-Xlint:all,-processing</arg>
+                <!-- Some of the libraries are automatic modules. -->
+                <arg>-Xlint:all,-processing,-module,-requires-automatic</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
@@ -408,8 +424,26 @@
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <failOnWarnings>true</failOnWarnings>
-              <legacyMode>true</legacyMode>
-              <excludePackageNames>*.grammar</excludePackageNames>
+              <!-- The API. By itself the plugin would add what is exported to other modules of ours. -->
+              <sourceFileIncludes>
+                <include>module-info.java</include>
+                <include>dev/colonnade/*.java</include>
+                <include>dev/colonnade/comparators/*.java</include>
+                <include>dev/colonnade/engine/*.java</include>
+                <include>dev/colonnade/errors/*.java</include>
+                <include>dev/colonnade/health/*.java</include>
+                <include>dev/colonnade/schema/*.java</include>
+                <include>dev/colonnade/values/*.java</include>
+                <include>dev/colonnade/ddl/*.java</include>
+                <include>dev/colonnade/ddl/source/*.java</include>
+                <include>dev/colonnade/ddl/dialect/*.java</include>
+                <include>dev/colonnade/query/*.java</include>
+                <include>dev/colonnade/modeler/*.java</include>
+                <include>dev/colonnade/modeler/design/*.java</include>
+                <include>dev/colonnade/modeler/model/*.java</include>
+                <include>dev/colonnade/modeler/report/*.java</include>
+                <include>dev/colonnade/testkit/*.java</include>
+              </sourceFileIncludes>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
             </configuration>
             <executions>
@@ -453,8 +487,11 @@
           <name>quick</name>
         </property>
       </activation>
+      <properties>
+        <target>target/quick</target>
+      </properties>
       <build>
-        <directory>${project.basedir}/target/quick</directory>
+        <directory>${project.basedir}/${target}</directory>
       </build>
     </profile>
   </profiles>

@@ -12,7 +12,6 @@
   <description>Colonnade beside SQLite, MVStore, bare RocksDB and Cassandra's driver.</description>
 
   <properties>
-    <module.name>dev.colonnade.benchmarks</module.name>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <jmh.version>1.37</jmh.version>

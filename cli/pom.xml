@@ -12,7 +12,6 @@
   <description>The colonnade command.</description>
 
   <properties>
-    <module.name>dev.colonnade.cli</module.name>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
   </properties>

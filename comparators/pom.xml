@@ -11,10 +11,6 @@
   <artifactId>colonnade-comparators</artifactId>
   <description>Values to and from bytes that sort in the order of a comparator.</description>
 
-  <properties>
-    <module.name>dev.colonnade.comparators</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>com.google.guava</groupId>

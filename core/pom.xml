@@ -11,10 +11,6 @@
   <artifactId>colonnade-core</artifactId>
   <description>Schemas, tuples, the store API, the engine interface and the memory engine.</description>
 
-  <properties>
-    <module.name>dev.colonnade</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>

@@ -12,7 +12,6 @@
   <description>Cassandra's languages: verdicts, diff, dialects, and the mapping to tables.</description>
 
   <properties>
-    <module.name>dev.colonnade.cql</module.name>
     <!-- So that the tests share one node. -->
     <forkCount>1</forkCount>
   </properties>

@@ -11,10 +11,6 @@
   <artifactId>colonnade-ddl-parser</artifactId>
   <description>Colonnade's own language: text to and from schemas and statements.</description>
 
-  <properties>
-    <module.name>dev.colonnade.ddl</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>

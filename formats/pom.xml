@@ -12,7 +12,7 @@
   <description>Records to and from CSV, workbooks, JSON Lines and MessagePack.</description>
 
   <properties>
-    <module.name>dev.colonnade.formats</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

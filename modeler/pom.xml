@@ -11,10 +11,6 @@
   <artifactId>colonnade-modeler</artifactId>
   <description>Checks, sizes, designs and shows schemas.</description>
 
-  <properties>
-    <module.name>dev.colonnade.modeler</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>

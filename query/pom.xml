@@ -11,10 +11,6 @@
   <artifactId>colonnade-query</artifactId>
   <description>Plans and runs statements.</description>
 
-  <properties>
-    <module.name>dev.colonnade.query</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>

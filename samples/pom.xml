@@ -12,7 +12,6 @@
   <description>Runnable examples and their data.</description>
 
   <properties>
-    <module.name>dev.colonnade.samples</module.name>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
   </properties>
@@ -43,4 +42,17 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <colonnade.libraries>${project.basedir}/../cli/${target}/colonnade/lib</colonnade.libraries>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

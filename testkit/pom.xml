@@ -11,10 +11,6 @@
   <artifactId>colonnade-testkit</artifactId>
   <description>A JUnit extension, and contract suites for comparators and engines.</description>
 
-  <properties>
-    <module.name>dev.colonnade.testkit</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.colonnade</groupId>

@@ -13,7 +13,7 @@
   <description>The store on an Apache Cassandra cluster.</description>
 
   <properties>
-    <module.name>dev.colonnade.cassandra</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -13,7 +13,7 @@
   <description>The store on disk.</description>
 
   <properties>
-    <module.name>dev.colonnade.rocksdb</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

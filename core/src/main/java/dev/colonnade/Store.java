@@ -39,6 +39,7 @@ import java.util.function.Consumer;
  * moment. (A cluster promises less: see docs/cassandra.md.) After {@link #close}, the store and all
  * that came from it throw {@link IllegalStateException}.
  */
+@SuppressWarnings("exports") // Its base has nothing for programs.
 public final class Store extends Handle implements AutoCloseable {
   private final Database database;
 

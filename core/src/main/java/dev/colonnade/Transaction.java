@@ -22,6 +22,7 @@ import dev.colonnade.schema.QualifiedName;
  * <p>A write that fails rolls back the whole. Once it has ended, it and all that came from it throw
  * {@link IllegalStateException}.
  */
+@SuppressWarnings("exports") // Its base has nothing for programs.
 public final class Transaction extends Handle implements AutoCloseable {
   private final Database.Open open;
 

@@ -258,13 +258,20 @@ public final class Tuple {
     return bytes == null ? encode(toList(), format).toBytes() : Arrays.copyOf(bytes, length(bytes));
   }
 
-  Tuple decoded() {
-    return values != null ? this : new Tuple(format, decodeAll(), bytes, trailed);
+  /** This, {@link #stored}, {@link #labelled} and {@link #trailerOf} serve {@code StoredTuples}. */
+  static Tuple decoded(Tuple tuple) {
+    return tuple.values != null
+        ? tuple
+        : new Tuple(tuple.format, tuple.decodeAll(), tuple.bytes, tuple.trailed);
   }
 
-  Tuple trailer() {
-    byte[] payload = requireNonNull(bytes);
-    return stored(Arrays.copyOfRange(payload, length(payload), payload.length), TupleFormat.ANY);
+  static Tuple labelled(@Nullable Object[] values, TupleFormat format) {
+    return new Tuple(format, values, null, /* trailed= */ false);
+  }
+
+  static Tuple trailerOf(byte[] payload) {
+    int length = stored(payload, TupleFormat.ANY).length(payload);
+    return stored(Arrays.copyOfRange(payload, length, payload.length), TupleFormat.ANY);
   }
 
   private int length(byte[] payload) {

@@ -1,6 +1,7 @@
 package dev.colonnade.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
@@ -19,7 +20,7 @@ final class Zones {
   static {
     try {
       for (String line :
-          Resources.readLines(Resources.getResource(Zones.class, "zones.txt"), UTF_8)) {
+          Resources.readLines(requireNonNull(Zones.class.getResource("zones.txt")), UTF_8)) {
         if (!line.startsWith("#")) {
           List<String> words = Splitter.on(' ').splitToList(line);
           int number = Integer.parseInt(words.get(0));

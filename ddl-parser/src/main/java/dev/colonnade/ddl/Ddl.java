@@ -5,17 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.bind.ViewCycles;
-import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Faults;
 import dev.colonnade.ddl.syntax.ParsedStatement;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,6 +31,7 @@ import java.util.stream.Stream;
  *
  * <p>Text that is wrong throws a {@link ScriptException} with all the faults that can be found.
  */
+@SuppressWarnings("exports") // Programs pass statements on, and do not look inside them.
 public final class Ddl {
   private Ddl() {}
 
@@ -68,16 +68,6 @@ public final class Ddl {
     }
     faults.throwIfAny();
     return List.copyOf(statements);
-  }
-
-  /** Returns the statement of a script that must have just one. */
-  public static ParsedStatement parseOne(Source source) {
-    List<ParsedStatement> statements = ScriptParser.parse(source);
-    if (statements.size() != 1) {
-      throw new InvalidInputException(
-          "expected one statement, but found " + statements.size(), "Session.run takes a script");
-    }
-    return statements.get(0);
   }
 
   /** Returns the schema that the statements declare. */

@@ -8,6 +8,7 @@ import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
@@ -46,7 +47,7 @@ class LongScriptsTest {
     assertThat(((Literal.Parameter) insert.rows().get(3000).values().get(0)).index())
         .isEqualTo(3000);
     assertThat(((Literal.Parameter) insert.using().ttl()).index()).isEqualTo(3001);
-    assertThat(Ddl.parseOne(Source.of("a", INSERT + MANY_ROWS + "(?)")).parameters())
+    assertThat(ScriptParser.parseOne(Source.of("a", INSERT + MANY_ROWS + "(?)")).parameters())
         .isEqualTo(3001);
   }
 

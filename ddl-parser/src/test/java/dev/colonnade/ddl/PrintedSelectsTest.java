@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Select;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PrintedSelectsTest {
   private static String printed(String select) {
     return Printer.print(
-        ((Select) Ddl.parseOne(Source.of("select", select)).statement()).withPlainFields());
+        ((Select) ScriptParser.parseOne(Source.of("select", select)).statement())
+            .withPlainFields());
   }
 
   @ParameterizedTest

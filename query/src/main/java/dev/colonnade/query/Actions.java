@@ -1,6 +1,5 @@
 package dev.colonnade.query;
 
-import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.ParsedStatement;
@@ -78,7 +77,7 @@ record Actions(Catalog catalog, Scope scope, FileAccess files) {
     if (!(scope.resolve(execute.query()) instanceof NamedQuery query)) {
       throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
     }
-    ParsedStatement select = Ddl.parseOne(ScriptParser.sourceOf(query));
+    ParsedStatement select = ScriptParser.parseOne(ScriptParser.sourceOf(query));
     if (select.parameters() != execute.arguments().size()) {
       throw place.error(
           "'"

@@ -14,6 +14,7 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.syntax.ParsedStatement;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
@@ -49,6 +50,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A BEGIN starts a transaction for the statements that the same thread runs in this session. Any
  * error in it, or in reading its results, rolls it back, and then all but ROLLBACK is refused.
  */
+@SuppressWarnings("exports") // Programs pass statements on, and do not look inside them.
 public final class Session {
   private static final int MOST_REMEMBERED = 256;
   private static final int LONGEST_REMEMBERED = 10_000;
@@ -145,7 +147,9 @@ public final class Session {
     if (known == null || !known.names().equals(present)) {
       known =
           new Prepared(
-              this, rollingBackOnError(() -> Ddl.parseOne(Source.of("statement", text))), present);
+              this,
+              rollingBackOnError(() -> ScriptParser.parseOne(Source.of("statement", text))),
+              present);
       if (text.length() <= LONGEST_REMEMBERED) {
         statements.get().put(text, known);
       }

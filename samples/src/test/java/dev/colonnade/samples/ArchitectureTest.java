@@ -1,17 +1,17 @@
 package dev.colonnade.samples;
 
-import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.google.common.collect.ImmutableMultiset.toImmutableMultiset;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Multiset;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.lang.ArchCondition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -59,26 +59,15 @@ class ArchitectureTest {
     slices().matching("dev.(**)").should().beFreeOfCycles().check(CODE);
   }
 
-  /** {@code Handles} is the one door, and is there for the other modules. */
   @Test
-  void theApiHandsOutNothingOfTheInside() {
-    noMethods()
-        .that()
-        .arePublic()
-        .and()
-        .areDeclaredInClassesThat()
-        .arePublic()
-        .and()
-        .areDeclaredInClassesThat()
-        .resideInAnyPackage("dev.colonnade", "dev.colonnade.query")
-        .should(
-            ArchCondition.from(
-                describe(
-                    "show an internal type",
-                    (JavaMethod method) ->
-                        method.getAllInvolvedRawTypes().stream()
-                            .anyMatch(resideInAPackage("dev.colonnade.internal..")))))
-        .check(CODE);
+  void noTwoClassesOfTheProductShareAName() {
+    Multiset<String> names =
+        CODE.stream()
+            .filter(each -> each.isTopLevelClass() && !each.getName().endsWith("-info"))
+            .filter(each -> !each.getPackageName().equals("dev.colonnade.samples"))
+            .map(JavaClass::getSimpleName)
+            .collect(toImmutableMultiset());
+    assertThat(names.entrySet()).filteredOn(each -> each.getCount() > 1).isEmpty();
   }
 
   @ParameterizedTest
@@ -97,18 +86,6 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
-        .check(CODE);
-  }
-
-  @Test
-  void theSamplesNeedOnlyWhatTheManualOffers() {
-    noClasses()
-        .that()
-        .resideInAPackage("dev.colonnade.samples")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            "dev.colonnade.internal..", "dev.colonnade.engine..", "dev.colonnade.query.plan..")
         .check(CODE);
   }
 }

@@ -1,6 +1,7 @@
 package dev.colonnade.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.google.common.base.Splitter;
@@ -46,7 +47,7 @@ record Script(String name, String text) {
 
   static Script named(String name) throws IOException {
     return new Script(
-        name, Resources.toString(Resources.getResource(Script.class, name + ".test"), UTF_8));
+        name, Resources.toString(requireNonNull(Script.class.getResource(name + ".test")), UTF_8));
   }
 
   void runOn(Bench bench) throws IOException {

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.TYPE, ElementType.METHOD})
 @ExtendWith(StoreExtension.class)
+@SuppressWarnings("exports") // Only JUnit needs the extension.
 public @interface WithStore {
   /**
    * The JUnit configuration parameter, or system property, that moves the stores from memory to a

@@ -3,7 +3,6 @@ package dev.colonnade.engine.embedded;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
-import dev.colonnade.engine.SortBuffer;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;

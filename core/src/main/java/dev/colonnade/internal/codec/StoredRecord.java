@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableList;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.schema.Bucket;
-import dev.colonnade.values.StoredTuples;
 import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -8,7 +8,7 @@ import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
-import dev.colonnade.values.StoredTuples;
+import dev.colonnade.internal.codec.StoredTuples;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;

@@ -4,9 +4,9 @@ import com.google.common.collect.Maps;
 import dev.colonnade.cql.JudgedCql;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Diagnostic;
-import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Faults;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Statement;
 import java.util.List;
@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The ALTERs and DROPs of other dialects are folded into what they change: each of their tables
  * is created once, in its final form, and none of their statements removes anything from a store.
  */
+@SuppressWarnings("exports") // Programs pass statements on, and do not look inside them.
 public final class Reading {
   /** Ours has a bracket after the name of a family. */
   private static final Pattern CLI_SCRIPT =

@@ -18,7 +18,6 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.EntryContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ModifierContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SettingsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.TypeNameContext;
-import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;

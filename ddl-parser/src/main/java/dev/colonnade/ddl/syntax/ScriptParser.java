@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Utf8;
 import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.grammar.ColonnadeLexer;
-import dev.colonnade.ddl.source.Faults;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.ViewSchema;
@@ -50,6 +50,16 @@ public final class ScriptParser {
    */
   public static List<ParsedStatement> parse(Source source) {
     return new ScriptParser(source).parse();
+  }
+
+  /** Returns the statement of a script that must have just one. */
+  public static ParsedStatement parseOne(Source source) {
+    List<ParsedStatement> statements = parse(source);
+    if (statements.size() != 1) {
+      throw new InvalidInputException(
+          "expected one statement, but found " + statements.size(), "Session.run takes a script");
+    }
+    return statements.get(0);
   }
 
   /** Returns the SELECT that a named query, or a view that has one, keeps as text. */

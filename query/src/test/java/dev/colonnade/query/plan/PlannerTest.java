@@ -10,6 +10,7 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.schema.Schema;
@@ -35,7 +36,7 @@ class PlannerTest {
   private static Plan plan(String select, Scope scope) {
     return Planner.plan(
         (Select)
-            Ddl.parseOne(
+            ScriptParser.parseOne(
                     Source.of("select", select.replace("ROW_IS_FIXED", "subject = ? AND year = ?")))
                 .statement(),
         scope);

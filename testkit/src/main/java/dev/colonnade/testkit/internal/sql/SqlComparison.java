@@ -12,10 +12,10 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.Page;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
-import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.syntax.Printer;
+import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.query.Rows;
@@ -224,7 +224,7 @@ public final class SqlComparison {
   private void ask(RandomSelect select) throws SQLException {
     Session first = sessions.get(0);
     String text = select.ours();
-    Select parsed = (Select) Ddl.parseOne(Source.of("select", text)).statement();
+    Select parsed = (Select) ScriptParser.parseOne(Source.of("select", text)).statement();
     String filtering = Printer.print(parsed.withFiltering(true));
     List<Boolean> collated;
     try (Rows rows = first.query(filtering)) {

@@ -1,6 +1,10 @@
-package dev.colonnade.ddl.source;
+package dev.colonnade.ddl.syntax;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.ddl.source.Diagnostic;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import java.util.ArrayList;
 import java.util.Comparator;

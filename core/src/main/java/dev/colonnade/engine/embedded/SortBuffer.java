@@ -1,4 +1,4 @@
-package dev.colonnade.engine;
+package dev.colonnade.engine.embedded;
 
 import com.google.common.collect.AbstractIterator;
 import java.nio.ByteBuffer;

@@ -1,0 +1,28 @@
+/** Checks, measures, designs and draws a schema. */
+module dev.colonnade.modeler {
+  requires transitive dev.colonnade.cql;
+  requires transitive dev.colonnade.query;
+  requires com.github.mustachejava;
+  requires com.google.common;
+  requires dev.colonnade.formats;
+  requires org.eclipse.elk.alg.layered;
+  requires org.eclipse.elk.core;
+  requires org.eclipse.elk.graph;
+  requires org.eclipse.emf.common;
+  requires org.eclipse.emf.ecore;
+  requires static transitive org.jspecify;
+
+  exports dev.colonnade.modeler;
+  exports dev.colonnade.modeler.design;
+  exports dev.colonnade.modeler.model;
+  exports dev.colonnade.modeler.report;
+  exports dev.colonnade.modeler.analysis to
+      dev.colonnade.cli;
+  exports dev.colonnade.modeler.bound to
+      dev.colonnade.cli;
+  exports dev.colonnade.modeler.measure to
+      dev.colonnade.cli;
+
+  opens dev.colonnade.modeler.report to
+      com.github.mustachejava;
+}
