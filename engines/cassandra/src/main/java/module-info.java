@@ -1,11 +1,10 @@
 /** The store on a cluster, which {@code Store.open} finds by itself. */
 module dev.colonnade.cassandra {
-  requires com.datastax.oss.protocol;
+  requires colonnade.shaded.driver;
   requires com.google.common;
   requires dev.colonnade.cql;
-  requires java.driver.core;
   requires msgpack.core;
-  requires typesafe.config;
+  requires org.slf4j; // For the driver, which does not declare it.
   requires static org.jspecify;
   requires static com.google.errorprone.annotations;
 
