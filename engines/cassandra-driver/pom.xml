@@ -89,11 +89,12 @@
             <configuration>
               <skip>${isShaded}</skip>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- The driver does without the rest: JSON, metrics and a native clock. -->
+              <!-- The driver does without the rest: metrics and a native clock. -->
               <artifactSet>
                 <includes>
                   <include>org.apache.cassandra:*</include>
                   <include>com.datastax.oss:*</include>
+                  <include>com.fasterxml.jackson.core:*</include>
                   <include>com.typesafe:*</include>
                   <include>io.netty:*</include>
                   <include>org.reactivestreams:*</include>
@@ -108,6 +109,10 @@
                 <relocation>
                   <pattern>com.datastax.</pattern>
                   <shadedPattern>colonnade.shaded.com.datastax.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.</pattern>
+                  <shadedPattern>colonnade.shaded.com.fasterxml.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.typesafe.</pattern>

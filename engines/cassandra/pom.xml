@@ -91,7 +91,7 @@
 
   <build>
     <plugins>
-      <!-- Lists for SpringBootTest what a program gets with this module. -->
+      <!-- Lists for the tests what a program gets with this module. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.base.Splitter;
-import com.google.common.io.Resources;
 import com.google.common.net.HostAndPort;
 import dev.colonnade.Store;
 import dev.colonnade.testkit.internal.ChildJvm;
@@ -61,7 +60,7 @@ class SpringBootTest {
   @Test
   void aProgramWithAnEmbeddedStoreConnectsToNothing(@TempDir Path directory)
       throws IOException, InterruptedException {
-    String brought = Resources.toString(Resources.getResource("runtime.classpath"), UTF_8);
+    String brought = DependenciesTest.brought();
     try (ServerSocketChannel port = ServerSocketChannel.open()) {
       port.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
           .configureBlocking(false);
