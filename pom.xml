@@ -40,7 +40,6 @@
     <target>target</target>
     <antlr.version>4.13.2</antlr.version>
     <driver.version>4.19.4</driver.version>
-    <fastexcel.version>0.20.2</fastexcel.version>
     <guava.version>33.8.0-jre</guava.version>
     <jline.version>4.6.0</jline.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone>
@@ -108,6 +107,11 @@
         <groupId>dev.colonnade</groupId>
         <artifactId>colonnade-cli</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml</groupId>
+        <artifactId>aalto-xml</artifactId>
+        <version>1.4.0</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
@@ -182,6 +186,11 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
@@ -189,12 +198,7 @@
       <dependency>
         <groupId>org.dhatim</groupId>
         <artifactId>fastexcel</artifactId>
-        <version>${fastexcel.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.dhatim</groupId>
-        <artifactId>fastexcel-reader</artifactId>
-        <version>${fastexcel.version}</version>
+        <version>0.20.2</version>
       </dependency>
       <dependency>
         <groupId>org.eclipse.elk</groupId>

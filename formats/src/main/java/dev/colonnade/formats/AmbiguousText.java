@@ -7,10 +7,10 @@ import dev.colonnade.values.Values;
 /** Refuses text that the program which wrote it may have meant as a null or an escape. */
 record AmbiguousText(Header header, FileOptions options) {
   /** {@code column} is that of the cell from which {@code text} was read. */
-  void check(String text, Line.Form form, int column) {
-    if (form == Line.Form.BARE
+  void check(String text, CellForm form, int column) {
+    if (form == CellForm.BARE
         && (Ambiguities.isEscapedNull(text)
-            || (Ambiguities.isMissingValue(text) && header.line().quoted().get(column)))) {
+            || (Ambiguities.isMissingValue(text) && header.line().isQuoted(column)))) {
       throw new InvalidInputException(
           Values.describe(text) + " is ambiguous: it could be text, or stand for no value",
           "say WITH null = " + Values.describe(text) + "; if it is text, put it in double quotes");
@@ -19,14 +19,14 @@ record AmbiguousText(Header header, FileOptions options) {
     }
   }
 
-  private void checkBackslashes(String text, Line.Form form) {
+  private void checkBackslashes(String text, CellForm form) {
     if (options.format == FileFormat.CQLSH && Escaping.couldBeEscapedTwice(text)) {
       throw new InvalidInputException(
           Values.describe(text)
               + " is ambiguous: cqlsh writes each backslash twice as often as it reads it",
           "if cqlsh wrote the file, say WITH escape = '\\\\'; to read it as cqlsh does, escape ="
               + " '\\'");
-    } else if (options.format != FileFormat.CSV || form != Line.Form.BARE) {
+    } else if (options.format != FileFormat.CSV || form != CellForm.BARE) {
       return;
     } else if (text.contains("\\\"") && !text.replace("\\\"", "").contains("\"")) {
       throw new InvalidInputException(

@@ -9,6 +9,7 @@ import dev.colonnade.values.Elements;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.Order;
 import dev.colonnade.values.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+
 
 /** Turns the cells of one file, as people and spreadsheets write them, into values. */
 final class CellParser {
@@ -29,6 +32,9 @@ final class CellParser {
   /** Longer text is not taken to be some file's word for null. */
   private static final int LONGEST_NULL = 12;
 
+  private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final int UUID_LENGTH = 36;
+
   private final FileOptions options;
   private final NumberCells numbers;
   private final DateCells dates;
@@ -39,9 +45,24 @@ final class CellParser {
     this.dates = new DateCells(options.dates, searchDateOrder);
   }
 
+  /** Returns what a trimmed cell looks like. */
+  CellShape shapeOf(String cell, CellForm form) {
+    CellShape shape = options.dates.pattern() == null ? null : dates.shapeOf(cell);
+    shape = shape != null ? shape : numbers.shapeOf(cell, form);
+    shape = shape != null ? shape : dates.shapeOf(cell);
+    if (shape != null) {
+      return shape;
+    } else if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
+      return CellShape.BOOLEAN;
+    } else if (Durations.isElapsed(cell)) {
+      return CellShape.ELAPSED;
+    }
+    return cell.length() == UUID_LENGTH && UUID_TEXT.matcher(cell).matches() ? CellShape.UUID : CellShape.TEXT;
+  }
+
   /** Quoted text is taken as it stands. Anything else is trimmed, and is null if it is empty. */
-  @Nullable Object parse(String cell, Line.Form form, Field field) {
-    boolean quoted = form != Line.Form.BARE;
+  @Nullable Object parse(String cell, CellForm form, Field field) {
+    boolean quoted = form.isQuoted();
     FieldType type = field.type();
     Kind kind = type.kind();
     boolean takesText = kind.takesText() && !type.isParsedText();
@@ -84,7 +105,7 @@ final class CellParser {
   /** Returns bytes or a duration as the language writes them, and any other text as it is. */
   private String respell(String text, Kind kind) {
     if (kind == Kind.INTERVAL) {
-      return text.isEmpty() && canBeEmpty(kind) ? "PT0S" : Durations.normalize(text);
+      return text.isEmpty() && canBeEmpty(kind) ? "PT0S" : Durations.normalize(text, options.durationFormat);
     } else if (kind != Kind.BYTES) {
       return text;
     } else if (options.format == FileFormat.DSBULK) {
@@ -149,7 +170,7 @@ final class CellParser {
     return dates;
   }
 
-  private static String textOf(String cell, Line.Form form) {
-    return form == Line.Form.EXACT ? cell : CellText.unguard(cell);
+  private static String textOf(String cell, CellForm form) {
+    return form.isExact() || form.isText() ? cell : CellText.unguard(cell);
   }
 }

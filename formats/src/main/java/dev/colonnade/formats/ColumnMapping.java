@@ -96,7 +96,7 @@ record ColumnMapping(Header header, ListMultimap<Integer, Integer> matches) {
           byOrder);
     }
     // A table with no records leaves an empty file.
-    Line none = new Line(1, List.of(), new BitSet(), new BitSet());
+    Line none = Line.of(1, List.of());
     return new ColumnMapping(
         Header.before(new Grid.Start(none, ',', 0, 1), fields.size()), byOrder);
   }

@@ -1,5 +1,6 @@
 package dev.colonnade.formats;
 
+import static java.util.Objects.requireNonNull;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
@@ -13,42 +14,75 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the cells of one column look like, and so which type holds them all. Not thread-safe. */
 final class ColumnSurvey {
-  private static final Pattern UUID_TEXT =
-      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-  private static final int UUID_LENGTH = 36;
-  private static final int WORDS_KEPT = 5;
+  /**
+   * Why the type of a column may not be what was meant, and the options that settle it.
+   *
+   * @param from the least usage whose answer it could change
+   */
+  record Doubt(Usage from, InvalidInputException refusal) {}
+
+  private static final int SAMPLES = 6;
 
   private final FileOptions options;
-  private final NumberCells numbers;
-  private final DateCells dates;
+  private final CellParser parser;
   private final Multiset<CellShape> counts = EnumMultiset.create(CellShape.class);
 
   /** The first cells that are text or have a unit, each with its line. */
   private final Map<String, Long> words = new LinkedHashMap<>();
 
+  /** The first of those that look like values all the same. */
+  private final Map<String, Long> lookalikes = new LinkedHashMap<>();
+
+  /** The first cell that looks like a value, and the first such that the file declares as text. */
+  private Map.@Nullable Entry<String, Long> firstValue;
+
+  private Map.@Nullable Entry<String, Long> declaredText;
+
+  /** The first cell like 9:58, which could be hours and minutes or minutes and seconds. */
+  private Map.@Nullable Entry<String, Long> shortClock;
+
+  /** The layout of all the cells that look like values, if they share one that sorts as text. */
+  private @Nullable String layout;
+
+  private boolean hasLongClock;
+  private boolean hasHalfDay;
+  private long valueLike;
   private long filled;
 
   ColumnSurvey(FileOptions options) {
     this.options = options;
-    this.numbers = new NumberCells(options);
-    this.dates = new DateCells(options.dates, () -> null);
+    this.parser = new CellParser(options, () -> null);
   }
 
   /** {@code cell} has been trimmed. */
-  void see(String cell, Line.Form form, long line) {
-    if (!cell.isEmpty() && !options.isNull(cell)) {
-      CellShape shape = shapeOf(cell, form);
-      see(shape);
-      if ((shape == CellShape.TEXT || shape == CellShape.MEASURE) && words.size() <= WORDS_KEPT) {
-        words.putIfAbsent(cell, line);
+  void see(String cell, CellForm form, long line) {
+    if (cell.isEmpty() || form == CellForm.ERROR || options.isNull(cell)) {
+      return;
+    }
+    CellShape shape = parser.shapeOf(cell, form);
+    if (form.isText() && (shape == CellShape.BOOLEAN || shape == CellShape.UUID)) {
+      shape = CellShape.TEXT;
+    }
+    see(shape);
+    if ((shape == CellShape.TEXT || shape == CellShape.MEASURE) && words.size() < SAMPLES) {
+      words.putIfAbsent(cell, line);
+    }
+    if (shape == CellShape.TEXT && Lookalikes.looksLikeValue(cell)) {
+      if (lookalikes.size() < SAMPLES) {
+        lookalikes.putIfAbsent(cell, line);
+      }
+      seeValue(cell, line);
+    } else if (shape != CellShape.TEXT && shape != CellShape.BOOLEAN && shape != CellShape.UUID) {
+      seeValue(cell, line);
+      declaredText = declaredText == null && form.isText() ? Map.entry(cell, line) : declaredText;
+      if (shape.isClock()) {
+        seeClock(cell, line);
       }
     }
   }
@@ -58,18 +92,22 @@ final class ColumnSurvey {
     filled++;
   }
 
-  CellShape shapeOf(String cell, Line.Form form) {
-    CellShape shape = options.dates.pattern() == null ? null : dates.shapeOf(cell);
-    shape = shape != null ? shape : numbers.shapeOf(cell, form);
-    shape = shape != null ? shape : dates.shapeOf(cell);
-    if (shape != null) {
-      return shape;
-    } else if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
-      return CellShape.BOOLEAN;
+  private void seeValue(String cell, long line) {
+    if (valueLike++ == 0) {
+      firstValue = Map.entry(cell, line);
+      layout = Lookalikes.layoutOf(cell);
+    } else if (layout != null && !Lookalikes.hasLayout(cell, layout)) {
+      layout = null;
     }
-    return cell.length() == UUID_LENGTH && UUID_TEXT.matcher(cell).matches()
-        ? CellShape.UUID
-        : CellShape.TEXT;
+  }
+
+  private void seeClock(String cell, long line) {
+    if (Durations.isShortClock(cell)) {
+      shortClock = shortClock == null ? Map.entry(cell, line) : shortClock;
+    } else if (!cell.contains("P") || Character.isDigit(cell.charAt(0))) {
+      hasHalfDay |= Character.isLetter(cell.charAt(cell.length() - 1));
+      hasLongClock = true;
+    }
   }
 
   /** Returns how many cells are neither empty nor null. */
@@ -89,12 +127,22 @@ final class ColumnSurvey {
     return Stream.of(CellShape.values()).filter(shapes).mapToLong(this::count).sum();
   }
 
-  FieldType type() {
-    return FieldType.named(filled == 0 ? "text" : typeName());
+  /** A column with no values has the type that its usage calls for. */
+  FieldType type(Usage usage) {
+    if (filled == 0) {
+      return FieldType.named(usage == Usage.AS_NUMBER ? "decimal" : usage == Usage.AS_TIME ? "timestamp" : "text");
+    }
+    return FieldType.named(declaredText != null ? "text" : typeOfShapes());
   }
 
-  private String typeName() {
-    if (count(CellShape::isNumber) == filled
+  private String typeOfShapes() {
+    if (count(CellShape::isClock) == filled) {
+      boolean isTimeOfDay = count(CellShape.TIME_OF_DAY) == filled;
+      if (isTimeOfDay && !(hasAmbiguousClock() && options.durationFormat != null)) {
+        return "time";
+      }
+      return hasHalfDay || (hasAmbiguousClock() && options.durationFormat == null) ? "text" : "duration";
+    } else if (count(CellShape::isNumber) == filled
         || count(CellShape::hasDate) == filled
         || counts.elementSet().size() == 1) {
       return switch (Collections.max(counts.elementSet())) {
@@ -106,37 +154,54 @@ final class ColumnSurvey {
         case DATE -> "date";
         case TIMESTAMP -> "timestamp";
         case FINE_TIMESTAMP -> "datetime";
-        case TIME_OF_DAY -> "time";
         case UUID -> "uuid";
         case ARRAY -> "array";
         case MAP -> "map";
-        case MEASURE, CODE, TEXT -> "text";
+        case MEASURE, CODE, TIME_OF_DAY, ELAPSED, TEXT -> "text";
       };
     }
     return count(CellShape.ARRAY) + count(CellShape.MAP) > 0 ? "any" : "text";
   }
 
-  /**
-   * Returns why the column is text although it was probably meant for numbers or dates, which as
-   * text would sort wrongly; or null.
-   */
-  @Nullable InvalidInputException ambiguity(Name field) {
+  /** Among times of day that are all like it, 9:58 sorts the same whatever it counts. */
+  private boolean hasAmbiguousClock() {
+    return shortClock != null
+        && !hasHalfDay
+        && count(CellShape::isClock) == filled
+        && (hasLongClock || count(CellShape.ELAPSED) > 0);
+  }
+
+  /** Returns null if its cells are what they look like, or look like nothing but text. */
+  @Nullable Doubt doubt(Name field) {
     long numeric = count(CellShape::isNumber) + count(CellShape.MEASURE);
     long dated = count(CellShape::hasDate);
-    long typed =
-        Longs.max(count(CellShape.CODE) > 0 ? 0 : numeric, dated, count(CellShape.TIME_OF_DAY));
+    long typed = Longs.max(count(CellShape.CODE) > 0 ? 0 : numeric, dated, count(CellShape::isClock));
     boolean hasOneWordForNull =
         words.size() == 1 && CellParser.couldMeanNull(Iterables.getOnlyElement(words.keySet()));
-    if (words.isEmpty() || typed == 0 || (2 * typed < filled && !hasOneWordForNull)) {
-      return null;
+    if (!words.isEmpty() && typed > 0 && (2 * typed >= filled || hasOneWordForNull)) {
+      return wordAmong(typed == numeric ? "numbers" : typed == dated ? "dates" : "times", field);
+    } else if (hasAmbiguousClock() && options.durationFormat == null) {
+      return doubt(
+          Usage.MATCHED,
+          field,
+          "times",
+          requireNonNull(shortClock),
+          ", which could be minutes and seconds, or hours and minutes",
+          Durations.ADVICE
+              + (declaredText != null ? ", and with it " + typed(field, "duration") : "")
+              + (count(CellShape.TIME_OF_DAY) == filled ? "; for times of day, " + typed(field, "time") : ""));
     }
-    String word = words.keySet().iterator().next();
+    return firstValue != null && 2 * valueLike >= filled && type(Usage.NONE).isPlainText()
+        ? valuesAsText(field, firstValue)
+        : null;
+  }
+
+  private Doubt wordAmong(String values, Name field) {
+    Map.Entry<String, Long> first = words.entrySet().iterator().next();
+    String word = first.getKey();
     String unit = NumberCells.unitOf(word);
     List<String> nulls =
-        Stream.concat(
-                options.nullTexts.stream(),
-                words.keySet().stream().filter(CellParser::couldMeanNull))
-            .toList();
+        Stream.concat(options.nullTexts.stream(), words.keySet().stream().filter(CellParser::couldMeanNull)).toList();
     String remedy =
         unit != null
             ? "to take the number alone, say WITH unit = " + Values.describe(unit)
@@ -144,18 +209,51 @@ final class ColumnSurvey {
                 ? "if that means that there is no value, say WITH null = "
                     + Wording.visible(Values.toLiteral(nulls.size() == 1 ? word : nulls))
                 : "correct the cell";
-    return new InvalidInputException(
-        "'"
-            + field
-            + "' has "
-            + (typed == numeric ? "numbers" : typed == dated ? "dates" : "times of day")
-            + ", but "
-            + options.format.placeOf(words.values().iterator().next())
-            + " has "
-            + Values.describe(word),
-        remedy
-            + "; to take it all as text, types = {"
-            + Values.describe(field.toString())
-            + ": 'text'}");
+    return doubt(Usage.NAMED, field, values, first, "", remedy);
+  }
+
+  /** Text that spells a date otherwise than a statement does is not even equal to it. */
+  private Doubt valuesAsText(Name field, Map.Entry<String, Long> first) {
+    Usage sorted = layout == null ? Usage.ORDERED : Usage.AS_TIME;
+    String what = "what looks like numbers, dates or times";
+    String type = typeOfShapes();
+    if (declaredText != null && !type.equals("text")) {
+      boolean isSpeltAlike = count(CellShape::isNumber) > 0 || (type.equals("date") && layout != null);
+      return doubt(isSpeltAlike ? sorted : Usage.MATCHED, field, what, declaredText, " as text",
+          "to read them by value, say WITH " + typed(field, type));
+    } else if (lookalikes.isEmpty()) {
+      boolean areNumbers = count(CellShape::isNumber) + count(CellShape.CODE) == filled;
+      return doubt(sorted, field, what, first, ", and no one type reads that and the rest as they are written",
+          areNumbers
+              ? "to read them by value, say WITH " + typed(field, count(CellShape.FRACTION) > 0 ? "decimal" : "varint")
+              : "write them all one way");
+    }
+    List<String> samples = List.copyOf(lookalikes.keySet());
+    String formats = DatePatterns.adviceFor(samples, List.of(DateCells.Order.values()));
+    String unit = Lookalikes.unitOf(samples.get(0));
+    String remedy =
+        formats != null
+            ? "to read them as dates, say WITH " + formats
+            : samples.stream().allMatch(Durations::isInCql)
+                ? "if they are durations, say WITH " + typed(field, "duration")
+                : unit != null && samples.stream().allMatch(each -> each.endsWith(unit))
+                    ? "to take the number alone, say WITH unit = " + Values.describe(unit)
+                    : "write them in a form that has a type";
+    return doubt(formats != null ? Usage.MATCHED : sorted, field, what,
+        lookalikes.entrySet().iterator().next(), ", which no type reads", remedy);
+  }
+
+  private Doubt doubt(
+      Usage from, Name field, String values, Map.Entry<String, Long> cell, String why, String remedy) {
+    return new Doubt(
+        from,
+        new InvalidInputException(
+            "'" + field + "' has " + values + ", but " + options.format.placeOf(cell.getValue())
+                + " has " + Values.describe(cell.getKey()) + why,
+            remedy + "; to take it all as text, " + typed(field, "text")));
+  }
+
+  private static String typed(Name field, String type) {
+    return "types = {" + Values.describe(field.toString()) + ": '" + type + "'}";
   }
 }

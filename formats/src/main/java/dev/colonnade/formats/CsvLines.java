@@ -26,7 +26,7 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
 
   private static final int LONGEST_LINE = 4 * LONGEST_CELL;
   private static final int MOST_CELLS = 100_000;
-  private static final BitSet NONE = new BitSet(0);
+  
   static final String QUOTING =
       """
       a cell that holds a quote is put in quotes, with its own written twice: "5"" nail"
@@ -101,15 +101,14 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
     private long length;
     private boolean hasDecomposed;
     private List<String> cells = List.of();
-    private BitSet quoted = new BitSet();
+    private List<CellForm> forms = List.of();
 
     @Override
     protected void handleBegin(long startingLine) {
       number = skipped + startingLine;
       length = 0;
       hasDecomposed = false;
-      cells = new ArrayList<>(cells.size());
-      quoted = new BitSet();
+      cells = new ArrayList<>(cells.size()); forms = new ArrayList<>(forms.size());
     }
 
     @Override
@@ -122,17 +121,15 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
       String cell = TextInput.checkDecoded(new String(buffer, offset, size), options.encoding);
       cells.add(escaping.reveal(cell, isQuoted, delimiter));
       hasDecomposed |= options.normalizes && Accents.compose(cell).length() < size;
-      if (isQuoted || (options.format.isVerbatim() && size > 0 && !options.isNull(cell))) {
-        quoted.set(index);
-      }
-    }
+      boolean isExact = options.format.isVerbatim() && (isQuoted || (size > 0 && !options.isNull(cell)));
+  forms.add(isExact ? CellForm.EXACT : isQuoted ? CellForm.QUOTED : CellForm.BARE); }
 
-    @Override
+@Override
     protected Line buildRecord() {
       if (hasDecomposed && !isMarkedAsIs()) {
         cells.replaceAll(Accents::compose);
       }
-      return new Line(number, cells, quoted, options.format.isVerbatim() ? quoted : NONE);
+      return new Line(number, cells, forms);
     }
 
     /**
@@ -145,8 +142,8 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
           && !options.format.isVerbatim()
           && IntStream.range(0, cells.size())
               .allMatch(
-                  i -> quoted.get(i) || cells.get(i).isEmpty() || options.isNull(cells.get(i)))
-          && quoted.stream().anyMatch(i -> special.matchesNoneOf(cells.get(i)));
+                  i -> forms.get(i).isQuoted() || cells.get(i).isEmpty() || options.isNull(cells.get(i)))
+          && IntStream.range(0, cells.size()).anyMatch(i -> forms.get(i).isQuoted() && special.matchesNoneOf(cells.get(i)));
     }
   }
 }

@@ -44,25 +44,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DataFile {
   /**
-   * What a statement needs of a file.
-   *
-   * @param named the fields that it names, of this file or of anything else
-   */
-  public record Needs(Set<Name> named, Others others) {}
-
-  /** What it needs of the fields that it does not name. */
-  public enum Others {
-    NONE,
-    /** Their values, as text if their type is ambiguous. */
-    SHOWN,
-    COMPARED
-  }
-
-  /**
    * One field.
    *
    * @param header that of its column; null if an option supplies it
-   * @param ambiguity why it is text, although it was probably meant for numbers or dates
+   * @param ambiguity why its type could sort it otherwise than was meant
    */
   public record Column(
       Field field, @Nullable String header, @Nullable InvalidInputException ambiguity) {}

@@ -1,17 +1,19 @@
 package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multiset;
 import dev.colonnade.errors.InvalidInputException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+
+
 
 /**
  * The first lines of a grid, as one delimiter splits them.
@@ -27,7 +29,7 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
   private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?[\\d.]+(?:,\\d+)?");
 
   /** Returns the guess under which most lines have the same number of cells. */
-  static DelimiterGuess best(Grid grid, FileOptions options) {
+  static DelimiterGuess best(Grid grid, FileOptions options, Collection<String> named) {
     Optional<InvalidInputException> unreadable = grid.whyUnreadable();
     if (unreadable.isPresent()) {
       throw unreadable.get();
@@ -41,7 +43,7 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
     Optional<DelimiterGuess> best =
         readings.keySet().stream()
             .sorted(Comparator.comparingInt(BY_PREFERENCE::indexOf))
-            .map(delimiter -> of(readings.get(delimiter)))
+            .map(delimiter -> of(readings.get(delimiter), options, named))
             .filter(guess -> !guess.starts.isEmpty())
             .max(
                 Comparator.comparingLong(DelimiterGuess::agreeing)
@@ -52,7 +54,7 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
     return best.get();
   }
 
-  private static DelimiterGuess of(List<Grid.Start> readings) {
+  private static DelimiterGuess of(List<Grid.Start> readings, FileOptions options, Collection<String> named) {
     List<Grid.Start> starts = new ArrayList<>();
     Multiset<Integer> widths = HashMultiset.create();
     long next = 0;
@@ -69,10 +71,26 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
             .max(Comparator.<Integer>comparingInt(widths::count).thenComparingInt(each -> each))
             .orElse(1);
     boolean isTable =
-        width > 1 && 3 * widths.count(width) >= widths.size() && !isColumnOfDecimals(starts);
+        width > 1 && 3 * widths.count(width) >= widths.size() && !isColumnOfDecimals(starts) && !isOneColumn(starts, options, named);
     return isTable
         ? new DelimiterGuess(starts, width, widths.count(width))
         : new DelimiterGuess(starts, 1, 0);
+  }
+
+  /**
+   * Returns whether a first line with no delimiter is the header, and no title: an option or the
+   * statement says so, or else the delimiter is on just one of the lines right under it.
+   */
+  private static boolean isOneColumn(List<Grid.Start> starts, FileOptions options, Collection<String> named) {
+    Line first = starts.get(0).line();
+    if (first.cells().size() > 1 || options.delimiter != null || options.format == FileFormat.XLSX) {
+      return false;
+    }
+    List<Line> split = starts.stream().map(Grid.Start::line).filter(line -> line.cells().size() > 1).toList();
+    return options.headerLine > 0
+        || (split.stream().allMatch(line -> HeaderMatcher.countAlike(line.cells(), named) == 0)
+            && (HeaderMatcher.countAlike(first.cells(), named) > 0
+                || (split.size() == 1 && starts.get(1).line().number() == first.number() + 1)));
   }
 
   /** Returns whether the commas are the decimal marks of one column, under its header. */

@@ -2,11 +2,11 @@ package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.formats.text.JsonLinesOutput;
 import dev.colonnade.formats.text.RecordOutput;
+import dev.colonnade.formats.xlsx.SheetOutput;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
@@ -29,6 +29,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
+
+
 
 /**
  * Writes every record of a family or view, as it is at one moment.

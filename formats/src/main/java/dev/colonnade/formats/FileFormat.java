@@ -11,14 +11,14 @@ enum FileFormat {
   CQLSH("line", Options.DELIMITED, Options.GRID + " decimal"),
   /** What the DataStax Bulk Loader has by default: backslashes within quotes, and Base64. */
   DSBULK("line", Options.DELIMITED, Options.GRID + " decimal"),
-  XLSX("row", "header sheet", Options.GRID + " decimal null"),
+  XLSX("row", "header sheet", Options.GRID + " decimal null table"),
   JSONL("line", "encoding", Options.CELLS + " decimal null"),
   MSGPACK("record", "", "");
 
   private static final class Options {
     static final String DELIMITED = "delimiter encoding null header escape";
     static final String CELLS =
-        "date_order date_format epoch unit normalize fields constants number";
+        "date_order date_format duration_format epoch unit normalize fields constants number";
     static final String GRID = CELLS + " unpivot headers footer skip keep";
   }
 

@@ -30,7 +30,10 @@ final class Gradebook {
     for (int column : matched.unmatched()) {
       String name = header.names().get(column);
       String spelling = listed == null ? name : HeaderMatcher.findAlike(listed, name).orElse(null);
-      Object value = spelling == null ? null : parser.parse(spelling, Line.Form.BARE, headerField);
+      if (spelling != null && header.line().form(column) == CellForm.ERROR) {
+        throw new InvalidInputException("the header of column " + (column + 1) + " is the error " + Wording.excerpt(name), "correct it, or list the columns to take WITH headers = […]");
+      }
+      Object value = spelling == null ? null : parser.parse(spelling, CellForm.BARE, headerField);
       if (value != null && !seen.add(value)) {
         throw new InvalidInputException(
             "two columns have the header " + Values.describe(name), "rename one");

@@ -36,12 +36,15 @@ interface Grid extends Closeable {
   /** Of the sheets of a workbook, one that has some of the {@code wanted} headers is preferred. */
   static Grid open(Path file, FileOptions options, Collection<String> wanted) throws IOException {
     return options.format == FileFormat.XLSX
-        ? SheetGrid.open(file, options, wanted)
+        ? new SheetGrid(file, options, wanted)
         : new CsvGrid(file, options);
   }
 
   /** Returns the first lines, or those from the one that the option {@code header} gives. */
   Iterable<Opening> openings();
+
+  /** Returns whether the file itself says that the first opening is its header. */
+  default boolean declaresHeader() { return false; }
 
   /** Returns the refusal of a file in which {@link #openings} finds nothing. */
   static InvalidInputException empty(FileOptions options) {

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.xlsx.SheetCell;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.sort.ReadAhead;
@@ -11,6 +12,7 @@ import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.Order;
 import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,11 +20,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 
 /** Imports the lines of a CSV file or of a sheet. */
 final class GridImporter extends Importer {
@@ -143,7 +148,7 @@ final class GridImporter extends Importer {
         return false;
       }
     }
-    return line.quoted().isEmpty()
+    return !line.hasQuotes()
         || gradebook != null
         || sources.number >= 0
         || matched.matches().keySet().stream()
@@ -195,7 +200,7 @@ final class GridImporter extends Importer {
   /** Canvas lists a test student, who has no id. */
   private EncodedRecord encodeGrade(List<@Nullable Object> record, Line line) {
     if (identifying.stream()
-        .anyMatch(column -> line.trimmed(column).isEmpty() && !line.quoted().get(column))) {
+        .anyMatch(column -> line.trimmed(column).isEmpty() && !line.isQuoted(column))) {
       throw new InvalidInputException(
           "it has grades, and nothing says whose they are",
           "fill that in, or leave it out WITH skip = "
@@ -209,7 +214,10 @@ final class GridImporter extends Importer {
   private @Nullable Object valueOf(Line line, int column, int position) {
     Field field = layout.fields().get(position);
     String cell = column < line.cells().size() ? line.cells().get(column) : "";
-    Line.Form form = isEmptyNull && cell.isEmpty() ? Line.Form.BARE : line.form(column);
+    CellForm form = isEmptyNull && cell.isEmpty() ? CellForm.BARE : line.form(column);
+    if (form == CellForm.ERROR && !options.isNull(cell)) {
+      throw field.blame(errorIn(cell));
+    }
     Object value = parser.parse(cell, form, field);
     if (value instanceof String text) {
       try {
@@ -219,6 +227,27 @@ final class GridImporter extends Importer {
       }
     }
     return value;
+  }
+
+  /** Reads the file again, so that one option names all of its errors. */
+  private InvalidInputException errorIn(String cell) {
+    if (cell.equals(SheetCell.UNCALCULATED)) {
+      return new InvalidInputException(
+          "the cell has a formula, and the workbook does not have its result",
+          "open it in a spreadsheet program, have that recalculate it, and save it again");
+    }
+    Set<String> nulls = new LinkedHashSet<>(options.nullTexts);
+    try (DataLines again = openData()) {
+      again.forEachRemaining(line -> IntStream.range(0, line.cells().size())
+          .filter(column -> line.form(column) == CellForm.ERROR && nulls.size() < NAMES_LISTED)
+          .forEach(column -> nulls.add(line.trimmed(column))));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    nulls.remove(SheetCell.UNCALCULATED);
+    return new InvalidInputException(
+        "the cell has the error " + Wording.excerpt(cell) + ", which is no value",
+        "correct it; or to read errors as NULL, say WITH null = " + Wording.visible(Values.toLiteral(nulls.size() == 1 ? cell : List.copyOf(nulls))));
   }
 
   /** Reads the file again, as far as the first date that shows whether the day comes first. */

@@ -70,10 +70,9 @@ record Header(Grid.Start start, List<String> names, int width, boolean isRecord)
                   + Values.describe(String.valueOf(start.delimiter()))
                   + " goes in double quotes, and every column needs a "
                   + (isRecord ? "field" : "header"));
-    } else if (!isRecord && size > 1 && data.quoted().isEmpty() && cells.equals(names)) {
-      throw new InvalidInputException(
-          "it repeats the header",
-          "take it out; if it is a record, put its cells in double quotes");
-    }
+    } 
   }
+
+/** Returns whether a line has just its cells, and in no quotes. */
+  boolean isRepeatedBy(Line data) { return !isRecord && width > 1 && !data.hasQuotes() && data.cells().equals(names); }
 }

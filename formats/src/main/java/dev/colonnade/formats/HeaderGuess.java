@@ -28,7 +28,7 @@ final class HeaderGuess {
           "(?i)|[-–—?.]+|#.*|n\\.?/?[ad]\\.?|null|none|nil|abs\\.?|absente?|ex|excused|missing|tb[ad]|unknown");
 
   private final FileOptions options;
-  private final ColumnSurvey shapes;
+  private final CellParser shapes;
   private final List<Grid.Start> starts;
 
   /** Those of the {@link #starts} that fill most columns. */
@@ -39,7 +39,7 @@ final class HeaderGuess {
 
   private HeaderGuess(DelimiterGuess split, FileOptions options) {
     this.options = options;
-    this.shapes = new ColumnSurvey(options);
+    this.shapes = new CellParser(options, () -> null);
     this.starts = split.starts();
     long most =
         Math.min(
@@ -57,7 +57,7 @@ final class HeaderGuess {
 
   /** {@code named} are the fields that a statement asks for, which the header is likely to have. */
   static Header of(Grid grid, FileOptions options, Collection<String> named) {
-    DelimiterGuess split = DelimiterGuess.best(grid, options);
+    DelimiterGuess split = DelimiterGuess.best(grid, options, named);
     Grid.Start first = split.starts().get(0);
     if (!options.expectsHeader()) {
       // A row of a sheet ends at its last filled cell.
@@ -71,7 +71,7 @@ final class HeaderGuess {
               .orElseThrow());
     }
     return Header.at(
-        options.headerLine > 0 ? first : new HeaderGuess(split, options).choose(named));
+        options.headerLine > 0 || grid.declaresHeader() ? first : new HeaderGuess(split, options).choose(named));
   }
 
   private Grid.Start choose(Collection<String> named) {
@@ -92,10 +92,23 @@ final class HeaderGuess {
         candidates.stream().filter(each -> matches.applyAsInt(each) == most).toList();
     if (best.size() > 1) {
       throw ambiguous(best.get(0).line(), Iterables.getLast(best).line());
+    } else if (most == 0 && couldBeUnderOneWord(best.get(0))) {
+      throw ambiguous(starts.get(0).line(), best.get(0).line());
     } else if (options.header == null && !options.unpivots()) {
       checkIsNoRecord(best.get(0).line());
     }
     return best.get(0);
+  }
+
+  /** A single word right above a table of text could head one column, whose cells have delimiters. */
+  private boolean couldBeUnderOneWord(Grid.Start header) {
+    Line first = starts.get(0).line();
+    return options.format != FileFormat.XLSX
+        && first.cells().size() == 1
+        && header.line().cells().size() > 1
+        && !first.label().contains(" ")
+        && starts.get(1).line().number() == first.number() + 1
+        && !hasHeadings(header.line());
   }
 
   private List<Grid.Start> candidates() {
@@ -166,7 +179,7 @@ final class HeaderGuess {
 
   private boolean isValue(Line line, int column) {
     String cell = line.trimmed(column);
-    return !cell.isEmpty() && shapes.shapeOf(cell, Line.Form.BARE) != CellShape.TEXT;
+    return !cell.isEmpty() && shapes.shapeOf(cell, CellForm.BARE) != CellShape.TEXT;
   }
 
   private boolean isWord(Line line, int column) {

@@ -1,10 +1,11 @@
 package dev.colonnade.formats;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.errors.InvalidInputException;
@@ -21,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
+
 
 /** The fields of a file that has no schema: those of its columns, and those that options supply. */
 final class InferredFields {
@@ -42,7 +45,7 @@ final class InferredFields {
   final List<Name> key;
 
   private final Settings settings;
-  private final DataFile.Needs needs;
+  private final Needs needs;
   private final Map<Name, FieldType> declared = new HashMap<>();
   private final Map<Name, FieldType> constants = new LinkedHashMap<>();
   private final Set<Name> supplied;
@@ -51,7 +54,7 @@ final class InferredFields {
   private final Set<Name> asked = new LinkedHashSet<>();
 
   /** Reads the whole file. {@code grid} is null for JSON. */
-  InferredFields(Path path, @Nullable Grid grid, FileOptions options, DataFile.Needs needs)
+  InferredFields(Path path, @Nullable Grid grid, FileOptions options, Needs needs)
       throws IOException {
     this.settings = options.settings;
     this.needs = needs;
@@ -73,7 +76,7 @@ final class InferredFields {
     asked.addAll(key);
     settings.forEachEntry("fields", (field, header) -> asked.add(settings.name(field)));
     survey = grid == null ? Survey.ofJson(path, options) : surveyOf(grid, options);
-    addFields();
+    addFields(grid, options);
   }
 
   private FieldType typeOf(Literal constant) {
@@ -90,26 +93,40 @@ final class InferredFields {
   }
 
   private boolean isRead(Name field) {
-    return needs.others() != DataFile.Others.NONE || asked.contains(field) || !unpivot.isEmpty();
+    return needs.usageOf(field) != Usage.NONE || asked.contains(field) || !unpivot.isEmpty();
   }
 
-  private void addFields() {
+  private void addFields(@Nullable Grid grid, FileOptions options) throws IOException {
     if (settings.has("number")) {
       columns.add(new DataFile.Column(Field.required(number, BIGINT), null, null));
     }
     constants.forEach(this::addSupplied);
     List<Name> names = FieldNaming.of(survey.headers(), asked, supplied, settings);
-    boolean areGradesNumbers = false;
+    List<Integer> grades = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       if (!unpivot.isEmpty() && !asked.contains(names.get(i)) && holdsGrades(i)) {
-        areGradesNumbers |= survey.columns().get(i).hasNumbers();
+        grades.add(i);
       } else {
         addColumn(names.get(i), i);
       }
     }
-    if (!unpivot.isEmpty()) {
-      addSupplied(unpivot.get(0), TEXT);
-      addSupplied(unpivot.get(1), areGradesNumbers ? FieldType.named("decimal") : TEXT);
+    if (grid != null && !unpivot.isEmpty()) {
+      addUnpivoted(grid, grades, options);
+    }
+  }
+
+  private void addUnpivoted(Grid grid, List<Integer> grades, FileOptions options) throws IOException {
+    Header header = requireNonNull(survey.header());
+    ColumnSurvey headers = new ColumnSurvey(options);
+    grades.forEach(column -> headers.see(header.names().get(column), CellForm.TEXT, header.line().number()));
+    checkDoubt(unpivot.get(0), headers);
+    addSupplied(unpivot.get(0), TEXT);
+    if (grades.stream().map(survey.columns()::get).anyMatch(ColumnSurvey::hasNumbers)) {
+      addSupplied(unpivot.get(1), FieldType.named("decimal"));
+    } else {
+      ColumnSurvey cells = Survey.ofColumns(grid, header, grades, options);
+      checkDoubt(unpivot.get(1), cells);
+      addSupplied(unpivot.get(1), cells.type(needs.usageOf(unpivot.get(1))));
     }
   }
 
@@ -132,18 +149,24 @@ final class InferredFields {
             Field.required(name, declared.getOrDefault(name, inferred)), null, null));
   }
 
+  /** Refuses a doubt that could change the answer, and returns one that could change an order. */
+  @CanIgnoreReturnValue private @Nullable InvalidInputException checkDoubt(Name name, ColumnSurvey cells) {
+    ColumnSurvey.Doubt doubt = declared.containsKey(name) ? null : cells.doubt(name);
+    if (doubt != null && needs.usageOf(name).isAtLeast(doubt.from())) {
+      throw doubt.refusal();
+    }
+    return doubt != null && Usage.ORDERED.isAtLeast(doubt.from()) ? doubt.refusal() : null;
+  }
+
   private void addColumn(Name name, int position) {
     ColumnSurvey cells = survey.columns().get(position);
     String header = survey.headers().get(position);
-    InvalidInputException ambiguity = declared.containsKey(name) ? null : cells.ambiguity(name);
-    if (ambiguity != null
-        && (needs.others() == DataFile.Others.COMPARED || needs.named().contains(name))) {
-      throw ambiguity;
-    } else if (header.isEmpty() && cells.filled() == 0) {
+    InvalidInputException ambiguity = checkDoubt(name, cells);
+if (header.isEmpty() && cells.filled() == 0) {
       return;
     }
     boolean hasNulls = cells.filled() < survey.records() || cells.filled() == 0;
-    Field field = new Field(name, declared.getOrDefault(name, cells.type()), hasNulls, null);
+    Field field = new Field(name, declared.getOrDefault(name, cells.type(needs.usageOf(name))), hasNulls, null);
     columns.add(new DataFile.Column(field, header, ambiguity));
     if (isRead(name)) {
       positions.put(name, position);

@@ -11,6 +11,7 @@ import dev.colonnade.internal.json.Json;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
+import dev.colonnade.values.Order;
 import dev.colonnade.values.TupleFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 
 /** Imports JSON objects, whose members are matched to fields as headers are. */
 final class JsonLinesImporter extends Importer {
@@ -101,7 +103,7 @@ final class JsonLinesImporter extends Importer {
   private @Nullable Object valueFor(Field field, @Nullable Object value) {
     FieldType type = field.type();
     return value instanceof String text && (type.isParsedText() || !type.kind().takesText())
-        ? parser.parse(text, Line.Form.QUOTED, field)
+        ? parser.parse(text, CellForm.QUOTED, field)
         : value;
   }
 

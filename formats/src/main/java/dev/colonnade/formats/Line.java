@@ -2,29 +2,38 @@ package dev.colonnade.formats;
 
 import com.google.common.base.CharMatcher;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+
 
 /**
  * One line of a grid.
  *
  * @param number that of the row, or of the line of text on which it starts
- * @param quoted the cells whose text is taken as it stands
- * @param exact the quoted cells that a program wrote, in which a point is always the decimal mark
+ * @param forms one for each cell
  */
-record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
-  /** How literally the text of a cell is taken. */
-  enum Form {
-    /** It is trimmed, and may stand for null. */
-    BARE,
-    /** Text keeps its spaces, and may be empty. */
-    QUOTED,
-    /** Also, a point is the decimal mark, and an apostrophe guards no formula. */
-    EXACT
+record Line(long number, List<String> cells, List<CellForm> forms) {
+  /** Returns a line of bare cells. */
+  static Line of(long number, List<String> cells) {
+    return new Line(number, cells, Collections.nCopies(cells.size(), CellForm.BARE));
   }
 
-  Form form(int column) {
-    return exact.get(column) ? Form.EXACT : quoted.get(column) ? Form.QUOTED : Form.BARE;
+  CellForm form(int column) {
+    return column < forms.size() ? forms.get(column) : CellForm.BARE;
+  }
+
+  boolean isQuoted(int column) {
+    return form(column).isQuoted();
+  }
+
+  boolean hasQuotes() {
+    for (CellForm form : forms) {
+      if (form.isQuoted()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns a cell without the spaces around it; empty, if the line is too short. */
@@ -44,11 +53,19 @@ record Line(long number, List<String> cells, BitSet quoted, BitSet exact) {
   }
 
   boolean isAllQuoted() {
-    return IntStream.range(0, cells.size()).allMatch(i -> form(i) == Form.QUOTED);
+    return forms.stream().allMatch(CellForm.QUOTED::equals);
   }
 
   boolean isBlank() {
     return label().isEmpty();
+  }
+
+  boolean hasSeveralCells() {
+    int filled = 0;
+    for (int i = 0; i < cells.size() && filled < 2; i++) {
+      filled += cells.get(i).isBlank() ? 0 : 1;
+    }
+    return filled > 1;
   }
 
   long filledCells() {

@@ -26,12 +26,22 @@ final class MonthNames {
 
   private MonthNames() {}
 
-  /** Returns null unless just one month is written so. */
-  static @Nullable Month find(String word) {
+  /** Returns null unless it is the English name of a month, or the start of one. */
+  static @Nullable Month inEnglish(String word) {
+    String upper = Ascii.toUpperCase(word);
     for (Month month : Month.values()) {
-      if (word.length() >= SHORTEST && month.name().startsWith(Ascii.toUpperCase(word))) {
+      if (word.length() >= SHORTEST && month.name().startsWith(upper)) {
         return month;
       }
+    }
+    return null;
+  }
+
+  /** Returns null unless just one month is written so. */
+  static @Nullable Month find(String word) {
+    Month english = inEnglish(word);
+    if (english != null) {
+      return english;
     }
     Set<Month> months = word.length() < SHORTEST ? Set.of() : FOREIGN.get().get(fold(word));
     return months.size() == 1 ? Iterables.getOnlyElement(months) : null;

@@ -70,7 +70,7 @@ final class NumberCells {
   }
 
   /** Returns the shape of a cell that is a number or nearly one; else null. */
-  @Nullable CellShape shapeOf(String cell, Line.Form form) {
+  @Nullable CellShape shapeOf(String cell, CellForm form) {
     String text = withoutUnit(cell);
     if (!text.isEmpty() && text.length() <= LONG_DIGITS && DIGIT.matchesAllOf(text)) {
       return text.length() > 1 && text.charAt(0) == '0' ? CellShape.CODE : CellShape.WHOLE;
@@ -99,7 +99,7 @@ final class NumberCells {
   }
 
   /** Returns what a cell holds if it is a number, with 1,234 as a decimal unless an option says. */
-  @Nullable BigDecimal roughly(String cell, Line.Form form) {
+  @Nullable BigDecimal roughly(String cell, CellForm form) {
     String text = withoutUnit(cell).replace('\u2212', '-');
     Matcher parts = PUNCTUATED.matcher(text);
     if (text.length() > LONGEST || !parts.matches()) {
@@ -108,7 +108,7 @@ final class NumberCells {
     boolean isDecimal =
         THOUSANDS_OR_DECIMALS.matcher(text).matches()
             && (declaredMark == null
-                || form == Line.Form.EXACT
+                || form.isExact()
                 || text.charAt(text.length() - 4) == declaredMark);
     try {
       return new BigDecimal(isDecimal ? text.replace(',', '.') : plain(parts));
@@ -118,7 +118,7 @@ final class NumberCells {
   }
 
   /** Returns a number as the language writes it; or text that is none, for the type to refuse. */
-  String normalize(String cell, Line.Form form, Kind kind) {
+  String normalize(String cell, CellForm form, Kind kind) {
     if (DIGIT.matchesAllOf(cell)) {
       return cell;
     }
@@ -134,7 +134,7 @@ final class NumberCells {
       }
     }
     String plain =
-        form == Line.Form.EXACT && text.indexOf(',') < 0
+        form.isExact() && text.indexOf(',') < 0
             ? text
             : THOUSANDS_OR_DECIMALS.matcher(text).matches() ? settle(text, kind) : strip(text);
     if (sawDecimalComma && ambiguousPoint != null) {

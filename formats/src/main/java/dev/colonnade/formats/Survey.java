@@ -64,6 +64,15 @@ record Survey(
     return new Survey(header, header.names().subList(0, header.width()), columns, records);
   }
 
+  /** Looks at the cells of several columns as if they were one. */
+  static ColumnSurvey ofColumns(Grid grid, Header header, List<Integer> columns, FileOptions options) throws IOException {
+    ColumnSurvey cells = new ColumnSurvey(options);
+    try (DataLines lines = new DataLines(grid.under(header), options, IDENTIFYING)) {
+      lines.forEachRemaining(line -> columns.forEach(column -> cells.see(line.trimmed(column), line.form(column), line.number())));
+    }
+    return cells;
+  }
+
   private static void report(long records) {
     if (records % STRIDE == 0) {
       Progress.report(Progress.Stage.READING, STRIDE);
@@ -94,7 +103,7 @@ record Survey(
             } else if (token != JsonToken.VALUE_NULL) {
               column.see(
                   Accents.compose(in.getText().strip()),
-                  token.isNumeric() ? Line.Form.EXACT : Line.Form.QUOTED,
+                  token.isNumeric() ? CellForm.EXACT : CellForm.QUOTED,
                   line);
             }
           }

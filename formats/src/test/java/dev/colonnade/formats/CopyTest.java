@@ -3,7 +3,6 @@ package dev.colonnade.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +20,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
+
 
 /** Files as people save them give what a clean one gives, or a message; never something else. */
 class CopyTest {
@@ -383,6 +385,10 @@ class CopyTest {
           timestamp | 20210515      | date_format = 'yyyyMMdd'  | '2021-05-15T00:00:00Z'
           date      | 40543         | epoch = 'spreadsheet'     | '2010-12-31'
           date      | 31/12/10      | date_format = 'd/M/yy'    | '2010-12-31'
+          date      | 01/30/17      | date_format = 'M/d/yy'    | '2017-01-30'
+          date      | 17-01-30      | date_format = 'yy-M-d'    | '2017-01-30'
+          timestamp | 1/30/17 8:05 PM | date_format = 'M/d/yy h:mm a' | '2017-01-30T20:05:00Z'
+          interval  | 59:58         | duration_format = 'm:ss'  | 'PT59M58S'
           decimal   | 85.00 %       | unit = '%'                | 85.00
           decimal   | -$1,234.50    | unit = '$'                | -1234.50
           int       | 15/20         | unit = '/20'              | 15
@@ -483,5 +489,46 @@ class CopyTest {
       })
   void aWrongOptionIsRefused(String option, String message) {
     assertThatThrownBy(() -> copy("texts", "id\n1\n", option)).hasMessageContaining(message);
+  }
+
+@Test
+  void theWholeFileDecidesWhichPatternIsOfferedForShortYears() {
+    assertThatThrownBy(() -> copy("texts", "id,at\n1,01/02/17\n2,01/30/17\n", ""))
+        .hasMessageContaining("date_format = 'M/d/yy' if it is 2017-01-02")
+        .hasMessageNotContaining("d/M");
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', textBlock = """
+          Note: some pupils attend two schools,,   | 1
+          /* provisional,,/Source,,                | 2
+          "Counted in May, by each of the towns",, | 1
+          """)
+  void aNoteUnderTheTableIsNoRecord(String notes, int footer) throws IOException {
+    declare("CREATE COLUMN FAMILY t (KEY (town text), VALUE (pupils int NULL, schools int NULL))");
+    folder.save("a.csv", ("town,pupils,schools/Alder,120,2/Birch,,/" + notes).replace('/', '\n'));
+    String option = "WITH footer = " + footer;
+    assertThat(folder.readRefusal("'a.csv'")).contains("sounds like a note", option);
+    assertThat(folder.copyRefusal("t FROM 'a.csv'")).contains(option);
+    assertThat(folder.read("'a.csv'" + option)).isEqualTo("['Alder', 120, 2], ['Birch', NULL, NULL]");
+  }
+
+  @Test
+  void aRecordThatReadsLikeANoteCanBeKeptAndExported() throws IOException {
+    declare("CREATE COLUMN FAMILY t (KEY (title text), VALUE (year int NULL))");
+    String csv = "title,year\nAlien,1979\nDune: Part Three,\n";
+    assertThatThrownBy(() -> copy("t", csv, "")).hasMessageContaining("keep = ['Dune: Part Three']");
+    copy("t", csv, "keep = ['Dune: Part Three']");
+    for (String file : List.of("'b.csv'", "'b.xlsx'")) {
+      folder.copy("t TO " + file);
+      assertThat(folder.read(file)).isEqualTo("['Alien', 1979], ['Dune: Part Three', NULL]");
+    }
+  }
+
+@Test
+  void aHeaderThatIsRepeatedCanBeSkipped() throws IOException {
+    String csv = "id,s\n1,a\nid,s\n2,b\n";
+    assertThatThrownBy(() -> copy("texts", csv, "")).hasMessageContainingAll("line 3", "skip = ['id']");
+    assertThat(copy("texts", csv, "skip = ['id']")).contains("copied 2 records");
   }
 }

@@ -1,4 +1,5 @@
 package dev.colonnade.formats;
+import dev.colonnade.ddl.tree.Select;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
@@ -107,12 +108,12 @@ record Folder(Path directory, Store store) {
     }
   }
 
-  /** Opens a file with its options, as FROM does for a statement that names these fields. */
-  <T> T open(String file, Set<Name> named, Function<DataFile, T> use) {
-    return DataFile.open(
-        ((Statement.Describe) parse("DESCRIBE " + file)).name().file(),
+  /** Opens a file with its options, as FROM does for a SELECT of these expressions. */
+<T> T open(String file, String selected, Function<DataFile, T> use) {
+    Select select = (Select) parse("SELECT " + selected + " FROM " + file);
+return DataFile.open(select.from().file(),
         Literals.CONSTANT,
-        new DataFile.Needs(named, named.isEmpty() ? DataFile.Others.SHOWN : DataFile.Others.NONE),
+        Needs.of(select, select.from().name()),
         () -> directory,
         use);
   }
@@ -122,7 +123,7 @@ record Folder(Path directory, Store store) {
     List<Name> named = Stream.of(fields).map(Name::of).toList();
     return open(
         file,
-        named.stream().collect(toSet()),
+        named.isEmpty() ? "*" : String.join(", ", fields),
         data -> {
           Layout layout = Layout.detached(data.flat());
           List<Integer> shown =
@@ -148,7 +149,7 @@ record Folder(Path directory, Store store) {
   String fieldsOf(String file) {
     return open(
         file,
-        Set.of(),
+        "*",
         data ->
             data.columns().stream()
                 .map(each -> each.field().name() + " " + each.field().type().shortName())
@@ -159,7 +160,7 @@ record Folder(Path directory, Store store) {
   String notesOf(String file) {
     return open(
         file,
-        Set.of(),
+        "*",
         data -> {
           data.read(records -> Streams.stream(records).count());
           return String.join("\n", data.notes());

@@ -73,4 +73,15 @@ class HeaderGuessTest {
     assertThat(folder.readRefusal("'a.csv'", "maths")).contains("has no field 'maths'");
     assertThat(folder.readRefusal(" 'a.csv' WITH header = 9")).contains("from line 9 on");
   }
+
+@Test
+  void aDelimiterInACellOfOneColumnSplitsNothing() throws IOException {
+    save("tag/blue/red;green");
+    assertThat(folder.read("'a.csv'")).isEqualTo("['blue'], ['red;green']");
+    save("tag/blue;pink/red;green");
+    assertThat(folder.readRefusal("'a.csv'")).contains("header = 1", "header = 2");
+    assertThat(folder.read("'a.csv' WITH header = 1")).isEqualTo("['blue;pink'], ['red;green']");
+    assertThat(folder.read("'a.csv'", "tag")).isEqualTo("['blue;pink'], ['red;green']");
+    assertThat(folder.read("'a.csv' WITH header = 2")).isEqualTo("['red', 'green']");
+  }
 }

@@ -1,4 +1,5 @@
 package dev.colonnade.query;
+import dev.colonnade.formats.Needs;
 
 import static java.util.stream.Collectors.joining;
 
@@ -28,7 +29,7 @@ final class Descriptions {
     return DataFile.open(
         file,
         arguments,
-        new DataFile.Needs(Set.of(), DataFile.Others.SHOWN),
+        Needs.ALL,
         scratch,
         data -> {
           StringBuilder text =

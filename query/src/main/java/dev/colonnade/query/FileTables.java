@@ -1,4 +1,5 @@
 package dev.colonnade.query;
+import dev.colonnade.formats.Needs;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
@@ -100,7 +101,7 @@ final class FileTables implements AutoCloseable {
     return DataFile.open(
         file,
         arguments,
-        needsOf(alias),
+        Needs.of(written, alias),
         scratch,
         data -> {
           FamilySchema flat = data.flat();
@@ -132,27 +133,6 @@ final class FileTables implements AutoCloseable {
               .forEach(note -> notes.add(Wording.visible(file.path().text()) + ": " + note));
           return Reference.to(name, table.place());
         });
-  }
-
-  private DataFile.Needs needsOf(Name alias) {
-    Set<Name> named =
-        Stream.concat(
-                written.expressions().flatMap(Expression::fields),
-                written.joins().stream().flatMap(join -> join.using().stream()))
-            .filter(field -> field.qualifier() == null || field.qualifier().equals(alias))
-            .map(Identifier::name)
-            .collect(toImmutableSet());
-    boolean hasStar =
-        written.selectors().stream().anyMatch(each -> each.value() instanceof Expression.Star);
-    boolean namesByNumber =
-        Stream.concat(
-                written.groupBy().stream(), written.orderBy().stream().map(Select.Ordering::value))
-            .anyMatch(Literal.class::isInstance);
-    return new DataFile.Needs(
-        named,
-        !hasStar
-            ? DataFile.Others.NONE
-            : namesByNumber ? DataFile.Others.COMPARED : DataFile.Others.SHOWN);
   }
 
   /** Returns the fields of a file that a JOIN gives with =. */

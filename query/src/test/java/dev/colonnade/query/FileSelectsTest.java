@@ -41,12 +41,13 @@ class FileSelectsTest {
           2010-12-31 31/12/2010                  | date
           2010-12-31 2010-12-31T08:00Z           | timestamp
           2010-12-31T08:00:00.000001             | datetime
-          9:58 10:00:30                          | time
+          9:58 10:00                             | time
+          9:58:00 30:00:30                       | interval
           123e4567-e89b-12d3-a456-426614174000   | uuid
           """)
   void aTypeHoldsAllTheCells(String cells, String type) throws IOException {
     desk.save("a.csv", "k,v\nx," + cells.replace(" ", "\nx,").replace("_", "") + "\n");
-    assertThat(desk.run("DESCRIBE 'a.csv'")).endsWith("\nv " + type + "\n");
+    assertThat(desk.run("DESCRIBE 'a.csv'").replaceFirst("  -- .*", "")).endsWith("\nv " + type + "\n");
   }
 
   @Test
@@ -151,7 +152,7 @@ class FileSelectsTest {
     desk.save("a.csv", "at,lap\n9:58,9:10\n10:00 AM,25:10\n1:05 pm,8:00\n");
     assertThat(desk.run("SELECT at FROM 'a.csv' ORDER BY at DESC"))
         .isEqualTo("['13:05:00']\n['10:00:00']\n['09:58:00']");
-    assertThat(desk.refusal("SELECT max(lap) FROM 'a.csv'")).contains("line 3 has '25:10'");
+    assertThat(desk.refusal("SELECT max(lap) FROM 'a.csv'")).contains("line 2 has '9:10'", "duration_format");
   }
 
   @Test

@@ -1,4 +1,5 @@
 package dev.colonnade.internal.expression;
+import dev.colonnade.values.Interval;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,13 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How the values of a type compare in an expression, which is how they sort in a key. An exact
- * number also compares with any other number, and a time or a TimeUUID with any other time.
+ * number also compares with any other number, and a time or a TimeUUID with any other time. Durations, which no key holds, compare by their length.
  */
 public final class ValueOrder implements Comparator<Object> {
   private enum Family {
     NUMBERS,
-    TIMES,
-    OWN,
+    TIMES, DURATIONS, OWN,
     NONE
   }
 
@@ -54,8 +54,7 @@ public final class ValueOrder implements Comparator<Object> {
     } else if (type.kind() == Kind.DATETIME
         || type.sortsAs(Comparators.TIMESTAMP)
         || type.sortsAs(Comparators.TIME_UUID)) {
-      this.family = Family.TIMES;
-    } else {
+      this.family = Family.TIMES; } else if (type.kind() == Kind.INTERVAL) { this.family = Family.DURATIONS; } else {
       this.family = type.isOrdered() ? Family.OWN : Family.NONE;
     }
   }
@@ -83,12 +82,19 @@ public final class ValueOrder implements Comparator<Object> {
   @Override
   public int compare(Object left, Object right) {
     if (family == Family.NUMBERS) {
-      return Numbers.compare((Number) left, (Number) right);
-    } else if (family == Family.TIMES
+      return Numbers.compare((Number) left, (Number) right); } else if (family == Family.DURATIONS) { return secondsIn(left).compareTo(secondsIn(right)); } else if (family == Family.TIMES
         && (type.kind() != Kind.UUID || !(left instanceof UUID && right instanceof UUID))) {
       return Bucket.timeOf(left).compareTo(Bucket.timeOf(right));
     }
     return type.order().compare(left, right);
+  }
+
+  /** As in PostgreSQL, a month counts as 30 days, and a day as 24 hours. */
+  private static BigDecimal secondsIn(Object duration) {
+    Interval parts = (Interval) duration;
+    long days = (parts.years() * 12 + parts.months()) * 30 + parts.weeks() * 7 + parts.days();
+    long seconds = ((days * 24 + parts.hours()) * 60 + parts.minutes()) * 60 + parts.seconds();
+    return BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(parts.nanos(), 9));
   }
 
   /** Returns whether two values are equal. Here, as in GROUP BY, null equals null. */
@@ -129,8 +135,8 @@ public final class ValueOrder implements Comparator<Object> {
   public void encode(Object value, Direction direction, KeyWriter out) {
     if (type.isOrdered()) {
       type.order().encode(value, direction, out);
-    } else if (value instanceof Number number) {
-      // Minus infinity, what is finite, infinity, NaN.
+    } else if (family == Family.DURATIONS) { direction.encode(Comparators.DECIMAL, secondsIn(value), out); } else if (value instanceof Number number) {
+// Minus infinity, what is finite, infinity, NaN.
       boolean finite = Numbers.isFinite(number);
       direction.encode(Comparators.DOUBLE, finite ? 0 : number.doubleValue(), out);
       direction.encode(

@@ -19,7 +19,13 @@ public final class Ambiguities {
               + " posting|muted|coeff?|coefficients?|barème|pondération|note"
               + " sur|gewichtung|punkte|peso)\\.? ?(\\(%\\))?:?");
 
+  /** It starts with a mark, has a label, or is a sentence. */
+  private static final Pattern NOTE = Pattern.compile("(?s)[*(†‡©¹²³].*|[^:]*\\p{L} ?: .*|(?:\\S++ ++){4}\\S.*");
+
   private Ambiguities() {}
+
+  /** Returns whether it reads like a note under a table, if nothing else is on its line. */
+  public static boolean isNote(String text) { return NOTE.matcher(text).matches(); }
 
   /** Returns whether it is what a gradebook calls a line that says something of each test. */
   public static boolean isCaption(String text) {

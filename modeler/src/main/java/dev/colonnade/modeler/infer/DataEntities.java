@@ -1,4 +1,5 @@
 package dev.colonnade.modeler.infer;
+import dev.colonnade.formats.Needs;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
@@ -26,11 +27,11 @@ import java.util.stream.Stream;
 
 /** Infers an entity from the file of each COPY whose target is not declared. */
 public final class DataEntities {
-  private final Set<Name> asked;
+  private final Needs needs;
   private final List<FileEntity> entities = new ArrayList<>();
 
   private DataEntities(Reading parsed) {
-    this.asked =
+    this.needs =
         parsed.statements().stream()
             .flatMap(
                 each ->
@@ -38,15 +39,8 @@ public final class DataEntities {
                         each instanceof SchemaStatement.CreateQuery query
                             ? query.select()
                             : each instanceof Select select ? select : null))
-            .flatMap(
-                select ->
-                    select
-                        .expressions()
-                        .flatMap(Expression::fields)
-                        .filter(field -> !select.aliases().contains(field.name())))
-            .map(Identifier::name)
-            .collect(toImmutableSet());
-  }
+            .map(select -> Needs.of(select, null)).reduce(Needs.ALL, Needs::and);
+}
 
   /**
    * Returns what takes the place of each such COPY: its entity, its EXPECT, and a COPY that loads
@@ -95,7 +89,7 @@ public final class DataEntities {
     return DataFile.open(
         new Reference.File(requireNonNull(copy.file()), copy.settings()),
         Literals.CONSTANT,
-        new DataFile.Needs(asked, DataFile.Others.SHOWN),
+        needs,
         DataEntities::scratch,
         data -> {
           entities.add(new FileEntity(copy, data));
@@ -116,6 +110,6 @@ public final class DataEntities {
     return entities.stream()
         .collect(
             toImmutableMap(
-                each -> each.copy.place(), each -> new EntityPrinter(each).print(asked)));
+                each -> each.copy.place(), each -> new EntityPrinter(each).print(needs.named())));
   }
 }

@@ -1,7 +1,8 @@
-package dev.colonnade.formats;
+package dev.colonnade.formats.xlsx;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 
 /** Text in a workbook, where {@code _x000D_} stands for a character that its XML would not keep. */
 final class SheetText {

@@ -1,4 +1,4 @@
-package dev.colonnade.formats;
+package dev.colonnade.formats.xlsx;
 
 import com.google.common.collect.Range;
 import dev.colonnade.errors.InvalidInputException;
@@ -18,13 +18,14 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
+
 /** A workbook of one sheet. Text is written as text, so none of it is ever run as a formula. */
-final class SheetOutput implements RecordOutput {
+public final class SheetOutput implements RecordOutput {
   /** A workbook names the program that saved it last. */
   static final String APPLICATION = "Colonnade";
 
   private static final int MOST_ROWS = 1 << 20;
-  private static final int MOST_COLUMNS = 1 << 14;
+  
   private static final int LONGEST_TEXT = 32_767;
   private static final int ROWS_HELD = 1000;
   private static final int COLUMN_WIDTH = 22;
@@ -39,9 +40,9 @@ final class SheetOutput implements RecordOutput {
   private int row;
 
   /** With no {@code headings} there is no header row. */
-  SheetOutput(String name, List<String> headings, List<Kind> kinds, OutputStream out) {
-    if (kinds.size() > MOST_COLUMNS) {
-      throw tooLarge(Wording.count(MOST_COLUMNS, "column"));
+  public SheetOutput(String name, List<String> headings, List<Kind> kinds, OutputStream out) {
+    if (kinds.size() > CellRange.MOST_COLUMNS) {
+      throw tooLarge(Wording.count(CellRange.MOST_COLUMNS, "column"));
     }
     this.kinds = kinds;
     this.workbook = new Workbook(out, APPLICATION, null);
@@ -81,20 +82,20 @@ final class SheetOutput implements RecordOutput {
     if (value instanceof Boolean truth) {
       sheet.value(row, column, truth);
     } else if (value instanceof Long whole
-        && BigDecimal.valueOf(whole).precision() <= NumberFormat.SHOWN.getPrecision()) {
+        && BigDecimal.valueOf(whole).precision() <= CellReader.EXACT_DIGITS) {
       sheet.value(row, column, whole);
     } else if (value instanceof BigDecimal decimal
         && decimal.scale() >= 0
-        && decimal.precision() - decimal.scale() <= NumberFormat.SHOWN.getPrecision()
+        && decimal.precision() <= CellReader.EXACT_DIGITS
         && decimal.scale() <= 38) {
-      sheet.value(row, column, withAllDigits(decimal));
+      sheet.value(row, column, decimal);
       if (decimal.stripTrailingZeros().scale() < decimal.scale() && decimal.scale() > 0) {
         sheet.style(row, column).format("0." + "0".repeat(decimal.scale())).set();
       }
     } else if ((value instanceof Double || value instanceof Float)
         && Double.isFinite(((Number) value).doubleValue())
         && !value.toString().equals("-0.0")) {
-      sheet.value(row, column, withAllDigits(new BigDecimal(value.toString())));
+      sheet.value(row, column, new BigDecimal(value.toString()));
     } else if (value instanceof LocalDate day && CALENDAR.contains(day)) {
       sheet.value(row, column, day);
       sheet.style(row, column).format("yyyy-mm-dd").set();
@@ -110,14 +111,6 @@ final class SheetOutput implements RecordOutput {
       return false;
     }
     return true;
-  }
-
-  /** Pads with zeros a number that {@link NumberFormat} would otherwise round. */
-  private static BigDecimal withAllDigits(BigDecimal number) {
-    return number.precision() <= NumberFormat.SHOWN.getPrecision()
-        ? number
-        : number.setScale(
-            number.scale() + Math.max(0, NumberFormat.STORED_DIGITS + 1 - number.precision()));
   }
 
   private void writeText(int column, String text) {
