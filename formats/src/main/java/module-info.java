@@ -1,12 +1,13 @@
 /** Records to and from files. Programs use it through statements. */
 module dev.colonnade.formats {
   requires transitive dev.colonnade.ddl;
+  requires com.fasterxml.aalto;
   requires com.fasterxml.jackson.core;
   requires com.google.common;
   requires de.siegmar.fastcsv;
+  requires java.xml;
   requires org.apache.commons.compress;
   requires org.dhatim.fastexcel;
-  requires org.dhatim.fastexcel.reader;
   requires static org.jspecify;
   requires static com.google.errorprone.annotations;
 

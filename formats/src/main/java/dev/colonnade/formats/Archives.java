@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-
 /** Unpacks what is compressed, and refuses what would grow out of all proportion. */
 public final class Archives {
   private static final long ALLOWANCE = 32L << 20;
@@ -60,7 +59,9 @@ public final class Archives {
   public static void checkExpansion(long unpacked, long packed) {
     if (unpacked > ALLOWANCE + MOST_TIMES * packed) {
       throw new InvalidInputException(
-          "it expands past the limit, which is 32 MiB and " + MOST_TIMES + " times its compressed size",
+          "it expands past the limit, which is 32 MiB and "
+              + MOST_TIMES
+              + " times its compressed size",
           "if you trust it, unpack it or save it as CSV first");
     }
   }

@@ -9,7 +9,6 @@ import dev.colonnade.values.Elements;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
-import dev.colonnade.values.Order;
 import dev.colonnade.values.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +20,6 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-
 /** Turns the cells of one file, as people and spreadsheets write them, into values. */
 final class CellParser {
   private static final Set<String> YES =
@@ -32,7 +30,8 @@ final class CellParser {
   /** Longer text is not taken to be some file's word for null. */
   private static final int LONGEST_NULL = 12;
 
-  private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final int UUID_LENGTH = 36;
 
   private final FileOptions options;
@@ -57,7 +56,9 @@ final class CellParser {
     } else if (Durations.isElapsed(cell)) {
       return CellShape.ELAPSED;
     }
-    return cell.length() == UUID_LENGTH && UUID_TEXT.matcher(cell).matches() ? CellShape.UUID : CellShape.TEXT;
+    return cell.length() == UUID_LENGTH && UUID_TEXT.matcher(cell).matches()
+        ? CellShape.UUID
+        : CellShape.TEXT;
   }
 
   /** Quoted text is taken as it stands. Anything else is trimmed, and is null if it is empty. */
@@ -105,7 +106,9 @@ final class CellParser {
   /** Returns bytes or a duration as the language writes them, and any other text as it is. */
   private String respell(String text, Kind kind) {
     if (kind == Kind.INTERVAL) {
-      return text.isEmpty() && canBeEmpty(kind) ? "PT0S" : Durations.normalize(text, options.durationFormat);
+      return text.isEmpty() && canBeEmpty(kind)
+          ? "PT0S"
+          : Durations.normalize(text, options.durationFormat);
     } else if (kind != Kind.BYTES) {
       return text;
     } else if (options.format == FileFormat.DSBULK) {

@@ -25,8 +25,8 @@ enum CellShape {
   /** A date and a time to less than a millisecond. */
   FINE_TIMESTAMP,
   TIME_OF_DAY,
-/** A duration that is no time of day, such as 32:15:00, 59:58 or PT2H. */
-ELAPSED,
+  /** A duration that is no time of day, such as 32:15:00, 59:58 or PT2H. */
+  ELAPSED,
   UUID,
   ARRAY,
   MAP,
@@ -40,5 +40,7 @@ ELAPSED,
     return this == DATE || this == TIMESTAMP || this == FINE_TIMESTAMP;
   }
 
-boolean isClock() { return this == TIME_OF_DAY || this == ELAPSED; }
+  boolean isClock() {
+    return this == TIME_OF_DAY || this == ELAPSED;
+  }
 }

@@ -8,7 +8,6 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

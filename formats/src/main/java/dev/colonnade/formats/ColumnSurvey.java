@@ -1,6 +1,7 @@
 package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
@@ -130,7 +131,8 @@ final class ColumnSurvey {
   /** A column with no values has the type that its usage calls for. */
   FieldType type(Usage usage) {
     if (filled == 0) {
-      return FieldType.named(usage == Usage.AS_NUMBER ? "decimal" : usage == Usage.AS_TIME ? "timestamp" : "text");
+      return FieldType.named(
+          usage == Usage.AS_NUMBER ? "decimal" : usage == Usage.AS_TIME ? "timestamp" : "text");
     }
     return FieldType.named(declaredText != null ? "text" : typeOfShapes());
   }
@@ -141,7 +143,9 @@ final class ColumnSurvey {
       if (isTimeOfDay && !(hasAmbiguousClock() && options.durationFormat != null)) {
         return "time";
       }
-      return hasHalfDay || (hasAmbiguousClock() && options.durationFormat == null) ? "text" : "duration";
+      return hasHalfDay || (hasAmbiguousClock() && options.durationFormat == null)
+          ? "text"
+          : "duration";
     } else if (count(CellShape::isNumber) == filled
         || count(CellShape::hasDate) == filled
         || counts.elementSet().size() == 1) {
@@ -175,7 +179,8 @@ final class ColumnSurvey {
   @Nullable Doubt doubt(Name field) {
     long numeric = count(CellShape::isNumber) + count(CellShape.MEASURE);
     long dated = count(CellShape::hasDate);
-    long typed = Longs.max(count(CellShape.CODE) > 0 ? 0 : numeric, dated, count(CellShape::isClock));
+    long typed =
+        Longs.max(count(CellShape.CODE) > 0 ? 0 : numeric, dated, count(CellShape::isClock));
     boolean hasOneWordForNull =
         words.size() == 1 && CellParser.couldMeanNull(Iterables.getOnlyElement(words.keySet()));
     if (!words.isEmpty() && typed > 0 && (2 * typed >= filled || hasOneWordForNull)) {
@@ -189,7 +194,9 @@ final class ColumnSurvey {
           ", which could be minutes and seconds, or hours and minutes",
           Durations.ADVICE
               + (declaredText != null ? ", and with it " + typed(field, "duration") : "")
-              + (count(CellShape.TIME_OF_DAY) == filled ? "; for times of day, " + typed(field, "time") : ""));
+              + (count(CellShape.TIME_OF_DAY) == filled
+                  ? "; for times of day, " + typed(field, "time")
+                  : ""));
     }
     return firstValue != null && 2 * valueLike >= filled && type(Usage.NONE).isPlainText()
         ? valuesAsText(field, firstValue)
@@ -201,7 +208,10 @@ final class ColumnSurvey {
     String word = first.getKey();
     String unit = NumberCells.unitOf(word);
     List<String> nulls =
-        Stream.concat(options.nullTexts.stream(), words.keySet().stream().filter(CellParser::couldMeanNull)).toList();
+        Stream.concat(
+                options.nullTexts.stream(),
+                words.keySet().stream().filter(CellParser::couldMeanNull))
+            .toList();
     String remedy =
         unit != null
             ? "to take the number alone, say WITH unit = " + Values.describe(unit)
@@ -218,14 +228,26 @@ final class ColumnSurvey {
     String what = "what looks like numbers, dates or times";
     String type = typeOfShapes();
     if (declaredText != null && !type.equals("text")) {
-      boolean isSpeltAlike = count(CellShape::isNumber) > 0 || (type.equals("date") && layout != null);
-      return doubt(isSpeltAlike ? sorted : Usage.MATCHED, field, what, declaredText, " as text",
+      boolean isSpeltAlike =
+          count(CellShape::isNumber) > 0 || (type.equals("date") && layout != null);
+      return doubt(
+          isSpeltAlike ? sorted : Usage.MATCHED,
+          field,
+          what,
+          declaredText,
+          " as text",
           "to read them by value, say WITH " + typed(field, type));
     } else if (lookalikes.isEmpty()) {
       boolean areNumbers = count(CellShape::isNumber) + count(CellShape.CODE) == filled;
-      return doubt(sorted, field, what, first, ", and no one type reads that and the rest as they are written",
+      return doubt(
+          sorted,
+          field,
+          what,
+          first,
+          ", and no one type reads that and the rest as they are written",
           areNumbers
-              ? "to read them by value, say WITH " + typed(field, count(CellShape.FRACTION) > 0 ? "decimal" : "varint")
+              ? "to read them by value, say WITH "
+                  + typed(field, count(CellShape.FRACTION) > 0 ? "decimal" : "varint")
               : "write them all one way");
     }
     List<String> samples = List.copyOf(lookalikes.keySet());
@@ -239,17 +261,34 @@ final class ColumnSurvey {
                 : unit != null && samples.stream().allMatch(each -> each.endsWith(unit))
                     ? "to take the number alone, say WITH unit = " + Values.describe(unit)
                     : "write them in a form that has a type";
-    return doubt(formats != null ? Usage.MATCHED : sorted, field, what,
-        lookalikes.entrySet().iterator().next(), ", which no type reads", remedy);
+    return doubt(
+        formats != null ? Usage.MATCHED : sorted,
+        field,
+        what,
+        lookalikes.entrySet().iterator().next(),
+        ", which no type reads",
+        remedy);
   }
 
   private Doubt doubt(
-      Usage from, Name field, String values, Map.Entry<String, Long> cell, String why, String remedy) {
+      Usage from,
+      Name field,
+      String values,
+      Map.Entry<String, Long> cell,
+      String why,
+      String remedy) {
     return new Doubt(
         from,
         new InvalidInputException(
-            "'" + field + "' has " + values + ", but " + options.format.placeOf(cell.getValue())
-                + " has " + Values.describe(cell.getKey()) + why,
+            "'"
+                + field
+                + "' has "
+                + values
+                + ", but "
+                + options.format.placeOf(cell.getValue())
+                + " has "
+                + Values.describe(cell.getKey())
+                + why,
             remedy + "; to take it all as text, " + typed(field, "text")));
   }
 

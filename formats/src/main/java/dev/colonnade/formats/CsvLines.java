@@ -13,7 +13,6 @@ import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,7 +25,7 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
 
   private static final int LONGEST_LINE = 4 * LONGEST_CELL;
   private static final int MOST_CELLS = 100_000;
-  
+
   static final String QUOTING =
       """
       a cell that holds a quote is put in quotes, with its own written twice: "5"" nail"
@@ -108,7 +107,8 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
       number = skipped + startingLine;
       length = 0;
       hasDecomposed = false;
-      cells = new ArrayList<>(cells.size()); forms = new ArrayList<>(forms.size());
+      cells = new ArrayList<>(cells.size());
+      forms = new ArrayList<>(forms.size());
     }
 
     @Override
@@ -121,10 +121,12 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
       String cell = TextInput.checkDecoded(new String(buffer, offset, size), options.encoding);
       cells.add(escaping.reveal(cell, isQuoted, delimiter));
       hasDecomposed |= options.normalizes && Accents.compose(cell).length() < size;
-      boolean isExact = options.format.isVerbatim() && (isQuoted || (size > 0 && !options.isNull(cell)));
-  forms.add(isExact ? CellForm.EXACT : isQuoted ? CellForm.QUOTED : CellForm.BARE); }
+      boolean isExact =
+          options.format.isVerbatim() && (isQuoted || (size > 0 && !options.isNull(cell)));
+      forms.add(isExact ? CellForm.EXACT : isQuoted ? CellForm.QUOTED : CellForm.BARE);
+    }
 
-@Override
+    @Override
     protected Line buildRecord() {
       if (hasDecomposed && !isMarkedAsIs()) {
         cells.replaceAll(Accents::compose);
@@ -142,8 +144,12 @@ final class CsvLines extends AbstractIterator<Line> implements Grid.Lines {
           && !options.format.isVerbatim()
           && IntStream.range(0, cells.size())
               .allMatch(
-                  i -> forms.get(i).isQuoted() || cells.get(i).isEmpty() || options.isNull(cells.get(i)))
-          && IntStream.range(0, cells.size()).anyMatch(i -> forms.get(i).isQuoted() && special.matchesNoneOf(cells.get(i)));
+                  i ->
+                      forms.get(i).isQuoted()
+                          || cells.get(i).isEmpty()
+                          || options.isNull(cells.get(i)))
+          && IntStream.range(0, cells.size())
+              .anyMatch(i -> forms.get(i).isQuoted() && special.matchesNoneOf(cells.get(i)));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.colonnade.formats;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import com.google.common.primitives.Ints;
@@ -29,8 +30,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-
-
 
 /** Reads the dates and times of one file, however they are written, and never guesses. */
 final class DateCells {
@@ -198,7 +197,8 @@ final class DateCells {
             Values.describe(text) + " is not as date_format says",
             "correct the cell, or the option");
       } else if (date.group("c").length() != 4) {
-        throw withoutCentury(text);}
+        throw withoutCentury(text);
+      }
       boolean dayFirst = orderFor(text, date) != Order.MDY;
       return iso(
           date.group("c"),
@@ -215,12 +215,16 @@ final class DateCells {
     shown = shown != null ? shown : search.get();
     // A first number above 12 could be a year as well as a day.
     List<Order> orders =
-        shown == null ? List.of(Order.values())
-            : shown == Order.DMY && style.order() == null ? List.of(Order.DMY, Order.YMD) : List.of(shown);
+        shown == null
+            ? List.of(Order.values())
+            : shown == Order.DMY && style.order() == null
+                ? List.of(Order.DMY, Order.YMD)
+                : List.of(shown);
     String formats = DatePatterns.adviceFor(List.of(text), orders);
     return new InvalidInputException(
         Values.describe(text) + " is ambiguous: its year has no century",
-        "write years with four digits" + (formats == null ? "" : "; or for those from 2000 on say WITH " + formats));
+        "write years with four digits"
+            + (formats == null ? "" : "; or for those from 2000 on say WITH " + formats));
   }
 
   private static @Nullable String byName(Matcher date) {

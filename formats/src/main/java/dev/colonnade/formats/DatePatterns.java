@@ -1,6 +1,7 @@
 package dev.colonnade.formats;
 
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
@@ -38,7 +39,8 @@ final class DatePatterns {
       for (String pattern : Lists.transform(samples, each -> patternOf(each, order))) {
         try {
           DateTimeFormatter format = DateCells.patternOf(pattern);
-          List<LocalDate> days = samples.stream().map(each -> LocalDate.parse(each, format)).toList();
+          List<LocalDate> days =
+              samples.stream().map(each -> LocalDate.parse(each, format)).toList();
           patternOfDay.putIfAbsent(days.get(0).toString(), pattern);
         } catch (InvalidInputException | DateTimeException e) {
           // They are not dates in this order.
@@ -48,7 +50,12 @@ final class DatePatterns {
     return patternOfDay.isEmpty()
         ? null
         : patternOfDay.entrySet().stream()
-            .map(each -> "date_format = " + Values.toLiteral(each.getValue()) + " if it is " + each.getKey())
+            .map(
+                each ->
+                    "date_format = "
+                        + Values.toLiteral(each.getValue())
+                        + " if it is "
+                        + each.getKey())
             .collect(joining(", or "));
   }
 
@@ -61,7 +68,8 @@ final class DatePatterns {
       } else if (token.group("number") != null) {
         parts.add(text.length() == 4 ? "yyyy" : "");
       } else if (token.group("word") != null && !text.equals("T")) {
-        parts.add((MonthNames.inEnglish(text) != null ? "M" : "E").repeat(text.length() > 3 ? 4 : 3));
+        parts.add(
+            (MonthNames.inEnglish(text) != null ? "M" : "E").repeat(text.length() > 3 ? 4 : 3));
       } else {
         parts.add(text.equals("T") ? "'T'" : text);
       }

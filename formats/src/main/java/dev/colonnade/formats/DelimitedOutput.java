@@ -50,14 +50,15 @@ final class DelimitedOutput implements RecordOutput {
     @Nullable String[] cells = new String[record.size()];
     // Quotes around every cell tell an import to leave the line's accents as they are.
     boolean quotesAll = false;
-int filled = 0;
+    int filled = 0;
     for (int i = 0; i < cells.length; i++) {
       Object value = record.get(i);
       if (value != null) {
         String cell = textOf(value, kinds.get(i));
         quotesAll |=
             options.normalizes && !(value instanceof Number) && Accents.areDecomposed(cell);
-        cells[i] = cell; filled++;
+        cells[i] = cell;
+        filled++;
       }
     }
     line.setLength(0);
@@ -66,7 +67,11 @@ int filled = 0;
       if (cell == null) {
         line.append(hasSpecial(nullText) ? escaping.quote(nullText) : nullText);
       } else {
-        boolean isQuoted = quotesAll || needsQuotes(cell) || wouldBeMisread(cell, i) || (filled == 1 && cells.length > 1 && Ambiguities.isNote(cell));
+        boolean isQuoted =
+            quotesAll
+                || needsQuotes(cell)
+                || wouldBeMisread(cell, i)
+                || (filled == 1 && cells.length > 1 && Ambiguities.isNote(cell));
         line.append(isQuoted ? escaping.quote(cell) : cell);
       }
       line.append(i + 1 < cells.length ? delimiter : '\n');

@@ -1,6 +1,7 @@
 package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ListMultimap;
@@ -12,8 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-
-
 
 /**
  * The first lines of a grid, as one delimiter splits them.
@@ -54,7 +53,8 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
     return best.get();
   }
 
-  private static DelimiterGuess of(List<Grid.Start> readings, FileOptions options, Collection<String> named) {
+  private static DelimiterGuess of(
+      List<Grid.Start> readings, FileOptions options, Collection<String> named) {
     List<Grid.Start> starts = new ArrayList<>();
     Multiset<Integer> widths = HashMultiset.create();
     long next = 0;
@@ -71,7 +71,10 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
             .max(Comparator.<Integer>comparingInt(widths::count).thenComparingInt(each -> each))
             .orElse(1);
     boolean isTable =
-        width > 1 && 3 * widths.count(width) >= widths.size() && !isColumnOfDecimals(starts) && !isOneColumn(starts, options, named);
+        width > 1
+            && 3 * widths.count(width) >= widths.size()
+            && !isColumnOfDecimals(starts)
+            && !isOneColumn(starts, options, named);
     return isTable
         ? new DelimiterGuess(starts, width, widths.count(width))
         : new DelimiterGuess(starts, 1, 0);
@@ -81,12 +84,16 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
    * Returns whether a first line with no delimiter is the header, and no title: an option or the
    * statement says so, or else the delimiter is on just one of the lines right under it.
    */
-  private static boolean isOneColumn(List<Grid.Start> starts, FileOptions options, Collection<String> named) {
+  private static boolean isOneColumn(
+      List<Grid.Start> starts, FileOptions options, Collection<String> named) {
     Line first = starts.get(0).line();
-    if (first.cells().size() > 1 || options.delimiter != null || options.format == FileFormat.XLSX) {
+    if (first.cells().size() > 1
+        || options.delimiter != null
+        || options.format == FileFormat.XLSX) {
       return false;
     }
-    List<Line> split = starts.stream().map(Grid.Start::line).filter(line -> line.cells().size() > 1).toList();
+    List<Line> split =
+        starts.stream().map(Grid.Start::line).filter(line -> line.cells().size() > 1).toList();
     return options.headerLine > 0
         || (split.stream().allMatch(line -> HeaderMatcher.countAlike(line.cells(), named) == 0)
             && (HeaderMatcher.countAlike(first.cells(), named) > 0

@@ -2,6 +2,7 @@ package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.Interval;
 import dev.colonnade.values.Values;
@@ -14,8 +15,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-
-
 /** Durations as stopwatches and CQL write them. */
 final class Durations {
   private static final Pattern CLOCK =
@@ -25,10 +24,15 @@ final class Durations {
           "(?i)(-?)(?=\\d)(?:#y)?(?:#mo)?(?:#w)?(?:#d)?(?:#h)?(?:#m(?!s))?(?:#s)?(?:#ms)?(?:#[uµ]s)?(?:#ns)?"
               .replace("#", "(\\d{1,12})"));
 
-  private static final Pattern SHORT_CLOCK = Pattern.compile("(-?)(\\d{1,9}):([0-5]\\d(\\.\\d{1,9})?)");
-  private static final Pattern ISO = Pattern.compile("-?P(?=T?\\d)(?:#Y)?(?:#M)?(?:#W)?(?:#D)?(?:T(?:#H)?(?:#M)?(?:#(?:\\.#)?S)?)?".replace("#", "\\d{1,9}"));
+  private static final Pattern SHORT_CLOCK =
+      Pattern.compile("(-?)(\\d{1,9}):([0-5]\\d(\\.\\d{1,9})?)");
+  private static final Pattern ISO =
+      Pattern.compile(
+          "-?P(?=T?\\d)(?:#Y)?(?:#M)?(?:#W)?(?:#D)?(?:T(?:#H)?(?:#M)?(?:#(?:\\.#)?S)?)?"
+              .replace("#", "\\d{1,9}"));
 
-  static final String ADVICE = "say which: WITH duration_format = 'm:ss' or duration_format = 'h:mm'";
+  static final String ADVICE =
+      "say which: WITH duration_format = 'm:ss' or duration_format = 'h:mm'";
 
   private Durations() {}
 
@@ -53,14 +57,17 @@ final class Durations {
    * refuse.
    */
   static String normalize(String text, FileOptions.@Nullable DurationFormat format) {
-Matcher shortClock = SHORT_CLOCK.matcher(text);
+    Matcher shortClock = SHORT_CLOCK.matcher(text);
     Matcher clock = CLOCK.matcher(text);
     Matcher cql = CQL.matcher(text);
     if (clock.matches()) {
       return clock.replaceFirst("$1PT$2H$3M$4S");
     } else if (shortClock.matches()) {
       if (format == null && isShortClock(text)) {
-        throw new InvalidInputException(Values.describe(text) + " is ambiguous: it could be minutes and seconds, or hours and minutes", ADVICE);
+        throw new InvalidInputException(
+            Values.describe(text)
+                + " is ambiguous: it could be minutes and seconds, or hours and minutes",
+            ADVICE);
       }
       boolean hasHours = format == FileOptions.DurationFormat.HOURS && isShortClock(text);
       return shortClock.replaceFirst(hasHours ? "$1PT$2H$3M" : "$1PT$2M$3S");

@@ -2,6 +2,7 @@ package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.formats.text.JsonLinesOutput;
@@ -29,8 +30,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
-
-
 
 /**
  * Writes every record of a family or view, as it is at one moment.

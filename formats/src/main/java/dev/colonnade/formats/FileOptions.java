@@ -33,13 +33,19 @@ final class FileOptions {
 
   /** What the first number of a duration such as 59:58 counts. */
   enum DurationFormat {
-    MINUTES("m:ss"), HOURS("h:mm");
+    MINUTES("m:ss"),
+    HOURS("h:mm");
 
     private final String written;
 
-    DurationFormat(String written) { this.written = written; }
+    DurationFormat(String written) {
+      this.written = written;
+    }
 
-    @Override public String toString() { return written; }
+    @Override
+    public String toString() {
+      return written;
+    }
   }
 
   private static final Set<String> OTHER_WORKBOOKS = Set.of("xls", "xlsb", "ods", "numbers");
@@ -63,8 +69,8 @@ final class FileOptions {
   final @Nullable Escaping escape;
 
   final @Nullable String sheet;
-final @Nullable String table;
-final @Nullable DurationFormat durationFormat;
+  final @Nullable String table;
+  final @Nullable DurationFormat durationFormat;
   final @Nullable Character decimalMark;
   final DateCells.Style dates;
 
@@ -116,8 +122,8 @@ final @Nullable DurationFormat durationFormat;
     header = headerLine > 0 ? Boolean.TRUE : settings.flag("header");
     escape = settings.read("escape", literal -> Escaping.named(settings.text(literal), isExport));
     sheet = settings.read("sheet", settings::text);
-table = settings.read("table", settings::text);
-durationFormat = settings.choice("duration_format", List.of(DurationFormat.values()));
+    table = settings.read("table", settings::text);
+    durationFormat = settings.choice("duration_format", List.of(DurationFormat.values()));
     decimalMark = settings.choice("decimal", List.of('.', ','));
     DateCells.Epoch epoch = settings.choice("epoch", List.of(DateCells.Epoch.values()));
     dates =
@@ -159,8 +165,12 @@ durationFormat = settings.choice("duration_format", List.of(DurationFormat.value
     return requireNonNullElse(header, format != FileFormat.CQLSH);
   }
 
-  /** Returns false if the option {@code header} puts the header elsewhere, or says there is none. */
-  boolean allowsHeader(long line) { return expectsHeader() && (headerLine == 0 || headerLine == line); }
+  /**
+   * Returns false if the option {@code header} puts the header elsewhere, or says there is none.
+   */
+  boolean allowsHeader(long line) {
+    return expectsHeader() && (headerLine == 0 || headerLine == line);
+  }
 
   /** Returns whether the file is a gradebook. */
   boolean unpivots() {

@@ -31,7 +31,9 @@ final class Gradebook {
       String name = header.names().get(column);
       String spelling = listed == null ? name : HeaderMatcher.findAlike(listed, name).orElse(null);
       if (spelling != null && header.line().form(column) == CellForm.ERROR) {
-        throw new InvalidInputException("the header of column " + (column + 1) + " is the error " + Wording.excerpt(name), "correct it, or list the columns to take WITH headers = […]");
+        throw new InvalidInputException(
+            "the header of column " + (column + 1) + " is the error " + Wording.excerpt(name),
+            "correct it, or list the columns to take WITH headers = […]");
       }
       Object value = spelling == null ? null : parser.parse(spelling, CellForm.BARE, headerField);
       if (value != null && !seen.add(value)) {

@@ -44,7 +44,9 @@ interface Grid extends Closeable {
   Iterable<Opening> openings();
 
   /** Returns whether the file itself says that the first opening is its header. */
-  default boolean declaresHeader() { return false; }
+  default boolean declaresHeader() {
+    return false;
+  }
 
   /** Returns the refusal of a file in which {@link #openings} finds nothing. */
   static InvalidInputException empty(FileOptions options) {

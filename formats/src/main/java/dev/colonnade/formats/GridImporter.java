@@ -12,7 +12,6 @@ import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Kind;
-import dev.colonnade.values.Order;
 import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +26,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
 
 /** Imports the lines of a CSV file or of a sheet. */
 final class GridImporter extends Importer {
@@ -238,16 +236,20 @@ final class GridImporter extends Importer {
     }
     Set<String> nulls = new LinkedHashSet<>(options.nullTexts);
     try (DataLines again = openData()) {
-      again.forEachRemaining(line -> IntStream.range(0, line.cells().size())
-          .filter(column -> line.form(column) == CellForm.ERROR && nulls.size() < NAMES_LISTED)
-          .forEach(column -> nulls.add(line.trimmed(column))));
+      again.forEachRemaining(
+          line ->
+              IntStream.range(0, line.cells().size())
+                  .filter(
+                      column -> line.form(column) == CellForm.ERROR && nulls.size() < NAMES_LISTED)
+                  .forEach(column -> nulls.add(line.trimmed(column))));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     nulls.remove(SheetCell.UNCALCULATED);
     return new InvalidInputException(
         "the cell has the error " + Wording.excerpt(cell) + ", which is no value",
-        "correct it; or to read errors as NULL, say WITH null = " + Wording.visible(Values.toLiteral(nulls.size() == 1 ? cell : List.copyOf(nulls))));
+        "correct it; or to read errors as NULL, say WITH null = "
+            + Wording.visible(Values.toLiteral(nulls.size() == 1 ? cell : List.copyOf(nulls))));
   }
 
   /** Reads the file again, as far as the first date that shows whether the day comes first. */

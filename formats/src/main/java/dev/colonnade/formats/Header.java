@@ -70,9 +70,11 @@ record Header(Grid.Start start, List<String> names, int width, boolean isRecord)
                   + Values.describe(String.valueOf(start.delimiter()))
                   + " goes in double quotes, and every column needs a "
                   + (isRecord ? "field" : "header"));
-    } 
+    }
   }
 
-/** Returns whether a line has just its cells, and in no quotes. */
-  boolean isRepeatedBy(Line data) { return !isRecord && width > 1 && !data.hasQuotes() && data.cells().equals(names); }
+  /** Returns whether a line has just its cells, and in no quotes. */
+  boolean isRepeatedBy(Line data) {
+    return !isRecord && width > 1 && !data.hasQuotes() && data.cells().equals(names);
+  }
 }

@@ -71,7 +71,9 @@ final class HeaderGuess {
               .orElseThrow());
     }
     return Header.at(
-        options.headerLine > 0 || grid.declaresHeader() ? first : new HeaderGuess(split, options).choose(named));
+        options.headerLine > 0 || grid.declaresHeader()
+            ? first
+            : new HeaderGuess(split, options).choose(named));
   }
 
   private Grid.Start choose(Collection<String> named) {
@@ -100,7 +102,9 @@ final class HeaderGuess {
     return best.get(0);
   }
 
-  /** A single word right above a table of text could head one column, whose cells have delimiters. */
+  /**
+   * A single word right above a table of text could head one column, whose cells have delimiters.
+   */
   private boolean couldBeUnderOneWord(Grid.Start header) {
     Line first = starts.get(0).line();
     return options.format != FileFormat.XLSX

@@ -2,6 +2,7 @@ package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -22,8 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
-
 
 /** The fields of a file that has no schema: those of its columns, and those that options supply. */
 final class InferredFields {
@@ -115,10 +114,12 @@ final class InferredFields {
     }
   }
 
-  private void addUnpivoted(Grid grid, List<Integer> grades, FileOptions options) throws IOException {
+  private void addUnpivoted(Grid grid, List<Integer> grades, FileOptions options)
+      throws IOException {
     Header header = requireNonNull(survey.header());
     ColumnSurvey headers = new ColumnSurvey(options);
-    grades.forEach(column -> headers.see(header.names().get(column), CellForm.TEXT, header.line().number()));
+    grades.forEach(
+        column -> headers.see(header.names().get(column), CellForm.TEXT, header.line().number()));
     checkDoubt(unpivot.get(0), headers);
     addSupplied(unpivot.get(0), TEXT);
     if (grades.stream().map(survey.columns()::get).anyMatch(ColumnSurvey::hasNumbers)) {
@@ -150,7 +151,8 @@ final class InferredFields {
   }
 
   /** Refuses a doubt that could change the answer, and returns one that could change an order. */
-  @CanIgnoreReturnValue private @Nullable InvalidInputException checkDoubt(Name name, ColumnSurvey cells) {
+  @CanIgnoreReturnValue
+  private @Nullable InvalidInputException checkDoubt(Name name, ColumnSurvey cells) {
     ColumnSurvey.Doubt doubt = declared.containsKey(name) ? null : cells.doubt(name);
     if (doubt != null && needs.usageOf(name).isAtLeast(doubt.from())) {
       throw doubt.refusal();
@@ -162,11 +164,13 @@ final class InferredFields {
     ColumnSurvey cells = survey.columns().get(position);
     String header = survey.headers().get(position);
     InvalidInputException ambiguity = checkDoubt(name, cells);
-if (header.isEmpty() && cells.filled() == 0) {
+    if (header.isEmpty() && cells.filled() == 0) {
       return;
     }
     boolean hasNulls = cells.filled() < survey.records() || cells.filled() == 0;
-    Field field = new Field(name, declared.getOrDefault(name, cells.type(needs.usageOf(name))), hasNulls, null);
+    Field field =
+        new Field(
+            name, declared.getOrDefault(name, cells.type(needs.usageOf(name))), hasNulls, null);
     columns.add(new DataFile.Column(field, header, ambiguity));
     if (isRead(name)) {
       positions.put(name, position);

@@ -11,7 +11,6 @@ import dev.colonnade.internal.json.Json;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
-import dev.colonnade.values.Order;
 import dev.colonnade.values.TupleFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
 
 /** Imports JSON objects, whose members are matched to fields as headers are. */
 final class JsonLinesImporter extends Importer {

@@ -1,11 +1,8 @@
 package dev.colonnade.formats;
 
 import com.google.common.base.CharMatcher;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
-
 
 /**
  * One line of a grid.

@@ -17,7 +17,9 @@ final class Lookalikes {
           "(?!\\d++[A-Z]$)[-+−(<>≤≥~]?(?:[A-Z]{0,2}\\p{Sc}|[A-Z]{3}(?= [\\d,]+\\.\\d\\d))?\\h?-?"
               + "\\d[\\d\\h.,:/'’)+-]*+(?<unit>[\\p{L}°%][\\p{L}²³/.]{0,7})?");
 
-  /** What starts with a sign, or with a day or a month, and what has half a day, sorts otherwise. */
+  /**
+   * What starts with a sign, or with a day or a month, and what has half a day, sorts otherwise.
+   */
   private static final Pattern OUT_OF_ORDER =
       Pattern.compile("(?i)[-−].*|\\d\\d?(?:[-/]|\\.\\d+\\.)\\d.*|.*\\d\\h?[AP]\\.?M\\.?");
 
@@ -40,10 +42,16 @@ final class Lookalikes {
   private static boolean namesMonth(String text) {
     List<String> words = WORD.matcher(text).results().map(MatchResult::group).toList();
     return words.size() <= 5
-        && words.stream().filter(word -> word.length() > 4 && MonthNames.inEnglish(word) == null).count() <= 2
+        && words.stream()
+                .filter(word -> word.length() > 4 && MonthNames.inEnglish(word) == null)
+                .count()
+            <= 2
         && words.stream()
             .limit(3)
-            .anyMatch(word -> MonthNames.inEnglish(word) != null || (YEAR.matcher(text).find() && MonthNames.find(word) != null));
+            .anyMatch(
+                word ->
+                    MonthNames.inEnglish(word) != null
+                        || (YEAR.matcher(text).find() && MonthNames.find(word) != null));
   }
 
   /** Returns the word after a number, or null. */

@@ -1,6 +1,7 @@
 package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Expression;
@@ -31,7 +32,10 @@ public final class Needs {
     this.others = others;
   }
 
-  /** Returns what a SELECT needs of the file that it calls {@code alias}. If that is null it may be any file, and the names of selectors are not taken for fields. */
+  /**
+   * Returns what a SELECT needs of the file that it calls {@code alias}. If that is null it may be
+   * any file, and the names of selectors are not taken for fields.
+   */
   public static Needs of(Select select, @Nullable Name alias) {
     Walk walk = new Walk(select, alias);
     select.expressions().forEach(each -> walk.visit(each, Usage.NAMED));
@@ -71,11 +75,14 @@ public final class Needs {
       select.selectors().stream()
           .filter(each -> each.alias() != null)
           .forEach(each -> aliased.put(requireNonNull(each.alias()).name(), each.value()));
-      boolean hasStar = select.selectors().stream().anyMatch(each -> each.value() instanceof Expression.Star);
+      boolean hasStar =
+          select.selectors().stream().anyMatch(each -> each.value() instanceof Expression.Star);
       this.others = hasStar ? Usage.SHOWN : Usage.NONE;
     }
 
-    /** A key of a sort or a group may give a selector by its number, and a * may be any of those. */
+    /**
+     * A key of a sort or a group may give a selector by its number, and a * may be any of those.
+     */
     void visitKey(Expression key, Usage usage) {
       if (!(key instanceof Literal literal)) {
         visit(key, usage);
@@ -96,8 +103,11 @@ public final class Needs {
         Name name = value.field().name();
         // An alias is taken out meanwhile, as its own expression may name a field of that name.
         Expression selected = value.field().qualifier() == null ? aliased.remove(name) : null;
-        if (selected == null || alias != null) { use(value.field(), usage); }
-  if (selected != null) { visit(selected, usage);
+        if (selected == null || alias != null) {
+          use(value.field(), usage);
+        }
+        if (selected != null) {
+          visit(selected, usage);
           aliased.put(name, selected);
         }
       }
@@ -112,11 +122,13 @@ public final class Needs {
     }
 
     private static Usage usageWithin(Expression expression, Usage outer) {
-      boolean hasNumber = expression.operands().stream().anyMatch(Literal.Numeric.class::isInstance);
+      boolean hasNumber =
+          expression.operands().stream().anyMatch(Literal.Numeric.class::isInstance);
       if (expression instanceof Expression.Operation operation) {
         return switch (operation.syntax()) {
           case EQUAL, NOT_EQUAL, IN, IN_PARAMETER -> hasNumber ? Usage.AS_NUMBER : Usage.MATCHED;
-          case LESS, AT_MOST, GREATER, AT_LEAST, BETWEEN -> hasNumber ? Usage.AS_NUMBER : Usage.ORDERED;
+          case LESS, AT_MOST, GREATER, AT_LEAST, BETWEEN ->
+              hasNumber ? Usage.AS_NUMBER : Usage.ORDERED;
           case NEGATE -> Usage.AS_NUMBER;
           case IS_NULL, LIKE -> Usage.NAMED;
           default -> outer;

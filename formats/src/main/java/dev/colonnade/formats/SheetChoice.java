@@ -1,8 +1,8 @@
 package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Streams;
-import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.formats.xlsx.Sheet;
 import dev.colonnade.formats.xlsx.SheetCell;
@@ -53,7 +53,8 @@ record SheetChoice(Sheet sheet, Sheet.@Nullable Table table, List<String> notes)
     return new SheetChoice(sheet, table, notes);
   }
 
-  private static <T> T named(String kind, String name, Collection<T> all, Function<T, String> nameOf) {
+  private static <T> T named(
+      String kind, String name, Collection<T> all, Function<T, String> nameOf) {
     return all.stream()
         .filter(each -> nameOf.apply(each).strip().equalsIgnoreCase(name.strip()))
         .findFirst()
@@ -61,10 +62,14 @@ record SheetChoice(Sheet sheet, Sheet.@Nullable Table table, List<String> notes)
             () ->
                 new InvalidInputException(
                     "it has no " + kind + " " + Values.describe(name),
-                    all.isEmpty() ? "take out the option" : Wording.suggest(name, all.stream().map(nameOf).map(Wording::excerpt).toList())));
+                    all.isEmpty()
+                        ? "take out the option"
+                        : Wording.suggest(
+                            name, all.stream().map(nameOf).map(Wording::excerpt).toList())));
   }
 
-  private static Sheet likeliest(List<Sheet> sheets, Collection<String> wanted, List<String> notes) {
+  private static Sheet likeliest(
+      List<Sheet> sheets, Collection<String> wanted, List<String> notes) {
     Map<Sheet, Integer> scores = new LinkedHashMap<>();
     for (Sheet sheet : sheets) {
       List<List<String>> rows = sheet.isVisible() ? firstRowsOf(sheet) : List.of();
@@ -80,17 +85,31 @@ record SheetChoice(Sheet sheet, Sheet.@Nullable Table table, List<String> notes)
       }
     }
     Sheet chosen =
-        scores.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(sheets.get(0));
+        scores.entrySet().stream()
+            .max(Map.Entry.comparingByValue())
+            .map(Map.Entry::getKey)
+            .orElse(sheets.get(0));
     if (scores.size() > 1) {
       notes.add(note("sheet", chosen, scores.keySet(), Sheet::name));
     }
     return chosen;
   }
 
-  private static <T> String note(String kind, T chosen, Collection<T> all, Function<T, String> nameOf) {
-    return "read the " + kind + " " + Values.describe(nameOf.apply(chosen))
-        + "; WITH " + kind + " = '…' chooses among the others: "
-        + Wording.list(all.stream().filter(each -> !each.equals(chosen)).map(nameOf).map(Wording::excerpt).toList());
+  private static <T> String note(
+      String kind, T chosen, Collection<T> all, Function<T, String> nameOf) {
+    return "read the "
+        + kind
+        + " "
+        + Values.describe(nameOf.apply(chosen))
+        + "; WITH "
+        + kind
+        + " = '…' chooses among the others: "
+        + Wording.list(
+            all.stream()
+                .filter(each -> !each.equals(chosen))
+                .map(nameOf)
+                .map(Wording::excerpt)
+                .toList());
   }
 
   private static int matchesIn(Sheet.Table table, Collection<String> wanted) {
@@ -105,7 +124,12 @@ record SheetChoice(Sheet sheet, Sheet.@Nullable Table table, List<String> notes)
     try (SheetRows rows = sheet.preview()) {
       return Streams.stream(rows)
           .limit(Grid.SEARCHED_LINES)
-          .map(row -> row.cells().stream().map(SheetCell::text).filter(text -> !text.isEmpty()).toList())
+          .map(
+              row ->
+                  row.cells().stream()
+                      .map(SheetCell::text)
+                      .filter(text -> !text.isEmpty())
+                      .toList())
           .filter(cells -> !cells.isEmpty())
           .toList();
     }

@@ -2,7 +2,6 @@ package dev.colonnade.formats;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
-import dev.colonnade.engine.Table;
 import dev.colonnade.formats.text.Accents;
 import dev.colonnade.formats.xlsx.CellRange;
 import dev.colonnade.formats.xlsx.Sheet;
@@ -46,8 +45,12 @@ final class SheetGrid implements Grid {
     if (table != null && !table.hasHeader() && options.expectsHeader()) {
       return List.of(openingAt(Line.of(table.range().firstRow() - 1, table.columns())));
     }
-    try (SheetLines lines = new SheetLines(table == null ? options.headerLine : table.range().firstRow(), -1)) {
-      return Streams.stream(lines).limit(declaresHeader() ? 1 : SEARCHED_LINES).map(SheetGrid::openingAt).toList();
+    try (SheetLines lines =
+        new SheetLines(table == null ? options.headerLine : table.range().firstRow(), -1)) {
+      return Streams.stream(lines)
+          .limit(declaresHeader() ? 1 : SEARCHED_LINES)
+          .map(SheetGrid::openingAt)
+          .toList();
     }
   }
 
@@ -62,7 +65,8 @@ final class SheetGrid implements Grid {
 
   @Override
   public Lines under(Header header) {
-    return new SheetLines(header.line().number() + (header.isRecord() ? 0 : 1), header.names().size());
+    return new SheetLines(
+        header.line().number() + (header.isRecord() ? 0 : 1), header.names().size());
   }
 
   @Override
@@ -73,8 +77,14 @@ final class SheetGrid implements Grid {
           "skipped the cells "
               + (table == null
                   ? "to the right of the table"
-                  : "outside the table " + Values.describe(table.name()) + " (" + table.range() + ")")
-              + ", from " + aside + " on");
+                  : "outside the table "
+                      + Values.describe(table.name())
+                      + " ("
+                      + table.range()
+                      + ")")
+              + ", from "
+              + aside
+              + " on");
     }
     for (Sheet.Table each : table == null ? choice.sheet().tables() : List.of(table)) {
       if (each.totals() > 0) {
@@ -121,9 +131,11 @@ final class SheetGrid implements Grid {
       boolean isFilled = false;
       for (SheetCell cell : row.cells()) {
         int column = cell.column() - (table == null ? 0 : table.range().firstColumn());
-        if (!totalled.isEmpty() && totalled.stream().anyMatch(each -> each.isTotal(row.number(), cell.column()))) {
+        if (!totalled.isEmpty()
+            && totalled.stream().anyMatch(each -> each.isTotal(row.number(), cell.column()))) {
           continue;
-        } else if ((width < 0 || column < width) && (table == null || table.range().contains(row.number(), cell.column()))) {
+        } else if ((width < 0 || column < width)
+            && (table == null || table.range().contains(row.number(), cell.column()))) {
           while (cells.size() <= column) {
             cells.add("");
             forms.add(CellForm.BARE);
@@ -143,7 +155,9 @@ final class SheetGrid implements Grid {
       if (cell.type() == SheetCell.Type.PERCENTAGE && options.units.contains("%")) {
         return new BigDecimal(cell.text()).scaleByPowerOfTen(2).toPlainString();
       }
-      return options.normalizes && !workbook.isExport() ? Accents.compose(cell.text()) : cell.text();
+      return options.normalizes && !workbook.isExport()
+          ? Accents.compose(cell.text())
+          : cell.text();
     }
 
     private CellForm formOf(SheetCell cell) {

@@ -15,34 +15,36 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-
 /**
- * Refuses a line that names itself as something other than a record, such as a class's average or a footnote. In
- * a gradebook it may be anywhere. Other files have captions at the start, and totals at the end.
+ * Refuses a line that names itself as something other than a record, such as a class's average or a
+ * footnote. In a gradebook it may be anywhere. Other files have captions at the start, and totals
+ * at the end.
  */
 final class SummaryLines {
   private static final int LAST_LINES = 5;
 
   private final Header header;
-private final FileOptions options;
+  private final FileOptions options;
   private final List<Integer> columns;
   private final boolean isGradebook;
 
   /** Quotes make a cell plain text, unless the header shows that all text has them. */
   private final boolean trustsQuotes;
 
-
-
   private final Deque<Line> last = new ArrayDeque<>();
 
-  /** The latest line with several cells, and the first note among the lines since, with its count. */
+  /**
+   * The latest line with several cells, and the first note among the lines since, with its count.
+   */
   private @Nullable Line lastRecord;
+
   private @Nullable Line note;
   private long footer;
 
   /** {@code columns} are those that identify a record. */
   SummaryLines(Header header, List<Integer> columns, FileOptions options) {
-    this.options = options; this.header = header;
+    this.options = options;
+    this.header = header;
     this.columns = columns;
     this.isGradebook = options.unpivots();
     this.trustsQuotes = !header.quotesAllText();
@@ -60,12 +62,21 @@ private final FileOptions options;
     if (header.isRepeatedBy(line) && !options.kept.contains(line.label())) {
       throw refusal(line, line.label(), "starts a copy of the header", options);
     }
-    try { reader.accept(line);
+    try {
+      reader.accept(line);
     } catch (InvalidInputException e) {
       check(line, line.label(), Ambiguities::isCapitalizedSummary);
       if (isNote(line)) {
-        throw new InvalidInputException(e.problem(), Joiner.on('\n').skipNulls().join(e.help(), "if it is a note under the table, give the number of such lines, as in WITH footer = " + (options.footer + footer + 1)))
-          .at(options.format.placeOf(line.number()));
+        throw new InvalidInputException(
+                e.problem(),
+                Joiner.on('\n')
+                    .skipNulls()
+                    .join(
+                        e.help(),
+                        "if it is a note under the table, give the number of such lines, as in WITH"
+                            + " footer = "
+                            + (options.footer + footer + 1)))
+            .at(options.format.placeOf(line.number()));
       }
       throw e.at(options.format.placeOf(line.number()));
     }
@@ -76,7 +87,8 @@ private final FileOptions options;
       note = line;
     }
     footer = note == null ? 0 : footer + 1;
-    if (isGradebook) { columns.forEach(column -> check(line, nameIn(line, column), Ambiguities::isSummary));
+    if (isGradebook) {
+      columns.forEach(column -> check(line, nameIn(line, column), Ambiguities::isSummary));
     } else if (last.add(line) && last.size() > LAST_LINES) {
       last.remove();
     }
@@ -110,14 +122,19 @@ private final FileOptions options;
   /** An export wrote it, or it has quotes that no delimiter in it called for. */
   private boolean isMarkedAsData(Line line) {
     return line.forms().stream().anyMatch(CellForm::isExact)
-        || (trustsQuotes && line.hasQuotes() && line.label().indexOf(header.start().delimiter()) < 0);
+        || (trustsQuotes
+            && line.hasQuotes()
+            && line.label().indexOf(header.start().delimiter()) < 0);
   }
 
   void atEnd() {
     if (note != null && !isGradebook) {
       throw new InvalidInputException(
               Values.describe(note.label()) + " sounds like a note under the table",
-              "leave it out WITH footer = " + (options.footer + footer) + "; if it is a record, say keep = " + listOf(options.kept, note.label()))
+              "leave it out WITH footer = "
+                  + (options.footer + footer)
+                  + "; if it is a record, say keep = "
+                  + listOf(options.kept, note.label()))
           .at(options.format.placeOf(note.number()));
     }
     for (Line line : last) {

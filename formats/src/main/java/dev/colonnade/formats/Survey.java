@@ -65,10 +65,14 @@ record Survey(
   }
 
   /** Looks at the cells of several columns as if they were one. */
-  static ColumnSurvey ofColumns(Grid grid, Header header, List<Integer> columns, FileOptions options) throws IOException {
+  static ColumnSurvey ofColumns(
+      Grid grid, Header header, List<Integer> columns, FileOptions options) throws IOException {
     ColumnSurvey cells = new ColumnSurvey(options);
     try (DataLines lines = new DataLines(grid.under(header), options, IDENTIFYING)) {
-      lines.forEachRemaining(line -> columns.forEach(column -> cells.see(line.trimmed(column), line.form(column), line.number())));
+      lines.forEachRemaining(
+          line ->
+              columns.forEach(
+                  column -> cells.see(line.trimmed(column), line.form(column), line.number())));
     }
     return cells;
   }

@@ -3,6 +3,7 @@ package dev.colonnade.formats;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -20,8 +21,6 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-
-
 
 /** Files as people save them give what a clean one gives, or a message; never something else. */
 class CopyTest {
@@ -491,7 +490,7 @@ class CopyTest {
     assertThatThrownBy(() -> copy("texts", "id\n1\n", option)).hasMessageContaining(message);
   }
 
-@Test
+  @Test
   void theWholeFileDecidesWhichPatternIsOfferedForShortYears() {
     assertThatThrownBy(() -> copy("texts", "id,at\n1,01/02/17\n2,01/30/17\n", ""))
         .hasMessageContaining("date_format = 'M/d/yy' if it is 2017-01-02")
@@ -499,7 +498,10 @@ class CopyTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
           Note: some pupils attend two schools,,   | 1
           /* provisional,,/Source,,                | 2
           "Counted in May, by each of the towns",, | 1
@@ -510,14 +512,16 @@ class CopyTest {
     String option = "WITH footer = " + footer;
     assertThat(folder.readRefusal("'a.csv'")).contains("sounds like a note", option);
     assertThat(folder.copyRefusal("t FROM 'a.csv'")).contains(option);
-    assertThat(folder.read("'a.csv'" + option)).isEqualTo("['Alder', 120, 2], ['Birch', NULL, NULL]");
+    assertThat(folder.read("'a.csv'" + option))
+        .isEqualTo("['Alder', 120, 2], ['Birch', NULL, NULL]");
   }
 
   @Test
   void aRecordThatReadsLikeANoteCanBeKeptAndExported() throws IOException {
     declare("CREATE COLUMN FAMILY t (KEY (title text), VALUE (year int NULL))");
     String csv = "title,year\nAlien,1979\nDune: Part Three,\n";
-    assertThatThrownBy(() -> copy("t", csv, "")).hasMessageContaining("keep = ['Dune: Part Three']");
+    assertThatThrownBy(() -> copy("t", csv, ""))
+        .hasMessageContaining("keep = ['Dune: Part Three']");
     copy("t", csv, "keep = ['Dune: Part Three']");
     for (String file : List.of("'b.csv'", "'b.xlsx'")) {
       folder.copy("t TO " + file);
@@ -525,10 +529,11 @@ class CopyTest {
     }
   }
 
-@Test
+  @Test
   void aHeaderThatIsRepeatedCanBeSkipped() throws IOException {
     String csv = "id,s\n1,a\nid,s\n2,b\n";
-    assertThatThrownBy(() -> copy("texts", csv, "")).hasMessageContainingAll("line 3", "skip = ['id']");
+    assertThatThrownBy(() -> copy("texts", csv, ""))
+        .hasMessageContainingAll("line 3", "skip = ['id']");
     assertThat(copy("texts", csv, "skip = ['id']")).contains("copied 2 records");
   }
 }

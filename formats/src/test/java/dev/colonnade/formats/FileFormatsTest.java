@@ -2,6 +2,7 @@ package dev.colonnade.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import java.io.ByteArrayOutputStream;
@@ -20,8 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-
-
 
 /** Workbooks, archives, and the files of Cassandra's own tools. */
 class FileFormatsTest {
@@ -100,7 +99,8 @@ class FileFormatsTest {
     }
     assertThat(folder.read("'a.xlsx' WITH unit = '%' AND decimal = ','"))
         .isEqualTo(
-            "[0.30000000000000004, '007', 12.3456, 1234.5, 85.5, '2010-12-31', '2010-12-31T12:00:00Z', 'PT36H']");
+            "[0.30000000000000004, '007', 12.3456, 1234.5, 85.5, '2010-12-31',"
+                + " '2010-12-31T12:00:00Z', 'PT36H']");
     assertThat(folder.notesOf("'a.xlsx'"))
         .contains("read the sheet 'Term 1'", "Term 2", "skipped 2 rows above the header");
     assertThat(folder.readRefusal("'a.xlsx' WITH sheet = 'term 2'"))
@@ -159,7 +159,7 @@ class FileFormatsTest {
     assertThat(folder.copyRefusal("u FROM 'b.csv'")).contains("format = 'xlsx'");
   }
 
-@Test
+  @Test
   void everyMemberOfAnArchiveMustBeWhole() throws IOException {
     ByteArrayOutputStream members = new ByteArrayOutputStream();
     int first = 0;

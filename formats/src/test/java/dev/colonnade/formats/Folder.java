@@ -1,8 +1,6 @@
 package dev.colonnade.formats;
-import dev.colonnade.ddl.tree.Select;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.collect.Streams;
@@ -15,6 +13,7 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.syntax.Literals;
+import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.codec.Layout;
@@ -31,7 +30,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -109,9 +107,10 @@ record Folder(Path directory, Store store) {
   }
 
   /** Opens a file with its options, as FROM does for a SELECT of these expressions. */
-<T> T open(String file, String selected, Function<DataFile, T> use) {
+  <T> T open(String file, String selected, Function<DataFile, T> use) {
     Select select = (Select) parse("SELECT " + selected + " FROM " + file);
-return DataFile.open(select.from().file(),
+    return DataFile.open(
+        select.from().file(),
         Literals.CONSTANT,
         Needs.of(select, select.from().name()),
         () -> directory,

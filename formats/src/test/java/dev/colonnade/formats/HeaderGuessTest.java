@@ -74,7 +74,7 @@ class HeaderGuessTest {
     assertThat(folder.readRefusal(" 'a.csv' WITH header = 9")).contains("from line 9 on");
   }
 
-@Test
+  @Test
   void aDelimiterInACellOfOneColumnSplitsNothing() throws IOException {
     save("tag/blue/red;green");
     assertThat(folder.read("'a.csv'")).isEqualTo("['blue'], ['red;green']");

@@ -3,6 +3,7 @@ package dev.colonnade.formats;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.collect.Streams;
 import dev.colonnade.formats.xlsx.SheetRows;
 import dev.colonnade.formats.xlsx.XlsxFile;
@@ -22,7 +23,10 @@ class WorkbookTest {
   private final Folder folder;
 
   WorkbookTest(@TempDir Path directory) {
-    folder = new Folder(directory, "CREATE COLUMN FAMILY t (KEY (k text), VALUE (v text NULL, n decimal NULL));");
+    folder =
+        new Folder(
+            directory,
+            "CREATE COLUMN FAMILY t (KEY (k text), VALUE (v text NULL, n decimal NULL));");
   }
 
   @ParameterizedTest
@@ -64,8 +68,13 @@ class WorkbookTest {
           [Red][h]:mm         | 100                    | 'PT2400H'
           [mm]:ss             | -0.5                   | 'PT-12H'
           """)
-  void aFormatTellsOnlyWhatKindOfValueIsStored(String format, String stored, String value) throws IOException {
-    new WorkbookXml().format(format).row("v").row("<c s='1'><v>" + stored + "</v></c>").saveIn(folder);
+  void aFormatTellsOnlyWhatKindOfValueIsStored(String format, String stored, String value)
+      throws IOException {
+    new WorkbookXml()
+        .format(format)
+        .row("v")
+        .row("<c s='1'><v>" + stored + "</v></c>")
+        .saveIn(folder);
     assertThat(folder.read(FILE)).isEqualTo("[" + value + "]");
   }
 
@@ -82,20 +91,36 @@ class WorkbookTest {
           id 46 | PT32H15M0.000S                           | 'PT32H15M'
           id 46 | 1900-01-01T08:15:00                      | 'PT32H15M'
           """)
-  void aStrictWorkbookHasItsDatesInIso8601(String format, String stored, String value) throws IOException {
-    new WorkbookXml().strict().format(format).row("v").row("<c s='1' t='d'><v>" + stored + "</v></c>").saveIn(folder);
+  void aStrictWorkbookHasItsDatesInIso8601(String format, String stored, String value)
+      throws IOException {
+    new WorkbookXml()
+        .strict()
+        .format(format)
+        .row("v")
+        .row("<c s='1' t='d'><v>" + stored + "</v></c>")
+        .saveIn(folder);
     assertThat(folder.read(FILE)).isEqualTo("[" + value + "]");
   }
 
   @Test
   void datesMayCountFrom1904() throws IOException {
-    new WorkbookXml().settings("<workbookPr date1904='true'/>").format("id 14").row("v").row("<c s='1'><v>39081</v></c>").saveIn(folder);
+    new WorkbookXml()
+        .settings("<workbookPr date1904='true'/>")
+        .format("id 14")
+        .row("v")
+        .row("<c s='1'><v>39081</v></c>")
+        .saveIn(folder);
     assertThat(folder.read(FILE)).isEqualTo("['2010-12-31']");
   }
 
   @Test
   void aPercentageIsInHundredthsOnlyIfTheUnitSaysSo() throws IOException {
-    new WorkbookXml().format("id 9").row("k", "n").row("a", "<c s='1'><v>0.8549</v></c>").row("b", "70%").saveIn(folder);
+    new WorkbookXml()
+        .format("id 9")
+        .row("k", "n")
+        .row("a", "<c s='1'><v>0.8549</v></c>")
+        .row("b", "70%")
+        .saveIn(folder);
     folder.copy("t FROM 'a.xlsx' WITH unit = '%'");
     assertThat(folder.contentOf("t")).isEqualTo("['a', NULL, 85.49], ['b', NULL, 70]");
   }
@@ -115,7 +140,11 @@ class WorkbookTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "<v/>", "<v>0</v>"})
   void aFormulaThatWasNeverCalculatedIsRefusedWhereItIsRead(String result) throws IOException {
-    new WorkbookXml().settings("<calcPr fullCalcOnLoad='1'/>").row("k", "n").row("a", "<c><f>1+1</f>" + result + "</c>").saveIn(folder);
+    new WorkbookXml()
+        .settings("<calcPr fullCalcOnLoad='1'/>")
+        .row("k", "n")
+        .row("a", "<c><f>1+1</f>" + result + "</c>")
+        .saveIn(folder);
     assertThat(folder.readRefusal(FILE)).contains("row 2: field 'n'", "does not have its result");
     assertThat(folder.read(FILE, "k")).isEqualTo("['a']");
   }
@@ -137,7 +166,11 @@ class WorkbookTest {
 
   @Test
   void aTextCellIsTextUnlessItsFieldHasAnotherType() throws IOException {
-    new WorkbookXml().row("k", "v", "n").row("1.1", "TRUE", "1,5").row("1.10", "false", 2).saveIn(folder);
+    new WorkbookXml()
+        .row("k", "v", "n")
+        .row("1.1", "TRUE", "1,5")
+        .row("1.10", "false", 2)
+        .saveIn(folder);
     assertThat(folder.read(FILE)).isEqualTo("['1.1', 'TRUE', '1,5'], ['1.10', 'false', '2']");
     folder.copy("t FROM " + FILE);
     assertThat(folder.contentOf("t")).isEqualTo("['1.1', 'TRUE', 1.5], ['1.10', 'false', 2]");
@@ -146,7 +179,9 @@ class WorkbookTest {
   @Test
   void textHasItsRunsAndEscapesButNotItsReadings() throws IOException {
     new WorkbookXml()
-        .strings("<si><t/></si>".repeat(300) + "<si><r><rPr><b/></rPr><t>東</t></r><r><t>京_x0009_&amp;</t></r><rPh><t>トウ</t></rPh></si>")
+        .strings(
+            "<si><t/></si>".repeat(300)
+                + "<si><r><rPr><b/></rPr><t>東</t></r><r><t>京_x0009_&amp;</t></r><rPh><t>トウ</t></rPh></si>")
         .row("v")
         .row("<c t='s'><v>300</v></c>")
         .saveIn(folder);
@@ -167,14 +202,16 @@ class WorkbookTest {
   void aTableSaysWhereTheRecordsAre() throws IOException {
     withTotals().row("<c/>", "signed", 2011).saveIn(folder);
     assertThat(folder.read(FILE)).isEqualTo("['Erle', 5], ['Birke', 7]");
-    assertThat(folder.copy("t FROM " + FILE)).contains("copied 2 records", "outside the table 'Boats' (B2:C5), from D3 on", "totals row");
+    assertThat(folder.copy("t FROM " + FILE))
+        .contains(
+            "copied 2 records", "outside the table 'Boats' (B2:C5), from D3 on", "totals row");
   }
 
   @Test
   void totalsAreNoRecordWhenAColumnBesideTheTableIsRead() throws IOException {
     withTotals().saveIn(folder);
     assertThat(folder.read(FILE, "n", "remark")).isEqualTo("[5, 'new'], [7, NULL]");
-assertThat(folder.notesOf(FILE + " WITH header = false")).contains("skipped the totals row");
+    assertThat(folder.notesOf(FILE + " WITH header = false")).contains("skipped the totals row");
   }
 
   @Test
@@ -193,7 +230,13 @@ assertThat(folder.notesOf(FILE + " WITH header = false")).contains("skipped the 
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"<c><v>abc</v></c>", "<c t='s'><v>1</v></c>", "<c t='d'><v>soon</v></c>", "<c><v>1,5</v></c>"})
+  @ValueSource(
+      strings = {
+        "<c><v>abc</v></c>",
+        "<c t='s'><v>1</v></c>",
+        "<c t='d'><v>soon</v></c>",
+        "<c><v>1,5</v></c>"
+      })
   void aCellThatIsDamagedIsNamed(String cell) throws IOException {
     new WorkbookXml().row("k", "v").row("a", cell).saveIn(folder);
     assertThat(folder.readRefusal(FILE)).contains("cell B2 stores");
@@ -203,13 +246,16 @@ assertThat(folder.notesOf(FILE + " WITH header = false")).contains("skipped the 
   void aChangedByteIsNoticed() throws IOException {
     new WorkbookXml().row("n").row(123456).saveIn(folder);
     Path file = folder.directory().resolve("a.xlsx");
-    Files.writeString(file, Files.readString(file, ISO_8859_1).replace("123456", "123457"), ISO_8859_1);
+    Files.writeString(
+        file, Files.readString(file, ISO_8859_1).replace("123456", "123457"), ISO_8859_1);
     assertThat(folder.readRefusal(FILE)).contains("cut off or damaged");
   }
 
   @Test
   void sharedStringsMayTakeHalfOfTheHeap() throws IOException {
-    new WorkbookXml().strings(("<si><t>" + "x".repeat(2000) + "</t></si>").repeat(1100)).saveIn(folder);
+    new WorkbookXml()
+        .strings(("<si><t>" + "x".repeat(2000) + "</t></si>").repeat(1100))
+        .saveIn(folder);
     Path file = folder.directory().resolve("a.xlsx");
     assertThatThrownBy(() -> new XlsxFile(file, 2 << 20).close())
         .hasMessageContainingAll("need 2 MiB", "the limit is 1 MiB", "JAVA_OPTS=-Xmx1g");

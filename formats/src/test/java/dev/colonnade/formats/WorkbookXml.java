@@ -2,6 +2,7 @@ package dev.colonnade.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -19,7 +20,8 @@ final class WorkbookXml {
   private final Map<String, String> parts = new LinkedHashMap<>();
   private final List<String> tables = new ArrayList<>();
   private String namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
-  private String relationships = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  private String relationships =
+      "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   private String rows = "";
   private String settings = "";
   private String styles = "";
@@ -38,7 +40,11 @@ final class WorkbookXml {
   WorkbookXml row(Object... cells) {
     rows +=
         Stream.of(cells)
-            .map(cell -> cell instanceof String text ? (text.startsWith("<") ? text : text(text)) : number(cell))
+            .map(
+                cell ->
+                    cell instanceof String text
+                        ? (text.startsWith("<") ? text : text(text))
+                        : number(cell))
             .collect(joining("", "<row>", "</row>"));
     return this;
   }
@@ -82,7 +88,10 @@ final class WorkbookXml {
   WorkbookXml table(String name, String attributes, String... columns) {
     tables.add(
         "<table displayName='%s' %s><tableColumns>%s</tableColumns></table>"
-            .formatted(name, attributes, Stream.of(columns).map("<tableColumn name='%s'/>"::formatted).collect(joining())));
+            .formatted(
+                name,
+                attributes,
+                Stream.of(columns).map("<tableColumn name='%s'/>"::formatted).collect(joining())));
     return this;
   }
 
@@ -90,8 +99,12 @@ final class WorkbookXml {
     link("_rels/.rels", Map.of("xl/book.xml", "officeDocument"));
     link(
         "xl/_rels/book.xml.rels",
-        ImmutableMap.of("/xl/sheets/a.xml", "worksheet", "looks.xml", "styles", "texts.xml", "sharedStrings"));
-    put("xl/book.xml", "workbook", settings + "<sheets><sheet name='A' xmlns:r='" + relationships + "' r:id='r0'/></sheets>");
+        ImmutableMap.of(
+            "/xl/sheets/a.xml", "worksheet", "looks.xml", "styles", "texts.xml", "sharedStrings"));
+    put(
+        "xl/book.xml",
+        "workbook",
+        settings + "<sheets><sheet name='A' xmlns:r='" + relationships + "' r:id='r0'/></sheets>");
     put("xl/looks.xml", "styleSheet", styles);
     put("xl/texts.xml", "sst", strings);
     put("xl/sheets/a.xml", "worksheet", "<sheetData>" + rows + "</sheetData>");
@@ -120,7 +133,9 @@ final class WorkbookXml {
         path,
         Streams.mapWithIndex(
                 typeOfTarget.entrySet().stream(),
-                (link, i) -> "<Relationship Id='r%d' Type='%s/%s' Target='%s'/>".formatted(i, relationships, link.getValue(), link.getKey()))
+                (link, i) ->
+                    "<Relationship Id='r%d' Type='%s/%s' Target='%s'/>"
+                        .formatted(i, relationships, link.getValue(), link.getKey()))
             .collect(joining("", "<Relationships>", "</Relationships>")));
   }
 }

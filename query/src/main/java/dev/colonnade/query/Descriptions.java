@@ -1,5 +1,4 @@
 package dev.colonnade.query;
-import dev.colonnade.formats.Needs;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,12 +10,12 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.formats.DataFile;
+import dev.colonnade.formats.Needs;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.Schema;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

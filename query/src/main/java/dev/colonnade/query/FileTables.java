@@ -1,7 +1,5 @@
 package dev.colonnade.query;
-import dev.colonnade.formats.Needs;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -9,12 +7,12 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.formats.DataFile;
+import dev.colonnade.formats.Needs;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
@@ -43,7 +41,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one run of a SELECT, each read into a temporary table beside those of the store. */

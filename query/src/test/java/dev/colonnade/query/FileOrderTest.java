@@ -22,7 +22,8 @@ class FileOrderTest {
 
   /** Saves three values, the least first, for the keys a, b and c in another order. */
   private void save(String values) throws IOException {
-    desk.save("a.csv", "k\tv\nc\t%3$s\na\t%1$s\nb\t%2$s\n".formatted((Object[]) values.split(" < ")));
+    desk.save(
+        "a.csv", "k\tv\nc\t%3$s\na\t%1$s\nb\t%2$s\n".formatted((Object[]) values.split(" < ")));
   }
 
   private static String sorted(String file) {
@@ -114,16 +115,20 @@ class FileOrderTest {
   void elapsedTimesCompareByTheirLength() throws IOException {
     save("9:30:00 < 24:00:00 < 32:15:00");
     assertThat(desk.run("SELECT min(v), max(v) FROM 'a.csv'")).isEqualTo("['PT9H30M', 'PT32H15M']");
-    assertThat(desk.run("SELECT k FROM 'a.csv' WHERE v >= 'P1D' ORDER BY v DESC")).isEqualTo("['c']\n['b']");
+    assertThat(desk.run("SELECT k FROM 'a.csv' WHERE v >= 'P1D' ORDER BY v DESC"))
+        .isEqualTo("['c']\n['b']");
   }
 
   @Test
   void numbersInTextCellsAreGroupedAsTextAndSortedOnlyByOption() {
-    desk.run("INSERT INTO t VALUES ('a', '1.1'), ('b', '1.10'), ('c', '10'), ('d', '9'); COPY t TO 'a.xlsx'");
+    desk.run(
+        "INSERT INTO t VALUES ('a', '1.1'), ('b', '1.10'), ('c', '10'), ('d', '9'); COPY t TO"
+            + " 'a.xlsx'");
     assertThat(desk.run("SELECT v, count(*) FROM 'a.xlsx' GROUP BY v")).hasLineCount(4);
     assertThat(desk.run("SELECT k FROM 'a.xlsx' WHERE v = '1.10'")).isEqualTo("['b']");
     String option = "types = {'v': 'decimal'}";
-    assertThat(desk.refusal("SELECT max(v) FROM 'a.xlsx'")).contains("row 2 has '1.1' as text", option);
+    assertThat(desk.refusal("SELECT max(v) FROM 'a.xlsx'"))
+        .contains("row 2 has '1.1' as text", option);
     assertThat(desk.refusal("SELECT sum(v) FROM 'a.xlsx'")).contains(option);
     assertThat(desk.run("SELECT max(v) FROM 'a.xlsx' WITH " + option)).isEqualTo("[10]");
   }
@@ -132,17 +137,27 @@ class FileOrderTest {
   void theHeadersAndCellsOfAGradebookAreHeldToTheSameRule() throws IOException {
     desk.save("a.csv", "runner,9,10\nIda,59:58,38:10\nJo,1:02:03,40:00\n");
     String file = "'a.csv' WITH unpivot = ['week', 'finish']";
-    assertThat(desk.refusal("SELECT runner, week FROM " + file + " ORDER BY week")).contains("types = {'week': 'bigint'}");
+    assertThat(desk.refusal("SELECT runner, week FROM " + file + " ORDER BY week"))
+        .contains("types = {'week': 'bigint'}");
     String slowest = "SELECT runner, max(finish) FROM " + file + "%s GROUP BY runner";
     assertThat(desk.refusal(slowest.formatted(""))).contains("duration_format = 'm:ss'");
-    assertThat(desk.run(slowest.formatted(" AND duration_format = 'm:ss'"))).isEqualTo("['Ida', 'PT59M58S']\n['Jo', 'PT1H2M3S']");
+    assertThat(desk.run(slowest.formatted(" AND duration_format = 'm:ss'")))
+        .isEqualTo("['Ida', 'PT59M58S']\n['Jo', 'PT1H2M3S']");
   }
 
   @Test
   void aHeaderWithNoRecordsHasFieldsOfWhateverTypeIsNeeded() throws IOException {
     desk.save("a.csv", "name,grade,day\n");
-    assertThat(desk.run("SELECT count(*), sum(grade), max(year(day)) FROM 'a.csv'")).isEqualTo("[0, NULL, NULL]");
-    assertThat(desk.run("SELECT * FROM 'a.csv' WHERE grade > 10 AND name = 'Ann' AND day < '2011-01-01'")).isEmpty();
-    assertThat(desk.run("SELECT rank(), name, round(avg(grade), 2) AS mean FROM 'a.csv' GROUP BY name ORDER BY mean")).isEmpty();
+    assertThat(desk.run("SELECT count(*), sum(grade), max(year(day)) FROM 'a.csv'"))
+        .isEqualTo("[0, NULL, NULL]");
+    assertThat(
+            desk.run(
+                "SELECT * FROM 'a.csv' WHERE grade > 10 AND name = 'Ann' AND day < '2011-01-01'"))
+        .isEmpty();
+    assertThat(
+            desk.run(
+                "SELECT rank(), name, round(avg(grade), 2) AS mean FROM 'a.csv' GROUP BY name ORDER"
+                    + " BY mean"))
+        .isEmpty();
   }
 }

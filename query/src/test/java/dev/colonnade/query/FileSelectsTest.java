@@ -47,7 +47,8 @@ class FileSelectsTest {
           """)
   void aTypeHoldsAllTheCells(String cells, String type) throws IOException {
     desk.save("a.csv", "k,v\nx," + cells.replace(" ", "\nx,").replace("_", "") + "\n");
-    assertThat(desk.run("DESCRIBE 'a.csv'").replaceFirst("  -- .*", "")).endsWith("\nv " + type + "\n");
+    assertThat(desk.run("DESCRIBE 'a.csv'").replaceFirst("  -- .*", ""))
+        .endsWith("\nv " + type + "\n");
   }
 
   @Test
@@ -152,7 +153,8 @@ class FileSelectsTest {
     desk.save("a.csv", "at,lap\n9:58,9:10\n10:00 AM,25:10\n1:05 pm,8:00\n");
     assertThat(desk.run("SELECT at FROM 'a.csv' ORDER BY at DESC"))
         .isEqualTo("['13:05:00']\n['10:00:00']\n['09:58:00']");
-    assertThat(desk.refusal("SELECT max(lap) FROM 'a.csv'")).contains("line 2 has '9:10'", "duration_format");
+    assertThat(desk.refusal("SELECT max(lap) FROM 'a.csv'"))
+        .contains("line 2 has '9:10'", "duration_format");
   }
 
   @Test

@@ -1,5 +1,4 @@
 package dev.colonnade.internal.expression;
-import dev.colonnade.values.Interval;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +11,7 @@ import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Interval;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
@@ -25,12 +25,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How the values of a type compare in an expression, which is how they sort in a key. An exact
- * number also compares with any other number, and a time or a TimeUUID with any other time. Durations, which no key holds, compare by their length.
+ * number also compares with any other number, and a time or a TimeUUID with any other time.
+ * Durations, which no key holds, compare by their length.
  */
 public final class ValueOrder implements Comparator<Object> {
   private enum Family {
     NUMBERS,
-    TIMES, DURATIONS, OWN,
+    TIMES,
+    DURATIONS,
+    OWN,
     NONE
   }
 
@@ -54,7 +57,10 @@ public final class ValueOrder implements Comparator<Object> {
     } else if (type.kind() == Kind.DATETIME
         || type.sortsAs(Comparators.TIMESTAMP)
         || type.sortsAs(Comparators.TIME_UUID)) {
-      this.family = Family.TIMES; } else if (type.kind() == Kind.INTERVAL) { this.family = Family.DURATIONS; } else {
+      this.family = Family.TIMES;
+    } else if (type.kind() == Kind.INTERVAL) {
+      this.family = Family.DURATIONS;
+    } else {
       this.family = type.isOrdered() ? Family.OWN : Family.NONE;
     }
   }
@@ -82,7 +88,10 @@ public final class ValueOrder implements Comparator<Object> {
   @Override
   public int compare(Object left, Object right) {
     if (family == Family.NUMBERS) {
-      return Numbers.compare((Number) left, (Number) right); } else if (family == Family.DURATIONS) { return secondsIn(left).compareTo(secondsIn(right)); } else if (family == Family.TIMES
+      return Numbers.compare((Number) left, (Number) right);
+    } else if (family == Family.DURATIONS) {
+      return secondsIn(left).compareTo(secondsIn(right));
+    } else if (family == Family.TIMES
         && (type.kind() != Kind.UUID || !(left instanceof UUID && right instanceof UUID))) {
       return Bucket.timeOf(left).compareTo(Bucket.timeOf(right));
     }
@@ -135,8 +144,10 @@ public final class ValueOrder implements Comparator<Object> {
   public void encode(Object value, Direction direction, KeyWriter out) {
     if (type.isOrdered()) {
       type.order().encode(value, direction, out);
-    } else if (family == Family.DURATIONS) { direction.encode(Comparators.DECIMAL, secondsIn(value), out); } else if (value instanceof Number number) {
-// Minus infinity, what is finite, infinity, NaN.
+    } else if (family == Family.DURATIONS) {
+      direction.encode(Comparators.DECIMAL, secondsIn(value), out);
+    } else if (value instanceof Number number) {
+      // Minus infinity, what is finite, infinity, NaN.
       boolean finite = Numbers.isFinite(number);
       direction.encode(Comparators.DOUBLE, finite ? 0 : number.doubleValue(), out);
       direction.encode(

@@ -20,12 +20,15 @@ public final class Ambiguities {
               + " sur|gewichtung|punkte|peso)\\.? ?(\\(%\\))?:?");
 
   /** It starts with a mark, has a label, or is a sentence. */
-  private static final Pattern NOTE = Pattern.compile("(?s)[*(†‡©¹²³].*|[^:]*\\p{L} ?: .*|(?:\\S++ ++){4}\\S.*");
+  private static final Pattern NOTE =
+      Pattern.compile("(?s)[*(†‡©¹²³].*|[^:]*\\p{L} ?: .*|(?:\\S++ ++){4}\\S.*");
 
   private Ambiguities() {}
 
   /** Returns whether it reads like a note under a table, if nothing else is on its line. */
-  public static boolean isNote(String text) { return NOTE.matcher(text).matches(); }
+  public static boolean isNote(String text) {
+    return NOTE.matcher(text).matches();
+  }
 
   /** Returns whether it is what a gradebook calls a line that says something of each test. */
   public static boolean isCaption(String text) {

@@ -1,6 +1,7 @@
 package dev.colonnade.formats.xlsx;
 
 import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
@@ -105,7 +106,8 @@ record CellReader(
 
   /**
    * Returns the shortest decimal that gives the stored double: 9.96 for 9.960000000000001. A whole
-   * number that is written out keeps its digits, as a program may have meant more than a double has.
+   * number that is written out keeps its digits, as a program may have meant more than a double
+   * has.
    */
   private BigDecimal decimalOf(String stored) {
     BigDecimal written = new BigDecimal(stored);
@@ -115,7 +117,8 @@ record CellReader(
     // Before Java 19, Double.toString sometimes has a digit too many.
     return (written.precision() <= EXACT_DIGITS
             ? written
-            : new BigDecimal(NumberOutput.toString(Double.parseDouble(stored), /* useFastWriter= */ true)))
+            : new BigDecimal(
+                NumberOutput.toString(Double.parseDouble(stored), /* useFastWriter= */ true)))
         .stripTrailingZeros();
   }
 }

@@ -33,7 +33,10 @@ enum DateSystem {
     this.zero = zero.atStartOfDay();
   }
 
-  /** Returns a count of days as a date, a time or a duration; or null if it is no day of the calendar. */
+  /**
+   * Returns a count of days as a date, a time or a duration; or null if it is no day of the
+   * calendar.
+   */
   @Nullable String ofSerial(double days, NumberFormat format) {
     if (!(Math.abs(days) < LAST_DAY + 1)) {
       return null;
@@ -57,18 +60,23 @@ enum DateSystem {
     if (iso.contains("P")) {
       return clockOf(Duration.parse(iso));
     } else if (iso.indexOf(':') == 2) {
-      return clockOf(Duration.ofNanos(LocalTime.parse(iso, DateTimeFormatter.ISO_TIME).toNanoOfDay()));
+      return clockOf(
+          Duration.ofNanos(LocalTime.parse(iso, DateTimeFormatter.ISO_TIME).toNanoOfDay()));
     }
     TemporalAccessor read =
         iso.contains("T")
-            ? DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from)
+            ? DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                iso, OffsetDateTime::from, LocalDateTime::from)
             : LocalDate.parse(iso, DateTimeFormatter.ISO_DATE).atStartOfDay();
     LocalDateTime time =
         read instanceof OffsetDateTime zoned
             ? LocalDateTime.ofInstant(zoned.toInstant(), ZoneOffset.UTC)
             : (LocalDateTime) read;
     Duration since = Duration.between(zero, time);
-    if (format.hasTime() && !format.hasDate() && !since.isNegative() && since.toDays() <= FALSE_LEAP_DAY) {
+    if (format.hasTime()
+        && !format.hasDate()
+        && !since.isNegative()
+        && since.toDays() <= FALSE_LEAP_DAY) {
       return clockOf(since.minusDays(this == FROM_1900 ? Math.min(1, since.toDays()) : 0));
     }
     return textOf(time.plusNanos(500_000).truncatedTo(ChronoUnit.MILLIS), format);
@@ -89,6 +97,8 @@ enum DateSystem {
             time.toHours(),
             time.toMinutesPart(),
             time.toSecondsPart())
-        + (time.toMillisPart() == 0 ? "" : String.format(Locale.ROOT, ".%03d", time.toMillisPart()));
+        + (time.toMillisPart() == 0
+            ? ""
+            : String.format(Locale.ROOT, ".%03d", time.toMillisPart()));
   }
 }

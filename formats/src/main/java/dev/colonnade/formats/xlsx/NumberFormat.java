@@ -25,7 +25,9 @@ record NumberFormat(
 
   private static final Pattern FRACTION_OF_SECOND = Pattern.compile("(?<=s]?)[.,]0+");
 
-  /** Reads the format of each style. Tables and conditions have formats too, with ids of their own. */
+  /**
+   * Reads the format of each style. Tables and conditions have formats too, with ids of their own.
+   */
   static List<NumberFormat> ofStyles(XmlPart xml) {
     Map<Integer, NumberFormat> byId = new HashMap<>();
     List<Integer> ids = new ArrayList<>();
@@ -42,11 +44,39 @@ record NumberFormat(
     return ids.stream().map(id -> byId.computeIfAbsent(id, each -> of(builtIn(each)))).toList();
   }
 
-  /** Returns a code like the one that ECMA-376, part 1, 18.8.30 implies. From 27 on they are Asian. */
+  /**
+   * Returns a code like the one that ECMA-376, part 1, 18.8.30 implies. From 27 on they are Asian.
+   */
   private static String builtIn(int id) {
     return switch (id) {
       case 9, 10, 67, 68 -> "0%";
-      case 14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58, 71, 72, 73, 74, 81 -> "ymd";
+      case 14,
+          15,
+          16,
+          17,
+          27,
+          28,
+          29,
+          30,
+          31,
+          34,
+          35,
+          36,
+          50,
+          51,
+          52,
+          53,
+          54,
+          55,
+          56,
+          57,
+          58,
+          71,
+          72,
+          73,
+          74,
+          81 ->
+          "ymd";
       case 18, 19, 20, 21, 32, 33, 45, 47, 75, 76, 78, 80 -> "h:mm:ss";
       case 22, 77 -> "ymd h:mm";
       case 46, 79 -> "[h]:mm:ss";
@@ -56,9 +86,11 @@ record NumberFormat(
 
   private static NumberFormat of(String code) {
     String bare = DECORATION.matcher(Ascii.toLowerCase(code)).replaceAll("");
-    String plain = FRACTION_OF_SECOND.matcher(Splitter.on(';').splitToList(bare).get(0)).replaceAll("");
+    String plain =
+        FRACTION_OF_SECOND.matcher(Splitter.on(';').splitToList(bare).get(0)).replaceAll("");
     if (CharMatcher.anyOf("0#?").matchesAnyOf(plain)) {
-      int zeros = CharMatcher.anyOf("#?.,/e%").matchesAnyOf(plain) ? 0 : CharMatcher.is('0').countIn(plain);
+      int zeros =
+          CharMatcher.anyOf("#?.,/e%").matchesAnyOf(plain) ? 0 : CharMatcher.is('0').countIn(plain);
       return new NumberFormat(false, false, false, plain.contains("%"), zeros);
     }
     boolean isElapsed = plain.contains("[");

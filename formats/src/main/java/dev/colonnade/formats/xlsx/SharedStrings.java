@@ -1,6 +1,7 @@
 package dev.colonnade.formats.xlsx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import java.io.ByteArrayOutputStream;
@@ -9,7 +10,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The distinct texts of a workbook, packed into pages so that each takes 4 bytes besides its own. */
+/**
+ * The distinct texts of a workbook, packed into pages so that each takes 4 bytes besides its own.
+ */
 final class SharedStrings {
   private static final int PAGE = 256;
 

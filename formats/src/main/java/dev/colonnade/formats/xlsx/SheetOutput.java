@@ -18,14 +18,13 @@ import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
 
-
 /** A workbook of one sheet. Text is written as text, so none of it is ever run as a formula. */
 public final class SheetOutput implements RecordOutput {
   /** A workbook names the program that saved it last. */
   static final String APPLICATION = "Colonnade";
 
   private static final int MOST_ROWS = 1 << 20;
-  
+
   private static final int LONGEST_TEXT = 32_767;
   private static final int ROWS_HELD = 1000;
   private static final int COLUMN_WIDTH = 22;

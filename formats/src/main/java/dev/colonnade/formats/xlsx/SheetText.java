@@ -3,7 +3,6 @@ package dev.colonnade.formats.xlsx;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-
 /** Text in a workbook, where {@code _x000D_} stands for a character that its XML would not keep. */
 final class SheetText {
   private static final Pattern CODE = Pattern.compile("_x(\\p{XDigit}{4})_");

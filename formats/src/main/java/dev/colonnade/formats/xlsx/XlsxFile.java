@@ -21,10 +21,7 @@ public final class XlsxFile implements Closeable {
     this.parts = new ZipParts(file);
     try {
       String main =
-          parts
-              .targets(parts.linksOf(""), "officeDocument")
-              .findFirst()
-              .orElse("xl/workbook.xml");
+          parts.targets(parts.linksOf(""), "officeDocument").findFirst().orElse("xl/workbook.xml");
       List<ZipParts.Link> links = parts.linksOf(main);
       this.isExport = applicationOf(parts).equals(SheetOutput.APPLICATION);
       DateSystem dates = DateSystem.FROM_1900;

@@ -1,6 +1,7 @@
 package dev.colonnade.formats.xlsx;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.aalto.stax.InputFactoryImpl;
 import com.google.common.primitives.Ints;
 import dev.colonnade.errors.InvalidInputException;

@@ -25,7 +25,6 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
-
 /** The parts of a workbook's zip file, and the relationships that lead from one to another. */
 final class ZipParts implements Closeable {
   /** A relationship. Its {@code type} is the last word of the URI, such as "worksheet". */
@@ -124,13 +123,17 @@ final class ZipParts implements Closeable {
 
   /** Returns the paths of the parts that are there, among the links of this type. */
   Stream<String> targets(List<Link> links, String type) {
-    return links.stream().filter(link -> link.type.equals(type)).map(Link::target).filter(this::has);
+    return links.stream()
+        .filter(link -> link.type.equals(type))
+        .map(Link::target)
+        .filter(this::has);
   }
 
   /** Some programs write a path as Windows does. */
   private static String resolve(String folder, String target) {
     String path = target.replace('\\', '/');
-    return com.google.common.io.Files.simplifyPath(path.startsWith("/") ? path : "/" + folder + path)
+    return com.google.common.io.Files.simplifyPath(
+            path.startsWith("/") ? path : "/" + folder + path)
         .substring(1);
   }
 

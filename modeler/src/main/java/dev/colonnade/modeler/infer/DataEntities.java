@@ -1,21 +1,18 @@
 package dev.colonnade.modeler.infer;
-import dev.colonnade.formats.Needs;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.ddl.tree.Expression;
-import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.formats.DataFile;
+import dev.colonnade.formats.Needs;
 import dev.colonnade.values.Name;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,8 +36,9 @@ public final class DataEntities {
                         each instanceof SchemaStatement.CreateQuery query
                             ? query.select()
                             : each instanceof Select select ? select : null))
-            .map(select -> Needs.of(select, null)).reduce(Needs.ALL, Needs::and);
-}
+            .map(select -> Needs.of(select, null))
+            .reduce(Needs.ALL, Needs::and);
+  }
 
   /**
    * Returns what takes the place of each such COPY: its entity, its EXPECT, and a COPY that loads

@@ -90,7 +90,8 @@ record EntityPrinter(FileEntity entity) {
                     + "."));
     for (DataFile.Column column : entity.data.columns()) {
       if (column.ambiguity() != null) {
-        lines.add(column.ambiguity().problem() + ", so it is " + column.field().type().shortName() + ".");
+        lines.add(
+            column.ambiguity().problem() + ", so it is " + column.field().type().shortName() + ".");
       } else if (!entity.columns.contains(column)) {
         lines.add(
             "The column "
