@@ -5,6 +5,11 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.file.FileOptions;
+import dev.colonnade.formats.grid.Grid;
+import dev.colonnade.formats.grid.Header;
+import dev.colonnade.formats.grid.HeaderMatcher;
+import dev.colonnade.formats.grid.Line;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
@@ -29,7 +34,7 @@ record ColumnMapping(Header header, ListMultimap<Integer, Integer> matches) {
    * does that best. With a list of fields, or without a header, columns go by their order.
    */
   static ColumnMapping find(Grid grid, FieldSources sources, FileOptions options) {
-    HeaderMatcher matcher = new HeaderMatcher(sources);
+    HeaderMatcher matcher = sources.matcher();
     if (!sources.listed.isEmpty() || !options.expectsHeader()) {
       return inOrder(grid, sources, matcher, options);
     }

@@ -5,6 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import dev.colonnade.formats.cells.CqlshText;
+import dev.colonnade.formats.cells.DsbulkText;
+import dev.colonnade.formats.file.Escaping;
+import dev.colonnade.formats.file.FileFormat;
+import dev.colonnade.formats.file.FileOptions;
 import dev.colonnade.formats.text.Accents;
 import dev.colonnade.formats.text.Ambiguities;
 import dev.colonnade.formats.text.CellText;

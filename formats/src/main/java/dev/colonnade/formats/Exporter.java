@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.file.FileFormat;
+import dev.colonnade.formats.file.FileOptions;
 import dev.colonnade.formats.text.JsonLinesOutput;
 import dev.colonnade.formats.text.RecordOutput;
 import dev.colonnade.formats.xlsx.SheetOutput;

@@ -7,6 +7,8 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import dev.colonnade.formats.file.Settings;
+import dev.colonnade.formats.grid.HeaderMatcher;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;

@@ -2,8 +2,11 @@ package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.formats.file.Settings;
+import dev.colonnade.formats.grid.HeaderMatcher;
 import dev.colonnade.schema.FamilySchema;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -110,6 +113,10 @@ final class FieldSources {
             .filter(field -> !claimed.contains(field) || headerOfField.containsKey(field))
             .boxed()
             .toList();
+  }
+
+  HeaderMatcher matcher() {
+    return new HeaderMatcher(Maps.toMap(fromFile(), this::headerOf));
   }
 
   String headerOf(int field) {

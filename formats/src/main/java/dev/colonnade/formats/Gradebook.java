@@ -4,6 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Joiner;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.cells.CellForm;
+import dev.colonnade.formats.cells.CellParser;
+import dev.colonnade.formats.grid.Header;
+import dev.colonnade.formats.grid.HeaderMatcher;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Field;

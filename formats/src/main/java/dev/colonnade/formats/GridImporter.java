@@ -4,6 +4,19 @@ import com.google.common.base.CharMatcher;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.cells.CellForm;
+import dev.colonnade.formats.cells.CellParser;
+import dev.colonnade.formats.cells.DateCells;
+import dev.colonnade.formats.file.DateStyle;
+import dev.colonnade.formats.file.FileOptions;
+import dev.colonnade.formats.gradebook.GradebookAudit;
+import dev.colonnade.formats.grid.AmbiguousText;
+import dev.colonnade.formats.grid.DataLines;
+import dev.colonnade.formats.grid.Grid;
+import dev.colonnade.formats.grid.Header;
+import dev.colonnade.formats.grid.HeaderMatcher;
+import dev.colonnade.formats.grid.Line;
+import dev.colonnade.formats.grid.SummaryLines;
 import dev.colonnade.formats.xlsx.SheetCell;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
@@ -253,7 +266,7 @@ final class GridImporter extends Importer {
   }
 
   /** Reads the file again, as far as the first date that shows whether the day comes first. */
-  private DateCells.@Nullable Order searchDateOrder() {
+  private DateStyle.@Nullable Order searchDateOrder() {
     List<Integer> dated =
         new ArrayList<>(Multimaps.filterKeys(matched.matches(), this::isTemporal).values());
     if (options.unpivots() && isTemporal(sources.unpivot.get(1))) {

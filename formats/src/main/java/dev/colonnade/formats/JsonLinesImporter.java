@@ -4,6 +4,13 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.cells.CellForm;
+import dev.colonnade.formats.cells.CellParser;
+import dev.colonnade.formats.cells.DateCells;
+import dev.colonnade.formats.file.DateStyle;
+import dev.colonnade.formats.file.FileOptions;
+import dev.colonnade.formats.file.TextInput;
+import dev.colonnade.formats.grid.HeaderMatcher;
 import dev.colonnade.formats.text.Accents;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
@@ -37,7 +44,7 @@ final class JsonLinesImporter extends Importer {
       throws IOException {
     super(layout, sources, options);
     this.file = file;
-    this.matcher = new HeaderMatcher(sources);
+    this.matcher = sources.matcher();
     this.parser = new CellParser(options, this::searchDateOrder);
     this.objects = new JsonObjects(file, options);
   }
@@ -119,9 +126,9 @@ final class JsonLinesImporter extends Importer {
     return fields;
   }
 
-  private DateCells.@Nullable Order searchDateOrder() {
+  private DateStyle.@Nullable Order searchDateOrder() {
     try (JsonParser again = Json.parser(TextInput.open(file, options))) {
-      DateCells.Order order = null;
+      DateStyle.Order order = null;
       while (order == null && again.nextToken() != null) {
         String name = again.currentToken() == JsonToken.VALUE_STRING ? again.currentName() : null;
         if (name != null

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.file.FileOptions;
+import dev.colonnade.formats.file.TextInput;
 import dev.colonnade.internal.json.Json;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,6 +1,8 @@
 package dev.colonnade.formats;
 
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.file.Archives;
+import dev.colonnade.formats.file.FileOptions;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.values.Field;

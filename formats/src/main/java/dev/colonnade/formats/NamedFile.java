@@ -10,6 +10,8 @@ import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.formats.file.FileOptions;
+import dev.colonnade.formats.file.Settings;
 import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.io.InputStream;

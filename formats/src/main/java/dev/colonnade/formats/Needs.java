@@ -8,6 +8,7 @@ import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.formats.cells.Usage;
 import dev.colonnade.values.Name;
 import java.util.Collections;
 import java.util.HashMap;

@@ -4,7 +4,7 @@ import com.google.common.io.ByteStreams;
 import com.google.common.math.LongMath;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.formats.Archives;
+import dev.colonnade.formats.file.Archives;
 import dev.colonnade.internal.text.Wording;
 import java.io.Closeable;
 import java.io.EOFException;
