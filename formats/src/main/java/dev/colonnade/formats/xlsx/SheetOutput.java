@@ -81,11 +81,11 @@ public final class SheetOutput implements RecordOutput {
     if (value instanceof Boolean truth) {
       sheet.value(row, column, truth);
     } else if (value instanceof Long whole
-        && BigDecimal.valueOf(whole).precision() <= CellReader.EXACT_DIGITS) {
+        && BigDecimal.valueOf(whole).precision() <= CellDecoder.EXACT_DIGITS) {
       sheet.value(row, column, whole);
     } else if (value instanceof BigDecimal decimal
         && decimal.scale() >= 0
-        && decimal.precision() <= CellReader.EXACT_DIGITS
+        && decimal.precision() <= CellDecoder.EXACT_DIGITS
         && decimal.scale() <= 38) {
       sheet.value(row, column, decimal);
       if (decimal.stripTrailingZeros().scale() < decimal.scale() && decimal.scale() > 0) {

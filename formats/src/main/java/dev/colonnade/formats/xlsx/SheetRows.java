@@ -11,12 +11,12 @@ public final class SheetRows extends AbstractIterator<SheetRows.Filled> implemen
   public record Filled(int number, List<SheetCell> cells) {}
 
   private final XmlPart xml;
-  private final CellReader reader;
+  private final CellDecoder reader;
   private final MergedCells merged;
   private int data;
   private int number;
 
-  SheetRows(XmlPart xml, CellReader reader, MergedCells merged) {
+  SheetRows(XmlPart xml, CellDecoder reader, MergedCells merged) {
     this.xml = xml;
     this.reader = reader;
     this.merged = merged;

@@ -13,7 +13,7 @@ import java.util.Optional;
 public final class XlsxFile implements Closeable {
   private final ZipParts parts;
   private final List<Sheet> sheets = new ArrayList<>();
-  private final CellReader cells;
+  private final CellDecoder cells;
   private final boolean isExport;
 
   /** Opens a file, whose distinct texts may take half of {@code heapBytes}. */
@@ -40,7 +40,7 @@ public final class XlsxFile implements Closeable {
         throw ZipParts.unreadable("it has no worksheet");
       }
       this.cells =
-          new CellReader(
+          new CellDecoder(
               stringsOf(links, heapBytes), formatsOf(links), dates, isUncalculated, isExport);
     } catch (RuntimeException e) {
       parts.close();
@@ -103,7 +103,7 @@ public final class XlsxFile implements Closeable {
     return parts;
   }
 
-  CellReader cells() {
+  CellDecoder cells() {
     return cells;
   }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *     formulas without computing them do so, and save a zero or nothing for each result.
  * @param isExport whether Colonnade wrote it, so that each digit of a number is meant
  */
-record CellReader(
+record CellDecoder(
     SharedStrings strings,
     List<NumberFormat> formats,
     DateSystem dates,
