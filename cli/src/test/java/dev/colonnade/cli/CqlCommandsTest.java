@@ -38,11 +38,15 @@ class CqlCommandsTest {
   }
 
   @Test
-  void filesWithOneNumberAreReadInTheOrderGiven() throws IOException {
-    Path create = write("v4.cql", PENS);
-    Path alter = write("v4-extras.cql", "ALTER TABLE pens ADD kilos int;");
+  void aFolderEqualsTheSchemaThatItsToolWouldLeave() throws IOException {
+    String zoo =
+        "CREATE KEYSPACE zoo WITH replication = {'class': 'SimpleStrategy', 'replication_factor':"
+            + " 1};";
+    write("db/bootstrap.cql", zoo);
+    Path pens = write("db/2024-01-05-pens.cql", "-- up:\n" + PENS + "-- down:\nDROP TABLE pens;");
+    Path wanted = write("wanted.cql", zoo + PENS.replace("pens", "zoo.pens"));
 
-    assertThat(Outcome.of("check", create, alter).succeeded()).contains("0 errors");
+    assertEquals("", Outcome.of("diff", pens.getParent(), wanted, "--exit-code").succeeded());
   }
 
   @Test
@@ -175,19 +179,5 @@ class CqlCommandsTest {
             write("a.script", "create column family a with comparator = UTF8Type;\n".repeat(9)));
 
     assertThat(outcome.err()).containsOnlyOnce("error:").contains("--from cli");
-  }
-
-  @Test
-  void timesOfVaryingLengthDoNotSortAsText() throws IOException {
-    assertThat(checkTimes("2024-01-01T10:00:00Z", "2024-01-01T10:00:00.5Z"))
-        .contains("'at' holds times", "at timestamp");
-    assertThat(checkTimes("2024-01-01T10:00:00Z", "2024-01-01T10:00:01Z")).contains("0 warnings");
-  }
-
-  private String checkTimes(String first, String second) throws IOException {
-    Path schema =
-        write("log.cql", "CREATE TABLE log (host text, at text, PRIMARY KEY (host, at));");
-    Path data = write("log.csv", "host,at\na," + first + "\na," + second + "\n");
-    return Outcome.of("check", schema, "--data", "log=" + data).succeeded();
   }
 }

@@ -26,6 +26,7 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -52,6 +53,7 @@ public final class CqlChecker {
   private final CqlSchema schema;
   private final boolean isLenient;
   private final int correctionsLeft;
+  private final Doubts doubts = new Doubts();
 
   private CqlChecker(CqlSchema schema, boolean isLenient, int correctionsLeft) {
     this.schema = schema;
@@ -101,7 +103,7 @@ public final class CqlChecker {
   /**
    * Runs a script, and returns a verdict for each statement.
    *
-   * @throws ScriptException if it is a template, or leaves a quote or a comment open
+   * @throws ScriptException if it leaves a quote or a comment open
    */
   @CanIgnoreReturnValue
   public List<Verdict> run(Source source) {
@@ -110,12 +112,12 @@ public final class CqlChecker {
     return verdicts;
   }
 
-  /** As above, but hands over each verdict before it reads the next statement. */
+  /** Runs a script, and hands over each verdict before it reads the next statement. */
   public void run(Source source, Consumer<Verdict> listener) {
     run(source, statement -> true, listener);
   }
 
-  /** As above, but passes over the statements whose places fail a test. */
+  /** Runs the statements of a script whose places pass a test, and hands over each verdict. */
   public void run(Source source, Predicate<Place> isWanted, Consumer<Verdict> listener) {
     StatementReader reader = new StatementReader(source);
     for (RawStatement raw = reader.read(); raw != null; raw = reader.read()) {
@@ -137,6 +139,7 @@ public final class CqlChecker {
       table = tableIn(statement, reader);
       Effect effect = execute(statement, reader, errors);
       Refusal error = errors.first();
+      error = error == null ? null : excuse(raw, error).orElse(error);
       return new Verdict(
           raw.place(),
           error == null ? Verdict.Outcome.ACCEPTED : error.outcome,
@@ -144,8 +147,11 @@ public final class CqlChecker {
           null,
           effect instanceof Effect.Created created ? created.table() : table,
           effect);
-    } catch (Refusal refusal) {
-      if (raw.word(0).equals("create") && raw.word(1).equals("table")) {
+    } catch (Refusal thrown) {
+      Refusal refusal = excuse(raw, thrown).map(note -> note.about(raw)).orElse(thrown);
+      if (refusal.effect instanceof Effect.Unknown) {
+        doubts.add(raw);
+      } else if (raw.word(0).equals("create") && raw.word(1).equals("table")) {
         schema.noteRefusedTable(raw.referenceBefore(raw.indexOf(CqlParser.LPAREN)).name());
       }
       Effect effect =
@@ -154,6 +160,18 @@ public final class CqlChecker {
       return new Verdict(
           raw.place(), refusal.outcome, refusal.reason, fix(raw, refusal), table, effect);
     }
+  }
+
+  /** Returns the note that takes the place of a refusal, if the server may see no such fault. */
+  private Optional<Refusal> excuse(RawStatement raw, Refusal refusal) {
+    if (refusal.outcome == Verdict.Outcome.NOT_JUDGED) {
+      return Optional.empty();
+    }
+    Place fault = refusal.reason.place();
+    return Placeholders.in(raw)
+        .or(() -> Placeholders.quotedAt(fault, raw))
+        .or(() -> OtherServers.phraseAt(fault, raw))
+        .or(() -> doubts.excuse(raw, refusal));
   }
 
   private ParserRuleContext parse(RawStatement raw, ErrorCollector errors) {
@@ -171,7 +189,16 @@ public final class CqlChecker {
     if (raw.oddSpace() != null) {
       errors.note(CqlSyntaxErrors.oddSpace(raw.placeOf(raw.oddSpace()), raw.oddSpace().getText()));
     }
-    return CqlStatementParser.parse(raw).getChild(ParserRuleContext.class, 0);
+    Refusal template = Placeholders.in(raw).orElse(null);
+    if (template == null) {
+      return CqlStatementParser.parse(raw).getChild(ParserRuleContext.class, 0);
+    } else if (isLenient || raw.usesData()) {
+      // Those who want the schema itself can use no stand-ins.
+      throw template.about(raw);
+    }
+    errors.note(template);
+    return CqlStatementParser.parse(Placeholders.filledIn(raw, schema))
+        .getChild(ParserRuleContext.class, 0);
   }
 
   /** Returns the corrected statement, if a copy of the schema accepts it. */

@@ -10,10 +10,12 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The keyspaces that some statements have built, and which of them bare names mean. */
@@ -26,6 +28,9 @@ public final class CqlSchema {
 
   /** Where a refused CREATE TABLE names each table, to explain why the table is missing. */
   private final Map<CqlName, Place> refusedTables = new HashMap<>();
+
+  /** The keyspaces that a placeholder names, each of which may be any other. */
+  private final Set<CqlName> standIns = new HashSet<>();
 
   private final CqlName unnamed;
   private CqlName current;
@@ -45,6 +50,7 @@ public final class CqlSchema {
   CqlSchema copy() {
     CqlSchema copy = new CqlSchema(unnamed.stored());
     keyspaces.forEach((name, keyspace) -> copy.keyspaces.put(name, keyspace.named(name)));
+    copy.standIns.addAll(standIns);
     copy.current = current;
     copy.hasUse = hasUse;
     copy.hasDeclared = hasDeclared;
@@ -138,6 +144,10 @@ public final class CqlSchema {
     peek(table.keyspace()).tables.remove(table.name());
   }
 
+  void addStandIn(CqlName keyspace) {
+    standIns.add(keyspace);
+  }
+
   void noteRefusedTable(CqlName name) {
     refusedTables.put(name, name.place());
   }
@@ -145,6 +155,7 @@ public final class CqlSchema {
   /** A keyspace that no file creates is taken to exist, unless the files create some other one. */
   boolean isMissing(CqlName keyspace) {
     return hasDeclared
+        && standIns.isEmpty()
         && !keyspaces.containsKey(keyspace)
         && !keyspace.equals(current)
         && !isSystem(keyspace);
@@ -178,10 +189,15 @@ public final class CqlSchema {
    */
   CqlKeyspace homeOf(CqlReference written, Predicate<CqlKeyspace> hasIt) {
     CqlKeyspace named = peek(requireNonNullElse(written.keyspace(), current));
-    if (written.keyspace() != null || hasUse || hasIt.test(named)) {
+    if (hasIt.test(named)) {
       return named;
     }
-    List<CqlKeyspace> homes = keyspaces.values().stream().filter(hasIt).toList();
+    boolean mayBeAny = (written.keyspace() == null && !hasUse) || standIns.contains(named.name);
+    List<CqlKeyspace> homes =
+        keyspaces.values().stream()
+            .filter(each -> mayBeAny || standIns.contains(each.name))
+            .filter(hasIt)
+            .toList();
     return homes.size() == 1 ? homes.get(0) : named;
   }
 
@@ -202,6 +218,8 @@ public final class CqlSchema {
     CqlName name = written.name();
     if (isSystem(home.name)) {
       return Refusal.notJudged(name.place(), "it is about Cassandra's own tables");
+    } else if (OtherServers.hasTable(home.name, name)) {
+      return Refusal.notJudged(name.place(), "it is about a table that another server makes");
     }
     String problem =
         "no table is named "

@@ -63,7 +63,7 @@ final class CqlSyntaxErrors {
             raw.tokens().stream().skip(index).limit(3).map(Token::getText).collect(joining()));
     // These brackets mean other things elsewhere, so only in place of a name are they placeholders.
     if (expected.contains(CqlParser.WORD) && placeholder.lookingAt()) {
-      throw LexicalFaults.template(place, placeholder.group());
+      return Placeholders.note(place, placeholder.group()).about(raw);
     } else if (found.getType() == CqlParser.SYMBOL
         && !CharMatcher.inRange(' ', '~').matchesAllOf(text)) {
       return Refusal.invalid(

@@ -72,7 +72,7 @@ public record CqlTable(
   /**
    * A secondary index.
    *
-   * @param isNamed whether its name was given, and not made up by the server
+   * @param isNamed whether a statement must give its name, for the server to make that one
    * @param using its class as it was written, or null for the original kind
    */
   public record Index(

@@ -70,6 +70,10 @@ record DataStatements(CqlSchema schema, TermReader outer, ErrorCollector errors)
   }
 
   Effect truncate(TruncateContext context) {
+    if (!using(context.using()).isEmpty()) {
+      throw Refusal.invalid(
+          outer.place(context.using()), "a TRUNCATE takes no TTL or TIMESTAMP", "take it out");
+    }
     WriteRules.checkWritable(
         schema.table(outer.reference(context.reference())), outer.place(context));
     return new Effect.None();

@@ -10,6 +10,9 @@ public sealed interface Effect {
   /** It is a change of schema that cannot be made, or is no statement at all. */
   record Failure() implements Effect {}
 
+  /** It is a change of schema that is not judged, and whose outcome is not known. */
+  record Unknown() implements Effect {}
+
   /** It is not judged, and is not carried out. */
   record Ignored() implements Effect {}
 

@@ -75,13 +75,10 @@ record IndexStatements(CqlSchema schema, TermReader reader, ErrorCollector error
     if (given != null) {
       KeyspaceStatements.checkName(given, TableStatements.LONGEST_NAME, errors);
     }
+    String usual = usualName(table, targets);
+    CqlName name = given != null ? given : freeName(usual, keyspace, place);
     Index index =
-        new Index(
-            given != null ? given : freeName(table, targets, keyspace, place),
-            given != null,
-            targets,
-            using,
-            options);
+        new Index(name, given != null || !name.stored().equals(usual), targets, using, options);
     for (Index other : table.indexes()) {
       if (other.hasSameDefinition(index)
           || (other.isSai() && index.isSai() && other.targets().equals(targets))) {
@@ -174,7 +171,7 @@ record IndexStatements(CqlSchema schema, TermReader reader, ErrorCollector error
     boolean isText = indexed.size() == 1 && indexed.get(0).is("text", "ascii") && !column.isKey();
     Set<String> known = isVector ? VECTOR_OPTIONS : isText ? TEXT_OPTIONS : Set.of();
     for (String option : Sets.difference(options.keySet(), known)) {
-      if (Set.of("index_analyzer", "query_analyzer", "source_model").contains(option)) {
+      if (OtherServers.INDEX_OPTIONS.contains(option)) {
         errors.note(Refusal.notJudged(place, "the option '" + option + "' is for another server"));
       } else {
         errors.raise(
@@ -189,14 +186,15 @@ record IndexStatements(CqlSchema schema, TermReader reader, ErrorCollector error
     }
   }
 
-  /** Returns the name that the server makes up. */
-  private static CqlName freeName(
-      CqlTable table, List<CqlTable.Target> targets, CqlKeyspace keyspace, Place place) {
-    String stem =
-        (table.name().stored()
-                + (targets.size() == 1 ? "_" + targets.get(0).column().stored() : "")
-                + "_idx")
-            .replaceAll("\\W", "");
+  /** Returns the name that the server makes up, unless that is taken. */
+  private static String usualName(CqlTable table, List<CqlTable.Target> targets) {
+    return (table.name().stored()
+            + (targets.size() == 1 ? "_" + targets.get(0).column().stored() : "")
+            + "_idx")
+        .replaceAll("\\W", "");
+  }
+
+  private static CqlName freeName(String stem, CqlKeyspace keyspace, Place place) {
     CqlName name = CqlName.of(stem, place);
     for (int n = 1; keyspace.tableWithIndex(name).isPresent(); n++) {
       name = CqlName.of(stem + "_" + n, place);

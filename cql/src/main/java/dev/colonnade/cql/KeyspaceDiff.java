@@ -45,13 +45,8 @@ record KeyspaceDiff(
       }
     }
     select(newer, table -> table.view() != null).forEach(this::changeTable);
-    // Named indexes go first, or the server might give one of their names to an unnamed one.
-    for (boolean isNamed : List.of(true, false)) {
-      for (CqlTable table : newer.tables.values()) {
-        newIndexes(table).stream()
-            .filter(index -> index.isNamed() == isNamed)
-            .forEach(index -> add(printer.index(table, index)));
-      }
+    for (CqlTable table : newer.tables.values()) {
+      newIndexes(table).forEach(index -> add(printer.index(table, index)));
     }
   }
 
@@ -123,25 +118,19 @@ record KeyspaceDiff(
 
   private List<Index> lostIndexes(CqlTable before) {
     return before.indexes().stream()
-        .filter(old -> indexesOf(before, newer).stream().noneMatch(wanted -> servesAs(old, wanted)))
+        .filter(old -> indexesOf(before, newer).stream().noneMatch(wanted -> isSame(old, wanted)))
         .toList();
   }
 
   private List<Index> newIndexes(CqlTable after) {
     return after.indexes().stream()
-        .filter(wanted -> indexesOf(after, older).stream().noneMatch(old -> servesAs(old, wanted)))
+        .filter(wanted -> indexesOf(after, older).stream().noneMatch(old -> isSame(old, wanted)))
         .toList();
   }
 
-  /** A name that the server made up does not matter, unless another index is to have it. */
-  private boolean servesAs(Index old, Index wanted) {
-    boolean isClaimed =
-        newer.tables.values().stream()
-            .flatMap(table -> table.indexes().stream())
-            .anyMatch(each -> each.isNamed() && each.name().equals(old.name()));
-    return old.hasSameDefinition(wanted)
-        && (old.name().equals(wanted.name())
-            || (!isClaimed && !(old.isNamed() && wanted.isNamed())));
+  /** A name counts even if the server made it up, since DROP INDEX needs it. */
+  private static boolean isSame(Index old, Index wanted) {
+    return old.name().equals(wanted.name()) && old.hasSameDefinition(wanted);
   }
 
   private void changeType(String name) {

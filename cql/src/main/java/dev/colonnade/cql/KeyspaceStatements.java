@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** Creates, alters and selects keyspaces. */
 record KeyspaceStatements(CqlSchema schema, TermReader reader, ErrorCollector errors) {
-  private static final int LONGEST_NAME = 48;
+  static final int LONGEST_NAME = 48;
 
   Effect use(UseContext context) {
     CqlName name = reader.name(context.name());

@@ -9,18 +9,20 @@ import org.antlr.v4.runtime.Token;
 
 /** The faults after which nothing more of a CQL or cassandra-cli script can be read. */
 public final class LexicalFaults {
+  static final String FILL_IN =
+      "fill in the file's placeholders, with the tool that it was written for or with sed, and give"
+          + " the result";
+
   private LexicalFaults() {}
 
   /**
    * Checks a token of {@link CassandraLexer}.
    *
-   * @throws ScriptException if it is a placeholder, or a quote or comment that is never closed
+   * @throws ScriptException if it is a quote or a comment that is never closed
    */
-  public static void check(Token token, Source source) {
+  public static void checkClosed(Token token, Source source) {
     int start = token.getStartIndex();
     switch (token.getType()) {
-      case CassandraLexer.PLACEHOLDER ->
-          throw template(new Place(source, start, token.getStopIndex() + 1), token.getText());
       case CassandraLexer.UNCLOSED_STRING ->
           throw unclosed(source, start, "text", token.getText().startsWith("$") ? "$$" : "'");
       case CassandraLexer.UNCLOSED_NAME -> throw unclosed(source, start, "name", "\"");
@@ -38,7 +40,6 @@ public final class LexicalFaults {
   public static ScriptException template(Place place, String placeholder) {
     return place.error(
         "this file is a template: '" + Wording.excerpt(placeholder) + "' is a placeholder",
-        "fill in its placeholders, with the tool that it was written for or with sed, and give the"
-            + " result");
+        FILL_IN);
   }
 }

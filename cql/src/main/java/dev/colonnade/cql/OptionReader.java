@@ -19,18 +19,6 @@ final class OptionReader {
   /** Those that a server takes and that say nothing of a table's design. */
   private static final Set<String> INTERNAL = Set.of("id", "extensions", "auto_repair");
 
-  /** Those of ScyllaDB and DataStax Enterprise. */
-  private static final Set<String> FOREIGN =
-      Set.of(
-          "tablets",
-          "tombstone_gc",
-          "paxos_grace_seconds",
-          "synchronous_updates",
-          "per_partition_rate_limit",
-          "nodesync",
-          "graph_engine",
-          "storage");
-
   private static final Set<String> REMOVED =
       Set.of(
           "read_repair_chance",
@@ -97,6 +85,13 @@ final class OptionReader {
           "write 86400 for a day, or 0 for no expiry");
     } else if (value instanceof Term.Entries && name.equals("cdc")) {
       errors.note(Refusal.notJudged(value.place(), "this form of cdc is for ScyllaDB"));
+    } else if (value instanceof Term.ColumnName word && !word.name().stored().equals("default")) {
+      String quoted = Term.Constant.quote(word.name().spelling());
+      errors.note(
+          Refusal.invalid(
+              value.place(),
+              "the value of " + name + " needs quotes",
+              "write " + Wording.excerpt(quoted)));
     } else if (!(value instanceof Term.Constant || value instanceof Term.ColumnName)
         || !isValid(name, Options.textOf(value))) {
       reject(
@@ -114,9 +109,9 @@ final class OptionReader {
       case "crc_check_chance" -> fraction != null && fraction >= 0 && fraction <= 1;
       case "gc_grace_seconds", "memtable_flush_period_in_ms" -> number != null && number >= 0;
       case "min_index_interval", "max_index_interval" -> number != null && number >= 1;
+      case "allow_auto_snapshot", "cdc", "incremental_backups" -> Options.truthOf(text) != null;
       case "read_repair" -> text.matches("(?i)blocking|none");
-      case "speculative_retry", "additional_write_policy" ->
-          text.matches("(?i)always|never|none|[\\d.]+(ms|p|percentile)|(min|max)\\(.*\\)");
+      case "speculative_retry", "additional_write_policy" -> Options.retryPolicy(text) != null;
       default -> true;
     };
   }
@@ -133,9 +128,7 @@ final class OptionReader {
           value,
           "Cassandra 5 has no sstable_compression or chunk_length_kb",
           "write 'class' and 'chunk_length_in_kb'");
-    } else if (name.equals("compression")
-        && !entries.isEmpty()
-        && !"false".equalsIgnoreCase(entries.get("enabled"))) {
+    } else if (name.equals("compression") && !entries.isEmpty() && Options.isEnabled(entries)) {
       checkClass(name, value, COMPRESSORS);
     } else if (name.equals("caching") && entries.containsKey("enabled")) {
       errors.note(Refusal.notJudged(value.place(), "this form of caching is for ScyllaDB"));
@@ -145,6 +138,13 @@ final class OptionReader {
           value,
           "caching takes only 'keys' and 'rows_per_partition'",
           "its default is " + Options.defaultOf(name));
+    } else if (name.equals("caching")
+        && !(entries.getOrDefault("keys", "none").matches("(?i)all|none")
+            && entries.getOrDefault("rows_per_partition", "0").matches("(?i)all|none|\\d+"))) {
+      reject(
+          value,
+          "caching takes 'ALL' or 'NONE', and for rows also a number",
+          "its default is " + Options.defaultOf(name));
     }
   }
 
@@ -152,8 +152,7 @@ final class OptionReader {
     String name = Options.entriesOf(value).get("class");
     if (name == null) {
       reject(value, option + " needs a 'class'", Wording.suggest("", known));
-    } else if (name.contains(".")
-        || Set.of("IncrementalCompactionStrategy", "EverywhereStrategy").contains(name)) {
+    } else if (name.contains(".") || OtherServers.CLASSES.contains(name)) {
       errors.note(
           Refusal.notJudged(
               value.place(), "the class '" + Wording.excerpt(name) + "' is not Cassandra's own"));
@@ -173,6 +172,11 @@ final class OptionReader {
             checkReplication(value);
           } else if (!name.equals("durable_writes")) {
             unknown(name, value, List.of("replication", "durable_writes"));
+          } else if (Options.truthOf(Options.textOf(value)) == null) {
+            reject(
+                value,
+                name + " cannot be " + Wording.excerpt(value.toString()),
+                "write true or false");
           }
         });
     return options;
@@ -202,7 +206,7 @@ final class OptionReader {
   }
 
   private void unknown(String name, Term value, Collection<String> known) {
-    if (FOREIGN.contains(name)) {
+    if (OtherServers.OPTIONS.contains(name)) {
       errors.note(
           Refusal.notJudged(value.place(), "the option '" + name + "' is for another server"));
     } else {

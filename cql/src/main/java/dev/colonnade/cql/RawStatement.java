@@ -3,10 +3,14 @@ package dev.colonnade.cql;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
+import dev.colonnade.cql.grammar.CqlParser;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +23,14 @@ import org.jspecify.annotations.Nullable;
  */
 record RawStatement(
     Source source, List<Token> tokens, @Nullable Token nextStart, @Nullable Token oddSpace) {
+  /** The words that may follow the name of what a change of schema is about. */
+  private static final Set<String> AFTER_SUBJECT =
+      Set.of("(", "with", "add", "alter", "drop", "rename", "as", "from");
+
+  RawStatement with(List<Token> others) {
+    return new RawStatement(source, others, nextStart, oddSpace);
+  }
+
   Place place() {
     return new Place(
         source, tokens.get(0).getStartIndex(), Iterables.getLast(tokens).getStopIndex() + 1);
@@ -55,6 +67,31 @@ record RawStatement(
   CqlReference referenceBefore(int index) {
     return new CqlReference(
         index > 2 && word(index - 2).equals(".") ? nameAt(index - 3) : null, nameAt(index - 1));
+  }
+
+  /**
+   * Returns the name of the table or type that a change of schema is about, without a parse; or
+   * nothing, if what stands there is no name.
+   */
+  Optional<CqlName> subject() {
+    int end = 2;
+    while (end < tokens.size() && !AFTER_SUBJECT.contains(word(end))) {
+      end++;
+    }
+    return word(end - 1).matches("\\w+|\"\\w+\"") && !touchesPlaceholder(end - 1)
+        ? Optional.of(nameAt(end - 1))
+        : Optional.empty();
+  }
+
+  private boolean touchesPlaceholder(int index) {
+    Token before = tokens.get(index - 1);
+    return before.getType() == CqlParser.PLACEHOLDER
+        && before.getStopIndex() + 1 == tokens.get(index).getStartIndex();
+  }
+
+  /** Returns each of its words as a name. */
+  Stream<CqlName> names() {
+    return IntStream.range(0, tokens.size()).mapToObj(this::nameAt);
   }
 
   private CqlName nameAt(int index) {

@@ -53,7 +53,11 @@ final class Refusal extends RuntimeException {
   }
 
   static Refusal notJudged(Place place, String why) {
-    return of(Verdict.Outcome.NOT_JUDGED, place, why, null).with(new Effect.Ignored());
+    return notJudged(place, why, null);
+  }
+
+  static Refusal notJudged(Place place, String why, @Nullable String help) {
+    return of(Verdict.Outcome.NOT_JUDGED, place, why, help).with(new Effect.Ignored());
   }
 
   /** Refuses a name that is none of those known, and suggests the nearest. */
@@ -73,6 +77,12 @@ final class Refusal extends RuntimeException {
 
   Refusal with(Effect known) {
     return new Refusal(outcome, reason, known, correction);
+  }
+
+  /** Returns this note as that of a statement which could not be read, and so not carried out. */
+  Refusal about(RawStatement unread) {
+    boolean leavesSchema = unread.usesData() || unread.word(1).equals("search");
+    return leavesSchema ? this : with(new Effect.Unknown());
   }
 
   Refusal with(Correction guess) {

@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.colonnade.cql.grammar.CassandraLexer;
 import dev.colonnade.cql.grammar.CqlParser;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.util.ArrayList;
@@ -16,7 +17,9 @@ import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a script into statements as cqlsh does, one at a time. */
+/**
+ * Cuts a script into statements as cqlsh does, one at a time, but for those that undo a migration.
+ */
 final class StatementReader {
 
   /** The commands of cqlsh, which end with their line. */
@@ -36,18 +39,29 @@ final class StatementReader {
           "clear",
           "cls",
           "help",
+          "?",
+          "debug",
+          "elapsed",
+          "history",
+          "unicode",
           "exit",
           "quit");
 
   private final Source source;
   private final CassandraLexer lexer;
+  private final MigrationSections sections = new MigrationSections();
   private Token next;
+  private boolean isBetweenStatements = true;
+
+  /** The line on which the last token ended that is no comment. */
+  private int lastLine;
+
   private @Nullable Token oddSpace;
 
   /**
    * Starts at the first statement.
    *
-   * @throws ScriptException here or later, if the file is a template or leaves a quote open
+   * @throws ScriptException here or later, if the file leaves a quote or a comment open
    */
   StatementReader(Source source) {
     this.source = source;
@@ -99,18 +113,36 @@ final class StatementReader {
     };
   }
 
+  /** Returns the next token, with a semicolon for each comment that ends a statement. */
   private Token lex() {
-    CommonToken token = (CommonToken) lexer.nextToken();
-    while (token.getType() == CassandraLexer.ODD_SPACE) {
-      oddSpace = requireNonNullElse(oddSpace, token);
-      token = (CommonToken) lexer.nextToken();
+    while (true) {
+      CommonToken token = (CommonToken) lexer.nextToken();
+      if (token.getType() == Token.EOF) {
+        return token;
+      }
+      // Without this, a token cuts its text out of the file each time that it is asked.
+      token.setText(token.getText());
+      if (token.getType() == CassandraLexer.COMMENT) {
+        Place place = new Place(source, token.getStartIndex(), token.getStopIndex() + 1);
+        if (token.getLine() > lastLine
+            && sections.read(token.getText(), place, isBetweenStatements)) {
+          isBetweenStatements = true;
+          token.setType(CqlParser.SEMI);
+          return token;
+        }
+      } else if (token.getType() == CassandraLexer.ODD_SPACE) {
+        oddSpace = sections.undoes() ? oddSpace : requireNonNullElse(oddSpace, token);
+      } else {
+        lastLine = lexer.getLine();
+        isBetweenStatements = token.getType() == CqlParser.SEMI;
+        if (!sections.undoes()) {
+          LexicalFaults.checkClosed(token, source);
+          if (token.getType() == CqlParser.WORD) {
+            token.setType(Keywords.typeOf(token.getText()));
+          }
+          return token;
+        }
+      }
     }
-    // Without this, a token cuts its text out of the file each time that it is asked.
-    token.setText(token.getText());
-    LexicalFaults.check(token, source);
-    if (token.getType() == CqlParser.WORD) {
-      token.setType(Keywords.typeOf(token.getText()));
-    }
-    return token;
   }
 }

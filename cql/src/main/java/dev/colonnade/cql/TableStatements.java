@@ -5,9 +5,11 @@ import dev.colonnade.cql.grammar.CqlParser.CreateTableContext;
 import dev.colonnade.cql.grammar.CqlParser.ElementContext;
 import dev.colonnade.ddl.source.Place;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Creates tables, and drops tables and materialized views. */
 record TableStatements(CqlSchema schema, TermReader reader, ErrorCollector errors) {
@@ -18,6 +20,7 @@ record TableStatements(CqlSchema schema, TermReader reader, ErrorCollector error
     CqlKeyspace keyspace = schema.open(written, errors);
     CqlName name = written.name();
     Map<CqlName, Column> declared = new LinkedHashMap<>();
+    Set<CqlName> reversed = new HashSet<>();
     List<PrimaryKey> keys = new ArrayList<>();
     ColumnRules rules = new ColumnRules(keyspace, reader.in(keyspace), errors);
     for (ElementContext element : context.element()) {
@@ -26,6 +29,9 @@ record TableStatements(CqlSchema schema, TermReader reader, ErrorCollector error
         continue;
       }
       Column column = rules.read(element.column());
+      if (TypeReader.descends(element.column().type())) {
+        reversed.add(column.name());
+      }
       if (declared.put(column.name(), column) != null) {
         throw Refusal.invalid(
             column.name().place(),
@@ -56,6 +62,11 @@ record TableStatements(CqlSchema schema, TermReader reader, ErrorCollector error
             null,
             reader.place(context));
     CqlTable table = keys.get(0).applyTo(unkeyed, context.properties(), rules);
+    for (Column column : table.clustering()) {
+      if (reversed.contains(column.name())) {
+        table = table.replacing(column.name(), column.as(column.role(), /* descending= */ true));
+      }
+    }
     rules.checkTogether(table, name.place());
     if (isCompact) {
       checkCompact(table);

@@ -104,8 +104,14 @@ final class TermReader {
     if (context.type() != null) {
       value = new Term.Typed(value, type(context.type()), /* converts= */ false, place(context));
     }
-    return context.MINUS() == null
-        ? value
+    if (context.MINUS() == null) {
+      return value;
+    }
+    // The lexer takes a duration such as P1D for a word, and so leaves its sign apart.
+    return value instanceof Term.Constant duration
+            && duration.form() == Term.Constant.Form.DURATION
+            && duration.text().startsWith("P")
+        ? new Term.Constant(duration.form(), "-" + duration.text(), place(context))
         : new Term.Arithmetic(List.of(value), List.of(), place(context));
   }
 

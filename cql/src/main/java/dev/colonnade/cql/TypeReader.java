@@ -41,8 +41,10 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, ErrorCollector errors
 
   private CqlType read(TypeContext context, boolean isFrozen) {
     if (context.STRING() != null) {
-      return new CqlType(
-          CqlType.Kind.CUSTOM, TermReader.unquote(context.STRING().getText()), List.of(), 0, false);
+      CqlType type =
+          new ClassTypes(reader.place(context), errors)
+              .read(TermReader.unquote(context.STRING().getText()));
+      return isFrozen ? type.freeze() : type;
     }
     String word =
         Ascii.toLowerCase((context.SET() != null ? context.SET() : context.reference()).getText());
@@ -149,6 +151,9 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, ErrorCollector errors
           Wording.suggest(word, List.of("frozen", "list", "set", "map", "tuple", "vector")));
     } else if (CqlType.NATIVE_NAMES.contains(word)) {
       return CqlType.of(word);
+    } else if (word.equals("empty") && !keyspace.types.containsKey(word)) {
+      errors.raise(rewritten(place, "no type is named 'empty'", ClassTypes.EMPTY));
+      return ClassTypes.EMPTY;
     }
     CqlReference written = reader.reference(context.reference());
     CqlName name = written.name();
@@ -173,6 +178,12 @@ record TypeReader(TermReader reader, CqlKeyspace keyspace, ErrorCollector errors
       errors.raise(place, problem, "if it is a user type, first give the file that creates it");
     }
     return new CqlType(CqlType.Kind.USER, name.stored(), List.of(), 0, false);
+  }
+
+  /** Returns whether a type that has been read makes a clustering column descend by itself. */
+  static boolean descends(TypeContext context) {
+    return context.STRING() != null
+        && ClassTypes.descends(TermReader.unquote(context.STRING().getText()));
   }
 
   /** Refuses the type that is written at a place, where {@code right} belongs. */

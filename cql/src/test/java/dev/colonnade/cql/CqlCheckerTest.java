@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.google.common.io.Resources;
 import dev.colonnade.ddl.source.Place;
-import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -82,16 +81,11 @@ class CqlCheckerTest {
           words.add(random.nextInt(words.size()), random.nextBoolean() ? word : "");
         }
         String statement = String.join(" ", words);
-        try {
-          assertThat(checker.run(Source.of("a.cql", statement)))
-              .as(statement)
-              .allMatch(
-                  verdict ->
-                      (verdict.outcome() == Verdict.Outcome.ACCEPTED)
-                          == (verdict.reason() == null));
-        } catch (ScriptException e) {
-          assertThat(e).as(statement).hasMessageContaining("template");
-        }
+        assertThat(checker.run(Source.of("a.cql", statement)))
+            .as(statement)
+            .allMatch(
+                verdict ->
+                    (verdict.outcome() == Verdict.Outcome.ACCEPTED) == (verdict.reason() == null));
       }
     }
   }

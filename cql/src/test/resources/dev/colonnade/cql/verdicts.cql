@@ -92,3 +92,30 @@ ATTACH SERVICE LEVEL batch TO loader; -- NOT_JUDGED ATTACH
 CREATE FUNCTION twice(n int) CALLED ON NULL INPUT RETURNS int LANGUAGE java AS $$ return 2 * n; $$; -- NOT_JUDGED CREATE FUNCTION
 SELECT twice(v) FROM t;
 SELECT release_version FROM system.local; -- NOT_JUDGED own tables
+CREATE TABLE places (id int PRIMARY KEY, p 'PointType', d duration); -- NOT_JUDGED 'PointType' is not Cassandra's own
+INSERT INTO places (id, p, d) VALUES (1, 'POINT(1 2)', P0001-02-03T04:05:06);
+UPDATE places SET d = -P0001-02-03T04:05:06 WHERE id = 1;
+UPDATE places SET d = -P1D WHERE id = 1;
+UPDATE places SET d = p0001-02-03t04:05:06 WHERE id = 1; -- INVALID 03
+ALTER TABLE places ADD r 'org.apache.cassandra.db.marshal.DateRangeType'; -- NOT_JUDGED 'DateRangeType'
+ALTER TABLE places ADD mine 'com.example.MoneyType'; -- NOT_JUDGED not Cassandra's own
+ALTER TABLE places ADD name 'UTF8Typ'; -- INVALID has no class 'UTF8Typ'
+ALTER TABLE places ADD names 'ListType'; -- INVALID 'ListType' is not a type
+ALTER TABLE places ADD n 'Int32Type';
+UPDATE places SET n = '5' WHERE id = 1; -- INVALID 'n' is int
+TRUNCATE TABLE places USING TIMEOUT 5m; -- NOT_JUDGED ScyllaDB
+TRUNCATE plaecs USING TIMEOUT 5m; -- INVALID no table is named
+TRUNCATE places USING TTL 5; -- INVALID takes no TTL
+SELECT * FROM places USING SERVICE LEVEL batch; -- NOT_JUDGED ScyllaDB
+SELECT * FROM MUTATION_FRAGMENTS(places); -- NOT_JUDGED ScyllaDB
+SELECT * FROM places_scylla_cdc_log; -- NOT_JUDGED another server
+SELECT * FROM places WHERE solr_query = 'v:a*'; -- NOT_JUDGED DataStax
+SELECT * FROM plaecs WHERE solr_query = 'v:a*'; -- INVALID no table is named
+SELECT * FROM places WHERE GEO_DISTANCE(p, [1, 2]) < 5; -- NOT_JUDGED DataStax
+SELECT * FROM i ORDER BY z BM25 OF 'a' LIMIT 3; -- NOT_JUDGED DataStax
+REBUILD SEARCH INDEX ON places; -- NOT_JUDGED DataStax
+DEBUG
+CREATE TABLE person (id int PRIMARY KEY) WITH VERTEX LABEL person; -- NOT_JUDGED DataStax
+SELECT id FROM person; -- NOT_JUDGED depends on the statement at
+CREATE KEYSPACE amazon WITH replication = {'class': 'SingleRegionStrategy'} AND tags = {'a': 'b'}; -- NOT_JUDGED SingleRegionStrategy
+ALTER TABLE scylla ADD TAGS {'a': 'b'}; -- NOT_JUDGED Amazon

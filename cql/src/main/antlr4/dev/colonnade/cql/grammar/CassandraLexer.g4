@@ -22,7 +22,7 @@ PLACEHOLDER
 QUOTED_NAME : '"' (~["\n] | '""')* '"' ;
 
 SPACE   : [ \t\r\n]+ -> skip ;
-COMMENT : (('--' | '//') ~'\n'* | '/*' COMMENT_TEXT '*'+ '/') -> skip ;
+COMMENT : (('--' | '//') ~'\n'* | '/*' COMMENT_TEXT '*'+ '/') ;
 
 // Cassandra refuses these, which come with text from a web page or a word processor.
 ODD_SPACE : [\p{White_Space}\uFEFF] ;
@@ -31,7 +31,7 @@ UNCLOSED_STRING  : ('\'' (~'\'' | '\'\'')* | '$$' DOLLAR_TEXT '$'?) EOF ;
 UNCLOSED_NAME    : '"' (~["\n] | '""')* ;
 UNCLOSED_COMMENT : '/*' COMMENT_TEXT '*'* EOF ;
 
-DURATION : '-'? ([0-9]+ ([YWDHMS] | 'MO' | [MUN\u00B5] 'S'))+ ;
+DURATION : '-'? (([0-9]+ ([YWDHMS] | 'MO' | [MUN\u00B5] 'S'))+ | ISO_DURATION) ;
 
 LPAREN : '(' ;  RPAREN : ')' ;  LBRACKET : '[' ;  RBRACKET : ']' ;  LBRACE : '{' ;  RBRACE : '}' ;
 COMMA  : ',' ;  DOT    : '.' ;  RANGE    : '..' ; COLON    : ':' ;  SEMI   : ';' ;  QMARK  : '?' ;
@@ -42,6 +42,9 @@ PLUS_EQ : '+=' ;  MINUS_EQ : '-=' ;
 SYMBOL : . ;
 
 fragment HEX4         : [0-9A-F] [0-9A-F] [0-9A-F] [0-9A-F] ;
+fragment TWO          : [0-9] [0-9] ;
+fragment ISO_DURATION options { caseInsensitive = false; }
+                      : 'P' TWO TWO '-' TWO '-' TWO 'T' TWO ':' TWO ':' TWO ;
 fragment NAME         : [A-Z_.] [A-Z0-9_.]* ;
 fragment DOLLAR_TEXT  : (~'$' | '$' ~'$')* ;
 fragment COMMENT_TEXT : (~'*' | '*'+ ~[*/])* ;

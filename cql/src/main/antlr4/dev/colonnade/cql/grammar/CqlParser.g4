@@ -83,7 +83,7 @@ insert     : INSERT INTO reference ('(' name (',' name)* ')' VALUES '(' terms ')
 update     : UPDATE reference using? SET assignment (',' assignment)* where conditions? ;
 delete     : DELETE (operand (',' operand)*)? FROM reference using? where conditions? ;
 batch      : BEGIN (UNLOGGED | COUNTER)? BATCH using? (write ';'?)* APPLY BATCH ;
-truncate   : TRUNCATE (TABLE | COLUMNFAMILY)? reference ;
+truncate   : TRUNCATE (TABLE | COLUMNFAMILY)? reference using? ;
 // In "n = n -1" the sign belongs to the number.
 assignment : operand sign=('=' | '+=' | '-=') term NUMBER? ;
 using      : USING attribute (AND attribute)* ;

@@ -24,7 +24,7 @@ final class CliReader {
   private final Approximations approximations;
 
   CliReader(Source source, ForeignSchema schema, Approximations approximations) {
-    this.tokens = new Tokens(source, Dialect.CLI);
+    this.tokens = new Tokens(source);
     this.schema = schema;
     this.approximations = approximations;
   }

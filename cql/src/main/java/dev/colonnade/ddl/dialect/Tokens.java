@@ -21,10 +21,7 @@ import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
-/**
- * A cursor over the tokens of a cassandra-cli script, or of a value as cqlsh prints it. Keywords
- * match in any case.
- */
+/** A cursor over the tokens of a cassandra-cli script. Keywords match in any case. */
 final class Tokens {
   private static final Pattern BACKSLASH_ESCAPE = Pattern.compile("\\\\(.)", Pattern.DOTALL);
 
@@ -33,7 +30,6 @@ final class Tokens {
           + " cql";
 
   private final Source source;
-  private final Dialect dialect;
   private final List<Token> tokens = new ArrayList<>();
   private int position;
 
@@ -42,21 +38,22 @@ final class Tokens {
    *
    * @throws ScriptException if the file is a template, or leaves a quote or a comment open
    */
-  Tokens(Source source, Dialect dialect) {
+  Tokens(Source source) {
     this.source = source;
-    this.dialect = dialect;
     CassandraLexer lexer = new CassandraLexer(CharStreams.fromString(source.text()));
     lexer.removeErrorListeners();
-    lexer.mode(dialect == Dialect.CLI ? CassandraLexer.CLI : CassandraLexer.DEFAULT_MODE);
+    lexer.mode(CassandraLexer.CLI);
     Token token;
     do {
       token = lexer.nextToken();
-      LexicalFaults.check(token, source);
+      LexicalFaults.checkClosed(token, source);
+      if (token.getType() == CassandraLexer.PLACEHOLDER) {
+        throw LexicalFaults.template(
+            new Place(source, token.getStartIndex(), token.getStopIndex() + 1), token.getText());
+      }
       // Without this, a token cuts its text out of the file each time that it is asked.
       ((CommonToken) token).setText(token.getText());
-      if (token.getType() != CassandraLexer.ODD_SPACE) {
-        tokens.add(token);
-      }
+      tokens.add(token);
     } while (token.getType() != Token.EOF);
   }
 
@@ -100,8 +97,7 @@ final class Tokens {
   }
 
   boolean atName() {
-    return is(CassandraLexer.WORD)
-        || is(dialect == Dialect.CLI ? CassandraLexer.STRING : CassandraLexer.QUOTED_NAME);
+    return is(CassandraLexer.WORD) || is(CassandraLexer.STRING);
   }
 
   /** Moves past these keywords or symbols, if they all come next. */
@@ -130,18 +126,11 @@ final class Tokens {
   @CanIgnoreReturnValue
   String next() {
     String text = token(0).getText();
-    boolean quoted = is(CassandraLexer.STRING) || is(CassandraLexer.QUOTED_NAME);
+    boolean quoted = is(CassandraLexer.STRING);
     position += is(Token.EOF) ? 0 : 1;
-    if (!quoted) {
-      return text;
-    } else if (text.startsWith("$$")) {
-      return text.substring(2, text.length() - 2);
-    }
-    String quote = text.substring(0, 1);
-    String inner = text.substring(1, text.length() - 1);
-    return dialect == Dialect.CLI
-        ? BACKSLASH_ESCAPE.matcher(inner).replaceAll("$1")
-        : inner.replace(quote + quote, quote);
+    return quoted
+        ? BACKSLASH_ESCAPE.matcher(text.substring(1, text.length() - 1)).replaceAll("$1")
+        : text;
   }
 
   @CanIgnoreReturnValue

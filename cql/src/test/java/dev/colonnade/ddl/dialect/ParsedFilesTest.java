@@ -83,29 +83,6 @@ class ParsedFilesTest {
   }
 
   @Test
-  void placeholdersAreRecognised() {
-    for (String placeholder :
-        List.of(
-            "${ks}",
-            "$KS",
-            "{{ks}}",
-            "{{ .Keyspace }}",
-            "%s",
-            "%(ks)s",
-            "%KS%",
-            "{ks}",
-            "{}",
-            "<ks>",
-            "@ks@",
-            "\"${ks}\"")) {
-      assertThatThrownBy(
-              () -> read("a.cql", "CREATE TABLE " + placeholder + ".t (k int PRIMARY KEY)"))
-          .hasMessageStartingWith(
-              "a.cql:1:14: error: this file is a template: '" + placeholder + "'");
-    }
-  }
-
-  @Test
   void nestingIsLimited() {
     int depth = 100_000;
     Map.of(
