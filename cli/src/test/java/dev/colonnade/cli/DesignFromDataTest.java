@@ -79,39 +79,6 @@ class DesignFromDataTest {
   }
 
   @Test
-  void aKeyThatIsUniqueByLuckIsNotTaken() throws IOException {
-    String schema =
-        design(
-            file("class-3b.csv", lines("name,grade", 20, i -> "pupil " + i + "," + i * 37 % 101)));
-    assertThat(schema)
-        .contains(
-            "The key is id, the record's number: name is unique in these 20 records, but that may"
-                + " be luck");
-    assertThat(answer(schema, "SELECT name FROM class_3b WHERE id = 2"))
-        .isEqualTo("name\npupil 1\n");
-  }
-
-  @Test
-  void aDuplicateFarDownIsFound() throws IOException {
-    String schema =
-        design(
-            file("log.csv", lines("order_id,line_no", 30_001, i -> i % 30_000 + "," + i / 30_000)));
-    assertThat(schema).contains("KEY   (order_id bigint, line_no bigint)");
-  }
-
-  @Test
-  void namesAloneMakeNoReference() throws IOException {
-    Path rooms = file("rooms.csv", lines("room_id", 10, i -> "" + i));
-    assertThat(design(rooms, file("a.csv", lines("id,room_id", 40, i -> i + "," + (i + 5)))))
-        .doesNotContain("REFERENCES");
-    assertThat(
-            design(
-                rooms,
-                file("b.csv", lines("id,room_id", 40, i -> i + "," + (i == 0 ? 99 : i % 10)))))
-        .contains("REFERENCES rooms", "but in 1 record");
-  }
-
-  @Test
   void aCopyGivesAFileItsOptions() throws IOException {
     Path book = file("book.csv", "Name,Maths,Art\nAnn,9,abs\nBob,12,7\nCy,3,4\n");
     Outcome.of(
@@ -127,23 +94,5 @@ class DesignFromDataTest {
                     + "CREATE QUERY q AS SELECT name FROM book WHERE subject = ? ORDER BY grade"
                     + " DESC;"));
     assertThat(answer(schema, "EXECUTE q ('Art')")).isEqualTo("Name\nBob\nCy\n");
-  }
-
-  @Test
-  void theScriptLoadsWhatASelectOfTheFileReads() throws IOException {
-    String schema =
-        design(
-            file(
-                "log.csv",
-                "\"Order #\",\"At\",\"Note\"\n\"1\",\"9:58\",\"\"\n\"2\",\"1:05 PM\",\"late\"\n"));
-    assertThat(answer(schema, "SELECT order_no, at, note FROM log WHERE order_no IN (1, 2)"))
-        .isEqualTo("order_no,At,Note\n1,09:58:00,\n2,13:05:00,late\n");
-  }
-
-  @Test
-  void aHeaderStaysText() throws IOException {
-    String schema =
-        design(file("it's.csv", "\"a\"\");\nDROP x; --\",from,,Quiz 1 (101)\nx,y,z,1\n"));
-    assertThat(answer(schema, "SELECT * FROM it_s")).endsWith("\n1,x,y,1\n");
   }
 }

@@ -7,8 +7,6 @@ package dev.colonnade.modeler;
  * @param fix whole statements that can be pasted, in the language of the file, with comments
  */
 public record Advice(String help, String fix) {
-  static final Advice NONE = new Advice("", "");
-
   static Advice ofHelp(String help) {
     return new Advice(help, "");
   }

@@ -52,6 +52,21 @@ final class FieldNames {
       Set.of("status", "gender", "priority", "severity", "active", "enabled");
   private static final Set<String> SEQUENCES = Set.of("seq", "sequence", "position", "offset");
 
+  private static final Set<String> INSTANTS =
+      Set.of(
+          "time",
+          "timestamp",
+          "datetime",
+          "ts",
+          "at",
+          "epoch",
+          "ms",
+          "millis",
+          "micros",
+          "nanos",
+          "created",
+          "updated");
+
   private FieldNames() {}
 
   /** Returns whether it has a few values, however many records there are. */
@@ -101,6 +116,11 @@ final class FieldNames {
         || (type.kind().isNumeric()
             ? last.equals("grade") || last.equals("mark")
             : last.equals("rank"));
+  }
+
+  /** Returns whether it says when something happened, whatever its type. */
+  static boolean isInstant(Name field) {
+    return INSTANTS.contains(lastWord(field));
   }
 
   static boolean isId(KeyField field) {

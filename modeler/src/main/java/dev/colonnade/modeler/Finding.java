@@ -56,6 +56,7 @@ public record Finding(
     QUEUE(Severity.WARNING, "A partition is used as a queue, so reads pass over tombstones."),
     WIDE_BATCH(Severity.WARNING, "A batch writes to many partitions."),
     UNPAGED_SORT(Severity.WARNING, "The query fails unless paging is turned off for it."),
+    TUPLE_RANGE(Severity.WARNING, "A range of a tuple is not a range of the table's order."),
     STALE_COPY(Severity.WARNING, "No write maintains a copy."),
     NOT_JUDGED(Severity.NOTE, "The statement is of a kind that is not judged.");
 

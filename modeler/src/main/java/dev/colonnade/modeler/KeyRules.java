@@ -1,6 +1,7 @@
 package dev.colonnade.modeler;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.internal.text.Wording;
@@ -9,7 +10,6 @@ import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.FieldType;
-import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,6 +18,8 @@ import java.util.Optional;
 
 /** Whether a key keeps every record, and sorts them as it seems to. */
 final class KeyRules {
+  private static final String AS_TEXT = " but is sorted as text, so 10 comes before 2";
+
   private final Fixes fixes;
   private final SuspectKeyRule suspectKeys;
 
@@ -42,30 +44,51 @@ final class KeyRules {
               .anyMatch(own -> own.name().equals(field.name()))) {
         continue; // The family has the finding.
       }
-      if (measured
-          ? requireNonNull(subject.measured()).misordered().containsKey(field.name())
-          : field.type().isPlainText() && FieldNames.isQuantity(field.name(), field.type())) {
-        findings.add(misordered(subject, field.name(), measured));
+      if (measured) {
+        Optional.ofNullable(requireNonNull(subject.measured()).misordered().get(field.name()))
+            .ifPresent(found -> findings.add(misordered(subject, field.name(), found)));
+      } else if (field.type().isPlainText() && FieldNames.isQuantity(field.name(), field.type())) {
+        findings.add(mistyped(subject, field.name(), "sounds like a number" + AS_TEXT, "decimal"));
       }
     }
     return findings;
   }
 
-  private Finding misordered(Subject subject, Name field, boolean measured) {
-    boolean holdsTimes =
-        measured && requireNonNull(subject.measured()).misordered().get(field) == Kind.INSTANT;
-    String why =
-        holdsTimes
-            ? "' holds times of varying length or zone, which as text do not sort in the order of"
-                + " time"
-            : (measured ? "' holds only numbers" : "' sounds like a number")
-                + " but is sorted as text, so 10 comes before 2";
+  private Finding misordered(Subject subject, Name field, Measurement.Misorder found) {
+    return switch (found.content()) {
+      case NUMBERS -> mistyped(subject, field, "holds only numbers" + AS_TEXT, "decimal");
+      case TIMES ->
+          mistyped(
+              subject,
+              field,
+              "holds times of varying length or zone, which as text do not sort in the order of"
+                  + " time",
+              "timestamp");
+      case NUMBERED_PARTS ->
+          new Finding(
+              Finding.Code.NUMBERS_AS_TEXT,
+              subject.name(),
+              "'"
+                  + field
+                  + "' holds numbers of varying length, as in "
+                  + found.examples().stream()
+                      .map(each -> "'" + Wording.excerpt(each) + "'")
+                      .collect(joining(" and "))
+                  + ","
+                  + AS_TEXT,
+              Advice.ofHelp(
+                  "give each part a field of its own, with a numeric type for the number; or pad"
+                      + " the numbers with zeros to one length"),
+              null);
+    };
+  }
+
+  private Finding mistyped(Subject subject, Name field, String why, String rightType) {
     return new Finding(
         Finding.Code.NUMBERS_AS_TEXT,
         subject.name(),
-        "'" + field + why,
-        fixes.retyped(
-            subject.family(), field, FieldType.named(holdsTimes ? "timestamp" : "decimal")));
+        "'" + field + "' " + why,
+        fixes.retyped(subject.family(), field, FieldType.named(rightType)));
   }
 
   private Optional<Finding> collisions(Subject subject) {

@@ -34,6 +34,7 @@ final class SuspectKeyRule {
   private record Outline(FamilySchema family, Set<Name> fields, Set<Name> identity) {}
 
   private final Fixes fixes;
+  private final Set<QualifiedName> measured = new HashSet<>();
   private final Map<QualifiedName, Outline> outlines = new HashMap<>();
 
   /** One family for each identity and set of fields, under the last field of that identity. */
@@ -48,6 +49,9 @@ final class SuspectKeyRule {
               subject.layout(),
               Set.copyOf(subject.layout().fieldNames()),
               Set.copyOf(subject.identity()));
+      if (subject.measured() != null) {
+        measured.add(subject.name());
+      }
       outlines.put(subject.name(), outline);
       if (!subject.isView()
           && !subject.identity().isEmpty()
@@ -207,8 +211,7 @@ final class SuspectKeyRule {
       return Optional.empty();
     }
     KeyField last = Iterables.getLast(family.columnName());
-    Kind kind = last.type().kind();
-    boolean isTime = (kind == Kind.INSTANT || kind == Kind.DATETIME) && !isSeries(family);
+    boolean isTime = isInstant(last, family) && !isSeries(family);
     boolean afterAnId = family.columnName().stream().anyMatch(FieldNames::isId);
     if (!isTime && (!FieldNames.isQuantity(last.name(), last.type()) || afterAnId)) {
       return Optional.empty();
@@ -222,6 +225,17 @@ final class SuspectKeyRule {
                 + (isTime ? "at the same instant" : "with the same " + last.name())
                 + " overwrite each other",
             fixes.withLikelyId(family)));
+  }
+
+  /** An instant is often kept as a count of milliseconds, or as a text. */
+  private boolean isInstant(KeyField field, FamilySchema family) {
+    Kind kind = field.type().kind();
+    // Nothing bounds the precision of a text, so data in which none collide speak for it.
+    boolean mayRepeat =
+        kind.isNumeric() || (kind == Kind.TEXT && !measured.contains(family.name()));
+    return kind == Kind.INSTANT
+        || kind == Kind.DATETIME
+        || (mayRepeat && FieldNames.isInstant(field.name()));
   }
 
   private Finding suspect(FamilySchema family, String why, String fix) {

@@ -73,7 +73,11 @@ record VerdictRules(CqlTables tables) {
                   reason.place());
           case NOT_JUDGED ->
               new Finding(
-                  Finding.Code.NOT_JUDGED, family, reason.problem(), Advice.NONE, reason.place());
+                  Finding.Code.NOT_JUDGED,
+                  family,
+                  reason.problem(),
+                  Advice.ofHelp(Strings.nullToEmpty(reason.help())),
+                  reason.place());
           default ->
               new Finding(
                   Finding.Code.INVALID_CQL,

@@ -29,7 +29,7 @@ final class Waivers {
           "'[^']*+'|\"[^\"\\n]*+\"|\\$\\$.*?\\$\\$|((?:--|//)[^\\n]*+|/\\*.*?\\*/)",
           Pattern.DOTALL);
   private static final Pattern WAIVER =
-      Pattern.compile("(?i)colonnade:\\s*allow\\b[ \\t]*([\\w-]*+(?:[ \\t]*,[ \\t]*[\\w-]++)*+)");
+      Pattern.compile("(?i)colonnade:[\\s\\h]*allow\\b\\h*([\\w-]*+(?:\\h*,\\h*[\\w-]++)*+)");
 
   private final BoundModel model;
 

@@ -1,7 +1,7 @@
 package dev.colonnade.modeler;
 
-import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.colonnade.cql.CqlSelect;
 import dev.colonnade.cql.CqlTable;
 import dev.colonnade.cql.CqlTable.Column;
@@ -24,8 +24,10 @@ final class Workload {
   final CqlTables tables;
 
   private final List<Verdict> batches = new ArrayList<>();
-  private final ListMultimap<String, CqlSelect> reads = ArrayListMultimap.create();
-  private final ListMultimap<String, CqlWrite> writes = ArrayListMultimap.create();
+  private final ListMultimap<String, CqlSelect> reads =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  private final ListMultimap<String, CqlWrite> writes =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final Set<String> refused = new HashSet<>();
 
   Workload(List<Verdict> verdicts, CqlTables tables) {
@@ -56,6 +58,13 @@ final class Workload {
         }
       }
     }
+    TupleRangeRule tuples = new TupleRangeRule(this);
+    reads
+        .values()
+        .forEach(read -> tuples.check(read.table(), read.where()).ifPresent(findings::add));
+    writes
+        .values()
+        .forEach(write -> tuples.check(write.table(), write.where()).ifPresent(findings::add));
     batches.forEach(batch -> new WideBatchRule(this).check(batch).ifPresent(findings::add));
     return findings;
   }

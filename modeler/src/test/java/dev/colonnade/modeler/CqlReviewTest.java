@@ -34,6 +34,11 @@ class CqlReviewTest {
       CREATE TABLE users (user_id uuid PRIMARY KEY, email text, name text, logins list<timestamp>);
       CREATE TABLE users_by_email (email text PRIMARY KEY, user_id uuid, name text);
       """;
+  private static final String CLIPS =
+      """
+      CREATE TABLE clips (owner int, added int, clip int, part int, PRIMARY KEY (owner, added, clip, part))
+        WITH CLUSTERING ORDER BY (added DESC, clip ASC, part ASC);
+      """;
   private static final String WRITE_USER =
       "INSERT INTO users (user_id, email) VALUES (?, ?); INSERT INTO users_by_email (email,"
           + " user_id) VALUES (?, ?);";
@@ -44,7 +49,7 @@ class CqlReviewTest {
   }
 
   private static String expand(String text) {
-    return text.replace("JOBS", JOBS).replace("USERS", USERS + WRITE_USER);
+    return text.replace("JOBS", JOBS).replace("CLIPS", CLIPS).replace("USERS", USERS + WRITE_USER);
   }
 
   @ParameterizedTest
@@ -61,6 +66,8 @@ class CqlReviewTest {
           few-partitions       | a handful           | CREATE TABLE orders (status text, id timeuuid, PRIMARY KEY (status, id))
           suspect-key          | second 'course_id'  | CREATE TABLE courses (course_id int PRIMARY KEY); CREATE TABLE students (student_id int PRIMARY KEY); CREATE TABLE grades (student_id int PRIMARY KEY, course_id int, grade int)
           suspect-key          | the same instant    | CREATE TABLE "Chat" ("Room" int, sent timestamp, body set<text>, topic text STATIC, PRIMARY KEY ("Room", sent))
+          suspect-key          | the same instant    | CREATE TABLE spans (service text, start_time bigint, trace_id blob, PRIMARY KEY (service, start_time))
+          suspect-key          | the same instant    | CREATE TABLE logins (who text, "seenAt" text, ip inet, PRIMARY KEY (who, "seenAt"))
           numbers-as-text      | before 2            | CREATE TABLE board (game int, score text, player uuid, PRIMARY KEY (game, score, player))
           full-scan            | every partition     | JOBS SELECT * FROM jobs WHERE body = ? ALLOW FILTERING
           unpaged-sort         | paged               | JOBS SELECT * FROM jobs WHERE queue IN ? ORDER BY id LIMIT 10
@@ -99,6 +106,9 @@ class CqlReviewTest {
         "USERS UPDATE users USING TTL 60 SET logins = logins + ? WHERE user_id = ?",
         "CREATE TABLE readings (sensor uuid, at timestamp, celsius float, PRIMARY KEY (sensor,"
             + " at))",
+        "CREATE TABLE readings (sensor uuid, ts bigint, celsius float, PRIMARY KEY (sensor, ts))",
+        "CLIPS SELECT * FROM clips WHERE owner = ? AND (added, clip) IN ?",
+        "CLIPS SELECT * FROM clips WHERE owner = ? AND added = ? AND (clip, part) > (?, ?)",
         "CREATE TABLE prekeys (owner uuid, device text, key int, data text, PRIMARY KEY (owner,"
             + " device, key)); CREATE TABLE signing_keys (owner uuid, device text, scheme text, key"
             + " blob, PRIMARY KEY (owner, device, scheme))",
@@ -107,6 +117,39 @@ class CqlReviewTest {
       })
   void raisesNoFalseAlarm(String cql) {
     assertEquals(List.of(), review(expand(cql)).findings());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT * | (added, clip) <= (?, ?)         | added = ? AND clip >= ?, then added < ?;
+          DELETE   | (added, clip, part) > (1, 2, 3) | added = 1 AND clip = 2 AND part < 3, then added = 1 AND clip < 2, then added > 1;
+          SELECT * | (added, clip) < :start          | added = ? AND clip > ?, then added < ?;
+          SELECT * | (added, clip) < (?, ?) AND (added, clip) > (?, ?) | bound only 'added'
+          """)
+  void aRangeOfATupleDoesNotFollowMixedDirections(String verb, String range, String advice) {
+    assertThat(review(CLIPS + verb + " FROM clips WHERE owner = ? AND " + range).findings())
+        .singleElement()
+        .asString()
+        .contains("warning[tuple-range] clips", "(added DESC, clip ASC", advice);
+  }
+
+  @Test
+  void aTableIsReviewedThoughItsKeyspaceIsAPlaceholder() {
+    Review review =
+        review(
+            "CREATE TABLE ${keyspaceId}.peers (up boolean, id text, PRIMARY KEY (up, id)); SELECT"
+                + " name FROM peers");
+
+    assertThat(review.unjudged())
+        .singleElement()
+        .asString()
+        .contains("'${keyspaceId}' is a placeholder");
+    assertThat(review.findings())
+        .map(Finding::code)
+        .containsExactly(Finding.Code.INVALID_CQL, Finding.Code.FEW_PARTITIONS);
   }
 
   @Test
@@ -192,7 +235,7 @@ class CqlReviewTest {
     Review review =
         review(
             """
-            -- colonnade: allow few-partitions, full-scan (it holds 🦒 rows at most)
+            -- colonnade:\u00A0allow few-partitions,\u00A0full-scan (it holds 🦒 rows at most)
             CREATE TABLE a (up boolean, id int, v int, PRIMARY KEY (up, id));
             CREATE TABLE b (up boolean, id int, PRIMARY KEY (up, id)); // colonnade: allow few-partitions
             CREATE TABLE c (up boolean, id int, PRIMARY KEY (up, id)) WITH comment = '-- colonnade: allow few-partitions';

@@ -85,7 +85,8 @@ public final class Designer {
   public static String design(Model model) {
     BoundModel given = model.bound();
     for (Verdict verdict : given.parsed().cql().verdicts()) {
-      if (verdict.effect() instanceof Effect.Failure) {
+      if (verdict.effect() instanceof Effect.Failure
+          || verdict.effect() instanceof Effect.Unknown) {
         throw new ScriptException(List.of(requireNonNull(verdict.reason())));
       }
     }

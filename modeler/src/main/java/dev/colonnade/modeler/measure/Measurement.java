@@ -1,6 +1,5 @@
 package dev.colonnade.modeler.measure;
 
-import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param largest the row with most cells
  * @param mostBytes the bytes of the row that has most of those
  * @param samples the first few rows
- * @param misordered the text fields of the column name that hold only numbers, or only times, out
- *     of their order; each with the kind of value that it holds
+ * @param misordered the text fields of the column name that do not sort as what they hold
  * @param loss the records of a file that overwrite others, if any do
  * @param isSample whether the store may have rows that were not read
  */
@@ -25,7 +23,7 @@ public record Measurement(
     @Nullable Row largest,
     long mostBytes,
     List<Row> samples,
-    Map<Name, Kind> misordered,
+    Map<Name, Misorder> misordered,
     @Nullable Loss loss,
     boolean isSample) {
 
@@ -45,6 +43,21 @@ public record Measurement(
    * @param distinguishing value fields, any one of which would tell them all apart
    */
   public record Loss(long lost, long total, String example, List<Name> distinguishing) {}
+
+  /**
+   * Why a text field is out of order.
+   *
+   * @param examples two values whose numbered parts differ in length; none for other content
+   */
+  public record Misorder(Content content, List<String> examples) {
+    /** What the texts hold. */
+    public enum Content {
+      NUMBERS,
+      TIMES,
+      /** Several parts, as in {@code shoes#900}. */
+      NUMBERED_PARTS
+    }
+  }
 
   Measurement asSample() {
     return new Measurement(

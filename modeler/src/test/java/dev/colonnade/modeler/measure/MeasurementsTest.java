@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.google.common.base.Splitter;
 import dev.colonnade.Store;
+import dev.colonnade.modeler.Finding;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.analysis.Subject;
 import dev.colonnade.modeler.model.Model;
@@ -21,6 +23,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MeasurementsTest {
   private static final QualifiedName SCORES = QualifiedName.of("main", "scores");
@@ -114,6 +118,31 @@ class MeasurementsTest {
         .asString()
         .contains("[numbers-as-text] scores", "'round' holds only numbers");
     assertEquals(List.of(), review(Stream.of("1,02,0,ann", "1,10,0,bob")).findings());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          2024-01-01T10:00:00Z 2024-01-01T10:00:00.5Z | holds times
+          2024-01-01T10:00:00Z 2024-01-01T10:00:01Z   |
+          shoes#900 shoes#2800 hats#15                | as in 'shoes#2800' and 'shoes#900'
+          PROFILE ORDER:9:paid ORDER:10:open          | as in 'ORDER:10:open' and 'ORDER:9:paid'
+          9.99_shoes 28.00_hats                       | numbers of varying length
+          2024-1-9 2024-1-10                          | numbers of varying length
+          shoes#0900 shoes#2800 hats#15               |
+          ann_7 ann_12 bob cy dee                     |
+          """)
+  void findsTextThatDoesNotSortAsWhatItHolds(String rounds, String why) throws IOException {
+    List<Finding> findings =
+        review(Splitter.on(' ').splitToStream(rounds).map(round -> "1," + round + ",0,ann"))
+            .findings();
+
+    assertThat(findings)
+        .hasSize(why == null ? 0 : 1)
+        .allSatisfy(each -> assertThat(each.toString()).contains("[numbers-as-text] scores", why));
   }
 
   @Test
