@@ -83,7 +83,7 @@ module dev.colonnade {
       dev.colonnade.query,
       dev.colonnade.rocksdb,
       dev.colonnade.testkit;
-  exports dev.colonnade.internal.transaction to
+  exports dev.colonnade.internal.transaction to dev.colonnade.cassandra,
       dev.colonnade.formats,
       dev.colonnade.modeler,
       dev.colonnade.query,

@@ -125,7 +125,7 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
 
   private RecordCursor records() {
     if (records == null) {
-      RecordReader reader = source.read();
+      RecordReader reader = source.read(List.of(layout));
       release = reader.ownedBy(this);
       records = reader.select(layout, selection, expected);
     }

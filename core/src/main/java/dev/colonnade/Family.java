@@ -98,7 +98,7 @@ public final class Family {
   public Map<RowKey, List<Column>> read(Collection<RowKey> keys, Slice slice) {
     Layout layout = layout();
     Map<RowKey, List<Column>> rows = new LinkedHashMap<>();
-    try (RecordReader reader = store.read()) {
+    try (RecordReader reader = store.read(List.of(layout))) {
       for (RowKey key : keys) {
         Selection selection = slice.of(new RowAddress(this, key.components()).selection());
         RecordCursor records = reader.select(layout, selection, slice.maxCount());

@@ -39,7 +39,8 @@ public final class Row extends RowWriter {
   /** Returns the column of this name, if there is one. */
   public Optional<Column> get(ColumnKey name) {
     RowAddress row = address();
-    return Optional.ofNullable(row.records().latest().get(row.layout(), row.identityOf(name)))
+    Layout layout = row.layout();
+ return Optional.ofNullable(row.records().latest(List.of(layout)).get(layout, row.identityOf(name)))
         .map(new ColumnMaker()::make);
   }
 
@@ -69,7 +70,7 @@ public final class Row extends RowWriter {
           .toList();
     }
     return row.records()
-        .heads()
+        .heads(layout)
         .head(ColumnMaker.COLUMNS, layout, row.prefix(layout), reversed, count);
   }
 
@@ -98,7 +99,7 @@ public final class Row extends RowWriter {
         row.bucket() != null
             ? null
             : row.records()
-                .heads()
+                .heads(layout)
                 .headWithTies(
                     ColumnMaker.COLUMNS,
                     layout,
@@ -141,7 +142,7 @@ public final class Row extends RowWriter {
     if (offset > 0) {
       checkRanksFromItsStart(ranking);
     }
-    try (RecordReader reader = row.records().read()) {
+    try (RecordReader reader = row.records().read(List.of(ranking.layout()))) {
       return ranking.ranked(
           row.selection(), offset, count, withTies, reader, new ColumnMaker()::ranked);
     }
@@ -166,7 +167,7 @@ public final class Row extends RowWriter {
     List<Object> values =
         layout.accept(0, ImmutableList.builder().addAll(row.key()).add(components).build());
     checkRanksFromItsStart(ranking);
-    try (RecordReader reader = row.records().read()) {
+    try (RecordReader reader = row.records().read(List.of(ranking.layout()))) {
       Object bucket = ranking.spansBuckets() ? values.get(layout.keySize()) : row.bucket();
       return ranking.ranker(Ranking.Measure.RANK, reader).placeOf(values, bucket).longValue();
     }

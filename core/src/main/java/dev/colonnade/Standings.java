@@ -73,14 +73,14 @@ final class Standings {
   }
 
   @Nullable Number placeOf(RowKey key, ColumnKey column, Ranking.Measure measure) {
-    try (RecordReader reader = store.read()) {
+    try (RecordReader reader = store.read(List.of(records))) {
       StoredRecord entry = entryOf(key, column, reader);
       return entry == null ? null : ranking.ranker(measure, reader).placeOf(entry.identity());
     }
   }
 
   List<Ranked> ranksOf(Collection<RowKey> keys, Collection<ColumnKey> columns) {
-    try (RecordReader reader = store.read()) {
+    try (RecordReader reader = store.read(List.of(records))) {
       Set<StoredRecord> entries =
           new TreeSet<>((a, b) -> Arrays.compareUnsigned(a.cell().key(), b.cell().key()));
       keys.forEach(
@@ -97,7 +97,7 @@ final class Standings {
   }
 
   List<Ranked> around(RowKey key, ColumnKey column, int count) {
-    try (RecordReader reader = store.read()) {
+    try (RecordReader reader = store.read(List.of(records))) {
       StoredRecord entry = entryOf(key, column, reader);
       if (entry == null) {
         return List.of();

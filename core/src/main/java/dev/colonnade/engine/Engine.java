@@ -92,27 +92,6 @@ public interface Engine extends CellReader, AutoCloseable {
     void close();
   }
 
-  /**
-   * The removal of expired records and what follows from it, laid over one moment. It is never
-   * committed. Once its changes are made, any thread may read it.
-   */
-  interface Draft extends Transaction {
-    @Override
-    default void delete(Table table, Tombstone tombstone, Consumer<Cell> removed) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    default void putCatalog(byte[] catalog) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    default void commit() {
-      throw new UnsupportedOperationException();
-    }
-  }
-
   /** The bytes that a table takes in memory and in files. */
   record TableSize(long memtableBytes, long sstableBytes, long sstables) {
     /** From an engine that cannot tell. */
@@ -163,9 +142,6 @@ public interface Engine extends CellReader, AutoCloseable {
 
   /** Starts a transaction, of any size, under the lock that this thread holds. */
   Transaction begin();
-
-  /** Starts a draft over the present moment. That takes no lock. */
-  Draft draft();
 
   /** Returns once every earlier commit is as durable as the engine was opened to make it. */
   void sync();

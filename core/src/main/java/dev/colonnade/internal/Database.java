@@ -1,5 +1,6 @@
 package dev.colonnade.internal;
 
+import java.util.List;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import dev.colonnade.engine.CellReader;
@@ -19,7 +20,7 @@ import dev.colonnade.internal.reclaim.Reclaimer;
 import dev.colonnade.internal.transaction.ExpiryGuard;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
-import dev.colonnade.internal.transaction.SharedExpiry;
+
 import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.internal.transaction.WriteTransaction;
 import dev.colonnade.schema.Schema;
@@ -49,9 +50,9 @@ public final class Database implements RecordStore, AutoCloseable {
     this.context = new StoreContext(engine, clock);
     this.reclaimer = new Reclaimer(context);
     this.heads = new HeadCache(this, engine.isShared() ? 0 : cacheBytes);
-    this.expiry = new ExpiryGuard(context);
+    this.expiry = context.expiry();
     context.watch(heads);
-    context.watch(expiry);
+    
   }
 
   /**
@@ -83,7 +84,7 @@ public final class Database implements RecordStore, AutoCloseable {
         engine.setTables(catalog.tables());
       }
     }
-    context.readSchedule();
+    expiry.start();
     if (engine.catalog() == null) {
       storeCatalog();
     } else if (catalog.needsUpgrade(engine.isShared())) {
@@ -120,9 +121,9 @@ public final class Database implements RecordStore, AutoCloseable {
   }
 
   @Override
-  public HeadCache heads() {
-    RecordSource standIn = expiry.standIn();
-    return standIn == null ? heads : standIn.heads();
+  public HeadCache heads(Layout table) {
+ RecordSource standIn = expiry.standIn(List.of(table));
+ return standIn == null ? heads : standIn.heads(table);
   }
 
   @Override
@@ -154,22 +155,22 @@ public final class Database implements RecordStore, AutoCloseable {
   }
 
   @Override
-  public RecordReader read() {
-    checkOpen();
-    long second = second();
-    RecordSource standIn = expiry.standIn();
+  public RecordReader read(List<Layout> tables) {
+ checkOpen();
+ long second = second();
+ RecordSource standIn = expiry.standIn(tables);
     if (standIn != null) {
-      return standIn.read();
+      return standIn.read(tables);
     }
     Engine.Snapshot snapshot = engine.snapshot();
-    if (context.due() <= second) {
+    if (expiry.isBehind(tables, second)) {
       // A commit has just brought a record that expired on its way.
       snapshot.close();
-      return read();
+ return read(tables);
     }
     return new RecordReader(
         this,
-        upToDate(snapshot),
+        snapshot,
         second,
         expired -> {
           snapshot.close();
@@ -180,16 +181,11 @@ public final class Database implements RecordStore, AutoCloseable {
   }
 
   @Override
-  public RecordReader latest() {
+  public RecordReader latest(List<Layout> tables) {
     checkOpen();
     long second = second();
-    RecordSource standIn = expiry.standIn();
-    return standIn == null ? new RecordReader(this, upToDate(engine), second) : standIn.latest();
-  }
-
-  private CellReader upToDate(CellReader cells) {
-    SharedExpiry shared = context.sharedExpiry();
-    return shared == null ? cells : shared.upToDate(cells);
+    RecordSource standIn = expiry.standIn(tables);
+    return standIn == null ? new RecordReader(this, engine, second) : standIn.latest(tables);
   }
 
   /**
@@ -262,8 +258,7 @@ public final class Database implements RecordStore, AutoCloseable {
     private Open(Locks.Lock lock) {
       this.lock = lock;
       try {
-        // Apart from this transaction, so that readers need not redo it for as long as that lasts.
-        expiry.catchUp();
+        expiry.beforeWrite();
         this.transaction = new WriteTransaction(context);
       } catch (RuntimeException e) {
         lock.close();

@@ -53,7 +53,7 @@ record Exporter(RecordStore store, Layout layout, List<Integer> fields, FileOpti
   long writeTo(OutputStream out) throws IOException {
     GZIPOutputStream packed = options.isGzipped ? new GZIPOutputStream(out, BUFFER) : null;
     OutputStream bytes = new BufferedOutputStream(requireNonNullElse(packed, out), BUFFER);
-    try (RecordReader reader = store.read()) {
+    try (RecordReader reader = store.read(List.of(layout))) {
       RecordCursor records = reader.scan(layout);
       long count =
           options.format == FileFormat.MSGPACK

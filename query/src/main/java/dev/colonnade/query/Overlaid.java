@@ -1,5 +1,6 @@
 package dev.colonnade.query;
 
+import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.engine.Cell;
@@ -53,17 +54,17 @@ final class Overlaid implements RecordSource {
   }
 
   @Override
-  public RecordReader read() {
-    return over(store.read());
+  public RecordReader read(List<Layout> tables) {
+ return over(store.read(tables));
   }
 
   @Override
-  public RecordReader latest() {
-    return over(store.latest());
+  public RecordReader latest(List<Layout> tables) {
+ return over(store.latest(tables));
   }
 
   @Override
-  public HeadCache heads() {
+  public HeadCache heads(Layout table) {
     return new HeadCache(this, 0);
   }
 

@@ -95,11 +95,6 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   }
 
   @Override
-  public Draft draft() {
-    return DraftChanges.over(storage.snapshot());
-  }
-
-  @Override
   public void sync() {
     storage.sync();
   }

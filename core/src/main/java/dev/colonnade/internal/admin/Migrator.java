@@ -124,7 +124,7 @@ public final class Migrator {
   private static Optional<Migration.Refusal> firstMisfit(
       RecordStore store, Layout layout, FamilySchema wanted) {
     List<Integer> rounded = becomingDoubles(layout.schema().format(), wanted.format());
-    try (RecordReader reader = store.read()) {
+    try (RecordReader reader = store.read(List.of(layout))) {
       RecordCursor records = reader.scan(layout);
       while (records.hasNext()) {
         StoredRecord record = records.next();

@@ -1,5 +1,6 @@
 package dev.colonnade.internal.catalog;
 
+import java.util.LinkedHashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -65,6 +66,8 @@ public final class Catalog {
   private final ImmutableListMultimap<Integer, Derivation> bySource;
   private final List<Schedule> schedules;
   private final Supplier<Map<QualifiedName, Integer>> groups = Suppliers.memoize(this::findGroups);
+  private final Supplier<ImmutableListMultimap<Optional<Integer>, Schedule>> schedulesByGroup =
+      Suppliers.memoize(() -> Multimaps.index(schedules(), each -> groupOf(each.view())));
 
   /**
    * A table that a view keeps for itself.
@@ -192,7 +195,23 @@ public final class Catalog {
 
   /** Returns those of the {@link #schedules} that are in the group of a family or view. */
   public List<Schedule> schedulesInGroupOf(QualifiedName name) {
-    return schedules.stream().filter(each -> groupOf(each.view()).equals(groupOf(name))).toList();
+    return schedules.isEmpty() ? schedules : schedulesByGroup.get().get(groupOf(name));
+  }
+
+  /**
+   * Returns the schedules that must have nothing due when some tables are read. Only a view with a
+   * SELECT has any: the records of a family, and their sorted copies, are seen to have expired.
+   */
+  public List<Schedule> schedulesFor(List<Layout> tables) {
+    Set<Schedule> found = new LinkedHashSet<>();
+    for (Layout table : tables) {
+      QualifiedName name = table.schema().name();
+      List<Schedule> ofGroup = table.isView() ? schedulesInGroupOf(name) : List.of();
+      if (!ofGroup.isEmpty() && schema.computationOf(name).isPresent()) {
+        found.addAll(ofGroup);
+      }
+    }
+    return List.copyOf(found);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.colonnade.internal.derive;
 
+import com.google.common.collect.Iterators;
+import dev.colonnade.engine.Engine;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Ints;
@@ -42,9 +44,11 @@ public record Schedule(QualifiedName view, Layout source, StateTable table) impl
     return Ints.fromByteArray(StateTable.part(key, 0));
   }
 
-  /** Returns the second at which the record of an item expires. */
-  public static long secondOf(Cell item) {
-    return Longs.fromByteArray(StateTable.part(item.key(), 1)) ^ Long.MIN_VALUE;
+  /** Returns the second at which the record of an item expires; for none, the greatest long. */
+  public static long secondOf(@Nullable Cell item) {
+    return item == null
+        ? Long.MAX_VALUE
+        : Longs.fromByteArray(StateTable.part(item.key(), 1)) ^ Long.MIN_VALUE;
   }
 
   /** Returns the key of the record that an item stands for. */
@@ -57,22 +61,29 @@ public record Schedule(QualifiedName view, Layout source, StateTable table) impl
     return source.table().id();
   }
 
+  /** Returns the key at which its items of a second start. */
+  public byte[] keyAt(long second) {
+    return StateTable.key(Ints.toByteArray(family()), bytesOf(second));
+  }
+
   /**
-   * Starts to read its items from a second on.
+   * Starts to read its items from a key on.
    *
    * @param expected how many the caller will probably take
    */
-  public Iterator<Cell> items(CellReader cells, long from, int expected) {
-    byte[] row = Ints.toByteArray(family());
-    Span span =
-        new Span(Cut.before(StateTable.key(row, bytesOf(from))), Cut.after(StateTable.key(row)));
+  public Iterator<Cell> items(CellReader cells, byte[] from, int expected) {
+    Span span = new Span(Cut.before(from), Cut.after(StateTable.key(Ints.toByteArray(family()))));
     return new CellCursor(cells, table.layout().table(), span, /* reversed= */ false, expected);
   }
 
   /** Returns the second of its first item from {@code from} on, or the greatest long. */
   public long firstDue(CellReader cells, long from) {
-    Iterator<Cell> items = items(cells, from, 1);
-    return items.hasNext() ? secondOf(items.next()) : Long.MAX_VALUE;
+    return secondOf(Iterators.getNext(items(cells, keyAt(from), 1), null));
+  }
+
+  /** Takes an item off the list. */
+  public void unlist(Cell item, Engine.Transaction cells) {
+    cells.remove(table.layout().table(), item.key(), item.timestamp());
   }
 
   private static byte[] bytesOf(long second) {

@@ -21,17 +21,17 @@ public interface RecordSource {
    */
   record Head(List<StoredRecord> records, long since) {}
 
-  /** Fixes the present moment for reading. The caller closes the reader. */
-  RecordReader read();
+  /** Fixes the present moment for reading some tables, and no others. The caller closes the reader. */
+ RecordReader read(List<Layout> tables);
 
   /**
-   * Returns a reader that needs no closing, and in which each read of the engine sees a moment of
+   * Returns a reader of some tables that needs no closing, and in which each read of the engine sees a moment of
    * its own.
    */
-  RecordReader latest();
+  RecordReader latest(List<Layout> tables);
 
-  /** Returns the cache of the heads of its rows, which may keep nothing. */
-  HeadCache heads();
+  /** Returns the cache of the heads of a table's rows, which may keep nothing. */
+ HeadCache heads(Layout table);
 
   /**
    * Makes the counts of a view ready to be read from {@code cells}, and returns the changes that
@@ -47,7 +47,7 @@ public interface RecordSource {
 
   /** Returns the first {@code limit} records of a span, as they are at one moment. */
   default Head head(Layout layout, Span span, boolean reversed, int limit) {
-    RecordReader latest = latest();
+    RecordReader latest = latest(List.of(layout));
     CellReader.Chunk chunk = latest.cells().read(layout.table(), span, reversed, limit);
     List<StoredRecord> records = new ArrayList<>(chunk.cells().size());
     for (Cell cell : chunk.cells()) {
@@ -60,7 +60,7 @@ public interface RecordSource {
           records, records.size() == chunk.cells().size() ? Long.MIN_VALUE : latest.second());
     }
     // One read was not enough, and a second could see another moment.
-    try (RecordReader reader = read()) {
+    try (RecordReader reader = read(List.of(layout))) {
       RecordCursor all =
           reader.select(layout, Selection.ALL.within(span).reversed(reversed, reversed), limit);
       return new Head(ImmutableList.copyOf(Iterators.limit(all, limit)), reader.second());

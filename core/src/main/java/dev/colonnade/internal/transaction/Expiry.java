@@ -19,33 +19,22 @@ import org.jspecify.annotations.Nullable;
  * Removes, in one transaction, the expired records that views must hear of. Their derivations then
  * follow as they do a delete.
  *
- * <p>On a shared engine it sees only to the groups that the transaction uses, since another writer
- * may hold any other for long.
+ * <p>It sees only to the groups that the transaction uses. Any other may have a great many to remove,
+ * or on a shared engine be held by another writer.
  */
 final class Expiry {
   private final WriteTransaction transaction;
-  private final @Nullable SharedExpiry shared;
+  private final ExpiryGuard guard;
 
-  /** On a shared engine, the families that it sees to, by the numbers of their tables. */
+  /** The families that it sees to, by the numbers of their tables. */
   private final Set<Integer> followed = new HashSet<>(0);
 
   /** Nothing that it sees to expires before this second. */
-  private long due;
+  private long due = Long.MAX_VALUE;
 
   Expiry(WriteTransaction transaction) {
     this.transaction = transaction;
-    this.shared = transaction.context().sharedExpiry();
-    this.due = transaction.context().due();
-  }
-
-  /**
-   * Returns the first second at which something on these schedules expires, or the greatest long.
-   */
-  static long firstDue(List<Schedule> schedules, CellReader cells) {
-    return schedules.stream()
-        .mapToLong(each -> each.firstDue(cells, Long.MIN_VALUE))
-        .min()
-        .orElse(Long.MAX_VALUE);
+    this.guard = transaction.context().expiry();
   }
 
   long due() {
@@ -55,13 +44,17 @@ final class Expiry {
 
   /** Comes before the use of a family or view, and brings its group up to the present. */
   void follow(QualifiedName name) {
-    if (shared != null) {
-      for (Schedule schedule : transaction.catalog().schedulesInGroupOf(name)) {
-        if (followed.add(schedule.family())) {
-          due = Math.min(due, removeDue(List.of(schedule), shared.dueIn(schedule)));
-        }
+    for (Schedule schedule : transaction.catalog().schedulesInGroupOf(name)) {
+      if (followed.add(schedule.family())) {
+        due = Math.min(due, removeDue(List.of(schedule), guard.dueIn(schedule)));
       }
     }
+  }
+
+  /** Sees to some schedules in cells that may be older than what the guard knows. */
+  void followFromTheStart(List<Schedule> schedules) {
+    schedules.forEach(each -> followed.add(each.family()));
+    reread();
   }
 
   /** Removes what has expired by now. */
@@ -74,46 +67,50 @@ final class Expiry {
 
   private List<Schedule> schedules() {
     return transaction.catalog().schedules().stream()
-        .filter(each -> shared == null || followed.contains(each.family()))
+        .filter(each -> followed.contains(each.family()))
         .toList();
   }
 
   /** Removes what expires from second {@code from} until now, and returns when more will. */
   private long removeDue(List<Schedule> schedules, long from) {
+    if (from == Long.MAX_VALUE || from > transaction.second()) {
+      return from;
+    }
     long now = transaction.second();
-    return from > now
-        ? from
-        : transaction
-            .cells()
-            .aside(
-                () ->
-                    schedules.stream()
-                        .mapToLong(each -> removeDue(each, from, now))
-                        .min()
-                        .orElse(Long.MAX_VALUE));
+    return transaction
+        .cells()
+        .aside(
+            () ->
+                schedules.stream()
+                    .mapToLong(
+                        each ->
+                            Schedule.secondOf(
+                                removeDue(transaction, each, each.keyAt(from), now, Long.MAX_VALUE)))
+                    .min()
+                    .orElse(Long.MAX_VALUE));
   }
 
-  private long removeDue(Schedule schedule, long from, long now) {
+  /**
+   * Removes up to {@code most} records that a schedule lists from a key on, and that had expired by a
+   * second. Returns the first item that is left, or null.
+   */
+  static @Nullable Cell removeDue(
+      WriteTransaction transaction, Schedule schedule, byte[] from, long second, long most) {
     Engine.Transaction cells = transaction.cells().transaction();
-    Purge purge = new Purge(transaction, schedule.source());
+    Purge purge = new Purge(transaction, schedule.source(), second);
     PeekingIterator<Cell> items = Iterators.peekingIterator(schedule.items(cells, from, 16));
-    while (items.hasNext() && Schedule.secondOf(items.peek()) <= now) {
+    for (long left = most;
+        left > 0 && items.hasNext() && Schedule.secondOf(items.peek()) <= second;
+        left--) {
       Cell item = items.next();
       Cell record = cells.get(schedule.source().table(), Schedule.recordOf(item));
       if (record != null) {
         purge.removeIfExpired(record);
       }
-      unlist(schedule, item);
+      schedule.unlist(item, cells);
     }
     purge.finish();
-    return items.hasNext() ? Schedule.secondOf(items.peek()) : Long.MAX_VALUE;
-  }
-
-  private void unlist(Schedule schedule, Cell item) {
-    transaction
-        .cells()
-        .transaction()
-        .remove(schedule.table().layout().table(), item.key(), item.timestamp());
+    return Iterators.getNext(items, null);
   }
 
   /**
@@ -127,6 +124,9 @@ final class Expiry {
       }
     }
     for (Schedule schedule : next.schedules()) {
+ if (before.predates(schedule.source().table())) {
+ followed.add(schedule.family());
+ }
       before
           .stored(schedule.source().schema().name())
           .filter(old -> old.table().id() == schedule.family() && !before.isScheduled(old))
@@ -135,8 +135,9 @@ final class Expiry {
     for (Schedule old : before.schedules()) {
       if (next.schedule().isPresent()
           && next.schedules().stream().noneMatch(each -> each.family() == old.family())) {
-        old.items(transaction.cells().transaction(), Long.MIN_VALUE, Integer.MAX_VALUE)
-            .forEachRemaining(item -> unlist(old, item));
+        Engine.Transaction cells = transaction.cells().transaction();
+        old.items(cells, old.keyAt(Long.MIN_VALUE), Integer.MAX_VALUE)
+            .forEachRemaining(item -> old.unlist(item, cells));
       }
     }
   }
@@ -151,7 +152,7 @@ final class Expiry {
     for (CellCursor all = CellCursor.scan(cells.transaction(), family.table()); all.hasNext(); ) {
       Cell cell = all.next();
       purge.removeIfExpired(cell);
-      if (shared != null && cell.expiresAt() > transaction.second()) {
+      if (transaction.context().engine().isShared() && cell.expiresAt() > transaction.second()) {
         transaction.context().timestamps().pass(cell.timestamp());
         cells.put(
             family, cell, new Cell(cell.key(), cells.stamp(), cell.expiresAt(), cell.payload()));
@@ -163,21 +164,16 @@ final class Expiry {
 
   /** Finds out anew what is due, after a change of the schema. */
   void reread() {
-    due = firstDue(schedules(), transaction.cells().transaction());
+    CellReader cells = transaction.cells().transaction();
+    due =
+        schedules().stream()
+            .mapToLong(each -> each.firstDue(cells, Long.MIN_VALUE))
+            .min()
+            .orElse(Long.MAX_VALUE);
   }
 
   /** Runs the commit, and tells the store's readers what is due after it. */
   void around(Runnable commit) {
-    StoreContext context = transaction.context();
-    long next = due();
-    if (shared != null) {
-      commit.run();
-      followed.forEach(family -> shared.learn(family, next));
-    } else {
-      // A reader that sees the commit must know what it brings, and until then what it takes away.
-      context.setDue(Math.min(next, context.due()));
-      commit.run();
-      context.setDue(next);
-    }
+    guard.commit(followed, due(), commit);
   }
 }

@@ -32,9 +32,13 @@ public final class Purge {
 
   /** Judges by the present second of {@code transaction}. */
   public Purge(WriteTransaction transaction, Layout family) {
+ this(transaction, family, transaction.second());
+ }
+
+ Purge(WriteTransaction transaction, Layout family, long second) {
     this.cells = transaction.cells();
     this.family = family;
-    this.second = transaction.second();
+    this.second = second;
     this.before = TableNote.of(family.table(), cells.transaction());
     this.note = before;
   }

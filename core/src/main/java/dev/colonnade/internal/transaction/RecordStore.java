@@ -1,5 +1,7 @@
 package dev.colonnade.internal.transaction;
 
+import dev.colonnade.internal.read.RecordReader;
+import java.util.List;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.read.RecordSource;
@@ -17,6 +19,11 @@ public interface RecordStore extends RecordSource {
 
   /** As {@link #catalog}, but never out of date. */
   Catalog presentCatalog();
+
+  /** Fixes the present moment for reading any table. The caller closes the reader. */
+  default RecordReader read() {
+    return read(List.copyOf(catalog().layouts()));
+  }
 
   /**
    * Runs {@code work}, and returns its result. On a cluster earlier runs may be abandoned, with no

@@ -104,7 +104,7 @@ public final class RecordWriter {
   public Iterator<StoredRecord> findAll(Layout layout, Selection selection) {
 
     return Iterators.transform(
-        transaction.read().select(layout, selection, Long.MAX_VALUE),
+        transaction.read(List.of(layout)).select(layout, selection, Long.MAX_VALUE),
         record -> {
           timestamps.pass(record.cell().timestamp());
           return record;

@@ -1,5 +1,8 @@
 package dev.colonnade.internal.transaction;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.List;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
@@ -11,11 +14,8 @@ import dev.colonnade.schema.QualifiedName;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * Sees to it that no read of a shared engine shows a view that holds an expired record. The first
- * read of a view removes what is due in its group, and no other read waits for that. Thread-safe.
- */
-public final class SharedExpiry {
+/** The guard of a store that several processes share. A reader waits for the writers of its group. */
+final class SharedExpiry extends ExpiryGuard {
   /** For how many seconds a write may be on its way, if its writer dies. */
   private static final long LATEST_ARRIVAL = 60;
 
@@ -26,17 +26,15 @@ public final class SharedExpiry {
    */
   private record Sighting(long readAt, long due, long emptyUntil) {}
 
-  private final StoreContext context;
+  
   private final Map<Integer, Sighting> sightings = new ConcurrentHashMap<>();
 
   SharedExpiry(StoreContext context) {
-    this.context = context;
+    super(context);
   }
 
-  /**
-   * Returns a second before which nothing on a schedule expires. Other processes add to it too, but
-   * nothing that expires within the second of its writing.
-   */
+  /** Other processes add to it too, but nothing that expires within the second of its writing. */
+  @Override
   long dueIn(Schedule schedule) {
     long now = context.second();
     Sighting last = sightings.get(schedule.family());
@@ -49,46 +47,37 @@ public final class SharedExpiry {
     return last.due;
   }
 
-  /** Hears that a commit has left nothing in a family that expires before {@code due}. */
-  void learn(int family, long due) {
-    sightings.computeIfPresent(
-        family, (unused, old) -> new Sighting(old.readAt, due, Math.min(old.emptyUntil, due)));
+  @Override
+  long earliest() {
+    return context.catalogs().recent().schedules().isEmpty() ? Long.MAX_VALUE : Long.MIN_VALUE;
   }
 
-  /** Returns the same cells, in which each view is brought up to date before it is first read. */
-  public CellReader upToDate(CellReader cells) {
-    if (context.catalogs().recent().schedules().isEmpty()) {
-      return cells;
+  @Override
+  void commit(Set<Integer> families, long due, Runnable commit) {
+    commit.run();
+    for (int family : families) {
+      sightings.computeIfPresent(
+          family, (unused, old) -> new Sighting(old.readAt, due, Math.min(old.emptyUntil, due)));
     }
-    Map<QualifiedName, CellReader> sources = new ConcurrentHashMap<>();
-    return new ViewReader(
-        cells, view -> sources.computeIfAbsent(view, unused -> upToDate(view, cells, sources)));
   }
 
-  /** What it returns lasts as long as {@code owner}. */
-  private CellReader upToDate(QualifiedName view, CellReader cells, Object owner) {
-    Catalog catalog = context.catalogs().recent();
-    if (catalog.schedulesInGroupOf(view).stream().allMatch(each -> dueIn(each) > context.second())
-        || catalog.schema().computationOf(view).isEmpty()) {
-      return cells;
-    }
+  @Override
+  @Nullable Draft catchUp(List<Schedule> schedules) {
     try {
-      return Locks.retrying(
+      Locks.retrying(
           context.engine().locks()::forStatement,
           lock -> {
             try (WriteTransaction transaction = new WriteTransaction(context)) {
-              transaction.use(view);
+              schedules.forEach(each -> transaction.use(each.view()));
               transaction.commit();
-              return cells;
+              return lock;
             }
           });
+      return null;
     } catch (IllegalStateException | StoreUnavailableException cannotWrite) {
       // This thread has a transaction open, or its user may only read.
       context.checkOpen();
-      Engine.Draft draft = context.engine().draft();
-      RecordReader.closeAfter(owner, draft::close);
-      new WriteTransaction(context, catalog, draft).use(view);
-      return draft;
+      return new Draft(context, schedules);
     }
   }
 }

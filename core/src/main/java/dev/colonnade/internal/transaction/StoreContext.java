@@ -22,8 +22,7 @@ public final class StoreContext {
   private final List<CommitWatcher> watchers = new CopyOnWriteArrayList<>();
   private final KnownFields knownFields = new KnownFields();
   private final Timestamps timestamps;
-  private final @Nullable SharedExpiry sharedExpiry;
-  private volatile long due = Long.MAX_VALUE;
+  private final ExpiryGuard expiry;
   private volatile boolean closed;
 
   /** Takes ownership of {@code engine}. */
@@ -32,7 +31,7 @@ public final class StoreContext {
     this.clock = clock;
     this.catalogs = new CatalogCache(engine);
     this.timestamps = new Timestamps(clock, engine::lastTimestamp);
-    this.sharedExpiry = engine.isShared() ? new SharedExpiry(this) : null;
+    this.expiry = engine.isShared() ? new SharedExpiry(this) : new LocalExpiry(this);
   }
 
   /** Returns where the cells are. */
@@ -50,28 +49,9 @@ public final class StoreContext {
     return Math.floorDiv(clock.millis(), 1000);
   }
 
-  /** Returns null unless the engine is shared. */
-  public @Nullable SharedExpiry sharedExpiry() {
-    return sharedExpiry;
-  }
-
-  /**
-   * Returns a second before which no committed record on the {@link Schedule} expires. On a shared
-   * engine nothing is ever due in the store as a whole.
-   */
-  public long due() {
-    return due;
-  }
-
-  void setDue(long second) {
-    due = second;
-  }
-
-  /** Finds out what is {@link #due} in a store that has just been opened. */
-  public void readSchedule() {
-    if (sharedExpiry == null) {
-      due = Expiry.firstDue(catalogs.recent().schedules(), engine);
-    }
+  /** Returns what keeps expired records out of the views. */
+  public ExpiryGuard expiry() {
+    return expiry;
   }
 
   /** Returns the engine's catalog, decoded. */

@@ -1,5 +1,7 @@
 package dev.colonnade.internal.transaction;
 
+import dev.colonnade.internal.derive.Schedule;
+import java.util.List;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Multiset;
@@ -88,27 +90,23 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   }
 
   @Override
-  public RecordReader read() {
-    if (writing) {
-      checkOpen();
-      return new RecordReader(
-          this,
-          context.sharedExpiry() == null ? transaction : new ViewReader(transaction, this::use),
-          secondOfWrite);
+  public RecordReader read(List<Layout> tables) {
+    if (!writing) {
+      return exclusively(self -> read(tables));
     }
-    return exclusively(self -> read());
+    checkOpen();
+    catalog.schedulesFor(tables).forEach(each -> use(each.view()));
+    return new RecordReader(this, transaction, secondOfWrite);
   }
 
-  /** Comes before a write to a family or a read of a view. Returns the cells to use for that. */
-  @CanIgnoreReturnValue
-  CellReader use(QualifiedName name) {
+  /** Comes before a write to a family or a read of a view. */
+  void use(QualifiedName name) {
     orRollBack(() -> expiry.follow(name));
-    return transaction;
   }
 
   @Override
-  public RecordReader latest() {
-    return read();
+  public RecordReader latest(List<Layout> tables) {
+    return read(tables);
   }
 
   @Override
@@ -128,7 +126,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   }
 
   @Override
-  public HeadCache heads() {
+  public HeadCache heads(Layout table) {
     return new HeadCache(this, 0);
   }
 
@@ -212,11 +210,10 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   }
 
   /**
-   * For a draft, whose cells may be older than what the store knows to be due: brings its views up
-   * to the present, and returns the second until which they stay so.
+   * For a draft, whose cells may be older than what the store knows to be due: removes what has expired on some schedules, and returns the second at which more will.
    */
-  long catchUpFromTheStart() {
-    expiry.reread();
+  long catchUpFromTheStart(List<Schedule> schedules) {
+ expiry.followFromTheStart(schedules);
     finish();
     return expiry.due();
   }

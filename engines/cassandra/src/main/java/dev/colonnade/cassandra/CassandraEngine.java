@@ -122,11 +122,6 @@ final class CassandraEngine implements Engine {
     return new ClusterTransaction(context, heldLock());
   }
 
-  @Override
-  public Draft draft() {
-    return new ClusterDraft(reader(Replicas.Use.ANSWER));
-  }
-
   private ClusterLocks.Held heldLock() {
     replicas.checkOpen();
     ClusterLocks.Held lock = locks.current();

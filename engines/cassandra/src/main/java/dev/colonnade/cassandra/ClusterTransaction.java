@@ -1,5 +1,7 @@
 package dev.colonnade.cassandra;
 
+import java.nio.file.Path;
+import dev.colonnade.internal.transaction.UncommittedChanges;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNullElse;
 
@@ -51,7 +53,7 @@ final class ClusterTransaction implements Engine.Transaction {
   private final Replicas.Reader reader;
   private final ReadSet reads;
   private final AutomaticTimestamps automatic = new AutomaticTimestamps();
-  private final UncommittedChanges changes = new UncommittedChanges(automatic::contains);
+  private final UncommittedChanges changes = new UncommittedChanges(automatic::contains, () -> Path.of(System.getProperty("java.io.tmpdir")));
   private final Prefetch prefetch;
   private final CellReader stored = new StoredCells();
 
@@ -387,7 +389,8 @@ final class ClusterTransaction implements Engine.Transaction {
   /** A clone has no catalog yet that could say which expired records its views need. */
   private Iterable<Mutation> changesTo(Predicate<Table> wanted, LongUnaryOperator timestamps) {
     Lineage last = newCatalog == null ? lineage : newCatalog.lineage();
-    return changes.changes(
+    return Mutation.allOf(
+ changes,
         wanted,
         timestamps,
         table ->

@@ -145,11 +145,6 @@ final class ForeignEngine implements Engine {
   }
 
   @Override
-  public Draft draft() {
-    return new ClusterDraft(snapshot());
-  }
-
-  @Override
   public void sync() {}
 
   @Override

@@ -1,5 +1,10 @@
 package dev.colonnade.cassandra;
 
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
+import dev.colonnade.internal.transaction.UncommittedChanges;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.FluentIterable;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
@@ -7,6 +12,38 @@ import dev.colonnade.engine.Table;
 /** A write to one table. It has its timestamp, so making it again, or late, does no harm. */
 sealed interface Mutation {
   Table table();
+
+  /**
+   * Returns the changes to some of the tables, each table's in the order of its keys.
+   *
+   * @param timestamps gives the timestamp with which each is to be made
+   */
+  static Iterable<Mutation> allOf(
+      UncommittedChanges changes,
+      Predicate<Table> wanted,
+      LongUnaryOperator timestamps,
+      Predicate<Table> isReclaimed) {
+    return FluentIterable.from(changes.tables())
+        .filter(wanted::test)
+        .transformAndConcat(
+            table -> {
+              boolean reclaimed = isReclaimed.test(table);
+              return Iterables.concat(
+                  Iterables.transform(
+                      changes.cells(table),
+                      cell -> of(table, cell, timestamps.applyAsLong(cell.timestamp()), reclaimed)),
+                  Iterables.transform(
+                      changes.ranges(table),
+                      range ->
+                          new Delete(table, range.span(), timestamps.applyAsLong(range.timestamp()))));
+            });
+  }
+
+  private static Mutation of(Table table, Cell cell, long timestamp, boolean reclaimed) {
+    return UncommittedChanges.deletes(cell)
+        ? new Delete(table, Span.of(cell.key()), timestamp)
+        : new Put(table, new Cell(cell.key(), timestamp, cell.expiresAt(), cell.payload()), reclaimed);
+  }
 
   long timestamp();
 

@@ -1,5 +1,7 @@
 package dev.colonnade.query.run;
 
+import dev.colonnade.internal.operator.Lookup;
+import dev.colonnade.internal.codec.Layout;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -37,6 +39,7 @@ public final class Program {
   private final Plan.Read plan;
   private final Catalog catalog;
   private final Scan scan;
+ private final List<Layout> tables;
   private final List<SortKey> order;
   private final List<SortKey> ties;
   private final List<SortKey> rankOrder;
@@ -53,6 +56,16 @@ public final class Program {
     this.plan = plan;
     this.catalog = catalog;
     this.scan = new Scan(plan, catalog);
+    this.tables =
+        Streams.concat(
+                Stream.of(plan.table().name()),
+                plan.query().sources().joins().stream().map(join -> join.table().name()),
+                Stream.concat(plan.query().ranksInViews(), plan.demand().lookedUp().values().stream())
+                    .flatMap(Expr::parts)
+                    .filter(Expr.RankIn.class::isInstance)
+                    .map(rank -> ((Expr.RankIn) rank).table()))
+            .map(catalog::layout)
+            .toList();
     this.order = plan.order();
     this.ties = ImmutableList.copyOf(Iterables.concat(plan.query().row(), plan.demand().order()));
     this.rankOrder = plan.demand().rankOrder();
@@ -167,7 +180,12 @@ public final class Program {
     return catalog;
   }
 
-  Scan scan() {
+  /** Returns a layout of each family and view that it reads. */
+ List<Layout> tables() {
+ return tables;
+ }
+
+ Scan scan() {
     return scan;
   }
 

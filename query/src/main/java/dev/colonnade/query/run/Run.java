@@ -47,9 +47,9 @@ public final class Run extends Workspace {
     this.arguments = arguments;
     this.inputs = program.plan().query().inputs().given(arguments);
     this.pipeline = new Pipeline(program, arguments, inputs);
-    RecordReader latest = store.latest();
+    RecordReader latest = store.latest(program.tables());
     this.holdsSnapshot = !pipeline.fetch(store, latest, inputs);
-    this.reader = holdsSnapshot ? store.read() : latest;
+    this.reader = holdsSnapshot ? store.read(program.tables()) : latest;
   }
 
   /** Has {@code release} run when this is closed. */

@@ -125,10 +125,10 @@ final class Scan {
     List<RecordValues> head =
         ties == null
             ? store
-                .heads()
+                .heads(layout)
                 .head(DecodedRecord.FORM, layout, row, arrangement.namesReversed(), count)
             : store
-                .heads()
+                .heads(layout)
                 .headWithTies(
                     DecodedRecord.FORM, layout, row, arrangement.namesReversed(), count, tie);
     // The other parts follow, and may tie too.

@@ -1,4 +1,6 @@
-package dev.colonnade.cassandra;
+package dev.colonnade.internal.transaction;
+
+import java.util.function.Supplier;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.FluentIterable;
@@ -34,10 +36,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes of a transaction, which its own reads see on top of the cluster's cells. When they
- * are many they go to temporary files, in sorted runs. Not thread-safe.
+ * Changes that are kept apart from the stored cells, and that reads see on top of those. When they
+ * are many they go to temporary files, in sorted runs. Several threads may read it, while none
+ * changes it.
  */
-final class UncommittedChanges implements AutoCloseable {
+public final class UncommittedChanges implements AutoCloseable {
   private static final long MEMORY = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
   private static final int ENTRY_BYTES = 160;
   private static final int DELETE_CHUNK = 64;
@@ -60,16 +63,19 @@ final class UncommittedChanges implements AutoCloseable {
 
   private final SortedMap<Integer, Changes> tables = new TreeMap<>();
   private final LongPredicate isAutomatic;
+  private final Supplier<Path> scratch;
   private long held;
 
   /**
    * A change with an automatic timestamp will be committed with one later than all that it meets.
    */
-  UncommittedChanges(LongPredicate isAutomatic) {
+  public UncommittedChanges(LongPredicate isAutomatic, Supplier<Path> scratch) {
+ this.scratch = scratch;
     this.isAutomatic = isAutomatic;
   }
 
-  void put(Table table, Cell cell) {
+  /** Stores a cell, unless an earlier change wins over it. */
+  public void put(Table table, Cell cell) {
     changesOf(table)
         .recent
         .merge(Cut.before(cell.key()), cell, (older, newer) -> winner(table, older, newer));
@@ -77,16 +83,18 @@ final class UncommittedChanges implements AutoCloseable {
     if (held > MEMORY) {
       tables.values().stream()
           .filter(each -> !each.recent.isEmpty())
-          .forEach(UncommittedChanges::spill);
+          .forEach(this::spill);
       held = 0;
     }
   }
 
-  void remove(Table table, byte[] key, long timestamp) {
+  /** Removes the cell of a key. */
+  public void remove(Table table, byte[] key, long timestamp) {
     put(table, new Cell(key, timestamp, Cell.NEVER, new byte[0]));
   }
 
-  void removeAll(Table table, Tombstone range) {
+  /** Removes what a tombstone hides. */
+  public void removeAll(Table table, Tombstone range) {
     changesOf(table).ranges.add(range);
   }
 
@@ -94,8 +102,8 @@ final class UncommittedChanges implements AutoCloseable {
     return tables.computeIfAbsent(table.id(), unused -> new Changes(table));
   }
 
-  private static void spill(Changes changes) {
-    SpooledCells run = new SpooledCells(Path.of(System.getProperty("java.io.tmpdir")));
+  private void spill(Changes changes) {
+    SpooledCells run = new SpooledCells(scratch.get());
     changes.runs.add(run);
     run.fill(
         Iterators.transform(
@@ -122,7 +130,8 @@ final class UncommittedChanges implements AutoCloseable {
         Arrays.copyOfRange(spooled.payload(), TIMES, spooled.payload().length));
   }
 
-  private static boolean deletes(Cell cell) {
+  /** Returns whether one of the {@link #cells} stands for the delete of its key. */
+  public static boolean deletes(Cell cell) {
     return cell.payload().length == 0;
   }
 
@@ -138,16 +147,18 @@ final class UncommittedChanges implements AutoCloseable {
     return older.supersedes(newer) ? older : newer;
   }
 
-  boolean isEmpty() {
+  /** Returns whether nothing has been changed. */
+  public boolean isEmpty() {
     return tables.isEmpty();
   }
 
-  boolean touches(Table table) {
+  /** Returns whether a table has been changed. */
+  public boolean touches(Table table) {
     return tables.containsKey(table.id());
   }
 
   /** Returns the cell that a key has, given the one that is stored. */
-  @Nullable Cell over(Table table, byte[] key, @Nullable Cell stored) {
+  public @Nullable Cell over(Table table, byte[] key, @Nullable Cell stored) {
     Changes changes = tables.get(table.id());
     if (changes == null) {
       return stored;
@@ -165,7 +176,7 @@ final class UncommittedChanges implements AutoCloseable {
   }
 
   /** Reads {@code stored} as it would be with these changes. */
-  CellReader.Chunk read(CellReader stored, Table table, Span span, boolean reversed, int limit) {
+  public CellReader.Chunk read(CellReader stored, Table table, Span span, boolean reversed, int limit) {
     Changes changes = tables.get(table.id());
     if (changes == null || span.isEmpty()) {
       return stored.read(table, span, reversed, limit);
@@ -186,7 +197,7 @@ final class UncommittedChanges implements AutoCloseable {
   }
 
   /** Tells {@code found} of each cell that a tombstone would hide. */
-  void findHidden(CellReader cells, Table table, Tombstone tombstone, Consumer<Cell> found) {
+  public void findHidden(CellReader cells, Table table, Tombstone tombstone, Consumer<Cell> found) {
     new CellCursor(cells, table, tombstone.span(), /* reversed= */ false, DELETE_CHUNK)
         .forEachRemaining(
             cell -> {
@@ -253,44 +264,20 @@ final class UncommittedChanges implements AutoCloseable {
     };
   }
 
-  /**
-   * Returns the changes to some of the tables, each table's in the order of its keys.
-   *
-   * @param timestamps gives the timestamp with which each is to be made
-   */
-  Iterable<Mutation> changes(
-      Predicate<Table> wanted, LongUnaryOperator timestamps, Predicate<Table> isReclaimed) {
-    return FluentIterable.from(tables.values())
-        .filter(each -> wanted.test(each.table))
-        .transformAndConcat(
-            each -> {
-              Table table = each.table;
-              boolean reclaimed = isReclaimed.test(table);
-              Iterable<Cell> cells =
-                  () -> merge(each, Span.ALL, /* reversed= */ false, Collections.emptyIterator());
-              return Iterables.<Mutation>concat(
-                  Iterables.transform(
-                      cells,
-                      cell ->
-                          deletes(cell)
-                              ? new Mutation.Delete(
-                                  table,
-                                  Span.of(cell.key()),
-                                  timestamps.applyAsLong(cell.timestamp()))
-                              : new Mutation.Put(
-                                  table,
-                                  new Cell(
-                                      cell.key(),
-                                      timestamps.applyAsLong(cell.timestamp()),
-                                      cell.expiresAt(),
-                                      cell.payload()),
-                                  reclaimed)),
-                  Iterables.transform(
-                      each.ranges,
-                      range ->
-                          new Mutation.Delete(
-                              table, range.span(), timestamps.applyAsLong(range.timestamp()))));
-            });
+  /** Returns the tables that have been changed, in the order of their ids. */
+  public List<Table> tables() {
+    return tables.values().stream().map(each -> each.table).toList();
+  }
+
+  /** Returns the last change of each key of a table that has some, in the order of the keys. */
+  public Iterable<Cell> cells(Table table) {
+    return () ->
+        merge(changesOf(table), Span.ALL, /* reversed= */ false, Collections.emptyIterator());
+  }
+
+  /** Returns what {@link #removeAll} was given for a table that has changes. */
+  public List<Tombstone> ranges(Table table) {
+    return Collections.unmodifiableList(changesOf(table).ranges);
   }
 
   @Override
