@@ -58,6 +58,11 @@ public final class Overlay implements StorageReader.Visitor {
   }
 
   @Override
+  public void passRemoved() {
+    visitor.passRemoved();
+  }
+
+  @Override
   public void restart() {
     pending = Iterators.peekingIterator(changes.iterator());
     visitor.restart();
@@ -65,6 +70,10 @@ public final class Overlay implements StorageReader.Visitor {
 
   private void visitChange() {
     Map.Entry<byte[], byte[]> change = pending.next();
-    going = change.getValue().length == 0 || visitor.visit(change);
+    if (change.getValue().length == 0) {
+      visitor.passRemoved();
+    } else {
+      going = visitor.visit(change);
+    }
   }
 }

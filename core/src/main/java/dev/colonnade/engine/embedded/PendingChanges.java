@@ -10,11 +10,19 @@ final class PendingChanges implements StorageReader {
   private static final byte[] REMOVED = {};
 
   /** Roughly what the heap spends on an entry besides its bytes. */
-  private static final int ENTRY_OVERHEAD = 80;
+  static final int ENTRY_OVERHEAD = 80;
+
+  /** A transaction that removes fewer keys is not slowed by them. */
+  private static final int MANY_REMOVALS = 64;
 
   private final StorageReader below;
   private final Map<Integer, MapChanges> changes = new HashMap<>();
+
+  /** For each map in which keys have been removed since there were many. */
+  private final Map<Integer, Gaps> gaps = new HashMap<>(0);
+
   private long bytes;
+  private long removals;
 
   PendingChanges(StorageReader below) {
     this.below = below;
@@ -23,10 +31,17 @@ final class PendingChanges implements StorageReader {
   void put(int map, byte[] key, byte[] value) {
     changes.computeIfAbsent(map, unused -> new MapChanges()).put(key, value);
     bytes += key.length + value.length + ENTRY_OVERHEAD;
+    Gaps known = gaps.get(map);
+    if (known != null && value.length > 0) {
+      known.fill(key);
+    }
   }
 
   void remove(int map, byte[] key) {
     put(map, key, REMOVED);
+    if (++removals >= MANY_REMOVALS) {
+      gaps.computeIfAbsent(map, unused -> new Gaps());
+    }
   }
 
   boolean hasChanged(int map, byte[] key) {
@@ -59,6 +74,20 @@ final class PendingChanges implements StorageReader {
 
   @Override
   public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+    Gaps known = gaps.get(map);
+    if (known == null) {
+      scanAll(map, from, to, reversed, visitor);
+    } else {
+      known.scan(
+          from,
+          to,
+          reversed,
+          visitor,
+          (start, end, each) -> scanAll(map, start, end, reversed, each));
+    }
+  }
+
+  private void scanAll(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
     MapChanges changed = changes.get(map);
     if (changed == null) {
       below.scan(map, from, to, reversed, visitor);

@@ -12,6 +12,9 @@ public interface StorageReader {
      */
     boolean visit(byte[] key, int keyLength, byte[] value, int valueLength);
 
+    /** Hears that the scan has passed a key which an open transaction removed. */
+    default void passRemoved() {}
+
     /** Forgets what it has taken, because the scan starts again. */
     void restart();
 
