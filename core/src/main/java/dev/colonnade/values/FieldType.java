@@ -11,6 +11,8 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -161,7 +163,8 @@ public final class FieldType {
   }
 
   /**
-   * Returns {@code object} as a value of this type: 20 becomes a decimal in a decimal field.
+   * Returns {@code object} as a value of this type: 20 becomes a decimal in a decimal field, and a
+   * time loses what is finer than a millisecond in a timestamp.
    *
    * @throws InvalidInputException if it is of another kind, or out of range
    */
@@ -171,10 +174,16 @@ public final class FieldType {
       // As in CQL, {} is the empty set too.
       return elements != null && elements.isSet() && value.equals(Map.of())
           ? List.of()
-          : check(kind.coerce(value));
+          : check(toPrecision(kind.coerce(value)));
     } catch (IllegalArgumentException e) {
       throw refusal(Values.describe(value), e);
     }
+  }
+
+  private Object toPrecision(Object value) {
+    return value instanceof Instant time && sortsAs(Comparators.TIMESTAMP)
+        ? time.truncatedTo(ChronoUnit.MILLIS)
+        : value;
   }
 
   /**

@@ -80,7 +80,7 @@ public final class Tuple {
   public static Tuple copyOf(List<? extends @Nullable Object> fields) {
     List<@Nullable Object> values = new ArrayList<>(fields.size());
     for (Object field : fields) {
-      values.add(field == null ? null : Values.of(field));
+      values.add(Values.ofNullable(field));
     }
     return new Tuple(Collections.unmodifiableList(values), TupleFormat.ANY);
   }
@@ -227,7 +227,7 @@ public final class Tuple {
     while (copy.size() < format.fields().size()) {
       copy.add(null);
     }
-    copy.set(index, value == null ? null : Values.of(value));
+    copy.set(index, Values.ofNullable(value));
     return new Tuple(Collections.unmodifiableList(copy), format);
   }
 

@@ -84,7 +84,7 @@ public record TupleFormat(List<Field> fields, boolean open, int fieldCount) {
     for (int i = 0; i < fields.size() || i < values.size(); i++) {
       Object given = i < values.size() ? values.get(i) : OMITTED;
       if (i >= fields.size()) {
-        stored.add(given == null ? null : Values.of(given));
+        stored.add(Values.ofNullable(given));
       } else {
         Field field = fields.get(i);
         stored.add(field.accept(given == OMITTED ? field.defaultValue() : given));

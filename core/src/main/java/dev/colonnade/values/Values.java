@@ -12,6 +12,7 @@ import dev.colonnade.internal.text.Wording;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,6 +30,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +60,26 @@ public final class Values {
     }
   }
 
+  /** As {@link #of}, but null, and an empty {@code Optional}, stand for NULL. */
+  public static @Nullable Object ofNullable(@Nullable Object object) {
+    Object present = unwrap(object);
+    return present == null ? null : of(present);
+  }
+
+  /** Returns what an {@code Optional} of any kind holds, or null; and any other object as it is. */
+  public static @Nullable Object unwrap(@Nullable Object object) {
+    if (object instanceof Optional<?> optional) {
+      return optional.orElse(null);
+    } else if (object instanceof OptionalInt optional) {
+      return optional.isPresent() ? optional.getAsInt() : null;
+    } else if (object instanceof OptionalLong optional) {
+      return optional.isPresent() ? optional.getAsLong() : null;
+    } else if (object instanceof OptionalDouble optional) {
+      return optional.isPresent() ? optional.getAsDouble() : null;
+    }
+    return object;
+  }
+
   private static Object normalize(Object object, int depth) {
     if (object instanceof Long
         || object instanceof BigDecimal
@@ -77,6 +102,10 @@ public final class Values {
     } else if (object instanceof BigInteger n) {
       return narrow(n);
     } else if (object instanceof byte[] bytes) {
+      return Bytes.copyOf(bytes);
+    } else if (object instanceof ByteBuffer buffer) {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.duplicate().get(bytes);
       return Bytes.copyOf(bytes);
     } else if (object instanceof LocalTime time) {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
@@ -108,7 +137,8 @@ public final class Values {
   }
 
   private static @Nullable Object normalizeNullable(@Nullable Object object, int depth) {
-    return object == null ? null : normalize(object, depth);
+    Object present = unwrap(object);
+    return present == null ? null : normalize(present, depth);
   }
 
   /**
@@ -134,7 +164,7 @@ public final class Values {
     if (value instanceof Number number) {
       return convertNumber(number, type);
     } else if (value instanceof Bytes bytes) {
-      return bytes.toByteArray();
+      return type == ByteBuffer.class ? ByteBuffer.wrap(bytes.toByteArray()) : bytes.toByteArray();
     } else if (value instanceof String name && type.isEnum()) {
       return Stream.of(type.getEnumConstants())
           .filter(constant -> ((Enum<?>) constant).name().equals(name))

@@ -63,11 +63,12 @@ public final class Literals {
     return literalOf(parameters.get(parameter.index()), literal.place());
   }
 
-  private static Literal literalOf(@Nullable Object value, Place place) {
+  private static Literal literalOf(@Nullable Object given, Place place) {
+    Object value = Values.unwrap(given);
     if (value instanceof String || value instanceof Enum<?>) {
       return new Literal.Text((String) place.check(() -> Values.of(value)), place);
     }
-    return value instanceof Literal given ? given : new Literal.Constant(value, place);
+    return value instanceof Literal literal ? literal : new Literal.Constant(value, place);
   }
 
   /** Returns the elements of the list that a parameter was given. */
