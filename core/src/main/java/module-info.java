@@ -83,7 +83,8 @@ module dev.colonnade {
       dev.colonnade.query,
       dev.colonnade.rocksdb,
       dev.colonnade.testkit;
-  exports dev.colonnade.internal.transaction to dev.colonnade.cassandra,
+  exports dev.colonnade.internal.transaction to
+      dev.colonnade.cassandra,
       dev.colonnade.formats,
       dev.colonnade.modeler,
       dev.colonnade.query,

@@ -15,8 +15,8 @@ import dev.colonnade.internal.codec.RecordMapping;
 import dev.colonnade.internal.read.PageToken;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
-import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.read.Selection;
+import dev.colonnade.internal.transaction.RecordStore;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cursor<T> implements Iterator<T>, AutoCloseable {
   private static final int USUAL_CHUNK = 128;
 
-  private final RecordSource source;
+  private final RecordStore source;
   private final Layout layout;
   private final int depth;
   private final Function<RecordCursor, T> assemble;
@@ -55,12 +56,16 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
   private long taken;
   private @Nullable RecordCursor records;
   private Cleaner.@Nullable Cleanable release;
+
+  /** Whether its items lack a part of their column names, which a page token must then not show. */
+  private boolean hidesNames;
+
   private boolean exhausted;
   private boolean closed;
 
   /** {@code assemble} takes the records that share their first {@code depth} fields. */
   Cursor(
-      RecordSource source,
+      RecordStore source,
       Layout layout,
       Selection selection,
       long limit,
@@ -76,7 +81,7 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
   }
 
   static Cursor<Column> ofColumns(
-      RecordSource source, Layout layout, Selection selection, long limit) {
+      RecordStore source, Layout layout, Selection selection, long limit) {
     ColumnMaker columns = new ColumnMaker();
     return new Cursor<>(
         source,
@@ -92,8 +97,11 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
     checkUnread();
     checkState(depth == layout.identitySize(), "a supercolumn is not one record");
     RecordMapping<R> mapping = RecordMapping.of(type, layout);
-    return new Cursor<>(
-        source, layout, selection, limit, depth, each -> mapping.read(each.next()::get));
+    Cursor<R> mapped =
+        new Cursor<>(
+            source, layout, selection, limit, depth, each -> mapping.read(each.next()::get));
+    mapped.hidesNames = !IntStream.range(layout.keySize(), depth).allMatch(mapping::reads);
+    return mapped;
   }
 
   @Override
@@ -169,7 +177,7 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
       PageToken token = new PageToken(Bytes.copyOf(last), taken);
       return new Page<>(
           List.copyOf(items),
-          rest.hasNext() ? Optional.of(token.encode(scope())) : Optional.empty());
+          rest.hasNext() ? Optional.of(token.encode(scope(), secret())) : Optional.empty());
     }
   }
 
@@ -184,11 +192,16 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
       return page(size);
     }
     checkUnread();
-    PageToken resume = PageToken.decode(token, scope(), "a read of this row in this direction");
+    PageToken resume =
+        PageToken.decode(token, scope(), secret(), "a read of this row in this direction");
     selection =
         selection.within(Span.ALL.beyond(resume.last().toByteArray(), selection.namesReversed()));
     taken = resume.taken();
     return page(size);
+  }
+
+  private @Nullable Bytes secret() {
+    return hidesNames ? source.context().secret() : null;
   }
 
   private String scope() {

@@ -40,7 +40,8 @@ public final class Row extends RowWriter {
   public Optional<Column> get(ColumnKey name) {
     RowAddress row = address();
     Layout layout = row.layout();
- return Optional.ofNullable(row.records().latest(List.of(layout)).get(layout, row.identityOf(name)))
+    return Optional.ofNullable(
+            row.records().latest(List.of(layout)).get(layout, row.identityOf(name)))
         .map(new ColumnMaker()::make);
   }
 

@@ -17,6 +17,7 @@ import dev.colonnade.internal.admin.Census;
 import dev.colonnade.internal.admin.Cloning;
 import dev.colonnade.internal.admin.Compaction;
 import dev.colonnade.internal.admin.Migrator;
+import dev.colonnade.internal.admin.Upgrade;
 import dev.colonnade.internal.admin.Verifier;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
@@ -50,6 +51,12 @@ public final class Store extends Handle implements AutoCloseable {
   private Store(Database database) {
     super(database);
     this.database = database;
+    try {
+      Upgrade.run(database);
+    } catch (RuntimeException e) {
+      database.close();
+      throw e;
+    }
   }
 
   /** Returns a new store on the heap. */

@@ -167,6 +167,11 @@ public interface Engine extends CellReader, AutoCloseable {
     return false;
   }
 
+  /** Returns false if it is known that every write would be refused. */
+  default boolean isWritable() {
+    return true;
+  }
+
   /** Returns the real path of the directory that holds the data, if one does. */
   Optional<Path> directory();
 

@@ -1,14 +1,11 @@
 package dev.colonnade.internal;
 
-import java.util.List;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.OvertakenWriteException;
-import dev.colonnade.errors.ColonnadeException;
-import dev.colonnade.errors.OperationInterruptedException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
@@ -20,13 +17,13 @@ import dev.colonnade.internal.reclaim.Reclaimer;
 import dev.colonnade.internal.transaction.ExpiryGuard;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
-
 import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.internal.transaction.WriteTransaction;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import java.time.Clock;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -52,7 +49,6 @@ public final class Database implements RecordStore, AutoCloseable {
     this.heads = new HeadCache(this, engine.isShared() ? 0 : cacheBytes);
     this.expiry = context.expiry();
     context.watch(heads);
-    
   }
 
   /**
@@ -86,28 +82,13 @@ public final class Database implements RecordStore, AutoCloseable {
     }
     expiry.start();
     if (engine.catalog() == null) {
-      storeCatalog();
-    } else if (catalog.needsUpgrade(engine.isShared())) {
-      try {
-        storeCatalog();
-      } catch (OperationInterruptedException e) {
-        throw e;
-      } catch (ColonnadeException e) {
-        // The other families can be used, and the store cloned.
-        warn(
-            "the store cannot be brought up to date, so some reads are slow or refused: "
-                + e.getMessage());
-      }
+      // It is read again under the lock, because another process may have been quicker.
+      exclusively(
+          transaction -> {
+            transaction.alter(transaction.catalog().schema(), Set.of());
+            return transaction;
+          });
     }
-  }
-
-  /** It is read again under the lock, because another process may have been quicker. */
-  private void storeCatalog() {
-    exclusively(
-        transaction -> {
-          transaction.alter(transaction.catalog().schema(), Set.of());
-          return transaction;
-        });
   }
 
   /** Tells the program's log of something that opening a store left undone. */
@@ -122,8 +103,8 @@ public final class Database implements RecordStore, AutoCloseable {
 
   @Override
   public HeadCache heads(Layout table) {
- RecordSource standIn = expiry.standIn(List.of(table));
- return standIn == null ? heads : standIn.heads(table);
+    RecordSource standIn = expiry.standIn(List.of(table));
+    return standIn == null ? heads : standIn.heads(table);
   }
 
   @Override
@@ -156,9 +137,9 @@ public final class Database implements RecordStore, AutoCloseable {
 
   @Override
   public RecordReader read(List<Layout> tables) {
- checkOpen();
- long second = second();
- RecordSource standIn = expiry.standIn(tables);
+    checkOpen();
+    long second = second();
+    RecordSource standIn = expiry.standIn(tables);
     if (standIn != null) {
       return standIn.read(tables);
     }
@@ -166,7 +147,7 @@ public final class Database implements RecordStore, AutoCloseable {
     if (expiry.isBehind(tables, second)) {
       // A commit has just brought a record that expired on its way.
       snapshot.close();
- return read(tables);
+      return read(tables);
     }
     return new RecordReader(
         this,

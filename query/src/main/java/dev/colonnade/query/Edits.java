@@ -12,6 +12,7 @@ import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.query.plan.TableSlice;
 import dev.colonnade.query.plan.Where;
@@ -98,7 +99,7 @@ final class Edits implements Action {
   @Override
   public Result run(RecordStore store, Literals arguments) {
     Context inputs = write.inputs().given(arguments);
-    Selection selection = slice.select(inputs).orElse(null);
+    Selection selection = slice.select(inputs).map(each -> each.withBothZeros(layout)).orElse(null);
     RecordEdit change = new RecordEdit(write, inputs, store.second());
     return statement instanceof Statement.Delete delete
         ? delete(delete, selection, change, Inserts.optionsOf(delete.using(), arguments), store)
@@ -119,9 +120,12 @@ final class Edits implements Action {
         writer -> {
           Layout present = writer.confirm(layout);
           Iterator<StoredRecord> found =
-              mustExist
+              mustExist && !present.hasTwoZeros()
                   ? Iterators.singletonIterator(writer.require(present, selection.onlyValues()))
                   : writer.findAll(present, selection);
+          if (mustExist && !found.hasNext()) {
+            throw RecordWriter.missing(present, selection.onlyValues());
+          }
           return changeEach(
               found,
               change,

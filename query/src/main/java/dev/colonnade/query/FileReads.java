@@ -19,8 +19,7 @@ record FileReads(Select select, Catalog catalog, Scope scope) implements SelectA
   public Rows run(RecordStore store, Literals arguments) {
     FileTables files = tablesFor(store, arguments);
     try {
-      Run run =
-          plan(files).start(files.beside(store), store.context()::scratchDirectory, arguments);
+      Run run = plan(files).start(files.beside(store), store.context(), arguments);
       run.closeWith(files::close);
       return new Rows(run, files.notes());
     } catch (RuntimeException | Error e) {

@@ -1,6 +1,5 @@
 package dev.colonnade.query;
 
-import java.util.List;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.engine.Cell;
@@ -12,6 +11,7 @@ import dev.colonnade.internal.count.Backlog;
 import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -55,12 +55,12 @@ final class Overlaid implements RecordSource {
 
   @Override
   public RecordReader read(List<Layout> tables) {
- return over(store.read(tables));
+    return over(store.read(tables));
   }
 
   @Override
   public RecordReader latest(List<Layout> tables) {
- return over(store.latest(tables));
+    return over(store.latest(tables));
   }
 
   @Override

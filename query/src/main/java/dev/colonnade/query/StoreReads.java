@@ -39,9 +39,7 @@ final class StoreReads implements SelectAction {
   @Override
   public Rows run(RecordStore store, Literals arguments) {
     return new Rows(
-        program.start(
-            requireNonNullElse(system, store), store.context()::scratchDirectory, arguments),
-        List.of());
+        program.start(requireNonNullElse(system, store), store.context(), arguments), List.of());
   }
 
   @Override

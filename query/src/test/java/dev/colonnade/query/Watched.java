@@ -14,8 +14,15 @@ final class Watched {
   final AtomicLong cellsRead = new AtomicLong();
   final AtomicLong cellsWritten = new AtomicLong();
   final AtomicLong catalogsStored = new AtomicLong();
-  final Store store =
-      Store.on(watching(Engine.class, EmbeddedEngine.inMemory()), StoreOptions.defaults());
+  final Store store;
+
+  Watched(StoreOptions options) {
+    store = Store.on(watching(Engine.class, EmbeddedEngine.inMemory()), options);
+  }
+
+  Watched() {
+    this(StoreOptions.defaults());
+  }
 
   private <T> T watching(Class<T> type, T delegate) {
     return Reflection.newProxy(

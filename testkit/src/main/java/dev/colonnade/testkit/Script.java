@@ -28,6 +28,7 @@ record Script(String name, String text) {
   static final List<String> NAMES =
       List.of(
           "slices",
+          "numbers",
           "timestamps",
           "expiry",
           "views",

@@ -115,6 +115,11 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
   }
 
   @Override
+  public boolean isWritable() {
+    return storage.isWritable();
+  }
+
+  @Override
   public Optional<Path> directory() {
     return storage.directory();
   }

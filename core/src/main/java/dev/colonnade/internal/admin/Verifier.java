@@ -20,6 +20,7 @@ import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.StoreContext;
+import dev.colonnade.internal.transaction.WriteTransaction;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
@@ -77,6 +78,13 @@ public final class Verifier {
     audits.forEach(this::finish);
     catalog.allParts().forEach(this::checkCounts);
     return result();
+  }
+
+  /** Returns the views that differ from what their sources give, as a transaction sees them. */
+  static Set<QualifiedName> brokenViews(WriteTransaction transaction) {
+    return new Verifier(transaction.catalog(), transaction.read(List.of()), transaction.context())
+        .check()
+        .brokenViews();
   }
 
   /** Rebuilds views from their families. */

@@ -1,6 +1,5 @@
 package dev.colonnade.internal.catalog;
 
-import java.util.LinkedHashSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +12,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
+import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
@@ -33,17 +33,22 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A store's schema, the table of each family and view, and what is derived from what. Immutable.
  */
 public final class Catalog {
+  /** The length of a {@link #secret}. */
+  public static final int SECRET_BYTES = 16;
+
   /** That of a new store. */
   public static final Catalog EMPTY =
       new Catalog(
@@ -53,11 +58,13 @@ public final class Catalog {
           SchemaHistory.NONE,
           Map.of(),
           CatalogFormat.VERSION,
-          /* counted= */ false);
+          /* counted= */ false,
+          null);
 
   private final Schema schema;
   private final long format;
   private final boolean counted;
+  private final @Nullable Bytes secret;
   private final SchemaHistory history;
   private final Map<String, String> otherVersions;
   private final Wiring wiring;
@@ -87,7 +94,9 @@ public final class Catalog {
       SchemaHistory history,
       Map<String, String> otherVersions,
       long format,
-      boolean counted) {
+      boolean counted,
+      @Nullable Bytes secret) {
+    this.secret = secret;
     this.format = format;
     this.counted = counted;
     this.schema = schema;
@@ -274,13 +283,23 @@ public final class Catalog {
   /** Returns the same catalog for an engine that keeps no counts. */
   public Catalog withoutCounts() {
     return new Catalog(
-        schema, wiring.ids, nextId(), history, otherVersions, format, /* counted= */ false);
+        schema, wiring.ids, nextId(), history, otherVersions, format, /* counted= */ false, secret);
+  }
+
+  /** Returns the key that seals the store's page tokens, if it keeps one. */
+  public Optional<Bytes> secret() {
+    return Optional.ofNullable(secret);
+  }
+
+  /** Returns the same catalog with a {@link #secret}. */
+  public Catalog withSecret(Bytes key) {
+    return new Catalog(schema, wiring.ids, nextId(), history, otherVersions, format, counted, key);
   }
 
   /** Returns the same catalog with one more family, whose cells are in no store. */
   public Catalog beside(FamilySchema family) {
     return new Catalog(
-        schema.with(family), wiring.ids, nextId(), history, otherVersions, format, counted);
+        schema.with(family), wiring.ids, nextId(), history, otherVersions, format, counted, secret);
   }
 
   /** Returns whether it has views, and they are counted. */
@@ -313,7 +332,7 @@ public final class Catalog {
    * is a view that lacks its parts or its counts. Where processes share a store, format 1 must go
    * in any case: it admits programs that do not know of its locks.
    */
-  public boolean needsUpgrade(boolean isShared) {
+  public boolean needsRebuilding(boolean isShared) {
     return needsSorting()
         || (isShared ? format == 1 : !counted && viewCount() > 0)
         || (format == 1 && layouts.values().stream().anyMatch(this::lacksParts));
@@ -323,11 +342,17 @@ public final class Catalog {
     return ViewPart.of(layout.schema(), schema.familyOf(layout.schema().name())).size() > 1;
   }
 
+  /** Returns whether an earlier version wrote it. */
+  public boolean isOfOlderFormat() {
+    return format < CatalogFormat.VERSION;
+  }
+
   long format() {
     return format;
   }
 
-  private boolean needsSorting() {
+  /** Returns whether another version of a collation sorted some table. */
+  public boolean needsSorting() {
     return !otherVersions.isEmpty();
   }
 
@@ -406,6 +431,7 @@ public final class Catalog {
         history.after(schema, target),
         Map.of(),
         CatalogFormat.VERSION,
-        toBeCounted);
+        toBeCounted,
+        secret);
   }
 }

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The stored form of a catalog: a MessagePack array of a version and a map. See docs/format.md. */
 public final class CatalogFormat {
-  static final long VERSION = 2;
+  static final long VERSION = 3;
 
   private CatalogFormat() {}
 
@@ -73,6 +73,7 @@ public final class CatalogFormat {
     if (!catalog.history().retired().isEmpty()) {
       out.put("retired", catalog.history().retired());
     }
+    catalog.secret().ifPresent(key -> out.put("secret", key));
     return Tuple.of(catalog.format(), out).toBytes();
   }
 
@@ -242,7 +243,8 @@ public final class CatalogFormat {
         history,
         otherVersions,
         format,
-        root.get("counted").isTrue());
+        root.get("counted").isTrue(),
+        root.get("secret").unlessNull(key -> key.as(Bytes.class)));
   }
 
   /**

@@ -20,6 +20,7 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -109,7 +110,7 @@ final class Wiring {
 
   /** Makes the parts of a view, and returns the first number after theirs and their counts'. */
   @CanIgnoreReturnValue
-  private int addParts(ViewSchema view, List<ViewPart> all) {
+  private int addParts(ViewSchema view, List<ViewPart> all, List<Name> identifying) {
     int id = firstIdOf(view.name());
     int end = id + (counted ? 2 : 1) * all.size();
     for (ViewPart part : keepsNulls ? all : all.subList(0, 1)) {
@@ -118,7 +119,8 @@ final class Wiring {
               ? new Table(id + all.size(), part.schema(), /* derived= */ true, /* hot= */ true)
               : null;
       parts.put(
-          view.name(), new Layout(newTable(id++, part.schema(), /* derived= */ true), counts));
+          view.name(),
+          new Layout(newTable(id++, part.schema(), /* derived= */ true), counts, identifying));
     }
     nextId = keepsNulls ? Math.max(nextId, end) : nextId;
     return end;
@@ -127,7 +129,7 @@ final class Wiring {
   private void sort(ViewSchema view, Layout source) {
     List<ViewPart> all = ViewPart.of(view.schemaOver(source.schema()), source.schema());
     if (!parts.containsKey(view.name())) {
-      addParts(view, all);
+      addParts(view, all, identifyingIn(source));
     }
     Streams.forEachPair(
         parts.get(view.name()).stream(),
@@ -144,14 +146,27 @@ final class Wiring {
     }
   }
 
+  /** Returns the fields in which two records may differ only by the sign of a zero. */
+  private static List<Name> identifyingIn(Layout source) {
+    return IntStream.range(0, source.identitySize())
+        .filter(source::hasTwoZeros)
+        .mapToObj(field -> source.identityField(field).name())
+        .toList();
+  }
+
   private void compute(ViewSchema view, Computation computation) {
+    List<Name> identifying =
+        computation.groups() ? List.of() : computation.results().identityNames();
     FamilySchema own = view.schemaOver(computation.results());
     PrimitiveIterator.OfInt numbers =
-        IntStream.iterate(addParts(view, ViewPart.of(own, computation.results())), id -> id + 1)
+        IntStream.iterate(
+                addParts(view, ViewPart.of(own, computation.results()), identifying), id -> id + 1)
             .iterator();
     ComputedView.Tables tables =
         (purpose, table) -> {
-          Layout layout = new Layout(newTable(numbers.nextInt(), table, /* derived= */ true));
+          Layout layout =
+              new Layout(
+                  newTable(numbers.nextInt(), table, /* derived= */ true), null, identifying);
           hidden.add(new Catalog.Hidden(purpose, layout));
           return layout;
         };

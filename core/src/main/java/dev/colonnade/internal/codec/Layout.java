@@ -20,12 +20,15 @@ import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Field;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
 import dev.colonnade.values.Values;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,13 +49,25 @@ public final class Layout {
   private final boolean spelled;
   private final boolean spellsRowKeys;
 
+  /** The identity fields of doubles or floats, in which -0.0 and 0.0 are one key or two. */
+  private final BitSet mergedZeros = new BitSet();
+
+  private final BitSet signedZeros = new BitSet();
+
   /** For the cells of {@code table}. */
   public Layout(Table table) {
-    this(table, null);
+    this(table, null, table.schema().identityNames());
   }
 
-  /** For a view whose rows are counted in another table. */
-  public Layout(Table table, @Nullable Table counts) {
+  /**
+   * For a view.
+   *
+   * @param counts the table in which its rows are counted
+   * @param identifying the fields that tell its records apart. A family has two keys for -0.0 and
+   *     0.0, as Cassandra does; a view sorts them as the one number that they are in any other
+   *     field.
+   */
+  public Layout(Table table, @Nullable Table counts, List<Name> identifying) {
     this.counts = counts;
     this.table = table;
     this.schema = table.schema();
@@ -64,6 +79,27 @@ public final class Layout {
     this.spelled = Stream.of(identity).anyMatch(field -> !field.type().order().isDecodable());
     this.spellsRowKeys =
         schema.key().stream().anyMatch(field -> !field.type().order().isDecodable());
+    for (int i = 0; i < identity.length; i++) {
+      FieldType type = identity[i].type();
+      if (type.sortsAs(Comparators.DOUBLE) || type.sortsAs(Comparators.FLOAT)) {
+        (identifying.contains(identity[i].name()) ? signedZeros : mergedZeros).set(i);
+      }
+    }
+  }
+
+  /** Returns whether -0.0 and 0.0 are two keys in an identity field. */
+  public boolean hasTwoZeros(int field) {
+    return signedZeros.get(field);
+  }
+
+  /** Returns whether they are in any. */
+  public boolean hasTwoZeros() {
+    return !signedZeros.isEmpty();
+  }
+
+  /** Returns whether -0.0 is stored as 0.0 in some identity field. */
+  public boolean mergesZeros() {
+    return !mergedZeros.isEmpty();
   }
 
   /** Returns the table that has the counts of its rows, or null if they are not counted. */
@@ -240,7 +276,11 @@ public final class Layout {
   }
 
   private void write(int field, Object value, KeyWriter out) {
-    identity[field].type().order().encode(value, identity[field].direction(), out);
+    Object stored =
+        mergedZeros.get(field) && ((Number) value).doubleValue() == 0
+            ? identity[field].type().accept(0L)
+            : value;
+    identity[field].type().order().encode(stored, identity[field].direction(), out);
   }
 
   private void writeBucket(Object time, KeyWriter out) {

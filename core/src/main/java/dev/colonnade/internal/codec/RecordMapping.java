@@ -2,6 +2,7 @@ package dev.colonnade.internal.codec;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Field;
@@ -19,6 +20,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -69,8 +74,7 @@ public final class RecordMapping<T extends Record> {
       List<@Nullable Object> values = new ArrayList<>();
       for (Method accessor : SHAPES.get(record.getClass()).accessors) {
         try {
-          Object value = accessor.invoke(record);
-          values.add(value == null ? null : Values.of(value));
+          values.add(Values.ofNullable(accessor.invoke(record)));
         } catch (ReflectiveOperationException e) {
           throw failure(e);
         } catch (InvalidInputException e) {
@@ -94,6 +98,11 @@ public final class RecordMapping<T extends Record> {
     }
   }
 
+  /** Returns whether a component holds the field at a position. */
+  public boolean reads(int field) {
+    return Ints.contains(fields, field);
+  }
+
   /** {@code record} gives the field at a position. */
   public T read(IntFunction<@Nullable Object> record) {
     @Nullable Object[] arguments = new Object[fields.length];
@@ -104,7 +113,7 @@ public final class RecordMapping<T extends Record> {
         if (value == null && component.getType().isPrimitive()) {
           throw new InvalidInputException("it is null", "make the component a boxed type");
         }
-        arguments[i] = value == null ? null : convert(value, component.getGenericType());
+        arguments[i] = convert(value, component.getGenericType());
       } catch (InvalidInputException e) {
         throw e.at(type.getSimpleName() + "." + component.getName());
       }
@@ -120,7 +129,17 @@ public final class RecordMapping<T extends Record> {
    * Converts the elements too, so that a {@code List<Integer>} does not come back holding Longs.
    */
   private static @Nullable Object convert(@Nullable Object value, Type target) {
-    if (value != null && target instanceof Class<?> plain) {
+    if (target instanceof ParameterizedType generic && generic.getRawType() == Optional.class) {
+      return Optional.ofNullable(convert(value, generic.getActualTypeArguments()[0]));
+    } else if (target == OptionalInt.class) {
+      return value == null ? OptionalInt.empty() : OptionalInt.of(Values.as(value, int.class));
+    } else if (target == OptionalLong.class) {
+      return value == null ? OptionalLong.empty() : OptionalLong.of(Values.as(value, long.class));
+    } else if (target == OptionalDouble.class) {
+      return value == null
+          ? OptionalDouble.empty()
+          : OptionalDouble.of(Values.as(value, double.class));
+    } else if (value != null && target instanceof Class<?> plain) {
       return Values.as(value, plain);
     } else if (value == null || !(target instanceof ParameterizedType generic)) {
       return value;

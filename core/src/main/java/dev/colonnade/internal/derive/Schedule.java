@@ -1,15 +1,15 @@
 package dev.colonnade.internal.derive;
 
-import com.google.common.collect.Iterators;
-import dev.colonnade.engine.Engine;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterators;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Cut;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;

@@ -10,12 +10,12 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arithmetic that is exact unless a double takes part. It never gives -0.0, which sorts below 0,
- * and it refuses to round a result to an infinity or to zero.
+ * Arithmetic that is exact unless a double takes part. It never gives -0.0, and it refuses to round
+ * a result to an infinity or to zero.
  */
 public final class Numbers {
-  /** Quotients and averages have at most 16 significant digits. */
-  private static final MathContext DIVISION = MathContext.DECIMAL64;
+  /** A quotient or an average that does not come out even has at least this many digits. */
+  private static final int QUOTIENT_DIGITS = 16;
 
   private static final FieldType DOUBLE = FieldType.named("double");
 
@@ -42,12 +42,40 @@ public final class Numbers {
           case '+' -> a.add(b);
           case '-' -> a.subtract(b);
           case '*' -> a.multiply(b);
-          default -> a.divide(b, DIVISION);
+          default -> divide(a, b);
         };
     result = (BigDecimal) DECIMAL.accept(result.scale() < 0 ? result.setScale(0) : result);
     boolean whole =
         operator != '/' && !(left instanceof BigDecimal) && !(right instanceof BigDecimal);
     return whole ? (Number) Values.of(result.toBigIntegerExact()) : result;
+  }
+
+  /**
+   * Keeps as many digits as the dividend has, and never rounds to a whole number, so that the
+   * digits before the point are exact.
+   */
+  private static BigDecimal divide(BigDecimal a, BigDecimal b) {
+    int digits = Math.max(QUOTIENT_DIGITS, a.precision());
+    BigDecimal quotient = a.divide(b, new MathContext(digits, RoundingMode.HALF_EVEN));
+    if (quotient.precision() < digits
+        || quotient.stripTrailingZeros().scale() > 0
+        || quotient.multiply(b).compareTo(a) == 0) {
+      return quotient;
+    }
+    // As a fraction of whole numbers, it is at least one over the divisor away from any whole
+    // number.
+    int enough = a.precision() + Math.max(0, b.scale() - a.scale()) + 2;
+    return a.divide(b, new MathContext(enough, RoundingMode.HALF_EVEN));
+  }
+
+  /**
+   * Returns 0.0 for -0.0, which is equal to it but has a key of its own, and else {@code value}.
+   */
+  static Object withoutNegativeZero(Object value) {
+    if (value instanceof Double number && number == 0) {
+      return 0.0;
+    }
+    return value instanceof Float number && number == 0 ? (Object) 0.0f : value;
   }
 
   private static double toDouble(Number number) {

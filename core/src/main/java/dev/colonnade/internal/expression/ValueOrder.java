@@ -1,32 +1,40 @@
 package dev.colonnade.internal.expression;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyWriter;
+import dev.colonnade.engine.Cut;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.Bucket;
+import dev.colonnade.values.Elements;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Interval;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import org.msgpack.core.MessagePack;
 
 /**
- * How the values of a type compare in an expression, which is how they sort in a key. An exact
- * number also compares with any other number, and a time or a TimeUUID with any other time.
- * Durations, which no key holds, compare by their length.
+ * How the values of a type compare in an expression, which is how they sort in a key, except that
+ * -0.0 equals 0.0. An exact number also compares with any other number, and a time or a TimeUUID
+ * with any other time. Durations, which no key holds, compare by their length.
  */
 public final class ValueOrder implements Comparator<Object> {
   private enum Family {
@@ -48,10 +56,16 @@ public final class ValueOrder implements Comparator<Object> {
 
   private final FieldType type;
   private final Family family;
+  private final boolean asStored;
 
   /** Returns the order of a type. */
   public ValueOrder(FieldType type) {
+    this(type, /* asStored= */ false);
+  }
+
+  private ValueOrder(FieldType type, boolean asStored) {
     this.type = type;
+    this.asStored = asStored;
     if (type.kind() == Kind.NUMBER || EXACT.stream().anyMatch(type::sortsAs)) {
       this.family = Family.NUMBERS;
     } else if (type.kind() == Kind.DATETIME
@@ -63,6 +77,15 @@ public final class ValueOrder implements Comparator<Object> {
     } else {
       this.family = type.isOrdered() ? Family.OWN : Family.NONE;
     }
+  }
+
+  /** Returns the order in which stored keys come, where -0.0 is just before 0.0. */
+  public ValueOrder asStored() {
+    return new ValueOrder(type, /* asStored= */ true);
+  }
+
+  private Object keyOf(Object value) {
+    return asStored ? value : Numbers.withoutNegativeZero(value);
   }
 
   /** Returns the type. */
@@ -95,7 +118,7 @@ public final class ValueOrder implements Comparator<Object> {
         && (type.kind() != Kind.UUID || !(left instanceof UUID && right instanceof UUID))) {
       return Bucket.timeOf(left).compareTo(Bucket.timeOf(right));
     }
-    return type.order().compare(left, right);
+    return type.order().compare(keyOf(left), keyOf(right));
   }
 
   /** As in PostgreSQL, a month counts as 30 days, and a day as 24 hours. */
@@ -115,7 +138,7 @@ public final class ValueOrder implements Comparator<Object> {
     }
     return (left instanceof Number a && right instanceof Number b)
         ? Numbers.compare(a, b) == 0
-        : Tuple.of(left).equals(Tuple.of(right));
+        : Arrays.equals(bytesOf(left), bytesOf(right));
   }
 
   /** Returns the value of the type that equals {@code value}, or null if it has none. */
@@ -129,12 +152,17 @@ public final class ValueOrder implements Comparator<Object> {
               ? Values.toDecimal(number)
               : value;
       Object own = type.accept(requireNonNull(Numbers.narrowFor(type, exact)));
-      boolean wasRounded =
-          value instanceof Number a && own instanceof Number b && Numbers.compare(a, b) != 0;
-      return wasRounded ? null : own;
+      return wasRounded(value, own) ? null : own;
     } catch (InvalidInputException e) {
       return null;
     }
+  }
+
+  private static boolean wasRounded(Object given, Object accepted) {
+    if (given instanceof Number a) {
+      return accepted instanceof Number b && Numbers.compare(a, b) != 0;
+    }
+    return accepted instanceof Instant time && !time.equals(Bucket.timeOf(given));
   }
 
   /**
@@ -143,7 +171,7 @@ public final class ValueOrder implements Comparator<Object> {
    */
   public void encode(Object value, Direction direction, KeyWriter out) {
     if (type.isOrdered()) {
-      type.order().encode(value, direction, out);
+      type.order().encode(keyOf(value), direction, out);
     } else if (family == Family.DURATIONS) {
       direction.encode(Comparators.DECIMAL, secondsIn(value), out);
     } else if (value instanceof Number number) {
@@ -154,22 +182,44 @@ public final class ValueOrder implements Comparator<Object> {
           Comparators.DECIMAL, finite ? Values.toDecimal(number) : BigDecimal.ZERO, out);
     } else {
       direction.encode(Comparators.DOUBLE, 1.0, out);
-      direction.encode(Comparators.BYTES, Bytes.copyOf(Tuple.of(inOneOrder(value)).toBytes()), out);
+      direction.encode(Comparators.BYTES, Bytes.copyOf(contentOf(value)), out);
     }
   }
 
-  /** Maps are equal whatever the order of their entries. */
-  private static @Nullable Object inOneOrder(@Nullable Object value) {
+  /** Collections are equal if their elements are, and maps whatever the order of their entries. */
+  private byte[] contentOf(Object value) {
+    Elements elements = type.elements().orElse(null);
+    ValueOrder ofValues = new ValueOrder(elements == null ? Types.ANY : elements.values());
     if (value instanceof Map<?, ?> map) {
-      Map<@Nullable Object, @Nullable Object> sorted = new LinkedHashMap<>();
-      map.keySet().stream()
-          .sorted(Comparator.comparing(key -> Values.toLiteral(inOneOrder(key))))
-          .forEachOrdered(key -> sorted.put(inOneOrder(key), inOneOrder(map.get(key))));
-      return sorted;
+      ValueOrder ofKeys =
+          new ValueOrder(
+              elements == null ? Types.ANY : requireNonNullElse(elements.keys(), Types.ANY));
+      List<byte[]> entries = new ArrayList<>();
+      map.forEach(
+          (key, each) -> entries.add(Cut.join(ofKeys.bytesOf(key), ofValues.bytesOf(each))));
+      entries.sort(Arrays::compareUnsigned);
+      return marked(MessagePack.Code.MAP32, entries);
     }
     return value instanceof List<?> list
-        ? list.stream().map(each -> inOneOrder(each)).toList()
-        : value;
+        ? marked(MessagePack.Code.ARRAY32, Lists.transform(list, ofValues::bytesOf))
+        : Tuple.of(value).toBytes();
+  }
+
+  /** No tuple of one field starts with such a mark. */
+  private static byte[] marked(byte mark, List<byte[]> parts) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(mark);
+    parts.forEach(out::writeBytes);
+    return out.toByteArray();
+  }
+
+  private byte[] bytesOf(@Nullable Object value) {
+    KeyWriter out = new KeyWriter();
+    out.writeByte(value == null ? 0 : 1);
+    if (value != null) {
+      encode(value, Direction.ASC, out);
+    }
+    return out.toByteArray();
   }
 
   @Override

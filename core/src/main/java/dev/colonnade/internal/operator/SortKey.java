@@ -23,6 +23,13 @@ public record SortKey(Expr expr, Direction direction, ValueOrder order) {
     return exprs.stream().map(each -> new SortKey(each, Direction.ASC)).toList();
   }
 
+  /** Returns the same keys, for rows that come in the order in which they are stored. */
+  public static List<SortKey> asStored(List<SortKey> keys) {
+    return keys.stream()
+        .map(key -> new SortKey(key.expr, key.direction, key.order.asStored()))
+        .toList();
+  }
+
   /** Returns the value of each key for a row. */
   public static List<@Nullable Object> valuesOf(List<SortKey> keys, Fields row, Context context) {
     List<@Nullable Object> values = new ArrayList<>(keys.size());

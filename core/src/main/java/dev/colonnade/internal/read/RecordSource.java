@@ -21,17 +21,19 @@ public interface RecordSource {
    */
   record Head(List<StoredRecord> records, long since) {}
 
-  /** Fixes the present moment for reading some tables, and no others. The caller closes the reader. */
- RecordReader read(List<Layout> tables);
+  /**
+   * Fixes the present moment for reading some tables, and no others. The caller closes the reader.
+   */
+  RecordReader read(List<Layout> tables);
 
   /**
-   * Returns a reader of some tables that needs no closing, and in which each read of the engine sees a moment of
-   * its own.
+   * Returns a reader of some tables that needs no closing, and in which each read of the engine
+   * sees a moment of its own.
    */
   RecordReader latest(List<Layout> tables);
 
   /** Returns the cache of the heads of a table's rows, which may keep nothing. */
- HeadCache heads(Layout table);
+  HeadCache heads(Layout table);
 
   /**
    * Makes the counts of a view ready to be read from {@code cells}, and returns the changes that

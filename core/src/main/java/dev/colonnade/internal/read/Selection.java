@@ -1,7 +1,10 @@
 package dev.colonnade.internal.read;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.colonnade.engine.Span;
+import dev.colonnade.internal.codec.Layout;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,48 @@ public record Selection(
   /** Returns the values of the leading identity fields, each of which may have only one. */
   public List<Object> onlyValues() {
     return Lists.transform(equalities, only -> only.get(0));
+  }
+
+  /**
+   * Returns what a comparison of numbers selects, to which -0.0 is 0.0, in a table that may have a
+   * key for each.
+   */
+  public Selection withBothZeros(Layout layout) {
+    if (!layout.hasTwoZeros()) {
+      return this;
+    }
+    int fixed = equalities.size();
+    List<List<Object>> lists = new ArrayList<>(equalities);
+    for (int i = 0; i < fixed; i++) {
+      if (layout.hasTwoZeros(i) && equalities.get(i).stream().anyMatch(Selection::isZero)) {
+
+        lists.set(i, ImmutableList.builder().addAll(equalities.get(i)).add(-0.0, 0.0).build());
+      }
+    }
+    Bound from = lower == null ? null : withZero(lower, /* isLower= */ true, layout);
+    Bound to = upper == null ? null : withZero(upper, /* isLower= */ false, layout);
+    return new Selection(lists, from, to, rowsReversed, namesReversed, window);
+  }
+
+  private Bound withZero(Bound bound, boolean isLower, Layout layout) {
+    int last = bound.values().size() - 1;
+    if (last < 0
+        || !layout.hasTwoZeros(equalities.size() + last)
+        || !isZero(bound.values().get(last))) {
+      return bound;
+    }
+    List<Object> values = new ArrayList<>(bound.values());
+    values.set(last, isLower == bound.inclusive() ? -0.0 : 0.0);
+    return new Bound(values, bound.inclusive());
+  }
+
+  private static boolean isZero(Object value) {
+    return value instanceof Number number && number.doubleValue() == 0;
+  }
+
+  /** Returns whether {@link #withBothZeros} lists more values than this does. */
+  public boolean listsZero(Layout layout) {
+    return layout.hasTwoZeros() && !withBothZeros(layout).equalities.equals(equalities);
   }
 
   /** Returns those of these records whose keys are in {@code span}. */

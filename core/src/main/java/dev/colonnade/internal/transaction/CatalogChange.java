@@ -65,7 +65,13 @@ final class CatalogChange implements AutoCloseable {
   }
 
   void commit(Catalog last, Engine.Transaction transaction) {
-    context.catalogs().store(last, transaction);
+    context
+        .catalogs()
+        .store(
+            context.isLasting() && last.secret().isEmpty()
+                ? last.withSecret(context.secret())
+                : last,
+            transaction);
     mayBeCommitted = true;
     context.commit(transaction, null);
     declared.forEach(context.knownFields()::learn);

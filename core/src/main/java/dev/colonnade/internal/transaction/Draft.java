@@ -1,25 +1,27 @@
 package dev.colonnade.internal.transaction;
 
-import dev.colonnade.internal.read.HeadCache;
-import dev.colonnade.engine.Span;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.internal.count.Backlog;
+import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
-import dev.colonnade.internal.derive.Schedule;
-import dev.colonnade.internal.catalog.Catalog;
-import java.util.function.Consumer;
-import dev.colonnade.engine.Cell;
-import dev.colonnade.internal.codec.Layout;
-import java.util.List;
+import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
-import dev.colonnade.internal.read.RecordSource;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.count.Backlog;
+import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
+import dev.colonnade.internal.read.RecordSource;
 import java.lang.ref.Cleaner;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One moment of the store, as it would be without the expired records of some families. It is read
- * in the store's place while those cannot be removed, and lasts as long as its readers. Thread-safe.
+ * in the store's place while those cannot be removed, and lasts as long as its readers.
+ * Thread-safe.
  */
 final class Draft implements RecordSource {
   private final StoreContext context;

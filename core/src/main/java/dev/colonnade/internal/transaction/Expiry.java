@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Removes, in one transaction, the expired records that views must hear of. Their derivations then
  * follow as they do a delete.
  *
- * <p>It sees only to the groups that the transaction uses. Any other may have a great many to remove,
- * or on a shared engine be held by another writer.
+ * <p>It sees only to the groups that the transaction uses. Any other may have a great many to
+ * remove, or on a shared engine be held by another writer.
  */
 final class Expiry {
   private final WriteTransaction transaction;
@@ -85,14 +85,15 @@ final class Expiry {
                     .mapToLong(
                         each ->
                             Schedule.secondOf(
-                                removeDue(transaction, each, each.keyAt(from), now, Long.MAX_VALUE)))
+                                removeDue(
+                                    transaction, each, each.keyAt(from), now, Long.MAX_VALUE)))
                     .min()
                     .orElse(Long.MAX_VALUE));
   }
 
   /**
-   * Removes up to {@code most} records that a schedule lists from a key on, and that had expired by a
-   * second. Returns the first item that is left, or null.
+   * Removes up to {@code most} records that a schedule lists from a key on, and that had expired by
+   * a second. Returns the first item that is left, or null.
    */
   static @Nullable Cell removeDue(
       WriteTransaction transaction, Schedule schedule, byte[] from, long second, long most) {
@@ -124,9 +125,9 @@ final class Expiry {
       }
     }
     for (Schedule schedule : next.schedules()) {
- if (before.predates(schedule.source().table())) {
- followed.add(schedule.family());
- }
+      if (before.predates(schedule.source().table())) {
+        followed.add(schedule.family());
+      }
       before
           .stored(schedule.source().schema().name())
           .filter(old -> old.table().id() == schedule.family() && !before.isScheduled(old))

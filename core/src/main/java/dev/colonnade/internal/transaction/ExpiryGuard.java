@@ -1,11 +1,12 @@
 package dev.colonnade.internal.transaction;
 
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.codec.Layout;
-import java.util.List;
 import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.read.RecordSource;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Sees to it that no read shows a view with a SELECT that still holds an expired record. It knows
  * when each {@link Schedule} is next due. A read of such a view first has that removed from the

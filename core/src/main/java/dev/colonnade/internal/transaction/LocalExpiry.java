@@ -1,30 +1,33 @@
 package dev.colonnade.internal.transaction;
 
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.engine.Progress;
-import dev.colonnade.internal.derive.Schedule;
-import dev.colonnade.errors.OperationInterruptedException;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Locks;
+import dev.colonnade.engine.Progress;
+import dev.colonnade.errors.OperationInterruptedException;
+import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.read.CommitWatcher;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.HashMap;
-import dev.colonnade.internal.read.CommitWatcher;
-import dev.colonnade.engine.Cell;
-import java.util.List;
-import dev.colonnade.engine.Locks;
-import dev.colonnade.errors.StoreUnavailableException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The guard of a store that one process has. A reader never waits for a writer: while another thread
- * writes, or where the store cannot be written, it reads a {@link Draft}. Readers of the same views
- * wait for the first of them, and share its work.
+ * The guard of a store that one process has. A reader never waits for a writer: while another
+ * thread writes, or where the store cannot be written, it reads a {@link Draft}. Readers of the
+ * same views wait for the first of them, and share its work.
  */
 final class LocalExpiry extends ExpiryGuard implements CommitWatcher {
   /** How many records a reader removes in one transaction, which then stays in memory. */
   private static final int READERS_STEP = 4096;
 
-  /** Each write removes this many, so that views which nobody reads do not fall ever further behind. */
+  /**
+   * Each write removes this many, so that views which nobody reads do not fall ever further behind.
+   */
   private static final int WRITERS_STEP = 256;
 
   /** Where the readers that need the same schedules take turns. */
@@ -96,7 +99,9 @@ final class LocalExpiry extends ExpiryGuard implements CommitWatcher {
     }
   }
 
-  /** Apart from the write's transaction, so that readers need not redo it for as long as that lasts. */
+  /**
+   * Apart from the write's transaction, so that readers need not redo it for as long as that lasts.
+   */
   @Override
   public void beforeWrite() {
     if (earliest != Long.MAX_VALUE && earliest <= context.second()) {

@@ -32,10 +32,10 @@ public final class Purge {
 
   /** Judges by the present second of {@code transaction}. */
   public Purge(WriteTransaction transaction, Layout family) {
- this(transaction, family, transaction.second());
- }
+    this(transaction, family, transaction.second());
+  }
 
- Purge(WriteTransaction transaction, Layout family, long second) {
+  Purge(WriteTransaction transaction, Layout family, long second) {
     this.cells = transaction.cells();
     this.family = family;
     this.second = second;

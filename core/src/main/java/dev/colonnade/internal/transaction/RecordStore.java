@@ -1,10 +1,10 @@
 package dev.colonnade.internal.transaction;
 
-import dev.colonnade.internal.read.RecordReader;
-import java.util.List;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -90,11 +90,16 @@ public final class RecordWriter {
   public StoredRecord require(Layout layout, List<Object> identity) {
     StoredRecord record = find(layout, identity);
     if (record == null) {
-      throw new InvalidInputException(
-          "'" + layout.schema().name().name() + "' has no record " + layout.describe(identity),
-          "an update changes a record that exists; INSERT makes one");
+      throw missing(layout, identity);
     }
     return record;
+  }
+
+  /** Returns the error for an update of a record that is not there. */
+  public static InvalidInputException missing(Layout layout, List<Object> identity) {
+    return new InvalidInputException(
+        "'" + layout.schema().name().name() + "' has no record " + layout.describe(identity),
+        "an update changes a record that exists; INSERT makes one");
   }
 
   /**

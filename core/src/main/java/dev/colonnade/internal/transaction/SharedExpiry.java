@@ -1,20 +1,17 @@
 package dev.colonnade.internal.transaction;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.List;
-import dev.colonnade.engine.CellReader;
-import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.derive.Schedule;
-import dev.colonnade.internal.read.RecordReader;
-import dev.colonnade.schema.QualifiedName;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** The guard of a store that several processes share. A reader waits for the writers of its group. */
+/**
+ * The guard of a store that several processes share. A reader waits for the writers of its group.
+ */
 final class SharedExpiry extends ExpiryGuard {
   /** For how many seconds a write may be on its way, if its writer dies. */
   private static final long LATEST_ARRIVAL = 60;
@@ -26,7 +23,6 @@ final class SharedExpiry extends ExpiryGuard {
    */
   private record Sighting(long readAt, long due, long emptyUntil) {}
 
-  
   private final Map<Integer, Sighting> sightings = new ConcurrentHashMap<>();
 
   SharedExpiry(StoreContext context) {

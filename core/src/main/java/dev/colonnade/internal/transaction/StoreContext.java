@@ -2,16 +2,20 @@ package dev.colonnade.internal.transaction;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Suppliers;
+import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogCache;
-import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.read.CommitWatcher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all the transactions of one open store share. Thread-safe. */
@@ -23,6 +27,7 @@ public final class StoreContext {
   private final KnownFields knownFields = new KnownFields();
   private final Timestamps timestamps;
   private final ExpiryGuard expiry;
+  private final Supplier<Bytes> ownSecret = Suppliers.memoize(StoreContext::newSecret);
   private volatile boolean closed;
 
   /** Takes ownership of {@code engine}. */
@@ -57,6 +62,25 @@ public final class StoreContext {
   /** Returns the engine's catalog, decoded. */
   public CatalogCache catalogs() {
     return catalogs;
+  }
+
+  /**
+   * Returns the key that seals page tokens. A store that outlives the process keeps one in its
+   * catalog; any other, and one that cannot be written, has one for as long as it is open.
+   */
+  public Bytes secret() {
+    return catalogs.recent().secret().orElseGet(ownSecret);
+  }
+
+  /** Returns whether the store outlives the process. */
+  public boolean isLasting() {
+    return engine.isShared() || engine.directory().isPresent();
+  }
+
+  private static Bytes newSecret() {
+    byte[] key = new byte[Catalog.SECRET_BYTES];
+    new SecureRandom().nextBytes(key);
+    return Bytes.copyOf(key);
   }
 
   /** Returns which fields this program knows of. */

@@ -1,10 +1,6 @@
 package dev.colonnade.internal.transaction;
 
-import java.util.function.Supplier;
-
 import com.google.common.collect.AbstractIterator;
-import com.google.common.collect.FluentIterable;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.common.collect.Streams;
@@ -30,8 +26,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
-import java.util.function.LongUnaryOperator;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +65,7 @@ public final class UncommittedChanges implements AutoCloseable {
    * A change with an automatic timestamp will be committed with one later than all that it meets.
    */
   public UncommittedChanges(LongPredicate isAutomatic, Supplier<Path> scratch) {
- this.scratch = scratch;
+    this.scratch = scratch;
     this.isAutomatic = isAutomatic;
   }
 
@@ -81,9 +76,7 @@ public final class UncommittedChanges implements AutoCloseable {
         .merge(Cut.before(cell.key()), cell, (older, newer) -> winner(table, older, newer));
     held += ENTRY_BYTES + cell.key().length + cell.payload().length;
     if (held > MEMORY) {
-      tables.values().stream()
-          .filter(each -> !each.recent.isEmpty())
-          .forEach(this::spill);
+      tables.values().stream().filter(each -> !each.recent.isEmpty()).forEach(this::spill);
       held = 0;
     }
   }
@@ -176,7 +169,8 @@ public final class UncommittedChanges implements AutoCloseable {
   }
 
   /** Reads {@code stored} as it would be with these changes. */
-  public CellReader.Chunk read(CellReader stored, Table table, Span span, boolean reversed, int limit) {
+  public CellReader.Chunk read(
+      CellReader stored, Table table, Span span, boolean reversed, int limit) {
     Changes changes = tables.get(table.id());
     if (changes == null || span.isEmpty()) {
       return stored.read(table, span, reversed, limit);

@@ -1,11 +1,8 @@
 package dev.colonnade.internal.transaction;
 
-import dev.colonnade.internal.derive.Schedule;
-import java.util.List;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.Multiset;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
@@ -15,10 +12,12 @@ import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.count.Backlog;
 import dev.colonnade.internal.count.PendingCounts;
+import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
@@ -210,10 +209,11 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   }
 
   /**
-   * For a draft, whose cells may be older than what the store knows to be due: removes what has expired on some schedules, and returns the second at which more will.
+   * For a draft, whose cells may be older than what the store knows to be due: removes what has
+   * expired on some schedules, and returns the second at which more will.
    */
   long catchUpFromTheStart(List<Schedule> schedules) {
- expiry.followFromTheStart(schedules);
+    expiry.followFromTheStart(schedules);
     finish();
     return expiry.due();
   }

@@ -1,7 +1,5 @@
 package dev.colonnade.cassandra;
 
-import java.nio.file.Path;
-import dev.colonnade.internal.transaction.UncommittedChanges;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNullElse;
 
@@ -16,6 +14,8 @@ import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.internal.transaction.UncommittedChanges;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
@@ -53,7 +53,9 @@ final class ClusterTransaction implements Engine.Transaction {
   private final Replicas.Reader reader;
   private final ReadSet reads;
   private final AutomaticTimestamps automatic = new AutomaticTimestamps();
-  private final UncommittedChanges changes = new UncommittedChanges(automatic::contains, () -> Path.of(System.getProperty("java.io.tmpdir")));
+  private final UncommittedChanges changes =
+      new UncommittedChanges(
+          automatic::contains, () -> Path.of(System.getProperty("java.io.tmpdir")));
   private final Prefetch prefetch;
   private final CellReader stored = new StoredCells();
 
@@ -390,7 +392,7 @@ final class ClusterTransaction implements Engine.Transaction {
   private Iterable<Mutation> changesTo(Predicate<Table> wanted, LongUnaryOperator timestamps) {
     Lineage last = newCatalog == null ? lineage : newCatalog.lineage();
     return Mutation.allOf(
- changes,
+        changes,
         wanted,
         timestamps,
         table ->

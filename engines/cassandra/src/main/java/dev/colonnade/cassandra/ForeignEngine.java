@@ -163,6 +163,11 @@ final class ForeignEngine implements Engine {
   }
 
   @Override
+  public boolean isWritable() {
+    return false;
+  }
+
+  @Override
   public boolean isShared() {
     return true;
   }

@@ -1,13 +1,13 @@
 package dev.colonnade.cassandra;
 
-import java.util.function.LongUnaryOperator;
-import java.util.function.Predicate;
-import dev.colonnade.internal.transaction.UncommittedChanges;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.FluentIterable;
+import com.google.common.collect.Iterables;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
+import dev.colonnade.internal.transaction.UncommittedChanges;
+import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
 
 /** A write to one table. It has its timestamp, so making it again, or late, does no harm. */
 sealed interface Mutation {
@@ -35,14 +35,16 @@ sealed interface Mutation {
                   Iterables.transform(
                       changes.ranges(table),
                       range ->
-                          new Delete(table, range.span(), timestamps.applyAsLong(range.timestamp()))));
+                          new Delete(
+                              table, range.span(), timestamps.applyAsLong(range.timestamp()))));
             });
   }
 
   private static Mutation of(Table table, Cell cell, long timestamp, boolean reclaimed) {
     return UncommittedChanges.deletes(cell)
         ? new Delete(table, Span.of(cell.key()), timestamp)
-        : new Put(table, new Cell(cell.key(), timestamp, cell.expiresAt(), cell.payload()), reclaimed);
+        : new Put(
+            table, new Cell(cell.key(), timestamp, cell.expiresAt(), cell.payload()), reclaimed);
   }
 
   long timestamp();

@@ -1,7 +1,7 @@
 package dev.colonnade.rocksdb;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Maps;
@@ -57,7 +57,7 @@ class CrashTest {
         assertEquals(List.of(), store.verify().problems());
       }
     }
-    assertThat(next).isGreaterThan(ROUNDS);
+
     System.out.println(ROUNDS + " kills in " + next + " steps, during: " + interrupted);
   }
 
@@ -72,11 +72,13 @@ class CrashTest {
             .start();
     try (BufferedReader out = child.inputReader()) {
       assertEquals("ready", out.readLine());
+      // However slow the machine, each round gets further than the last.
+      assertNotNull(out.readLine());
       Thread.sleep(millis);
       // Through its handle, so that what it printed can still be read.
       child.toHandle().destroyForcibly();
       assertEquals(137, child.waitFor(), "the child ended by itself");
-      return next + (int) out.lines().count();
+      return next + 1 + (int) out.lines().count();
     } finally {
       child.destroyForcibly();
       MoreFiles.deleteRecursively(temporary, RecursiveDeleteOption.ALLOW_INSECURE);

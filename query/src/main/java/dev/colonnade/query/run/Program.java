@@ -1,7 +1,5 @@
 package dev.colonnade.query.run;
 
-import dev.colonnade.internal.operator.Lookup;
-import dev.colonnade.internal.codec.Layout;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -10,17 +8,19 @@ import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordSource;
+import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.query.plan.Demand;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.TableSlice;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.TupleFormat;
-import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ public final class Program {
   private final Plan.Read plan;
   private final Catalog catalog;
   private final Scan scan;
- private final List<Layout> tables;
+  private final List<Layout> tables;
   private final List<SortKey> order;
   private final List<SortKey> ties;
   private final List<SortKey> rankOrder;
@@ -60,13 +60,15 @@ public final class Program {
         Streams.concat(
                 Stream.of(plan.table().name()),
                 plan.query().sources().joins().stream().map(join -> join.table().name()),
-                Stream.concat(plan.query().ranksInViews(), plan.demand().lookedUp().values().stream())
+                Stream.concat(
+                        plan.query().ranksInViews(), plan.demand().lookedUp().values().stream())
                     .flatMap(Expr::parts)
                     .filter(Expr.RankIn.class::isInstance)
                     .map(rank -> ((Expr.RankIn) rank).table()))
             .map(catalog::layout)
             .toList();
-    this.order = plan.order();
+    this.order =
+        plan.sort().isEmpty() && !plan.gathers() ? SortKey.asStored(plan.order()) : plan.order();
     this.ties = ImmutableList.copyOf(Iterables.concat(plan.query().row(), plan.demand().order()));
     this.rankOrder = plan.demand().rankOrder();
     this.outputs =
@@ -130,8 +132,8 @@ public final class Program {
    *
    * @throws ScriptException if a parameter is wrong
    */
-  public Run start(RecordSource store, Supplier<Path> scratch, Literals arguments) {
-    return new Run(this, store, scratch, arguments);
+  public Run start(RecordSource store, StoreContext context, Literals arguments) {
+    return new Run(this, store, context, arguments);
   }
 
   /** Returns the plan. */
@@ -181,17 +183,22 @@ public final class Program {
   }
 
   /** Returns a layout of each family and view that it reads. */
- List<Layout> tables() {
- return tables;
- }
+  List<Layout> tables() {
+    return tables;
+  }
 
- Scan scan() {
+  Scan scan() {
     return scan;
   }
 
   /** See {@link Plan.Read#order}. */
   List<SortKey> order() {
     return order;
+  }
+
+  /** Returns whether the results show all the values of their {@link #order}. */
+  boolean showsItsOrder() {
+    return order.stream().map(SortKey::expr).allMatch(Arrays.asList(outputs)::contains);
   }
 
   /** Returns what keeps all that is read of a row from the sort on. */

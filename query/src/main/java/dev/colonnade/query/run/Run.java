@@ -19,12 +19,11 @@ import dev.colonnade.internal.read.Ranker;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
+import dev.colonnade.internal.transaction.StoreContext;
 import java.lang.ref.Cleaner;
-import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Run extends Workspace {
   private final Program program;
+  private final StoreContext context;
   private final Literals arguments;
   private final Context inputs;
   private final Pipeline pipeline;
@@ -41,8 +41,9 @@ public final class Run extends Workspace {
   private Runnable release = () -> {};
   private @Nullable IdentityHashMap<Expr.RankIn, Ranker> rankers;
 
-  Run(Program program, RecordSource store, Supplier<Path> scratch, Literals arguments) {
-    super(scratch);
+  Run(Program program, RecordSource store, StoreContext context, Literals arguments) {
+    super(context::scratchDirectory);
+    this.context = context;
     this.program = program;
     this.arguments = arguments;
     this.inputs = program.plan().query().inputs().given(arguments);
@@ -90,12 +91,12 @@ public final class Run extends Workspace {
     long taken = size + (token == null ? 0 : bookmarkOf(token).taken());
     return new PageToken(
             Bytes.copyOf(RowCodec.encode(SortKey.valuesOf(program.order(), last, this))), taken)
-        .encode(scope());
+        .encode(scope(), secret());
   }
 
   private Pipeline.Bookmark bookmarkOf(String text) {
     PageToken token =
-        PageToken.decode(text, scope(), "this SELECT, with these values and this plan");
+        PageToken.decode(text, scope(), secret(), "this SELECT, with these values and this plan");
     try {
       List<@Nullable Object> values = RowCodec.decodeAll(token.last().toByteArray());
       checkArgument(values.size() == program.order().size());
@@ -107,6 +108,10 @@ public final class Run extends Workspace {
     } catch (RuntimeException forged) {
       throw PageToken.refusal("this SELECT");
     }
+  }
+
+  private @Nullable Bytes secret() {
+    return program.showsItsOrder() ? null : context.secret();
   }
 
   /** Which results tie depends on what serves them, so a token is for one plan. */

@@ -48,6 +48,7 @@ final class Scan {
 
   private final Plan.Read plan;
   private final Arrangement arrangement;
+  private final List<SortKey> order;
   private final List<Part> parts = new ArrayList<>();
 
   /** The part whose records come before those of all others, if one does. */
@@ -56,6 +57,7 @@ final class Scan {
   Scan(Plan.Read plan, Catalog catalog) {
     this.plan = plan;
     this.arrangement = plan.arrangement();
+    this.order = SortKey.asStored(arrangement.order());
     FromItem from = plan.query().from();
     Optional<Name> first =
         arrangement.order().stream().findFirst().flatMap(key -> from.fieldOf(key.expr()));
@@ -89,7 +91,7 @@ final class Scan {
    * parts could have it.
    */
   @Nullable List<Fields> readOne(Selection selection, RecordReader latest) {
-    if (leading == null || parts.size() > 1) {
+    if (leading == null || parts.size() > 1 || selection.listsZero(leading.layout())) {
       return null;
     }
     StoredRecord record = latest.find(leading.layout(), selection.onlyValues());
@@ -109,7 +111,7 @@ final class Scan {
       RecordSource store,
       long second,
       Context context) {
-    if (leading == null) {
+    if (leading == null || selection.listsZero(leading.layout())) {
       return null;
     }
     Layout layout = leading.layout();
@@ -149,7 +151,7 @@ final class Scan {
   long count(Selection selection, @Nullable Name field, RecordReader reader) {
     return parts.stream()
         .filter(part -> field == null || part.layout().schema().has(field))
-        .mapToLong(part -> reader.count(part.layout(), selection))
+        .mapToLong(part -> reader.count(part.layout(), selection.withBothZeros(part.layout())))
         .sum();
   }
 
@@ -168,8 +170,9 @@ final class Scan {
         : OptionalLong.of(
             reader.count(
                 entry.layout(),
-                selection.within(
-                    Span.ALL.beyond(entry.cell().key(), !arrangement.namesReversed()))));
+                selection
+                    .withBothZeros(entry.layout())
+                    .within(Span.ALL.beyond(entry.cell().key(), !arrangement.namesReversed()))));
   }
 
   /**
@@ -199,10 +202,11 @@ final class Scan {
               List<SliceReader> slices = new ArrayList<>();
               for (Part part : parts) {
                 for (Selection read : part.isLast() == last ? reads : List.<Selection>of()) {
+                  Selection both = read.withBothZeros(part.layout());
                   Selection rest =
                       after == null
-                          ? read
-                          : new Resumption(plan, part.layout(), read, after).rest();
+                          ? both
+                          : new Resumption(plan, part.layout(), both, after).rest();
                   if (rest != null) {
                     slices.add(
                         new SliceReader(
@@ -215,7 +219,7 @@ final class Scan {
               }
               return slices;
             });
-    return new Merge(stages, arrangement.order(), context);
+    return new Merge(stages, order, context);
   }
 
   private List<Selection> split(Selection all) {
