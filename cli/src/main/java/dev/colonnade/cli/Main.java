@@ -43,6 +43,8 @@ public final class Main {
 
   /** Runs the command on the process's own streams, and exits. */
   public static void main(String[] args) {
+    // The library logs only warnings, such as of what a clone cannot keep.
+    System.setProperty("java.util.logging.SimpleFormatter.format", "warning: %5$s%n");
     if (Runtime.version().feature() >= 24) {
       // Otherwise msgpack-core uses sun.misc.Unsafe, of which these versions of Java warn.
       System.setProperty("msgpack.universal-buffer", "true");

@@ -123,6 +123,14 @@ public interface Engine extends CellReader, AutoCloseable {
   /** Returns the greatest timestamp that was ever committed, or {@code Long.MIN_VALUE}. */
   long lastTimestamp();
 
+  /**
+   * Returns the first of {@code count} ids in a row, from {@code least} on, for new tables. A
+   * shared engine gives none twice: a writer that seems dead may yet use those that it was given.
+   */
+  default int reserveIds(int least, int count) {
+    return least;
+  }
+
   /** Creates those of {@code tables} that are missing, and drops all others. */
   void setTables(Collection<Table> tables);
 
@@ -134,6 +142,14 @@ public interface Engine extends CellReader, AutoCloseable {
    * if the engine is one that others depend on.
    */
   default Snapshot sample() {
+    return snapshot();
+  }
+
+  /**
+   * As {@link #snapshot}, for a copy of all that the catalog lists afterwards. {@code losses} is
+   * told, in sentences, where the cells fall short of data that Colonnade did not write.
+   */
+  default Snapshot snapshotToClone(Consumer<String> losses) {
     return snapshot();
   }
 

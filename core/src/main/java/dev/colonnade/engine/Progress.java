@@ -38,6 +38,8 @@ public final class Progress {
 
   private static final ThreadLocal<List<Watcher>> WATCHERS = ThreadLocal.withInitial(List::of);
 
+  private static final ThreadLocal<Boolean> MUST_FINISH = ThreadLocal.withInitial(() -> false);
+
   private Progress() {}
 
   /** Returns the result of {@code work}, of which watchers further out hear as well. */
@@ -65,8 +67,19 @@ public final class Progress {
    * still be able to save a record.
    */
   public static void stopIfInterrupted() {
-    if (Thread.currentThread().isInterrupted()) {
+    if (Thread.currentThread().isInterrupted() && !MUST_FINISH.get()) {
       throw new OperationInterruptedException();
+    }
+  }
+
+  /** Runs the rest of a write that has begun to take effect, which no interrupt may stop. */
+  public static void uninterruptibly(Runnable work) {
+    boolean outer = MUST_FINISH.get();
+    MUST_FINISH.set(true);
+    try {
+      work.run();
+    } finally {
+      MUST_FINISH.set(outer);
     }
   }
 }

@@ -6,6 +6,12 @@ import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.OvertakenWriteException;
+<<<<<<< HEAD
+=======
+import dev.colonnade.engine.Progress;
+import dev.colonnade.errors.ColonnadeException;
+import dev.colonnade.errors.OperationInterruptedException;
+>>>>>>> 9c366ea (Lose nothing on a cluster to a pause, a size, or a foreign row)
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
@@ -19,6 +25,7 @@ import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.StoreContext;
 import dev.colonnade.internal.transaction.WriteTransaction;
+import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import java.time.Clock;
@@ -173,9 +180,10 @@ public final class Database implements RecordStore, AutoCloseable {
    * Runs {@code work} on a catalog and on the cells as they were under it, however long it takes.
    */
   @SuppressWarnings("try") // The lock may be released early.
-  public <T> T atOneMoment(BiFunction<Catalog, RecordReader, T> work) {
+  public <T> T atOneMoment(
+      Function<Engine, Engine.Snapshot> snapshots, BiFunction<Catalog, RecordReader, T> work) {
     try (Locks.Lock lock = engine.locks().forStore();
-        Engine.Snapshot snapshot = engine.snapshot()) {
+        Engine.Snapshot snapshot = snapshots.apply(engine)) {
       Catalog catalog = catalog();
       // A shared engine stays at one moment only while its writers wait.
       if (!engine.isShared()) {
@@ -208,22 +216,27 @@ public final class Database implements RecordStore, AutoCloseable {
             }
           });
     } catch (OvertakenWriteException e) {
-      exclusively(
-          transaction -> {
-            Schema schema = transaction.catalog().schema();
-            transaction.alter(
-                schema,
-                schema.all(ViewSchema.class).stream()
-                    .map(ViewSchema::name)
-                    .filter(view -> !Collections.disjoint(schema.familiesUnder(view), e.families()))
-                    .collect(toImmutableSet()));
-            return schema;
-          });
-      if (!e.isRepeatable()) {
+      // Some of the write has been made, so it is too late to stop.
+      Progress.uninterruptibly(() -> rebuildViewsOf(e.families()));
+      if (!e.isRepeatable() || Thread.currentThread().isInterrupted()) {
         throw e;
       }
       return transact(locks, work);
     }
+  }
+
+  private void rebuildViewsOf(Set<QualifiedName> families) {
+    exclusively(
+        transaction -> {
+          Schema schema = transaction.catalog().schema();
+          transaction.alter(
+              schema,
+              schema.all(ViewSchema.class).stream()
+                  .map(ViewSchema::name)
+                  .filter(view -> !Collections.disjoint(schema.familiesUnder(view), families))
+                  .collect(toImmutableSet()));
+          return schema;
+        });
   }
 
   /** Begins a transaction that its caller ends. Other writes to what it uses wait until then. */

@@ -28,16 +28,16 @@ public record DateTime(Instant instant, ZoneOffset offset, @Nullable String zone
    * @throws IllegalArgumentException if the instant or the offset cannot be stored
    */
   public DateTime {
-    checkArgument(
-        !instant.isBefore(MIN) && !instant.isAfter(MAX),
-        "it is outside the range %s to %s",
-        MIN,
-        MAX);
+    checkArgument(holds(instant), "it is outside the range %s to %s", MIN, MAX);
     int seconds = offset.getTotalSeconds();
     checkArgument(
         seconds % 60 == 0 && seconds >= -12 * 3600 && seconds <= 14 * 3600,
         "its offset is not whole minutes from -12:00 to +14:00");
     zone = zone == null ? null : Zones.nameOf(Zones.numberOf(zone));
+  }
+
+  static boolean holds(Instant instant) {
+    return !instant.isBefore(MIN) && !instant.isAfter(MAX);
   }
 
   /** Returns {@code instant} in UTC, with no zone. */

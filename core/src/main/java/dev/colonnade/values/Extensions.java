@@ -104,12 +104,10 @@ final class Extensions {
   }
 
   /** Reads the timestamp of MessagePack's specification. */
-  static DateTime decodeTimestamp(byte[] payload) {
+  static Instant decodeTimestamp(byte[] payload) {
     try (MessageUnpacker in = MessagePack.newDefaultUnpacker(payload)) {
-      Instant instant =
-          in.unpackTimestamp(
-              new ExtensionTypeHeader(MessagePack.Code.EXT_TIMESTAMP, payload.length));
-      return new DateTime(instant, ZoneOffset.UTC, null);
+      return in.unpackTimestamp(
+          new ExtensionTypeHeader(MessagePack.Code.EXT_TIMESTAMP, payload.length));
     } catch (IOException | MessagePackException e) {
       throw new IllegalArgumentException("a timestamp is malformed", e);
     }

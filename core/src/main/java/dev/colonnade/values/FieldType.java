@@ -12,7 +12,10 @@ import dev.colonnade.internal.text.Wording;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+<<<<<<< HEAD
 import java.time.temporal.ChronoUnit;
+=======
+>>>>>>> 9c366ea (Lose nothing on a cluster to a pause, a size, or a foreign row)
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -238,7 +241,7 @@ public final class FieldType {
       boolean fits =
           switch (kind) {
             case DOUBLE -> stored instanceof Number && !(stored instanceof BigDecimal);
-            case INSTANT, DATE -> stored instanceof DateTime;
+            case INSTANT, DATE -> stored instanceof DateTime || stored instanceof Instant;
             case INTEGER ->
                 stored instanceof BigDecimal big
                     ? big.unscaledValue().bitLength() >= Long.SIZE && name.equals("IntegerType")

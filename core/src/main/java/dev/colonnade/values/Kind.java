@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -147,6 +148,10 @@ public enum Kind {
         case INSTANT -> number instanceof Long millis ? Instant.ofEpochMilli(millis) : number;
         default -> number;
       };
+    }
+    if (value instanceof Instant far && this == DATE && !DateTime.holds(far)) {
+      checkArgument(far.truncatedTo(ChronoUnit.DAYS).equals(far), "a date has no time of day");
+      return LocalDate.ofEpochDay(far.getEpochSecond() / 86_400);
     }
     Object untyped = Values.untyped(value);
     if (untyped instanceof DateTime time && this == INSTANT) {

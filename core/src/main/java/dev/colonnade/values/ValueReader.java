@@ -8,6 +8,7 @@ import com.google.common.primitives.UnsignedLong;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.comparators.Bytes;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -48,7 +49,10 @@ final class ValueReader {
     this.end = end;
   }
 
-  /** Has it read MessagePack's own timestamp, which no stored tuple has, as a datetime. */
+  /**
+   * Has it read MessagePack's own timestamp as a datetime. A stored tuple has one only beyond
+   * those.
+   */
   void takeTimestamps() {
     takesTimestamps = true;
   }
@@ -184,9 +188,14 @@ final class ValueReader {
     byte type = bytes[take(1)];
     byte[] payload = readBytes(length);
     try {
-      if (takesTimestamps && type == MessagePack.Code.EXT_TIMESTAMP) {
-        sawTimestamp = true;
-        return Extensions.decodeTimestamp(payload);
+      if (type == MessagePack.Code.EXT_TIMESTAMP) {
+        Instant instant = Extensions.decodeTimestamp(payload);
+        if (!DateTime.holds(instant)) {
+          return instant;
+        } else if (takesTimestamps) {
+          sawTimestamp = true;
+          return DateTime.of(instant);
+        }
       }
       return Extensions.decode(type, payload);
     } catch (CutOffException | DateTimeException | ArithmeticException e) {

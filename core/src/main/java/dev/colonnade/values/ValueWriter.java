@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -98,6 +99,9 @@ final class ValueWriter {
         write(entry.getKey(), out);
         write(entry.getValue(), out);
       }
+    } else if (Values.inTuple(value) instanceof Instant far) {
+      // Cassandra's times reach further than Tarantool's.
+      out.packTimestamp(far);
     } else {
       writeExtension(Extensions.DATETIME, Extensions.encode((DateTime) Values.untyped(value)), out);
     }

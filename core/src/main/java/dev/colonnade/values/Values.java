@@ -98,7 +98,7 @@ public final class Values {
     } else if (object instanceof Integer || object instanceof Short || object instanceof Byte) {
       return ((Number) object).longValue();
     } else if (object instanceof Instant || object instanceof LocalDate) {
-      return depth == 0 ? object : untyped(object);
+      return depth == 0 ? object : inTuple(object);
     } else if (object instanceof BigInteger n) {
       return narrow(n);
     } else if (object instanceof byte[] bytes) {
@@ -261,10 +261,15 @@ public final class Values {
 
   /** Returns the value as a field with no declared type holds it: times become datetimes. */
   static Object untyped(Object value) {
-    if (value instanceof LocalDate date) {
-      return DateTime.of(date.atStartOfDay(ZoneOffset.UTC).toInstant());
-    }
-    return value instanceof Instant instant ? DateTime.of(instant) : value;
+    Object stored = inTuple(value);
+    return stored instanceof Instant far ? DateTime.of(far) : stored;
+  }
+
+  /** Like {@link #untyped}, but a time that is beyond any datetime becomes an instant. */
+  static Object inTuple(Object value) {
+    Object time =
+        value instanceof LocalDate date ? date.atStartOfDay(ZoneOffset.UTC).toInstant() : value;
+    return time instanceof Instant instant && DateTime.holds(instant) ? DateTime.of(instant) : time;
   }
 
   static Object narrow(BigInteger n) {

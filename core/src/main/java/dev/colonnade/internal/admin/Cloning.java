@@ -1,6 +1,8 @@
 package dev.colonnade.internal.admin;
 
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
@@ -12,6 +14,8 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogFormat;
+import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.read.RecordReader;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +29,8 @@ public final class Cloning {
 
   /**
    * Copies the database as it is at one moment, with its timestamps, expiries and tombstones. The
-   * target refuses to open until the copy is whole.
+   * target refuses to open until the copy is whole. The log is warned of what cannot be kept as it
+   * is.
    *
    * @return the number of live records copied, without the entries of views
    * @throws InvalidInputException if the target holds a store already
@@ -37,12 +42,20 @@ public final class Cloning {
       checkVacant(target);
       storeCatalog(target, CatalogFormat.incomplete());
       return source.atOneMoment(
+          engine -> engine.snapshotToClone(Database::warn),
           (stored, reader) -> {
-            Catalog catalog = target.isShared() ? stored.withoutCounts() : stored;
             target.setTables(List.of());
-            target.setTables(catalog.tables());
-            long records = copyTables(reader, catalog.tables(), target);
-            storeCatalog(target, CatalogFormat.encode(catalog));
+            Catalog copy =
+                (target.isShared() ? stored.withoutCounts() : stored)
+                    .withIdsReserved(Catalog.EMPTY, target);
+            target.setTables(copy.tables());
+            // A table may have another id in the copy, if only because the counts are left out.
+            List<Table> originals =
+                target.isShared()
+                    ? Lists.transform(stored.allParts(), Layout::table)
+                    : stored.tables();
+            long records = copyTables(reader, originals, copy.tables(), target);
+            storeCatalog(target, CatalogFormat.encode(copy));
             return records;
           });
     }
@@ -56,35 +69,41 @@ public final class Cloning {
     }
   }
 
-  private static long copyTables(RecordReader reader, List<Table> tables, Engine target) {
+  private static long copyTables(
+      RecordReader reader, List<Table> tables, List<Table> copies, Engine target) {
     CellReader source = reader.cells();
     long records = 0;
     try (Engine.Transaction transaction = target.begin()) {
-
-      for (Table table : tables) {
+      for (int i = 0; i < tables.size(); i++) {
+        Table table = tables.get(i);
+        Table copy = copies.get(i);
+        boolean hasIds = table.schema().equals(Schedule.SCHEMA);
         for (CellCursor cells = CellCursor.scan(source, table); cells.hasNext(); ) {
           Cell cell = cells.next();
-          transaction.put(table, cell);
+          transaction.put(copy, hasIds ? Schedule.renumbered(cell, copy.id() - table.id()) : cell);
           records += !table.derived() && cell.isLiveAt(reader.second()) ? 1 : 0;
         }
       }
       transaction.commit();
     }
-    tables.forEach(table -> copyTombstones(source, table, target));
+    Streams.forEachPair(
+        tables.stream(),
+        copies.stream(),
+        (table, copy) -> copyTombstones(source, table, copy, target));
     return records;
   }
 
-  private static void copyTombstones(CellReader source, Table table, Engine target) {
+  private static void copyTombstones(CellReader source, Table table, Table copy, Engine target) {
     byte[] note = source.note(table);
     if (note != null) {
-      write(target, transaction -> transaction.putNote(table, note));
+      write(target, transaction -> transaction.putNote(copy, note));
     }
     Iterators.partition(source.tombstones(table, Span.ALL), TOMBSTONES_A_COMMIT)
         .forEachRemaining(
             some ->
                 write(
                     target,
-                    transaction -> some.forEach(each -> transaction.putTombstone(table, each))));
+                    transaction -> some.forEach(each -> transaction.putTombstone(copy, each))));
   }
 
   private static void storeCatalog(Engine target, byte[] catalog) {

@@ -62,7 +62,8 @@ public final class Verifier {
     // What seems wrong may be a change that came between two reads.
     return found.isClean()
         ? found
-        : database.atOneMoment((fixed, reader) -> new Verifier(fixed, reader, context).check());
+        : database.atOneMoment(
+            Engine::snapshot, (fixed, reader) -> new Verifier(fixed, reader, context).check());
   }
 
   private Verification check() {

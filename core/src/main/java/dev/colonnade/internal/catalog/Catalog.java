@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import com.google.common.graph.GraphBuilder;
@@ -14,6 +15,7 @@ import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -294,6 +296,25 @@ public final class Catalog {
   /** Returns the same catalog with a {@link #secret}. */
   public Catalog withSecret(Bytes key) {
     return new Catalog(schema, wiring.ids, nextId(), history, otherVersions, format, counted, key);
+  }
+
+  /**
+   * Returns the same catalog, with {@link Engine#reserveIds} for the tables that {@code before}
+   * lacks.
+   */
+  public Catalog withIdsReserved(Catalog before, Engine engine) {
+    int first = before.nextId();
+    int shift = nextId() == first ? 0 : engine.reserveIds(first, nextId() - first) - first;
+    return shift == 0
+        ? this
+        : new Catalog(
+            schema,
+            Maps.transformValues(wiring.ids, id -> id < first ? id : id + shift),
+            nextId() + shift,
+            history,
+            otherVersions,
+            format,
+            counted);
   }
 
   /** Returns the same catalog with one more family, whose cells are in no store. */

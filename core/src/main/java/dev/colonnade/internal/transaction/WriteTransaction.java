@@ -188,7 +188,10 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
       catalogChange = new CatalogChange(context, catalog);
     }
     Catalog before = catalog;
-    Catalog next = before.next(target, rebuilt, /* toBeCounted= */ !context.engine().isShared());
+    Catalog next =
+        before
+            .next(target, rebuilt, /* toBeCounted= */ !context.engine().isShared())
+            .withIdsReserved(before, context.engine());
     expiry.prepareFor(next);
     cells.settle();
     orRollBack(() -> counts.settle(transaction));

@@ -66,14 +66,17 @@ public final class CqlMapping {
     }
   }
 
+  /** No field comes out in mixed case, so none that is added later can want this name. */
+  private static final String RESIDUE = "Colonnade";
+
   private final List<Column> partition = new ArrayList<>();
   private final List<Column> clustering = new ArrayList<>();
   private final List<Column> regular = new ArrayList<>();
   private final Set<String> taken = new HashSet<>();
   private final boolean isExact;
 
-  private CqlMapping(FamilySchema layout, boolean isExact) {
-    this.isExact = isExact;
+  private CqlMapping(FamilySchema layout, @Nullable String residue) {
+    this.isExact = residue != null;
     layout.fieldNames().forEach(name -> taken.add(name.toString().toLowerCase(Locale.ROOT)));
     layout.key().forEach(field -> addKey(field, partition));
     Bucket bucket = layout.bucket();
@@ -98,20 +101,32 @@ public final class CqlMapping {
           new Column(
               newName("extras"), "text", Role.FIELD, FamilySchema.EXTRAS.name(), Direction.ASC));
     }
-    if (isExact) {
-      // No field comes out in mixed case, so none that is added later can want this name.
-      regular.add(new Column("\"Colonnade\"", "blob", Role.RESIDUE, null, Direction.ASC));
+    if (residue != null) {
+      regular.add(new Column('"' + residue + '"', "blob", Role.RESIDUE, null, Direction.ASC));
     }
   }
 
   /** Returns the table for a team's own client code, which may lose what CQL cannot hold. */
   public static CqlMapping of(FamilySchema layout) {
-    return new CqlMapping(layout, /* isExact= */ false);
+    return new CqlMapping(layout, null);
   }
 
   /** Returns that table with the columns that make it lose nothing. */
   public static CqlMapping exactly(FamilySchema layout) {
-    return new CqlMapping(layout, /* isExact= */ true);
+    return new CqlMapping(layout, RESIDUE);
+  }
+
+  /**
+   * Returns that table for a name that an earlier one has had. It lacks the residue column of that
+   * one, so the server refuses a statement that was meant for it.
+   */
+  public static CqlMapping exactly(FamilySchema layout, int id) {
+    return new CqlMapping(layout, residueOf(id));
+  }
+
+  /** Returns the stored name of the residue column in {@link #exactly(FamilySchema, int)}. */
+  public static String residueOf(int id) {
+    return RESIDUE + "_" + id;
   }
 
   /** Returns a name that any version of Cassandra takes for a table, with room for a suffix. */

@@ -59,11 +59,8 @@ record Address(List<HostAndPort> nodes, String keyspace, Map<String, String> opt
     }
     List<String> parts = Splitter.on('?').limit(2).splitToList(location.substring(SCHEME.length()));
     List<String> place = Splitter.on('/').limit(2).splitToList(parts.get(0));
-    String keyspace =
-        place.size() < 2 || place.get(1).isEmpty()
-            ? DEFAULT_KEYSPACE
-            : Ascii.toLowerCase(place.get(1));
-    if (!keyspace.matches("[a-z0-9_]{1,48}") || keyspace.matches("system(_.*)?")) {
+    String keyspace = place.size() < 2 || place.get(1).isEmpty() ? DEFAULT_KEYSPACE : place.get(1);
+    if (!keyspace.matches("\\w{1,48}") || keyspace.matches("(?i)system(_.*)?")) {
       throw new InvalidInputException(
           "the cluster's address names a keyspace that cannot hold a store",
           "give up to 48 ASCII letters, digits and underscores,"
@@ -115,6 +112,11 @@ record Address(List<HostAndPort> nodes, String keyspace, Map<String, String> opt
       throw new InvalidInputException(
           "the cluster's address has a % without two hex digits", "write a percent sign as %25");
     }
+  }
+
+  /** Returns the same address, with the keyspace as CQL takes a name without quotes. */
+  Address inLowerCase() {
+    return new Address(nodes, Ascii.toLowerCase(keyspace), options);
   }
 
   /** Returns the address without its options. */

@@ -5,19 +5,25 @@ import static java.util.Objects.requireNonNull;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BatchStatement;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BatchType;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BatchableStatement;
+import colonnade.shaded.com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Table;
+import dev.colonnade.errors.StoreUnavailableException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Packs changes into requests. Those of one partition go in an unlogged batch, which is a single
- * write to the server.
+ * Packs changes into requests, by their size in CQL, which is what the server measures. Those of
+ * one partition go in an unlogged batch, which is a single write to it and may have any size.
  */
 final class Batches {
   /** By default Cassandra warns of a batch of several partitions at 5 KiB, and refuses it at 50. */
@@ -25,18 +31,44 @@ final class Batches {
 
   private static final int UNLOGGED_BYTES = 32 << 10;
 
-  /** About what Cassandra adds to each column when it measures a batch. */
-  private static final int OVERHEAD = 24;
+  /** About what Cassandra adds to each value when it measures a batch. */
+  private static final int OVERHEAD = 16;
 
-  private final Function<Table, PreparedTable> tables;
+  /** The statements that make one change. */
+  private record Write(Mutation change, PreparedTable table, List<BoundStatement> statements) {
+    static Write of(Mutation change, PreparedTable table) {
+      if (change instanceof Mutation.Put put) {
+        BucketIndex buckets = table.buckets();
+        if (buckets != null) {
+          buckets.add(requireNonNull(table.keys().partitionOf(put.key())));
+        }
+        return new Write(change, table, List.of(table.put(put.cell(), put.isReclaimed())));
+      }
+      return new Write(
+          change,
+          table,
+          table.keys().of(((Mutation.Delete) change).span()).stream()
+              .map(piece -> table.delete(piece, change.timestamp()))
+              .toList());
+    }
+
+    long bytes() {
+      long bytes = 0;
+      for (BoundStatement statement : statements) {
+        for (ByteBuffer value : statement.getValues()) {
+          bytes += OVERHEAD + (value == null ? 0 : value.remaining());
+        }
+      }
+      return bytes;
+    }
+  }
+
   private final Sending out;
-  private final List<BatchableStatement<?>> packed = new ArrayList<>();
-  private @Nullable PreparedTable table;
+  private final List<Write> packed = new ArrayList<>();
   private byte[] partition = {};
   private long bytes;
 
-  private Batches(Cluster cluster, Function<Table, PreparedTable> tables) {
-    this.tables = tables;
+  private Batches(Cluster cluster) {
     this.out = new Sending(cluster);
   }
 
@@ -46,68 +78,70 @@ final class Batches {
       boolean belongTogether,
       Cluster cluster,
       Function<Table, PreparedTable> tables) {
-    List<Mutation> first = new ArrayList<>();
-    for (long size = 0;
-        belongTogether && size <= LOGGED_BYTES && changes.hasNext();
-        size += sizeOf(Iterables.getLast(first))) {
-      first.add(changes.next());
+    Iterator<Write> writes =
+        Iterators.transform(changes, change -> Write.of(change, tables.apply(change.table())));
+    List<Write> first = new ArrayList<>();
+    long size = 0;
+    while (belongTogether && size <= LOGGED_BYTES && writes.hasNext()) {
+      first.add(writes.next());
+      size += Iterables.getLast(first).bytes();
     }
-    Batches batches = new Batches(cluster, tables);
-    if (!changes.hasNext() && first.stream().mapToLong(Batches::sizeOf).sum() <= LOGGED_BYTES) {
-      first.forEach(batches::pack);
-      batches.flush(BatchType.LOGGED);
-    } else {
-      Iterators.concat(first.iterator(), changes).forEachRemaining(batches::add);
-      batches.flush(BatchType.UNLOGGED);
+    if (!belongTogether || size > LOGGED_BYTES || !new Batches(cluster).sendLogged(first)) {
+      new Batches(cluster).sendByPartition(Iterators.concat(first.iterator(), writes));
     }
-    batches.out.finish();
   }
 
-  private static long sizeOf(Mutation change) {
-    return change.key().length
-        + OVERHEAD
-        + (change instanceof Mutation.Put put
-            ? put.cell().payload().length
-                + (long) OVERHEAD * put.table().schema().format().fields().size()
-            : 0);
-  }
-
-  private void add(Mutation change) {
-    PreparedTable target = tables.apply(change.table());
-    if (target != table
-        || !Cut.startsWith(change.key(), partition)
-        || bytes + sizeOf(change) > UNLOGGED_BYTES) {
-      flush(BatchType.UNLOGGED);
-      partition = requireNonNull(target.keys().partitionOf(change.key()));
-    }
-    pack(change);
-  }
-
-  private void pack(Mutation change) {
-    PreparedTable target = tables.apply(change.table());
-    table = target;
-    bytes += sizeOf(change);
-    if (change instanceof Mutation.Put put) {
-      BucketIndex buckets = target.buckets();
-      if (buckets != null) {
-        buckets.add(requireNonNull(target.keys().partitionOf(put.key())));
+  /** Returns false if the server has been set to take less. */
+  private boolean sendLogged(List<Write> writes) {
+    packed.addAll(writes);
+    try {
+      flush(BatchType.LOGGED);
+      out.finish();
+      return true;
+    } catch (StoreUnavailableException e) {
+      if (DriverFailures.isBatchTooLarge(e)) {
+        return false;
       }
-      packed.add(target.put(put.cell(), put.isReclaimed()));
-    } else {
-      target
-          .keys()
-          .of(((Mutation.Delete) change).span())
-          .forEach(piece -> packed.add(target.delete(piece, change.timestamp())));
+      throw e;
     }
+  }
+
+  private void sendByPartition(Iterator<Write> writes) {
+    while (writes.hasNext()) {
+      Write write = writes.next();
+      long size = write.bytes();
+      if (packed.isEmpty()
+          || write.table != packed.get(0).table
+          || !Cut.startsWith(write.change.key(), partition)
+          || bytes + size > UNLOGGED_BYTES) {
+        flush(BatchType.UNLOGGED);
+        partition = requireNonNull(write.table.keys().partitionOf(write.change.key()));
+      }
+      packed.add(write);
+      bytes += size;
+    }
+    flush(BatchType.UNLOGGED);
+    out.finish();
   }
 
   private void flush(BatchType type) {
-    if (!packed.isEmpty()) {
+    List<BatchableStatement<?>> statements = new ArrayList<>();
+    packed.forEach(write -> statements.addAll(write.statements));
+    if (!statements.isEmpty()) {
+      tablesWithOnlyDeletes().forEach(table -> statements.add(table.fence()));
       out.send(
-          packed.size() == 1 ? packed.get(0) : BatchStatement.newInstance(type, packed),
-          requireNonNull(table).writing());
+          statements.size() == 1 ? statements.get(0) : BatchStatement.newInstance(type, statements),
+          Iterables.getLast(packed).table.writing());
     }
     packed.clear();
     bytes = 0;
+  }
+
+  private Set<PreparedTable> tablesWithOnlyDeletes() {
+    Map<PreparedTable, Boolean> hasPut = new HashMap<>();
+    for (Write write : packed) {
+      hasPut.merge(write.table, write.change instanceof Mutation.Put, Boolean::logicalOr);
+    }
+    return Maps.filterValues(hasPut, has -> !has).keySet();
   }
 }

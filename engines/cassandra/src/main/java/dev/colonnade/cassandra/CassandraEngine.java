@@ -8,6 +8,7 @@ import dev.colonnade.Transaction;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import java.nio.file.Path;
@@ -150,17 +151,25 @@ final class CassandraEngine implements Engine {
     return state.lastTimestamp();
   }
 
+  @Override
+  public int reserveIds(int least, int count) {
+    return replicas.reserveIds(least, count);
+  }
+
   /**
-   * If another process has changed the schema since, the tables are its business, and a commit will
-   * fail.
+   * If another process has taken over, the tables are its business, and a commit will fail. This
+   * also runs after a commit, which an interrupt must not make look like a failure.
    */
   @Override
   public void setTables(Collection<Table> wanted) {
     ClusterLocks.Held lock = heldLock();
-    if (lock.takeCatalog()) {
-      lock.noteTables(wanted);
-      replicas.setTables(wanted);
-    }
+    Progress.uninterruptibly(
+        () -> {
+          if (lock.takeCatalog()) {
+            lock.noteTables(wanted);
+            replicas.setTables(wanted, lock.catalog().lineage(), lock.hold()::isIntact);
+          }
+        });
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import colonnade.shaded.com.datastax.oss.driver.api.core.CqlIdentifier;
 import colonnade.shaded.com.datastax.oss.driver.api.core.CqlSession;
+import colonnade.shaded.com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import colonnade.shaded.com.datastax.oss.driver.api.core.DriverException;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.PreparedStatement;
@@ -23,6 +24,7 @@ import com.google.common.collect.Streams;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.text.Wording;
 import java.net.InetAddress;
@@ -40,6 +42,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -56,6 +59,9 @@ final class Cluster implements AutoCloseable {
 
   private static final int RETRY_PAUSE_MILLIS = 100;
 
+  /** A read of so many has proved long. */
+  private static final int MANY_PAGES = 4;
+
   /**
    * What a request is for, to word its failure.
    *
@@ -63,6 +69,7 @@ final class Cluster implements AutoCloseable {
    */
   record Purpose(String subject, boolean writes) {
     static final Purpose BOOKKEEPING = new Purpose("the store's own tables", /* writes= */ false);
+    static final Purpose SCHEMA = new Purpose("the keyspace's tables", /* writes= */ false);
   }
 
   private final Address address;
@@ -74,19 +81,23 @@ final class Cluster implements AutoCloseable {
   private volatile boolean closed;
 
   Cluster(Address address, DriverSettings settings) {
-    this.address = address;
     this.settings = settings;
-    List<InetSocketAddress> contactPoints = resolve(address);
+    CqlSessionBuilder builder =
+        CqlSession.builder()
+            .withConfigLoader(
+                new DefaultDriverConfigLoader(settings::config, /* supportsReloading= */ false))
+            .addContactPoints(resolve(address));
     try {
+      // Netty's timer swallows an interrupt of the thread that starts it.
       this.session =
-          CqlSession.builder()
-              .withConfigLoader(
-                  new DefaultDriverConfigLoader(settings::config, /* supportsReloading= */ false))
-              .addContactPoints(contactPoints)
-              .build();
+          await(CompletableFuture.supplyAsync(builder::build, task -> new Thread(task).start()));
     } catch (DriverException | IllegalArgumentException | IllegalStateException e) {
       throw DriverFailures.ofConnecting(address, e);
     }
+    // A store's keyspace is in lower case, however the address that made it was spelt.
+    Address lower = address.inLowerCase();
+    this.address =
+        keyspaceAt(address).isEmpty() || Keyspace.isStore(tablesAt(lower)) ? lower : address;
   }
 
   /** Given no address that resolves, the driver would try a default of its own. */
@@ -110,6 +121,7 @@ final class Cluster implements AutoCloseable {
     return found;
   }
 
+  /** Returns the address, with the keyspace spelt as the cluster has it. */
   Address address() {
     return address;
   }
@@ -124,16 +136,20 @@ final class Cluster implements AutoCloseable {
   }
 
   boolean hasKeyspace() {
-    return keyspace().isPresent();
+    return keyspaceAt(address).isPresent();
   }
 
-  private Optional<KeyspaceMetadata> keyspace() {
-    return session.getMetadata().getKeyspace(CqlIdentifier.fromInternal(address.keyspace()));
+  private Optional<KeyspaceMetadata> keyspaceAt(Address place) {
+    return session.getMetadata().getKeyspace(CqlIdentifier.fromInternal(place.keyspace()));
   }
 
   /** Returns the keyspace's tables, as the driver last heard of them. */
   Collection<TableMetadata> tables() {
-    return keyspace().map(each -> each.getTables().values()).orElse(List.of());
+    return tablesAt(address);
+  }
+
+  private Collection<TableMetadata> tablesAt(Address place) {
+    return keyspaceAt(place).map(each -> each.getTables().values()).orElse(List.of());
   }
 
   /** As {@link #tables}, but never out of date. */
@@ -160,6 +176,13 @@ final class Cluster implements AutoCloseable {
         .collect(ImmutableMultiset.toImmutableMultiset());
   }
 
+  /** Returns whether every node has this major version of Cassandra, or a later one. */
+  boolean isAtLeast(int major) {
+    return session.getMetadata().getNodes().values().stream()
+        .map(Node::getCassandraVersion)
+        .allMatch(version -> version != null && version.getMajor() >= major);
+  }
+
   PreparedStatement prepare(String cql, Purpose purpose) {
     PreparedStatement statement = prepared.get(cql);
     if (statement == null) {
@@ -174,7 +197,7 @@ final class Cluster implements AutoCloseable {
    * Returns the page that has the row, if any has.
    */
   @CanIgnoreReturnValue
-  AsyncResultSet run(String cql, Object... values) {
+  AsyncResultSet run(String cql, @Nullable Object... values) {
     return Iterators.find(
         pages(prepare(cql, Purpose.BOOKKEEPING).bind(values), Purpose.BOOKKEEPING),
         page -> page.remaining() > 0 || !page.hasMorePages());
@@ -211,6 +234,26 @@ final class Cluster implements AutoCloseable {
         purpose);
   }
 
+  /** Runs a statement on tables, and waits until the nodes that are up agree on the schema. */
+  void changeSchema(String cql) {
+    changeSchema(cql, PERSISTENCE);
+  }
+
+  private void changeSchema(String cql, Duration persistence) {
+    AsyncResultSet answer =
+        await(request(() -> session.executeAsync(cql), Purpose.SCHEMA, persistence));
+    if (!answer.getExecutionInfo().isSchemaInAgreement()) {
+      throw new StoreUnavailableException(
+          "the nodes of " + address + " do not agree on the schema",
+          "try again when 'nodetool describecluster' shows one schema version");
+    }
+  }
+
+  /** Like {@link #changeSchema}, but never repeats it: once this returns, no copy is on its way. */
+  void changeSchemaOnce(String cql) {
+    changeSchema(cql, Duration.ZERO);
+  }
+
   /** Sends a query, and returns its rows, which are read from {@link #pages}. */
   Iterator<Row> rows(Statement<?> query, Purpose purpose) {
     return Iterators.concat(
@@ -225,15 +268,31 @@ final class Cluster implements AutoCloseable {
   Iterator<AsyncResultSet> pages(Statement<?> query, Purpose purpose) {
     CompletableFuture<AsyncResultSet> first = sendForPage(query, purpose);
     return new AbstractIterator<>() {
+      /** The store's own tables are also read and written in the middle of a commit. */
+      private final boolean mayStop = !purpose.equals(Purpose.BOOKKEEPING);
+
       private @Nullable AsyncResultSet page;
+      private int fetched;
+
+      private AsyncResultSet awaitPage(CompletableFuture<AsyncResultSet> request) {
+        if (mayStop) {
+          CountDownLatch done = new CountDownLatch(1);
+          var unused = request.whenComplete((result, failure) -> done.countDown());
+          Waits.stoppably(PERSISTENCE, time -> done.await(time, TimeUnit.NANOSECONDS));
+        }
+        return await(request);
+      }
 
       @Override
       protected @Nullable AsyncResultSet computeNext() {
         if (page == null) {
-          page = await(first);
+          page = awaitPage(first);
         } else if (page.hasMorePages()) {
+          if (mayStop && ++fetched >= MANY_PAGES) {
+            Progress.stopIfInterrupted();
+          }
           page =
-              await(
+              awaitPage(
                   sendForPage(
                       query.setPagingState(page.getExecutionInfo().getPagingState()), purpose));
         } else {
@@ -260,8 +319,13 @@ final class Cluster implements AutoCloseable {
   }
 
   private <T> CompletableFuture<T> request(Supplier<CompletionStage<T>> attempt, Purpose purpose) {
+    return request(attempt, purpose, PERSISTENCE);
+  }
+
+  private <T> CompletableFuture<T> request(
+      Supplier<CompletionStage<T>> attempt, Purpose purpose, Duration persistence) {
     underWay.incrementAndGet();
-    Request<T> request = new Request<>(attempt, purpose);
+    Request<T> request = new Request<>(attempt, purpose, persistence);
     request.run();
     return request.outcome;
   }
@@ -271,9 +335,11 @@ final class Cluster implements AutoCloseable {
     private final long started = System.nanoTime();
     private final Supplier<CompletionStage<T>> attempt;
     private final Purpose purpose;
+    private final Duration persistence;
     private boolean repeated;
 
-    Request(Supplier<CompletionStage<T>> attempt, Purpose purpose) {
+    Request(Supplier<CompletionStage<T>> attempt, Purpose purpose, Duration persistence) {
+      this.persistence = persistence;
       this.attempt = attempt;
       this.purpose = purpose;
     }
@@ -291,7 +357,7 @@ final class Cluster implements AutoCloseable {
     private void finish(@Nullable T result, @Nullable Throwable failure) {
       if (failure != null
           && DriverFailures.mayPass(failure)
-          && System.nanoTime() - started < PERSISTENCE.toNanos()) {
+          && System.nanoTime() - started < persistence.toNanos()) {
         repeated = true;
         CompletableFuture.delayedExecutor(RETRY_PAUSE_MILLIS, TimeUnit.MILLISECONDS).execute(this);
         return;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import colonnade.shaded.com.datastax.oss.driver.api.core.ConsistencyLevel;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -214,10 +215,7 @@ final class ClusterReader implements Replicas.Reader {
         ClusteringRange piece = pieces.pop();
         int wanted = limit - cells.size();
         try {
-          Iterator<Row> rows =
-              Iterators.concat(
-                  Iterators.transform(pages != null ? pages : ask(piece, wanted), this::rowsOf));
-          cells.addAll(table.cellsIn(Iterators.limit(rows, wanted), partition));
+          cells.addAll(cellsOf(piece, wanted, pages != null ? pages : ask(piece, wanted)));
         } catch (StoreUnavailableException e) {
           List<ClusteringRange> parts =
               DriverFailures.isTombstoneLimit(e) ? piece.split(table.keys().all()) : List.of();
@@ -230,6 +228,20 @@ final class ClusterReader implements Replicas.Reader {
         }
       }
       return cells;
+    }
+
+    /** If rows that give no cell have used up the limit, it asks for more. */
+    private List<Cell> cellsOf(ClusteringRange piece, int wanted, Iterator<AsyncResultSet> first) {
+      Iterator<AsyncResultSet> pages = first;
+      for (int asked = wanted; ; asked *= 2, pages = ask(piece, asked)) {
+        List<Row> rows =
+            ImmutableList.copyOf(
+                Iterators.limit(Iterators.concat(Iterators.transform(pages, this::rowsOf)), asked));
+        List<Cell> cells = table.cellsIn(rows, partition);
+        if (cells.size() >= wanted || rows.size() < asked || table.keys().clustering().isEmpty()) {
+          return cells.subList(0, Math.min(wanted, cells.size()));
+        }
+      }
     }
 
     /** The server warns long before it refuses. A long read passes many in any case. */

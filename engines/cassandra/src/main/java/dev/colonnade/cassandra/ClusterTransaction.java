@@ -10,6 +10,7 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.OvertakenWriteException;
+import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
@@ -313,7 +314,11 @@ final class ClusterTransaction implements Engine.Transaction {
     } else if (needed.isEmpty() && newCatalog == null) {
       sendDirectly(table -> true, LongUnaryOperator.identity());
     } else if (!isPlain() || !commitPlainly()) {
-      commitThroughStripes();
+      if (hasSentPlainly) {
+        Progress.uninterruptibly(this::commitThroughStripes);
+      } else {
+        commitThroughStripes();
+      }
     }
     context.state.advance(newest);
     lock.release();

@@ -11,7 +11,6 @@ import com.google.common.collect.ImmutableMap;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.internal.codec.Layout;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -23,6 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +50,7 @@ final class CqlReplicas implements Replicas {
 
   private final Cluster cluster;
   private final Keyspace keyspace;
+  private final DataTables tables;
   private final boolean isTemporary;
   private final String store;
   private final String stripes;
@@ -65,29 +66,35 @@ final class CqlReplicas implements Replicas {
     this.stripes = cluster.qualify(STRIPES);
     this.journal = cluster.qualify(JOURNAL);
     this.guards = cluster.qualify(GUARDS);
+    this.tables = new DataTables(cluster, new Registers(cluster, store));
     keyspace.open(TABLES, create);
   }
 
   @Override
   public Reader reader(Use use, BiConsumer<Table, Span> cluttered) {
-    return new ClusterReader(cluster, keyspace::find, use, cluttered);
+    return new ClusterReader(cluster, tables::find, use, cluttered);
   }
 
   @Override
   public void checkKey(Table table, byte[] key) {
-    if (key.length > Layout.MAX_KEY_BYTES || table.schema().bucket() != null) {
-      keyspace.find(table).keys().check(key);
+    if (KeyColumns.mayRefuse(table.schema(), key)) {
+      tables.find(table).keys().check(key);
     }
   }
 
   @Override
   public void apply(Iterator<Mutation> changes, boolean belongTogether) {
-    Batches.send(changes, belongTogether, cluster, keyspace::find);
+    Batches.send(changes, belongTogether, cluster, tables::find);
   }
 
   @Override
-  public void setTables(Collection<Table> tables) {
-    keyspace.setTables(tables);
+  public int reserveIds(int least, int count) {
+    return tables.reserveIds(least, count);
+  }
+
+  @Override
+  public void setTables(Collection<Table> wanted, Lineage committed, BooleanSupplier isInCharge) {
+    tables.set(wanted, committed, isInCharge);
   }
 
   @Override

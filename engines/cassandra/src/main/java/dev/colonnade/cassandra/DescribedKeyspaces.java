@@ -19,8 +19,9 @@ public final class DescribedKeyspaces implements ClusterSchemas {
 
   @Override
   public Description describe(String location) {
-    Address address = Address.parse(location);
-    try (Cluster cluster = new Cluster(address, new DriverSettings(address, System.getenv()))) {
+    Address given = Address.parse(location);
+    try (Cluster cluster = new Cluster(given, new DriverSettings(given, System.getenv()))) {
+      Address address = cluster.address();
       String statements =
           cluster.hasKeyspace()
               ? Streams.stream(

@@ -52,7 +52,8 @@ final class DriverFailures {
           HeartbeatException.class);
 
   private static final Pattern NO_TABLE =
-      Pattern.compile("(?i)unconfigured table|(table|keyspace) \\S+ does not exist");
+      Pattern.compile(
+          "(?i)unconfigured table|(table|keyspace) \\S+ does not exist|Undefined column name \"C");
 
   private DriverFailures() {}
 
@@ -79,8 +80,16 @@ final class DriverFailures {
   }
 
   static boolean isPageSizeGuardrail(Throwable failure) {
+    return isRefusal(failure, "Guardrail page_size");
+  }
+
+  static boolean isBatchTooLarge(Throwable failure) {
+    return isRefusal(failure, "Batch too large");
+  }
+
+  private static boolean isRefusal(Throwable failure, String words) {
     QueryValidationException refusal = find(failure, QueryValidationException.class);
-    return refusal != null && String.valueOf(refusal.getMessage()).contains("Guardrail page_size");
+    return refusal != null && String.valueOf(refusal.getMessage()).contains(words);
   }
 
   /** Returns whether the cluster has said no, as for a guardrail or for want of a permission. */

@@ -12,6 +12,7 @@ import colonnade.shaded.com.typesafe.config.ConfigValue;
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.colonnade.errors.InvalidInputException;
@@ -84,7 +85,9 @@ final class DriverSettings {
       Map<String, Object> fixed = new HashMap<>();
       fixed.put(CONSISTENCY, writes.name());
       fixed.put("basic.request.serial-consistency", local ? "LOCAL_SERIAL" : "SERIAL");
-      fixed.put("advanced.metadata.schema.refreshed-keyspaces", List.of(address.keyspace()));
+      fixed.put(
+          "advanced.metadata.schema.refreshed-keyspaces",
+          ImmutableSet.of(address.keyspace(), address.inLowerCase().keyspace()).asList());
       if (given.hasPath(USER) && !given.hasPath("advanced.auth-provider.class")) {
         fixed.put("advanced.auth-provider.class", "PlainTextAuthProvider");
       }

@@ -11,6 +11,7 @@ import colonnade.shaded.com.datastax.oss.driver.api.core.type.SetType;
 import colonnade.shaded.com.datastax.oss.driver.api.core.type.TupleType;
 import colonnade.shaded.com.datastax.oss.driver.api.core.type.UserDefinedType;
 import colonnade.shaded.com.datastax.oss.driver.api.core.type.VectorType;
+import com.google.common.collect.Maps;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
@@ -26,11 +27,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/**
- * A table that Colonnade did not make, as a family. A static column is a field of each of its
- * partition's records.
- */
-record ForeignTable(TableMetadata table, FamilySchema family, Map<Name, ColumnMetadata> columns) {
+/** A table that Colonnade did not make, or some of what it holds, as a family. */
+record ForeignTable(
+    TableMetadata table, Role role, FamilySchema family, Map<Name, ColumnMetadata> columns) {
+  /** What the records are. */
+  enum Role {
+    /** The rows, each with the static columns of its partition. */
+    ROWS,
+    /** The static columns, which a partition can have without any row. */
+    STATICS,
+    /** The rows whose key no record can have, as with an int of no bytes. They are numbered. */
+    UNKEYED
+  }
+
   private static final FieldType BYTES = FieldType.named("blob");
 
   /** Returns nothing if its rows are sorted by a type that has no order here. */
@@ -78,8 +87,45 @@ record ForeignTable(TableMetadata table, FamilySchema family, Map<Name, ColumnMe
     return Optional.of(
         new ForeignTable(
             table,
+            Role.ROWS,
             new FamilySchema(name, key, null, columnName, 0, TupleFormat.of(values), 0),
             columns));
+  }
+
+  boolean hasStatics() {
+    return columns.values().stream().anyMatch(ColumnMetadata::isStatic);
+  }
+
+  /** Returns the family of its {@link Role#STATICS}. */
+  ForeignTable statics(QualifiedName name) {
+    Map<Name, ColumnMetadata> kept =
+        Maps.filterValues(
+            columns, column -> column.isStatic() || table.getPartitionKey().contains(column));
+    List<Field> values =
+        family.format().fields().stream().filter(field -> kept.containsKey(field.name())).toList();
+    return new ForeignTable(
+        table,
+        Role.STATICS,
+        new FamilySchema(name, family.key(), null, List.of(), 0, TupleFormat.of(values), 0),
+        kept);
+  }
+
+  /** Returns the family of its {@link Role#UNKEYED} rows, in which any field may be null. */
+  ForeignTable unkeyed(QualifiedName name) {
+    KeyField number =
+        new KeyField(
+            Name.firstFree("row", each -> !columns.containsKey(each)),
+            FieldType.named("bigint"),
+            Direction.ASC);
+    List<Field> values =
+        columns.entrySet().stream()
+            .map(each -> Field.nullable(each.getKey(), typeOf(each.getValue().getType())))
+            .toList();
+    return new ForeignTable(
+        table,
+        Role.UNKEYED,
+        new FamilySchema(name, List.of(), null, List.of(number), 0, TupleFormat.of(values), 0),
+        columns);
   }
 
   private static FieldType typeOf(DataType type) {
@@ -108,13 +154,11 @@ record ForeignTable(TableMetadata table, FamilySchema family, Map<Name, ColumnMe
                 : type.asCql(/* includeFrozen= */ false, /* pretty= */ true));
   }
 
-  PreparedTable open(Cluster cluster) {
-    return new PreparedTable(
-        cluster,
-        family,
-        table,
-        new KeyColumns(family, table, /* escapesEmpty= */ false),
-        new ValueColumns(family, table, columns, null),
-        null);
+  KeyColumns keys() {
+    return new KeyColumns(family, table, /* escapesEmpty= */ false);
+  }
+
+  ForeignValues values(Cluster cluster, ForeignValues.Observer observer) {
+    return new ForeignValues(this, cluster.isAtLeast(5), observer);
   }
 }

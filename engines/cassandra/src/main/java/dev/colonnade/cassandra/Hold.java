@@ -116,6 +116,11 @@ final class Hold implements AutoCloseable {
     return found.values().stream().mapToLong(Stripe::catalog).max().orElse(Long.MIN_VALUE);
   }
 
+  /** Returns whether it still has its stripes: nobody has taken it for dead. */
+  boolean isIntact() {
+    return primary != null && replicas.stripe(primary.id()).sequence() == primary.sequence();
+  }
+
   /** Returns the same changes, but throws what {@code lost} gives if it is taken for dead. */
   Iterator<Mutation> whileIntact(Iterator<Mutation> changes, Supplier<RuntimeException> lost) {
     return new AbstractIterator<>() {
@@ -125,7 +130,7 @@ final class Hold implements AutoCloseable {
       protected @Nullable Mutation computeNext() {
         if (primary != null && pace.hasPassed(Stripes.SILENCE.dividedBy(2), checkedAt)) {
           checkedAt = pace.nanoTime();
-          if (replicas.stripe(primary.id()).sequence() != primary.sequence()) {
+          if (!isIntact()) {
             throw lost.get();
           }
         }

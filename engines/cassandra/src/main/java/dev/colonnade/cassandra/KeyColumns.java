@@ -10,11 +10,13 @@ import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMe
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.colonnade.comparators.Comparators;
 import dev.colonnade.comparators.KeyReader;
 import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
@@ -36,6 +38,7 @@ final class KeyColumns {
   private final List<Component> components = new ArrayList<>();
   private final int fieldCount;
   private final int partitionSize;
+  private final boolean namesPartitions;
 
   /**
    * The column, always 0, that stands in a partition key which could be missing or empty; or null.
@@ -60,6 +63,7 @@ final class KeyColumns {
               partition.get(fieldCount)));
     }
     this.partitionSize = components.size();
+    this.namesPartitions = layout.columnName().size() < table.getClusteringColumns().size();
     this.filler =
         partition.size() > partitionSize
             ? Iterables.getLast(partition).getName().asCql(/* pretty= */ false)
@@ -95,16 +99,39 @@ final class KeyColumns {
             .collect(joining(" AND "));
   }
 
+  /** Returns a WHERE that selects no row. */
+  String nowhere() {
+    return Stream.concat(components.stream().map(Component::cql), Stream.ofNullable(filler))
+        .map(name -> name + " IN ()")
+        .collect(joining(" AND ", " WHERE ", ""));
+  }
+
+  /**
+   * Returns whether a key stands for a partition of several rows, and so for its static columns.
+   */
+  boolean namesPartitions() {
+    return namesPartitions;
+  }
+
   List<Component> all() {
     return Collections.unmodifiableList(components);
   }
 
+  /**
+   * Returns whether a key needs a {@link #check}. Only a decimal, which CQL is given with all its
+   * zeros, takes many more bytes there than here.
+   */
+  static boolean mayRefuse(FamilySchema layout, byte[] key) {
+    return key.length > Layout.MAX_KEY_BYTES
+        || layout.bucket() != null
+        || Iterables.any(
+            Iterables.concat(layout.key(), layout.columnName()),
+            field -> field.type().sortsAs(Comparators.DECIMAL));
+  }
+
   /** Refuses a key that the cluster would. */
   void check(byte[] key) {
-    List<ByteBuffer> values = valuesOf(key);
-    if (Stream.of(values.subList(0, partitionSize), values.subList(partitionSize, values.size()))
-        .anyMatch(
-            part -> part.stream().mapToInt(value -> value.remaining() + 3).sum() + 4 > MAX_BYTES)) {
+    if (!fits(valuesOf(key))) {
       throw new InvalidInputException(
           "a key in "
               + family
@@ -112,6 +139,18 @@ final class KeyColumns {
               + Wording.count(MAX_BYTES, "byte"),
           "keep long data in VALUE");
     }
+  }
+
+  /** Returns whether some row can have a key that starts with these. */
+  private boolean fits(List<ByteBuffer> values) {
+    int bytes = 0;
+    for (int i = 0; i < values.size(); i++) {
+      bytes = (i == partitionSize ? 0 : bytes) + values.get(i).remaining() + 3;
+      if (bytes + 4 > MAX_BYTES) {
+        return false;
+      }
+    }
+    return partitionSize != 1 || filler != null || values.get(0).hasRemaining();
   }
 
   List<Component> clustering() {
@@ -153,15 +192,11 @@ final class KeyColumns {
     if (span.isEmpty()) {
       return List.of();
     }
-    ClusteringRange.Edge start = edgeOf(span.start());
-    int bytes = 0;
-    for (ByteBuffer value : start.values().subList(0, partitionSize)) {
-      bytes += value.remaining() + 3;
-    }
-    // No row has so long a key, or an empty one, and Cassandra would refuse to look for it.
-    return bytes + 4 > MAX_BYTES || (partitionSize == 1 && filler == null && bytes == 3)
-        ? List.of()
-        : ClusteringRange.between(start, edgeOf(span.end()), partitionSize);
+    List<ClusteringRange> pieces =
+        ClusteringRange.between(edgeOf(span.start()), edgeOf(span.end()), partitionSize);
+    // Cassandra would refuse to look for a key that is too long, or empty.
+    pieces.removeIf(piece -> !fits(piece.equal()));
+    return pieces;
   }
 
   private ClusteringRange.Edge edgeOf(Cut cut) {
@@ -188,21 +223,35 @@ final class KeyColumns {
         "start again from the first page, or give a time that a date can hold");
   }
 
-  /** Returns the order bytes of a result that starts with {@link #partitionNames}. */
-  byte[] partitionIn(Row row) {
-    return keyIn(row, new byte[0], components.subList(0, partitionSize));
+  /**
+   * Returns the order bytes of a result that starts with {@link #partitionNames}, or null if it has
+   * a value that its field cannot, such as an int of no bytes.
+   */
+  byte @Nullable [] partitionIn(Row row) {
+    return keyIn(row, 0, new byte[0], components.subList(0, partitionSize));
   }
 
-  /** Returns the key of a result that starts with {@link #clusteringNames}. */
-  byte[] keyIn(Row row, byte[] partition) {
-    return keyIn(row, partition, clustering());
+  /** Returns the key of a result that starts with {@link #clusteringNames}, or likewise null. */
+  byte @Nullable [] keyIn(Row row, byte[] partition) {
+    return keyIn(row, 0, partition, clustering());
   }
 
-  private static byte[] keyIn(Row row, byte[] prefix, List<Component> columns) {
+  /** Returns whether a record can have as much of a key as a result has from {@code first} on. */
+  boolean isKey(Row row, int first) {
+    int size = row.isNull(first + components.size() - 1) ? partitionSize : components.size();
+    return keyIn(row, first, new byte[0], components.subList(0, size)) != null;
+  }
+
+  private static byte @Nullable [] keyIn(
+      Row row, int first, byte[] prefix, List<Component> columns) {
     KeyWriter out = new KeyWriter();
     out.writeRaw(prefix);
-    for (int i = 0; i < columns.size(); i++) {
-      columns.get(i).toKey(requireNonNull(row.getBytesUnsafe(i)), out);
+    try {
+      for (int i = 0; i < columns.size(); i++) {
+        columns.get(i).toKey(requireNonNull(row.getBytesUnsafe(first + i)), out);
+      }
+    } catch (IllegalArgumentException | InvalidInputException e) {
+      return null;
     }
     return out.toByteArray();
   }

@@ -67,6 +67,11 @@ final class Lineage {
     return layouts.containsKey(table.id());
   }
 
+  /** Returns whether a table is too new for the catalog to have, or to have retired. */
+  boolean predates(Table table) {
+    return catalog.predates(table);
+  }
+
   List<Table> families() {
     return Lists.transform(catalog.families(), Layout::table);
   }

@@ -51,7 +51,11 @@ final class PartitionScan extends AbstractIterator<byte[]> {
       try {
         if (rows.hasNext()) {
           last = rows.next();
-          return table.keys().partitionIn(last);
+          byte[] key = table.partitionIn(last);
+          if (key != null) {
+            return key;
+          }
+          continue;
         } else if (ranges.isEmpty()) {
           return endOfData();
         }

@@ -13,7 +13,6 @@ import dev.colonnade.schema.FamilySchema;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,7 +26,9 @@ final class PreparedTable {
   /** By default Cassandra refuses an expiry after January 2038. */
   private static final long LAST_EXPIRY = Integer.MAX_VALUE - 86_400L;
 
-  private static final int FIRST_PAGE = 128;
+  /** So many of the largest records still fit in the 256 MiB of one answer. */
+  private static final int FIRST_PAGE = 16;
+
   private static final int LARGEST_PAGE = 2048;
   private static final int PAGE_BYTES = 2 << 20;
 
@@ -101,23 +102,46 @@ final class PreparedTable {
     return query.setInt(query.size() - 1, limit).setPageSize(limit + 1);
   }
 
-  List<Cell> cellsIn(Iterator<Row> rows, byte[] partition) {
+  /** Returns the cells of rows. A table of another's can have rows that give none. */
+  List<Cell> cellsIn(List<Row> rows, byte[] partition) {
     List<Cell> cells = new ArrayList<>();
     long bytes = 0;
-    while (rows.hasNext()) {
-      Row row = rows.next();
-      // A partition that has only static columns gives a row with no name.
-      if (keys.clustering().isEmpty() || !row.isNull(0)) {
-        Cell cell = values.cellIn(row, keys.clustering().size(), keys.keyIn(row, partition));
+    for (Row row : rows) {
+      Cell cell = cellIn(row, partition);
+      if (cell != null) {
         cells.add(cell);
-        bytes += 1 + cell.key().length + cell.payload().length;
+      }
+      for (int i = 0; i < row.size(); i++) {
+        ByteBuffer value = row.getBytesUnsafe(i);
+        bytes += Integer.BYTES + (value == null ? 0 : value.remaining());
       }
     }
-    if (!cells.isEmpty()) {
+    if (!rows.isEmpty()) {
       pageSize =
-          (int) Longs.constrainToRange((long) PAGE_BYTES * cells.size() / bytes, 1, LARGEST_PAGE);
+          (int) Longs.constrainToRange((long) PAGE_BYTES * rows.size() / bytes, 1, LARGEST_PAGE);
     }
     return cells;
+  }
+
+  private @Nullable Cell cellIn(Row row, byte[] partition) {
+    // A partition that has only static columns gives a row with no name.
+    if (!keys.clustering().isEmpty() && row.isNull(0)) {
+      return null;
+    }
+    byte[] key = noting(keys.keyIn(row, partition));
+    return key == null ? null : values.cellIn(row, keys.clustering().size(), key);
+  }
+
+  /** Returns the key of a result of {@link #partitions}, or null if no record can have it. */
+  byte @Nullable [] partitionIn(Row row) {
+    return noting(keys.partitionIn(row));
+  }
+
+  private byte @Nullable [] noting(byte @Nullable [] key) {
+    if (key == null) {
+      values.onUnkeyedRow();
+    }
+    return key;
   }
 
   /** Returns a query for the key and the token of every partition, in the order of those. */
@@ -183,6 +207,16 @@ final class PreparedTable {
     return bind(Verb.DELETE, where, 1).setLong(0, timestamp).build();
   }
 
+  /**
+   * Returns a write of no rows that names the residue column, as a DELETE does not. A batch that
+   * has it is refused if a later table has taken this one's name.
+   */
+  BoundStatement fence() {
+    String cql =
+        "DELETE " + Iterables.getLast(values.written()) + " FROM " + target + keys.nowhere();
+    return cluster.prepare(cql, reading).bind();
+  }
+
   /** Binds the values of the WHERE, whose first marker is number {@code first}. */
   private BoundStatementBuilder bind(Verb verb, ClusteringRange where, int first) {
     int shape =
@@ -229,7 +263,8 @@ final class PreparedTable {
             verb == Verb.SELECT || keys.clustering().isEmpty()
                 ? ""
                 : " ORDER BY " + keys.order(/* reversed= */ true);
-        yield "SELECT " + columns + " FROM " + target + where + order + " LIMIT ?";
+        String limit = keys.namesPartitions() ? " PER PARTITION LIMIT 1 LIMIT ?" : " LIMIT ?";
+        yield "SELECT " + columns + " FROM " + target + where + order + limit;
       }
     };
   }

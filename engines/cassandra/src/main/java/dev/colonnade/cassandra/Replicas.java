@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -64,8 +65,15 @@ interface Replicas extends AutoCloseable {
    */
   void apply(Iterator<Mutation> changes, boolean belongTogether);
 
-  /** See {@link Engine#setTables}. */
-  void setTables(Collection<Table> tables);
+  /** See {@link Engine#reserveIds}. */
+  int reserveIds(int least, int count);
+
+  /**
+   * Creates those of {@code wanted} that are new, and drops the tables that neither they nor the
+   * {@code committed} catalog have. It does nothing unless {@code isInCharge} says, once the tables
+   * have been listed, that this catalog is the latest and that nobody else can commit the next.
+   */
+  void setTables(Collection<Table> wanted, Lineage committed, BooleanSupplier isInCharge);
 
   Stripe stripe(Stripe.Id id);
 

@@ -2,7 +2,6 @@ package dev.colonnade.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -15,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +70,8 @@ final class Stripes {
 
   /** Waits until no other thread uses a stripe. */
   void enter(Stripe.Id id, Duration patience) {
-    if (!Uninterruptibles.tryAcquireUninterruptibly(
-        turns.computeIfAbsent(id, unused -> new Semaphore(1, /* fair= */ true)), patience)) {
+    Semaphore turn = turns.computeIfAbsent(id, unused -> new Semaphore(1, /* fair= */ true));
+    if (!Waits.stoppably(patience, time -> turn.tryAcquire(time, TimeUnit.NANOSECONDS))) {
       throw gaveUp(patience);
     }
   }
@@ -96,6 +96,9 @@ final class Stripes {
         throw gaveUp(patience);
       } else {
         Progress.report(Progress.Stage.WRITING, 0);
+        if (pace.hasPassed(Waits.SHORT, started)) {
+          Progress.stopIfInterrupted();
+        }
         pace.backOff(attempt);
       }
     }

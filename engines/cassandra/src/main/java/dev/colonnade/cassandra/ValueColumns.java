@@ -7,11 +7,8 @@ import colonnade.shaded.com.datastax.oss.driver.api.core.ProtocolVersion;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
 import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.ColumnMetadata;
 import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import colonnade.shaded.com.datastax.oss.driver.api.core.type.ContainerType;
 import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataType;
 import colonnade.shaded.com.datastax.oss.driver.api.core.type.DataTypes;
-import colonnade.shaded.com.datastax.oss.driver.api.core.type.MapType;
-import colonnade.shaded.com.datastax.oss.driver.api.core.type.UserDefinedType;
 import colonnade.shaded.com.datastax.oss.driver.api.core.type.codec.TypeCodec;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
@@ -31,7 +28,6 @@ import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -49,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * then the payload itself, or one byte for how many nulls the tuple ends in, or nothing. A table of
  * format 1 has only a residue.
  */
-final class ValueColumns {
+sealed class ValueColumns permits ForeignValues {
   private static final ProtocolVersion VERSION = ProtocolVersion.DEFAULT;
   private static final int MOST_NULLS = 0x7f;
 
@@ -80,9 +76,6 @@ final class ValueColumns {
   private final List<Column> columns = new ArrayList<>();
   private final @Nullable String residue;
 
-  /** The column that gives a cell its timestamp, if any can. */
-  private final @Nullable String dated;
-
   /** The positions of the fields of the key that a payload spells out. */
   private final int[] spelt;
 
@@ -105,7 +98,7 @@ final class ValueColumns {
     for (int i = 0; i < layout.fields().size(); i++) {
       Field field = layout.fields().get(i);
       ColumnMetadata column = fields.get(field.name());
-      boolean isKey = table.getPrimaryKey().contains(column);
+      boolean isKey = i < layout.identitySize() && table.getPrimaryKey().contains(column);
       if (column != null && (!isKey || Ints.contains(spelt, i))) {
         columns.add(
             new Column(
@@ -117,30 +110,13 @@ final class ValueColumns {
                 isKey));
       }
     }
-    this.dated =
-        this.residue != null
-            ? this.residue
-            : columns.stream()
-                .filter(ValueColumns::hasWriteTime)
-                .map(Column::cql)
-                .findFirst()
-                .orElse(null);
-  }
-
-  private static boolean hasWriteTime(Column column) {
-    return !column.isKey
-        && !(column.type instanceof ContainerType
-            || column.type instanceof MapType
-            || column.type instanceof UserDefinedType)
-        && !column.type.equals(DataTypes.COUNTER);
   }
 
   /** Returns what to select for {@link #cellIn}. */
   List<String> selectors() {
     List<String> selectors = new ArrayList<>(Lists.transform(columns, Column::cql));
-    if (dated != null) {
-      Collections.addAll(
-          selectors, "writetime(" + dated + ")", residue != null ? residue : "ttl(" + dated + ")");
+    if (residue != null) {
+      Collections.addAll(selectors, "writetime(" + residue + ")", residue);
     }
     return selectors;
   }
@@ -154,22 +130,34 @@ final class ValueColumns {
   }
 
   /** Returns the cell of a result that has the {@link #selectors} from {@code first} on. */
-  Cell cellIn(Row row, int first, byte[] key) {
+  @Nullable Cell cellIn(Row row, int first, byte[] key) {
     int end = first + columns.size();
-    long timestamp = dated == null ? 0 : row.getLong(end);
-    ByteBuffer rest = residue == null ? null : row.getBytesUnsafe(end + 1);
+    long timestamp = row.getLong(end);
+    ByteBuffer rest = row.getBytesUnsafe(end + 1);
     int size = rest == null ? 0 : rest.remaining();
     long expiry = size >= Long.BYTES ? requireNonNull(rest).getLong(rest.position()) : Cell.NEVER;
-    if (residue == null && dated != null && !row.isNull(end + 1)) {
-      expiry = Instant.now().getEpochSecond() + row.getInt(end + 1) + 1;
-    }
     byte[] more = new byte[Math.max(0, size - Long.BYTES)];
     if (more.length > 0) {
       requireNonNull(rest).get(rest.position() + Long.BYTES, more);
     }
-    if (more.length > 1 || (more.length == 1 && more[0] < 0)) {
-      return new Cell(key, timestamp, expiry, more);
-    }
+    boolean isWhole = more.length > 1 || (more.length == 1 && more[0] < 0);
+    return new Cell(
+        key,
+        timestamp,
+        expiry,
+        isWhole ? more : payloadIn(row, first, key, more.length == 0 ? 0 : more[0]));
+  }
+
+  /** Hears of a row whose key no record can have, which is then passed over. */
+  void onUnkeyedRow() {
+    throw new DamagedDataException(
+        "the table " + table + " has a row whose key Colonnade did not write",
+        "delete that row with cqlsh",
+        null);
+  }
+
+  /** Returns the payload that the columns of the fields give. */
+  final byte[] payloadIn(Row row, int first, byte[] key, int trailingNulls) {
     @Nullable Object[] values = new Object[layout.fields().size()];
     try {
       for (int i = 0; i < columns.size(); i++) {
@@ -178,7 +166,7 @@ final class ValueColumns {
         Object value = bytes == null ? null : column.codec.decode(bytes, VERSION);
         values[column.position] = value == null ? null : CqlValues.fromDriver(value, column.field);
       }
-      return new Cell(key, timestamp, expiry, payloadOf(values, more.length == 0 ? 0 : more[0]));
+      return payloadOf(values, trailingNulls);
     } catch (InvalidInputException | IllegalArgumentException e) {
       throw new DamagedDataException(
           "the table "

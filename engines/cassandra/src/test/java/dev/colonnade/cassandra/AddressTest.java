@@ -23,7 +23,7 @@ class AddressTest {
   void anAddressHasDefaultsAndIsPrintedWithoutItsOptions() {
     assertEquals("cassandra://db:9042/colonnade", Address.parse("cassandra://db").toString());
     Address full = Address.parse("cassandra://a:1,[::1]:2/School?user=ann%40home&TLS=true");
-    assertEquals("cassandra://a:1,[::1]:2/school", full.toString());
+    assertEquals("cassandra://a:1,[::1]:2/School", full.toString());
     assertEquals(Map.of("user", "ann@home", "tls", "true"), full.options());
   }
 

@@ -86,7 +86,7 @@ class ForeignKeyspaceTest {
   @Test
   void aTableIsClonedToTryAnotherKey(@TempDir Path directory) {
     try (Store store = open("?tables=orders")) {
-      assertEquals(2, store.cloneTo(directory.resolve("clone")));
+      assertEquals(3, store.cloneTo(directory.resolve("clone")), "two rows, and their statics");
     }
 
     try (Store clone = Store.open(directory.resolve("clone"))) {

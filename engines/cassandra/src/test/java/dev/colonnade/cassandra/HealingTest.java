@@ -4,19 +4,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import colonnade.shaded.com.datastax.oss.protocol.internal.request.Batch;
-import colonnade.shaded.io.netty.buffer.Unpooled;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import java.io.IOException;
-import java.net.Socket;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,33 +18,6 @@ class HealingTest {
   private static final String BOARD = "SELECT player, score FROM board";
 
   private final String place = LocalNode.shared().newPlace();
-
-  private static final class HoldingRelay extends Relay {
-    private final CountDownLatch holding = new CountDownLatch(1);
-    private final List<Map.Entry<Socket, byte[]>> held = new ArrayList<>();
-    volatile boolean isOpen = true;
-
-    HoldingRelay(String place) throws IOException {
-      super(Address.parse(place).nodes().get(0));
-    }
-
-    @Override
-    synchronized void pass(byte[] request, Socket client, Socket server) throws IOException {
-      if (!isOpen && AS_SERVER.decode(Unpooled.wrappedBuffer(request)).message instanceof Batch) {
-        held.add(Map.entry(server, request));
-        holding.countDown();
-      } else {
-        write(server, request);
-      }
-    }
-
-    synchronized void release() throws IOException {
-      isOpen = true;
-      for (Map.Entry<Socket, byte[]> request : held) {
-        write(request.getKey(), request.getValue());
-      }
-    }
-  }
 
   private Store create() {
     Stores.open(
@@ -65,19 +31,14 @@ class HealingTest {
     return Store.open(place, StoreOptions.defaults());
   }
 
-  private static CompletableFuture<String> startWriting(Store store, HoldingRelay relay)
-      throws InterruptedException {
-    relay.isOpen = false;
-    CompletableFuture<String> write =
-        CompletableFuture.supplyAsync(
-            () -> Stores.run(store, "INSERT INTO scores VALUES ('Ann', 99)"));
-    assertTrue(relay.holding.await(1, TimeUnit.MINUTES));
-    return write;
+  private static CompletableFuture<String> startWriting(Store store, HoldingRelay relay) {
+    return relay.holdFrom(
+        request -> request.startsWith("Batch"),
+        () -> Stores.run(store, "INSERT INTO scores VALUES ('Ann', 99)"));
   }
 
   @Test
-  void aBatchThatLandsAfterALaterWriteLeavesNoGhost(@TempDir Path directory)
-      throws IOException, InterruptedException {
+  void aBatchThatLandsAfterALaterWriteLeavesNoGhost(@TempDir Path directory) throws IOException {
     try (Store direct = create();
         HoldingRelay relay = new HoldingRelay(place);
         Store slow = relay.open(place, directory)) {

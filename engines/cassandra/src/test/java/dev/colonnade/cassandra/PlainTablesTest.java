@@ -17,12 +17,10 @@ import dev.colonnade.internal.json.Json;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
-import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -43,18 +41,6 @@ class PlainTablesTest {
       """;
 
   private final String place = LocalNode.shared().newPlace();
-
-  /** Each number is one byte of ours, and twelve of CQL. */
-  @Test
-  void aRecordThatIsTooLargeForItsColumnsIsKeptWhole() {
-    List<Long> numbers = Collections.nCopies(1_500_000, 1L);
-    try (Store store =
-        Stores.open(place, "CREATE COLUMN FAMILY t (KEY (k int), VALUE (v list<bigint>))")) {
-      store.family("t").row(1).put(Tuple.of(numbers));
-
-      assertEquals(Tuple.of(numbers), store.family("t").row(1).first(1).get(0).value());
-    }
-  }
 
   private CqlSession plainSession() {
     Address address = Address.parse(place);

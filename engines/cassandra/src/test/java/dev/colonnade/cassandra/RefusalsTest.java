@@ -124,6 +124,8 @@ class RefusalsTest {
     String yaml =
         "authenticator: PasswordAuthenticator\n"
             + "drop_truncate_table_enabled: false\n"
+            + "batch_size_warn_threshold: 1KiB\n"
+            + "batch_size_fail_threshold: 1KiB\n"
             + "page_size_fail_threshold: 100\n"
             + "items_per_collection_fail_threshold: 3\n"
             + "client_encryption_options: {enabled: true, optional: false, keystore: '"
@@ -169,6 +171,16 @@ class RefusalsTest {
             CREATE COLUMN FAMILY posts (KEY (k int), VALUE (n int, tags list<int>));
             CREATE VIEW latest FROM posts (COLUMN (n DESC, k));
             """);
+        assertEquals(
+            "count(*)\n16\n",
+            Stores.run(
+                store,
+                "INSERT INTO posts VALUES %s; SELECT count(*) FROM latest; DELETE FROM posts WHERE k IN (%s)"
+                    .formatted(
+                        IntStream.range(0, 16)
+                            .mapToObj("(%d, 0, [])"::formatted)
+                            .collect(joining(", ")),
+                        IntStream.range(0, 16).mapToObj("%d"::formatted).collect(joining(", ")))));
         assertThatThrownBy(() -> Stores.run(store, "INSERT INTO posts VALUES (1, 1, [1, 2, 3, 4])"))
             .hasMessageContainingAll("is committed", "items_per_collection", "as a superuser");
         open(trusting + "&user=cassandra", "cassandra").close();

@@ -49,14 +49,18 @@ abstract class Relay implements AutoCloseable {
 
   /** Starts relaying, and opens the store at {@code place} through it. */
   final Store open(String place, Path directory) throws IOException {
+    return Store.open(start(place, directory), StoreOptions.defaults());
+  }
+
+  /** Starts relaying, and returns the address of {@code place} through it. */
+  final String start(String place, Path directory) throws IOException {
     repeat(listener, this::accept);
     Path config =
         Files.writeString(
             directory.resolve("driver.conf"),
             "datastax-java-driver.advanced.protocol.version = V4");
     String address = listener.getInetAddress().getHostAddress() + ":" + listener.getLocalPort();
-    return Store.open(
-        place.replace(node.toString(), address) + "?config=" + config, StoreOptions.defaults());
+    return place.replace(node.toString(), address) + "?config=" + config;
   }
 
   private void accept() throws IOException {

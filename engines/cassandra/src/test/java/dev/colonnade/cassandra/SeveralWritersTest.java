@@ -272,7 +272,8 @@ class SeveralWritersTest {
 
   @Test
   void theLocksOfADeadWriterAreTakenOver() throws IOException, InterruptedException {
-    try (Store store = Stores.open(place, SCORES + BOARD + FIRST)) {
+    try (Store store = Store.on(Stores.impatient(place), StoreOptions.defaults())) {
+      Stores.run(store, SCORES + BOARD + FIRST);
       assertEquals(9, start(Victim.class).waitFor());
 
       assertEquals(

@@ -24,6 +24,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -67,6 +68,7 @@ final class SimulatedCluster {
   private final Map<Integer, Long> guards = new HashMap<>();
   private Replicas.StoredCatalog catalog = new Replicas.StoredCatalog(Long.MIN_VALUE, new byte[0]);
   private long clock = Long.MIN_VALUE;
+  private int nextId;
 
   SimulatedCluster(Simulation time) {
     this.time = time;
@@ -198,7 +200,16 @@ final class SimulatedCluster {
     }
 
     @Override
-    public void setTables(Collection<Table> tables) {
+    public int reserveIds(int least, int count) {
+      return ask(
+          () -> {
+            nextId = Math.max(nextId, least) + count;
+            return nextId - count;
+          });
+    }
+
+    @Override
+    public void setTables(Collection<Table> tables, Lineage committed, BooleanSupplier isInCharge) {
       tell(() -> tables.forEach(SimulatedCluster.this::cellsOf));
     }
 

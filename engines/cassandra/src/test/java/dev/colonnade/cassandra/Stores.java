@@ -8,6 +8,7 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Engine;
 import dev.colonnade.formats.text.CsvOutput;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.read.RecordReader;
@@ -17,6 +18,7 @@ import dev.colonnade.query.Session;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +30,32 @@ final class Stores {
     Store store = Store.open(place, Schema.empty(), StoreOptions.defaults());
     run(store, script);
     return store;
+  }
+
+  /** Returns an engine that takes a silent writer for dead twenty times as soon as usual. */
+  static Engine impatient(String place) {
+    Pace hurried =
+        new Pace() {
+          @Override
+          public long nanoTime() {
+            return 20 * System.nanoTime();
+          }
+
+          @Override
+          public void sleep(Duration time) {
+            REAL.sleep(time.dividedBy(20));
+          }
+
+          @Override
+          public void backOff(int attempt) {
+            REAL.backOff(attempt);
+          }
+        };
+    Cluster cluster = LocalNode.connect(place);
+    return new CassandraEngine(
+        new CqlReplicas(
+            cluster, new Keyspace(cluster), /* create= */ true, /* isTemporary= */ false),
+        hurried);
   }
 
   /** Runs a script, and returns its results as the command prints them in CSV. */
