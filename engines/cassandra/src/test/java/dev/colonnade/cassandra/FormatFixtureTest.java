@@ -6,13 +6,13 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.testkit.TestClock;
+import dev.colonnade.testkit.internal.Format2Fixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
 /**
  * A keyspace that an earlier version wrote must open whole, and read as it did then. Never write a
@@ -21,10 +21,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FormatFixtureTest {
   private static final Instant NEXT_DAY = Instant.parse("2027-01-01T00:00:00Z");
 
-  @ParameterizedTest
-  @ValueSource(strings = "format-1")
-  void opensWithEveryRecordAndTakesWrites(String format) throws IOException {
-    Path fixture = Path.of("src/test/resources", format);
+  /** Its last writer is dead, and has to be taken for that before its journals are finished. */
+  @Test
+  void format2OpensWithEveryRecordAndTakesWrites() throws IOException {
+    Path fixture = Path.of("src/test/resources/format-2");
+    String place = LocalNode.shared().newPlace();
+    replay(fixture.resolve("keyspace.cql"), place);
+
+    Format2Fixture.check(fixture, options -> Store.on(Stores.impatient(place), options));
+  }
+
+  @Test
+  void format1OpensWithEveryRecordAndTakesWrites() throws IOException {
+    Path fixture = Path.of("src/test/resources/format-1");
     String place = LocalNode.shared().newPlace();
     replay(fixture.resolve("keyspace.cql"), place);
 

@@ -63,7 +63,7 @@ class PlainTablesTest {
   void theDriverReadsEveryFieldOfASample(String scripts) {
     try (Store store = Stores.open(place, "");
         CqlSession driver = plainSession()) {
-      Session session = Session.on(store);
+      Session session = Session.on(store).allowingFiles();
       for (String script : Splitter.on(' ').split(scripts)) {
         session.run(Source.read(LocalNode.ROOT.resolve("samples").resolve(script)));
       }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.ibm.icu.util.VersionInfo;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
@@ -15,6 +16,7 @@ import dev.colonnade.internal.Handles;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.TestClock;
 import dev.colonnade.testkit.internal.ChildJvm;
+import dev.colonnade.testkit.internal.Format2Fixture;
 import dev.colonnade.values.Tuple;
 import java.io.File;
 import java.io.IOException;
@@ -27,17 +29,28 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A store that an earlier version wrote must open whole. Never write a released fixture anew. */
 class FormatFixtureTest {
-  @ParameterizedTest
-  @ValueSource(strings = "format-1")
-  void opensWithEveryRecordAndTakesWrites(String format, @TempDir Path directory)
-      throws IOException {
-    Path fixture = unpack(format, directory);
-    check(fixture, directory);
+  @Test
+  void format1OpensWithEveryRecordAndTakesWrites(@TempDir Path directory) throws IOException {
+    check(unpack("format-1", directory), directory);
+  }
+
+  @Test
+  void format2OpensWithEveryRecordAndTakesWrites(@TempDir Path directory) throws IOException {
+    Format2Fixture.check(
+        unpack("format-2", directory), options -> Store.open(directory.toString(), options));
+  }
+
+  @Test
+  void format2KeepsItsTombstones(@TempDir Path directory) throws IOException {
+    unpack("format-2", directory);
+    try (Store store = Store.open(directory)) {
+      Session session = Session.on(store);
+      session.execute("INSERT INTO book VALUES ('Zoé', 'work', 'zip', 'late') USING TIMESTAMP 8");
+      assertEquals(List.of(Tuple.of("Lyon")), session.query("SELECT text FROM book").toList());
+    }
   }
 
   /** The first opening sorts the collated family again, and the second sorts it back. */
@@ -92,6 +105,7 @@ class FormatFixtureTest {
     System.out.println("ICU " + VersionInfo.ICU_VERSION.getMajor());
   }
 
+  @CanIgnoreReturnValue
   private static Path unpack(String format, Path directory) throws IOException {
     Path fixture = Path.of("src/test/resources", format);
     try (ZipInputStream zip =
