@@ -6,12 +6,7 @@ import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
 import dev.colonnade.engine.OvertakenWriteException;
-<<<<<<< HEAD
-=======
 import dev.colonnade.engine.Progress;
-import dev.colonnade.errors.ColonnadeException;
-import dev.colonnade.errors.OperationInterruptedException;
->>>>>>> 9c366ea (Lose nothing on a cluster to a pause, a size, or a foreign row)
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;

@@ -12,10 +12,7 @@ import dev.colonnade.internal.text.Wording;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
-<<<<<<< HEAD
 import java.time.temporal.ChronoUnit;
-=======
->>>>>>> 9c366ea (Lose nothing on a cluster to a pause, a size, or a foreign row)
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -44,13 +44,6 @@ public record Schedule(QualifiedName view, Layout source, StateTable table) impl
     return Ints.fromByteArray(StateTable.part(key, 0));
   }
 
-<<<<<<< HEAD
-  /** Returns the second at which the record of an item expires; for none, the greatest long. */
-  public static long secondOf(@Nullable Cell item) {
-    return item == null
-        ? Long.MAX_VALUE
-        : Longs.fromByteArray(StateTable.part(item.key(), 1)) ^ Long.MIN_VALUE;
-=======
   /** Returns an item as it is in a store whose tables all have ids greater by {@code shift}. */
   public static Cell renumbered(Cell item, int shift) {
     byte[] key =
@@ -61,10 +54,11 @@ public record Schedule(QualifiedName view, Layout source, StateTable table) impl
     return new Cell(key, item.timestamp(), item.expiresAt(), item.payload());
   }
 
-  /** Returns the second at which the record of an item expires. */
-  public static long secondOf(Cell item) {
-    return Longs.fromByteArray(StateTable.part(item.key(), 1)) ^ Long.MIN_VALUE;
->>>>>>> 9c366ea (Lose nothing on a cluster to a pause, a size, or a foreign row)
+  /** Returns the second at which the record of an item expires; for none, the greatest long. */
+  public static long secondOf(@Nullable Cell item) {
+    return item == null
+        ? Long.MAX_VALUE
+        : Longs.fromByteArray(StateTable.part(item.key(), 1)) ^ Long.MIN_VALUE;
   }
 
   /** Returns the key of the record that an item stands for. */
