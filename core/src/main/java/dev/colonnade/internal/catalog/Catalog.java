@@ -314,7 +314,8 @@ public final class Catalog {
             history,
             otherVersions,
             format,
-            counted);
+            counted,
+            secret);
   }
 
   /** Returns the same catalog with one more family, whose cells are in no store. */
