@@ -34,7 +34,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests run in two JVMs at a time. In the cassandra module each has a node of its own. -->
     <forkCount>2</forkCount>
-    <!-- They end before the optimizing compiler has paid for itself. Long runs can say -DargLine= -->
+    <!-- They end before the optimizing compiler has paid for itself.  -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- Where each module is built. -->
     <target>target</target>
@@ -480,6 +480,19 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- -Dcolonnade.slow adds the long tests, which gain by the optimizing compiler. -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>colonnade.slow</name>
+        </property>
+      </activation>
+      <properties>
+        <argLine/>
+      </properties>
     </profile>
 
     <!-- -Dquick builds without the checks, in a directory of its own, so that its classes never

@@ -20,9 +20,14 @@ final class Families {
 
   /** The fields are written as in a schema: {@code "a int DESC, b text"}. */
   static FamilySchema family(String name, String key, String column, int superDepth, String value) {
+    return family(name, key, column, superDepth, value, /* ttl= */ 0);
+  }
+
+  static FamilySchema family(
+      String name, String key, String column, int superDepth, String value, int ttl) {
     TupleFormat format = TupleFormat.of(Lists.transform(fields(value), KeyField::toField));
     return new FamilySchema(
-        QualifiedName.of("main", name), fields(key), null, fields(column), superDepth, format, 0);
+        QualifiedName.of("main", name), fields(key), null, fields(column), superDepth, format, ttl);
   }
 
   static Schema schemaOf(FamilySchema... families) {

@@ -11,6 +11,7 @@ import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.admin.Cloning;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.internal.Churn;
+import dev.colonnade.testkit.internal.Rounds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,8 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * What every engine must do, so that the same statements give the same answers on all.
  *
- * <p>The random tests are seeded, and a failure names its seed. {@code -Dcolonnade.seeds=200} runs
- * more of them.
+ * <p>The random tests are seeded, and a failure names its seed. {@code -Dcolonnade.slow} runs more
+ * of them.
  */
 public abstract class EngineContract {
   private final AtomicInteger stores = new AtomicInteger();
@@ -45,7 +46,7 @@ public abstract class EngineContract {
    */
   protected abstract Engine open(Path place);
 
-  /** Returns how many random histories to run, unless the system property says. */
+  /** Returns how many random histories to run in a quick run. */
   protected int seeds() {
     return 8;
   }
@@ -72,7 +73,7 @@ public abstract class EngineContract {
   }
 
   private Stream<DynamicTest> seeded(LongConsumer test) {
-    return LongStream.rangeClosed(1, Integer.getInteger("colonnade.seeds", seeds()))
+    return LongStream.rangeClosed(1, Rounds.of(seeds(), 25 * seeds()))
         .mapToObj(
             seed ->
                 dynamicTest(

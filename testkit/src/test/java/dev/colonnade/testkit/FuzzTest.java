@@ -31,6 +31,7 @@ import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
@@ -47,9 +48,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** Damaged input is refused with one of our own errors. {@code -Dcolonnade.fuzz=n} runs longer. */
+/** Damaged input is refused with one of our own errors. */
 class FuzzTest {
-  private static final int RUNS = Integer.getInteger("colonnade.fuzz", 10_000);
+  private static final int RUNS = Rounds.of(10_000, 1_000_000);
   private static final List<FieldType> TYPES = RandomValues.everyType();
 
   private final Random random = new Random(1);

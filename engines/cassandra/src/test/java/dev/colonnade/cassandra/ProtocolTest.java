@@ -14,6 +14,7 @@ import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.query.Session;
+import dev.colonnade.testkit.internal.Rounds;
 import java.sql.Connection;
 import java.time.Clock;
 import java.time.Duration;
@@ -67,7 +68,7 @@ class ProtocolTest {
   private static final int WRITES = 120;
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Integer.getInteger("colonnade.seeds", 8));
+    return LongStream.rangeClosed(1, Rounds.of(8, 400));
   }
 
   @ParameterizedTest

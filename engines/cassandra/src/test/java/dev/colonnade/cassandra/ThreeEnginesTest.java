@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.testkit.internal.sql.SqlComparison;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ThreeEnginesTest {
   static LongStream seeds() {
-    return LongStream.rangeClosed(101, 100 + Integer.getInteger("colonnade.seeds", 1));
+    return LongStream.rangeClosed(101, 100 + Rounds.of(1, 10));
   }
 
   @ParameterizedTest

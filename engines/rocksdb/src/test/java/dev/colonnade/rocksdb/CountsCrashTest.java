@@ -13,6 +13,7 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.internal.ChildJvm;
+import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills a writer of one long ranking. {@code -Dcolonnade.kills=100} runs more rounds. */
+/** Kills a writer of one long ranking. */
 class CountsCrashTest {
   private static final int PLAYERS = 5000;
   private static final Schema SCHEMA =
@@ -55,7 +56,7 @@ class CountsCrashTest {
       throws IOException, InterruptedException {
     Random random = new Random(1);
     Path place = directory.resolve("store");
-    for (int round = 0; round < Integer.getInteger("colonnade.kills", 2); round++) {
+    for (int round = 0; round < Rounds.of(2, 100); round++) {
       Process child =
           new ProcessBuilder(
                   ChildJvm.command(

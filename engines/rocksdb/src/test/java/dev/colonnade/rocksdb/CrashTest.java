@@ -15,6 +15,7 @@ import dev.colonnade.query.Session;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.internal.ChildJvm;
+import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.values.Tuple;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -26,9 +27,9 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills a writer at random moments. {@code -Dcolonnade.kills=500} runs more rounds. */
+/** Kills a writer at random moments. */
 class CrashTest {
-  private static final int ROUNDS = Integer.getInteger("colonnade.kills", 8);
+  private static final int ROUNDS = Rounds.of(8, 500);
 
   @TempDir Path directory;
 

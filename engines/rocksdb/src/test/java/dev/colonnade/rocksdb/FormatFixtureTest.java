@@ -12,7 +12,11 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.internal.Handles;
+import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.TestClock;
 import dev.colonnade.testkit.internal.ChildJvm;
@@ -50,6 +54,33 @@ class FormatFixtureTest {
       Session session = Session.on(store);
       session.execute("INSERT INTO book VALUES ('Zoé', 'work', 'zip', 'late') USING TIMESTAMP 8");
       assertEquals(List.of(Tuple.of("Lyon")), session.query("SELECT text FROM book").toList());
+    }
+  }
+
+  @Test
+  void onlyTheViewsOfFormat2ThatHoldOtherAnswersAreRebuilt(@TempDir Path directory)
+      throws IOException {
+    unpack("format-2-numbers", directory);
+    Catalog before;
+    try (Engine engine = new EmbeddedEngine(Storages.open(directory))) {
+      before = CatalogFormat.decode(engine.catalog());
+    }
+    try (Store store = Store.open(directory)) {
+      Session session = Session.on(store);
+      assertEquals(
+          List.of(Tuple.of(1)),
+          session.query("SELECT id FROM seconds WHERE second = 1700000000").toList());
+      assertEquals(
+          List.of(Tuple.of(1), Tuple.of(2)), session.query("SELECT id FROM by_x").toList());
+      assertEquals(List.of(Tuple.of(1)), session.query("SELECT sets FROM kinds").toList());
+      assertEquals(List.of(), store.verify().problems());
+      assertEquals(
+          List.of("by_x", "kinds", "seconds"),
+          Handles.records(store).catalog().layouts().stream()
+              .filter(layout -> before.predates(layout.table()))
+              .map(layout -> layout.schema().name().name().toString())
+              .sorted()
+              .toList());
     }
   }
 

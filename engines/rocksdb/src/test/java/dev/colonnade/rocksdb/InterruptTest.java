@@ -26,6 +26,7 @@ import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.TestClock;
+import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
 import java.lang.reflect.InvocationTargetException;
@@ -52,7 +53,7 @@ class InterruptTest {
   /** Enough, and long enough, for sorts to go to disk and for commits to be staged. */
   private static final int RECORDS = 5000;
 
-  private static final int RANDOM_ROUNDS = Boolean.getBoolean("colonnade.slow") ? 40 : 1;
+  private static final int RANDOM_ROUNDS = Rounds.of(1, 40);
 
   private static final String SCHEMA =
       """
@@ -119,6 +120,7 @@ class InterruptTest {
         statement(false, "COPY t (k, n, filler) TO " + file("t.csv")),
         statement(false, "COPY t (k, n, filler) TO " + file("t.xlsx")),
         copy("t.csv"),
+        copy("t.xlsx"),
         statement(false, "SELECT * FROM " + file("t.csv") + " ORDER BY filler"),
         statement(false, "SELECT * FROM t ORDER BY filler ALLOW FILTERING"),
         statement(

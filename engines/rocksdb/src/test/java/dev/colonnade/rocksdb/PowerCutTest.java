@@ -17,6 +17,7 @@ import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.internal.ChildJvm;
+import dev.colonnade.testkit.internal.Rounds;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,16 +32,15 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Cuts the power under a writer, {@code -Dcolonnade.powerCuts=N} times for each durability. Needs
- * Linux and root.
+ * Cuts the power under a writer, with each durability. Needs Linux and root.
  *
  * <p>The store is on an image of ext4. The writer is stopped and the image copied, so the copy has
  * what had reached the disk, and nothing that was only in the page cache. The next round goes on
  * from the copy.
  */
-@EnabledIfSystemProperty(named = "colonnade.powerCuts", matches = "[1-9]\\d*")
+@EnabledIfSystemProperty(named = "colonnade.slow", matches = "true")
 class PowerCutTest {
-  private static final int ROUNDS = Integer.getInteger("colonnade.powerCuts", 0);
+  private static final int ROUNDS = Rounds.of(0, 100);
 
   @TempDir Path directory;
 

@@ -15,6 +15,7 @@ import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.engine.embedded.StorageReader;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.testkit.internal.ChildJvm;
+import dev.colonnade.testkit.internal.Rounds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** A write reads what it has staged. {@code -Dcolonnade.seeds=200} tries more histories. */
+/** A write reads what it has staged. */
 class StagedWriteTest {
   private static final int KEYS = 300;
 
@@ -102,7 +103,7 @@ class StagedWriteTest {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("colonnade.seeds", 2));
+    return IntStream.range(0, Rounds.of(2, 200));
   }
 
   @ParameterizedTest(name = "seed {0}")

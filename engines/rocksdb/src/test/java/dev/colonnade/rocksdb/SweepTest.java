@@ -50,9 +50,9 @@ class SweepTest {
     assertThat(tables).hasSize(FILES - 1).allMatch(Files::exists);
   }
 
-  /** A table must be some hundreds of megabytes to show this: {@code -Dcolonnade.large=true}. */
+  /** A table must be some hundreds of megabytes to show this. */
   @Test
-  @EnabledIfSystemProperty(named = "colonnade.large", matches = "true")
+  @EnabledIfSystemProperty(named = "colonnade.slow", matches = "true")
   @Timeout(300)
   void aLongQueueIsNotRewrittenThoughBothItsEndsChange() throws IOException, InterruptedException {
     List<Path> tables = new ArrayList<>();

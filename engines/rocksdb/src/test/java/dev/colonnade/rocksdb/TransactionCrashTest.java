@@ -11,6 +11,7 @@ import dev.colonnade.ddl.Ddl;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.internal.ChildJvm;
+import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.testkit.internal.Transfers;
 import dev.colonnade.values.Tuple;
 import java.io.BufferedReader;
@@ -26,9 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code -Dcolonnade.kills=500} runs more rounds. */
 class TransactionCrashTest {
-  private static final int ROUNDS = Integer.getInteger("colonnade.kills", 4);
+  private static final int ROUNDS = Rounds.of(4, 200);
 
   @TempDir Path directory;
 

@@ -12,6 +12,7 @@ import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.TestClock;
 import dev.colonnade.testkit.internal.ChildJvm;
+import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.testkit.internal.sql.ViewComparison;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills a writer under random views. {@code -Dcolonnade.kills=200} runs more rounds. */
+/** Kills a writer under random views. */
 class ViewsCrashTest {
   private static final int KILLS_A_SCHEMA = 5;
 
@@ -69,7 +70,7 @@ class ViewsCrashTest {
   void everyViewEqualsItsSelect(@TempDir Path directory) throws IOException, InterruptedException {
     Random random = new Random(1);
     int entries = 0;
-    for (int round = 0; round < Integer.getInteger("colonnade.kills", 2); round++) {
+    for (int round = 0; round < Rounds.of(2, 200); round++) {
       long schema = 1L + round / KILLS_A_SCHEMA;
       Path place = directory.resolve("store" + schema);
       Process child =

@@ -1,11 +1,9 @@
-package dev.colonnade.testkit;
+package dev.colonnade;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.colonnade.ColumnKey;
-import dev.colonnade.Store;
 import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyReader;
@@ -15,6 +13,7 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.testkit.BuiltInComparatorsTest;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;

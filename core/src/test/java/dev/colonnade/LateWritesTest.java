@@ -1,13 +1,8 @@
-package dev.colonnade.query;
+package dev.colonnade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.colonnade.ColumnKey;
-import dev.colonnade.Row;
-import dev.colonnade.Store;
-import dev.colonnade.StoreOptions;
-import dev.colonnade.ddl.Ddl;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Tombstone;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
@@ -27,7 +22,7 @@ class LateWritesTest {
       MutableClock.of(Instant.parse("2030-01-01T00:00:00Z"), ZoneOffset.UTC);
   private final Store store =
       Store.inMemory(
-          Ddl.schema("CREATE COLUMN FAMILY t (COLUMN (n int), VALUE (v text)) WITH ttl = 60"),
+          Families.schemaOf(Families.family("t", "", "n int", 0, "v text", /* ttl= */ 60)),
           StoreOptions.defaults().withClock(clock));
   private final Row row = store.family("t").row();
 
