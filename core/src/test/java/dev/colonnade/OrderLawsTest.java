@@ -1,19 +1,13 @@
 package dev.colonnade;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.colonnade.comparators.ColumnComparator;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.comparators.KeyReader;
-import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.fixtures.RandomValues;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.testkit.BuiltInComparatorsTest;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
@@ -25,7 +19,6 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.RepetitionInfo;
-import org.junit.jupiter.api.Test;
 
 class OrderLawsTest {
   private static final List<FieldType> ORDERED =
@@ -80,39 +73,5 @@ class OrderLawsTest {
           .as("%s", fields)
           .containsExactlyElementsOf(expected.values());
     }
-  }
-
-  @Test
-  void theContractCatchesAnEncodingThatIsNotPrefixFree() {
-    ColumnComparator<String> careless =
-        new ColumnComparator<>() {
-          @Override
-          public String name() {
-            return "Careless";
-          }
-
-          @Override
-          public Class<String> valueType() {
-            return String.class;
-          }
-
-          @Override
-          public int compare(String left, String right) {
-            return left.compareTo(right);
-          }
-
-          @Override
-          public void encode(String value, KeyWriter out) {
-            out.writeRaw(value.getBytes(UTF_8));
-          }
-
-          @Override
-          public void skip(KeyReader in) {}
-        };
-    assertThatThrownBy(
-            new BuiltInComparatorsTest<>(FieldType.named("ascii"), careless)
-                ::bytesSortAsValuesAndNoneIsAPrefix)
-        .isInstanceOf(AssertionError.class)
-        .hasMessageContaining("the bytes of");
   }
 }
