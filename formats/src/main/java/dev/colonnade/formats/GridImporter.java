@@ -51,7 +51,7 @@ final class GridImporter extends Importer {
   private final int[] columns;
 
   private final List<Integer> identifying;
-  private final @Nullable Gradebook gradebook;
+  private final @Nullable UnpivotedColumns gradebook;
   private final SummaryLines summaries;
   private final AmbiguousText ambiguousText;
 
@@ -86,7 +86,8 @@ final class GridImporter extends Importer {
       if (audit != null && sources.unpivotedHeaders == null) {
         audit.checkColumns(kindOf(sources.unpivot.get(1)).isNumeric());
       }
-      this.gradebook = audit == null ? null : new Gradebook(matched, layout, sources, parser);
+      this.gradebook =
+          audit == null ? null : new UnpivotedColumns(matched, layout, sources, parser);
     } catch (InvalidInputException e) {
       throw e.at(options.format.placeOf(header.line().number()));
     }
@@ -186,7 +187,7 @@ final class GridImporter extends Importer {
     }
   }
 
-  private void unpivot(Line line, List<@Nullable Object> record, Gradebook book) {
+  private void unpivot(Line line, List<@Nullable Object> record, UnpivotedColumns book) {
     book.checkHeaded(line.cells());
     book.columns()
         .forEach(

@@ -84,4 +84,13 @@ class HeaderGuessTest {
     assertThat(folder.read("'a.csv'", "tag")).isEqualTo("['blue;pink'], ['red;green']");
     assertThat(folder.read("'a.csv' WITH header = 2")).isEqualTo("['red', 'green']");
   }
+
+  @Test
+  void aLastLineUnderATitleCouldBeAHeaderOrACell() throws IOException {
+    save("Class 3B/name,grade");
+    assertThat(folder.readRefusal("'a.csv'")).contains("header = 1", "header = 2");
+    assertThat(folder.read("'a.csv'", "name")).isEmpty();
+    save("Class 3B//name,grade");
+    assertThat(folder.read("'a.csv'")).isEmpty();
+  }
 }

@@ -112,6 +112,13 @@ class FileOrderTest {
   }
 
   @Test
+  void whatFollowsManyWordsCountsToo() throws IOException {
+    desk.save(
+        "a.csv", "k,v\n" + "a,some\nb,none\n".repeat(1000) + "c,9 kg\nd,12 kg\n".repeat(1200));
+    assertThat(desk.refusal(sorted("'a.csv'"))).contains("which no type reads");
+  }
+
+  @Test
   void elapsedTimesCompareByTheirLength() throws IOException {
     save("9:30:00 < 24:00:00 < 32:15:00");
     assertThat(desk.run("SELECT min(v), max(v) FROM 'a.csv'")).isEqualTo("['PT9H30M', 'PT32H15M']");

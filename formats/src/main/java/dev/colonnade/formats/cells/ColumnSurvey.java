@@ -31,6 +31,8 @@ public final class ColumnSurvey {
   public record Doubt(Usage from, InvalidInputException refusal) {}
 
   private static final int SAMPLES = 6;
+  private static final int FULLY_TESTED = 1000;
+  private static final int STRIDE = 61;
 
   private final FileOptions options;
   private final CellParser parser;
@@ -76,12 +78,9 @@ public final class ColumnSurvey {
     if ((shape == CellShape.TEXT || shape == CellShape.MEASURE) && words.size() < SAMPLES) {
       words.putIfAbsent(cell, line);
     }
-    if (shape == CellShape.TEXT && Lookalikes.looksLikeValue(cell)) {
-      if (lookalikes.size() < SAMPLES) {
-        lookalikes.putIfAbsent(cell, line);
-      }
-      seeValue(cell, line);
-    } else if (shape != CellShape.TEXT && shape != CellShape.BOOLEAN && shape != CellShape.UUID) {
+    if (shape == CellShape.TEXT) {
+      seeText(cell, line);
+    } else if (shape != CellShape.BOOLEAN && shape != CellShape.UUID) {
       seeValue(cell, line);
       declaredText = declaredText == null && form.isText() ? Map.entry(cell, line) : declaredText;
       if (shape.isClock()) {
@@ -93,6 +92,24 @@ public final class ColumnSurvey {
   public void see(CellShape shape) {
     counts.add(shape);
     filled++;
+  }
+
+  /**
+   * In a long column that is mostly plain text, one cell stands for several, as the test is slow.
+   */
+  private void seeText(String cell, long line) {
+    boolean isSampled = filled > FULLY_TESTED && 4 * valueLike < filled;
+    if ((isSampled && filled % STRIDE != 0) || !Lookalikes.looksLikeValue(cell)) {
+      return;
+    }
+    if (lookalikes.size() < SAMPLES) {
+      lookalikes.putIfAbsent(cell, line);
+    }
+    seeValue(cell, line);
+    if (isSampled) {
+      valueLike += STRIDE - 1;
+      layout = null;
+    }
   }
 
   private void seeValue(String cell, long line) {

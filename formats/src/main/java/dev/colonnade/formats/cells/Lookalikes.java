@@ -23,9 +23,6 @@ final class Lookalikes {
   private static final Pattern OUT_OF_ORDER =
       Pattern.compile("(?i)[-−].*|\\d\\d?(?:[-/]|\\.\\d+\\.)\\d.*|.*\\d\\h?[AP]\\.?M\\.?");
 
-  /** Digits that decide the order, before a fraction, or before the rest of a code or a date. */
-  private static final Pattern LEAD = Pattern.compile("(0++)(?:\\.0++|(?<=000)-0.*)");
-
   private static final Pattern WORD = Pattern.compile("\\p{L}+");
   private static final Pattern YEAR = Pattern.compile("\\b\\d{4}\\b");
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
@@ -72,9 +69,16 @@ final class Lookalikes {
     return maskOf(text).equals(layout);
   }
 
+  /**
+   * The first digits decide the order before a fraction, and before the rest of a code or a date.
+   */
   private static String maskOf(String text) {
-    String mask = DIGIT.replaceFrom(text, '0');
-    Matcher lead = LEAD.matcher(mask);
-    return lead.matches() ? lead.group(1) : mask;
+    int lead = DIGIT.negate().indexIn(text);
+    boolean isDecisive =
+        lead > 0
+            && (text.charAt(lead) == '.'
+                ? DIGIT.negate().indexIn(text, lead + 1) < 0
+                : text.charAt(lead) == '-' && lead > 2);
+    return DIGIT.replaceFrom(isDecisive ? text.substring(0, lead) : text, '0');
   }
 }

@@ -98,7 +98,7 @@ public final class GradebookAudit {
       }
     }
     suspects.putAll(
-        Totals.among(
+        TotalColumns.among(
             numeric.stream()
                 .filter(each -> !suspects.containsKey(each) && !hasMaximumBeside(each))
                 .toList(),

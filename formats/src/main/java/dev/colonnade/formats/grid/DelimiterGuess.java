@@ -84,7 +84,7 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
 
   /**
    * Returns whether a first line with no delimiter is the header, and no title: an option or the
-   * statement says so, or else the delimiter is on just one of the lines right under it.
+   * statement says so, or it is one word over a list in which just one line has the delimiter.
    */
   private static boolean isOneColumn(
       List<Grid.Start> starts, FileOptions options, Collection<String> named) {
@@ -96,10 +96,15 @@ record DelimiterGuess(List<Grid.Start> starts, int width, long agreeing) {
     }
     List<Line> split =
         starts.stream().map(Grid.Start::line).filter(line -> line.cells().size() > 1).toList();
+    boolean isNamed = HeaderMatcher.countAlike(first.cells(), named) > 0;
+    boolean isList =
+        split.size() == 1
+            && starts.size() > 2
+            && starts.get(1).line().number() == first.number() + 1
+            && !first.label().contains(" ");
     return options.headerLine > 0
-        || (split.stream().allMatch(line -> HeaderMatcher.countAlike(line.cells(), named) == 0)
-            && (HeaderMatcher.countAlike(first.cells(), named) > 0
-                || (split.size() == 1 && starts.get(1).line().number() == first.number() + 1)));
+        || ((isNamed || isList)
+            && split.stream().allMatch(line -> HeaderMatcher.countAlike(line.cells(), named) == 0));
   }
 
   /** Returns whether the commas are the decimal marks of one column, under its header. */

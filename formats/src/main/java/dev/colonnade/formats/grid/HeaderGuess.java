@@ -99,7 +99,7 @@ public final class HeaderGuess {
         candidates.stream().filter(each -> matches.applyAsInt(each) == most).toList();
     if (best.size() > 1) {
       throw ambiguous(best.get(0).line(), Iterables.getLast(best).line());
-    } else if (most == 0 && couldBeUnderOneWord(best.get(0))) {
+    } else if (most == 0 && couldBeInOneColumn(best.get(0))) {
       throw ambiguous(starts.get(0).line(), best.get(0).line());
     } else if (options.header == null && !options.unpivots()) {
       checkIsNoRecord(best.get(0).line());
@@ -108,14 +108,15 @@ public final class HeaderGuess {
   }
 
   /**
-   * A single word right above a table of text could head one column, whose cells have delimiters.
+   * A title could head one column, whose cells have delimiters: if it is one word right above a
+   * table of text, or the table has no records.
    */
-  private boolean couldBeUnderOneWord(Grid.Start header) {
+  private boolean couldBeInOneColumn(Grid.Start header) {
     Line first = starts.get(0).line();
     return options.format != FileFormat.XLSX
         && first.cells().size() == 1
         && header.line().cells().size() > 1
-        && !first.label().contains(" ")
+        && (!first.label().contains(" ") || header.equals(Iterables.getLast(starts)))
         && starts.get(1).line().number() == first.number() + 1
         && !hasHeadings(header.line());
   }

@@ -20,13 +20,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code unpivot} turns into records, each with the value of its header. */
-final class Gradebook {
+final class UnpivotedColumns {
   private final Header header;
   private final @Nullable List<String> listed;
   private final Field headerField;
   private final Map<Integer, Object> columns = new LinkedHashMap<>();
 
-  Gradebook(ColumnMapping matched, Layout layout, FieldSources sources, CellParser parser) {
+  UnpivotedColumns(ColumnMapping matched, Layout layout, FieldSources sources, CellParser parser) {
     this.header = matched.header();
     this.listed = sources.unpivotedHeaders;
     this.headerField = layout.fields().get(sources.unpivot.get(0));

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the columns of a gradebook that are computed from others. */
-final class Totals {
+final class TotalColumns {
   /** Columns further apart are not tried together. */
   private static final int WIDEST = 60;
 
@@ -30,7 +30,7 @@ final class Totals {
 
   private static final double EXACT = 1e-6;
 
-  private Totals() {}
+  private TotalColumns() {}
 
   /** Returns each such column, with what it is. */
   static Map<GradeColumn, String> among(List<GradeColumn> columns, List<String> headers) {
