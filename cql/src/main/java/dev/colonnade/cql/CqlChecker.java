@@ -138,8 +138,9 @@ public final class CqlChecker {
       ParserRuleContext statement = parse(raw, errors);
       table = tableIn(statement, reader);
       Effect effect = execute(statement, reader, errors);
+      doubts.follow(raw);
       Refusal error = errors.first();
-      error = error == null ? null : excuse(raw, error).orElse(error);
+      error = error == null ? null : excuse(raw, table, error).orElse(error);
       return new Verdict(
           raw.place(),
           error == null ? Verdict.Outcome.ACCEPTED : error.outcome,
@@ -148,7 +149,7 @@ public final class CqlChecker {
           effect instanceof Effect.Created created ? created.table() : table,
           effect);
     } catch (Refusal thrown) {
-      Refusal refusal = excuse(raw, thrown).map(note -> note.about(raw)).orElse(thrown);
+      Refusal refusal = excuse(raw, table, thrown).map(note -> note.about(raw)).orElse(thrown);
       if (refusal.effect instanceof Effect.Unknown) {
         doubts.add(raw);
       } else if (raw.word(0).equals("create") && raw.word(1).equals("table")) {
@@ -163,7 +164,7 @@ public final class CqlChecker {
   }
 
   /** Returns the note that takes the place of a refusal, if the server may see no such fault. */
-  private Optional<Refusal> excuse(RawStatement raw, Refusal refusal) {
+  private Optional<Refusal> excuse(RawStatement raw, @Nullable CqlTable table, Refusal refusal) {
     if (refusal.outcome == Verdict.Outcome.NOT_JUDGED) {
       return Optional.empty();
     }
@@ -171,7 +172,7 @@ public final class CqlChecker {
     return Placeholders.in(raw)
         .or(() -> Placeholders.quotedAt(fault, raw))
         .or(() -> OtherServers.phraseAt(fault, raw))
-        .or(() -> doubts.excuse(raw, refusal));
+        .or(() -> doubts.excuse(raw, table, refusal));
   }
 
   private ParserRuleContext parse(RawStatement raw, ErrorCollector errors) {

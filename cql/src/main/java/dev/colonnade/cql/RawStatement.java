@@ -89,9 +89,11 @@ record RawStatement(
         && before.getStopIndex() + 1 == tokens.get(index).getStartIndex();
   }
 
-  /** Returns each of its words as a name. */
+  /** Returns those of its words that can be names. */
   Stream<CqlName> names() {
-    return IntStream.range(0, tokens.size()).mapToObj(this::nameAt);
+    return IntStream.range(0, tokens.size())
+        .filter(i -> word(i).matches("[a-z]\\w*|\".+\"") && !Keywords.isReserved(word(i)))
+        .mapToObj(this::nameAt);
   }
 
   private CqlName nameAt(int index) {
