@@ -20,10 +20,10 @@ final class CliReader {
       ImmutableSet.of("create", "update", "drop", "use", "set", "get", "list", "assume");
 
   private final Tokens tokens;
-  private final ForeignSchema schema;
+  private final MergedSchema schema;
   private final Approximations approximations;
 
-  CliReader(Source source, ForeignSchema schema, Approximations approximations) {
+  CliReader(Source source, MergedSchema schema, Approximations approximations) {
     this.tokens = new Tokens(source);
     this.schema = schema;
     this.approximations = approximations;

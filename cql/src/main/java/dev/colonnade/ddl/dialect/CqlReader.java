@@ -28,7 +28,7 @@ import java.util.Map;
 final class CqlReader {
   private final CqlChecker checker;
   private final boolean isReview;
-  private final ForeignSchema schema;
+  private final MergedSchema schema;
   private final Approximations approximations;
   private final Faults faults;
   private final List<Verdict> verdicts = new ArrayList<>();
@@ -40,7 +40,7 @@ final class CqlReader {
   private final List<Source> waiting = new ArrayList<>();
 
   /** Unless it is for a review, a change of schema that cannot be carried out is a fault. */
-  CqlReader(boolean isReview, ForeignSchema schema, Approximations approximations, Faults faults) {
+  CqlReader(boolean isReview, MergedSchema schema, Approximations approximations, Faults faults) {
     this.checker =
         isReview
             ? CqlChecker.strict(Schema.MAIN.toString())

@@ -110,7 +110,7 @@ public final class Reading {
     Map<Source, Dialect> dialects = Maps.toMap(sources, dialectOf::apply);
     Faults faults = new Faults();
     Approximations approximations = new Approximations();
-    ForeignSchema schema = new ForeignSchema(approximations);
+    MergedSchema schema = new MergedSchema(approximations);
     CqlReader cql = new CqlReader(isReview, schema, approximations, faults);
     for (Source source : sources) {
       try {

@@ -34,7 +34,7 @@ final class StorageConfReader extends DefaultHandler {
       Pattern.compile("\\$\\{[^${}]*+}|\\{\\{[^{}]*+}}|%s\\b|@\\w++@");
 
   private final Source source;
-  private final ForeignSchema schema;
+  private final MergedSchema schema;
   private final Approximations approximations;
   private final Faults faults;
   private final XmlPlaces places;
@@ -44,7 +44,7 @@ final class StorageConfReader extends DefaultHandler {
   private boolean foundKeyspace;
 
   StorageConfReader(
-      Source source, ForeignSchema schema, Approximations approximations, Faults faults) {
+      Source source, MergedSchema schema, Approximations approximations, Faults faults) {
     this.source = source;
     this.schema = schema;
     this.approximations = approximations;

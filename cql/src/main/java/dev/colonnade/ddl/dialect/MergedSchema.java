@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The schema that the files have built so far, as Cassandra would hold it. */
-final class ForeignSchema {
+final class MergedSchema {
   /** A keyspace of the files. Each life of a name, from CREATE to DROP, is one of these. */
   private static final class Keyspace {
     final Identifier name;
@@ -59,7 +59,7 @@ final class ForeignSchema {
   /** Whether the statements so far may leave a store with another keyspace selected. */
   private boolean strayed;
 
-  ForeignSchema(Approximations approximations) {
+  MergedSchema(Approximations approximations) {
     this.approximations = approximations;
   }
 
