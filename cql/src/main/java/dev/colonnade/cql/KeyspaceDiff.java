@@ -27,6 +27,16 @@ record KeyspaceDiff(
     CqlPrinter printer,
     List<SchemaDiff.Step> steps,
     List<SchemaDiff.Obstacle> obstacles) {
+  /**
+   * The tables in which migration tools list what they have run, each with a column that marks it.
+   */
+  private static final Map<String, String> HISTORIES =
+      Map.of(
+          "flyway_schema_history", "installed_rank",
+          "schema_updates", "applied_on",
+          "schema_migrations", "dirty",
+          "applied_migrations", "authored_at");
+
   /** What depends on something is dropped before it, and created after it. */
   void plan() {
     alterKeyspace();
@@ -35,7 +45,7 @@ record KeyspaceDiff(
     select(older, this::isKept)
         .forEach(
             table -> lostIndexes(table).forEach(index -> drop("INDEX " + nameOf(index.name()))));
-    select(older, table -> table.view() == null && !isKept(table))
+    select(older, table -> table.view() == null && !isKept(table) && !isHistory(table))
         .forEach(table -> drop("TABLE " + nameOf(table.name())));
     CqlPrinter.inDependencyOrder(newer).forEach(this::changeType);
     select(newer, table -> table.view() == null).forEach(this::changeTable);
@@ -52,6 +62,12 @@ record KeyspaceDiff(
 
   private static List<CqlTable> select(CqlKeyspace keyspace, Predicate<CqlTable> test) {
     return keyspace.tables.values().stream().filter(test).toList();
+  }
+
+  /** No migration makes such a table, and without it the tool would run them all again. */
+  private static boolean isHistory(CqlTable table) {
+    String mark = HISTORIES.get(table.name().stored());
+    return table.columns().keySet().stream().anyMatch(column -> column.stored().equals(mark));
   }
 
   private void alterKeyspace() {

@@ -69,6 +69,15 @@ class AsTheServerSeesItTest {
     return diff.steps().stream().map(SchemaDiff.Step::statement).toList();
   }
 
+  @Test
+  void theHistoryOfAMigrationToolIsNoDrift() {
+    String file = "CREATE TABLE boats (id int PRIMARY KEY);";
+    String history = "CREATE TABLE schema_migrations (version bigint PRIMARY KEY, dirty boolean);";
+    assertThat(steps(file + history, file)).isEmpty();
+    assertThat(steps(file + history.replace("dirty", "other"), file))
+        .containsExactly("DROP TABLE schema_migrations");
+  }
+
   private void assertNodeHas(String file) {
     String described = NodeSessions.describe(node, keyspace);
     assertThat(steps(described, file)).isEmpty();

@@ -6,7 +6,7 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.testkit.TestClock;
-import dev.colonnade.testkit.internal.Format2Fixture;
+import dev.colonnade.testkit.internal.format.Format2Fixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -20,7 +20,7 @@ import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.TestClock;
 import dev.colonnade.testkit.internal.ChildJvm;
-import dev.colonnade.testkit.internal.Format2Fixture;
+import dev.colonnade.testkit.internal.format.Format2Fixture;
 import dev.colonnade.values.Tuple;
 import java.io.File;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.colonnade.testkit.internal;
+package dev.colonnade.testkit.internal.format;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
