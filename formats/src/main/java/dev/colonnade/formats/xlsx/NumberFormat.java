@@ -21,7 +21,7 @@ record NumberFormat(
 
   /** Literal text, padding, colours, conditions and locales; but not [h]. */
   private static final Pattern DECORATION =
-      Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?!(?:h+|m+|s+)])[^]]*]|general|am/pm|a/p");
+      Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?!(?:h+|m+|s+)])[^]]*]|general");
 
   private static final Pattern FRACTION_OF_SECOND = Pattern.compile("(?<=s]?)[.,]0+");
 
@@ -85,7 +85,8 @@ record NumberFormat(
   }
 
   private static NumberFormat of(String code) {
-    String bare = DECORATION.matcher(Ascii.toLowerCase(code)).replaceAll("");
+    String bare =
+        DECORATION.matcher(Ascii.toLowerCase(code)).replaceAll("").replaceAll("am/pm|a/p", "h");
     String plain =
         FRACTION_OF_SECOND.matcher(Splitter.on(';').splitToList(bare).get(0)).replaceAll("");
     if (CharMatcher.anyOf("0#?").matchesAnyOf(plain)) {
