@@ -51,6 +51,14 @@ public abstract class EngineContract {
     return 8;
   }
 
+  /**
+   * Returns how many steps of a random history to take, where an embedded engine takes {@code
+   * usual}.
+   */
+  protected int steps(int usual) {
+    return usual;
+  }
+
   /** Returns how many updates the threads of the concurrent test make between them. */
   protected int concurrentUpdates() {
     return 10_000;
@@ -89,7 +97,7 @@ public abstract class EngineContract {
 
   @TestFactory
   final Stream<DynamicTest> cellsAgreeWithNestedTreeMaps(@TempDir Path directory) {
-    return seeded(seed -> new CellHistory(newPlace(directory), new Random(seed)).run(300));
+    return seeded(seed -> new CellHistory(newPlace(directory), new Random(seed)).run(steps(300)));
   }
 
   @TestFactory
@@ -97,7 +105,7 @@ public abstract class EngineContract {
     return seeded(
         seed -> {
           try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
-            new StatementHistory(bench, new Random(seed)).run(500);
+            new StatementHistory(bench, new Random(seed)).run(steps(500));
           }
         });
   }
@@ -110,7 +118,7 @@ public abstract class EngineContract {
           try (Bench bench = newBench(directory)) {
             boolean isLong = seed % 8 == 3;
             new RankHistory(bench, new Random(seed), isLong ? 30_000 : seed % 2 == 0 ? 2000 : 150)
-                .run(isLong ? 12 : 40);
+                .run(steps(isLong ? 12 : 40));
           }
         });
   }
@@ -142,7 +150,8 @@ public abstract class EngineContract {
     return seeded(
         seed -> {
           try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
-            new ViewHistory(bench, new Random(seed), directory.resolve("records.csv")).run(60);
+            new ViewHistory(bench, new Random(seed), directory.resolve("records.csv"))
+                .run(steps(60));
           }
         });
   }

@@ -57,7 +57,7 @@ public final class CassandraNode implements AutoCloseable {
     // Faster schema changes and logins, for a node that is never restarted.
     settings.put(
         "NODE_JAVA_OPTS",
-        "-Dcassandra.test.flush_local_schema_changes=false"
+        "-Dcassandra.unsafesystem=true -Dcassandra.test.flush_local_schema_changes=false"
             + " -Dcassandra.auth_bcrypt_gensalt_log2_rounds=4");
     settings.putAll(given);
     address =

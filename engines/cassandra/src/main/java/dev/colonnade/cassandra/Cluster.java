@@ -1,6 +1,7 @@
 package dev.colonnade.cassandra;
 
 import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static java.util.Objects.requireNonNull;
 
 import colonnade.shaded.com.datastax.oss.driver.api.core.CqlIdentifier;
@@ -15,6 +16,7 @@ import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.Node;
 import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import colonnade.shaded.com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
 import colonnade.shaded.com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.ImmutableMultiset;
@@ -158,6 +160,17 @@ final class Cluster implements AutoCloseable {
     return tables();
   }
 
+  /**
+   * Returns the comment of each table by its name, at far less cost than {@link #presentTables}.
+   */
+  Map<String, String> presentComments() {
+    return all(
+            "SELECT table_name, comment FROM system_schema.tables WHERE keyspace_name = ?",
+            address.keyspace())
+        .collect(
+            toImmutableMap(row -> row.getString(0), row -> Strings.nullToEmpty(row.getString(1))));
+  }
+
   /** Returns {@code name} as an identifier of CQL, whatever it holds. */
   static String quote(String name) {
     return CqlIdentifier.fromInternal(name).asCql(/* pretty= */ false);
@@ -204,8 +217,9 @@ final class Cluster implements AutoCloseable {
   }
 
   /** Returns all the rows of a query on the store's own tables. */
-  Stream<Row> all(String cql) {
-    return Streams.stream(rows(prepare(cql, Purpose.BOOKKEEPING).bind(), Purpose.BOOKKEEPING));
+  Stream<Row> all(String cql, Object... values) {
+    return Streams.stream(
+        rows(prepare(cql, Purpose.BOOKKEEPING).bind(values), Purpose.BOOKKEEPING));
   }
 
   /** Sends a write to the store's own tables, and waits for nothing. */

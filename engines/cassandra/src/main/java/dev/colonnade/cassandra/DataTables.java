@@ -135,19 +135,36 @@ final class DataTables {
         .orElse(null);
   }
 
-  /** Returns the store's tables, each under its number, and then "_buckets" if it lists those. */
+  /** Returns the id of a table of the store's, and then "_buckets" if it lists those. */
+  private static Optional<String> numberOf(String name, String comment) {
+    Matcher parts =
+        comment.equals(Keyspace.MARK)
+            ? NUMBERED_NAME.matcher(name)
+            : NUMBERED_MARK.matcher(comment);
+    return parts.matches()
+        ? Optional.of(parts.group(1) + Strings.nullToEmpty(parts.group(2)))
+        : Optional.empty();
+  }
+
+  /** Returns the store's tables by {@link #numberOf}. */
   private static Map<String, TableMetadata> numbered(Collection<TableMetadata> tables) {
     Map<String, TableMetadata> numbered = new HashMap<>();
     for (TableMetadata table : tables) {
-      Matcher parts =
-          Keyspace.commentOf(table).equals(Keyspace.MARK)
-              ? NUMBERED_NAME.matcher(table.getName().asInternal())
-              : NUMBERED_MARK.matcher(Keyspace.commentOf(table));
-      if (parts.matches()) {
-        numbered.put(parts.group(1) + Strings.nullToEmpty(parts.group(2)), table);
-      }
+      numberOf(table.getName().asInternal(), Keyspace.commentOf(table))
+          .ifPresent(number -> numbered.put(number, table));
     }
     return numbered;
+  }
+
+  /** Returns the {@link #numberOf} each table that the store has now, by its name. */
+  private Map<String, String> list() {
+    Map<String, String> numbers = new HashMap<>();
+    cluster
+        .presentComments()
+        .forEach(
+            (name, comment) ->
+                numberOf(name, comment).ifPresent(number -> numbers.put(name, number)));
+    return numbers;
   }
 
   private static int idOf(String number) {
@@ -169,7 +186,7 @@ final class DataTables {
 
   /** See {@link Replicas#setTables}. */
   void set(Collection<Table> wanted, Lineage committed, BooleanSupplier isInCharge) {
-    Map<String, TableMetadata> own = numbered(cluster.presentTables());
+    Map<String, String> listed = list();
     // Whoever made a listed table was in charge earlier, and so has committed it or never will.
     if (!isInCharge.getAsBoolean()) {
       return;
@@ -177,12 +194,13 @@ final class DataTables {
     Set<Integer> wantedIds = wanted.stream().map(Table::id).collect(toImmutableSet());
     IntPredicate isRetired = id -> !wantedIds.contains(id) && committed.table(id) == null;
     opened.clear();
-    Maps.filterKeys(own, number -> isRetired.test(idOf(number)))
-        .forEach((number, table) -> retire(table.getName().asInternal(), number));
+    Maps.filterValues(listed, number -> isRetired.test(idOf(number))).forEach(this::retire);
+    Map<String, TableMetadata> known = numbered(cluster.tables());
     for (Table table : wanted) {
-      TableMetadata stored = own.get("" + table.id());
-      if (stored != null) {
-        extend(stored, table);
+      String number = "" + table.id();
+      if (listed.containsValue(number)) {
+        known = known.containsKey(number) ? known : numbered(cluster.presentTables());
+        Optional.ofNullable(known.get(number)).ifPresent(stored -> extend(stored, table));
       } else if (committed.predates(table)) {
         create(table, isRetired);
       }
@@ -225,15 +243,14 @@ final class DataTables {
     for (int attempt = 0; ; attempt++) {
       String name = wanted + (attempt > 0 ? "_" + id : "") + (attempt > 1 ? "_" + attempt : "");
       TableNames.Claim claim =
-          cluster.tables().stream().anyMatch(table -> table.getName().asInternal().equals(name))
+          cluster.presentComments().containsKey(name)
               ? TableNames.Claim.REFUSED
               : names.claim(name, id, holder -> holder < id && isRetired.test(holder));
       if (claim != TableNames.Claim.REFUSED) {
         cluster.changeSchema(
             statement.apply(cluster.qualify(name), claim == TableNames.Claim.FIRST));
         // Another CREATE of that name may have come first.
-        if (numbered(cluster.tables()).containsKey(number)
-            || numbered(cluster.presentTables()).containsKey(number)) {
+        if (number.equals(list().get(name))) {
           return name;
         }
       }
@@ -274,7 +291,7 @@ final class DataTables {
         idOf(number),
         () -> {
           // If another process was quicker, someone else's table may have the name by now.
-          if (numbered(cluster.presentTables()).containsKey(number)) {
+          if (number.equals(list().get(name))) {
             drop(name);
           }
         });

@@ -24,6 +24,11 @@ class CassandraEngineTest extends EngineContract {
   }
 
   @Override
+  protected int steps(int usual) {
+    return Boolean.getBoolean("colonnade.slow") ? usual : usual / 4;
+  }
+
+  @Override
   protected int concurrentUpdates() {
     return 120;
   }

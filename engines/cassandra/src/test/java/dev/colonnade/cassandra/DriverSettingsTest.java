@@ -35,7 +35,7 @@ class DriverSettingsTest {
           protocol.max-frame-length = 1 KiB
           metadata.schema { enabled = false, refreshed-keyspaces = [theirs] }
         }
-        profiles.olap.advanced.retry-policy.class = com.example.Theirs
+        profiles.olap.advanced.retry-policy.class = ConsistencyDowngradingRetryPolicy
       }
       """;
 

@@ -29,6 +29,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A process stands still while another changes the tables, and then goes on where it was. */
 class PausedProcessTest {
@@ -38,6 +39,8 @@ class PausedProcessTest {
   private static final String OLD = "INSERT INTO orders VALUES ('old', 1);";
   private static final String NEW = "INSERT INTO orders VALUES ('new', 2) USING TIMESTAMP 5;";
   private static final String DROP = "DROP COLUMN FAMILY orders;";
+  private static final String OTHER = ORDERS.replace("orders", "other");
+  private static final String FILLED = OTHER + "INSERT INTO other VALUES ('ghost', 9);";
   private static final String ONLY_NEW = "id,n\nnew,2\n";
 
   @TempDir Path directory;
@@ -57,13 +60,11 @@ class PausedProcessTest {
   }
 
   static Stream<Race> races() {
-    String other = "CREATE COLUMN FAMILY other (KEY (id text), VALUE (n int));";
-    String filled = other + "INSERT INTO other VALUES ('ghost', 9);";
     String view = "CREATE VIEW copy FROM other (KEY (id));";
     return Stream.of(
-        new Race("it lists the tables", "", other, "system_schema", ORDERS + NEW),
-        new Race("it makes a table", filled, view, "CREATE TABLE", ORDERS + NEW),
-        new Race("it fills a view", filled, view, "USING TIMESTAMP ? AND TTL", ORDERS + NEW),
+        new Race("it lists the tables", "", OTHER, "FROM system_schema", ORDERS + NEW),
+        new Race("it makes a table", FILLED, view, "CREATE TABLE", ORDERS + NEW),
+        new Race("it fills a view", FILLED, view, "USING TIMESTAMP ? AND TTL", ORDERS + NEW),
         new Race("it makes the same table", "", ORDERS, "CREATE TABLE", ORDERS + NEW),
         new Race("it drops a table", ORDERS + OLD, DROP, "DROP TABLE", ORDERS + NEW),
         new Race(
@@ -86,10 +87,19 @@ class PausedProcessTest {
     assertTrue(run(race, place, request -> request.contains(race.pause)));
   }
 
+  /** A view comes or goes, before each of its requests in turn, while a family takes its name. */
   @ParameterizedTest
-  @MethodSource("races")
-  @EnabledIfSystemProperty(named = "colonnade.slow", matches = ".*")
-  void whereverItIsPaused(Race race) throws IOException {
+  @ValueSource(booleans = {false, true})
+  @EnabledIfSystemProperty(named = "colonnade.slow", matches = "true")
+  void whereverItIsPaused(boolean drops) throws IOException {
+    String view = "CREATE VIEW orders FROM other (KEY (id));";
+    Race race =
+        new Race(
+            "any",
+            FILLED + (drops ? view : ""),
+            drops ? "DROP VIEW orders" : view,
+            "",
+            "DROP VIEW IF EXISTS orders;" + ORDERS + NEW);
     for (int passed = 0; ; passed++) {
       AtomicInteger left = new AtomicInteger(passed);
       if (!run(race, LocalNode.shared().newPlace(), request -> left.getAndDecrement() == 0)) {

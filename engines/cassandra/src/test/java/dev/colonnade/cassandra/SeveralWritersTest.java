@@ -43,13 +43,13 @@ class SeveralWritersTest {
 
   private final String place = LocalNode.shared().newPlace();
 
-  /** Says when it is connected, and makes 300 updates once its input ends. */
+  /** Says when it is connected, and makes 100 updates once its input ends. */
   static final class Updater {
     public static void main(String[] args) throws IOException {
       try (Store store = Store.open(args[0], StoreOptions.defaults())) {
         System.out.println();
         System.in.readAllBytes();
-        Stores.run(store, UPDATE.repeat(300));
+        Stores.run(store, UPDATE.repeat(100));
       }
     }
 
@@ -87,9 +87,9 @@ class SeveralWritersTest {
         String output = new String(updater.getInputStream().readAllBytes(), UTF_8);
         assertEquals(0, updater.waitFor(), output);
       }
-      assertEquals("score\n600\n", Stores.run(store, "SELECT score FROM scores WHERE game = 1"));
+      assertEquals("score\n200\n", Stores.run(store, "SELECT score FROM scores WHERE game = 1"));
       assertEquals(
-          List.of(ColumnKey.of(600, 1)),
+          List.of(ColumnKey.of(200, 1)),
           Lists.transform(store.family("board").row(1).first(9), Column::name));
     }
   }

@@ -15,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ThreeEnginesTest {
+  private static final int SELECTS = Boolean.getBoolean("colonnade.slow") ? 100 : 30;
+
   static LongStream seeds() {
     return LongStream.rangeClosed(101, 100 + Rounds.of(1, 10));
   }
@@ -25,7 +27,7 @@ class ThreeEnginesTest {
     try (Store disk = Store.open(directory.toString(), Schema.empty(), StoreOptions.defaults());
         Store cluster =
             Store.open(LocalNode.shared().newPlace(), Schema.empty(), StoreOptions.defaults())) {
-      assertThat(SqlComparison.run(seed, 100, List.of(disk, cluster)))
+      assertThat(SqlComparison.run(seed, SELECTS, List.of(disk, cluster)))
           .contains(SqlComparison.Outcome.values());
     }
   }

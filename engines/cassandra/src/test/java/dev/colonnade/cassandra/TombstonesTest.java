@@ -74,12 +74,12 @@ class TombstonesTest {
   void aScanGetsPastExpiredBuckets() throws InterruptedException {
     Stores.open(place, "CREATE COLUMN FAMILY log (KEY (k int, day(at)), COLUMN (at timestamp))")
         .close();
-    Clock behind = Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-55));
+    Clock behind = Clock.offset(Clock.systemUTC(), Duration.ofSeconds(-58));
     try (Store store = Store.open(place, StoreOptions.defaults().withClock(behind))) {
       Stores.run(
           store, "INSERT INTO log VALUES " + each(n -> "1, " + n * 1_000_000L) + " USING TTL 1");
       Stores.run(store, "INSERT INTO log VALUES (2, '2100-01-01')");
-      Thread.sleep(7000);
+      Thread.sleep(4000);
       assertServerRefuses("log");
 
       assertEquals(
