@@ -4,7 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import colonnade.shaded.com.typesafe.config.Config;
 import colonnade.shaded.com.typesafe.config.ConfigFactory;
-import dev.colonnade.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,18 +68,6 @@ class DriverSettingsTest {
   }
 
   @Test
-  void noUpdateIsMadeTwice() throws IOException {
-    String place = LocalNode.shared().newPlace();
-    String script =
-        "CREATE COLUMN FAMILY t (KEY (k int), VALUE (n int)); INSERT INTO t VALUES (1, 0);"
-            + "UPDATE t SET n = n + 1 WHERE k = 1;".repeat(100);
-
-    try (Store store = inProgramWith(HARMFUL, () -> Stores.open(place, script))) {
-      assertEquals("n\n100\n", Stores.run(store, "SELECT n FROM t"));
-    }
-  }
-
-  @Test
   void aFileMayNameTheDriversClassesInFull() throws IOException {
     Path file =
         write(
@@ -91,7 +78,9 @@ class DriverSettingsTest {
             }
             """);
 
-    try (Cluster cluster = LocalNode.connect(LocalNode.shared().newPlace() + "?config=" + file)) {
+    String place = LocalNode.shared().newPlace() + "?config=" + file;
+
+    try (Cluster cluster = inProgramWith(HARMFUL, () -> LocalNode.connect(place))) {
       assertEquals(1, cluster.datacenters().size());
     }
   }

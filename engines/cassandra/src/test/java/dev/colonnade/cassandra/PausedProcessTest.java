@@ -60,7 +60,7 @@ class PausedProcessTest {
   }
 
   static Stream<Race> races() {
-    String view = "CREATE VIEW copy FROM other (KEY (id));";
+    String view = "CREATE VIEW recent FROM other (KEY (id));";
     return Stream.of(
         new Race("it lists the tables", "", OTHER, "FROM system_schema", ORDERS + NEW),
         new Race("it makes a table", FILLED, view, "CREATE TABLE", ORDERS + NEW),

@@ -9,6 +9,9 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.query.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Needs 3 GB of memory, and 127.0.0.2 and 127.0.0.3 on the loopback interface, as Linux has. */
 @EnabledIfSystemProperty(named = "colonnade.slow", matches = "true")
@@ -43,7 +47,7 @@ class ThreeNodesTest {
   }
 
   @Test
-  void killingOneNodeLosesNoAcknowledgedWrite() {
+  void killingOneNodeLosesNoAcknowledgedWrite(@TempDir Path directory) throws IOException {
     try (LocalNode first = node(1);
         LocalNode second = node(2);
         LocalNode third = node(3)) {
@@ -68,8 +72,31 @@ class ThreeNodesTest {
                     .getMap(0, String.class, String.class))
             .containsEntry("datacenter1", "3");
         Stores.run(store, "INSERT INTO scores VALUES (1, 0, 0), (1, 1, 0), (1, 2, 0)");
+        countWithSpeculation(place, directory);
         load(place, third);
       }
+    }
+  }
+
+  /** The driver can send a request twice at once only if it has a second node. */
+  private static void countWithSpeculation(String place, Path directory) throws IOException {
+    Path config =
+        Files.writeString(
+            directory.resolve("driver.conf"),
+            """
+            datastax-java-driver {
+              basic.request.default-idempotence = true
+              advanced.speculative-execution-policy { class = ConstantSpeculativeExecutionPolicy, max-executions = 3, delay = 0 ms }
+              advanced.netty.timer.tick-duration = 1 ms
+            }
+            """);
+    String create =
+        "CREATE COLUMN FAMILY t (KEY (k int), VALUE (n int)); INSERT INTO t VALUES (1, 0);";
+    try (Store store =
+        Stores.open(place + "?config=" + config, create + "DROP COLUMN FAMILY t;" + create)) {
+      assertEquals(
+          "n\n100\n",
+          Stores.run(store, "UPDATE t SET n = n + 1 WHERE k = 1;".repeat(100) + "SELECT n FROM t"));
     }
   }
 
