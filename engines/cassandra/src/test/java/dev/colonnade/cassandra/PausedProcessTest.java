@@ -99,7 +99,8 @@ class PausedProcessTest {
             FILLED + (drops ? view : ""),
             drops ? "DROP VIEW orders" : view,
             "",
-            "DROP VIEW IF EXISTS orders;" + ORDERS + NEW);
+            // The first statement finishes a commit that the second would not have seen yet.
+            "CREATE KEYSPACE first; USE main; DROP VIEW IF EXISTS orders;" + ORDERS + NEW);
     for (int passed = 0; ; passed++) {
       AtomicInteger left = new AtomicInteger(passed);
       if (!run(race, LocalNode.shared().newPlace(), request -> left.getAndDecrement() == 0)) {
