@@ -12,7 +12,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transactions that BEGIN starts in one session: at most one for each thread that uses it.
+ * The transactions that BEGIN starts in one session: at most one for each thread that uses it. What
+ * names mean in the session is kept here too, since a rollback restores it.
  *
  * <p>An error rolls a transaction back at once, so that it holds up nobody. Its thread's statements
  * are then refused until one ends it, lest those that were meant to be part of it run on their own.

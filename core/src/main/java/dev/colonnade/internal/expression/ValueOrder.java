@@ -224,7 +224,7 @@ public final class ValueOrder implements Comparator<Object> {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof ValueOrder that && type.equals(that.type);
+    return other instanceof ValueOrder that && type.equals(that.type) && asStored == that.asStored;
   }
 
   @Override
