@@ -91,7 +91,7 @@
       </dependencies>
       <build>
         <plugins>
-          <!-- The modeler's tests share the random CQL, and the session. -->
+          <!-- Other modules' tests share the random CQL, and the session. -->
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>
             <executions>

@@ -110,4 +110,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A build without tests does not make this jar. -->
+    <profile>
+      <id>node</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.colonnade</groupId>
+          <artifactId>colonnade-cql</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -2,23 +2,14 @@ package dev.colonnade.cassandra;
 
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.Row;
 import colonnade.shaded.com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.node.CassandraNode;
-import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 /** A {@link CassandraNode}, as the engine reaches it. */
 final class LocalNode implements AutoCloseable {
-  static final int TOMBSTONE_LIMIT = CassandraNode.TOMBSTONE_LIMIT;
-  static final Path ROOT = CassandraNode.ROOT;
-
   private final CassandraNode server;
 
   /** {@code given} are the script's variables. */
@@ -33,11 +24,6 @@ final class LocalNode implements AutoCloseable {
   /** Returns the node that most tests use, which stops when they end. */
   static LocalNode shared() {
     return new LocalNode(CassandraNode.shared());
-  }
-
-  /** Returns a loopback port on which nothing listens. */
-  static int freePort() {
-    return CassandraNode.freePort();
   }
 
   @CanIgnoreReturnValue
@@ -75,24 +61,5 @@ final class LocalNode implements AutoCloseable {
   @Override
   public void close() {
     server.close();
-  }
-
-  /**
-   * Returns the driver's own session. With no schema to keep track of, it changes one far sooner.
-   */
-  static CqlSession connectWithoutMetadata(Address address) {
-    return CqlSession.builder()
-        .addContactPoint(
-            new InetSocketAddress(
-                address.nodes().get(0).getHost(), address.nodes().get(0).getPort()))
-        .withLocalDatacenter("datacenter1")
-        .withConfigLoader(
-            DriverConfigLoader.programmaticBuilder()
-                .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
-                .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, Duration.ofMinutes(1))
-                .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-                .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                .build())
-        .build();
   }
 }

@@ -11,9 +11,11 @@ import com.google.common.collect.Lists;
 import com.google.common.net.InetAddresses;
 import dev.colonnade.Store;
 import dev.colonnade.cql.mapping.CqlMapping;
+import dev.colonnade.cql.testing.NodeSessions;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.json.Json;
+import dev.colonnade.node.CassandraNode;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
@@ -43,9 +45,8 @@ class PlainTablesTest {
   private final String place = LocalNode.shared().newPlace();
 
   private CqlSession plainSession() {
-    Address address = Address.parse(place);
-    CqlSession session = LocalNode.connectWithoutMetadata(address);
-    session.execute("USE " + address.keyspace());
+    CqlSession session = NodeSessions.open();
+    session.execute("USE " + Address.parse(place).keyspace());
     return session;
   }
 
@@ -65,7 +66,7 @@ class PlainTablesTest {
         CqlSession driver = plainSession()) {
       Session session = Session.on(store).allowingFiles();
       for (String script : Splitter.on(' ').split(scripts)) {
-        session.run(Source.read(LocalNode.ROOT.resolve("samples").resolve(script)));
+        session.run(Source.read(CassandraNode.ROOT.resolve("samples").resolve(script)));
       }
       if (scripts.startsWith("auction")) {
         session.run(Source.of("auction", AUCTION));

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.node.CassandraNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class RealDataTest {
   static final Path EXAMPLES =
-      Path.of(System.getProperty("colonnade.reference", LocalNode.ROOT + "/reference"))
+      Path.of(System.getProperty("colonnade.reference", CassandraNode.ROOT + "/reference"))
           .resolve("examples");
 
   @BeforeEach

@@ -13,6 +13,7 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.NoSuchStoreException;
 import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.node.CassandraNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RefusalsTest {
   @Test
   void anUnreachableClusterIsNamed() {
-    String place = "cassandra://127.0.0.1:" + LocalNode.freePort();
+    String place = "cassandra://127.0.0.1:" + CassandraNode.freePort();
     assertThatThrownBy(() -> Store.open(place, StoreOptions.defaults()))
         .isInstanceOf(StoreUnavailableException.class)
         .hasMessageContainingAll(

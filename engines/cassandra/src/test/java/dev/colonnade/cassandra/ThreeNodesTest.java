@@ -8,6 +8,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.errors.StoreUnavailableException;
+import dev.colonnade.node.CassandraNode;
 import dev.colonnade.query.Session;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,8 +30,8 @@ class ThreeNodesTest {
   private static final int WRITERS = 4;
   private static final int WRITES = 200;
 
-  private final String port = "" + LocalNode.freePort();
-  private final String storagePort = "" + LocalNode.freePort();
+  private final String port = "" + CassandraNode.freePort();
+  private final String storagePort = "" + CassandraNode.freePort();
 
   private LocalNode node(int number) {
     return new LocalNode(

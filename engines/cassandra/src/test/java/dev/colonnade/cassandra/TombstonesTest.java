@@ -9,6 +9,7 @@ import dev.colonnade.Batch;
 import dev.colonnade.ColumnKey;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.node.CassandraNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Rows with more tombstones than the server will pass in one read. */
 class TombstonesTest {
-  private static final int MANY = LocalNode.TOMBSTONE_LIMIT + 500;
+  private static final int MANY = CassandraNode.TOMBSTONE_LIMIT + 500;
 
   private final String place = LocalNode.shared().newPlace();
 
