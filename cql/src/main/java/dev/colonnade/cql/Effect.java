@@ -4,6 +4,11 @@ import java.util.List;
 
 /** What a statement does, or would do. */
 public sealed interface Effect {
+  /** Returns whether the schema that the script means cannot be had after this statement. */
+  default boolean spoilsSchema() {
+    return this instanceof Failure || this instanceof Unknown;
+  }
+
   /** It changes no keyspace or table. */
   record None() implements Effect {}
 

@@ -95,7 +95,7 @@ final class CqlReader {
       return;
     }
     verdicts.add(verdict);
-    if (effect instanceof Effect.Failure || effect instanceof Effect.Unknown) {
+    if (effect.spoilsSchema()) {
       if (!isReview) {
         faults.add(new ScriptException(List.of(requireNonNull(reason))));
       }

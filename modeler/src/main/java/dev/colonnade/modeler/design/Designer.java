@@ -3,7 +3,6 @@ package dev.colonnade.modeler.design;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.colonnade.cql.Effect;
 import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
@@ -85,8 +84,7 @@ public final class Designer {
   public static String design(Model model) {
     BoundModel given = model.bound();
     for (Verdict verdict : given.parsed().cql().verdicts()) {
-      if (verdict.effect() instanceof Effect.Failure
-          || verdict.effect() instanceof Effect.Unknown) {
+      if (verdict.effect().spoilsSchema()) {
         throw new ScriptException(List.of(requireNonNull(verdict.reason())));
       }
     }
