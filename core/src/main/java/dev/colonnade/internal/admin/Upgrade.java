@@ -50,6 +50,9 @@ public final class Upgrade {
    */
   private static Set<QualifiedName> outdatedViews(WriteTransaction transaction) {
     Catalog catalog = transaction.catalog();
+    if (!catalog.isOfOlderFormat()) {
+      return Set.of();
+    }
     Set<QualifiedName> suspects =
         catalog.allParts().stream()
             .filter(part -> part.isView() && !StateTable.is(part))
@@ -59,10 +62,9 @@ public final class Upgrade {
                         || catalog.schema().computationOf(part.schema().name()).isPresent())
             .map(part -> part.schema().name())
             .collect(toImmutableSet());
-    if (!catalog.isOfOlderFormat() || suspects.isEmpty()) {
-      return Set.of();
-    }
     // Views that are sorted by another version of a collation cannot be checked.
-    return catalog.needsSorting() ? suspects : Verifier.brokenViews(transaction);
+    return suspects.isEmpty() || catalog.needsSorting()
+        ? suspects
+        : Verifier.brokenViews(transaction);
   }
 }
