@@ -41,6 +41,8 @@ record Actions(Catalog catalog, Scope scope, FileAccess files) {
       return Edits.of(update, writable(update.family()));
     } else if (statement instanceof Statement.Delete delete) {
       return Edits.of(delete, writable(delete.family()));
+    } else if (statement instanceof Statement.Export) {
+      throw statement.place().error("this form of COPY is not supported", null);
     } else if (statement instanceof Statement.Copy copy) {
       CopyStreams streams = files.streamsFor(copy);
       Layout layout =

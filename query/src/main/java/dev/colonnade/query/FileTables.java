@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
@@ -64,36 +65,24 @@ final class FileTables implements AutoCloseable {
    * it a sort.
    */
   Select load() {
-    Select select = written;
-    if (written.from().file() != null) {
-      Identifier alias = aliasOf(written.alias(), written.from());
-      select =
-          select
-              .withFrom(load(written.from(), alias.name(), null))
-              .withAlias(alias)
-              .withFiltering(true);
-    }
-    List<Select.Join> joins = new ArrayList<>();
-    for (Select.Join join : written.joins()) {
-      Identifier alias = aliasOf(join.alias(), join.table());
-      joins.add(
-          join.table().file() == null
-              ? join
-              : new Select.Join(
-                  join.outer(),
-                  load(join.table(), alias.name(), join),
-                  alias,
-                  join.using(),
-                  join.on()));
-    }
-    return select.withJoins(joins);
+    return written
+        .withFiltering(written.allowsFiltering() || written.from().file() != null)
+        .withSources(
+            table ->
+                table.name().file() == null
+                    ? table
+                    : new From.Table(
+                        load(
+                            table.name(),
+                            table.label().name(),
+                            written.joins().stream()
+                                .filter(join -> join.right().equals(table))
+                                .findFirst()
+                                .orElse(null)),
+                        table.label()));
   }
 
-  private static Identifier aliasOf(@Nullable Identifier given, Reference table) {
-    return given != null ? given : new Identifier(table.name(), table.place());
-  }
-
-  private Reference load(Reference table, Name alias, Select.@Nullable Join join) {
+  private Reference load(Reference table, Name alias, From.@Nullable Join join) {
     Reference.File file = requireNonNull(table.file());
     return DataFile.open(
         file,
@@ -133,7 +122,7 @@ final class FileTables implements AutoCloseable {
   }
 
   /** Returns the fields of a file that a JOIN gives with =. */
-  private static List<Name> joinKey(Select.Join join, Name alias, FamilySchema file) {
+  private static List<Name> joinKey(From.Join join, Name alias, FamilySchema file) {
     Predicate<Identifier> isOwn =
         field ->
             field.qualifier() == null ? file.has(field.name()) : field.qualifier().equals(alias);
@@ -148,7 +137,8 @@ final class FileTables implements AutoCloseable {
       }
     }
     if (key.isEmpty()) {
-      throw join.table()
+      throw ((From.Table) join.right())
+          .name()
           .place()
           .error(
               "this JOIN could find several records of the file for one",

@@ -13,6 +13,11 @@ public interface Context {
     throw new IllegalStateException("this expression has a parameter");
   }
 
+  /** Returns the value of an {@link Expr.Outer}. */
+  default @Nullable Object outer(int position) {
+    throw new IllegalStateException("this expression is of a join");
+  }
+
   /** Returns the rank of the entry that has these identity values. */
   default Object rankOf(Expr.RankIn rank, List<Object> identity) {
     throw new IllegalStateException("this expression reads the store");

@@ -65,11 +65,18 @@ public sealed interface Expr {
   /**
    * Returns it with each outermost part for which {@code change} has another replaced by that one.
    */
+  @SuppressWarnings(
+      "ReferenceEquality") // What is left as it was keeps its identity, by which its text is found.
   default Expr replacing(Function<Expr, @Nullable Expr> change) {
     Expr other = change.apply(this);
-    return other != null
-        ? other
-        : withOperands(operands().stream().map(each -> each.replacing(change)).toList());
+    if (other != null) {
+      return other;
+    }
+    List<Expr> own = operands();
+    List<Expr> changed = own.stream().map(each -> each.replacing(change)).toList();
+    return IntStream.range(0, own.size()).allMatch(i -> own.get(i) == changed.get(i))
+        ? this
+        : withOperands(changed);
   }
 
   /** Returns the condition that it is not null. */
@@ -85,6 +92,22 @@ public sealed interface Expr {
     @Override
     public @Nullable Object evaluate(Fields row, Context context) {
       return row.get(position);
+    }
+  }
+
+  /**
+   * A value of the row for which one side of a join is being read. To that side it is as a
+   * parameter is.
+   */
+  record Outer(Column column) implements Expr {
+    @Override
+    public FieldType type() {
+      return column.type();
+    }
+
+    @Override
+    public @Nullable Object evaluate(Fields row, Context context) {
+      return context.outer(column.position());
     }
   }
 

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
-import com.google.common.primitives.ImmutableIntArray;
 import dev.colonnade.internal.codec.StoredTuples;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
@@ -17,22 +16,24 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Values as bytes, for a sort on disk or a page token. A tuple would not do: it tells no date from
  * a time, and holds 38 digits.
- *
- * @param positions the values of a row that are kept
  */
-public record RowCodec(ImmutableIntArray positions) {
+public final class RowCodec {
   private static final int NULL = 0;
   private static final int LONG = 1;
   private static final int TEXT = 2;
@@ -45,24 +46,85 @@ public record RowCodec(ImmutableIntArray positions) {
   private static final int LIST = 9;
   private static final int MAP = 10;
 
+  /** The positions of a row that are kept, and for each position its index among those, or -1. */
+  private final int[] positions;
+
+  private final int[] indexes;
+
+  private RowCodec(int[] positions) {
+    this.positions = positions;
+    this.indexes = new int[positions.length == 0 ? 0 : positions[positions.length - 1] + 1];
+    Arrays.fill(indexes, -1);
+    for (int i = 0; i < positions.length; i++) {
+      indexes[positions[i]] = i;
+    }
+  }
+
   /** Keeps what these expressions read. */
   public static RowCodec of(Stream<Expr> readers) {
-    return new RowCodec(
-        ImmutableIntArray.copyOf(readers.flatMapToInt(Expr::positions).distinct().sorted()));
+    return keeping(readers.flatMapToInt(Expr::positions));
+  }
+
+  /** Keeps the values at these positions. */
+  public static RowCodec keeping(IntStream positions) {
+    return new RowCodec(positions.distinct().sorted().toArray());
+  }
+
+  /** The values that are kept of a row, with no hold on where they came from. Others are null. */
+  final class Copy implements Fields {
+    private final @Nullable Object[] values = new Object[positions.length];
+
+    @Override
+    public @Nullable Object get(int position) {
+      return position < indexes.length && indexes[position] >= 0 ? values[indexes[position]] : null;
+    }
+
+    /** Returns roughly what it takes on the heap. */
+    long heapBytes() {
+      long bytes = 48;
+      for (Object value : values) {
+        bytes += heapBytesOf(value);
+      }
+      return bytes;
+    }
+  }
+
+  /** Returns roughly what a value and a reference to it take on the heap. */
+  static long heapBytesOf(@Nullable Object value) {
+    if (value == null
+        || value instanceof Long
+        || value instanceof Double
+        || value instanceof Temporal) {
+      return 32;
+    } else if (value instanceof String text) {
+      return 48 + 2L * text.length();
+    } else if (value instanceof BigDecimal number) {
+      return 48 + (number.precision() > 18 ? 64 + number.precision() : 0);
+    } else if (value instanceof Collection<?> elements) {
+      return 64 + elements.stream().mapToLong(RowCodec::heapBytesOf).sum();
+    } else if (value instanceof Map<?, ?> map) {
+      return 48L * map.size() + heapBytesOf(map.keySet()) + heapBytesOf(map.values());
+    }
+    return 64 + encode(List.of(value)).length;
+  }
+
+  Copy copy(Fields row) {
+    Copy copy = new Copy();
+    for (int i = 0; i < positions.length; i++) {
+      copy.values[i] = row.get(positions[i]);
+    }
+    return copy;
   }
 
   byte[] encode(Fields row) {
-    List<@Nullable Object> values = new ArrayList<>(positions.length());
-    positions.forEach(position -> values.add(row.get(position)));
-    return encode(values);
+    return encode(Arrays.asList(copy(row).values));
   }
 
   Fields decode(byte[] bytes) {
-    @Nullable Object[] row =
-        new Object[positions.isEmpty() ? 0 : positions.get(positions.length() - 1) + 1];
+    Copy copy = new Copy();
     ByteBuffer in = ByteBuffer.wrap(bytes);
-    positions.forEach(position -> row[position] = read(in, 0));
-    return position -> row[position];
+    Arrays.setAll(copy.values, i -> read(in, 0));
+    return copy;
   }
 
   /** Writes values. */

@@ -11,11 +11,21 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One item of an order. Nulls come last, in both directions. */
-public record SortKey(Expr expr, Direction direction, ValueOrder order) {
+/** One item of an order. Nulls come last in both directions, unless {@code nullsFirst}. */
+public record SortKey(Expr expr, Direction direction, boolean nullsFirst, ValueOrder order) {
   /** In the order of the expression's type. */
+  public SortKey(Expr expr, Direction direction, boolean nullsFirst) {
+    this(expr, direction, nullsFirst, new ValueOrder(expr.type()));
+  }
+
+  /** Returns the same order of another expression of the same type. */
+  public SortKey of(Expr other) {
+    return new SortKey(other, direction, nullsFirst, order);
+  }
+
+  /** With nulls last. */
   public SortKey(Expr expr, Direction direction) {
-    this(expr, direction, new ValueOrder(expr.type()));
+    this(expr, direction, /* nullsFirst= */ false);
   }
 
   /** Returns the keys by which equal values come together. */
@@ -26,7 +36,7 @@ public record SortKey(Expr expr, Direction direction, ValueOrder order) {
   /** Returns the same keys, for rows that come in the order in which they are stored. */
   public static List<SortKey> asStored(List<SortKey> keys) {
     return keys.stream()
-        .map(key -> new SortKey(key.expr, key.direction, key.order.asStored()))
+        .map(key -> new SortKey(key.expr, key.direction, key.nullsFirst, key.order.asStored()))
         .toList();
   }
 
@@ -53,7 +63,7 @@ public record SortKey(Expr expr, Direction direction, ValueOrder order) {
 
   private int compare(@Nullable Object left, @Nullable Object right) {
     if (left == null || right == null) {
-      return Boolean.compare(left == null, right == null);
+      return Boolean.compare(left == null, right == null) * (nullsFirst ? -1 : 1);
     } else if (!order.exists()) {
       return Arrays.compareUnsigned(
           encode(List.of(this), List.of(left)), encode(List.of(this), List.of(right)));
@@ -66,7 +76,7 @@ public record SortKey(Expr expr, Direction direction, ValueOrder order) {
     KeyWriter out = new KeyWriter();
     for (int i = 0; i < keys.size(); i++) {
       Object value = values.get(i);
-      out.writeByte(value == null ? 1 : 0);
+      out.writeByte((value == null) == keys.get(i).nullsFirst ? 0 : 1);
       if (value != null) {
         keys.get(i).order.encode(value, keys.get(i).direction, out);
       }

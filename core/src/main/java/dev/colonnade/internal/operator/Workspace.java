@@ -1,40 +1,140 @@
 package dev.colonnade.internal.operator;
 
 import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.sort.ExternalSort;
+import dev.colonnade.internal.sort.SpooledCells;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the operators of one run share: its values, and the sorts that must be cleared away after
- * it. Not thread-safe.
+ * What the operators of one run share: its values, its part of the heap, and the files that must be
+ * cleared away after it. Not thread-safe.
  */
-public abstract class Workspace implements Context, AutoCloseable {
+public class Workspace implements Context, AutoCloseable {
+  /** What all the runs of the process may hold together, in tables and buffers of rows. */
+  private static final AtomicLong FREE = new AtomicLong(Runtime.getRuntime().maxMemory() / 4);
+
+  /** Each holder may take this much whatever the others do, and takes more in such steps. */
+  private static final long STEP = 1 << 16;
+
+  private final Context values;
   private final Supplier<Path> scratch;
-  private final List<ExternalSort> sorts = new ArrayList<>();
+  private final AtomicLong free;
+  private @Nullable Map<Object, Runnable> held;
 
   /** Temporary files go in the directory that {@code scratch} gives. */
-  protected Workspace(Supplier<Path> scratch) {
+  public Workspace(Context values, Supplier<Path> scratch) {
+    this(values, scratch, FREE);
+  }
+
+  /** For a run that has {@code free} bytes to itself. */
+  public Workspace(Context values, Supplier<Path> scratch, AtomicLong free) {
+    this.values = values;
     this.scratch = scratch;
+    this.free = free;
+  }
+
+  /** Starts one for what is read on behalf of a row. It is closed with this, if not before. */
+  public final Workspace within(Fields outerRow) {
+    Workspace inner =
+        new Workspace(values, scratch, free) {
+          @Override
+          public @Nullable Object outer(int position) {
+            return outerRow.get(position);
+          }
+
+          @Override
+          public void close() {
+            Workspace.this.holdings().remove(this);
+            super.close();
+          }
+        };
+    holdings().put(inner, inner::close);
+    return inner;
+  }
+
+  @Override
+  public @Nullable Object valueOf(Expr.Slot slot) {
+    return values.valueOf(slot);
+  }
+
+  @Override
+  public Object rankOf(Expr.RankIn rank, List<Object> identity) {
+    return values.rankOf(rank, identity);
+  }
+
+  /** One holder's part of the heap. */
+  final class Allowance {
+    private long used;
+    private long granted = STEP;
+
+    private Allowance() {}
+
+    /** Returns whether it may hold so many more bytes, which it then counts. */
+    boolean reserve(long bytes) {
+      if (used + bytes > granted) {
+        long more = bytes + STEP;
+        if (free.addAndGet(-more) < 0) {
+          free.addAndGet(more);
+          return false;
+        }
+        granted += more;
+        holdings().putIfAbsent(this, this::giveBack);
+      }
+      used += bytes;
+      return true;
+    }
+
+    /** Notes that it holds nothing any more. */
+    void giveBack() {
+      free.addAndGet(granted - STEP);
+      granted = STEP;
+      used = 0;
+      holdings().remove(this);
+    }
+  }
+
+  Allowance newAllowance() {
+    return new Allowance();
   }
 
   /** Starts a sort that shares the memory of one with {@code among} in all. */
   ExternalSort newSort(int among) {
     ExternalSort sort = new ExternalSort(scratch, Math.max(1 << 16, ExternalSort.MEMORY / among));
-    sorts.add(sort);
+    holdings().put(sort, sort::close);
     return sort;
   }
 
-  void release(ExternalSort sort) {
-    sorts.remove(sort);
-    sort.close();
+  SpooledCells newSpool() {
+    SpooledCells spool = new SpooledCells(scratch.get());
+    holdings().put(spool, spool::close);
+    return spool;
+  }
+
+  /** Clears away a sort or a spool now. */
+  void release(AutoCloseable resource) {
+    Optional.ofNullable(holdings().remove(resource)).ifPresent(Runnable::run);
+  }
+
+  private Map<Object, Runnable> holdings() {
+    held = held != null ? held : new IdentityHashMap<>(4);
+    return held;
   }
 
   @Override
   public void close() {
-    sorts.forEach(ExternalSort::close);
-    sorts.clear();
+    if (held != null && !held.isEmpty()) {
+      List<Runnable> all = List.copyOf(held.values());
+      held.clear();
+      all.forEach(Runnable::run);
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.colonnade.cql.mapping;
 
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.syntax.ScriptParser;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Computation;
@@ -64,7 +65,7 @@ public final class ViewUpkeep {
                 : "compute the record's row again, or delete it"));
     for (int i = 1; i < computation.sources().size(); i++) {
       Computation.Source parent = computation.sources().get(i);
-      Select.Join join = select.joins().get(i - 1);
+      From.Join join = select.joins().get(i - 1);
       List<Name> read =
           parent.fields().stream()
               .map(Field::name)

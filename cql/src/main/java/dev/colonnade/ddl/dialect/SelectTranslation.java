@@ -12,6 +12,7 @@ import dev.colonnade.cql.Relation.Operator;
 import dev.colonnade.cql.Term;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
@@ -75,10 +76,10 @@ final class SelectTranslation {
             ? List.of(new Select.Selector(new Expression.Star(null, select.place()), null))
             : select.selectors().stream().map(this::selector).toList();
     return new Select(
-        selectors,
-        from,
-        null,
         List.of(),
+        false,
+        selectors,
+        new From.Table(from, null),
         select.where().stream().map(this::relation).toList(),
         select.groupBy().stream().map(group -> field(((Term.ColumnName) group).name())).toList(),
         List.of(),

@@ -32,14 +32,14 @@ clauses  : '(' clause (',' clause)* ','? ')' ;
 clause   : kind=(KEY | SUPERCOLUMN | COLUMN | VALUE) '(' (entry (',' entry)* ','?)? ')' ;
 entry    : ELLIPSIS | declared=name ('(' bucketed=name ')' | typeName? modifier*) ;
 modifier : ASC | DESC | NOT? NULL | DEFAULT literal | COLLATE (STRING | name) ;
-typeName : (IDENTIFIER | SET) '<' typeName (',' typeName)* '>' | IDENTIFIER | QUOTED_IDENTIFIER | TIMESTAMP ;
+typeName : (IDENTIFIER | SET) '<' typeName (',' typeName)* '>' | IDENTIFIER | QUOTED_IDENTIFIER | INTERVAL | TIMESTAMP ;
 settings : WITH setting (AND setting)* ;
 setting  : (name | NULL) '=' literal ;
 
 // Modeling
 
 createEntity : CREATE ENTITY reference clauses (REFERENCES link (',' link)* ','?)? ;
-link         : reference (AS alias=name)? ('(' names ')')? ;
+link         : reference (AS role=name)? ('(' names ')')? ;
 expect       : EXPECT reference (facts | unique | horizon)+ ;
 facts        : '(' fact (',' fact)* ','? ')' ;
 fact         : RECORDS amount | field (DISTINCT amount (BYTES NUMBER)? | BYTES NUMBER (DISTINCT amount)?) ;
@@ -65,7 +65,10 @@ assignments : SET assignment (',' assignment)* ;
 assignment : name '=' expression ;
 delete     : DELETE FROM reference using? where? guard? ;
 guard      : ifExists | IF expression ;
-copy       : COPY reference ('(' names ')')? (FROM (STRING | STDIN) | TO (STRING | STDOUT)) settings? ;
+copy
+    : COPY (reference ('(' names ')')? (FROM (STRING | STDIN) | TO (STRING | STDOUT)) | subquery TO (STRING | STDOUT))
+      settings?
+    ;
 execute    : EXECUTE reference row? ;
 explain    : EXPLAIN (select | execute) ;
 describe   : DESCRIBE (reference | file)? ;
@@ -73,18 +76,36 @@ begin      : BEGIN TRANSACTION? ;
 commit     : COMMIT TRANSACTION? ;
 rollback   : ROLLBACK TRANSACTION? ;
 
+// SELECT
+
 select
-    : SELECT selector (',' selector)* FROM source join* where? (GROUP BY expressions)?
-      (HAVING having=expression)? (ORDER BY ordering (',' ordering)*)?
+    : (WITH common (',' common)*)? term (setOperator term)* orderBy?
       (PER ROW perRow=limit)? (around | total=limit? (OFFSET offset=count)?) (ALLOW FILTERING)?
     ;
-selector  : (qualifier=name '.')? '*' | expression (AS alias=name)? ;
-source    : (reference | file) (AS name | bareAlias)? ;
-file      : STRING settings? ;
-bareAlias : IDENTIFIER | QUOTED_IDENTIFIER ;
-join      : (INNER | LEFT OUTER?)? JOIN source (USING '(' names ')' | ON expression) ;
+term
+    : SELECT (DISTINCT | ALL)? selector (',' selector)* (FROM joined (',' joined)*)? where?
+      (GROUP BY expressions)? (HAVING having=expression)?
+    | subquery
+    ;
+subquery    : '(' select ')' ;
+common      : name ('(' names ')')? AS subquery ;
+setOperator : kind=(UNION | INTERSECT | EXCEPT) (ALL | DISTINCT)? ;
+selector    : (qualifier=name '.')? '*' | expression alias? ;
+joined      : source join* ;
+source
+    : (reference | file) alias?
+    | (subquery | UNNEST '(' expression ')') (alias ('(' names ')')?)?
+    | '(' joined ')'
+    ;
+file        : STRING settings? ;
+alias       : AS name | bareAlias ;
+join
+    : CROSS JOIN source
+    | (INNER | side=(LEFT | RIGHT | FULL) OUTER?)? JOIN source (USING '(' names ')' | ON expression)
+    ;
 where     : WHERE expression ;
-ordering  : expression (ASC | DESC)? ;
+orderBy   : ORDER BY ordering (',' ordering)* ;
+ordering  : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 limit     : LIMIT count (WITH TIES)? ;
 around    : LIMIT count EACH SIDE OF expression ;
 count     : '-'? NUMBER | parameter ;
@@ -97,18 +118,32 @@ expression  : predicate ((AND | OR) predicate)* ;
 predicate   : NOT* value test? ;
 test
     : relation=('=' | '!=' | '<>' | '<' | '<=' | '>' | '>=') value
-    | IS NOT? NULL
-    | NOT? (BETWEEN value AND value | LIKE value (ESCAPE value)? | IN (parameter | '(' (expressions ','?)? ')'))
+    | IS NOT? (NULL | TRUE | FALSE | DISTINCT FROM value)
+    | NOT? (BETWEEN value AND value | (LIKE | ILIKE) value (ESCAPE value)? | CONTAINS KEY? value)
+    | NOT? IN (parameter | subquery | '(' (expressions ','?)? ')')
     ;
-value      : factor (('+' | '-' | '*' | '/' | '||') factor)* ;
-factor     : literal | minus='-'? (choice | invocation | field | '(' expressions ')') ;
-choice     : CASE expression? (WHEN expression THEN expression)+ (ELSE expression)? END ;
-invocation : (IDENTIFIER | TTL) '(' ('*' | DISTINCT? expressions) ')' ;
+value  : factor (('+' | '-' | '*' | '/' | '%' | '||') factor)* ;
+factor
+    : ('-' | '+')*
+      (NUMBER | plain | typed | choice | cast | invocation | field | EXISTS? subquery | '(' expressions ')')
+      ('[' expression ']')*
+    ;
+typed  : (IDENTIFIER | TIMESTAMP) STRING | INTERVAL STRING unit=IDENTIFIER? ;
+choice : CASE expression? (WHEN expression THEN expression)+ (ELSE expression)? END ;
+cast   : CAST '(' expression AS typeName IDENTIFIER? ('(' NUMBER (',' NUMBER)? ')')? ')' ;
+invocation
+    : function=(IDENTIFIER | TTL | LEFT | RIGHT) '(' arguments? ')'
+      (WITHIN GROUP '(' orderBy ')')? (FILTER '(' where ')')? (OVER window)?
+    ;
+// The last two are the forms of extract and substring, and of position.
+arguments : '*' | (DISTINCT | ALL)? expressions orderBy? | value FROM value (FOR value)? | value IN value ;
+window    : '(' (PARTITION BY expressions)? orderBy? ((ROWS | RANGE) (BETWEEN edge AND edge | edge))? ')' ;
+edge      : (UNBOUNDED | NUMBER) (PRECEDING | FOLLOWING) | CURRENT ROW ;
 
 parameter : '?' | ':' name ;
-literal
-    : ('-' | '+')? NUMBER | STRING | HEX | UUID | TRUE | FALSE | NULL | parameter
-    | function=name '(' ')'
+literal   : ('-' | '+')? NUMBER | function=name '(' ')' | plain ;
+plain
+    : STRING | HEX | UUID | TRUE | FALSE | NULL | parameter
     | array='[' (literal (',' literal)* ','?)? ']'
     | array='{' literal (',' literal)* ','? '}'
     | map='{' (literal ':' literal (',' literal ':' literal)* ','?)? '}'
@@ -121,16 +156,27 @@ reference : name ('.' name)? ;
 field     : name ('.' name)? ;
 name
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | ALLOW | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CASE | COLLATE | COLUMN | COMMIT
-    | CONFLICT | COPY | CREATE | DEFAULT | DELETE | DESC | DESCRIBE | DISTINCT | DO | DROP
-    | EACH | ELSE | END | ENTITY | ESCAPE | EXECUTE | EXISTS | EXPECT | EXPLAIN | FAMILY
-    | FILTERING | FOR | GROUP | HAVING | IF | IN | INNER | INSERT | INTO | IS | JOIN | KEY
-    | KEYSPACE | LEFT | LIKE | LIMIT | NOT | NOTHING | OF | OFFSET | ON | OR | ORDER | OUTER
-    | PER | QUERY | RECORDS | REFERENCES | ROLLBACK | ROW | SET | SIDE | STDIN | STDOUT | SUPER
-    | SUPERCOLUMN | THEN | TIES | TIMESTAMP | TO | TRANSACTION | TTL | UNIQUE | UPDATE | USE
-    | USING | VALUE | VALUES | VIEW | WHEN | WITH
+    | ALL | ALLOW | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CASE | CAST | COLLATE | COLUMN | COMMIT
+    | CONFLICT | CONTAINS | COPY | CREATE | CROSS | CURRENT | DEFAULT | DELETE | DESC | DESCRIBE
+    | DISTINCT | DO | DROP | EACH | ELSE | END | ENTITY | ESCAPE | EXCEPT | EXECUTE | EXISTS | EXPECT
+    | EXPLAIN | FAMILY | FILTER | FILTERING | FIRST | FOLLOWING | FOR | FULL | GROUP | HAVING | IF
+    | ILIKE | IN | INNER | INSERT | INTERSECT | INTERVAL | INTO | IS | JOIN | KEY | KEYSPACE | LAST | LEFT
+    | LIKE | LIMIT | NOT | NOTHING | NULLS | OF | OFFSET | ON | OR | ORDER | OUTER | OVER | PARTITION | PER
+    | PRECEDING | QUERY | RANGE | RECORDS | REFERENCES | RIGHT | ROLLBACK | ROW | ROWS | SET | SIDE
+    | STDIN | STDOUT | SUPER | SUPERCOLUMN | THEN | TIES | TIMESTAMP | TO | TRANSACTION | TTL
+    | UNBOUNDED | UNION | UNIQUE | UNNEST | UPDATE | USE | USING | VALUE | VALUES | VIEW | WHEN | WITH
+    | WITHIN
     ;
 
+// An alias needs AS before a keyword that could go on with the statement.
+bareAlias
+    : IDENTIFIER | QUOTED_IDENTIFIER
+    | ALL | BYTES | CAST | COLUMN | CURRENT | ENTITY | FAMILY | FILTER | FIRST | FOLLOWING | INTERVAL
+    | KEY | KEYSPACE | LAST | NULLS | PARTITION | PRECEDING | QUERY | RANGE | RECORDS | ROW | ROWS
+    | SIDE | TIES | TIMESTAMP | TRANSACTION | TTL | UNBOUNDED | UNNEST | VALUE | VIEW
+    ;
+
+ALL : 'ALL' ;
 ALLOW : 'ALLOW' ;
 AND : 'AND' ;
 AS : 'AS' ;
@@ -140,12 +186,16 @@ BETWEEN : 'BETWEEN' ;
 BY : 'BY' ;
 BYTES : 'BYTES' ;
 CASE : 'CASE' ;
+CAST : 'CAST' ;
 COLLATE : 'COLLATE' ;
 COLUMN : 'COLUMN' ;
 COMMIT : 'COMMIT' ;
 CONFLICT : 'CONFLICT' ;
+CONTAINS : 'CONTAINS' ;
 COPY : 'COPY' ;
 CREATE : 'CREATE' ;
+CROSS : 'CROSS' ;
+CURRENT : 'CURRENT' ;
 DEFAULT : 'DEFAULT' ;
 DELETE : 'DELETE' ;
 DESC : 'DESC' ;
@@ -158,44 +208,60 @@ ELSE : 'ELSE' ;
 END : 'END' ;
 ENTITY : 'ENTITY' ;
 ESCAPE : 'ESCAPE' ;
+EXCEPT : 'EXCEPT' ;
 EXECUTE : 'EXECUTE' ;
 EXISTS : 'EXISTS' ;
 EXPECT : 'EXPECT' ;
 EXPLAIN : 'EXPLAIN' ;
 FALSE : 'FALSE' ;
 FAMILY : 'FAMILY' ;
+FILTER : 'FILTER' ;
 FILTERING : 'FILTERING' ;
+FIRST : 'FIRST' ;
+FOLLOWING : 'FOLLOWING' ;
 FOR : 'FOR' ;
 FROM : 'FROM' ;
+FULL : 'FULL' ;
 GROUP : 'GROUP' ;
 HAVING : 'HAVING' ;
 IF : 'IF' ;
+ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INNER : 'INNER' ;
 INSERT : 'INSERT' ;
+INTERSECT : 'INTERSECT' ;
+INTERVAL : 'INTERVAL' ;
 INTO : 'INTO' ;
 IS : 'IS' ;
 JOIN : 'JOIN' ;
 KEY : 'KEY' ;
 KEYSPACE : 'KEYSPACE' ;
+LAST : 'LAST' ;
 LEFT : 'LEFT' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 NOT : 'NOT' ;
 NOTHING : 'NOTHING' ;
 NULL : 'NULL' ;
+NULLS : 'NULLS' ;
 OF : 'OF' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
 OR : 'OR' ;
 ORDER : 'ORDER' ;
 OUTER : 'OUTER' ;
+OVER : 'OVER' ;
+PARTITION : 'PARTITION' ;
 PER : 'PER' ;
+PRECEDING : 'PRECEDING' ;
 QUERY : 'QUERY' ;
+RANGE : 'RANGE' ;
 RECORDS : 'RECORDS' ;
 REFERENCES : 'REFERENCES' ;
+RIGHT : 'RIGHT' ;
 ROLLBACK : 'ROLLBACK' ;
 ROW : 'ROW' ;
+ROWS : 'ROWS' ;
 SELECT : 'SELECT' ;
 SET : 'SET' ;
 SIDE : 'SIDE' ;
@@ -210,7 +276,10 @@ TO : 'TO' ;
 TRANSACTION : 'TRANSACTION' ;
 TRUE : 'TRUE' ;
 TTL : 'TTL' ;
+UNBOUNDED : 'UNBOUNDED' ;
+UNION : 'UNION' ;
 UNIQUE : 'UNIQUE' ;
+UNNEST : 'UNNEST' ;
 UPDATE : 'UPDATE' ;
 USE : 'USE' ;
 USING : 'USING' ;
@@ -220,6 +289,7 @@ VIEW : 'VIEW' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
 WITH : 'WITH' ;
+WITHIN : 'WITHIN' ;
 
 SEMICOLON : ';' ;
 ELLIPSIS  : '...' ;

@@ -184,12 +184,13 @@ final class Binder {
   private Expr compound(Expression expression, @Nullable FieldType hint) {
     Place place = expression.place();
     if (expression instanceof Expression.FieldValue value) {
-      Identifier field = value.field();
-      Optional<Expression> aliased =
-          field.qualifier() != null || names.knows(field.name())
-              ? Optional.empty()
-              : clause.aliased(field.name());
-      return aliased.map(this::bind).orElseGet(() -> names.ownerOf(field).column(field.name()));
+      return field(value.field());
+    } else if (expression instanceof Expression.Subquery
+        || Syntax.EXISTS.isFormOf(expression)
+        || Syntax.IN_SELECT.isFormOf(expression)) {
+      return clause.subquery(expression);
+    } else if (expression instanceof Expression.Invocation call && call.window() != null) {
+      return clause.window(call);
     } else if (expression instanceof Expression.RankCall rank) {
       return clause.rank(rank);
     } else if (expression instanceof Expression.Invocation call) {
@@ -200,6 +201,23 @@ final class Binder {
       return operation(operation, hint);
     }
     throw place.error("* is no value", "it goes alone after SELECT, or in count(*)");
+  }
+
+  private Expr field(Identifier field) {
+    Optional<Expression> aliased =
+        field.qualifier() != null || names.hasOwn(field.name())
+            ? Optional.empty()
+            : clause.aliased(field.name());
+    return aliased.map(this::bind).orElseGet(() -> names.valueOf(field));
+  }
+
+  /**
+   * Returns what stands for a value that is bound already, in an expression that is made up here.
+   */
+  Expression standIn(Expr value, Expression text) {
+    Expression standIn = new Expression.Operation(Syntax.CONCAT, List.of(text), text.place());
+    bound.put(standIn, value);
+    return standIn;
   }
 
   private Expr arithmetic(

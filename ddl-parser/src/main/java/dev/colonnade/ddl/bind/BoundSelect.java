@@ -8,6 +8,7 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
@@ -68,6 +69,15 @@ public record BoundSelect(
    * @throws ScriptException if it makes no sense, whatever is stored
    */
   public static BoundSelect of(Select select, Scope scope) {
+    if (!select.isFlat()
+        || select.distinct()
+        || select.orderBy().stream().anyMatch(Select.Ordering::nullsFirst)
+        || select.joins().stream()
+            .anyMatch(
+                join ->
+                    join.kind() != From.Join.Kind.INNER && join.kind() != From.Join.Kind.LEFT)) {
+      throw select.place().error("this form of SELECT is not supported", null);
+    }
     FamilySchema named = scope.schemaOf(select.from());
     return new SelectBinder(select, named, scope.schema().familyOf(named.name()), scope).bind();
   }

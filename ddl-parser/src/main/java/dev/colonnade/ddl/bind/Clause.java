@@ -30,6 +30,23 @@ interface Clause {
             "it goes after SELECT, HAVING or ORDER BY, and not inside another");
   }
 
+  /** Returns the result of a call that has OVER. */
+  default Expr window(Expression.Invocation call) {
+    throw call.place()
+        .error(
+            call.function()
+                + "(…) OVER (…) is computed of the results, so it cannot be in "
+                + name(),
+            "compute it in a subquery in FROM, and use its result here");
+  }
+
+  /** Returns the value of a subquery, or of the EXISTS or IN that has one. */
+  default Expr subquery(Expression expression) {
+    throw expression
+        .place()
+        .error("a subquery cannot be in " + name(), "run it first, and give its result as a value");
+  }
+
   /** Returns a rank. */
   default Expr rank(Expression.RankCall call) {
     throw call.place().error("a rank cannot be in " + name(), "take it out");

@@ -46,11 +46,7 @@ record Functions(Binder binder, Expression.Invocation call) {
       throw place.error("DISTINCT goes with an aggregate, and " + name + " is none", "take it out");
     } else if (name.equals("writetime") || name.equals("ttl")) {
       expect(0, operands.stream().allMatch(Expression.FieldValue.class::isInstance) ? 1 : 0, "");
-      FromItem item =
-          call.fields()
-              .findFirst()
-              .map(binder.names()::ownerOf)
-              .orElse(binder.names().items().get(0));
+      FromItem item = binder.names().tableOf(call.fields().findFirst().orElse(null), place);
       return new Expr.Column(item.end() - (name.equals("ttl") ? 1 : 2), Types.BIGINT);
     } else if (name.equals("nullif")) {
       expect(2, 2, "a, b");

@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Scope;
-import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
@@ -26,24 +26,14 @@ import java.util.Set;
 
 /** Binds the JOINs of a SELECT, each as a lookup of one record. */
 final class Joins {
-  /** A row passes through each in turn, on the stack. */
-  private static final int MOST = 64;
-
   private final Binder binder;
   private final List<Lookup> lookups = new ArrayList<>();
   private final List<Expr> filters = new ArrayList<>();
 
-  Joins(Binder binder, List<Select.Join> joins, Scope scope) {
+  Joins(Binder binder, List<From.Join> joins, Scope scope) {
     this.binder = binder;
-    if (joins.size() > MOST) {
-      throw joins
-          .get(MOST)
-          .table()
-          .place()
-          .error("a SELECT has at most " + MOST + " JOINs", "split it up");
-    }
-    for (Select.Join join : joins) {
-      FamilySchema named = scope.schemaOf(join.table());
+    for (From.Join join : joins) {
+      FamilySchema named = scope.schemaOf(((From.Table) join.right()).name());
       add(join, named, scope.schema().familyOf(named.name()));
     }
   }
@@ -58,10 +48,14 @@ final class Joins {
   }
 
   /** An entry of a view is found by the identity of its record, or in a unique view by its own. */
-  private void add(Select.Join join, FamilySchema named, FamilySchema family) {
+  private void add(From.Join join, FamilySchema named, FamilySchema family) {
     Namespace names = binder.names();
     Identifier name =
-        requireNonNullElse(join.alias(), new Identifier(join.table().name(), join.table().place()));
+        requireNonNullElse(
+            ((From.Table) join.right()).alias(),
+            new Identifier(
+                ((From.Table) join.right()).name().name(),
+                ((From.Table) join.right()).name().place()));
     List<Expression> written = new ArrayList<>(join.on());
     for (Identifier field : join.using()) {
       written.add(
@@ -110,7 +104,7 @@ final class Joins {
     List<Expr> own = new ArrayList<>();
     for (Expr condition : conditions) {
       boolean picksEntry = !named.equals(family) && tests.containsKey(condition);
-      (join.outer() || picksEntry ? own : filters).add(condition);
+      ((join.kind() == From.Join.Kind.LEFT) || picksEntry ? own : filters).add(condition);
     }
     lookups.add(
         new Lookup(
@@ -119,17 +113,20 @@ final class Joins {
             identity,
             own.isEmpty() ? null : new Expr.Call(Operator.AND, own, Types.BOOLEAN),
             item.offset(),
-            join.outer()));
+            (join.kind() == From.Join.Kind.LEFT)));
   }
 
-  private static void checkIsWhole(Select.Join join, FamilySchema table, Set<Name> given) {
+  private static void checkIsWhole(From.Join join, FamilySchema table, Set<Name> given) {
     List<Name> missing =
         table.identityNames().stream().filter(field -> !given.contains(field)).toList();
     if (!missing.isEmpty()) {
-      throw join.table()
+      throw ((From.Table) join.right())
+          .name()
           .place()
           .error(
-              "this JOIN could find several records of '" + join.table().name() + "' for one",
+              "this JOIN could find several records of '"
+                  + ((From.Table) join.right()).name().name()
+                  + "' for one",
               "a JOIN is many-to-one: give "
                   + Wording.list(missing)
                   + " with =, and values that compare as "

@@ -9,6 +9,7 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
+import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What the names of fields can mean in one statement. */
 final class Namespace {
@@ -91,6 +93,21 @@ final class Namespace {
   /** Returns whether a name with no qualifier is that of a field. */
   boolean knows(Name field) {
     return items().stream().anyMatch(each -> each.named().has(field));
+  }
+
+  /** Returns whether that field is of this SELECT's own FROM. */
+  boolean hasOwn(Name field) {
+    return knows(field);
+  }
+
+  /** Returns the value of a field. */
+  Expr valueOf(Identifier field) {
+    return ownerOf(field).column(field.name());
+  }
+
+  /** Returns the table that has a field; with null, the first. */
+  FromItem tableOf(@Nullable Identifier field, Place place) {
+    return field == null ? items().get(0) : ownerOf(field);
   }
 
   List<Name> fieldNames() {

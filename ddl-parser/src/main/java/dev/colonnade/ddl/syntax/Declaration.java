@@ -177,7 +177,7 @@ final class Declaration {
                 link ->
                     new SchemaStatement.Link(
                         terms.reference(link.reference()),
-                        link.alias == null ? null : terms.identifier(link.alias),
+                        link.role == null ? null : terms.identifier(link.role),
                         terms.identifiers(link.names())))
             .toList();
     try {

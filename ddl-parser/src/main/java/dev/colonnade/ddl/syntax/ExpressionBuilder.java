@@ -4,32 +4,38 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import dev.colonnade.comparators.Direction;
+import dev.colonnade.ddl.grammar.ColonnadeParser.CastContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ChoiceContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExpressionContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExpressionsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.FactorContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.InvocationContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.OrderByContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.PredicateContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.SelectContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.SubqueryContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.TestContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.TypedContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ValueContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.WhereContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Literal;
-import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
-import dev.colonnade.internal.text.Wording;
-import dev.colonnade.values.Name;
+import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the parse of an expression into its node. From the loosest to the tightest come OR, AND,
- * NOT, the tests, {@code ||}, {@code + -} and {@code * /}.
+ * NOT, the tests, {@code ||}, {@code + -} and {@code * / %}.
  */
 final class ExpressionBuilder {
   private static final ImmutableList<ImmutableSet<String>> PRECEDENCE =
@@ -38,12 +44,32 @@ final class ExpressionBuilder {
           ImmutableSet.of("AND"),
           ImmutableSet.of("||"),
           ImmutableSet.of("+", "-"),
-          ImmutableSet.of("*", "/"));
+          ImmutableSet.of("*", "/", "%"));
 
   private final Terms terms;
 
-  ExpressionBuilder(Terms terms) {
+  private final Function<SelectContext, Select> selects;
+
+  ExpressionBuilder(Terms terms, Function<SelectContext, Select> selects) {
     this.terms = terms;
+    this.selects = selects;
+  }
+
+  List<Expression> where(@Nullable WhereContext node) {
+    return conjuncts(node == null ? null : node.expression());
+  }
+
+  List<Select.Ordering> orderings(@Nullable OrderByContext node) {
+    return node == null
+        ? List.of()
+        : node.ordering().stream()
+            .map(
+                each ->
+                    new Select.Ordering(
+                        expression(each.expression()),
+                        each.DESC() == null ? Direction.ASC : Direction.DESC,
+                        each.FIRST() != null))
+            .toList();
   }
 
   /** Returns the conditions that AND joins, of which BETWEEN on a field is two. */
@@ -72,7 +98,7 @@ final class ExpressionBuilder {
     return chain(node.children, 0, each -> predicate((PredicateContext) each));
   }
 
-  private Expression value(ValueContext node) {
+  Expression value(ValueContext node) {
     return chain(node.children, 0, each -> factor((FactorContext) each));
   }
 
@@ -123,78 +149,111 @@ final class ExpressionBuilder {
     List<Expression> operands = new ArrayList<>(List.of(subject));
     node.value().forEach(each -> operands.add(value(each)));
     operands.addAll(expressions(node.expressions()));
+    boolean isNegated = node.NOT() != null;
     Syntax syntax;
     if (node.relation != null) {
       syntax = Syntax.comparison(node.relation.getText()).orElseThrow();
+    } else if (node.IS() != null) {
+      syntax = node.NULL() != null ? Syntax.IS_NULL : Syntax.IS_DISTINCT;
+      if (node.TRUE() != null || node.FALSE() != null) {
+        operands.add(new Literal.Constant(node.TRUE() != null, terms.place(node.getStop())));
+        isNegated = !isNegated;
+      }
     } else if (node.parameter() != null) {
       operands.add(terms.parameter(node.parameter()));
       syntax = Syntax.IN_PARAMETER;
+    } else if (node.subquery() != null) {
+      operands.add(subquery(node.subquery()));
+      syntax = Syntax.IN_SELECT;
     } else {
       syntax =
-          node.IS() != null
-              ? Syntax.IS_NULL
-              : node.IN() != null ? Syntax.IN : node.LIKE() != null ? Syntax.LIKE : Syntax.BETWEEN;
+          node.KEY() != null
+              ? Syntax.CONTAINS_KEY
+              : Syntax.valueOf(Ascii.toUpperCase(node.getChild(isNegated ? 1 : 0).getText()));
     }
     Expression test = new Expression.Operation(syntax, operands, place);
-    return node.NOT() == null ? test : Syntax.NOT.of(place, test);
+    return isNegated ? Syntax.NOT.of(place, test) : test;
   }
 
+  private Expression subquery(SubqueryContext node) {
+    return new Expression.Subquery(selects.apply(node.select()), terms.place(node));
+  }
+
+  /** A run of signs says what one or two do, and makes no deep tree. */
   private Expression factor(FactorContext node) {
     Place place = terms.place(node);
-    Expression result;
-    if (node.literal() != null) {
-      Literal literal = terms.literal(node.literal());
-      return literal instanceof Literal.Call call && !call.isGenerator()
-          ? invocation(call.function(), false, List.of(), place)
-          : literal;
-    } else if (node.field() != null) {
-      result = new Expression.FieldValue(terms.field(node.field()));
-    } else if (node.choice() != null) {
-      ChoiceContext choice = node.choice();
-      result =
-          new Expression.Operation(
-              choice.getChild(1) instanceof ExpressionContext ? Syntax.CASE_OF : Syntax.CASE,
-              choice.expression().stream().map(this::expression).toList(),
-              terms.place(choice));
-    } else if (node.invocation() != null) {
-      InvocationContext call = node.invocation();
-      result =
-          invocation(
-              terms.identifier(call).name(),
-              call.DISTINCT() != null,
-              call.expressions() == null
-                  ? List.of(new Expression.Star(null, place))
-                  : expressions(call.expressions()),
-              terms.place(call));
-    } else {
-      List<Expression> items = expressions(node.expressions());
-      result =
-          items.size() == 1 ? items.get(0) : new Expression.Operation(Syntax.TUPLE, items, place);
+    int signs = 0;
+    int minuses = 0;
+    for (;
+        node.getChild(signs) instanceof TerminalNode sign && "+-".contains(sign.getText());
+        signs++) {
+      minuses += sign.getText().equals("-") ? 1 : 0;
     }
-    return node.minus == null ? result : Syntax.NEGATE.of(place, result);
+    List<ExpressionContext> subscripts = node.expression();
+    if (node.NUMBER() != null && subscripts.isEmpty()) {
+      return new Literal.Numeric((minuses % 2 == 1 ? "-" : "") + node.NUMBER().getText(), place);
+    } else if (subscripts.size() > Values.MAX_DEPTH) {
+      throw place.error(
+          "no value is nested more than " + Values.MAX_DEPTH + " deep", "take fewer elements");
+    }
+    Expression result = atom(node, place);
+    for (ExpressionContext each : subscripts) {
+      result = Syntax.ELEMENT.of(place, result, expression(each));
+    }
+    for (int i = minuses == 0 ? 0 : 2 - minuses % 2; i > 0; i--) {
+      result = Syntax.NEGATE.of(place, result);
+    }
+    return result;
   }
 
-  private static Expression invocation(
-      Name written, boolean distinct, List<Expression> operands, Place place) {
-    Name function = Name.of(written.folded());
-    if (!Expression.Invocation.NAMES.contains(written.folded())) {
-      throw place.error(
-          "no function is named '" + written + "'",
-          Wording.suggest(written.toString(), Expression.Invocation.NAMES));
-    } else if (!written.folded().endsWith("rank")) {
-      return new Expression.Invocation(function, distinct, operands, place);
-    } else if (operands.isEmpty()) {
-      return new Expression.RankCall(function, null, place);
-    } else if (operands.size() == 1
-        && !distinct
-        && operands.get(0) instanceof Expression.FieldValue view) {
-      return new Expression.RankCall(
-          function,
-          new Reference(view.field().qualifier(), view.field().name(), view.place()),
-          place);
+  private Expression atom(FactorContext node, Place place) {
+    if (node.field() != null) {
+      return new Expression.FieldValue(terms.field(node.field()));
+    } else if (node.plain() != null) {
+      return terms.literal(node.plain());
+    } else if (node.NUMBER() != null) {
+      return new Literal.Numeric(node.NUMBER().getText(), place);
+    } else if (node.invocation() != null) {
+      return new CallBuilder(terms, this).call(node.invocation());
+    } else if (node.typed() != null) {
+      return typed(node.typed());
+    } else if (node.cast() != null) {
+      return cast(node.cast());
+    } else if (node.subquery() != null) {
+      Expression subquery = subquery(node.subquery());
+      return node.EXISTS() == null ? subquery : Syntax.EXISTS.of(place, subquery);
+    } else if (node.choice() != null) {
+      ChoiceContext choice = node.choice();
+      return new Expression.Operation(
+          choice.getChild(1) instanceof ExpressionContext ? Syntax.CASE_OF : Syntax.CASE,
+          choice.expression().stream().map(this::expression).toList(),
+          terms.place(choice));
     }
-    throw place.error(
-        function + " is not called like this",
-        "write " + function + "(view), or " + function + "() with an ORDER BY");
+    List<Expression> items = expressions(node.expressions());
+    return items.size() == 1 ? items.get(0) : new Expression.Operation(Syntax.TUPLE, items, place);
+  }
+
+  private Expression typed(TypedContext node) {
+    Literal.Text text = terms.text(node.STRING().getSymbol());
+    return new Expression.Cast(
+        node.unit == null
+            ? text
+            : new Literal.Text(
+                text.text() + " " + Ascii.toLowerCase(node.unit.getText()), text.place()),
+        Ascii.toLowerCase(node.getStart().getText()),
+        List.of(),
+        terms.place(node));
+  }
+
+  private Expression cast(CastContext node) {
+    Expression operand = expression(node.expression());
+    String type =
+        node.typeName().getText()
+            + (node.IDENTIFIER() == null ? "" : " " + node.IDENTIFIER().getText());
+    return new Expression.Cast(
+        operand,
+        Ascii.toLowerCase(type.replace("\"", "")),
+        node.NUMBER().stream().map(each -> terms.size(each.getSymbol())).toList(),
+        terms.place(node));
   }
 }

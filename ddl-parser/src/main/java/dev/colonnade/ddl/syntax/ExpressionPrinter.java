@@ -5,15 +5,21 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
+import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
+import dev.colonnade.ddl.tree.Window;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Values;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes expressions as text that parses back to them. */
@@ -33,7 +39,7 @@ final class ExpressionPrinter {
 
   /** Before a sign, a field of one of these names would be read as the keyword. */
   private static final ImmutableSet<String> PREFIXES =
-      ImmutableSet.of("not", "distinct", "case", "when");
+      ImmutableSet.of("not", "distinct", "all", "case", "when");
 
   private ExpressionPrinter() {}
 
@@ -48,7 +54,11 @@ final class ExpressionPrinter {
     } else if (expression instanceof Expression.RankCall rank) {
       return rank.function() + "(" + (rank.view() == null ? "" : Printer.print(rank.view())) + ")";
     } else if (expression instanceof Expression.Invocation call) {
-      return call.function() + "(" + (call.distinct() ? "DISTINCT " : "") + list(operands) + ")";
+      return call(call);
+    } else if (expression instanceof Expression.Cast cast) {
+      return cast(cast);
+    } else if (expression instanceof Expression.Subquery subquery) {
+      return "(" + Printer.print(subquery.select()) + ")";
     } else if (expression instanceof Expression.Arithmetic arithmetic) {
       StringBuilder text = new StringBuilder();
       for (int i = 0; i < operands.size(); i++) {
@@ -62,6 +72,79 @@ final class ExpressionPrinter {
     return operation((Expression.Operation) expression, "");
   }
 
+  private static String call(Expression.Invocation call) {
+    List<Expression> arguments = call.arguments();
+    String order = orderings("ORDER BY ", call.order());
+    String inside = list(arguments);
+    if (arguments.size() == 2
+        && call.function().folded().equals("extract")
+        && arguments.get(0) instanceof Literal.Text unit
+        && unit.text().matches("[a-z]+")
+        && !Printer.isReserved(unit.text())) {
+      inside = unit.text() + " FROM " + within(Level.TEST, arguments.get(1));
+    }
+    return call.function()
+        + "("
+        + (call.distinct() ? "DISTINCT " : "")
+        + inside
+        + (order.isEmpty()
+            ? ")"
+            : call.withinGroup() ? ") WITHIN GROUP (" + order + ")" : " " + order + ")")
+        + (call.filter() == null ? "" : " FILTER (WHERE " + print(call.filter()) + ")")
+        + (call.window() == null ? "" : " OVER (" + window(call.window()) + ")");
+  }
+
+  private static String window(Window window) {
+    Window.Frame frame = window.frame();
+    return Stream.of(
+            window.partition().isEmpty() ? "" : "PARTITION BY " + list(window.partition()),
+            orderings("ORDER BY ", window.order()),
+            frame == null
+                ? ""
+                : (frame.isRange() ? "RANGE" : "ROWS")
+                    + " BETWEEN "
+                    + edge(frame.start())
+                    + " AND "
+                    + edge(frame.end()))
+        .filter(clause -> !clause.isEmpty())
+        .collect(joining(" "));
+  }
+
+  private static String edge(long distance) {
+    boolean isUnbounded = distance == Long.MIN_VALUE || distance == Long.MAX_VALUE;
+    return distance == 0
+        ? "CURRENT ROW"
+        : (isUnbounded ? "UNBOUNDED" : Long.toString(Math.abs(distance)))
+            + (distance < 0 ? " PRECEDING" : " FOLLOWING");
+  }
+
+  /** Returns the items of an order after {@code keyword}; or nothing, if there are none. */
+  static String orderings(String keyword, List<Select.Ordering> order) {
+    return order.isEmpty()
+        ? ""
+        : order.stream()
+            .map(
+                each ->
+                    print(each.value())
+                        + (each.direction() == Direction.DESC ? " DESC" : "")
+                        + (each.nullsFirst() ? " NULLS FIRST" : ""))
+            .collect(joining(", ", keyword, ""));
+  }
+
+  private static String cast(Expression.Cast cast) {
+    if (cast.operand() instanceof Literal.Text
+        && cast.sizes().isEmpty()
+        && Set.of("date", "time", "timestamp", "interval").contains(cast.type())) {
+      return Ascii.toUpperCase(cast.type()) + " " + print(cast.operand());
+    }
+    return "CAST("
+        + print(cast.operand())
+        + " AS "
+        + cast.type()
+        + (cast.sizes().isEmpty() ? "" : "(" + Wording.list(cast.sizes()) + ")")
+        + ")";
+  }
+
   /** {@code not} is the word, for a test that has a place for it. */
   private static String operation(Expression.Operation operation, String not) {
     List<Expression> operands = operation.operands();
@@ -70,16 +153,20 @@ final class ExpressionPrinter {
     return switch (syntax) {
       case NOT ->
           operands.get(0) instanceof Expression.Operation test
-                  && EnumSet.range(Syntax.IS_NULL, Syntax.IN_PARAMETER).contains(test.syntax())
+                  && EnumSet.range(Syntax.IS_NULL, Syntax.IS_DISTINCT).contains(test.syntax())
               ? operation(test, "NOT ")
               : "NOT " + at.apply(0);
       case IS_NULL -> at.apply(0) + " IS " + not + "NULL";
       case BETWEEN -> at.apply(0) + " " + not + "BETWEEN " + at.apply(1) + " AND " + at.apply(2);
-      case LIKE ->
+      case IS_DISTINCT -> at.apply(0) + " IS " + not + "DISTINCT FROM " + at.apply(1);
+      case EXISTS -> "EXISTS " + print(operands.get(0));
+      case ELEMENT -> within(Level.SIGNED, operands.get(0)) + "[" + print(operands.get(1)) + "]";
+      case LIKE, ILIKE ->
           at.apply(0)
               + " "
               + not
-              + "LIKE "
+              + syntax
+              + " "
               + at.apply(1)
               + (operands.size() > 2 ? " ESCAPE " + at.apply(2) : "");
       case IN ->
@@ -120,15 +207,11 @@ final class ExpressionPrinter {
         case NOT -> Level.NOT;
         case CONCAT -> Level.CONCAT;
         case NEGATE -> Level.SIGNED;
-        case CASE, CASE_OF, TUPLE -> Level.ATOM;
+        case CASE, CASE_OF, TUPLE, EXISTS, ELEMENT -> Level.ATOM;
         default -> Level.TEST;
       };
     }
-    // The grammar has these only without a minus before them.
-    return expression instanceof Literal
-            || (expression.operands().isEmpty() && !(expression instanceof Expression.FieldValue))
-        ? Level.SIGNED
-        : Level.ATOM;
+    return expression instanceof Literal.Numeric ? Level.SIGNED : Level.ATOM;
   }
 
   private static String literal(Literal literal) {

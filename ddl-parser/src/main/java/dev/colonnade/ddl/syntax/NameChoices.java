@@ -55,7 +55,7 @@ final class NameChoices {
       case ColonnadeParser.RULE_entry ->
           rules.contains(ColonnadeParser.RULE_createView) ? fields() : Stream.of();
       case ColonnadeParser.RULE_literal -> VALUES.stream();
-      case ColonnadeParser.RULE_invocation -> functions();
+      case ColonnadeParser.RULE_invocation -> Stream.concat(VALUES.stream(), functions());
       case ColonnadeParser.RULE_setting ->
           (rules.contains(ColonnadeParser.RULE_copy) ? copyOptions : Declaration.SETTINGS).stream();
       default -> Stream.of();

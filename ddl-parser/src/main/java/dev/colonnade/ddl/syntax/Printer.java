@@ -7,8 +7,6 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.tree.Expression;
-import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Setting;
@@ -222,50 +220,12 @@ public final class Printer {
 
   /** Returns a SELECT on one line, without a semicolon. */
   public static String print(Select select) {
-    return print(select, " ");
+    return SelectPrinter.print(select, " ");
   }
 
   /** Returns a SELECT, indented, with a line for each clause. */
   public static String printOnLines(Select select) {
-    return "  " + print(select, "\n  ");
-  }
-
-  private static String print(Select select, String gap) {
-    Literal offset = select.limits().offset();
-    return "SELECT "
-        + Wording.list(map(select.selectors(), each -> print(each.value()) + as(each.alias())))
-        + gap
-        + "FROM "
-        + print(select.from())
-        + as(select.alias())
-        + joined(gap, map(select.joins(), Printer::print), gap)
-        + conditions(gap + "WHERE ", select.where())
-        + joined(gap + "GROUP BY ", map(select.groupBy(), Printer::print), ", ")
-        + conditions(gap + "HAVING ", select.having())
-        + joined(
-            gap + "ORDER BY ",
-            map(select.orderBy(), each -> print(each.value()) + print(each.direction())),
-            ", ")
-        + print(" PER ROW LIMIT ", select.limits().perRow())
-        + print(" LIMIT ", select.limits().total())
-        + conditions(" EACH SIDE OF ", select.limits().around())
-        + (offset == null ? "" : " OFFSET " + print(offset))
-        + (select.allowsFiltering() ? " ALLOW FILTERING" : "");
-  }
-
-  private static String print(Select.Join join) {
-    return (join.outer() ? "LEFT JOIN " : "JOIN ")
-        + print(join.table())
-        + as(join.alias())
-        + (join.using().isEmpty()
-            ? conditions(" ON ", join.on())
-            : " USING (" + Wording.list(map(join.using(), each -> print(each.name()))) + ")");
-  }
-
-  private static String print(String keyword, Select.@Nullable Limit limit) {
-    return limit == null
-        ? ""
-        : keyword + print(limit.count()) + (limit.withTies() ? " WITH TIES" : "");
+    return "  " + SelectPrinter.print(select, "\n  ");
   }
 
   private static String printSettings(List<Setting> settings) {
@@ -297,10 +257,6 @@ public final class Printer {
             all.size() == 1
                 ? all.get(0)
                 : new Expression.Operation(Syntax.AND, all, all.get(0).place()));
-  }
-
-  private static String as(@Nullable Identifier alias) {
-    return alias == null ? "" : " AS " + print(alias.name());
   }
 
   static String quote(String name) {

@@ -53,6 +53,7 @@ final class SyntaxErrors {
               "SELECT",
               "SELECT expression, … FROM family [JOIN …] [WHERE …] [GROUP BY …] [HAVING …] [ORDER"
                   + " BY …] [PER ROW LIMIT n] [LIMIT n] [OFFSET n] [ALLOW FILTERING]")
+          .put("WITH", "WITH name AS (SELECT …), … SELECT …")
           .put("COPY", "COPY family FROM | TO 'file' [WITH option = value AND …]")
           .put("EXECUTE", "EXECUTE query (value, …)")
           .put("EXPLAIN", "EXPLAIN SELECT …")
@@ -66,12 +67,12 @@ final class SyntaxErrors {
           "a table is a column family here: " + FORMS.get("CREATE"),
           "PRIMARY",
           "the partition key is KEY (…) here, and the clustering columns are COLUMN (…)",
-          "UNION",
-          "there is no UNION: IN (…) reads several rows, and OR joins conditions",
-          "OVER",
-          "rank() takes its order from ORDER BY, and rank(view) from a view",
-          "NULLS",
-          "nulls come last in both directions; ORDER BY field IS NOT NULL, field puts them first",
+          "RECURSIVE",
+          "WITH is not recursive here: read each level with a statement of its own",
+          "FETCH",
+          "write LIMIT n [WITH TIES] [OFFSET n]",
+          "WINDOW",
+          "write the window out after each OVER",
           "BATCH",
           "statements between BEGIN; and COMMIT; take effect together",
           "PARTITION",
@@ -98,8 +99,31 @@ final class SyntaxErrors {
   /** What can follow any operand, and is named as one thing. */
   private static final ImmutableSet<String> OPERATORS =
       ImmutableSet.of(
-          "'+'", "'-'", "'*'", "'/'", "'||'", "'='", "'!='", "'<>'", "'<'", "'<='", "'>'", "'>='",
-          "IS", "NOT", "BETWEEN", "LIKE", "IN", "AND", "OR", "'.'", "'('");
+          "'+'",
+          "'-'",
+          "'*'",
+          "'/'",
+          "'%'",
+          "'['",
+          "ILIKE",
+          "CONTAINS",
+          "'||'",
+          "'='",
+          "'!='",
+          "'<>'",
+          "'<'",
+          "'<='",
+          "'>'",
+          "'>='",
+          "IS",
+          "NOT",
+          "BETWEEN",
+          "LIKE",
+          "IN",
+          "AND",
+          "OR",
+          "'.'",
+          "'('");
 
   private SyntaxErrors() {}
 
@@ -127,7 +151,6 @@ final class SyntaxErrors {
     return switch (character) {
       case "‘", "’", "“", "”", "`", "«", "»" ->
           "text goes in straight single quotes, and a name in straight double quotes";
-      case "%" -> "there is no operator for a remainder: write a - b * floor(a / b)";
       case "#" -> "a comment starts with --";
       case "\0" -> "save the file as UTF-8";
       default -> "remove it, or put it in quotes";
@@ -192,8 +215,6 @@ final class SyntaxErrors {
       return OTHER_LANGUAGES.get(word);
     } else if (at == 0 && OTHER_STATEMENTS.containsKey(word)) {
       return OTHER_STATEMENTS.get(word);
-    } else if (at == 2 && word(tokens, 0).equals("SELECT") && word(tokens, 1).equals("DISTINCT")) {
-      return "there is no SELECT DISTINCT: GROUP BY gives each value once";
     } else if (word.equals("(")
         && word(tokens, 0).equals("CREATE")
         && tokens.get(at + 1).getType() == ColonnadeLexer.NUMBER) {
@@ -204,8 +225,6 @@ final class SyntaxErrors {
       return "a statement starts with " + choice(keywords);
     } else if (expected.contains(GrammarWalk.END) && FORMS.containsKey(word)) {
       return "end the statement before it with ';'";
-    } else if (word.equals("SELECT") && word(tokens, at - 1).equals("(")) {
-      return "there are no subqueries: JOIN looks up a record of another family";
     } else if ((expected.contains("a name") || expected.contains(GrammarWalk.EXPRESSION))
         && Printer.isReserved(word)) {
       return "a name is missing here; to use " + word + " as a name, put it in double quotes";
@@ -230,7 +249,8 @@ final class SyntaxErrors {
 
   private static String formOf(List<Token> tokens) {
     String form = FORMS.get(word(tokens, 0) + " " + word(tokens, 1));
-    return "the form is: " + (form != null ? form : FORMS.get(word(tokens, 0)));
+    return "the form is: "
+        + (form != null ? form : FORMS.getOrDefault(word(tokens, 0), FORMS.get("SELECT")));
   }
 
   private static String word(List<Token> tokens, int index) {

@@ -1,6 +1,7 @@
 package dev.colonnade.ddl.syntax;
 
 import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CountContext;
@@ -8,6 +9,7 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.FieldContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.LiteralContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.NamesContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ParameterContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.PlainContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ReferenceContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.RowContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.SettingContext;
@@ -19,6 +21,7 @@ import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Setting;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
@@ -95,19 +98,25 @@ final class Terms {
 
   /** Must be called for the literals of a statement in the order in which they are written. */
   Literal literal(LiteralContext node) {
+    if (node.plain() != null) {
+      return literal(node.plain());
+    }
+    return node.function != null
+        ? new Literal.Call(identifier(node.function).name(), place(node))
+        : new Literal.Numeric(node.getText(), place(node));
+  }
+
+  Literal literal(PlainContext node) {
     Place place = place(node);
     if (node.array != null) {
       return new Literal.Sequence(literals(node.literal()), place);
     } else if (node.map != null) {
       return new Literal.Mapping(literals(node.literal()), place);
-    } else if (node.function != null) {
-      return new Literal.Call(identifier(node.function).name(), place);
     } else if (node.parameter() != null) {
       return parameter(node.parameter());
     }
     String text = node.getText();
     return switch (node.getStop().getType()) {
-      case ColonnadeParser.NUMBER -> new Literal.Numeric(text, place);
       case ColonnadeParser.STRING -> text(node.getStop());
       case ColonnadeParser.HEX ->
           new Literal.Constant(place.check(() -> FieldType.named("varbinary").parse(text)), place);
@@ -142,6 +151,16 @@ final class Terms {
     return node.NUMBER() != null
         ? new Literal.Numeric(node.getText(), place(node))
         : parameter(node.parameter());
+  }
+
+  /** Reads a number that gives a length or a distance. */
+  int size(Token number) {
+    Integer size = Ints.tryParse(number.getText());
+    if (size == null) {
+      throw place(number)
+          .error("this must be a whole number, up to " + Wording.number(Integer.MAX_VALUE), null);
+    }
+    return size;
   }
 
   List<Setting> settings(@Nullable SettingsContext node) {

@@ -1,10 +1,6 @@
 package dev.colonnade.ddl.syntax;
 
-import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableSet;
-import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
-import dev.colonnade.ddl.grammar.ColonnadeParser.AroundContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.AssignmentsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ConflictContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CopyContext;
@@ -15,25 +11,14 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.DescribeContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.DropContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExecuteContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExplainContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.FileContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.GuardContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.InsertContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.JoinContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.LimitContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.ReferenceContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.SelectContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.SelectorContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.SourceContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.StatementContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.UpdateContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.UsingContext;
-import dev.colonnade.ddl.grammar.ColonnadeParser.WhereContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.WriteOptionContext;
 import dev.colonnade.ddl.source.Place;
-import dev.colonnade.ddl.tree.Expression;
-import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
-import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
@@ -48,16 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parse of one statement into its node. */
 final class TreeBuilder {
-  /** Before JOIN, one of these would pass for an alias. */
-  private static final ImmutableSet<String> OTHER_JOINS =
-      ImmutableSet.of("right", "full", "cross", "natural");
-
   private final Terms terms;
+  private final SelectBuilder selects;
   private final ExpressionBuilder expressions;
 
   TreeBuilder(Terms terms) {
     this.terms = terms;
-    this.expressions = new ExpressionBuilder(terms);
+    this.selects = new SelectBuilder(terms);
+    this.expressions = selects.expressions();
   }
 
   Statement statement(StatementContext node) {
@@ -73,13 +56,13 @@ final class TreeBuilder {
       CreateViewContext view = node.createView();
       return view.select() == null
           ? new Declaration(terms).view(view)
-          : new Declaration(terms).view(view, select(view.select()));
+          : new Declaration(terms).view(view, selects.select(view.select()));
     } else if (node.createQuery() != null) {
       CreateQueryContext query = node.createQuery();
       return new SchemaStatement.CreateQuery(
           terms.reference(query.reference()),
           query.ifNotExists() != null,
-          select(query.select()),
+          selects.select(query.select()),
           place);
     } else if (node.createEntity() != null) {
       return new Declaration(terms).entity(node.createEntity());
@@ -94,7 +77,7 @@ final class TreeBuilder {
     } else if (node.delete() != null) {
       return delete(node.delete());
     } else if (node.select() != null) {
-      return select(node.select());
+      return selects.select(node.select());
     } else if (node.copy() != null) {
       return copy(node.copy());
     } else if (node.execute() != null) {
@@ -108,11 +91,14 @@ final class TreeBuilder {
     } else if (node.explain() != null) {
       ExplainContext explain = node.explain();
       return new Statement.Explain(
-          explain.select() != null ? select(explain.select()) : execute(explain.execute()), place);
+          explain.select() != null ? selects.select(explain.select()) : execute(explain.execute()),
+          place);
     }
     DescribeContext describe = node.describe();
     return new Statement.Describe(
-        describe.getChildCount() == 1 ? null : tableOf(describe.reference(), describe.file()),
+        describe.getChildCount() == 1
+            ? null
+            : selects.tableOf(describe.reference(), describe.file()),
         place);
   }
 
@@ -132,7 +118,7 @@ final class TreeBuilder {
 
   private Statement insert(InsertContext node) {
     List<Statement.ValueList> rows = node.row().stream().map(terms::row).toList();
-    Select select = node.select() == null ? null : select(node.select());
+    Select select = node.select() == null ? null : selects.select(node.select());
     // Parameters are numbered as they are met, and USING may stand on either side of ON CONFLICT.
 
     Statement.Using using =
@@ -189,7 +175,7 @@ final class TreeBuilder {
     return new Statement.Update(
         terms.reference(node.reference()),
         assignments(node.assignments()),
-        where(node.where()),
+        expressions.where(node.where()),
         guard(node.guard()),
         terms.place(node));
   }
@@ -205,17 +191,25 @@ final class TreeBuilder {
     return new Statement.Delete(
         terms.reference(node.reference()),
         using,
-        where(node.where()),
+        expressions.where(node.where()),
         guard(node.guard()),
         terms.place(node));
   }
 
   private Statement copy(CopyContext node) {
+    Literal.Text file = node.STRING() == null ? null : terms.text(node.STRING().getSymbol());
+    if (node.subquery() != null) {
+      return new Statement.Export(
+          selects.select(node.subquery().select()),
+          file,
+          terms.settings(node.settings()),
+          terms.place(node));
+    }
     return new Statement.Copy(
         terms.reference(node.reference()),
         terms.identifiers(node.names()),
         node.FROM() != null,
-        node.STRING() == null ? null : terms.text(node.STRING().getSymbol()),
+        file,
         terms.settings(node.settings()),
         terms.place(node));
   }
@@ -223,91 +217,5 @@ final class TreeBuilder {
   private Statement execute(ExecuteContext node) {
     List<Literal> arguments = node.row() == null ? List.of() : terms.literals(node.row().literal());
     return new Statement.Execute(terms.reference(node.reference()), arguments, terms.place(node));
-  }
-
-  private Select select(SelectContext node) {
-    return new Select(
-        node.selector().stream().map(this::selector).toList(),
-        tableOf(node.source().reference(), node.source().file()),
-        aliasOf(node.source()),
-        node.join().stream().map(this::join).toList(),
-        where(node.where()),
-        expressions.expressions(node.expressions()),
-        expressions.conjuncts(node.having),
-        node.ordering().stream()
-            .map(
-                each ->
-                    new Select.Ordering(
-                        expressions.expression(each.expression()),
-                        each.DESC() == null ? Direction.ASC : Direction.DESC))
-            .toList(),
-        limits(node),
-        node.FILTERING() != null,
-        terms.place(node));
-  }
-
-  private Select.Limits limits(SelectContext node) {
-    Select.Limit perRow = limit(node.perRow);
-    AroundContext around = node.around();
-    return around != null
-        ? new Select.Limits(
-            perRow,
-            new Select.Limit(terms.count(around.count()), /* withTies= */ false),
-            null,
-            expressions.conjuncts(around.expression()))
-        : new Select.Limits(
-            perRow,
-            limit(node.total),
-            node.offset == null ? null : terms.count(node.offset),
-            List.of());
-  }
-
-  private Select.Selector selector(SelectorContext node) {
-    return new Select.Selector(
-        node.expression() != null
-            ? expressions.expression(node.expression())
-            : new Expression.Star(
-                node.qualifier == null ? null : terms.identifier(node.qualifier).name(),
-                terms.place(node)),
-        node.alias == null ? null : terms.identifier(node.alias));
-  }
-
-  private Select.Join join(JoinContext node) {
-    return new Select.Join(
-        node.LEFT() != null,
-        tableOf(node.source().reference(), node.source().file()),
-        aliasOf(node.source()),
-        terms.identifiers(node.names()),
-        expressions.conjuncts(node.expression()));
-  }
-
-  private Reference tableOf(ReferenceContext name, @Nullable FileContext node) {
-    if (node == null) {
-      return terms.reference(name);
-    }
-    Reference.File file =
-        new Reference.File(terms.text(node.getStart()), terms.settings(node.settings()));
-    return new Reference(
-        null, Reference.File.stemOf(file.path().text()), file, file.path().place());
-  }
-
-  private @Nullable Identifier aliasOf(SourceContext node) {
-    if (node.bareAlias() == null) {
-      return node.name() == null ? null : terms.identifier(node.name());
-    } else if (OTHER_JOINS.contains(Ascii.toLowerCase(node.bareAlias().getText()))) {
-      throw terms
-          .place(node.bareAlias())
-          .error(
-              "a JOIN looks up one record for each of those before it", "write JOIN or LEFT JOIN");
-    }
-    return terms.identifier(node.bareAlias());
-  }
-
-  private Select.@Nullable Limit limit(@Nullable LimitContext node) {
-    return node == null ? null : new Select.Limit(terms.count(node.count()), node.TIES() != null);
-  }
-
-  private List<Expression> where(@Nullable WhereContext node) {
-    return expressions.conjuncts(node == null ? null : node.expression());
   }
 }

@@ -6,6 +6,8 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -19,8 +21,10 @@ public sealed interface Expression
         Expression.Star,
         Expression.Arithmetic,
         Expression.Operation,
+        Expression.Cast,
         Expression.Invocation,
-        Expression.RankCall {
+        Expression.RankCall,
+        Expression.Subquery {
   /** Returns where it was written. */
   Place place();
 
@@ -61,7 +65,9 @@ public sealed interface Expression
     } else if (this instanceof Operation operation) {
       return new Operation(operation.syntax(), changed, place());
     } else if (this instanceof Invocation call) {
-      return new Invocation(call.function(), call.distinct(), changed, place());
+      return call.withOperands(changed);
+    } else if (this instanceof Cast cast) {
+      return new Cast(changed.get(0), cast.type(), cast.sizes(), place());
     }
     return this;
   }
@@ -69,6 +75,7 @@ public sealed interface Expression
   /** Returns whether it is a call of an aggregate function. */
   default boolean isAggregate() {
     return this instanceof Invocation call
+        && call.window() == null
         && Invocation.AGGREGATES.contains(call.function().folded());
   }
 
@@ -91,8 +98,8 @@ public sealed interface Expression
   record Star(@Nullable Name qualifier, Place place) implements Expression {}
 
   /**
-   * Operands from left to right, with {@code +} or {@code -}, or else {@code *} or {@code /},
-   * between each two.
+   * Operands from left to right, with {@code +} or {@code -}, or else {@code *}, {@code /} or
+   * {@code %}, between each two.
    */
   record Arithmetic(List<Expression> operands, String operators, Place place)
       implements Expression {}
@@ -100,9 +107,78 @@ public sealed interface Expression
   /** Any other operator. */
   record Operation(Syntax syntax, List<Expression> operands, Place place) implements Expression {}
 
-  /** A function or an aggregate. */
-  record Invocation(Name function, boolean distinct, List<Expression> operands, Place place)
+  /**
+   * CAST, or text after the name of a type, as in {@code DATE '2010-12-31'}. {@code INTERVAL '3'
+   * DAY} has the text "3 day".
+   *
+   * @param type its words in lower case, such as "double precision"
+   * @param sizes the numbers in parentheses after it
+   */
+  record Cast(Expression operand, String type, List<Integer> sizes, Place place)
       implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return List.of(operand);
+    }
+  }
+
+  /** A SELECT in parentheses. What is inside it is none of its {@link #parts}. */
+  record Subquery(Select select, Place place) implements Expression {}
+
+  /**
+   * A function, an aggregate or a window function. {@code extract(year FROM d)} has the text "year"
+   * as its first argument.
+   *
+   * @param order the ORDER BY after the arguments, or in WITHIN GROUP
+   * @param filter the condition in FILTER
+   * @param window what follows OVER
+   */
+  record Invocation(
+      Name function,
+      boolean distinct,
+      List<Expression> arguments,
+      List<Select.Ordering> order,
+      boolean withinGroup,
+      @Nullable Expression filter,
+      @Nullable Window window,
+      Place place)
+      implements Expression {
+    /** A call with nothing after its arguments. */
+    public Invocation(Name function, boolean distinct, List<Expression> arguments, Place place) {
+      this(function, distinct, arguments, List.of(), false, null, null, place);
+    }
+
+    /** Returns its arguments, and then the expressions of all that follows those. */
+    @Override
+    public List<Expression> operands() {
+      List<Expression> all = new ArrayList<>(arguments);
+      order.forEach(each -> all.add(each.value()));
+      Stream.ofNullable(filter).forEach(all::add);
+      if (window != null) {
+        all.addAll(window.partition());
+        window.order().forEach(each -> all.add(each.value()));
+      }
+      return all;
+    }
+
+    private Invocation withOperands(List<Expression> others) {
+      Iterator<Expression> next = others.iterator();
+      return new Invocation(
+          function,
+          distinct,
+          arguments.stream().map(unused -> next.next()).toList(),
+          order.stream().map(each -> each.of(next.next())).toList(),
+          withinGroup,
+          filter == null ? null : next.next(),
+          window == null
+              ? null
+              : new Window(
+                  window.partition().stream().map(unused -> next.next()).toList(),
+                  window.order().stream().map(each -> each.of(next.next())).toList(),
+                  window.frame()),
+          place);
+    }
+
     private static final ImmutableSet<String> AGGREGATES =
         ImmutableSet.of("count", "sum", "avg", "min", "max", "median");
 
@@ -137,7 +213,7 @@ public sealed interface Expression
   }
 
   /**
-   * {@code rank}, {@code dense_rank} or {@code percent_rank}.
+   * {@code rank}, {@code dense_rank} or {@code percent_rank}, with no OVER.
    *
    * @param view what stands in its parentheses, if anything
    */

@@ -12,6 +12,7 @@ public sealed interface Statement
         Statement.Update,
         Statement.Delete,
         Statement.Copy,
+        Statement.Export,
         Statement.Execute,
         Statement.Explain,
         Statement.Describe,
@@ -90,6 +91,10 @@ public sealed interface Statement
       Literal.@Nullable Text file,
       List<Setting> settings,
       Place place)
+      implements Statement {}
+
+  /** A COPY of the results of a SELECT. {@code file} is null for STDOUT. */
+  record Export(Select select, Literal.@Nullable Text file, List<Setting> settings, Place place)
       implements Statement {}
 
   /** An EXECUTE. */

@@ -21,10 +21,23 @@ public enum Syntax {
   BETWEEN("BETWEEN"),
   /** Text, a pattern, and perhaps its escape character. */
   LIKE("LIKE"),
+  /** As {@link #LIKE}, whatever the case. */
+  ILIKE("ILIKE"),
+  /** A collection, and an element. */
+  CONTAINS("CONTAINS"),
+  CONTAINS_KEY("CONTAINS KEY"),
+  /** A value or a tuple, and a subquery. */
+  IN_SELECT("IN"),
   /** A value, then those of the list. */
   IN("IN"),
   /** A value, and the parameter that is the list. */
   IN_PARAMETER("IN"),
+  /** Also stands for IS NOT TRUE and its kin. */
+  IS_DISTINCT("IS DISTINCT FROM"),
+  /** Of a subquery. */
+  EXISTS("EXISTS"),
+  /** A collection, and the key or the index in brackets. */
+  ELEMENT("[]"),
   CONCAT("||"),
   NEGATE("-"),
   /** Pairs of a condition and a result, then perhaps what follows ELSE. */

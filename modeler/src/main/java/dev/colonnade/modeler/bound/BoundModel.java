@@ -222,7 +222,7 @@ public final class BoundModel {
   private static boolean needsEntity(Select select, Scope scope) {
     FamilySchema entity = entityOf(select.from(), scope).orElse(null);
     return entity != null
-        && select.joins().isEmpty()
+        && select.readsOneTable()
         && select.alias() == null
         && select
             .expressions()

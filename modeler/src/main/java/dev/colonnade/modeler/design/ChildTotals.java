@@ -3,6 +3,7 @@ package dev.colonnade.modeler.design;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
@@ -56,17 +57,12 @@ final class ChildTotals {
 
   /** Returns the SELECT of the view. */
   Select definition() {
-    return new Select(
+    return Select.of(
         fields.selectors(),
-        Reference.to(child.name(), link.place()),
-        null,
-        List.of(),
+        new From.Table(Reference.to(child.name(), link.place()), null),
         List.of(),
         keys(),
         List.of(),
-        List.of(),
-        Select.Limits.NONE,
-        false,
         link.place());
   }
 }

@@ -151,8 +151,9 @@ public final class Designer {
                 .expressions()
                 .flatMap(Expression::fields)
                 .anyMatch(field -> old.name().equals(field.qualifier()));
-    Select moved = select.withFrom(Reference.to(from, old.place()));
-    return needsAlias ? moved.withAlias(new Identifier(old.name(), old.place())) : moved;
+    return select.withFrom(
+        Reference.to(from, old.place()),
+        needsAlias ? new Identifier(old.name(), old.place()) : select.alias());
   }
 
   /** One printing of the design. */

@@ -10,6 +10,7 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
@@ -43,7 +44,7 @@ final class EntityQueryRewriter {
   private final BiFunction<Entity, Entity.Link, ChildTotals> totalsOf;
   private final Map<Join.Occurrence, Name> aliases = new LinkedHashMap<>();
   private final Map<Name, ChildTotals> totals = new LinkedHashMap<>();
-  private final List<Select.Join> joins = new ArrayList<>();
+  private From source;
 
   /** How many of the joined families have a field of each name, once USING has merged some. */
   private final Multiset<Name> shown = HashMultiset.create();
@@ -55,6 +56,7 @@ final class EntityQueryRewriter {
     this.root = join.occurrences().get(0);
     this.select = query.select().withStarAs(root.entity().shape().fieldNames());
     this.totalsOf = totalsOf;
+    this.source = requireNonNull(select.source());
   }
 
   /**
@@ -66,7 +68,7 @@ final class EntityQueryRewriter {
   static Select of(
       Query query, BoundModel model, BiFunction<Entity, Entity.Link, ChildTotals> totalsOf) {
     Select select = query.select();
-    if (!select.joins().isEmpty()) {
+    if (!select.readsOneTable()) {
       return select;
     } else if (select.alias() != null) {
       return select.withStarAs(
@@ -109,7 +111,7 @@ final class EntityQueryRewriter {
                         mentions.contains(field)
                             ? nameOf(join.resolve(field), field.place())
                             : field))
-        .withJoins(List.copyOf(joins));
+        .withSource(source);
   }
 
   private Select.Selector keepingHeading(Select.Selector selector) {
@@ -228,13 +230,15 @@ final class EntityQueryRewriter {
                   new Identifier(aliases.get(given.owner()), given.declaredName(), place))));
       shown.add(key.get(i));
     }
-    joins.add(
-        new Select.Join(
-            outer,
-            Reference.to(table, place),
-            alias.equals(table.name()) ? null : new Identifier(alias, place),
+    source =
+        new From.Join(
+            outer ? From.Join.Kind.LEFT : From.Join.Kind.INNER,
+            source,
+            new From.Table(
+                Reference.to(table, place),
+                alias.equals(table.name()) ? null : new Identifier(alias, place)),
             merges ? key.stream().map(field -> new Identifier(field, place)).toList() : List.of(),
-            on));
+            on);
   }
 
   private Identifier nameOf(Join.Attribute attribute, Place place) {

@@ -80,7 +80,7 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
 
   /** Returns the advice to read a view that exists, which may have to be sorted another way. */
   private static ComputedAdvice reading(ViewSchema view, Select select, Schema schema) {
-    Select reading = select.withFrom(Reference.to(view.name(), select.place()));
+    Select reading = select.withFrom(Reference.to(view.name(), select.place()), select.alias());
     BoundSelect bound = BoundSelect.of(reading, new Scope(schema, null));
     boolean isServed =
         schema.tablesOf(view.name()).stream()

@@ -13,6 +13,7 @@ import dev.colonnade.ddl.bind.ViewBinder;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
@@ -223,18 +224,7 @@ public final class Precomputation {
     Select none = definition(new ViewFields());
     return List.of(
         Printer.print(
-            new Select(
-                List.of(),
-                none.from(),
-                none.alias(),
-                none.joins(),
-                filters,
-                List.of(),
-                groupFilters,
-                List.of(),
-                Select.Limits.NONE,
-                false,
-                none.place())),
+            Select.of(List.of(), none.source(), filters, List.of(), groupFilters, none.place())),
         query.grouping() != null,
         keys.keySet());
   }
@@ -256,30 +246,14 @@ public final class Precomputation {
   /** Returns the first half, once {@link #reading} has put its fields among {@code fields}. */
   public Select definition(ViewFields fields) {
     Iterator<FromItem> items = query.sources().items().iterator();
-    Reference from = Reference.to(items.next().named().name(), select.from().place());
-    List<Select.Join> joins =
-        select.joins().stream()
-            .map(
-                join ->
-                    new Select.Join(
-                        join.outer(),
-                        Reference.to(items.next().named().name(), join.table().place()),
-                        join.alias(),
-                        join.using(),
-                        join.on()))
-            .toList();
-    return new Select(
-        fields.selectors(),
-        from,
-        select.alias(),
-        joins,
-        filters,
-        List.copyOf(keys.values()),
-        groupFilters,
-        List.of(),
-        Select.Limits.NONE,
-        false,
-        select.place());
+    return Select.of(
+            fields.selectors(),
+            select.source(),
+            filters,
+            List.copyOf(keys.values()),
+            groupFilters,
+            select.place())
+        .withTables(table -> Reference.to(items.next().named().name(), table.place()));
   }
 
   /** Returns the second half, and adds to {@code fields} what that reads of the view. */
@@ -318,10 +292,10 @@ public final class Precomputation {
             : null;
     Select.Limits limits = select.limits();
     return new Select(
-        selectors,
-        Reference.to(view, select.from().place()),
-        alias,
         List.of(),
+        false,
+        selectors,
+        new From.Table(Reference.to(view, select.from().place()), alias),
         Stream.concat(tests.stream(), isOneGroup ? Stream.of() : groupTests.stream())
             .map(read)
             .toList(),

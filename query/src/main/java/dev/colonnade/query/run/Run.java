@@ -42,7 +42,7 @@ public final class Run extends Workspace {
   private @Nullable IdentityHashMap<Expr.RankIn, Ranker> rankers;
 
   Run(Program program, RecordSource store, StoreContext context, Literals arguments) {
-    super(context::scratchDirectory);
+    super(Context.NONE, context::scratchDirectory);
     this.context = context;
     this.program = program;
     this.arguments = arguments;
