@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>colonnade-benchmarks</artifactId>
-  <description>Colonnade beside SQLite, MVStore, bare RocksDB and Cassandra's driver.</description>
+  <description>Colonnade beside SQLite, DuckDB, MVStore, bare RocksDB and Cassandra's driver.</description>
 
   <properties>
     <maven.javadoc.skip>true</maven.javadoc.skip>
@@ -54,6 +54,17 @@
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.5.252</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>2.0.0.1</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.lmdbjava</groupId>
