@@ -2,27 +2,47 @@ package dev.colonnade.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 import dev.colonnade.testkit.internal.Rounds;
+import dev.colonnade.testkit.internal.sql.Form;
 import dev.colonnade.testkit.internal.sql.SqlComparison;
-import dev.colonnade.testkit.internal.sql.SqlComparison.Outcome;
+import dev.colonnade.testkit.internal.sql.Tally;
+import dev.colonnade.testkit.internal.sql.Tally.Outcome;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SameAsSqliteTest {
-  private static final int SELECTS_A_SCHEMA = 100;
+  private static final int SELECTS_A_SCHEMA = 200;
 
   @Test
   void everySelectIsRightOrRefusedAndRightWithFiltering() {
-    int selects = Rounds.of(2500, 100_000);
-    Multiset<Outcome> outcomes = HashMultiset.create();
+    int selects = Rounds.of(4000, 100_000);
+    Tally tally = new Tally();
     for (int seed = 1; seed <= selects / SELECTS_A_SCHEMA; seed++) {
-      outcomes.addAll(SqlComparison.run(seed, SELECTS_A_SCHEMA, List.of()));
+      tally.add(SqlComparison.run(seed, SELECTS_A_SCHEMA, List.of()));
     }
-    System.out.println(selects + " SELECTs, with their views and without: " + outcomes);
+
+    System.out.println(selects + " SELECTs, with their views and without: " + tally);
     assertThat(Outcome.values())
         .allMatch(
-            outcome -> outcomes.count(outcome) > selects / (outcome == Outcome.COMPUTED ? 50 : 5));
+            outcome ->
+                tally.outcomes().count(outcome)
+                    > selects / (outcome == Outcome.COMPUTED ? 150 : 15));
+    if (!SqlComparison.STRICT) {
+      return;
+    }
+    assertThat(Form.values())
+        .as("each form is drawn, and often has results")
+        .allMatch(form -> tally.drawn().count(form) > selects / 200)
+        .allMatch(form -> tally.answered().count(form) > tally.drawn().count(form) * 0.4);
+    assertThat(tally.answered().count(Form.EVERYDAY))
+        .isGreaterThan(tally.drawn().count(Form.EVERYDAY) * 2 / 3);
+    assertThat(
+            List.of(
+                Form.JOIN_TO_A_SLICE,
+                Form.JOIN_THAT_MERGES,
+                Form.SUBQUERY_OF_A_SLICE,
+                Form.RANK_IN_STORED_ORDER))
+        .as("these forms are often served")
+        .allMatch(form -> tally.served().count(form) > tally.drawn().count(form) / 3);
   }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * What SQLite gives for a SELECT with no limit, by which any right answer can be told from a wrong
  * one.
  */
-record Answer(RandomSelect select, List<List<String>> rows) {
+record Answer(Question.Limit limit, List<Boolean> collated, List<List<String>> rows) {
   private static final MathContext DIGITS = new MathContext(12);
 
   /**
@@ -43,7 +43,7 @@ record Answer(RandomSelect select, List<List<String>> rows) {
   }
 
   void check(List<List<String>> results) {
-    if (!select.isPerRow) {
+    if (limit.row().isEmpty()) {
       check(rows, results);
       return;
     }
@@ -55,14 +55,14 @@ record Answer(RandomSelect select, List<List<String>> rows) {
   }
 
   private List<String> rowOf(List<String> result) {
-    return result.subList(0, select.row.size());
+    return result.subList(0, limit.row().orElseThrow());
   }
 
   /** Each result must be one of those that tie at its place, and no two may be the same one. */
   private void check(List<List<String>> all, List<List<String>> results) {
-    int start = Math.min(select.offset, all.size());
-    int end = select.limit < 0 ? all.size() : Math.min(all.size(), start + select.limit);
-    while (select.withTies
+    int start = Math.min(limit.offset(), all.size());
+    int end = limit.count() < 0 ? all.size() : Math.min(all.size(), start + limit.count());
+    while (limit.withTies()
         && end > start
         && end < all.size()
         && Iterables.getLast(all.get(end)).equals(Iterables.getLast(all.get(end - 1)))) {

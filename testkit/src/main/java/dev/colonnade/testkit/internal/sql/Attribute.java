@@ -7,7 +7,16 @@ import java.util.List;
  * A field of a random family. Its values are few, so that they often tie, and its numbers are exact
  * in binary.
  */
-record Attribute(String name, Domain domain, boolean nullable) {
+record Attribute(String name, Domain domain, boolean nullable, Text text) {
+  Attribute(String name, Domain domain, boolean nullable) {
+    this(name, domain, nullable, Text.of(name));
+  }
+
+  /** Returns an expression that stands where a field can. */
+  static Attribute of(Text expression, Domain domain) {
+    return new Attribute(expression.ours(), domain, true, expression);
+  }
+
   /** A type, with the values that are used. A time is in milliseconds. */
   enum Domain {
     INTEGER("int", "INTEGER", "-1", "0", "1", "2", "3", "10"),
@@ -46,10 +55,20 @@ record Attribute(String name, Domain domain, boolean nullable) {
     boolean isNumeric() {
       return compareTo(DOUBLE) <= 0;
     }
+
+    /** Gives back its collation to a value that SQLite has computed, and so lost it from. */
+    Text keep(Text value) {
+      return this == COLLATED ? Text.forms("%s", "(%s COLLATE NOCASE)", value) : value;
+    }
   }
 
-  Text text() {
-    return Text.of(name);
+  /** Returns whether it can be a value of that domain. Any number can be a decimal or a double. */
+  boolean isOf(Domain other) {
+    return domain == other || (domain.isNumeric() && other.isNumeric() && other != Domain.INTEGER);
+  }
+
+  boolean comparesWith(Attribute other) {
+    return isOf(other.domain) || other.isOf(domain);
   }
 
   Text value(Dice dice) {

@@ -7,12 +7,14 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A random SELECT. Most are near to what some table serves, since that is where a planner goes
- * wrong.
+ * A random SELECT of one family. Most are near to what some table serves, since that is where a
+ * planner goes wrong.
  */
 final class RandomSelect {
   private static final ImmutableList<String> MEASURES =
@@ -35,15 +37,13 @@ final class RandomSelect {
   private Text join = Text.NONE;
 
   /** The first outputs are what the records of one row share, if it has a PER ROW LIMIT. */
-  final List<Text> row;
+  private final List<Text> row;
 
-  final boolean isGrouped;
-  final boolean isPerRow;
-  final boolean withTies;
-  final int limit;
-  final int offset;
-  boolean namesView;
-  boolean ranksBeyondResults;
+  private final boolean isGrouped;
+  private final boolean isPerRow;
+  private final Question.Limit limit;
+  private boolean namesView;
+  private boolean ranksBeyondResults;
 
   /** The family is the first of {@code tables}. */
   RandomSelect(List<RandomTable> tables, Dice dice) {
@@ -77,9 +77,12 @@ final class RandomSelect {
       sort(next, target);
       rank(tables);
     }
-    this.limit = isPerRow || dice.oneIn(2) ? dice.between(isPerRow ? 1 : 0, 4) : -1;
-    this.offset = !isPerRow && dice.oneIn(6) ? dice.between(1, 5) : 0;
-    this.withTies = limit >= 0 && !order.isEmpty() && dice.oneIn(3);
+    int count = isPerRow || dice.oneIn(2) ? dice.between(isPerRow ? 1 : 0, 4) : -1;
+    int offset = !isPerRow && dice.oneIn(6) ? dice.between(1, 5) : 0;
+    boolean withTies = count >= 0 && !order.isEmpty() && dice.oneIn(3);
+    this.limit =
+        new Question.Limit(
+            count, withTies, offset, isPerRow ? OptionalInt.of(row.size()) : OptionalInt.empty());
   }
 
   /** Returns the fields that come after those that it lists. */
@@ -174,7 +177,7 @@ final class RandomSelect {
             && conditions.contains(" IN (")
             && tables.get(0).identity().stream()
                 .anyMatch(field -> field.text().equals(Iterables.getLast(order)));
-    if (isWindow && dice.oneIn(3) && !mayTieAsAView) {
+    if (isWindow && dice.oneIn(3) && (SqlComparison.STRICT || !mayTieAsAView)) {
       String placed =
           Text.join("", " AND ", Lists.transform(order, key -> Text.form("(%s) IS NOT NULL", key)))
               .sqlite();
@@ -234,47 +237,37 @@ final class RandomSelect {
         Text.join(" HAVING ", "", having));
   }
 
-  /** Returns it in Colonnade's language. */
-  String ours() {
-    return Text.join("SELECT ", ", ", outputs).ours()
-        + " FROM "
-        + from.name()
-        + rest().ours()
-        + orderText().ours()
-        + (limit < 0 ? "" : (isPerRow ? " PER ROW LIMIT " : " LIMIT ") + limit)
-        + (withTies ? " WITH TIES" : "")
-        + (offset > 0 ? " OFFSET " + offset : "");
+  Question question() {
+    Text shown = Text.join("SELECT ", ", ", outputs);
+    return new Question(
+        new Text(
+            shown.ours()
+                + " FROM "
+                + from.name()
+                + rest().ours()
+                + orderText().ours()
+                + limit.ours(),
+            String.format(
+                "%s, dense_rank() OVER (%s) AS tie FROM t%s ORDER BY tie",
+                shown.sqlite(), orderText().sqlite(), rest().sqlite())),
+        limit,
+        ranksBeyondResults ? Optional.empty() : Optional.of(cost()),
+        Set.of(Form.ONE_FAMILY),
+        namesView);
   }
 
-  /**
-   * Returns it for SQLite, with no limit. A last field numbers the sets of results that tie, and
-   * they come in that order.
-   */
-  String sqlite() {
-    return Text.join("SELECT ", ", ", outputs).sqlite()
-        + ", dense_rank() OVER ("
-        + orderText().sqlite()
-        + ") AS tie FROM t"
-        + rest().sqlite()
-        + " ORDER BY tie";
-  }
-
-  /**
-   * Returns the SQL that counts the records that it may have to read in order to aggregate, join or
-   * rank them; or nothing if those are just its results.
-   */
-  Optional<String> candidates() {
+  /** It may have to read all that WHERE selects in order to aggregate or join it. */
+  private String cost() {
+    int slices =
+        where.stream()
+            .filter(each -> each.ours().contains(" IN ("))
+            .mapToInt(each -> 1 + CharMatcher.is(',').countIn(each.ours()))
+            .reduce(1, Math::multiplyExact);
     return isGrouped || join.ours().startsWith(" JOIN")
-        ? Optional.of(
-            "SELECT count(*) FROM t LEFT JOIN (SELECT 1 AS pv, '' AS pt)" + whereText().sqlite())
-        : Optional.empty();
-  }
-
-  /** Returns how many reads its lists can make. */
-  int combinations() {
-    return where.stream()
-        .filter(each -> each.ours().contains(" IN ("))
-        .mapToInt(each -> 1 + CharMatcher.is(',').countIn(each.ours()))
-        .reduce(1, Math::multiplyExact);
+        ? "SELECT count(*), "
+            + slices
+            + " FROM t LEFT JOIN (SELECT 1 AS pv, '' AS pt)"
+            + whereText().sqlite()
+        : "SELECT 0, " + slices;
   }
 }

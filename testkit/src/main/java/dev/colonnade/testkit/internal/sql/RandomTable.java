@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  */
 record RandomTable(
     String name,
+    String familyName,
     List<Attribute> key,
     Optional<String> unit,
     List<Attribute> column,
@@ -37,7 +38,7 @@ record RandomTable(
                             : dice.pick(List.of(Attribute.Domain.values())),
                         i >= identitySize && !dice.oneIn(3)))
             .toList();
-    return of("t", fields.subList(0, identitySize), keySize, fields, dice);
+    return of("t", "t", fields.subList(0, identitySize), keySize, fields, dice);
   }
 
   RandomTable view(String viewName, Dice dice) {
@@ -48,17 +49,24 @@ record RandomTable(
     List<Attribute> kept = dice.oneIn(4) ? dice.some(1, fields) : fields;
     return of(
         viewName,
+        name,
         sorted,
-        dice.between(0, 2),
+        Math.min(dice.between(0, 2), sorted.size()),
         Stream.concat(sorted.stream(), kept.stream()).distinct().toList(),
         dice);
   }
 
-  private static RandomTable of(
-      String name, List<Attribute> identity, int keySize, List<Attribute> fields, Dice dice) {
+  static RandomTable of(
+      String name,
+      String familyName,
+      List<Attribute> identity,
+      int keySize,
+      List<Attribute> fields,
+      Dice dice) {
     List<Attribute> column = identity.subList(keySize, identity.size());
     return new RandomTable(
         name,
+        familyName,
         identity.subList(0, keySize),
         timeIn(column)
             .filter(time -> !dice.oneIn(3))
@@ -73,7 +81,7 @@ record RandomTable(
   }
 
   boolean isView() {
-    return !name.equals("t");
+    return !name.equals(familyName);
   }
 
   List<Attribute> identity() {
@@ -100,6 +108,21 @@ record RandomTable(
         .toList();
   }
 
+  /** Returns an INSERT of random records, some of which may replace others. */
+  Text insert(int least, int most, Dice dice) {
+    Function<Attribute, Text> value =
+        each -> each.nullable() && dice.oneIn(4) ? Text.of("NULL") : each.value(dice);
+    List<Text> records =
+        dice.several(
+            least,
+            most,
+            () -> Text.form("(%s)", Text.join("", ", ", fields.stream().map(value).toList())));
+    return Text.forms(
+        "INSERT INTO " + name + " VALUES %s",
+        "INSERT OR REPLACE INTO " + name + " VALUES %s",
+        Text.join("", ", ", records));
+  }
+
   Text create(RandomTable family) {
     Function<Attribute, String> part =
         each ->
@@ -123,11 +146,13 @@ record RandomTable(
                     each -> part.apply(each) + (each.nullable() && !isView() ? " NULL" : "")))
             + "))";
     if (isView()) {
-      return new Text("CREATE VIEW " + name + " FROM t" + clauses, ranks(family));
+      return new Text("CREATE VIEW " + name + " FROM " + familyName + clauses, ranks(family));
     }
     return new Text(
-        "CREATE COLUMN FAMILY t" + clauses,
-        "CREATE TABLE t ("
+        "CREATE COLUMN FAMILY " + name + clauses,
+        "CREATE TABLE "
+            + name
+            + " ("
             + Wording.list(
                 Lists.transform(fields, each -> each.name() + " " + each.domain().type.sqlite()))
             + ", UNIQUE ("
@@ -161,7 +186,8 @@ record RandomTable(
     return "CREATE VIEW "
         + name
         + " AS SELECT rowid AS record, rank() OVER w AS rank, dense_rank() OVER w AS dense_rank,"
-        + " percent_rank() OVER w AS percent_rank FROM t"
+        + " percent_rank() OVER w AS percent_rank FROM "
+        + familyName
         + Text.join(" WHERE ", " AND ", membership()).sqlite()
         + " WINDOW w AS ("
         + window

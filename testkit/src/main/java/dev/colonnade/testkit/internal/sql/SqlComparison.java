@@ -1,13 +1,13 @@
 package dev.colonnade.testkit.internal.sql;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
-import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.Page;
 import dev.colonnade.Store;
@@ -22,23 +22,30 @@ import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.internal.CellCounter;
+import dev.colonnade.testkit.internal.sql.Tally.Outcome;
 import dev.colonnade.values.Tuple;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives SQLite and some stores one random schema and the same writes, and asks them random SELECTs.
+ * Gives SQLite and some stores the same random schemas and writes, and asks them random SELECTs.
  * Each must be right or refused, and right with ALLOW FILTERING; with the views, and without them.
- * The stores must agree exactly, unless one gives results in token order.
+ * One that is served must read little, and must not be refused once there are views. The stores
+ * must agree exactly, unless one gives results in token order.
  *
  * <p>It needs SQLite's JDBC driver on the class path.
  */
@@ -55,36 +62,38 @@ public final class SqlComparison {
    */
   private static final int SLACK = 16;
 
-  /** What became of the SELECTs. */
-  public enum Outcome {
-    SERVED,
-    FILTERED,
-    /** It was refused with a view, which then served it. */
-    ADVISED,
-    /** It was refused with a view that computes, and another SELECT, which had its answer. */
-    COMPUTED
-  }
+  /** Until the planner takes everyday SQL, only SELECTs of one family are asked. */
+  public static final boolean STRICT = Boolean.getBoolean("colonnade.strict");
 
+  /** A failure shows the statements of the set-up that are no longer than this. */
+  private static final int LONGEST_SHOWN = 600;
+
+  private final long seed;
   private final Dice dice;
   private final Connection sqlite;
   private final CellCounter cells;
+  private final List<Store> stores;
   private final List<Session> sessions;
-  private final Multiset<Outcome> outcomes = EnumMultiset.create(Outcome.class);
-  private final List<RandomTable> tables = new ArrayList<>();
-  private final StringBuilder schema = new StringBuilder();
+  private final Tally tally = new Tally();
+  private final List<AssertionError> failures = new ArrayList<>();
 
   private SqlComparison(long seed, Connection sqlite, CellCounter cells, List<Store> stores) {
+    this.seed = seed;
     this.dice = new Dice(new Random(seed));
     this.sqlite = sqlite;
     this.cells = cells;
+    this.stores = stores;
     this.sessions = stores.stream().map(Session::on).toList();
   }
 
   /**
    * Asks {@code selects} different SELECTs of a store in memory, and of the {@code others}, which
-   * are empty.
+   * are empty. Three in ten are of {@link OneFamily}, one of a {@link Feed}, and six of {@link
+   * SmallFamilies}.
+   *
+   * @throws AssertionError for the shortest SELECT that fails, with the others as suppressed
    */
-  public static Multiset<Outcome> run(long seed, int selects, List<Store> others) {
+  public static Tally run(long seed, int selects, List<Store> others) {
     CellCounter cells = new CellCounter();
     try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite::memory:");
         Store memory =
@@ -92,99 +101,26 @@ public final class SqlComparison {
                 cells.around(EmbeddedEngine.inMemory()),
                 StoreOptions.defaults().withCacheBytes(0))) {
       List<Store> stores = Stream.concat(Stream.of(memory), others.stream()).toList();
-      SqlComparison comparison = new SqlComparison(seed, sqlite, cells, stores);
-      comparison.fill();
-      stores.forEach(store -> assertEquals(List.of(), store.verify().problems()));
-      comparison.ask(seed, selects);
-      return comparison.outcomes;
+      return new SqlComparison(seed, sqlite, cells, stores).run(selects);
     } catch (SQLException e) {
       throw new AssertionError("seed " + seed, e);
     }
   }
 
-  private void fill() throws SQLException {
-    RandomTable family = RandomTable.family(dice);
+  private Tally run(int selects) throws SQLException {
     execute(new Text("", "PRAGMA case_sensitive_like = ON"));
-    execute(
-        new Text(
-            "CREATE COLUMN FAMILY p (KEY (id bigint), VALUE (pv int NULL, pt text))",
-            "CREATE TABLE p (id INTEGER, pv INTEGER, pt TEXT)"));
-    execute(
-        Text.of("INSERT INTO p VALUES (0, 3, 'a'), (1, NULL, 'ab'), (2, -1, 'a'), (11, 3, 'B')"));
-    create(family, family);
-    for (int round = 1; round <= 4; round++) {
-      List<Text> records =
-          dice.several(
-              20,
-              60,
-              () ->
-                  Text.form(
-                      "(%s)",
-                      Text.join(
-                          "",
-                          ", ",
-                          family.fields().stream()
-                              .map(
-                                  each ->
-                                      each.nullable() && dice.oneIn(4)
-                                          ? Text.of("NULL")
-                                          : each.value(dice))
-                              .toList())));
-      execute(
-          Text.forms(
-              "INSERT INTO t VALUES %s",
-              "INSERT OR REPLACE INTO t VALUES %s", Text.join("", ", ", records)));
-      edit(family);
-      if (!dice.oneIn(4)) {
-        create(family.view("v" + round, dice), family);
-      }
+    ask(new OneFamily(dice), selects * 3 / 10);
+    if (STRICT) {
+      // With dice of their own, what they draw does not depend on what was served before.
+      ask(new Feed(new Dice(new Random(-seed))), selects / 10);
+      ask(new SmallFamilies(new Dice(new Random(seed << 20))), selects * 6 / 10);
     }
-  }
-
-  private void create(RandomTable table, RandomTable family) throws SQLException {
-    tables.add(table);
-    schema.append(table.create(family).ours()).append(";\n");
-    execute(table.create(family));
-  }
-
-  private void edit(RandomTable family) throws SQLException {
-    RandomExpressions expressions = new RandomExpressions(family.fields(), dice);
-    Text named =
-        Text.join(
-            "",
-            " AND ",
-            family.identity().stream()
-                .map(
-                    each ->
-                        Text.form(
-                            "%s IN (%s, %s, %s)",
-                            each.text(), each.value(dice), each.value(dice), each.value(dice)))
-                .toList());
-    Attribute changed = dice.pick(family.values());
-    Text set =
-        Text.form(
-            "%s = CASE WHEN %s THEN %s ELSE %s END",
-            changed.text(),
-            expressions.condition(1),
-            changed.value(dice),
-            changed.nullable() ? Text.of("NULL") : changed.text());
-    execute(
-        Text.forms(
-            "UPDATE t SET %s WHERE %s IF %s",
-            "UPDATE t SET %s WHERE %s AND %s", set, named, expressions.condition(1)));
-    Text slice =
-        Text.join(
-            " WHERE ",
-            " AND ",
-            Stream.concat(
-                    family.key().stream().map(expressions::list),
-                    family.column().stream()
-                        .limit(1)
-                        .map(each -> Text.form("%s > %s", each.text(), each.comparand(dice))))
-                .toList());
-    execute(
-        Text.forms(
-            "DELETE FROM t%s IF %s", "DELETE FROM t%s AND %s", slice, expressions.condition(1)));
+    if (!failures.isEmpty()) {
+      failures.sort(comparingInt(failure -> String.valueOf(failure.getMessage()).length()));
+      failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
+      throw failures.get(0);
+    }
+    return tally;
   }
 
   private void execute(Text statement) throws SQLException {
@@ -194,116 +130,156 @@ public final class SqlComparison {
     }
   }
 
-  private void ask(long seed, int count) throws SQLException {
-    List<RandomSelect> selects = dice.several(count, count, () -> new RandomSelect(tables, dice));
-    for (boolean withViews : List.of(true, false)) {
-      for (RandomSelect select : selects) {
-        try {
-          if (withViews || !select.namesView) {
-            ask(select);
-          }
-        } catch (AssertionError | RuntimeException | SQLException e) {
-          throw new AssertionError(
-              "seed "
-                  + seed
-                  + (withViews ? "" : ", with the views dropped")
-                  + ": "
-                  + e.getMessage()
-                  + "\n"
-                  + schema
-                  + select.ours(),
-              e);
-        }
-      }
-      for (RandomTable view :
-          withViews ? tables.subList(1, tables.size()) : List.<RandomTable>of()) {
-        execute(Text.of("DROP VIEW " + view.name()));
+  private void ask(Workload workload, int count) throws SQLException {
+    for (Text statement : workload.setUp()) {
+      execute(statement);
+    }
+    stores.forEach(store -> assertEquals(List.of(), store.verify().problems()));
+    Map<Question, Boolean> served = new LinkedHashMap<>();
+    for (Question question : dice.several(count, count, workload::draw)) {
+      try {
+        served.put(question, askWithViews(question));
+      } catch (AssertionError | RuntimeException | SQLException e) {
+        failures.add(failure("", workload, question, e));
       }
     }
+    for (String view : workload.views()) {
+      execute(Text.of("DROP VIEW " + view));
+    }
+    served.forEach(
+        (question, wasServed) -> {
+          try {
+            if (!question.namesView()) {
+              askWithoutViews(question, wasServed);
+            }
+          } catch (AssertionError | RuntimeException | SQLException e) {
+            failures.add(failure(", with the views dropped", workload, question, e));
+          }
+        });
   }
 
-  private void ask(RandomSelect select) throws SQLException {
+  private AssertionError failure(String when, Workload workload, Question question, Throwable e) {
+    String setUp =
+        workload.setUp().stream()
+            .map(each -> Ascii.truncate(each.ours(), LONGEST_SHOWN, "…") + ";\n")
+            .collect(joining());
+    return new AssertionError(
+        String.format(
+            "seed %d%s: %s\n%sours: %s\nSQLite: %s",
+            seed, when, e.getMessage(), setUp, question.text().ours(), question.text().sqlite()),
+        e);
+  }
+
+  /** Returns whether it is served. */
+  private boolean askWithViews(Question question) throws SQLException {
+    Answer answer = askFiltering(question, question.text().ours() + " ALLOW FILTERING");
+    boolean isServed = askPlainly(question, answer);
+    tally.drawn().addAll(question.forms());
+    tally.answered().addAll(answer.rows().isEmpty() ? Set.of() : question.forms());
+    tally.served().addAll(isServed ? question.forms() : Set.of());
+    return isServed;
+  }
+
+  /** This time it is asked as the printer writes it, which must mean the same. */
+  private void askWithoutViews(Question question, boolean wasServed) throws SQLException {
+    Source source = Source.of("select", question.text().ours() + " ALLOW FILTERING");
+    Answer answer =
+        askFiltering(question, Printer.print((Select) ScriptParser.parseOne(source).statement()));
+    assertTrue(!askPlainly(question, answer) || wasServed, "it is refused only with the views");
+  }
+
+  /** Returns SQLite's answer, having checked that of each store. */
+  private Answer askFiltering(Question question, String filtering) throws SQLException {
     Session first = sessions.get(0);
-    String text = select.ours();
-    Select parsed = (Select) ScriptParser.parseOne(Source.of("select", text)).statement();
-    String filtering = Printer.print(parsed.withFiltering(true));
     List<Boolean> collated;
     try (Rows rows = first.query(filtering)) {
       collated = rows.types().stream().map(type -> type.collation().isPresent()).toList();
     }
-    Answer answer = new Answer(select, query(select.sqlite(), collated));
-    List<Tuple> results = check(first, filtering, answer, collated);
+    Answer answer =
+        new Answer(question.limit(), collated, query(question.text().sqlite(), collated));
+    List<Tuple> results = check(first, filtering, answer);
     for (Session other : Iterables.skip(sessions, 1)) {
       String plan = ((Result.Text) other.execute("EXPLAIN " + filtering)).text();
       boolean goesByToken = plan.contains("in token order");
       if (goesByToken) {
-        check(other, filtering, answer, collated);
+        check(other, filtering, answer);
       }
-      if (!goesByToken || plan.contains("  sort:") || plan.contains("gathered")) {
+      boolean isSortedBack =
+          question.forms().contains(Form.ONE_FAMILY)
+              && (plan.contains("  sort:") || plan.contains("gathered"));
+      if (!goesByToken || isSortedBack) {
         assertEquals(results, other.query(filtering).toList(), "another engine");
       }
     }
+    return answer;
+  }
+
+  /** Asks without ALLOW FILTERING, follows the advice of a refusal, and returns if it is served. */
+  private boolean askPlainly(Question question, Answer answer) throws SQLException {
+    Session first = sessions.get(0);
     String help;
     try {
-      first.prepare(text);
+      first.prepare(question.text().ours());
       help = null;
     } catch (ScriptException refusal) {
       help = String.valueOf(refusal.help());
       assertTrue(help.startsWith("add ALLOW FILTERING"), refusal.getMessage());
     }
-    outcomes.add(help == null ? Outcome.SERVED : Outcome.FILTERED);
+    tally.outcomes().add(help == null ? Outcome.SERVED : Outcome.FILTERED);
     if (help == null) {
-      checkServed(select, answer, collated);
-    } else if (help.contains("read it by its name")) {
-      checkComputed(help, answer, collated);
-      outcomes.add(Outcome.COMPUTED);
+      checkServed(question, answer);
     } else if (help.contains("CREATE VIEW")) {
-      String create = help.substring(help.indexOf("CREATE VIEW"));
-      first.execute(create);
-      checkServed(select, answer, collated);
-      first.execute("DROP VIEW " + Splitter.on(' ').splitToList(create).get(2));
-      outcomes.add(Outcome.ADVISED);
+      follow(help, question, answer);
     }
+    return help == null;
   }
 
-  private void checkComputed(String help, Answer answer, List<Boolean> collated) {
+  /** The advice is one or more views, and perhaps another SELECT that reads them. */
+  private void follow(String help, Question question, Answer answer) throws SQLException {
     Session session = sessions.get(0);
+    Deque<String> made = new ArrayDeque<>();
     List<String> statements =
-        Splitter.on(";\n").splitToList(help.substring(help.indexOf('\n') + 1));
-    List<String> creation = statements.subList(0, statements.size() - 1);
+        Splitter.on(";\n").splitToList(help.substring(help.indexOf("CREATE VIEW")));
+    boolean isRewritten = !Iterables.getLast(statements).startsWith("CREATE VIEW");
     try {
-      creation.forEach(session::execute);
-      check(session, Iterables.getLast(statements), answer, collated);
+      for (String create : statements.subList(0, statements.size() - (isRewritten ? 1 : 0))) {
+        session.execute(create);
+        made.push(Splitter.on(' ').splitToList(create).get(2));
+      }
+      if (isRewritten) {
+        check(session, Iterables.getLast(statements), answer);
+      } else {
+        checkServed(question, answer);
+      }
+      tally.outcomes().add(isRewritten ? Outcome.COMPUTED : Outcome.ADVISED);
     } catch (AssertionError | RuntimeException e) {
-      throw new AssertionError(e.getMessage() + "\n" + help, e);
+      throw new AssertionError("after the advice: " + e.getMessage() + "\n" + help, e);
+    } finally {
+      made.forEach(view -> session.execute("DROP VIEW " + view));
     }
-    Lists.reverse(creation)
-        .forEach(
-            create -> session.execute("DROP VIEW " + Splitter.on(' ').splitToList(create).get(2)));
   }
 
-  private void checkServed(RandomSelect select, Answer answer, List<Boolean> collated)
-      throws SQLException {
+  private void checkServed(Question question, Answer answer) throws SQLException {
+    String select = question.text().ours();
     cells.take();
-    long needed = sessions.get(0).query(select.ours()).toList().size() + (long) select.offset;
+    long returned = sessions.get(0).query(select).toList().size();
     long read = cells.take();
-    check(sessions.get(0), select.ours(), answer, collated);
-    if (select.candidates().isPresent()) {
-      needed = Long.parseLong(query(select.candidates().orElseThrow(), List.of()).get(0).get(0));
+    check(sessions.get(0), select, answer);
+    if (question.cost().isPresent()) {
+      List<String> cost = query(question.cost().orElseThrow(), List.of()).get(0);
+      long needed = Math.max(returned + question.limit().offset(), Long.parseLong(cost.get(0)));
+      long multiple = question.limit().row().isPresent() ? 2 * MULTIPLE : MULTIPLE;
+      assertTrue(
+          read <= multiple * needed + SLACK * Long.parseLong(cost.get(1)),
+          "it read " + read + " cells for " + needed + " records");
     }
-    assertTrue(
-        select.ranksBeyondResults
-            || read
-                <= (select.isPerRow ? 2L : 1L) * MULTIPLE * needed
-                    + (long) SLACK * select.combinations(),
-        "it read " + read + " cells for " + needed + " records");
   }
 
   /** The pages must add up to the same results, in the same order. */
   @CanIgnoreReturnValue
-  private List<Tuple> check(Session session, String select, Answer answer, List<Boolean> collated) {
+  private List<Tuple> check(Session session, String select, Answer answer) {
     List<Tuple> results = session.query(select).toList();
-    answer.check(results.stream().map(each -> normal(each.toList(), collated)).toList());
+    answer.check(results.stream().map(each -> normal(each.toList(), answer.collated())).toList());
     int size = 1 + results.size() / dice.between(2, 5);
     List<Tuple> paged = new ArrayList<>();
     String token = null;
