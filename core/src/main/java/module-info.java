@@ -48,6 +48,7 @@ module dev.colonnade {
       dev.colonnade.query;
   exports dev.colonnade.internal.expression to
       dev.colonnade.ddl,
+      dev.colonnade.formats,
       dev.colonnade.modeler,
       dev.colonnade.query;
   exports dev.colonnade.internal.json to

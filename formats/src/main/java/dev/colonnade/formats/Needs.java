@@ -3,18 +3,23 @@ package dev.colonnade.formats;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.formats.cells.Usage;
+import dev.colonnade.internal.expression.Parameter;
+import dev.colonnade.internal.expression.Signature;
 import dev.colonnade.values.Name;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,8 +117,39 @@ public final class Needs {
           aliased.put(name, selected);
         }
       }
-      Usage inner = usageWithin(expression, usage);
-      expression.operands().forEach(operand -> visit(operand, inner));
+      if (expression instanceof Expression.Invocation call) {
+        visitCall(call, usage);
+      } else {
+        Usage inner = usageWithin(expression, usage);
+        expression.operands().forEach(operand -> visit(operand, inner));
+      }
+    }
+
+    private void visitCall(Expression.Invocation call, Usage outer) {
+      List<Expression> values = call.values();
+      Signature signature =
+          Iterables.find(call.signatures(), each -> each.takes(values.size()), null);
+      for (int i = 0; i < values.size(); i++) {
+        visit(values.get(i), signature == null ? outer : usageOf(signature.parameter(i), outer));
+      }
+      call.order().forEach(each -> visit(each.value(), Usage.ORDERED));
+      Stream.ofNullable(call.filter()).forEach(each -> visit(each, Usage.NAMED));
+      if (call.window() != null) {
+        call.window().partition().forEach(each -> visit(each, Usage.NAMED));
+        call.window().order().forEach(each -> visit(each.value(), Usage.ORDERED));
+      }
+    }
+
+    private static Usage usageOf(Parameter parameter, Usage outer) {
+      return switch (parameter) {
+        case NUMBER, AMOUNT, WHOLE -> Usage.AS_NUMBER;
+        case TIME, DATE, TIME_OF_DAY, INTERVAL -> Usage.AS_TIME;
+        case ORDERED -> Comparators.max(outer, Usage.ORDERED);
+        case ALIKE -> outer;
+        case TEXT, SINGLE -> Comparators.min(outer, Usage.ORDERED);
+        case ELEMENT, KEY -> Usage.MATCHED;
+        case ANY, CONDITION, ZONE, COLLECTION, MAP, MEMBERS -> Usage.NAMED;
+      };
     }
 
     void use(Identifier field, Usage usage) {
@@ -127,23 +163,24 @@ public final class Needs {
           expression.operands().stream().anyMatch(Literal.Numeric.class::isInstance);
       if (expression instanceof Expression.Operation operation) {
         return switch (operation.syntax()) {
-          case EQUAL, NOT_EQUAL, IN, IN_PARAMETER -> hasNumber ? Usage.AS_NUMBER : Usage.MATCHED;
+          case EQUAL, NOT_EQUAL, IS_DISTINCT, IN, IN_PARAMETER ->
+              hasNumber ? Usage.AS_NUMBER : Usage.MATCHED;
           case LESS, AT_MOST, GREATER, AT_LEAST, BETWEEN ->
               hasNumber ? Usage.AS_NUMBER : Usage.ORDERED;
           case NEGATE -> Usage.AS_NUMBER;
-          case IS_NULL, LIKE -> Usage.NAMED;
+          case IS_NULL, LIKE, ILIKE, CONTAINS, CONTAINS_KEY, ELEMENT -> Usage.NAMED;
           default -> outer;
         };
-      } else if (expression instanceof Expression.Invocation call) {
-        return switch (call.function().folded()) {
-          case "count" -> Usage.NAMED;
-          case "min", "max", "least", "greatest" -> Comparators.max(outer, Usage.ORDERED);
-          case "sum", "avg", "median", "round", "floor", "abs" -> Usage.AS_NUMBER;
-          case "hour", "day", "week", "month", "year" -> Usage.AS_TIME;
-          default -> outer;
-        };
+      } else if (expression instanceof Expression.Arithmetic) {
+        return expression.operands().stream()
+                .anyMatch(
+                    each ->
+                        each instanceof Expression.Cast cast
+                            && cast.type().matches("interval|date|timestamp"))
+            ? Usage.AS_TIME
+            : Usage.AS_NUMBER;
       }
-      return expression instanceof Expression.Arithmetic ? Usage.AS_NUMBER : outer;
+      return expression instanceof Expression.Cast ? Usage.NAMED : outer;
     }
   }
 }

@@ -17,7 +17,6 @@ import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
-import dev.colonnade.internal.expression.Operator;
 import dev.colonnade.internal.operator.Aggregate;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.schema.QualifiedName;
@@ -101,12 +100,7 @@ public final class Aggregation implements Stepwise {
       return null;
     }
     for (Aggregate each : groups.aggregates()) {
-      boolean adds = each.function() != Aggregate.Function.COUNT && !each.isExtreme();
-      Object term =
-          adds ? requireNonNull(each.argument()).evaluate(values::get, Context.NONE) : null;
-      if (term != null) {
-        Operator.number(term);
-      }
+      each.check(values::get);
     }
     return StateTable.key(results.keyOf(identity));
   }

@@ -52,10 +52,7 @@ record GroupInputs(StateTable table, List<Aggregate> aggregates) {
     FieldType type = requireNonNull(aggregate.argument()).type();
     KeyWriter order = new KeyWriter();
     new ValueOrder(type)
-        .encode(
-            value,
-            aggregate.function() == Aggregate.Function.MAX ? Direction.DESC : Direction.ASC,
-            order);
+        .encode(value, aggregate.isExtreme() ? aggregate.direction() : Direction.ASC, order);
     // These bytes sort as Types.plainer compares.
     byte[] spelling =
         aggregate.isExtreme() && Types.hasSpellings(type)

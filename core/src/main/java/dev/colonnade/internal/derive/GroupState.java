@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.colonnade.internal.expression.Context;
-import dev.colonnade.internal.expression.ExactSum;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.operator.Aggregate;
 import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.internal.operator.Total;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,18 +28,16 @@ final class GroupState {
   /** For each shared value, how many rows spell it in each way, as 1.0 and 1.00 do. */
   private final List<Map<@Nullable Object, Long>> shared = new ArrayList<>();
 
-  /** For each aggregate, how many values it has taken, and their sum or their extreme. */
-  private final long[] counts;
+  /** Each aggregate has either a total or an extreme. */
+  private final @Nullable Total[] totals;
 
-  private final @Nullable ExactSum[] sums;
   private final @Nullable Object[] extremes;
 
   /** Reads what {@link #toBytes} wrote; with null, starts an empty group. */
   GroupState(ViewPlan.Groups groups, byte @Nullable [] stored) {
     int size = groups.aggregates().size();
     this.groups = groups;
-    this.counts = new long[size];
-    this.sums = new ExactSum[size];
+    this.totals = new Total[size];
     this.extremes = new Object[size];
     Iterator<@Nullable Object> in = stored == null ? null : RowCodec.decodeAll(stored).iterator();
     rows = countIn(in);
@@ -53,13 +51,13 @@ final class GroupState {
       shared.add(spellings);
     }
     for (int i = 0; i < size; i++) {
-      switch (groups.aggregates().get(i).function()) {
-        case MIN, MAX -> extremes[i] = in == null ? null : in.next();
-        case COUNT -> counts[i] = countIn(in);
-        default -> {
-          counts[i] = countIn(in);
-          sums[i] = in == null ? new ExactSum() : ExactSum.read(in);
-        }
+      Aggregate aggregate = groups.aggregates().get(i);
+      Total total = aggregate.isExtreme() ? null : aggregate.newTotal();
+      totals[i] = total;
+      if (in != null && total != null) {
+        total.read(in);
+      } else if (in != null) {
+        extremes[i] = in.next();
       }
     }
   }
@@ -81,10 +79,11 @@ final class GroupState {
         out.add(spelling);
       }
     }
-    for (int i = 0; i < counts.length; i++) {
-      out.add(groups.aggregates().get(i).isExtreme() ? extremes[i] : (Object) counts[i]);
-      if (sums[i] != null) {
-        sums[i].write(out);
+    for (int i = 0; i < totals.length; i++) {
+      if (totals[i] != null) {
+        totals[i].write(out);
+      } else {
+        out.add(extremes[i]);
       }
     }
     return RowCodec.encode(out);
@@ -103,17 +102,14 @@ final class GroupState {
     for (int i = 0; i < shared.size(); i++) {
       shared.get(i).merge(values.get(i), (long) sign, (a, b) -> a + b == 0 ? null : a + b);
     }
-    for (int i = 0; i < counts.length; i++) {
+    for (int i = 0; i < totals.length; i++) {
       Aggregate aggregate = groups.aggregates().get(i);
       Object value =
           aggregate.argument() == null
               ? values
               : aggregate.argument().evaluate(values::get, Context.NONE);
       if (value != null && !GroupInputs.keeps(aggregate)) {
-        counts[i] += sign;
-        if (sums[i] != null) {
-          sums[i].change(value, sign);
-        }
+        requireNonNull(totals[i]).change(value, sign);
       }
     }
   }
@@ -128,9 +124,9 @@ final class GroupState {
     return rows == 0;
   }
 
-  /** Counts distinct values in or out. */
+  /** Counts a distinct value in, with 1, or out, with -1. */
   void count(int aggregate, int by) {
-    counts[aggregate] += by;
+    requireNonNull(totals[aggregate]).change(Boolean.TRUE, by);
   }
 
   @Nullable Object extreme(int aggregate) {
@@ -143,7 +139,7 @@ final class GroupState {
 
   /** Returns the values that its rows share. It must have some rows. */
   List<@Nullable Object> sharedValues() {
-    List<@Nullable Object> values = new ArrayList<>(shared.size() + counts.length);
+    List<@Nullable Object> values = new ArrayList<>(shared.size() + totals.length);
     shared.forEach(spellings -> values.add(inOrder(spellings).get(0)));
     return values;
   }
@@ -151,14 +147,8 @@ final class GroupState {
   /** Returns the group's row: the shared values, then the aggregates. */
   Fields row() {
     List<@Nullable Object> row = sharedValues();
-    for (int i = 0; i < counts.length; i++) {
-      row.add(
-          switch (groups.aggregates().get(i).function()) {
-            case COUNT -> counts[i];
-            case MIN, MAX -> extremes[i];
-            case SUM -> counts[i] == 0 ? null : requireNonNull(sums[i]).total();
-            default -> counts[i] == 0 ? null : requireNonNull(sums[i]).mean(counts[i]);
-          });
+    for (int i = 0; i < totals.length; i++) {
+      row.add(totals[i] != null ? totals[i].result() : extremes[i]);
     }
     return row::get;
   }

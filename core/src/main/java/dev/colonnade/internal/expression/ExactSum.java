@@ -34,6 +34,11 @@ public final class ExactSum {
   /** How many terms are of each inexact kind. */
   private final NavigableMap<Integer, Long> inexact = new TreeMap<>();
 
+  /** Terms of one scale that {@link #scales} does not count yet. A column seldom has two scales. */
+  private long uncounted;
+
+  private int uncountedScale;
+
   /** Starts at 0. */
   public ExactSum() {}
 
@@ -44,20 +49,30 @@ public final class ExactSum {
 
   /** Adds a term, or with a {@code sign} of -1 takes out one that was added. */
   public void change(Object term, int sign) {
-    Number number = Operator.number(term);
+    Number number = Numbers.of(term);
     if (number instanceof Long n && Math.abs(n / 2) + Math.abs(small / 2) < Long.MAX_VALUE / 4) {
       small += sign * n;
       return;
     }
-    boolean isExact = Numbers.isExact(number);
     if (number instanceof BigDecimal decimal) {
-      count(scales, decimal.scale(), sign);
-    } else if (!isExact) {
+      if (decimal.scale() != uncountedScale) {
+        countScales();
+        uncountedScale = decimal.scale();
+      }
+      uncounted += sign;
+    } else if (!Numbers.isExact(number)) {
       count(inexact, kindOf(number.doubleValue()), sign);
     }
     if (Numbers.isFinite(number)) {
-      BigDecimal exact = isExact ? Values.toDecimal(number) : new BigDecimal(number.doubleValue());
+      BigDecimal exact = Numbers.exactly(number);
       large = sign > 0 ? large.add(exact) : large.subtract(exact);
+    }
+  }
+
+  private void countScales() {
+    if (uncounted != 0) {
+      count(scales, uncountedScale, uncounted);
+      uncounted = 0;
     }
   }
 
@@ -71,12 +86,19 @@ public final class ExactSum {
     counts.merge(kind, by, (a, b) -> a + b == 0 ? null : a + b);
   }
 
-  private BigDecimal exact() {
+  /** Returns the sum of the finite terms, with no rounding. */
+  public BigDecimal exact() {
     return large.add(BigDecimal.valueOf(small));
+  }
+
+  /** Returns whether no term is NaN or an infinity. */
+  public boolean isFinite() {
+    return inexact.isEmpty() || inexact.lastKey() == FINITE;
   }
 
   /** Returns the sum: a double if a term is one, or else a decimal if a term is one. */
   public Number total() {
+    countScales();
     if (!inexact.isEmpty()) {
       return toDouble(exact());
     } else if (!scales.isEmpty()) {
@@ -113,6 +135,7 @@ public final class ExactSum {
 
   /** Appends values that are the same for all sums of the same terms. */
   public void write(List<@Nullable Object> out) {
+    countScales();
     BigDecimal plain = exact().stripTrailingZeros();
     boolean isLong = plain.scale() <= 0 && plain.precision() - plain.scale() < 19;
     out.add(isLong ? (Object) plain.longValueExact() : plain);

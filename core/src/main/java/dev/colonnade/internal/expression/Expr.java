@@ -131,7 +131,7 @@ public sealed interface Expr {
     }
   }
 
-  /** Numbers from left to right, with one of {@code + - * /} between each two. */
+  /** Numbers from left to right, with one of {@code + - * / %} between each two. */
   record Arithmetic(List<Expr> operands, String operators, FieldType type) implements Expr {
     @Override
     public Expr withOperands(List<Expr> others) {
@@ -146,7 +146,7 @@ public sealed interface Expr {
         if (operand == null) {
           return null;
         }
-        Number number = Operator.number(operand);
+        Number number = Numbers.of(operand);
         result = result == null ? number : Numbers.apply(result, operators.charAt(i - 1), number);
       }
       return result;
@@ -182,6 +182,11 @@ public sealed interface Expr {
 
     @Override
     public @Nullable Object evaluate(Fields row, Context context) {
+      if (orders.size() == 1) {
+        Object a = left.get(0).evaluate(row, context);
+        Object b = a == null ? null : right.get(0).evaluate(row, context);
+        return a == null || b == null ? null : relation.holdsFor(sign(0, a, b));
+      }
       boolean unknown = false;
       for (int i = 0; i < left.size(); i++) {
         Object a = left.get(i).evaluate(row, context);
@@ -192,16 +197,18 @@ public sealed interface Expr {
           }
           unknown = true;
         } else {
-          int sign =
-              relation.needsOrder()
-                  ? orders.get(i).compare(a, b)
-                  : orders.get(i).areEqual(a, b) ? 0 : 1;
+          int sign = sign(i, a, b);
           if (sign != 0) {
             return relation.holdsFor(sign);
           }
         }
       }
       return unknown ? null : relation.holdsFor(0);
+    }
+
+    private int sign(int pair, Object a, Object b) {
+      ValueOrder order = orders.get(pair);
+      return relation.needsOrder() ? order.compare(a, b) : order.areEqual(a, b) ? 0 : 1;
     }
   }
 

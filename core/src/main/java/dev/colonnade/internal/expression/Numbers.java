@@ -1,5 +1,7 @@
 package dev.colonnade.internal.expression;
 
+import com.google.common.math.LongMath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
@@ -17,23 +19,61 @@ public final class Numbers {
   /** A quotient or an average that does not come out even has at least this many digits. */
   private static final int QUOTIENT_DIGITS = 16;
 
+  /** A decimal of up to this many digits needs no check against the limits of its type. */
+  private static final int SURELY_HELD = 38;
+
   private static final FieldType DOUBLE = FieldType.named("double");
 
   private static final FieldType DECIMAL = FieldType.named("DecimalType");
 
   private Numbers() {}
 
-  /** Applies one of {@code + - * /}. */
+  /**
+   * Returns a value as a number. A field of type {@code any} may turn out to hold something else.
+   *
+   * @throws InvalidInputException if it is none
+   */
+  @CanIgnoreReturnValue
+  public static Number of(Object value) {
+    if (value instanceof Number number) {
+      return number;
+    }
+    throw new InvalidInputException(
+        "arithmetic needs a number, and this is " + Values.describe(value));
+  }
+
+  /**
+   * Returns a value as a count or a position.
+   *
+   * @throws InvalidInputException if it is no whole number of 64 bits
+   */
+  public static long wholeOf(Object value) {
+    Object whole =
+        value instanceof Long ? value : Values.ofNullable(narrowFor(Types.BIGINT, value));
+    if (whole instanceof Long n) {
+      return n;
+    }
+    throw new InvalidInputException(
+        "a whole number of up to 18 digits is needed, and this is " + Values.describe(value));
+  }
+
+  /** Applies one of {@code + - * / %}. A remainder has the sign of the dividend. */
   public static Number apply(Number left, char operator, Number right) {
-    if (operator == '/' && compare(right, 0L) == 0) {
+    if ((operator == '/' || operator == '%') && compare(right, 0L) == 0) {
       throw new InvalidInputException("division by zero");
+    } else if (operator != '/' && left instanceof Long a && right instanceof Long b) {
+      long result =
+          switch (operator) {
+            case '+' -> LongMath.saturatedAdd(a, b);
+            case '-' -> LongMath.saturatedSubtract(a, b);
+            case '*' -> LongMath.saturatedMultiply(a, b);
+            default -> a % b;
+          };
+      if (result != Long.MIN_VALUE && result != Long.MAX_VALUE) {
+        return result;
+      }
     } else if (!isExact(left) || !isExact(right)) {
       return applyInexact(toDouble(left), operator, toDouble(right));
-    } else if (operator == '+'
-        && left instanceof Long a
-        && right instanceof Long b
-        && Math.abs(a / 2 + b / 2) < Long.MAX_VALUE / 4) {
-      return a + b;
     }
     BigDecimal a = Values.toDecimal(left);
     BigDecimal b = Values.toDecimal(right);
@@ -42,9 +82,12 @@ public final class Numbers {
           case '+' -> a.add(b);
           case '-' -> a.subtract(b);
           case '*' -> a.multiply(b);
+          case '%' -> a.remainder(b).setScale(Math.max(a.scale(), b.scale()));
           default -> divide(a, b);
         };
-    result = (BigDecimal) DECIMAL.accept(result.scale() < 0 ? result.setScale(0) : result);
+    if (result.scale() < 0 || result.scale() > SURELY_HELD || result.precision() > SURELY_HELD) {
+      result = (BigDecimal) DECIMAL.accept(result.setScale(Math.max(0, result.scale())));
+    }
     boolean whole =
         operator != '/' && !(left instanceof BigDecimal) && !(right instanceof BigDecimal);
     return whole ? (Number) Values.of(result.toBigIntegerExact()) : result;
@@ -78,8 +121,10 @@ public final class Numbers {
     return value instanceof Float number && number == 0 ? (Object) 0.0f : value;
   }
 
-  private static double toDouble(Number number) {
-    return isExact(number) ? (Double) DOUBLE.accept(number) : number.doubleValue();
+  static double toDouble(Number number) {
+    return number instanceof Long || !isExact(number)
+        ? number.doubleValue()
+        : (Double) DOUBLE.accept(number);
   }
 
   private static double applyInexact(double a, char operator, double b) {
@@ -88,6 +133,7 @@ public final class Numbers {
           case '+' -> a + b;
           case '-' -> a - b;
           case '*' -> a * b;
+          case '%' -> a % b;
           default -> a / b;
         };
     // A sum of doubles is zero only if it is exactly so.
@@ -110,6 +156,10 @@ public final class Numbers {
   static int compare(Number left, Number right) {
     if (left instanceof Long a && right instanceof Long b) {
       return Long.compare(a, b);
+    } else if (left instanceof BigDecimal a && right instanceof BigDecimal b) {
+      return a.compareTo(b);
+    } else if (left instanceof Double a && right instanceof Double b) {
+      return Double.compare(a + 0.0, b + 0.0);
     }
     boolean finite = isFinite(left) && isFinite(right);
     return finite
@@ -118,7 +168,13 @@ public final class Numbers {
             isFinite(left) ? 0 : left.doubleValue(), isFinite(right) ? 0 : right.doubleValue());
   }
 
-  static boolean isFinite(Number number) {
+  /** Returns a finite number with no rounding: a double with all the digits of its binary value. */
+  public static BigDecimal exactly(Number number) {
+    return isExact(number) ? Values.toDecimal(number) : new BigDecimal(number.doubleValue());
+  }
+
+  /** Returns whether a number is neither NaN nor an infinity. */
+  public static boolean isFinite(Number number) {
     return isExact(number) || Double.isFinite(number.doubleValue());
   }
 

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.internal.read.Ranking;
+import dev.colonnade.values.Elements;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Values;
@@ -46,6 +47,9 @@ public final class Types {
 
   /** That in which times of different types compare. */
   public static final FieldType DATETIME = FieldType.named("datetime");
+
+  /** Of the time between two times. */
+  public static final FieldType INTERVAL = FieldType.named("interval");
 
   /** Of what may be anything. */
   public static final FieldType ANY = FieldType.named("any");
@@ -102,6 +106,28 @@ public final class Types {
       return Optional.of(a);
     }
     return a.isPlainText() ? Optional.of(b) : Optional.empty();
+  }
+
+  /** Returns whether a type is the built-in {@code time}, whose values are held as text. */
+  public static boolean isTimeOfDay(FieldType type) {
+    return type.isParsedText() && type.name().equals("time");
+  }
+
+  /** Returns the type of the elements of a list or a set, or of the values of a map. */
+  public static FieldType elementOf(FieldType collection) {
+    return collection.elements().map(Elements::values).orElse(ANY);
+  }
+
+  /** Returns the type of the keys of a map, or of the positions in a list. */
+  public static FieldType keyOf(FieldType collection) {
+    return collection.kind() == Kind.ARRAY
+        ? INTEGER
+        : collection.elements().map(Elements::keys).orElse(ANY);
+  }
+
+  /** Returns the type of a list of values of a type. */
+  public static FieldType listOf(FieldType element) {
+    return FieldType.named(element.equals(ANY) ? "array" : "list<" + element.name() + ">");
   }
 
   /** Returns whether a type is {@code any} or {@code scalar}. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.comparators.ColumnComparator;
@@ -22,6 +23,7 @@ import dev.colonnade.values.Values;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -40,7 +42,9 @@ public final class ValueOrder implements Comparator<Object> {
   private enum Family {
     NUMBERS,
     TIMES,
+    DATES,
     DURATIONS,
+    PLAIN_TEXT,
     OWN,
     NONE
   }
@@ -66,7 +70,8 @@ public final class ValueOrder implements Comparator<Object> {
   private ValueOrder(FieldType type, boolean asStored) {
     this.type = type;
     this.asStored = asStored;
-    if (type.kind() == Kind.NUMBER || EXACT.stream().anyMatch(type::sortsAs)) {
+    if (type.kind() == Kind.NUMBER
+        || (type.kind().isNumeric() && Iterables.any(EXACT, type::sortsAs))) {
       this.family = Family.NUMBERS;
     } else if (type.kind() == Kind.DATETIME
         || type.sortsAs(Comparators.TIMESTAMP)
@@ -74,6 +79,10 @@ public final class ValueOrder implements Comparator<Object> {
       this.family = Family.TIMES;
     } else if (type.kind() == Kind.INTERVAL) {
       this.family = Family.DURATIONS;
+    } else if (type.sortsAs(Comparators.DATE)) {
+      this.family = Family.DATES;
+    } else if (type.isPlainText()) {
+      this.family = Family.PLAIN_TEXT;
     } else {
       this.family = type.isOrdered() ? Family.OWN : Family.NONE;
     }
@@ -108,12 +117,19 @@ public final class ValueOrder implements Comparator<Object> {
     return family == Family.TIMES;
   }
 
+  /** Returns whether values are equal exactly if {@link Object#equals} says so. */
+  boolean isIdentity() {
+    return family == Family.PLAIN_TEXT || family == Family.DATES;
+  }
+
   @Override
   public int compare(Object left, Object right) {
     if (family == Family.NUMBERS) {
       return Numbers.compare((Number) left, (Number) right);
+    } else if (family == Family.DATES) {
+      return ((LocalDate) left).compareTo((LocalDate) right);
     } else if (family == Family.DURATIONS) {
-      return secondsIn(left).compareTo(secondsIn(right));
+      return Intervals.length((Interval) left).compareTo(Intervals.length((Interval) right));
     } else if (family == Family.TIMES
         && (type.kind() != Kind.UUID || !(left instanceof UUID && right instanceof UUID))) {
       return Bucket.timeOf(left).compareTo(Bucket.timeOf(right));
@@ -121,18 +137,12 @@ public final class ValueOrder implements Comparator<Object> {
     return type.order().compare(keyOf(left), keyOf(right));
   }
 
-  /** As in PostgreSQL, a month counts as 30 days, and a day as 24 hours. */
-  private static BigDecimal secondsIn(Object duration) {
-    Interval parts = (Interval) duration;
-    long days = (parts.years() * 12 + parts.months()) * 30 + parts.weeks() * 7 + parts.days();
-    long seconds = ((days * 24 + parts.hours()) * 60 + parts.minutes()) * 60 + parts.seconds();
-    return BigDecimal.valueOf(seconds).add(BigDecimal.valueOf(parts.nanos(), 9));
-  }
-
   /** Returns whether two values are equal. Here, as in GROUP BY, null equals null. */
   public boolean areEqual(@Nullable Object left, @Nullable Object right) {
     if (left == null || right == null) {
       return left == null && right == null;
+    } else if (isIdentity()) {
+      return left.equals(right);
     } else if (exists()) {
       return compare(left, right) == 0;
     }
@@ -173,7 +183,7 @@ public final class ValueOrder implements Comparator<Object> {
     if (type.isOrdered()) {
       type.order().encode(keyOf(value), direction, out);
     } else if (family == Family.DURATIONS) {
-      direction.encode(Comparators.DECIMAL, secondsIn(value), out);
+      direction.encode(Comparators.DECIMAL, Intervals.length((Interval) value), out);
     } else if (value instanceof Number number) {
       // Minus infinity, what is finite, infinity, NaN.
       boolean finite = Numbers.isFinite(number);

@@ -3,14 +3,17 @@ package dev.colonnade.internal.expression;
 import com.google.common.collect.ImmutableSortedSet;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The values after IN. Immutable. */
 public final class ValueSet {
   private final ValueOrder order;
   private final List<Object> members;
+  private final @Nullable Set<Object> hashed;
   private final boolean hasNull;
 
   /** Takes values, and perhaps nulls, in any order. */
@@ -20,6 +23,7 @@ public final class ValueSet {
     this.order = order;
     this.hasNull = given.size() < values.size();
     this.members = order.exists() ? ImmutableSortedSet.copyOf(order, given).asList() : given;
+    this.hashed = order.isIdentity() ? new HashSet<>(members) : null;
   }
 
   /** Returns the values that are not null, each once. */
@@ -37,9 +41,11 @@ public final class ValueSet {
       return (members.isEmpty() && !hasNull) ? false : null;
     }
     boolean found =
-        order.exists()
-            ? Collections.binarySearch(members, value, order) >= 0
-            : members.stream().anyMatch(each -> order.areEqual(each, value));
+        hashed != null
+            ? hashed.contains(value)
+            : order.exists()
+                ? Collections.binarySearch(members, value, order) >= 0
+                : members.stream().anyMatch(each -> order.areEqual(each, value));
     return (found || !hasNull) ? found : null;
   }
 

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +68,7 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
             Streams.concat(
                 kept.stream(),
                 keys.stream().map(SortKey::expr),
-                aggregates.stream().flatMap(each -> Stream.ofNullable(each.argument()))));
+                aggregates.stream().flatMap(Aggregate::expressions)));
     Groups groups = new Groups(this, workspace);
     Map<ByteBuffer, Groups.Group> inMemory = new HashMap<>();
     long room = aggregates.stream().anyMatch(Aggregate::sorts) ? 0 : ExternalSort.MEMORY;

@@ -12,10 +12,13 @@ import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Syntax;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.expression.Operator;
+import dev.colonnade.internal.expression.Parameter;
+import dev.colonnade.internal.expression.Registry;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.FieldType;
@@ -25,7 +28,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,7 @@ final class Binder {
   private final IdentityHashMap<Expression, Expr> bound = new IdentityHashMap<>();
   private final IdentityHashMap<Expr, Expression> written = new IdentityHashMap<>();
   private final IdentityHashMap<Expr, Integer> sizes = new IdentityHashMap<>();
+  private boolean isConditional;
   private Clause clause = () -> "this place";
 
   Binder(Namespace names) {
@@ -72,8 +75,20 @@ final class Binder {
     return result;
   }
 
+  /** Returns the result of {@code work}, which binds expressions that a run may never compute. */
+  <T> T conditionally(Supplier<T> work) {
+    boolean outer = isConditional;
+    isConditional = true;
+    T result = work.get();
+    isConditional = outer;
+    return result;
+  }
+
   /** Binds conditions that must all hold. Each part of an equality of tuples is one. */
   List<Expr> conditions(Clause where, List<Expression> conjuncts) {
+    if (!where.name().equals("HAVING")) {
+      conjuncts.forEach(Comparisons::checkNullTest);
+    }
     return within(
         where, () -> conjuncts.stream().flatMap(Binder::split).map(this::condition).toList());
   }
@@ -92,39 +107,58 @@ final class Binder {
   }
 
   Expr condition(Expression expression) {
-    return require(
-        expression, Types.BOOLEAN, kind -> kind == Kind.BOOLEAN, "a condition is needed");
+    return require(expression, Types.BOOLEAN, Parameter.CONDITION, null);
   }
 
   Expr text(Expression expression, String user) {
-    return require(expression, Types.TEXT, Kind::takesText, user + " needs text");
+    return require(expression, Types.TEXT, Parameter.TEXT, user);
   }
 
   /** {@code hint} is the type of what takes the result, if that is known. */
   Expr number(Expression expression, @Nullable FieldType hint, String user) {
-    boolean isDynamic = hint != null && hint.kind().isDynamic();
-    FieldType kind =
-        isDynamic || (hint != null && Types.numberOf(List.of(hint)).equals(Types.DOUBLE))
-            ? Types.NUMBER
-            : Types.DECIMAL;
+    return amount(expression, hint, Parameter.NUMBER, user);
+  }
+
+  /** Binds a {@link #number}, or whatever else {@code parameter} takes. */
+  Expr amount(Expression expression, @Nullable FieldType hint, Parameter parameter, String user) {
+    FieldType kind = numberHint(hint);
     if (expression instanceof Literal.Numeric || expression instanceof Literal.Parameter) {
       return literal(
           (Literal) expression,
           expression instanceof Literal.Numeric ? null : Types.NUMBER,
           new Readings.AsNumber(kind.equals(Types.DECIMAL)));
     }
-    return require(
-        expression, kind, each -> each.isNumeric() || each.isDynamic(), user + " needs a number");
+    return isNull(expression) || isUntyped(bind(expression, kind))
+        ? new Expr.Constant(null, Types.INTEGER)
+        : require(expression, kind, parameter, user);
+  }
+
+  /** Returns the type that literals are read as in arithmetic whose result is for {@code hint}. */
+  static FieldType numberHint(@Nullable FieldType hint) {
+    return hint != null
+            && (hint.kind().isDynamic() || Types.numberOf(List.of(hint)).equals(Types.DOUBLE))
+        ? Types.NUMBER
+        : Types.DECIMAL;
   }
 
   /**
-   * Binds an expression, and refuses it unless its kind {@code suits}. A literal is read as {@code
-   * type}.
+   * Binds an expression, and refuses it unless {@code parameter} takes it.
+   *
+   * @param type that which a literal is read as
+   * @param user what a message says needs it
    */
-  Expr require(Expression expression, FieldType type, Predicate<Kind> suits, String need) {
+  Expr require(
+      Expression expression, @Nullable FieldType type, Parameter parameter, @Nullable String user) {
     Expr result = bind(expression, type);
-    if (!suits.test(result.type().kind())) {
-      throw expression.place().error(need + ", and " + describe(expression, result), null);
+    if (isUntyped(result)) {
+      return new Expr.Constant(null, requireNonNullElse(type, Types.ANY));
+    } else if (!parameter.takes(result.type())) {
+      String need = user == null ? parameter + " is needed" : user + " needs " + parameter;
+      throw expression
+          .place()
+          .error(
+              need + ", and " + describe(expression, result),
+              parameter == Parameter.TEXT ? "CAST(… AS text) gives its text" : null);
     }
     return result;
   }
@@ -196,7 +230,9 @@ final class Binder {
     } else if (expression instanceof Expression.Invocation call) {
       return new Functions(this, call).bind(hint);
     } else if (expression instanceof Expression.Arithmetic arithmetic) {
-      return arithmetic(arithmetic.operands(), arithmetic.operators(), hint, place);
+      return new Arithmetic(this, hint, place).chain(arithmetic.operands(), arithmetic.operators());
+    } else if (expression instanceof Expression.Cast cast) {
+      return new CastBinder(this, cast).bind();
     } else if (expression instanceof Expression.Operation operation) {
       return operation(operation, hint);
     }
@@ -220,14 +256,6 @@ final class Binder {
     return standIn;
   }
 
-  private Expr arithmetic(
-      List<Expression> written, String operators, @Nullable FieldType hint, Place place) {
-    List<Expr> operands = written.stream().map(each -> number(each, hint, "arithmetic")).toList();
-    List<FieldType> types = new ArrayList<>(Lists.transform(operands, Expr::type));
-    types.add(operators.contains("/") ? Types.DECIMAL : Types.INTEGER);
-    return finish(new Expr.Arithmetic(operands, operators, Types.numberOf(types)), place);
-  }
-
   private Expr operation(Expression.Operation operation, @Nullable FieldType hint) {
     List<Expression> operands = operation.operands();
     Place place = operation.place();
@@ -239,29 +267,28 @@ final class Binder {
               Types.BOOLEAN,
               place);
       case IS_NULL -> call(Operator.IS_NULL, List.of(bind(operands.get(0))), Types.BOOLEAN, place);
-      case NEGATE ->
-          arithmetic(List.of(new Literal.Numeric("0", place), operands.get(0)), "-", hint, place);
+      case NEGATE -> new Arithmetic(this, hint, place).negation(operands.get(0));
       case CONCAT ->
           call(
               Operator.CONCAT,
               operands.stream()
-                  .map(
-                      each ->
-                          require(
-                              each,
-                              Types.ANY,
-                              kind -> kind != Kind.ARRAY && kind != Kind.MAP,
-                              "|| needs single values"))
+                  .map(each -> require(each, Types.ANY, Parameter.SINGLE, "||"))
                   .toList(),
               Types.TEXT,
               place);
-      case CASE -> choice(operands, this::condition, hint, place);
+      case CONTAINS, CONTAINS_KEY, ELEMENT -> {
+        String sign = operation.syntax().toString();
+        yield new Calls(this, sign, operands, place).bind(Registry.overloads(sign), null);
+      }
+      case CASE -> conditionally(() -> choice(operands, this::condition, hint, place));
       case CASE_OF ->
-          choice(
-              operands.subList(1, operands.size()),
-              each -> bind(Syntax.EQUAL.of(each.place(), operands.get(0), each)),
-              hint,
-              place);
+          conditionally(
+              () ->
+                  choice(
+                      operands.subList(1, operands.size()),
+                      each -> bind(Syntax.EQUAL.of(each.place(), operands.get(0), each)),
+                      hint,
+                      place));
       case TUPLE ->
           throw place.error(
               "a tuple can only be compared with another", "an array is written [1, 2]");
@@ -286,7 +313,9 @@ final class Binder {
       operands.add(results.get(i));
     }
     operands.add(Iterables.getLast(results));
-    return call(Operator.CASE, operands, results.get(0).type(), place);
+    return results.stream().allMatch(Binder::isUntyped)
+        ? results.get(0)
+        : call(Operator.CASE, operands, results.get(0).type(), place);
   }
 
   /**
@@ -296,7 +325,10 @@ final class Binder {
   List<Expr> unify(List<Expression> alternatives, @Nullable FieldType hint) {
     FieldType given = null;
     for (Expression each : alternatives) {
-      given = each instanceof Literal ? given : common(given, each, bind(each, hint));
+      given =
+          each instanceof Literal || isUntyped(bind(each, hint))
+              ? given
+              : common(given, each, bind(each, hint));
     }
     FieldType around = given != null ? given : hint;
     FieldType common = given;
@@ -313,7 +345,7 @@ final class Binder {
           isNumber
               ? number(each, around, "this")
               : bind(each, around != null && around.isPlainText() ? Types.TEXT : around);
-      common = isNull(each) ? common : common(common, each, result);
+      common = isNull(each) || isUntyped(result) ? common : common(common, each, result);
       results.add(result);
     }
     FieldType type = requireNonNullElse(common, Types.ANY);
@@ -326,6 +358,15 @@ final class Binder {
 
   static boolean isNull(Expression expression) {
     return expression instanceof Literal.Constant constant && constant.value() == null;
+  }
+
+  /** Returns whether an expression is always null, and so goes with any type. */
+  static boolean isUntyped(Expr expr) {
+    return isNullConstant(expr) && expr.type().equals(Types.ANY);
+  }
+
+  private static boolean isNullConstant(Expr expr) {
+    return expr instanceof Expr.Constant constant && constant.value() == null;
   }
 
   private static FieldType common(@Nullable FieldType others, Expression expression, Expr expr) {
@@ -356,7 +397,10 @@ final class Binder {
     return finish(new Expr.Call(operator, operands, type), place);
   }
 
-  /** Holds a new expression to the limit, and computes it now if its operands are constants. */
+  /**
+   * Holds a new expression to the limit, and computes it now if constants decide it. If that fails
+   * in a branch, the error is left to a run that takes the branch.
+   */
   Expr finish(Expr expr, Place place) {
     List<Expr> operands = expr.operands();
     long size = 1 + operands.stream().mapToLong(each -> sizes.getOrDefault(each, 1)).sum();
@@ -364,9 +408,20 @@ final class Binder {
       throw place.error(
           "this expression is too large to compute",
           "nest fewer of BETWEEN, IN, nullif and CASE in each other");
+    }
+    boolean isStrict =
+        expr instanceof Expr.Arithmetic
+            || (expr instanceof Expr.Call call && call.operator().isStrict());
+    if (isStrict && operands.stream().anyMatch(Binder::isNullConstant)) {
+      return new Expr.Constant(null, expr.type());
     } else if (operands.stream().allMatch(Expr.Constant.class::isInstance)) {
-      return new Expr.Constant(
-          place.check(() -> expr.evaluate(Fields.NONE, Context.NONE)), expr.type());
+      try {
+        return new Expr.Constant(expr.evaluate(Fields.NONE, Context.NONE), expr.type());
+      } catch (InvalidInputException e) {
+        if (!isConditional) {
+          throw place.blame(e);
+        }
+      }
     }
     sizes.put(expr, (int) size);
     return expr;

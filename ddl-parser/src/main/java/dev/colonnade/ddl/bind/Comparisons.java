@@ -7,6 +7,7 @@ import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.internal.expression.ComparisonOperator;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
+import dev.colonnade.internal.expression.Parameter;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.text.Wording;
@@ -16,8 +17,9 @@ import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Binds one comparison, BETWEEN, IN or LIKE. */
+/** Binds one comparison, BETWEEN, IN, LIKE or IS DISTINCT FROM. */
 record Comparisons(Binder binder, Place place) {
   private record Pair(Expr left, Expr right, ValueOrder order) {}
 
@@ -31,7 +33,9 @@ record Comparisons(Binder binder, Place place) {
               List.of(
                   compare(ComparisonOperator.AT_LEAST, subject, rest.get(0)),
                   compare(ComparisonOperator.AT_MOST, subject, rest.get(1))));
-      case LIKE -> like(subject, rest);
+      case LIKE, ILIKE -> like(syntax, subject, rest);
+      case IS_DISTINCT ->
+          binder.call(Operator.NOT, List.of(same(subject, rest.get(0))), Types.BOOLEAN, place);
       case IN -> in(subject, rest);
       case IN_PARAMETER -> {
         Expr value = binder.bind(subject);
@@ -47,6 +51,39 @@ record Comparisons(Binder binder, Place place) {
     };
   }
 
+  /** Refuses a whole condition that can never hold, and was surely meant to be IS NULL. */
+  static void checkNullTest(Expression condition) {
+    List<Expression> sides = condition.operands();
+    if ((Syntax.EQUAL.isFormOf(condition) || Syntax.NOT_EQUAL.isFormOf(condition))
+        && sides.get(0) instanceof Expression.FieldValue
+        && Binder.isNull(sides.get(1))) {
+      throw sides
+          .get(1)
+          .place()
+          .error("nothing compares with NULL", "write IS NULL, or IS NOT NULL");
+    }
+  }
+
+  /** Returns whether two values, or tuples, are equal, with null equal to null. */
+  private Expr same(Expression left, Expression right) {
+    List<Expr> tests = new ArrayList<>();
+    for (Pair pair : pairs(ComparisonOperator.EQUAL, left, right)) {
+      List<Expr> nulls =
+          Stream.of(pair.left(), pair.right())
+              .map(each -> binder.call(Operator.IS_NULL, List.of(each), Types.BOOLEAN, place))
+              .toList();
+      tests.add(
+          binder.call(
+              Operator.COALESCE,
+              List.of(
+                  comparison(ComparisonOperator.EQUAL, List.of(pair)),
+                  connect(Operator.AND, nulls)),
+              Types.BOOLEAN,
+              place));
+    }
+    return connect(Operator.AND, tests);
+  }
+
   private Expr connect(Operator connective, List<Expr> conditions) {
     return conditions.size() == 1
         ? conditions.get(0)
@@ -54,11 +91,10 @@ record Comparisons(Binder binder, Place place) {
   }
 
   private Expr compare(ComparisonOperator relation, Expression left, Expression right) {
-    if (Binder.isNull(left) || Binder.isNull(right)) {
-      throw (Binder.isNull(left) ? left : right)
-          .place()
-          .error("nothing compares with NULL", "write IS NULL, or IS NOT NULL");
-    }
+    return comparison(relation, pairs(relation, left, right));
+  }
+
+  private List<Pair> pairs(ComparisonOperator relation, Expression left, Expression right) {
     List<Expression> lefts = itemsOf(left);
     List<Expression> rights = itemsOf(right);
     if (lefts.size() != rights.size()) {
@@ -86,6 +122,10 @@ record Comparisons(Binder binder, Place place) {
       }
       pairs.add(pair);
     }
+    return pairs;
+  }
+
+  private Expr comparison(ComparisonOperator relation, List<Pair> pairs) {
     return binder.finish(
         new Expr.Comparison(
             relation,
@@ -101,17 +141,26 @@ record Comparisons(Binder binder, Place place) {
 
   private Pair pair(Expression left, Expression right, boolean isBound) {
     if (left instanceof Literal given
-        && (given instanceof Literal.Parameter || !(right instanceof Literal))) {
+        && (given instanceof Literal.Parameter
+            || Binder.isNull(given)
+            || !(right instanceof Literal))) {
       Expr known = binder.bind(right);
+      if (Binder.isUntyped(known)) {
+        return withNull(binder.bind(left));
+      }
       return new Pair(comparand(given, right, known, isBound), known, new ValueOrder(known.type()));
     }
     Expr a = binder.bind(left);
-    if (right instanceof Literal literal) {
+    if (Binder.isUntyped(a)) {
+      return withNull(binder.bind(right));
+    } else if (right instanceof Literal literal) {
       return new Pair(a, comparand(literal, left, a, isBound), new ValueOrder(a.type()));
     }
     checkQuoted(right, a);
     Expr b = binder.bind(right, a.type().kind().isNumeric() ? a.type() : null);
-    if (isTime(a.type())
+    if (Binder.isUntyped(b)) {
+      return withNull(a);
+    } else if (isTime(a.type())
         && isTime(b.type())
         && (a.type().kind() == Kind.UUID) != (b.type().kind() == Kind.UUID)) {
       return new Pair(a, b, new ValueOrder(Types.DATETIME));
@@ -143,6 +192,12 @@ record Comparisons(Binder binder, Place place) {
           : new Pair(a, b, new ValueOrder(Types.NUMBER));
     }
     return new Pair(a, b, new ValueOrder(common));
+  }
+
+  /** Which side the null is on makes no difference, nor does the order if the other has no type. */
+  private static Pair withNull(Expr other) {
+    FieldType type = other.type().equals(Types.ANY) ? Types.BOOLEAN : other.type();
+    return new Pair(other, new Expr.Constant(null, type), new ValueOrder(type));
   }
 
   private static boolean isTime(FieldType type) {
@@ -204,22 +259,31 @@ record Comparisons(Binder binder, Place place) {
         Operator.IN, List.of(value, binder.inputs().hoist(set, place)), Types.BOOLEAN, place);
   }
 
-  private Expr like(Expression subject, List<Expression> pattern) {
+  private Expr like(Syntax syntax, Expression subject, List<Expression> pattern) {
+    boolean folds = syntax == Syntax.ILIKE;
     Expr text = binder.bind(subject, Types.TEXT);
-    if (!text.type().isPlainText() && !Types.holdsAnything(text.type())) {
+    if (folds
+        ? !Parameter.TEXT.takes(text.type())
+        : !text.type().isPlainText() && !Types.holdsAnything(text.type())) {
       throw subject
           .place()
           .error(
-              "LIKE needs text with no collation, and " + Binder.describe(subject, text),
-              text.type().kind() == Kind.TEXT ? "use a range, or lower(…) LIKE" : "use a range");
+              syntax
+                  + (folds ? " needs text, and " : " needs text with no collation, and ")
+                  + Binder.describe(subject, text),
+              "use a range, or CAST(… AS text) " + syntax);
     }
     Place written = pattern.get(0).place();
     Expr parsed =
         binder.call(
             Operator.PATTERN,
-            pattern.stream().map(each -> binder.text(each, "LIKE")).toList(),
+            pattern.stream().map(each -> binder.text(each, syntax.toString())).toList(),
             Types.ANY,
             written);
+    if (folds) {
+      text = binder.call(Operator.FOLD_CASE, List.of(text), Types.TEXT, place);
+      parsed = binder.call(Operator.FOLD_CASE, List.of(parsed), Types.ANY, place);
+    }
     return binder.call(
         Operator.LIKE, List.of(text, binder.inputs().hoist(parsed, written)), Types.BOOLEAN, place);
   }

@@ -58,17 +58,19 @@ public record FieldTest(Form form, List<Name> fields, List<Expr> values, Expr co
       return Optional.empty();
     }
     List<Expr> values = call.operands().subList(1, call.operands().size());
-    Form form =
-        switch (call.operator()) {
-          case IS_NULL -> negated ? Form.NOT_NULL : Form.IS_NULL;
-          case IN -> negated ? null : Form.IN;
-          case LIKE -> negated || !call.operands().get(0).type().isPlainText() ? null : Form.LIKE;
-          default -> null;
-        };
-    return form == null || !values.stream().allMatch(known)
+    Form form = null;
+    if (call.operator() == Operator.IS_NULL) {
+      form = negated ? Form.NOT_NULL : Form.IS_NULL;
+    } else if (!negated && call.operator() == Operator.IN) {
+      form = Form.IN;
+    } else if (!negated && call.operator() == Operator.LIKE) {
+      form = call.operands().get(0).type().isPlainText() ? Form.LIKE : null;
+    }
+    Form found = form;
+    return found == null || !values.stream().allMatch(known)
         ? Optional.empty()
         : item.fieldOf(call.operands().get(0))
-            .map(field -> new FieldTest(form, List.of(field), values, condition));
+            .map(field -> new FieldTest(found, List.of(field), values, condition));
   }
 
   private static Optional<FieldTest> compare(

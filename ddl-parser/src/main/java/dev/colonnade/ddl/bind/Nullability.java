@@ -19,12 +19,7 @@ public record Nullability(BoundSelect query) {
     } else if (expr instanceof Expr.Column column) {
       return mayBeNull(column);
     } else if (expr instanceof Expr.Call call) {
-      return switch (call.operator()) {
-        case IS_NULL -> false;
-        case IN -> true;
-        case COALESCE, LEAST, GREATEST -> call.operands().stream().allMatch(this::mayBeNull);
-        default -> call.operands().stream().anyMatch(this::mayBeNull);
-      };
+      return call.operator().canBeNull(call.operands(), this::mayBeNull);
     }
     return expr.operands().stream().anyMatch(this::mayBeNull);
   }
@@ -42,7 +37,7 @@ public record Nullability(BoundSelect query) {
             requireNonNull(query.grouping()).aggregates(),
             each -> each.position() == column.position());
     return aggregate.function() != Aggregate.Function.COUNT
-        && mayBeNull(requireNonNull(aggregate.argument()));
+        && (aggregate.mayGiveNull() || mayBeNull(requireNonNull(aggregate.argument())));
   }
 
   /** Returns whether a condition cannot hold if {@code value} is null. */

@@ -3,6 +3,8 @@ package dev.colonnade.ddl.bind;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.internal.expression.Casts;
+import dev.colonnade.internal.expression.Parameter;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.values.DateTime;
@@ -67,6 +69,21 @@ final class Readings {
                       && !UUID_TEXT.matcher(text.text()).matches())
               : isJavaTime && type.kind() == Kind.INSTANT;
       return isBound && isTime ? Types.DATETIME : type;
+    }
+  }
+
+  /** As CAST converts it to a type. */
+  record Converted(FieldType type) implements Inputs.Reader {
+    @Override
+    public @Nullable Object of(Literal literal, Literals literals) {
+      Literal given = literals.resolve(literal);
+      if (!Parameter.SINGLE.takes(type)
+          || (given instanceof Literal.Call && type.kind().isTemporal())) {
+        return literals.read(given, type);
+      }
+      Object value =
+          literals.read(given, given instanceof Literal.Numeric ? exactTypeOf(given) : Types.ANY);
+      return value == null ? null : given.place().check(() -> Casts.convert(value, type));
     }
   }
 

@@ -43,7 +43,7 @@ final class SelectBinder {
   private final FromItem from;
   private final Joins joins;
   private final List<Select.Selector> selectors;
-  private final Map<List<Object>, Aggregate> aggregates = new LinkedHashMap<>();
+  private final Map<Aggregate, Aggregate> aggregates = new LinkedHashMap<>();
   private final Map<Ranking.Measure, Integer> ranks = new EnumMap<>(Ranking.Measure.class);
 
   SelectBinder(Select select, FamilySchema named, FamilySchema family, Scope scope) {
@@ -125,11 +125,7 @@ final class SelectBinder {
           binder.within(
               new OfRecords("an aggregate"),
               () -> new Functions(binder, call).aggregate(nextPosition()));
-      return aggregates
-          .computeIfAbsent(
-              List.of(made.function(), made.distinct(), Optional.ofNullable(made.argument())),
-              unused -> made)
-          .result();
+      return aggregates.computeIfAbsent(made.at(0), unused -> made).result();
     }
   }
 

@@ -6,6 +6,7 @@ import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.operator.Aggregate;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -72,12 +73,28 @@ final class ViewLimits {
           .error(
               name + "() is no part of a record's fields, so a view cannot keep it",
               "store the time in a field");
-    } else if (name.equals("median")) {
+    } else if (call.window() != null) {
+      throw call.place()
+          .error(
+              "a view cannot keep "
+                  + name
+                  + "(…) OVER (…), which one write could change for every entry",
+              "sort the view by its COLUMN, and use the window in the SELECT that reads it");
+    }
+    Aggregate.Function function = Aggregate.Function.named(name).orElse(null);
+    if (function == Aggregate.Function.MEDIAN) {
       throw call.place()
           .error(
               "a view cannot keep a median",
               "sort a view by the value: the median of its order takes no scan");
-    } else if (call.distinct() && (name.equals("sum") || name.equals("avg"))) {
+    } else if (function != null && !function.retracts()) {
+      throw call.place()
+          .error(
+              "a view cannot keep " + name + "(…), which needs all the values of a group",
+              "sort a view by the fields of the group, and use "
+                  + name
+                  + " in the SELECT that reads it");
+    } else if (function != null && call.distinct() && !function.retractsDistinct()) {
       throw call.place()
           .error(
               "a view cannot keep " + name + "(DISTINCT …)",

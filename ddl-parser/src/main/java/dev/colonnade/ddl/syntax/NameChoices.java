@@ -101,7 +101,13 @@ final class NameChoices {
   }
 
   private static Stream<String> functions() {
-    return Expression.Invocation.NAMES.stream()
-        .map(function -> function + (Set.of("writetime", "ttl").contains(function) ? "()" : "("));
+    return Expression.Invocation.SIGNATURES.entries().stream()
+        .map(
+            each ->
+                each.getKey()
+                    + (each.getValue().parameters().isEmpty() && !each.getKey().endsWith("rank")
+                        ? "()"
+                        : "("))
+        .distinct();
   }
 }

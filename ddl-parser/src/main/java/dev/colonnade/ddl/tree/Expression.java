@@ -1,10 +1,17 @@
 package dev.colonnade.ddl.tree;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.internal.expression.Operator;
+import dev.colonnade.internal.expression.Parameter;
+import dev.colonnade.internal.expression.Registry;
+import dev.colonnade.internal.expression.Signature;
+import dev.colonnade.internal.operator.Aggregate;
+import dev.colonnade.internal.operator.WindowFunction;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -76,7 +83,7 @@ public sealed interface Expression
   default boolean isAggregate() {
     return this instanceof Invocation call
         && call.window() == null
-        && Invocation.AGGREGATES.contains(call.function().folded());
+        && Aggregate.Function.named(call.function().folded()).isPresent();
   }
 
   /** Returns it with other names for its fields. */
@@ -179,37 +186,40 @@ public sealed interface Expression
           place);
     }
 
-    private static final ImmutableSet<String> AGGREGATES =
-        ImmutableSet.of("count", "sum", "avg", "min", "max", "median");
+    /** Returns the arguments as its signature lists them: with WITHIN GROUP, those come first. */
+    public List<Expression> values() {
+      return withinGroup
+          ? Stream.concat(order.stream().map(Select.Ordering::value), arguments.stream()).toList()
+          : arguments;
+    }
 
-    /** The names of all functions, but for those that make a {@link Literal}. */
-    public static final ImmutableList<String> NAMES =
-        ImmutableList.of(
-            "rank",
-            "dense_rank",
-            "percent_rank",
-            "writetime",
-            "ttl",
-            "count",
-            "sum",
-            "avg",
-            "min",
-            "max",
-            "median",
-            "coalesce",
-            "nullif",
-            "round",
-            "floor",
-            "abs",
-            "least",
-            "greatest",
-            "lower",
-            "upper",
-            "hour",
-            "day",
-            "week",
-            "month",
-            "year");
+    /** Returns the ways in which its function can be called. */
+    public List<Signature> signatures() {
+      return SIGNATURES.get(function.folded());
+    }
+
+    /** Of all functions by their names, but for those that make a {@link Literal}. */
+    public static final ImmutableListMultimap<String, Signature> SIGNATURES = allSignatures();
+
+    /** The names of {@link #SIGNATURES}. */
+    public static final ImmutableList<String> NAMES = SIGNATURES.keySet().asList();
+
+    private static ImmutableListMultimap<String, Signature> allSignatures() {
+      ImmutableListMultimap.Builder<String, Signature> all = ImmutableListMultimap.builder();
+      Streams.concat(
+              Stream.of(Aggregate.Function.values()).map(Aggregate.Function::signature),
+              Stream.of(WindowFunction.values()).map(WindowFunction::signature),
+              // The binder turns these into other expressions.
+              Stream.of(
+                  Signature.of("writetime()"),
+                  Signature.of("ttl()"),
+                  Signature.of("nullif(a, b)", Parameter.ALIKE, Parameter.ALIKE)))
+          .forEach(each -> all.put(each.name(), each));
+      for (String name : Registry.names()) {
+        all.putAll(name, Lists.transform(Registry.overloads(name), Operator::signature));
+      }
+      return all.build();
+    }
   }
 
   /**
