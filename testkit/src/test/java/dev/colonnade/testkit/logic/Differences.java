@@ -76,7 +76,7 @@ final class Differences {
   }
 
   private static boolean isClose(Object left, Object right) {
-    return left instanceof Number a && right instanceof Number b
+    return (left instanceof Number a && right instanceof Number b)
         ? Math.abs(a.doubleValue() - b.doubleValue())
             <= TOLERANCE * Math.max(1, Math.abs(a.doubleValue()))
         : Objects.equals(left, right);

@@ -76,11 +76,12 @@ final class Feed implements Workload {
 
   @Override
   public Question draw() {
-    return switch (dice.between(0, 8)) {
+    return switch (dice.between(0, 9)) {
       case 0, 1 -> joinToASlice();
       case 2, 3 -> joinThatMerges();
       case 4, 5 -> subqueryOfASlice();
       case 6, 7 -> rankInStoredOrder();
+      case 8 -> queryOfSlices();
       default -> bareRank();
     };
   }
@@ -216,6 +217,28 @@ final class Feed implements Workload {
         sort,
         Question.Limit.draw(/* isOrdered= */ true, dice),
         "%s, max(1, count(DISTINCT p.author))%s".formatted(ranksAll ? "count(*)" : "0", rest));
+  }
+
+  /** What is asked of a subquery must reach the family, or else the SELECT must be refused. */
+  private Question queryOfSlices() {
+    String slice = "SELECT * FROM posts p WHERE p.author";
+    String inner =
+        switch (dice.between(0, 3)) {
+          case 0 -> slice + some() + few() + " UNION ALL " + slice + some() + few();
+          case 1 -> slice + some() + " UNION ALL " + slice + some();
+          case 2 -> slice + some();
+          default -> "SELECT * FROM posts";
+        };
+    String where =
+        inner.contains("WHERE") && dice.oneIn(2) ? "" : " WHERE p.author" + some() + few();
+    String order = dice.oneIn(2) ? order() : "";
+    return question(
+        Form.QUERY_OF_SLICES,
+        Text.of("p.author, p.at"),
+        " FROM (" + inner + ") p" + where,
+        order,
+        dice.oneIn(3) ? Question.Limit.NONE : Question.Limit.draw(!order.isEmpty(), dice),
+        "0, " + (inner.contains("UNION") ? 2 : 1) * ((inner + where).contains(" IN (") ? 3 : 1));
   }
 
   /** With no ORDER BY it is the place in the family's row, whichever view is read. */
