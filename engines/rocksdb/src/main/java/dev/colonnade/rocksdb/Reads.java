@@ -3,6 +3,7 @@ package dev.colonnade.rocksdb;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNullElseGet;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.engine.embedded.StorageReader;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
@@ -121,6 +123,11 @@ final class Reads implements StorageReader, AutoCloseable {
       moments.add(this);
     }
 
+    /** Returns false if the last holder has left. */
+    boolean join() {
+      return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    }
+
     void leave() {
       if (holders.decrementAndGet() == 0) {
         release();
@@ -139,46 +146,48 @@ final class Reads implements StorageReader, AutoCloseable {
   /** One reader's hold on a moment. */
   private final class Share implements Storage.Snapshot {
     private final Moment moment;
-    private boolean closed;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     Share(Moment moment) {
       this.moment = moment;
     }
 
     @Override
-    public synchronized byte @Nullable [] get(int map, byte[] key) {
+    public byte @Nullable [] get(int map, byte[] key) {
+      return holding(() -> rocks.db().get(rocks.map(map), moment.options, key));
+    }
+
+    @Override
+    public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
+      Scanner.Sight sight = new Scanner.Sight(map, moment);
+      holding(
+          () -> {
+            sweep(map, scanners.scan(sight, moment.snapshot, from, to, reversed, visitor));
+            return sight;
+          });
+    }
+
+    /** Each read holds the moment itself, so that reads overlap and a close cannot end one. */
+    @CanIgnoreReturnValue
+    private <T extends @Nullable Object> T holding(Guard.Call<T> read) {
       return guard.get(
           () -> {
-            checkOpen();
-            return rocks.db().get(rocks.map(map), moment.options, key);
+            checkState(!closed.get() && moment.join(), "the snapshot is closed");
+            try {
+              if (!moment.options.isOwningHandle()) {
+                throw new StoreUnavailableException(
+                    "the store recovered from a full disk during this read", "read again");
+              }
+              return read.call();
+            } finally {
+              moment.leave();
+            }
           });
     }
 
     @Override
-    public synchronized void scan(
-        int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
-      guard.shared(
-          () -> {
-            checkOpen();
-            sweep(
-                map,
-                scanners.scan(
-                    new Scanner.Sight(map, moment), moment.snapshot, from, to, reversed, visitor));
-          });
-    }
-
-    private void checkOpen() {
-      checkState(!closed, "the snapshot is closed");
-      if (!moment.options.isOwningHandle()) {
-        throw new StoreUnavailableException(
-            "the store recovered from a full disk during this read", "read again");
-      }
-    }
-
-    @Override
-    public synchronized void close() {
-      if (!closed) {
-        closed = true;
+    public void close() {
+      if (!closed.getAndSet(true)) {
         guard.unlessClosed(moment::leave);
       }
     }
