@@ -130,4 +130,9 @@ final class FixedWidthType<T extends Comparable<? super T>> extends BuiltIn<T>
   public T decode(KeyReader in) {
     return fromNumber.apply(in.readSigned(width));
   }
+
+  @Override
+  public void skip(KeyReader in) {
+    in.readUnsigned(width);
+  }
 }

@@ -2,20 +2,23 @@ package dev.colonnade.values;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.CharMatcher;
 import dev.colonnade.comparators.Bytes;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.msgpack.core.ExtensionTypeHeader;
 import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePackException;
@@ -31,6 +34,11 @@ final class Extensions {
   private static final int MAX_DIGITS = 38;
   private static final int MIN_SCALE = -37;
   private static final int MAX_DECIMAL_BYTES = 64;
+  private static final int LONG_DIGITS = 18;
+  private static final long SECONDS_A_DAY = 86_400;
+  private static final long NEAR_DAYS = 1 << 30;
+  private static final VarHandle LITTLE_ENDIAN_LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int ADJUST_ID = Interval.PARTS;
 
   private Extensions() {}
@@ -93,9 +101,9 @@ final class Extensions {
         });
   }
 
+  /** Decodes any extension but a decimal. */
   static Object decode(byte type, byte[] payload) {
     return switch (type) {
-      case DECIMAL -> decodeDecimal(payload);
       case UUID_TYPE -> decodeUuid(payload);
       case DATETIME -> decodeDateTime(payload);
       case INTERVAL -> decodeInterval(payload);
@@ -113,21 +121,49 @@ final class Extensions {
     }
   }
 
-  private static BigDecimal decodeDecimal(byte[] payload) {
-    checkArgument(payload.length <= MAX_DECIMAL_BYTES, "a decimal is too long");
-    ValueReader in = new ValueReader(payload, 0, payload.length);
-    int scale = Math.toIntExact(in.readLong());
-    String nibbles = HexFormat.of().formatHex(payload, in.position(), payload.length);
-    int last = nibbles.length() - 1;
-    checkArgument(
-        last > 0 && CharMatcher.inRange('a', 'f').indexIn(nibbles) == last,
-        "a decimal is not digits and a sign");
-    boolean negative = nibbles.charAt(last) == 'b' || nibbles.charAt(last) == 'd';
-    BigDecimal magnitude =
-        last <= 18
-            ? BigDecimal.valueOf(Long.parseLong(nibbles, 0, last, 10), scale)
-            : new BigDecimal(new BigInteger(nibbles.substring(0, last)), scale);
-    return checkDecimal(negative ? magnitude.negate() : magnitude);
+  /** Decodes the payload that lies between two positions. */
+  static BigDecimal decodeDecimal(byte[] bytes, int start, int end) {
+    checkArgument(end - start <= MAX_DECIMAL_BYTES, "a decimal is too long");
+    int scale;
+    int first;
+    if (start < end && MessagePack.Code.isFixInt(bytes[start])) {
+      scale = bytes[start];
+      first = start + 1;
+    } else {
+      ValueReader in = new ValueReader(bytes, start, end);
+      scale = Math.toIntExact(in.readLong());
+      first = in.position();
+    }
+    boolean wellFormed = first < end;
+    long digits = 0;
+    int sign = 0;
+    for (int i = first; i < end; i++) {
+      int high = (bytes[i] >> 4) & 0x0f;
+      sign = bytes[i] & 0x0f;
+      wellFormed &= high <= 9 && (sign > 9) == (i == end - 1);
+      digits = sign > 9 ? 10 * digits + high : 100 * digits + 10 * high + sign;
+    }
+    checkArgument(wellFormed, "a decimal is not digits and a sign");
+    boolean negative = sign == 0x0b || sign == 0x0d;
+    int count = 2 * (end - first) - 1;
+    if (count <= LONG_DIGITS && scale >= 0 && scale <= MAX_DIGITS) {
+      return BigDecimal.valueOf(negative ? -digits : digits, scale);
+    }
+    BigInteger all =
+        new BigInteger(HexFormat.of().formatHex(bytes, first, end).substring(0, count));
+    return checkDecimal(new BigDecimal(negative ? all.negate() : all, scale));
+  }
+
+  /**
+   * Returns the date of a datetime whose payload is the eight bytes at {@code start}; or null
+   * unless that is a midnight, and well within the range.
+   */
+  static @Nullable LocalDate decodeDate(byte[] bytes, int start) {
+    long seconds = (long) LITTLE_ENDIAN_LONGS.get(bytes, start);
+    long day = seconds / SECONDS_A_DAY;
+    return day * SECONDS_A_DAY == seconds && Math.abs(day) <= NEAR_DAYS
+        ? LocalDate.ofEpochDay(day)
+        : null;
   }
 
   private static UUID decodeUuid(byte[] payload) {

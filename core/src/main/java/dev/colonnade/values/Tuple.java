@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,9 +162,9 @@ public final class Tuple {
           int size = in.readSize();
           Objects.checkIndex(index, Math.max(size, format.fields().size()));
           for (int i = 0; i < index && index < size; i++) {
-            in.skim();
+            in.moveTo(in.endOf(in.position()));
           }
-          return index < size ? typed(index, in.read()) : null;
+          return index < size ? read(index, in) : null;
         });
   }
 
@@ -246,7 +247,7 @@ public final class Tuple {
         in -> {
           @Nullable Object[] fields = new Object[in.readSize()];
           for (int i = 0; i < fields.length; i++) {
-            fields[i] = typed(i, in.read());
+            fields[i] = read(i, in);
           }
           return fields;
         });
@@ -258,11 +259,15 @@ public final class Tuple {
     return bytes == null ? encode(toList(), format).toBytes() : Arrays.copyOf(bytes, length(bytes));
   }
 
-  /** This, {@link #stored}, {@link #labelled} and {@link #trailerOf} serve {@code StoredTuples}. */
+  /** This, the next three and {@link #stored} serve {@code StoredTuples}. */
   static Tuple decoded(Tuple tuple) {
     return tuple.values != null
         ? tuple
         : new Tuple(tuple.format, tuple.decodeAll(), tuple.bytes, tuple.trailed);
+  }
+
+  static IntFunction<@Nullable Object> fieldsOf(byte[] payload, TupleFormat format) {
+    return new FieldReader(payload, format);
   }
 
   static Tuple labelled(@Nullable Object[] values, TupleFormat format) {
@@ -282,18 +287,20 @@ public final class Tuple {
     return bytes != null;
   }
 
-  private @Nullable Object typed(int index, @Nullable Object stored) {
-    return stored == null || index >= format.fields().size()
-        ? stored
-        : format.fields().get(index).type().fromStored(stored);
+  private @Nullable Object read(int index, ValueReader in) {
+    return index < format.fields().size() ? in.read(format.fields().get(index).type()) : in.read();
   }
 
   private <T extends @Nullable Object> T decoding(Function<ValueReader, T> step) {
     try {
       return step.apply(new ValueReader(requireNonNull(bytes), 0, bytes.length));
     } catch (IllegalArgumentException e) {
-      throw new DamagedDataException("a stored tuple is damaged: " + e.getMessage(), e);
+      throw damaged(e);
     }
+  }
+
+  static DamagedDataException damaged(IllegalArgumentException e) {
+    return new DamagedDataException("a stored tuple is damaged: " + e.getMessage(), e);
   }
 
   /** The fields as they compare: an instant equals the datetime that it is stored as. */

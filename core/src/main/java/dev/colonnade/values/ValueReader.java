@@ -9,6 +9,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.comparators.Bytes;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -34,6 +35,15 @@ final class ValueReader {
 
     CutOffException() {
       super("it is cut off");
+    }
+  }
+
+  /** For each marker, the length of any value that starts with it; or 0 if that varies. */
+  private static final byte[] FIXED_LENGTHS = new byte[256];
+
+  static {
+    for (int i = 0; i < FIXED_LENGTHS.length; i++) {
+      FIXED_LENGTHS[i] = (byte) fixedLengthOf((byte) i);
     }
   }
 
@@ -65,6 +75,11 @@ final class ValueReader {
     return position;
   }
 
+  /** Goes to where a field starts. */
+  void moveTo(int start) {
+    position = start;
+  }
+
   /** Reads the header of a tuple, and returns the number of its fields. */
   int readSize() {
     byte marker = bytes[take(1)];
@@ -79,6 +94,81 @@ final class ValueReader {
   /** Reads a field. */
   @Nullable Object read() {
     return readValue(0, /* keep= */ true);
+  }
+
+  /** Reads a field of a stored tuple, as what it means in a field of {@code type}. */
+  @Nullable Object read(FieldType type) {
+    if (type.kind() == Kind.DATE
+        && end - position >= FIXED_LENGTHS[MessagePack.Code.FIXEXT8 & 0xff]
+        && bytes[position] == MessagePack.Code.FIXEXT8
+        && bytes[position + 1] == Extensions.DATETIME) {
+      LocalDate date = Extensions.decodeDate(bytes, position + 2);
+      if (date != null) {
+        position = endOf(position);
+        return date;
+      }
+    }
+    Object stored = read();
+    return stored == null ? null : type.fromStored(stored);
+  }
+
+  /**
+   * Returns where the field at {@code start} ends, having checked only its lengths. The position is
+   * then undefined.
+   */
+  int endOf(int start) {
+    int length = start < end ? FIXED_LENGTHS[bytes[start] & 0xff] : 0;
+    if (length > 0 && length <= end - start) {
+      return start + length;
+    }
+    position = start;
+    for (long left = 1; left > 0; left--) {
+      left += passHead();
+    }
+    return position;
+  }
+
+  /** Moves past a value, or past the header of an array or a map; returns how many are inside. */
+  private long passHead() {
+    byte marker = bytes[take(1)];
+    MessageFormat format = MessageFormat.valueOf(marker);
+    long count =
+        switch (format) {
+          case FIXARRAY, FIXMAP -> marker & 0x0f;
+          case ARRAY16, MAP16, STR16, BIN16, EXT16 -> length(2);
+          case ARRAY32, MAP32, STR32, BIN32, EXT32 -> length(4);
+          case STR8, BIN8, EXT8 -> length(1);
+          case NEVER_USED -> throw new IllegalArgumentException("it is not MessagePack");
+          default -> FIXED_LENGTHS[marker & 0xff] - 1;
+        };
+    return switch (format) {
+      case FIXARRAY, ARRAY16, ARRAY32 -> count;
+      case FIXMAP, MAP16, MAP32 -> 2 * count;
+      default -> {
+        // An extension's length leaves out its type.
+        position +=
+            fitting(
+                count
+                    + (marker >= MessagePack.Code.EXT8 && marker <= MessagePack.Code.EXT32
+                        ? 1
+                        : 0));
+        yield 0;
+      }
+    };
+  }
+
+  private static int fixedLengthOf(byte marker) {
+    return switch (MessageFormat.valueOf(marker)) {
+      case NIL, BOOLEAN, POSFIXINT, NEGFIXINT -> 1;
+      case FIXSTR -> 1 + (marker & 0x1f);
+      case UINT8, INT8 -> 2;
+      case UINT16, INT16 -> 3;
+      case UINT32, INT32, FLOAT32 -> 5;
+      case UINT64, INT64, FLOAT64 -> 9;
+      case FIXEXT1, FIXEXT2, FIXEXT4, FIXEXT8, FIXEXT16 ->
+          2 + (1 << (marker - MessagePack.Code.FIXEXT1));
+      default -> 0;
+    };
   }
 
   /** Checks a field and returns it, but any array or map empty, so that no size needs memory. */
@@ -186,8 +276,12 @@ final class ValueReader {
 
   private Object readExtension(int length) {
     byte type = bytes[take(1)];
-    byte[] payload = readBytes(length);
+    int start = take(length);
     try {
+      if (type == Extensions.DECIMAL) {
+        return Extensions.decodeDecimal(bytes, start, position);
+      }
+      byte[] payload = Arrays.copyOfRange(bytes, start, position);
       if (type == MessagePack.Code.EXT_TIMESTAMP) {
         Instant instant = Extensions.decodeTimestamp(payload);
         if (!DateTime.holds(instant)) {

@@ -376,6 +376,11 @@ public final class Layout {
     }
   }
 
+  /** Decodes one identity field. */
+  Object decode(Cell cell, int field) {
+    return decodeNext(field, new KeyReader(cell.key(), lengthOf(cell.key(), field)), cell);
+  }
+
   /** Decodes the identity fields from {@code from} to just before {@code to}. */
   public Object[] decode(Cell cell, int from, int to) {
     return decode(cell, lengthOf(cell.key(), from), from, to);
@@ -389,17 +394,21 @@ public final class Layout {
   private Object[] decode(Cell cell, int position, int from, int to) {
     Object[] values = new Object[to - from];
     KeyReader in = new KeyReader(cell.key(), position);
+    for (int i = from; i < to; i++) {
+      values[i - from] = decodeNext(i, in, cell);
+    }
+    return values;
+  }
+
+  private Object decodeNext(int field, KeyReader in, Cell cell) {
     try {
-      for (int i = from; i < to; i++) {
-        Object value = identity[i].type().order().decode(identity[i].direction(), in);
-        values[i - from] = value != null ? value : spellingOf(i, cell);
-        skipBucketBefore(i + 1, in);
-      }
-      checkArgument(to < identity.length || !in.hasRemaining(), "a key has bytes to spare");
+      Object value = identity[field].type().order().decode(identity[field].direction(), in);
+      skipBucketBefore(field + 1, in);
+      checkArgument(field + 1 < identity.length || !in.hasRemaining(), "a key has bytes to spare");
+      return value != null ? value : spellingOf(field, cell);
     } catch (IllegalArgumentException | IndexOutOfBoundsException | InvalidInputException e) {
       throw damaged(cell.key(), e);
     }
-    return values;
   }
 
   private Object spellingOf(int field, Cell cell) {

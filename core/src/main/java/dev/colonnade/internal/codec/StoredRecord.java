@@ -5,17 +5,23 @@ import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.values.Tuple;
+import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A cell seen as a flat record, whose parts are decoded when first asked for. Not thread-safe. */
+/**
+ * A cell seen as a flat record, each field of which is decoded when first asked for. Not
+ * thread-safe.
+ */
 public final class StoredRecord implements RecordValues {
   private final Layout layout;
   private final Cell cell;
   private @Nullable List<Object> identity;
-  private @Nullable List<@Nullable Object> values;
+  private @Nullable Object @Nullable [] decoded;
+  private @Nullable IntFunction<@Nullable Object> values;
 
   /** Reads nothing yet. */
   public StoredRecord(Layout layout, Cell cell) {
@@ -45,18 +51,31 @@ public final class StoredRecord implements RecordValues {
 
   @Override
   public @Nullable Object get(int field) {
+    if (decoded == null) {
+      decoded = new Object[layout.fields().size()];
+    }
+    Object value = decoded[field];
+    if (value == null) {
+      value = decode(field);
+      decoded[field] = value;
+    }
+    return value;
+  }
+
+  private @Nullable Object decode(int field) {
     int index = field - layout.identitySize();
     if (index < 0) {
-      return identity().get(field);
+      return identity != null ? identity.get(field) : layout.decode(cell, field);
+    }
+    TupleFormat format = layout.schema().format();
+    if (index == format.fields().size()) {
+      List<@Nullable Object> all = value().toList();
+      return index < all.size() ? all.subList(index, all.size()) : null;
     }
     if (values == null) {
-      values = value().toList();
+      values = StoredTuples.fieldsOf(cell.payload(), format);
     }
-    if (index >= values.size()) {
-      return null;
-    }
-    boolean extras = index == layout.schema().format().fields().size();
-    return extras ? values.subList(index, values.size()) : values.get(index);
+    return values.apply(index);
   }
 
   /** Returns the fields of the row key, then of the column name. */

@@ -6,6 +6,7 @@ import dev.colonnade.values.TupleFormat;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,17 +14,21 @@ import org.jspecify.annotations.Nullable;
  * they are private to {@link Tuple}'s package, and this reaches them by method handles.
  */
 public final class StoredTuples {
-  private static final MethodHandle STORED = find("stored", byte[].class, TupleFormat.class);
-  private static final MethodHandle LABELLED = find("labelled", Object[].class, TupleFormat.class);
-  private static final MethodHandle TRAILER = find("trailerOf", byte[].class);
-  private static final MethodHandle DECODED = find("decoded", Tuple.class);
+  private static final MethodHandle STORED =
+      find(Tuple.class, "stored", byte[].class, TupleFormat.class);
+  private static final MethodHandle LABELLED =
+      find(Tuple.class, "labelled", Object[].class, TupleFormat.class);
+  private static final MethodHandle TRAILER = find(Tuple.class, "trailerOf", byte[].class);
+  private static final MethodHandle DECODED = find(Tuple.class, "decoded", Tuple.class);
+  private static final MethodHandle FIELDS =
+      find(IntFunction.class, "fieldsOf", byte[].class, TupleFormat.class);
 
   private StoredTuples() {}
 
-  private static MethodHandle find(String factory, Class<?>... parameters) {
+  private static MethodHandle find(Class<?> result, String factory, Class<?>... parameters) {
     try {
       return MethodHandles.privateLookupIn(Tuple.class, MethodHandles.lookup())
-          .findStatic(Tuple.class, factory, MethodType.methodType(Tuple.class, parameters));
+          .findStatic(Tuple.class, factory, MethodType.methodType(result, parameters));
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Tuple lacks " + factory, e);
     }
@@ -36,6 +41,19 @@ public final class StoredTuples {
   public static Tuple at(byte[] payload, TupleFormat format) {
     try {
       return (Tuple) STORED.invokeExact(payload, format);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /**
+   * Returns what decodes the declared fields of the tuple {@link #at} the start of {@code payload},
+   * by position, without a search from the start for each. It is not thread-safe.
+   */
+  @SuppressWarnings("unchecked") // As Tuple declares it.
+  static IntFunction<@Nullable Object> fieldsOf(byte[] payload, TupleFormat format) {
+    try {
+      return (IntFunction<@Nullable Object>) FIELDS.invokeExact(payload, format);
     } catch (Throwable e) {
       throw unchecked(e);
     }
