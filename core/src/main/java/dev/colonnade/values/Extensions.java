@@ -141,7 +141,7 @@ final class Extensions {
       int high = (bytes[i] >> 4) & 0x0f;
       sign = bytes[i] & 0x0f;
       wellFormed &= high <= 9 && (sign > 9) == (i == end - 1);
-      digits = sign > 9 ? 10 * digits + high : 100 * digits + 10 * high + sign;
+      digits = sign > 9 ? 10 * digits + high : 100 * digits + 10L * high + sign;
     }
     checkArgument(wellFormed, "a decimal is not digits and a sign");
     boolean negative = sign == 0x0b || sign == 0x0d;

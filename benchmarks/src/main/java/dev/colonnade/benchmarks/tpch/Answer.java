@@ -41,7 +41,7 @@ record Answer(List<List<String>> results) {
   private static boolean agree(String value, String expected, ToDoubleFunction<String> rounding) {
     Double ours = Doubles.tryParse(value);
     Double theirs = Doubles.tryParse(expected);
-    return ours == null || theirs == null
+    return (ours == null || theirs == null)
         ? value.equals(expected)
         : Math.abs(ours - theirs) <= rounding.applyAsDouble(expected) + DRIFT * Math.abs(theirs);
   }
