@@ -41,6 +41,8 @@ record Script(String name, String text) {
           "aggregates",
           "orders",
           "expressions",
+          "functions",
+          "times",
           "joins",
           "updates",
           "conflicts",

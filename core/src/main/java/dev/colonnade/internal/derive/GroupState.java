@@ -126,7 +126,7 @@ final class GroupState {
 
   /** Counts a distinct value in, with 1, or out, with -1. */
   void count(int aggregate, int by) {
-    requireNonNull(totals[aggregate]).change(Boolean.TRUE, by);
+    requireNonNull(totals[aggregate]).change(true, by);
   }
 
   @Nullable Object extreme(int aggregate) {

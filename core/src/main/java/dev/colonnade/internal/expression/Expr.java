@@ -185,7 +185,7 @@ public sealed interface Expr {
       if (orders.size() == 1) {
         Object a = left.get(0).evaluate(row, context);
         Object b = a == null ? null : right.get(0).evaluate(row, context);
-        return a == null || b == null ? null : relation.holdsFor(sign(0, a, b));
+        return (a == null || b == null) ? null : relation.holdsFor(sign(0, a, b));
       }
       boolean unknown = false;
       for (int i = 0; i < left.size(); i++) {

@@ -22,7 +22,7 @@ public record Signature(String form, List<Parameter> parameters) {
 
   /** Returns whether a call may have this many arguments. */
   public boolean takes(int count) {
-    return count >= parameters.size() - CharMatcher.is('[').countIn(form)
+    return count >= parameters.size() - CharMatcher.is('[').countIn(form.substring(name().length()))
         && (count <= parameters.size() || form.contains("…"));
   }
 

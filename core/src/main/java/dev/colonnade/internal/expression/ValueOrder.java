@@ -93,7 +93,11 @@ public final class ValueOrder implements Comparator<Object> {
     return new ValueOrder(type, /* asStored= */ true);
   }
 
+  /** Plain text compares with a time of day or an address, and is refused if it is none. */
   private Object keyOf(Object value) {
+    if (type.isParsedText()) {
+      return type.accept(value);
+    }
     return asStored ? value : Numbers.withoutNegativeZero(value);
   }
 
