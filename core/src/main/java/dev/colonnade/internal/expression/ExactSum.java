@@ -34,10 +34,15 @@ public final class ExactSum {
   /** How many terms are of each inexact kind. */
   private final NavigableMap<Integer, Long> inexact = new TreeMap<>();
 
-  /** Terms of one scale that {@link #scales} does not count yet. A column seldom has two scales. */
-  private long uncounted;
+  /**
+   * Short decimals of one scale, as a column has, are gathered here with no allocation: their
+   * count, and the sum of their digits. {@link #settle} moves them to {@link #large} and {@link
+   * #scales}.
+   */
+  private long gathered;
 
-  private int uncountedScale;
+  private long gatheredDigits;
+  private int gatheredScale;
 
   /** Starts at 0. */
   public ExactSum() {}
@@ -53,13 +58,17 @@ public final class ExactSum {
     if (number instanceof Long n && Math.abs(n / 2) + Math.abs(small / 2) < Long.MAX_VALUE / 4) {
       small += sign * n;
       return;
+    } else if (number instanceof BigDecimal decimal && decimal.precision() < 18) {
+      if (decimal.scale() != gatheredScale || Math.abs(gatheredDigits) > Long.MAX_VALUE / 2) {
+        settle();
+        gatheredScale = decimal.scale();
+      }
+      gathered += sign;
+      gatheredDigits += sign * decimal.scaleByPowerOfTen(gatheredScale).longValue();
+      return;
     }
     if (number instanceof BigDecimal decimal) {
-      if (decimal.scale() != uncountedScale) {
-        countScales();
-        uncountedScale = decimal.scale();
-      }
-      uncounted += sign;
+      count(scales, decimal.scale(), sign);
     } else if (!Numbers.isExact(number)) {
       count(inexact, kindOf(number.doubleValue()), sign);
     }
@@ -69,11 +78,15 @@ public final class ExactSum {
     }
   }
 
-  private void countScales() {
-    if (uncounted != 0) {
-      count(scales, uncountedScale, uncounted);
-      uncounted = 0;
+  private void settle() {
+    if (gathered != 0) {
+      count(scales, gatheredScale, gathered);
     }
+    if (gatheredDigits != 0) {
+      large = large.add(BigDecimal.valueOf(gatheredDigits, gatheredScale));
+    }
+    gathered = 0;
+    gatheredDigits = 0;
   }
 
   private static int kindOf(double term) {
@@ -88,6 +101,7 @@ public final class ExactSum {
 
   /** Returns the sum of the finite terms, with no rounding. */
   public BigDecimal exact() {
+    settle();
     return large.add(BigDecimal.valueOf(small));
   }
 
@@ -98,7 +112,7 @@ public final class ExactSum {
 
   /** Returns the sum: a double if a term is one, or else a decimal if a term is one. */
   public Number total() {
-    countScales();
+    settle();
     if (!inexact.isEmpty()) {
       return toDouble(exact());
     } else if (!scales.isEmpty()) {
@@ -135,7 +149,6 @@ public final class ExactSum {
 
   /** Appends values that are the same for all sums of the same terms. */
   public void write(List<@Nullable Object> out) {
-    countScales();
     BigDecimal plain = exact().stripTrailingZeros();
     boolean isLong = plain.scale() <= 0 && plain.precision() - plain.scale() < 19;
     out.add(isLong ? (Object) plain.longValueExact() : plain);

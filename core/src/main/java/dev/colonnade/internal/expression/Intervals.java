@@ -35,7 +35,7 @@ public final class Intervals {
           "\\G\\s*(?:(?<sign>[+-]?)(?<hours>\\d{1,12}):(?<minutes>[0-5]?\\d)"
               + "(?::(?<seconds>[0-5]?\\d(?:\\.\\d{1,9})?))?"
               + "|(?<amount>[+-]?(?:\\d{1,18}(?:\\.\\d{1,18})?|\\.\\d{1,18}))(?![\\d.])"
-              + "\\s*(?<unit>[a-z]*))\\s*,?");
+              + "\\s*(?<unit>[a-z]+|$|(?=[+-]?\\d+:)))\\s*,?");
 
   private static final ImmutableMap<String, Interval> UNITS =
       ImmutableMap.copyOf(

@@ -56,20 +56,20 @@ final class TimeFunctions {
           function("hour(time)", TIME_OF_DAY)
               .storedAs("HOUR_OF_DAY")
               .gives(Typing.FIRST, a -> Values.of(clock(a, 0).truncatedTo(ChronoUnit.HOURS))),
-          function("date_trunc(part, time [, zone])", TEXT, TIME, ZONE)
+          function("date_trunc('part', time [, zone])", TEXT, TIME, ZONE)
               .gives(
                   TimeFunctions::typeOfTruncated,
                   inRange(a -> typed(a, part(a).truncate(local(a.get(1), a.zone(2)))))),
-          function("extract(part FROM time [, zone])", TEXT, TIME, ZONE)
-              .alias("date_part")
+          function("date_part('part', time [, zone])", TEXT, TIME, ZONE)
+              .alias("extract")
               .gives(OF_PART, inRange(a -> typed(a, part(a).of(local(a.get(1), a.zone(2)))))),
-          function("extract(part FROM interval)", TEXT, INTERVAL)
-              .storedAs("EXTRACT_OF_INTERVAL")
-              .alias("date_part")
+          function("date_part('part', interval)", TEXT, INTERVAL)
+              .storedAs("INTERVAL_PART")
+              .alias("extract")
               .gives(OF_PART, a -> typed(a, part(a).of(a.interval(1)))),
-          function("extract(part FROM time)", TEXT, TIME_OF_DAY)
-              .storedAs("EXTRACT_OF_DAY")
-              .alias("date_part")
+          function("date_part('part', time)", TEXT, TIME_OF_DAY)
+              .storedAs("CLOCK_PART")
+              .alias("extract")
               .gives(OF_PART, a -> typed(a, part(a).of(clock(a, 1)))),
           function("date(time [, zone])", TIME, ZONE)
               .alias("to_date", "todate")

@@ -11,7 +11,9 @@ import dev.colonnade.internal.expression.Operator;
 import dev.colonnade.internal.expression.Parameter;
 import dev.colonnade.internal.expression.Registry;
 import dev.colonnade.internal.expression.Types;
+import dev.colonnade.schema.Bucket;
 import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -91,6 +93,15 @@ record Arithmetic(Binder binder, @Nullable FieldType hint, Place place) {
               ? "a time moves by an interval, such as INTERVAL '1' DAY"
               : null);
     }
-    return calls.bind(List.of(operator.get()), null);
+    Expr result = calls.bind(List.of(operator.get()), null);
+    if (result.operands().stream().noneMatch(each -> each.type().kind() == Kind.INTERVAL)
+        && !result.operands().isEmpty()
+        && result.operands().get(0) instanceof Expr.Call first
+        && first.type().kind() == Kind.DATE
+        && first.operator() != Operator.startOf(Bucket.Unit.DAY)) {
+      // Days are counted from a day, but year(a) - year(b) is not meant to be 365.
+      Functions.checkNotPeriod(operands.get(0), first);
+    }
+    return result;
   }
 }

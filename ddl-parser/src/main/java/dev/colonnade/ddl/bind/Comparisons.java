@@ -222,6 +222,9 @@ record Comparisons(Binder binder, Place place) {
   }
 
   private Expr comparand(Literal literal, Expression other, Expr bound, boolean isBound) {
+    if (literal instanceof Literal.Numeric number && number.text().length() <= 4) {
+      Functions.checkNotPeriod(other, bound);
+    }
     return binder.literal(literal, bound.type(), readingFor(other, bound, isBound));
   }
 

@@ -19,6 +19,7 @@ import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.operator.WindowFunction;
 import dev.colonnade.values.FieldType;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Binds one call of a function or an aggregate. */
@@ -26,6 +27,18 @@ record Functions(Binder binder, Expression.Invocation call) {
   /** Returns the start of a period, of a time and perhaps a zone. */
   static Expr startOf(Operator period, List<Expr> operands) {
     return period.on(operands);
+  }
+
+  /** Refuses a period where the number that other databases give for it was surely meant. */
+  static void checkNotPeriod(Expression written, Expr expr) {
+    if (expr instanceof Expr.Call call && call.operator().isPeriod()) {
+      String unit = call.operator().signature().name();
+      throw written
+          .place()
+          .error(
+              unit + "(…) is the start of the " + unit + ", not its number",
+              "write extract(" + unit + " FROM …) for the number");
+    }
   }
 
   Expr bind(@Nullable FieldType hint) {
@@ -91,7 +104,9 @@ record Functions(Binder binder, Expression.Invocation call) {
         function == Aggregate.Function.COUNT
             && call.arguments().size() == 1
             && call.arguments().get(0) instanceof Expression.Star;
-    List<Expr> operands = countsRows ? List.of() : calls.operands(function.signature(), null);
+    Supplier<List<Expr>> values =
+        () -> countsRows ? List.of() : calls.operands(function.signature(), null);
+    List<Expr> operands = call.filter() == null ? values.get() : binder.conditionally(values);
     Expr argument = Iterables.getFirst(operands, null);
     Expr parameter = Iterables.get(operands, 1, null);
     if (parameter != null) {
