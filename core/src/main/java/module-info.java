@@ -28,6 +28,11 @@ module dev.colonnade {
   exports dev.colonnade.internal.admin to
       dev.colonnade.cli,
       dev.colonnade.testkit;
+  exports dev.colonnade.internal.algebra to
+      dev.colonnade.ddl,
+      dev.colonnade.formats,
+      dev.colonnade.modeler,
+      dev.colonnade.query;
   exports dev.colonnade.internal.catalog to
       dev.colonnade.testkit,
       dev.colonnade.cassandra,

@@ -7,6 +7,8 @@ module dev.colonnade.query {
   requires static transitive com.google.errorprone.annotations;
 
   exports dev.colonnade.query;
+  exports dev.colonnade.query.physical to
+      dev.colonnade.modeler;
   exports dev.colonnade.query.plan to
       dev.colonnade.cli,
       dev.colonnade.modeler;

@@ -5,7 +5,9 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The SELECT of a view that filters, computes, joins or groups. {@code Ddl} makes one from text.
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
  * @param groups whether it has GROUP BY or an aggregate
  * @param results how its results are kept: by the fields that identify one, under the view's name.
  *     The view is a sorted copy of them, unless it has this very layout.
- * @param plan its expressions, which only the store reads
+ * @param plan its tree, which only the store reads
  */
 public record Computation(
     String text, List<Source> sources, boolean groups, FamilySchema results, Bytes plan) {
@@ -46,6 +48,24 @@ public record Computation(
   /** Copies the list. */
   public Computation {
     sources = List.copyOf(sources);
+  }
+
+  /**
+   * The plan follows from the rest, so that two are equal whichever version of Colonnade made their
+   * plans.
+   */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Computation that
+        && text.equals(that.text)
+        && sources.equals(that.sources)
+        && groups == that.groups
+        && results.equals(that.results);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(text, sources, groups, results);
   }
 
   /** Returns the type of each field that it reads. */

@@ -21,7 +21,6 @@ import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -122,7 +121,8 @@ public final class Copier {
             streams.in(),
             store.context()::scratchDirectory,
             path -> Importer.read(path, layout, sources, options, this::load))
-        : export();
+        : new Exporter(file, options, store.context(), streams)
+            .write(store, layout, sources.fromFile());
   }
 
   private Report load(Importer records) {
@@ -155,37 +155,6 @@ public final class Copier {
           ? new InvalidInputException(
               e.problem(), e.help() + "; or keep one of each WITH duplicates = 'first' or 'last'")
           : e;
-    }
-  }
-
-  private Report export() {
-    Path path = file.path();
-    Exporter exporter = new Exporter(store, layout, sources.fromFile(), options);
-    try {
-      if (path != null && store.context().owns(path)) {
-        throw new InvalidInputException("it is inside the store", "write it somewhere else");
-      }
-      long records =
-          path == null
-              ? exporter.writeTo(streams.out())
-              : FileReplacement.write(path, exporter::writeTo);
-      return new Report(
-          records,
-          "copied "
-              + Wording.count(records, "record")
-              + " from "
-              + layout.schema().name().name()
-              + " to "
-              + file);
-    } catch (CharacterCodingException e) {
-      throw file.place()
-          .error(
-              "some of the text cannot be written in " + options.encoding,
-              "leave the encoding at UTF-8");
-    } catch (IOException e) {
-      throw path == null ? new UncheckedIOException(e) : file.failure("write", e);
-    } catch (InvalidInputException e) {
-      throw file.refusal(e);
     }
   }
 }

@@ -2,10 +2,14 @@ package dev.colonnade.formats;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
@@ -13,8 +17,10 @@ import dev.colonnade.formats.cells.Usage;
 import dev.colonnade.internal.expression.Parameter;
 import dev.colonnade.internal.expression.Signature;
 import dev.colonnade.values.Name;
+import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,10 +50,12 @@ public final class Needs {
    */
   public static Needs of(Select select, @Nullable Name alias) {
     Walk walk = new Walk(select, alias);
-    select.expressions().forEach(each -> walk.visit(each, Usage.NAMED));
-    select.groupBy().forEach(each -> walk.visitKey(each, Usage.NAMED));
-    select.orderBy().forEach(each -> walk.visitKey(each.value(), Usage.ORDERED));
-    select.joins().forEach(join -> join.using().forEach(field -> walk.use(field, Usage.MATCHED)));
+    for (Select each : select.selects().toList()) {
+      each.expressions().forEach(value -> walk.visit(value, Usage.NAMED));
+      each.groupBy().forEach(key -> walk.visitKey(each, key, Usage.NAMED));
+      each.orderBy().forEach(key -> walk.visitKey(each, key.value(), Usage.ORDERED));
+      each.joins().forEach(join -> join.using().forEach(field -> walk.use(field, Usage.MATCHED)));
+    }
     return new Needs(walk.named, walk.others);
   }
 
@@ -69,53 +77,118 @@ public final class Needs {
 
   /** Passes the usage of each expression down to the fields in it. */
   private static final class Walk {
-    private final Select select;
     private final @Nullable Name alias;
-    private final Map<Name, Expression> aliased = new HashMap<>();
-    private final Map<Name, Usage> named = new LinkedHashMap<>();
-    private Usage others;
 
-    Walk(Select select, @Nullable Name alias) {
-      this.select = select;
+    /**
+     * Whether a qualifier tells the file's fields from others. Through a subquery, they go by any.
+     */
+    private final boolean isFlat;
+
+    /** What each name can stand for, in any SELECT of the statement. */
+    private final ListMultimap<Name, Expression> aliased = ArrayListMultimap.create();
+
+    private final Set<List<Object>> followed = new HashSet<>();
+    private final Deque<Name> following = new ArrayDeque<>();
+    private final Map<Name, Usage> named = new LinkedHashMap<>();
+    private Usage others = Usage.NONE;
+
+    Walk(Select statement, @Nullable Name alias) {
       this.alias = alias;
-      select.selectors().stream()
-          .filter(each -> each.alias() != null)
-          .forEach(each -> aliased.put(requireNonNull(each.alias()).name(), each.value()));
-      boolean hasStar =
-          select.selectors().stream().anyMatch(each -> each.value() instanceof Expression.Star);
-      this.others = hasStar ? Usage.SHOWN : Usage.NONE;
+      this.isFlat = statement.isFlat();
+      for (Select select : statement.selects().toList()) {
+        select.selectors().stream()
+            .filter(each -> each.alias() != null)
+            .forEach(each -> aliased.put(requireNonNull(each.alias()).name(), each.value()));
+        select
+            .with()
+            .forEach(
+                each -> rename(each.select(), Lists.transform(each.fields(), Identifier::name)));
+        Stream.ofNullable(select.source()).flatMap(From::parts).forEach(this::noteNames);
+        others = hasStar(select) ? Usage.SHOWN : others;
+      }
+    }
+
+    private void noteNames(From part) {
+      if (part instanceof From.Derived derived) {
+        rename(derived.select(), Lists.transform(derived.fields(), Identifier::name));
+      } else if (part instanceof From.Compound compound) {
+        List<@Nullable Name> names =
+            Lists.transform(
+                operandsOf(compound.operands().get(0)).get(0).selectors(), Walk::nameOf);
+        compound.operands().forEach(each -> rename(each, names));
+      }
+    }
+
+    private static @Nullable Name nameOf(Select.Selector selector) {
+      return selector.alias() != null
+          ? selector.alias().name()
+          : selector.value() instanceof Expression.FieldValue value ? value.field().name() : null;
+    }
+
+    private void rename(Select select, List<@Nullable Name> names) {
+      for (Select operand : operandsOf(select)) {
+        for (int i = 0; i < Math.min(names.size(), operand.selectors().size()); i++) {
+          if (names.get(i) != null) {
+            aliased.put(names.get(i), operand.selectors().get(i).value());
+          }
+        }
+      }
+    }
+
+    /**
+     * Returns the SELECTs that give the results of one: itself, or the operands of its set
+     * operation.
+     */
+    private static List<Select> operandsOf(Select select) {
+      return select.source() instanceof From.Compound compound
+          ? compound.operands().stream().flatMap(each -> operandsOf(each).stream()).toList()
+          : List.of(select);
+    }
+
+    private static boolean hasStar(Select select) {
+      return !(select.source() instanceof From.Compound)
+          && select.selectors().stream().anyMatch(each -> each.value() instanceof Expression.Star);
     }
 
     /**
      * A key of a sort or a group may give a selector by its number, and a * may be any of those.
      */
-    void visitKey(Expression key, Usage usage) {
+    void visitKey(Select select, Expression key, Usage usage) {
       if (!(key instanceof Literal literal)) {
         visit(key, usage);
-      } else if (others == Usage.NONE
-          && literal instanceof Literal.Numeric
-          && Literals.CONSTANT.read(literal) instanceof Long number
-          && number >= 1
-          && number <= select.selectors().size()) {
-        visit(select.selectors().get(number.intValue() - 1).value(), usage);
-      } else if (others != Usage.NONE) {
-        others = Comparators.max(others, usage);
-        select.selectors().forEach(each -> visit(each.value(), usage));
+        return;
+      }
+      for (Select operand : operandsOf(select)) {
+        if (hasStar(operand)) {
+          operand.selectors().forEach(each -> visit(each.value(), usage));
+          others = Comparators.max(others, usage);
+        } else if (literal instanceof Literal.Numeric
+            && Literals.CONSTANT.read(literal) instanceof Long number
+            && number >= 1
+            && number <= operand.selectors().size()) {
+          visit(operand.selectors().get(number.intValue() - 1).value(), usage);
+        }
       }
     }
 
     void visit(Expression expression, Usage usage) {
       if (expression instanceof Expression.FieldValue value) {
         Name name = value.field().name();
-        // An alias is taken out meanwhile, as its own expression may name a field of that name.
-        Expression selected = value.field().qualifier() == null ? aliased.remove(name) : null;
-        if (selected == null || alias != null) {
+        List<Expression> selected =
+            value.field().qualifier() == null || !isFlat ? aliased.get(name) : List.of();
+        // The expression of an alias may name a field of that name.
+        boolean isNew = !selected.isEmpty() && followed.add(List.of(name, usage));
+        if (selected.isEmpty() || alias != null || !isFlat || following.contains(name)) {
           use(value.field(), usage);
         }
-        if (selected != null) {
-          visit(selected, usage);
-          aliased.put(name, selected);
+        if (isNew) {
+          following.push(name);
+          selected.forEach(each -> visit(each, usage));
+          following.pop();
         }
+      } else if (expression instanceof Expression.Subquery subquery) {
+        operandsOf(subquery.select())
+            .forEach(operand -> operand.selectors().forEach(each -> visit(each.value(), usage)));
       }
       if (expression instanceof Expression.Invocation call) {
         visitCall(call, usage);
@@ -153,7 +226,10 @@ public final class Needs {
     }
 
     void use(Identifier field, Usage usage) {
-      if (alias == null || field.qualifier() == null || field.qualifier().equals(alias)) {
+      if (alias == null
+          || !isFlat
+          || field.qualifier() == null
+          || field.qualifier().equals(alias)) {
         named.merge(field.name(), usage, Comparators::max);
       }
     }
@@ -163,7 +239,7 @@ public final class Needs {
           expression.operands().stream().anyMatch(Literal.Numeric.class::isInstance);
       if (expression instanceof Expression.Operation operation) {
         return switch (operation.syntax()) {
-          case EQUAL, NOT_EQUAL, IS_DISTINCT, IN, IN_PARAMETER ->
+          case EQUAL, NOT_EQUAL, IS_DISTINCT, IN, IN_PARAMETER, IN_SELECT ->
               hasNumber ? Usage.AS_NUMBER : Usage.MATCHED;
           case LESS, AT_MOST, GREATER, AT_LEAST, BETWEEN ->
               hasNumber ? Usage.AS_NUMBER : Usage.ORDERED;

@@ -7,9 +7,9 @@ import dev.colonnade.cql.CqlName;
 import dev.colonnade.cql.CqlTable;
 import dev.colonnade.cql.CqlTable.Column;
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FieldTest;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.algebra.FieldTest;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Name;
@@ -30,10 +30,12 @@ record CqlQuery(BoundSelect query, CqlTable table) {
             || select.limits().takeTies()
             || select.limits().offset() != null
             || !select.limits().around().isEmpty()
-            || !select.joins().isEmpty()
+            || !select.readsOneTable()
+            || query.chain().isEmpty()
             || !select.having().isEmpty();
     List<Optional<String>> where =
-        query.where().stream()
+        query.chain().stream()
+            .flatMap(chain -> chain.where().stream())
             .map(each -> FieldTest.of(each, query.from(), Expr::isInvariant).map(this::relation))
             .toList();
     List<Optional<String>> groups = select.groupBy().stream().map(this::column).toList();

@@ -7,19 +7,20 @@ import dev.colonnade.cql.CqlChecker;
 import dev.colonnade.cql.CqlTable;
 import dev.colonnade.cql.Verdict;
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FieldTest.Form;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.syntax.Faults;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.algebra.FieldTest.Form;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.query.physical.ReadNode;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
-import dev.colonnade.query.plan.Where;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
@@ -29,11 +30,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Whether each query is served, and by what. */
 final class QueryRules {
   /** A query, and the slice that answers it. */
-  record Served(Query query, Plan.Read read) {
+  record Served(Query query, ReadNode read) {
     /** Returns whether the read starts at the least value of a field, with no bound below it. */
     boolean startsAtLeast(KeyField field) {
       Where where = read.slice().where();
@@ -105,11 +107,10 @@ final class QueryRules {
       checkOnCassandra(query, new CqlQuery(bound, table));
       return;
     }
-    Plan plan = Planner.plan(bound, model.schema());
-    Plan.Unserved unserved = plan instanceof Plan.Read read ? read.need() : (Plan.Unserved) plan;
-    if (unserved == null) {
-      checkServed(query, (Plan.Read) plan);
-    } else if (plan instanceof Plan.Unserved) {
+    Plan served = Planner.plan(bound, model.schema(), /* filters= */ false);
+    if (!(served instanceof Plan.Unserved unserved)) {
+      checkServed(query, (Plan.Ready) served);
+    } else if (Planner.plan(bound, model.schema()) instanceof Plan.Unserved) {
       report(Finding.Code.UNSERVED_QUERY, query, " needs more than a slice: " + unserved.reason());
     } else if (query.isNamed()) {
       // A SELECT that stands by itself in a script, and says so, is a question that is asked once.
@@ -169,26 +170,25 @@ final class QueryRules {
       return;
     }
     try {
-      if (Planner.plan(BoundSelect.of(query.select(), scope), model.schema())
-              instanceof Plan.Read read
-          && read.need() == null) {
-        reads.put(read.table().name(), new Served(query, read));
+      if (Planner.plan(BoundSelect.of(query.select(), scope), model.schema(), /* filters= */ false)
+          instanceof Plan.Ready plan) {
+        plan.reads().forEach(read -> reads.put(read.table().name(), new Served(query, read)));
       }
     } catch (InvalidInputException e) {
       // Cassandra takes values and tests that we do not, and its verdict stands.
     }
   }
 
-  private void checkServed(Query query, Plan.Read read) {
+  private void checkServed(Query query, Plan.Ready plan) {
     // One record's rank reads far more of the ranking than of the record's own row.
-    QualifiedName serving =
-        read.demand().lookedUp().values().stream()
-            .map(each -> ((Expr.RankIn) each).table())
-            .findFirst()
-            .orElse(read.table().name());
-    servedBy.put(query, serving);
-    reads.put(read.table().name(), new Served(query, read));
-    if (query.isNamed() && read.slice().scansRows()) {
+    Stream.concat(
+            plan.ranksLookedUp().map(Expr.RankIn::table),
+            plan.reads().map(read -> read.table().name()))
+        .findFirst()
+        .ifPresent(serving -> servedBy.put(query, serving));
+    plan.reads().forEach(read -> reads.put(read.table().name(), new Served(query, read)));
+    ReadNode read = plan.reads().filter(each -> each.slice().scansRows()).findFirst().orElse(null);
+    if (query.isNamed() && read != null) {
       report(
           Finding.Code.FULL_SCAN,
           query,

@@ -32,6 +32,9 @@ final class ViewFixes {
   /** Returns the advice for a query on a family or view. */
   Advice serving(Query query) {
     BoundSelect select = BoundSelect.of(query.select(), new Scope(model.schema(), null));
+    if (select.chain().isEmpty()) {
+      return servingTree(select);
+    }
     FamilySchema family = proposed.familyOf(query.from());
     ViewSchema view =
         proposed.viewsOf(family.name()).stream()
@@ -39,10 +42,7 @@ final class ViewFixes {
             .findFirst()
             .or(() -> Planner.viewFor(select, proposed).map(own -> bounded(own, select, family)))
             .orElse(null);
-    if (Planner.plan(select, model.schema()) instanceof Plan.Unserved unserved
-        && unserved.isAmbiguous()) {
-      return Advice.ofHelp("say which rank is meant: " + unserved.remedy());
-    } else if (view == null) {
+    if (view == null) {
       return ComputedAdvice.of(select, proposed)
           .map(advice -> Advice.ofFix(propose(advice, query.from().keyspace())))
           .orElse(
@@ -64,6 +64,22 @@ final class ViewFixes {
             ? "\n-- Its rows would be too large: test one more field with =, to part them."
             : "";
     return Advice.ofFix(Fixes.inOurLanguage(view) + "\n" + reading + caveat);
+  }
+
+  /**
+   * For a SELECT with a subquery or a join of one to many, the planner says which table lacks an
+   * order.
+   */
+  private Advice servingTree(BoundSelect select) {
+    if (!(Planner.plan(select, proposed, /* filters= */ false) instanceof Plan.Unserved unserved)) {
+      return Advice.ofHelp("give = or IN for the whole row key of the table that it starts with");
+    } else if (unserved.view() == null) {
+      return Advice.ofHelp(
+          "no order serves it: each table must be read by = or IN on some fields, then a range or"
+              + " an order on the next");
+    }
+    proposed = proposed.with(unserved.view());
+    return Advice.ofFix(Fixes.inOurLanguage(unserved.view()) + "\n-- The query stays as it is.");
   }
 
   private String propose(ComputedAdvice advice, Name keyspace) {

@@ -10,6 +10,7 @@ import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.formats.Copier;
 import dev.colonnade.formats.CopyStreams;
+import dev.colonnade.formats.Exporter;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.text.Wording;
@@ -41,10 +42,10 @@ record Actions(Catalog catalog, Scope scope, FileAccess files) {
       return Edits.of(update, writable(update.family()));
     } else if (statement instanceof Statement.Delete delete) {
       return Edits.of(delete, writable(delete.family()));
-    } else if (statement instanceof Statement.Export) {
-      throw statement.place().error("this form of COPY is not supported", null);
+    } else if (statement instanceof Statement.Export copy) {
+      return export(copy);
     } else if (statement instanceof Statement.Copy copy) {
-      CopyStreams streams = files.streamsFor(copy);
+      CopyStreams streams = files.streamsFor(copy.file(), copy.place());
       Layout layout =
           copy.isImport()
               ? writable(copy.family())
@@ -64,6 +65,18 @@ record Actions(Catalog catalog, Scope scope, FileAccess files) {
             file != null
                 ? Descriptions.of(file, arguments, store.context()::scratchDirectory)
                 : Descriptions.of(name, scope));
+  }
+
+  private Action export(Statement.Export copy) {
+    CopyStreams streams = files.streamsFor(copy.file(), copy.place());
+    SelectAction select = reading(copy.select());
+    return (store, arguments) -> {
+      Exporter exporter = Exporter.of(copy, arguments, store.context(), streams);
+      try (Rows results = select.run(store, arguments)) {
+        Copier.Report report = exporter.write(results.fields(), results);
+        return new Result.Done(report.records(), report.message(), /* isNews= */ true);
+      }
+    };
   }
 
   private SelectAction reading(Select select) {

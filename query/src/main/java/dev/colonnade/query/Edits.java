@@ -7,6 +7,7 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
@@ -16,8 +17,7 @@ import dev.colonnade.internal.transaction.BlindWrites;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.WriteOptions;
-import dev.colonnade.query.plan.TableSlice;
-import dev.colonnade.query.plan.Where;
+import dev.colonnade.query.physical.TableSlice;
 import dev.colonnade.query.run.RecordEdit;
 import dev.colonnade.schema.FamilySchema;
 import java.util.Iterator;
@@ -88,7 +88,7 @@ final class Edits implements Action {
     Optional<String> obstacle =
         edits.slice.scansRows()
             ? Optional.of("it needs = or IN on the whole row key")
-            : edits.slice.obstacle();
+            : edits.slice.rest().stream().findFirst().map(edits.slice::obstacleTo);
     if (obstacle.isPresent()) {
       throw delete
           .family()

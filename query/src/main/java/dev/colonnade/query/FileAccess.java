@@ -1,7 +1,7 @@
 package dev.colonnade.query;
 
 import dev.colonnade.ddl.source.Place;
-import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.formats.CopyStreams;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +24,9 @@ record FileAccess(boolean allowsFiles, @Nullable CopyStreams given) {
   }
 
   /** Returns what STDIN and STDOUT are in a COPY, if it may use what it names. */
-  CopyStreams streamsFor(Statement.Copy copy) {
-    if (copy.file() != null || given == null) {
-      check(copy.file() != null ? copy.file().place() : copy.place());
+  CopyStreams streamsFor(Literal.@Nullable Text file, Place copy) {
+    if (file != null || given == null) {
+      check(file != null ? file.place() : copy);
     }
     return given != null ? given : new CopyStreams(System.in, System.out);
   }

@@ -5,7 +5,8 @@ import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.query.plan.Explanation;
+import dev.colonnade.query.physical.Explanation;
+import dev.colonnade.query.physical.Site;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.run.Program;
 import dev.colonnade.query.run.Run;
@@ -31,11 +32,11 @@ record FileReads(Select select, Catalog catalog, Scope scope) implements SelectA
   @Override
   public Result explain(RecordStore store, Literals arguments) {
     try (FileTables files = tablesFor(store, arguments)) {
-      Plan.Read plan = plan(files).plan();
+      Plan.Ready plan = plan(files).plan();
       return new Result.Text(
           "read each file twice: for its types, and into a temporary table\n"
               + Explanation.of(
-                  plan, files.catalog().schema(), arguments, Explanation.Site.EMBEDDED));
+                  plan.root(), plan.query(), files.catalog().schema(), arguments, Site.EMBEDDED));
     }
   }
 

@@ -37,6 +37,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -66,23 +67,15 @@ final class FileTables implements AutoCloseable {
    */
   Select load() {
     return written
-        .withFiltering(written.allowsFiltering() || written.from().file() != null)
+        .withFiltering(true)
         .withSources(
             table ->
-                table.name().file() == null
-                    ? table
-                    : new From.Table(
-                        load(
-                            table.name(),
-                            table.label().name(),
-                            written.joins().stream()
-                                .filter(join -> join.right().equals(table))
-                                .findFirst()
-                                .orElse(null)),
-                        table.label()));
+                table.name().file() == null ? table : new From.Table(load(table), table.label()));
   }
 
-  private Reference load(Reference table, Name alias, From.@Nullable Join join) {
+  private Reference load(From.Table source) {
+    Reference table = source.name();
+    Name alias = source.label().name();
     Reference.File file = requireNonNull(table.file());
     return DataFile.open(
         file,
@@ -91,8 +84,16 @@ final class FileTables implements AutoCloseable {
         scratch,
         data -> {
           FamilySchema flat = data.flat();
-          List<Name> key = join == null ? data.key() : joinKey(join, alias, flat);
-          if (join == null && key.isEmpty() && written.limits().perRow() != null) {
+          List<Name> joined =
+              data.duplicates() == BulkLoad.Duplicates.ERROR ? List.of() : joinKey(source, flat);
+          List<Name> key = joined.isEmpty() ? data.key() : joined;
+          if (key.isEmpty()
+              && written
+                  .selects()
+                  .anyMatch(
+                      each ->
+                          each.limits().perRow() != null
+                              && each.sources().findFirst().equals(Optional.of(source)))) {
             throw table
                 .place()
                 .error(
@@ -106,7 +107,8 @@ final class FileTables implements AutoCloseable {
                   each -> catalog.schema().find(each).isEmpty());
           catalog =
               catalog.beside(
-                  keyedBy(key, join == null ? flat.identityNames() : List.of(), flat).named(name));
+                  keyedBy(key, joined.isEmpty() ? flat.identityNames() : List.of(), flat)
+                      .named(name));
           Layout layout = catalog.layout(name);
           SpooledCells spool = new SpooledCells(scratch.get());
           cells.put(layout.table().id(), spool);
@@ -114,15 +116,29 @@ final class FileTables implements AutoCloseable {
               records ->
                   key.isEmpty() && flat.identity().size() == 1
                       ? spool.fill(records)
-                      : sortInto(spool, layout, records, data, join != null));
+                      : sortInto(spool, layout, records, data, !joined.isEmpty()));
           data.notes()
               .forEach(note -> notes.add(Wording.visible(file.path().text()) + ": " + note));
           return Reference.to(name, table.place());
         });
   }
 
-  /** Returns the fields of a file that a JOIN gives with =. */
-  private static List<Name> joinKey(From.Join join, Name alias, FamilySchema file) {
+  /**
+   * Returns the fields of a file that its JOIN gives with =, for each value of which the option
+   * duplicates keeps one record.
+   */
+  private List<Name> joinKey(From.Table source, FamilySchema file) {
+    From.Join join =
+        written
+            .selects()
+            .flatMap(each -> each.joins().stream())
+            .filter(each -> each.right().equals(source))
+            .findFirst()
+            .orElse(null);
+    if (join == null) {
+      return List.of();
+    }
+    Name alias = source.label().name();
     Predicate<Identifier> isOwn =
         field ->
             field.qualifier() == null ? file.has(field.name()) : field.qualifier().equals(alias);
@@ -135,14 +151,6 @@ final class FileTables implements AutoCloseable {
           key.add(value.field().name());
         }
       }
-    }
-    if (key.isEmpty()) {
-      throw ((From.Table) join.right())
-          .name()
-          .place()
-          .error(
-              "this JOIN could find several records of the file for one",
-              "a JOIN is many-to-one: give the fields that identify a record with =");
     }
     return List.copyOf(key);
   }
@@ -195,8 +203,7 @@ final class FileTables implements AutoCloseable {
       if (collision != null && data.duplicates() == BulkLoad.Duplicates.ERROR) {
         throw new InvalidInputException(
             collision.describe(layout, data.unit()),
-            "a JOIN is many-to-one: put this file first, after FROM; or keep one of each WITH"
-                + " duplicates = 'first' or 'last'");
+            "keep one of each WITH duplicates = 'first' or 'last'");
       }
       return spool;
     }

@@ -67,10 +67,10 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
     checkState(!lease.used && !lease.closed, "the results have been used");
   }
 
-  private Iterator<Fields> start(long expected, @Nullable String token) {
+  private Run start() {
     checkUnread();
     lease.used = true;
-    return lease.run.rows(expected, token);
+    return lease.run;
   }
 
   @Override
@@ -89,7 +89,7 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
   private void lookAhead() {
     try {
       lease.run.checkOpen();
-      rows = rows != null ? rows : start(Long.MAX_VALUE, null);
+      rows = rows != null ? rows : start().rows();
       exhausted = !rows.hasNext();
     } catch (RuntimeException e) {
       failure = blamed(e);
@@ -163,7 +163,7 @@ public sealed class Results<T> implements Iterator<T>, AutoCloseable permits Row
   public Page<T> page(int size, @Nullable String token) {
     try (Results<T> all = this) {
       checkArgument(size > 0, "a page holds at least one item, not %s", size);
-      Iterator<Fields> rest = all.start(size + 1L, token);
+      Iterator<Fields> rest = all.start().page(size + 1L, token);
       List<T> items = new ArrayList<>();
       Fields last = Fields.NONE;
       while (items.size() < size && rest.hasNext()) {

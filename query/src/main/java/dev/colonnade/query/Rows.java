@@ -5,7 +5,8 @@ import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.RecordMapping;
 import dev.colonnade.internal.codec.StoredTuples;
-import dev.colonnade.query.plan.Plan;
+import dev.colonnade.query.physical.PlanNode;
+import dev.colonnade.query.physical.ReadNode;
 import dev.colonnade.query.run.Program;
 import dev.colonnade.query.run.Run;
 import dev.colonnade.schema.FamilySchema;
@@ -48,6 +49,10 @@ public final class Rows extends Results<Tuple> implements Result {
     return List.copyOf(notes);
   }
 
+  List<Field> fields() {
+    return program.format().fields();
+  }
+
   /** Returns the names of the fields. */
   public List<String> headings() {
     return program.format().fields().stream().map(field -> field.name().toString()).toList();
@@ -76,21 +81,31 @@ public final class Rows extends Results<Tuple> implements Result {
 
   /** Returns where each field stands in the sorted map that is read. */
   public Nesting nesting() {
-    Plan.Read plan = program.plan();
-    List<BoundSelect.Output> outputs = plan.query().outputs();
-    Map<Name, Integer> shown = new HashMap<>();
+    List<BoundSelect.Output> outputs = program.plan().query().outputs();
+    List<Integer> all = IntStream.range(0, outputs.size()).boxed().toList();
+    PlanNode root = program.plan().root();
     // On a cluster, a SELECT that is served may be sorted back into its stored order.
-    boolean isRestored = plan.arrangement().goesByToken() && plan.need() == null;
-    if (isRestored || (plan.sort().isEmpty() && !plan.gathers() && !plan.arrangement().merges())) {
-      IntStream.range(0, outputs.size())
-          .forEach(
-              i ->
-                  plan.query()
-                      .from()
-                      .fieldOf(outputs.get(i).value())
-                      .ifPresent(field -> shown.putIfAbsent(field, i)));
+    boolean isRestored =
+        !program.plan().query().select().allowsFiltering()
+            && program
+                .plan()
+                .firstRead()
+                .filter(first -> first.arrangement().goesByToken())
+                .isPresent();
+    ReadNode read =
+        root.readUnder(node -> isRestored || node.keepsOrder())
+            .filter(each -> !each.arrangement().merges())
+            .orElse(null);
+    if (read == null) {
+      return new Nesting(List.of(), List.of(), List.of(), all);
     }
-    FamilySchema table = plan.table();
+    Map<Name, Integer> shown = new HashMap<>();
+    all.forEach(
+        i ->
+            read.item()
+                .fieldOf(outputs.get(i).value())
+                .ifPresent(field -> shown.putIfAbsent(field, i)));
+    FamilySchema table = read.table();
     BiFunction<Integer, Integer, List<Integer>> positions =
         (from, to) ->
             table.identityNames().subList(from, to).stream()
@@ -105,6 +120,6 @@ public final class Rows extends Results<Tuple> implements Result {
         positions.apply(0, keyEnd),
         positions.apply(keyEnd, superColumnEnd),
         positions.apply(superColumnEnd, columnEnd),
-        IntStream.range(0, outputs.size()).boxed().filter(i -> !identity.contains(i)).toList());
+        all.stream().filter(i -> !identity.contains(i)).toList());
   }
 }

@@ -1,5 +1,6 @@
 package dev.colonnade.query;
 
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Scope;
@@ -20,9 +21,19 @@ sealed interface SelectAction extends Action permits StoreReads, FileReads {
   static Program plan(Select select, Catalog catalog, Scope scope) {
     Plan plan = Planner.plan(select, scope);
     if (plan instanceof Plan.Unserved unserved) {
-      throw select.from().place().error(unserved.reason(), unserved.advice(scope.keyspace()));
+      Place place =
+          select
+              .sources()
+              .filter(
+                  each ->
+                      unserved.table() != null
+                          && each.label().name().equals(unserved.table().name()))
+              .findFirst()
+              .map(each -> each.name().place())
+              .orElse(select.place());
+      throw place.error(unserved.reason(), unserved.advice(scope.keyspace()));
     }
-    return new Program((Plan.Read) plan, catalog);
+    return new Program((Plan.Ready) plan, catalog);
   }
 
   @Override

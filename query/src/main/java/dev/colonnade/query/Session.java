@@ -269,8 +269,9 @@ public final class Session {
     try {
       return prepared.actionFor(records.catalog(), files).run(records, arguments);
     } catch (OutdatedLayoutException e) {
-      // A COPY may have used up its input.
-      if (prepared.statement() instanceof Statement.Copy) {
+      // A COPY may have used up its input, or begun its output.
+      if (prepared.statement() instanceof Statement.Copy
+          || prepared.statement() instanceof Statement.Export) {
         throw e;
       }
       return prepared.actionFor(records.presentCatalog(), files).run(records, arguments);

@@ -9,8 +9,9 @@ import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.transaction.RecordStore;
-import dev.colonnade.query.plan.Explanation;
-import dev.colonnade.query.plan.TokenOrder;
+import dev.colonnade.query.physical.Explanation;
+import dev.colonnade.query.physical.Site;
+import dev.colonnade.query.plan.Planner;
 import dev.colonnade.query.run.Program;
 import dev.colonnade.schema.Schema;
 import java.util.List;
@@ -31,7 +32,7 @@ final class StoreReads implements SelectAction {
 
   StoreReads(Select written, Catalog catalog, Scope names) {
     this.system =
-        SystemCatalog.isNamedBy(written.from())
+        written.sources().anyMatch(each -> SystemCatalog.isNamedBy(each.name()))
             ? Handles.records(SystemCatalog.of(catalog.schema()))
             : null;
     Catalog read = system == null ? catalog : system.catalog();
@@ -41,7 +42,9 @@ final class StoreReads implements SelectAction {
             system == null ? written : SystemCatalog.redirect(written),
             read,
             new Scope(schema, system == null ? names.selected() : Schema.MAIN));
-    this.onCluster = Suppliers.memoize(() -> new Program(TokenOrder.of(program.plan()), read));
+    this.onCluster =
+        Suppliers.memoize(
+            () -> new Program(Planner.planFor(Site.CLUSTER, program.plan().query(), schema), read));
   }
 
   private Program programFor(RecordStore store) {
@@ -61,9 +64,10 @@ final class StoreReads implements SelectAction {
         system != null
             ? "read the catalog, which is in memory\n"
             : Explanation.of(
-                programFor(store).plan(),
+                programFor(store).plan().root(),
+                program.plan().query(),
                 schema,
                 arguments,
-                Explanation.Site.of(store.context().engine())));
+                Site.of(store.context().engine())));
   }
 }

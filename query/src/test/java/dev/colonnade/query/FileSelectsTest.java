@@ -88,7 +88,9 @@ class FileSelectsTest {
     assertThat(desk.run("SELECT name FROM 'grades.csv' g JOIN pupils p ON p.id = g.pupil_id"))
         .isEqualTo(names);
     String reverse = "SELECT name, grade FROM pupils JOIN 'grades.csv' %s ON pupil_id = id";
-    assertThat(desk.refusal(reverse.formatted(""))).contains("lines 4 and 6", "many-to-one");
+    assertThat(desk.run(reverse.formatted("")).lines())
+        .hasSize(3)
+        .contains("['Ann', 12]", "['Bob', 10]");
     assertThat(desk.run(reverse.formatted("WITH duplicates = 'last'")))
         .isEqualTo("['Ann', 12]\n['Bob', 10]");
   }

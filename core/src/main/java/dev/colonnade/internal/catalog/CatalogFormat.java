@@ -14,6 +14,7 @@ import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredTuples;
 import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.derive.ViewTree;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.Definition;
@@ -297,18 +298,21 @@ public final class CatalogFormat {
   }
 
   private static Computation decodeComputation(Node node, QualifiedName view) {
-    return new Computation(
-        node.get("text").text(),
+    List<Computation.Source> sources =
         node.get("sources")
             .list(
                 source ->
                     new Computation.Source(
                         source.at(0).qualifiedName(),
                         source.at(1).list(Node::name),
-                        source.at(2).list(CatalogFormat::decodeField))),
+                        source.at(2).list(CatalogFormat::decodeField)));
+    Bytes plan = node.get("plan").as(Bytes.class);
+    return new Computation(
+        node.get("text").text(),
+        sources,
         node.get("groups").isTrue(),
         decodeFamily(node.get("results"), view),
-        node.get("plan").as(Bytes.class));
+        ViewTree.migrated(plan, sources));
   }
 
   private static @Nullable Bucket bucketOf(Node table) {

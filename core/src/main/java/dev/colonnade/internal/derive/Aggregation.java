@@ -34,21 +34,21 @@ import org.jspecify.annotations.Nullable;
 public final class Aggregation implements Stepwise {
   private final Layout source;
   private final Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf;
-  private final ViewPlan.Groups groups;
+  private final GroupPlan groups;
   private final StateTable states;
   private final @Nullable GroupInputs inputs;
   private final ResultTable results;
   private final @Nullable Members members;
 
   /**
-   * {@code valuesOf} gives the {@linkplain ViewPlan#values values} of a record of the source, or
+   * {@code valuesOf} gives the {@linkplain Sources#valuesOf values} of a record of the source, or
    * null if it makes no row. There are {@code inputs} if an aggregate needs them, and {@code
    * members} if it takes steps.
    */
   Aggregation(
       Layout source,
       Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf,
-      ViewPlan.Groups groups,
+      GroupPlan groups,
       StateTable states,
       @Nullable GroupInputs inputs,
       ResultTable results,
@@ -94,7 +94,7 @@ public final class Aggregation implements Stepwise {
    * @throws InvalidInputException if no group could take them
    */
   static byte @Nullable [] groupOf(
-      List<@Nullable Object> values, ViewPlan.Groups groups, ResultTable results) {
+      List<@Nullable Object> values, GroupPlan groups, ResultTable results) {
     List<@Nullable Object> identity = values.subList(0, results.layout().identitySize());
     if (identity.contains(null)) {
       return null;

@@ -1,6 +1,7 @@
 package dev.colonnade.internal.derive;
 
 import com.google.common.collect.Lists;
+import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.operator.RowCodec;
@@ -35,7 +36,7 @@ public final class ComputedView {
     boolean takeSteps();
   }
 
-  private final ViewPlan plan;
+  private final @Nullable GroupPlan groups;
   private final Sources sources;
   private final ResultTable results;
   private final QualifiedName name;
@@ -43,8 +44,9 @@ public final class ComputedView {
 
   private ComputedView(
       Computation computation, List<Layout> sources, Layout results, Tables tables) {
-    this.plan = PlanFormat.decode(computation.plan());
-    this.sources = new Sources(plan, computation.sources(), sources);
+    Rel.Project tree = PlanFormat.decode(computation);
+    this.groups = GroupPlan.of(tree);
+    this.sources = new Sources(tree, sources);
     this.results = new ResultTable(results);
     this.name = results.schema().name();
     this.tables = tables;
@@ -57,7 +59,7 @@ public final class ComputedView {
   }
 
   private List<Derivation> derivations() {
-    ViewPlan.Groups groups = plan.groups();
+    GroupPlan groups = this.groups;
     if (groups == null) {
       return sources.size() == 1
           ? List.of(new Mapping(sources, new IntoResults()))
@@ -98,7 +100,7 @@ public final class ComputedView {
   private Derivation aggregation(
       Layout source,
       Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf,
-      ViewPlan.Groups groups) {
+      GroupPlan groups) {
     StateTable states = new StateTable(tables.add("totals", StateTable.schema(name, "group")));
     GroupInputs inputs =
         groups.aggregates().stream().noneMatch(GroupInputs::keeps)
@@ -127,7 +129,7 @@ public final class ComputedView {
     public byte[] keyOf(StoredRecord record) {
       return results.keyOf(
           Sources.evaluate(
-              plan.values().subList(0, layout().identitySize()), sources.rowOf(0, record)));
+              sources.values().subList(0, layout().identitySize()), sources.rowOf(0, record)));
     }
 
     @Override
@@ -136,7 +138,7 @@ public final class ComputedView {
     }
   }
 
-  private record IntoRows(Layout layout, ViewPlan.Groups groups, ResultTable results)
+  private record IntoRows(Layout layout, GroupPlan groups, ResultTable results)
       implements RecordTarget {
     @Override
     public byte[] keyOf(StoredRecord record) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * What is kept of one group. It depends only on the rows that the group has now. Not thread-safe.
  */
 final class GroupState {
-  private final ViewPlan.Groups groups;
+  private final GroupPlan groups;
   private long rows;
 
   /** For each shared value, how many rows spell it in each way, as 1.0 and 1.00 do. */
@@ -34,7 +34,7 @@ final class GroupState {
   private final @Nullable Object[] extremes;
 
   /** Reads what {@link #toBytes} wrote; with null, starts an empty group. */
-  GroupState(ViewPlan.Groups groups, byte @Nullable [] stored) {
+  GroupState(GroupPlan groups, byte @Nullable [] stored) {
     int size = groups.aggregates().size();
     this.groups = groups;
     this.totals = new Total[size];

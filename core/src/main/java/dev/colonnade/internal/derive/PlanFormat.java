@@ -1,199 +1,72 @@
 package dev.colonnade.internal.derive;
 
-import static java.util.Objects.requireNonNull;
+import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.collect.Iterables;
-import com.google.common.primitives.ImmutableIntArray;
 import dev.colonnade.comparators.Bytes;
-import dev.colonnade.internal.expression.ComparisonOperator;
-import dev.colonnade.internal.expression.Expr;
-import dev.colonnade.internal.expression.LikePattern;
-import dev.colonnade.internal.expression.Operator;
-import dev.colonnade.internal.expression.ValueOrder;
-import dev.colonnade.internal.expression.ValueSet;
-import dev.colonnade.internal.operator.Aggregate;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.operator.JoinKind;
 import dev.colonnade.internal.operator.RowCodec;
-import dev.colonnade.values.FieldType;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.colonnade.schema.Computation;
 import java.util.Iterator;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The stored form of a {@link ViewPlan}: its parts, each before those inside it, as one row. */
+/**
+ * The stored form of a {@link ViewTree}: each node's kind, then its inputs, then its own parts, as
+ * one row.
+ */
 final class PlanFormat {
   private PlanFormat() {}
 
-  static Bytes encode(ViewPlan plan) {
-    Writer out = new Writer();
-    out.list(
-        plan.joins(),
-        join -> {
-          out.exprs(join.identity());
-          out.optional(join.condition());
-          out.add(join.outer());
-        });
-    out.exprs(plan.filters());
-    out.exprs(plan.values());
-    out.list(
-        Stream.ofNullable(plan.groups()).toList(),
-        groups -> {
-          out.add((long) groups.shared());
-          out.list(
-              groups.aggregates(),
-              each -> {
-                out.add(each.function().name());
-                out.optional(each.argument());
-                out.add(each.distinct(), (long) each.position());
-              });
-          out.exprs(groups.having());
-          out.exprs(groups.fields());
-        });
+  static Bytes encode(Rel.Project tree) {
+    ExprFormat.Writer out = new ExprFormat.Writer();
+    write(tree, out);
     return Bytes.copyOf(RowCodec.encode(out.values));
   }
 
+  private static void write(Rel node, ExprFormat.Writer out) {
+    if (node instanceof Rel.Filter filter) {
+      start("filter", node, out);
+      out.exprs(filter.conditions());
+    } else if (node instanceof Rel.Project project) {
+      start("project", node, out);
+      out.add((long) project.first());
+      out.exprs(project.values());
+    } else if (node instanceof Rel.Group group) {
+      start("group", node, out);
+      out.exprs(group.keys());
+      out.list(group.aggregates(), out::aggregate);
+    } else if (node instanceof Rel.Join join) {
+      start(join.kind() == JoinKind.LEFT ? "left join" : "join", node, out);
+      out.exprs(join.conditions());
+    } else {
+      checkArgument(node instanceof Rel.Scan, "no view keeps %s", node);
+      out.add("scan");
+    }
+  }
+
+  private static void start(String kind, Rel node, ExprFormat.Writer out) {
+    out.add(kind);
+    node.inputs().forEach(input -> write(input, out));
+  }
+
   /** Other bytes than those of a plan end in some runtime exception. */
-  static ViewPlan decode(Bytes bytes) {
-    Reader in = new Reader(RowCodec.decodeAll(bytes.toByteArray()).iterator());
-    Supplier<Aggregate> aggregate =
-        () ->
-            new Aggregate(
-                Aggregate.Function.valueOf(in.text()), in.optional(), in.flag(), in.number());
-    return new ViewPlan(
-        in.list(() -> new ViewPlan.Join(in.exprs(), in.optional(), in.flag())),
-        in.exprs(),
-        in.exprs(),
-        Iterables.getFirst(
-            in.list(
-                () -> new ViewPlan.Groups(in.number(), in.list(aggregate), in.exprs(), in.exprs())),
-            null));
+  static Rel.Project decode(Computation computation) {
+    return (Rel.Project)
+        read(
+            new ExprFormat.Reader(RowCodec.decodeAll(computation.plan().toByteArray()).iterator()),
+            ViewTree.itemsOf(computation.sources()).iterator());
   }
 
-  private static final class Writer {
-    final List<@Nullable Object> values = new ArrayList<>();
-
-    void add(@Nullable Object... some) {
-      Collections.addAll(values, some);
-    }
-
-    <T> void list(List<T> items, Consumer<T> each) {
-      add((long) items.size());
-      items.forEach(each);
-    }
-
-    void exprs(List<Expr> exprs) {
-      list(exprs, this::expr);
-    }
-
-    void optional(@Nullable Expr expr) {
-      exprs(Stream.ofNullable(expr).toList());
-    }
-
-    private void type(FieldType type) {
-      add(type.name(), type.collation().orElse(null));
-    }
-
-    private void expr(Expr expr) {
-      type(expr.type());
-      exprs(expr.operands());
-      if (expr instanceof Expr.Column column) {
-        add("column", (long) column.position());
-      } else if (expr instanceof Expr.Arithmetic arithmetic) {
-        add("arithmetic", arithmetic.operators());
-      } else if (expr instanceof Expr.Call call) {
-        add("call", call.operator().name());
-      } else if (expr instanceof Expr.Comparison comparison) {
-        add("comparison", comparison.relation().name());
-        list(comparison.orders(), order -> type(order.type()));
-      } else {
-        constant(((Expr.Constant) expr).value());
-      }
-    }
-
-    private void constant(@Nullable Object value) {
-      if (value instanceof ValueSet set) {
-        add("set");
-        list(set.members(), values::add);
-        add(set.hasNull());
-      } else if (value instanceof LikePattern pattern) {
-        add("pattern");
-        list(pattern.items().asList(), item -> add((long) item));
-      } else {
-        add("constant", value);
-      }
-    }
-  }
-
-  private record Reader(Iterator<@Nullable Object> values) {
-    private Object value() {
-      return requireNonNull(values.next());
-    }
-
-    String text() {
-      return (String) value();
-    }
-
-    int number() {
-      return Math.toIntExact((Long) value());
-    }
-
-    boolean flag() {
-      return (Boolean) value();
-    }
-
-    <T> List<T> list(Supplier<T> each) {
-      List<T> items = new ArrayList<>();
-      for (int left = number(); left > 0; left--) {
-        items.add(each.get());
-      }
-      return items;
-    }
-
-    List<Expr> exprs() {
-      return list(this::expr);
-    }
-
-    @Nullable Expr optional() {
-      return Iterables.getFirst(exprs(), null);
-    }
-
-    private FieldType type() {
-      FieldType type = FieldType.named(text());
-      return values.next() instanceof String collation ? type.collate(collation) : type;
-    }
-
-    private Expr expr() {
-      FieldType type = type();
-      List<Expr> operands = exprs();
-      int half = operands.size() / 2;
-      String kind = text();
-      return switch (kind) {
-        case "column" -> new Expr.Column(number(), type);
-        case "arithmetic" -> new Expr.Arithmetic(operands, text(), type);
-        case "call" -> new Expr.Call(Operator.valueOf(text()), operands, type);
-        case "comparison" ->
-            new Expr.Comparison(
-                ComparisonOperator.valueOf(text()),
-                operands.subList(0, half),
-                operands.subList(half, operands.size()),
-                list(() -> new ValueOrder(type())));
-        case "set" -> new Expr.Constant(set(type), type);
-        case "pattern" ->
-            new Expr.Constant(new LikePattern(ImmutableIntArray.copyOf(list(this::number))), type);
-        case "constant" -> new Expr.Constant(values.next(), type);
-        default -> throw new IllegalArgumentException("no expression is a " + kind);
-      };
-    }
-
-    private ValueSet set(FieldType type) {
-      List<@Nullable Object> members = new ArrayList<>(list(this::value));
-      if (flag()) {
-        members.add(null);
-      }
-      return new ValueSet(new ValueOrder(type), members);
-    }
+  private static Rel read(ExprFormat.Reader in, Iterator<FromItem> items) {
+    String kind = in.text();
+    return switch (kind) {
+      case "scan" -> new Rel.Scan(items.next());
+      case "filter" -> new Rel.Filter(read(in, items), in.exprs());
+      case "project" -> new Rel.Project(read(in, items), in.number(), in.exprs());
+      case "group" -> new Rel.Group(read(in, items), in.exprs(), in.list(in::aggregate));
+      case "join" -> new Rel.Join(JoinKind.INNER, read(in, items), read(in, items), in.exprs());
+      case "left join" -> new Rel.Join(JoinKind.LEFT, read(in, items), read(in, items), in.exprs());
+      default -> throw new IllegalArgumentException("no node is a " + kind);
+    };
   }
 }

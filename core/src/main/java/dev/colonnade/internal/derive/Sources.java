@@ -1,8 +1,12 @@
 package dev.colonnade.internal.derive;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
+import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
@@ -11,9 +15,7 @@ import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.internal.operator.RecordFields;
 import dev.colonnade.internal.read.RecordReader;
-import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,35 +26,47 @@ import org.jspecify.annotations.Nullable;
 
 /** What a view's SELECT reads: its tables, by their numbers, and the rows that they make. */
 final class Sources {
-  private final ViewPlan plan;
+  private final List<Expr> values;
+  private final List<FromItem> items;
   private final List<Layout> layouts;
   private final List<RecordFields> fields = new ArrayList<>();
   private final List<Lookup> lookups = new ArrayList<>();
 
-  /** Where the fields of each start in a row, and lastly where they end. */
-  private final int[] offsets;
-
   /** For each, the filters that need none after it. */
   private final ListMultimap<Integer, Expr> filters;
 
-  Sources(ViewPlan plan, List<Computation.Source> sources, List<Layout> layouts) {
-    this.plan = plan;
+  /** {@code layouts} are those of the tables of a {@link ViewTree}. */
+  Sources(Rel.Project tree, List<Layout> layouts) {
+    Rel.Project lowest =
+        Iterables.getLast(Iterables.filter(tree.parts().toList(), Rel.Project.class));
+    LookupChain chain = LookupChain.of(lowest.input()).orElseThrow();
+    this.values = lowest.values();
+    this.items = chain.sources().items();
     this.layouts = layouts;
-    this.offsets = new int[sources.size() + 1];
-    for (int i = 0; i < sources.size(); i++) {
-      List<Name> names = sources.get(i).fields().stream().map(Field::name).toList();
+    for (int i = 0; i < items.size(); i++) {
       FamilySchema table = layouts.get(i).schema();
-      offsets[i + 1] = offsets[i] + names.size();
-      fields.add(new RecordFields(names, table));
+      fields.add(new RecordFields(items.get(i).family().fieldNames(), table));
       if (i > 0) {
-        ViewPlan.Join join = plan.joins().get(i - 1);
+        Lookup join = chain.sources().joins().get(i - 1);
         lookups.add(
-            new Lookup(table, names, join.identity(), join.condition(), offsets[i], join.outer()));
+            new Lookup(
+                table,
+                join.fields(),
+                join.identity(),
+                join.condition(),
+                join.offset(),
+                join.outer()));
       }
     }
     this.filters =
-        Multimaps.index(
-            plan.filters(), each -> each.positions().map(this::ownerOf).max().orElse(0));
+        Multimaps.index(chain.where(), each -> each.positions().map(this::ownerOf).max().orElse(0));
+  }
+
+  /**
+   * Returns what is taken of each row that passes. Without groups, that is the fields of a result.
+   */
+  List<Expr> values() {
+    return values;
   }
 
   int size() {
@@ -70,23 +84,19 @@ final class Sources {
 
   /** Returns the source that has a position of the row. */
   int ownerOf(int position) {
-    int source = 0;
-    while (position >= offsets[source + 1]) {
-      source++;
-    }
-    return source;
+    return Iterables.indexOf(items, item -> item.holds(position));
   }
 
   /** Returns the name that a position of the row has in its source. */
   Name fieldAt(int position) {
     int source = ownerOf(position);
-    return fields.get(source).nameOf(position - offsets[source]);
+    return fields.get(source).nameOf(position - items.get(source).offset());
   }
 
   /** Returns a row that has the fields of just this source. */
   Fields rowOf(int source, StoredRecord record) {
     Fields own = fields.get(source).of(record, 0);
-    int offset = offsets[source];
+    int offset = items.get(source).offset();
     return offset == 0 ? own : position -> own.get(position - offset);
   }
 
@@ -98,7 +108,9 @@ final class Sources {
     Fields was = rowOf(source, before);
     Fields is = rowOf(source, after);
     // The last fields are the likeliest to differ.
-    for (int position = offsets[source + 1] - 1; position >= offsets[source]; position--) {
+    for (int position = items.get(source).end() - RecordFields.EXTRA - 1;
+        position >= items.get(source).offset();
+        position--) {
       if (!Objects.equals(was.get(position), is.get(position))) {
         return true;
       }
@@ -126,13 +138,15 @@ final class Sources {
         out.expect(
             layout(i).table(),
             rows.stream()
-                .flatMap(row -> finder.keyOf(row).stream())
+                .flatMap(row -> finder.keyOf(row, Context.NONE).stream())
                 .map(layout(i)::keyOf)
                 .toList());
         rows =
             i + 1 == size()
                 ? List.of()
-                : rows.stream().flatMap(row -> Stream.ofNullable(finder.join(row))).toList();
+                : rows.stream()
+                    .flatMap(row -> Stream.ofNullable(finder.join(row, Context.NONE)))
+                    .toList();
       }
     } catch (InvalidInputException e) {
       // The record for which it fails is blamed when its turn comes.
@@ -142,23 +156,20 @@ final class Sources {
   /** Starts to look up what records of the first source name. */
   List<Lookup.Finder> finders(RecordReader reader) {
     return IntStream.range(1, size())
-        .mapToObj(i -> lookup(i).new Finder(layout(i), reader, Context.NONE))
+        .mapToObj(i -> lookup(i).new Finder(layout(i), reader))
         .toList();
   }
 
-  /**
-   * Returns the {@linkplain ViewPlan#values values} of a record of the first source, or null if it
-   * makes no row.
-   */
+  /** Returns the {@link #values} of a record of the first source, or null if it makes no row. */
   @Nullable List<@Nullable Object> valuesOf(StoredRecord record, List<Lookup.Finder> finders) {
     Fields row = rowOf(0, record);
     for (int i = 0; i < size(); i++) {
-      row = i == 0 ? row : finders.get(i - 1).join(row);
+      row = i == 0 ? row : finders.get(i - 1).join(row, Context.NONE);
       if (row == null || !passes(i, row)) {
         return null;
       }
     }
-    return evaluate(plan.values(), row);
+    return evaluate(values, row);
   }
 
   static List<@Nullable Object> evaluate(List<Expr> exprs, Fields row) {

@@ -7,7 +7,6 @@ import com.google.common.collect.Streams;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.sort.ExternalSort;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param kept what is read afterwards, besides the aggregates
  */
 public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr.Column> kept) {
-  /** Roughly what the heap spends on a group, and on each of its values and aggregates. */
+  /** Roughly what the heap spends on a group, and on each of its aggregates. */
   private static final int OVERHEAD = 150;
 
   /** Groups rows whose groups come one after another. */
@@ -70,32 +69,45 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
                 keys.stream().map(SortKey::expr),
                 aggregates.stream().flatMap(Aggregate::expressions)));
     Groups groups = new Groups(this, workspace);
-    Map<ByteBuffer, Groups.Group> inMemory = new HashMap<>();
-    long room = aggregates.stream().anyMatch(Aggregate::sorts) ? 0 : ExternalSort.MEMORY;
+    HashKey hashKey = new HashKey(keys);
+    Map<Object, Groups.Group> inMemory = new HashMap<>();
+    Workspace.Allowance allowance = workspace.newAllowance();
+    boolean hasRoom = aggregates.stream().noneMatch(Aggregate::sorts);
     ExternalSort others = workspace.newSort(1);
     while (rows.hasNext()) {
       Fields row = rows.next();
-      byte[] key = SortKey.encode(keys, SortKey.valuesOf(keys, row, workspace));
-      Groups.Group group = inMemory.get(ByteBuffer.wrap(key));
-      if (group == null && room > 0) {
-        group = groups.new Group(row);
-        inMemory.put(ByteBuffer.wrap(key), group);
-        room -=
-            key.length
-                + 2L * codec.encode(row).length
-                + (long) OVERHEAD * (1 + kept.size() + aggregates.size());
+      Object key = hashKey.of(row, workspace);
+      Groups.Group group = inMemory.get(key);
+      if (group == null && hasRoom) {
+        hasRoom =
+            allowance.reserve(
+                2 * codec.copy(row).heapBytes() + (long) OVERHEAD * (1 + aggregates.size()));
+        if (hasRoom) {
+          group = groups.new Group(row);
+          inMemory.put(key, group);
+        }
       }
       if (group != null) {
         group.add(row);
       } else {
-        others.add(key, codec.encode(row));
+        others.add(SortKey.encode(keys, SortKey.valuesOf(keys, row, workspace)), codec.encode(row));
       }
     }
     Iterator<Fields> held =
-        inMemory.entrySet().stream()
-            .sorted((a, b) -> Arrays.compareUnsigned(a.getKey().array(), b.getKey().array()))
-            .map(each -> each.getValue().finish())
-            .iterator();
+        Iterators.transform(
+            inMemory.values().stream()
+                .map(
+                    group ->
+                        Map.entry(
+                            SortKey.encode(keys, SortKey.valuesOf(keys, group.kept(), workspace)),
+                            group))
+                .sorted(Map.Entry.comparingByKey(Arrays::compareUnsigned))
+                .toList()
+                .iterator(),
+            each -> each.getValue().finish());
+    if (others.size() == 0) {
+      return held;
+    }
     Iterator<Fields> spilled =
         ofAdjacent(
             Iterators.transform(others.sorted(), each -> codec.decode(each.payload())), workspace);

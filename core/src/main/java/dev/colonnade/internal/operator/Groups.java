@@ -6,12 +6,10 @@ import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.expression.Types;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The groups of one run of a {@link Grouping}, and what they share. */
 final class Groups {
@@ -19,9 +17,13 @@ final class Groups {
   private final Workspace workspace;
   private final List<List<SortKey>> orders;
   private final int sorts;
-  private final int width;
+  private final RowCodec ofKept;
+  private final RowCodec ofResults;
 
-  /** Which of the kept values are equal throughout a group, but may be spelt differently. */
+  /**
+   * The positions of the kept values that are equal throughout a group, but may be spelt
+   * differently.
+   */
   private final int[] respelt;
 
   Groups(Grouping grouping, Workspace workspace) {
@@ -37,29 +39,26 @@ final class Groups {
             .map(each -> SortKey.ascending(Stream.ofNullable(each.argument()).toList()))
             .toList();
     this.sorts = (int) aggregates.stream().filter(Aggregate::sorts).count();
-    this.width =
-        1
-            + IntStream.concat(
-                    grouping.kept().stream().mapToInt(Expr.Column::position),
-                    aggregates.stream().mapToInt(Aggregate::position))
-                .max()
-                .orElse(0);
+    this.ofKept = RowCodec.of(grouping.kept().stream().map(Expr.class::cast));
+    this.ofResults =
+        RowCodec.keeping(
+            IntStream.concat(
+                grouping.kept().stream().mapToInt(Expr.Column::position),
+                aggregates.stream().mapToInt(Aggregate::position)));
     this.respelt =
-        IntStream.range(0, grouping.kept().size())
-            .filter(
-                i ->
-                    Types.hasSpellings(grouping.kept().get(i).type())
-                        && !insideKeys.contains(grouping.kept().get(i)))
+        grouping.kept().stream()
+            .filter(each -> Types.hasSpellings(each.type()) && !insideKeys.contains(each))
+            .mapToInt(Expr.Column::position)
             .toArray();
   }
 
   /** One group, so far. */
   final class Group {
-    private final @Nullable Object[] values = new Object[grouping.kept().size()];
+    private final RowCodec.Copy kept;
     private final List<Accumulator> accumulators = new ArrayList<>();
 
     Group(Fields first) {
-      Arrays.setAll(values, i -> first.get(grouping.kept().get(i).position()));
+      this.kept = ofKept.copy(first);
       for (int i = 0; i < orders.size(); i++) {
         accumulators.add(
             new Accumulator(grouping.aggregates().get(i), orders.get(i), sorts, workspace));
@@ -67,24 +66,25 @@ final class Groups {
     }
 
     void add(Fields row) {
-      for (int i : respelt) {
-        Object value = row.get(grouping.kept().get(i).position());
-        values[i] = value == null ? null : Types.plainer(values[i], value);
+      for (int position : respelt) {
+        Object value = row.get(position);
+        kept.set(position, value == null ? null : Types.plainer(kept.get(position), value));
       }
       for (Accumulator accumulator : accumulators) {
         accumulator.add(row);
       }
     }
 
+    Fields kept() {
+      return kept;
+    }
+
     Fields finish() {
-      @Nullable Object[] row = new Object[width];
-      for (int i = 0; i < values.length; i++) {
-        row[grouping.kept().get(i).position()] = values[i];
-      }
+      RowCodec.Copy row = ofResults.copy(kept);
       for (int i = 0; i < accumulators.size(); i++) {
-        row[grouping.aggregates().get(i).position()] = accumulators.get(i).finish();
+        row.set(grouping.aggregates().get(i).position(), accumulators.get(i).finish());
       }
-      return position -> row[position];
+      return row;
     }
   }
 }

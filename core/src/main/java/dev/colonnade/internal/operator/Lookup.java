@@ -1,6 +1,5 @@
 package dev.colonnade.internal.operator;
 
-import com.google.common.collect.AbstractIterator;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
@@ -12,7 +11,6 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,52 +35,32 @@ public record Lookup(
   private static final int REMEMBERED = 1024;
   private static final int LARGEST_REMEMBERED = 4096;
 
-  /** {@code layout} is that of the table. */
-  public Iterator<Fields> over(
-      Iterator<Fields> rows, Layout layout, RecordReader reader, Context context) {
-    Finder finder = new Finder(layout, reader, context);
-    return new AbstractIterator<>() {
-      @Override
-      protected @Nullable Fields computeNext() {
-        while (rows.hasNext()) {
-          Fields joined = finder.join(rows.next());
-          if (joined != null) {
-            return joined;
-          }
-        }
-        return endOfData();
-      }
-    };
-  }
-
   /** Joins rows one at a time, while the table does not change. Not thread-safe. */
   public final class Finder {
     private final Layout layout;
     private final RecordReader reader;
-    private final Context context;
+
     private final RecordFields shown = new RecordFields(fields, table);
     private final List<ValueOrder> orders =
         table.identity().stream().map(field -> new ValueOrder(field.type())).toList();
     private final Map<List<Object>, Optional<StoredRecord>> recent = new HashMap<>();
 
     /** {@code layout} is that of the table. */
-    public Finder(Layout layout, RecordReader reader, Context context) {
+    public Finder(Layout layout, RecordReader reader) {
       this.layout = layout;
       this.reader = reader;
-      this.context = context;
     }
 
     /** Returns the joined row, or null if there is none. */
-    public @Nullable Fields join(Fields row) {
-      return keyOf(row)
-          .flatMap(this::find)
-          .map(record -> beside(row, shown.of(record, reader.second())))
-          .filter(both -> condition == null || condition.holds(both, context))
-          .orElseGet(() -> outer ? beside(row, Fields.NONE) : null);
+    public @Nullable Fields join(Fields row, Context context) {
+      StoredRecord record = keyOf(row, context).flatMap(this::find).orElse(null);
+      Fields both = record == null ? null : beside(row, shown.of(record, reader.second()));
+      boolean matches = both != null && (condition == null || condition.holds(both, context));
+      return matches ? both : outer ? beside(row, Fields.NONE) : null;
     }
 
     /** Returns the identity of the record that a row names, unless that has a null. */
-    public Optional<List<Object>> keyOf(Fields row) {
+    public Optional<List<Object>> keyOf(Fields row, Context context) {
       List<Object> key = new ArrayList<>(identity.size());
       for (int i = 0; i < identity.size(); i++) {
         Object given = identity.get(i).evaluate(row, context);

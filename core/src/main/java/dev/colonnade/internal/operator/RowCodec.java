@@ -79,6 +79,10 @@ public final class RowCodec {
       return position < indexes.length && indexes[position] >= 0 ? values[indexes[position]] : null;
     }
 
+    void set(int position, @Nullable Object value) {
+      values[indexes[position]] = value;
+    }
+
     /** Returns roughly what it takes on the heap. */
     long heapBytes() {
       long bytes = 48;

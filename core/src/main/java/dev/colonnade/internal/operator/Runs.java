@@ -7,12 +7,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether each row of a series has the same keys as the one before. Not thread-safe. */
-final class Runs {
+public final class Runs {
   private final List<SortKey> keys;
   private final Context context;
   private @Nullable List<@Nullable Object> last;
 
-  Runs(List<SortKey> keys, Context context) {
+  /** Starts before the first row. */
+  public Runs(List<SortKey> keys, Context context) {
     this.keys = keys;
     this.context = context;
   }
@@ -24,7 +25,7 @@ final class Runs {
 
   /** As {@link #continues}; and makes it the last. */
   @CanIgnoreReturnValue
-  boolean take(Fields row) {
+  public boolean take(Fields row) {
     List<@Nullable Object> before = last;
     last = SortKey.valuesOf(keys, row, context);
     return before != null && SortKey.compare(keys, before, last) == 0;

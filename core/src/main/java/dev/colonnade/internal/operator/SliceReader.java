@@ -13,17 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class SliceReader {
   private final RecordCursor records;
   private final Function<StoredRecord, Fields> fields;
-  private final @Nullable Function<StoredRecord, byte[]> partitionOf;
+  private final Function<StoredRecord, byte[]> partitionOf;
   private @Nullable StoredRecord last;
 
-  /**
-   * {@code partitionOf} gives the start of the keys that {@link #skipPartition} passes; with null
-   * it passes none.
-   */
+  /** {@code partitionOf} gives the start of the keys that {@link #skipPartition} passes. */
   public SliceReader(
       RecordCursor records,
       Function<StoredRecord, Fields> fields,
-      @Nullable Function<StoredRecord, byte[]> partitionOf) {
+      Function<StoredRecord, byte[]> partitionOf) {
     this.records = records;
     this.fields = fields;
     this.partitionOf = partitionOf;
@@ -42,7 +39,7 @@ public final class SliceReader {
 
   /** Passes, unread, the rest of the partition of the last row. */
   void skipPartition() {
-    if (last != null && partitionOf != null) {
+    if (last != null) {
       records.skip(partitionOf.apply(last));
     }
   }

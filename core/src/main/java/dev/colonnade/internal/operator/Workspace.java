@@ -1,11 +1,15 @@
 package dev.colonnade.internal.operator;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.sort.ExternalSort;
 import dev.colonnade.internal.sort.SpooledCells;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +22,22 @@ import org.jspecify.annotations.Nullable;
  * What the operators of one run share: its values, its part of the heap, and the files that must be
  * cleared away after it. Not thread-safe.
  */
-public class Workspace implements Context, AutoCloseable {
+public final class Workspace implements Context, AutoCloseable {
   /** What all the runs of the process may hold together, in tables and buffers of rows. */
   private static final AtomicLong FREE = new AtomicLong(Runtime.getRuntime().maxMemory() / 4);
 
   /** Each holder may take this much whatever the others do, and takes more in such steps. */
   private static final long STEP = 1 << 16;
 
+  private static final BitSet NO_POSITIONS = new BitSet(0);
+
   private final Context values;
   private final Supplier<Path> scratch;
   private final AtomicLong free;
   private @Nullable Map<Object, Runnable> held;
+  private @Nullable Workspace parent;
+  private Fields row = Fields.NONE;
+  private BitSet bound = NO_POSITIONS;
 
   /** Temporary files go in the directory that {@code scratch} gives. */
   public Workspace(Context values, Supplier<Path> scratch) {
@@ -42,23 +51,24 @@ public class Workspace implements Context, AutoCloseable {
     this.free = free;
   }
 
-  /** Starts one for what is read on behalf of a row. It is closed with this, if not before. */
-  public final Workspace within(Fields outerRow) {
-    Workspace inner =
-        new Workspace(values, scratch, free) {
-          @Override
-          public @Nullable Object outer(int position) {
-            return outerRow.get(position);
-          }
+  private Workspace(Workspace parent, Fields row, BitSet bound) {
+    this(parent.values, parent.scratch, parent.free);
+    this.parent = parent;
+    this.row = row;
+    this.bound = bound;
+  }
 
-          @Override
-          public void close() {
-            Workspace.this.holdings().remove(this);
-            super.close();
-          }
-        };
-    holdings().put(inner, inner::close);
-    return inner;
+  /**
+   * Starts one for what is read on behalf of a row, whose values at the positions {@code bound} are
+   * {@link Expr.Outer}s there. It is closed with this one, if not before.
+   */
+  public Workspace within(Fields outerRow, BitSet bound) {
+    return new Workspace(this, outerRow, bound);
+  }
+
+  @Override
+  public @Nullable Object outer(int position) {
+    return bound.get(position) ? row.get(position) : requireNonNull(parent).outer(position);
   }
 
   @Override
@@ -87,7 +97,7 @@ public class Workspace implements Context, AutoCloseable {
           return false;
         }
         granted += more;
-        holdings().putIfAbsent(this, this::giveBack);
+        hold(this, this::giveBack);
       }
       used += bytes;
       return true;
@@ -98,7 +108,7 @@ public class Workspace implements Context, AutoCloseable {
       free.addAndGet(granted - STEP);
       granted = STEP;
       used = 0;
-      holdings().remove(this);
+      forget(this);
     }
   }
 
@@ -109,29 +119,46 @@ public class Workspace implements Context, AutoCloseable {
   /** Starts a sort that shares the memory of one with {@code among} in all. */
   ExternalSort newSort(int among) {
     ExternalSort sort = new ExternalSort(scratch, Math.max(1 << 16, ExternalSort.MEMORY / among));
-    holdings().put(sort, sort::close);
+    hold(sort, sort::close);
     return sort;
   }
 
   SpooledCells newSpool() {
     SpooledCells spool = new SpooledCells(scratch.get());
-    holdings().put(spool, spool::close);
+    hold(spool, spool::close);
     return spool;
   }
 
   /** Clears away a sort or a spool now. */
   void release(AutoCloseable resource) {
-    Optional.ofNullable(holdings().remove(resource)).ifPresent(Runnable::run);
+    Optional.ofNullable(forget(resource)).ifPresent(Runnable::run);
   }
 
-  private Map<Object, Runnable> holdings() {
-    held = held != null ? held : new IdentityHashMap<>(4);
-    return held;
+  /**
+   * Most of those that are made for one row never hold anything, and their parent need not know of
+   * them.
+   */
+  private void hold(Object resource, Runnable release) {
+    if (held == null) {
+      held = new IdentityHashMap<>(4);
+    }
+    if (held.isEmpty() && parent != null) {
+      parent.hold(this, this::close);
+    }
+    held.putIfAbsent(resource, release);
+  }
+
+  @CanIgnoreReturnValue
+  private @Nullable Runnable forget(Object resource) {
+    return held == null ? null : held.remove(resource);
   }
 
   @Override
   public void close() {
-    if (held != null && !held.isEmpty()) {
+    if (held != null) {
+      if (parent != null) {
+        parent.forget(this);
+      }
       List<Runnable> all = List.copyOf(held.values());
       held.clear();
       all.forEach(Runnable::run);

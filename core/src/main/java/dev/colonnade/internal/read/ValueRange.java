@@ -17,6 +17,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,6 +94,9 @@ final class ValueRange {
       } else if (type.kind() == Kind.INSTANT) {
         Instant floor = time.truncatedTo(ChronoUnit.MILLIS);
         return new Nearest(floor, time.compareTo(floor));
+      } else if (type.kind() == Kind.DATE) {
+        Instant floor = time.truncatedTo(ChronoUnit.DAYS);
+        return new Nearest(LocalDate.ofInstant(floor, ZoneOffset.UTC), time.compareTo(floor));
       }
     }
     return new Nearest(given, 0);

@@ -169,9 +169,20 @@ public final class SpooledCells implements CellReader, AutoCloseable {
             span.end(),
             false);
     return FluentIterable.from((reversed ? reached.descendingMap() : reached).values())
-        .transformAndConcat(block -> reversed ? Lists.reverse(cellsOf(block)) : cellsOf(block))
-        .filter(cell -> span.encloses(Span.of(cell.key())))
+        .transformAndConcat(
+            block -> {
+              List<Cell> cells = cellsOf(block);
+              List<Cell> within =
+                  cells.subList(countBefore(span.start(), cells), countBefore(span.end(), cells));
+              return reversed ? Lists.reverse(within) : within;
+            })
         .iterator();
+  }
+
+  private static int countBefore(Cut cut, List<Cell> cells) {
+    int found =
+        Collections.binarySearch(Lists.transform(cells, cell -> Cut.before(cell.key())), cut);
+    return found >= 0 ? found : -found - 1;
   }
 
   private StoreUnavailableException failure(IOException e) {

@@ -20,7 +20,10 @@ statement
 createKeyspace : CREATE KEYSPACE ifNotExists? name ;
 use            : USE name ;
 createFamily   : CREATE SUPER? COLUMN FAMILY ifNotExists? reference clauses settings? ;
-createView     : CREATE UNIQUE? VIEW ifNotExists? view=reference (FROM family=reference clauses | clauses? AS select) ;
+createView
+    : CREATE (UNIQUE? VIEW ifNotExists? view=reference (FROM family=reference clauses | clauses? AS select)
+      | OR REPLACE UNIQUE? VIEW view=reference clauses? AS select)
+    ;
 createQuery    : CREATE QUERY ifNotExists? reference AS select ;
 drop           : DROP (KEYSPACE ifExists? name | (SUPER? COLUMN FAMILY | VIEW | QUERY) ifExists? reference) ;
 
@@ -132,7 +135,7 @@ typed  : (IDENTIFIER | TIMESTAMP) STRING | INTERVAL STRING unit=IDENTIFIER? ;
 choice : CASE expression? (WHEN expression THEN expression)+ (ELSE expression)? END ;
 cast   : CAST '(' expression AS typeName IDENTIFIER? ('(' NUMBER (',' NUMBER)? ')')? ')' ;
 invocation
-    : function=(IDENTIFIER | TTL | LEFT | RIGHT) '(' arguments? ')'
+    : function=(IDENTIFIER | TTL | LEFT | RIGHT | REPLACE) '(' arguments? ')'
       (WITHIN GROUP '(' orderBy ')')? (FILTER '(' where ')')? (OVER window)?
     ;
 // The last two are the forms of extract and substring, and of position.
@@ -162,7 +165,7 @@ name
     | EXPLAIN | FAMILY | FILTER | FILTERING | FIRST | FOLLOWING | FOR | FULL | GROUP | HAVING | IF
     | ILIKE | IN | INNER | INSERT | INTERSECT | INTERVAL | INTO | IS | JOIN | KEY | KEYSPACE | LAST | LEFT
     | LIKE | LIMIT | NOT | NOTHING | NULLS | OF | OFFSET | ON | OR | ORDER | OUTER | OVER | PARTITION | PER
-    | PRECEDING | QUERY | RANGE | RECORDS | REFERENCES | RIGHT | ROLLBACK | ROW | ROWS | SET | SIDE
+    | PRECEDING | QUERY | RANGE | RECORDS | REFERENCES | REPLACE | RIGHT | ROLLBACK | ROW | ROWS | SET | SIDE
     | STDIN | STDOUT | SUPER | SUPERCOLUMN | THEN | TIES | TIMESTAMP | TO | TRANSACTION | TTL
     | UNBOUNDED | UNION | UNIQUE | UNNEST | UPDATE | USE | USING | VALUE | VALUES | VIEW | WHEN | WITH
     | WITHIN
@@ -172,7 +175,7 @@ name
 bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
     | ALL | BYTES | CAST | COLUMN | CURRENT | ENTITY | FAMILY | FILTER | FIRST | FOLLOWING | INTERVAL
-    | KEY | KEYSPACE | LAST | NULLS | PARTITION | PRECEDING | QUERY | RANGE | RECORDS | ROW | ROWS
+    | KEY | KEYSPACE | LAST | NULLS | PARTITION | PRECEDING | QUERY | RANGE | RECORDS | REPLACE | ROW | ROWS
     | SIDE | TIES | TIMESTAMP | TRANSACTION | TTL | UNBOUNDED | UNNEST | VALUE | VIEW
     ;
 
@@ -258,6 +261,7 @@ QUERY : 'QUERY' ;
 RANGE : 'RANGE' ;
 RECORDS : 'RECORDS' ;
 REFERENCES : 'REFERENCES' ;
+REPLACE : 'REPLACE' ;
 RIGHT : 'RIGHT' ;
 ROLLBACK : 'ROLLBACK' ;
 ROW : 'ROW' ;

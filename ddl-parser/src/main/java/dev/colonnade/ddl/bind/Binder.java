@@ -38,15 +38,18 @@ final class Binder {
   private static final int MOST_PARTS = 2_000_000;
 
   private final Namespace names;
-  private final Inputs inputs = new Inputs();
+  private final Inputs inputs;
   private final IdentityHashMap<Expression, Expr> bound = new IdentityHashMap<>();
-  private final IdentityHashMap<Expr, Expression> written = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr, Expression> written;
   private final IdentityHashMap<Expr, Integer> sizes = new IdentityHashMap<>();
   private boolean isConditional;
   private Clause clause = () -> "this place";
 
-  Binder(Namespace names) {
+  /** It notes in {@code written} how each expression that it binds was written. */
+  Binder(Namespace names, Inputs inputs, IdentityHashMap<Expr, Expression> written) {
     this.names = names;
+    this.inputs = inputs;
+    this.written = written;
   }
 
   Namespace names() {
@@ -57,13 +60,13 @@ final class Binder {
     return inputs;
   }
 
-  Clause clause() {
-    return clause;
+  /** Returns what each expression but a literal has been bound to. */
+  IdentityHashMap<Expression, Expr> meanings() {
+    return bound;
   }
 
-  /** Returns how each expression that has been bound was written. */
-  IdentityHashMap<Expr, Expression> written() {
-    return written;
+  Clause clause() {
+    return clause;
   }
 
   /** Returns the result of {@code work}, which binds expressions of another clause. */
@@ -251,8 +254,11 @@ final class Binder {
    * Returns what stands for a value that is bound already, in an expression that is made up here.
    */
   Expression standIn(Expr value, Expression text) {
+    // A concatenation of one thing prints as that thing.
     Expression standIn = new Expression.Operation(Syntax.CONCAT, List.of(text), text.place());
     bound.put(standIn, value);
+    bound.putIfAbsent(text, value);
+    written.putIfAbsent(value, text);
     return standIn;
   }
 

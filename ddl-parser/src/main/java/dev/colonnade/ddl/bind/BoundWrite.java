@@ -6,6 +6,7 @@ import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.schema.FamilySchema;
@@ -13,6 +14,7 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,13 +48,19 @@ public record BoundWrite(
   /** Binds what an INSERT does to a record that exists. */
   public static BoundWrite of(Reference name, FamilySchema family, Statement.OnConflict action) {
     Namespace names = namesOf(name, family);
-    names.add(new Identifier(EXCLUDED, name.place()), family, family, field -> false);
+    names.add(
+        new Identifier(EXCLUDED, name.place()),
+        new FromItem(EXCLUDED, family, family, names.items().get(0).end()),
+        /* isShown= */ false);
     return of(names, action.assignments(), List.of(), action.conditions());
   }
 
   private static Namespace namesOf(Reference name, FamilySchema family) {
-    Namespace names = new Namespace();
-    names.add(new Identifier(name.name(), name.place()), family, family, field -> true);
+    Namespace names = new Namespace(null);
+    names.add(
+        new Identifier(name.name(), name.place()),
+        new FromItem(name.name(), family, family, 0),
+        /* isShown= */ true);
     return names;
   }
 
@@ -61,7 +69,7 @@ public record BoundWrite(
       List<Statement.Assignment> assignments,
       List<Expression> where,
       List<Expression> conditions) {
-    Binder binder = new Binder(names);
+    Binder binder = new Binder(names, new Inputs(), new IdentityHashMap<>());
     FromItem target = names.items().get(0);
     Map<Name, Setter> setters = new LinkedHashMap<>();
     for (Statement.Assignment each : assignments) {

@@ -9,6 +9,7 @@ import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
+import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
 import dev.colonnade.internal.expression.Parameter;

@@ -3,13 +3,15 @@ package dev.colonnade.ddl.bind;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
 import dev.colonnade.internal.operator.Aggregate;
 import java.util.List;
 
 /** Which values of a SELECT can be null in a row that passes its WHERE. */
-public record Nullability(BoundSelect query) {
+public record Nullability(LookupChain query) {
   /** Errs towards true. A group is taken to have a row. */
   public boolean mayBeNull(Expr expr) {
     if (query.where().stream().anyMatch(condition -> needs(condition, expr))) {
@@ -34,7 +36,7 @@ public record Nullability(BoundSelect query) {
     }
     Aggregate aggregate =
         Iterables.find(
-            requireNonNull(query.grouping()).aggregates(),
+            requireNonNull(query.group()).aggregates(),
             each -> each.position() == column.position());
     return aggregate.function() != Aggregate.Function.COUNT
         && (aggregate.mayGiveNull() || mayBeNull(requireNonNull(aggregate.argument())));

@@ -2,6 +2,7 @@ package dev.colonnade.ddl.bind;
 
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Reference;
+import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.text.Wording;

@@ -9,9 +9,9 @@ import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.algebra.LookupChain;
+import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.expression.Expr;
-import dev.colonnade.internal.operator.Grouping;
-import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ResultShape {
   private final QualifiedName view;
   private final BoundSelect query;
+  private final LookupChain chain;
   private final Set<Name> sorted;
   private final Map<Name, Expr> outputs = new LinkedHashMap<>();
   private final List<Name> identity = new ArrayList<>();
@@ -46,8 +47,10 @@ final class ResultShape {
    *
    * @throws InvalidInputException if that does not identify an entry
    */
-  ResultShape(QualifiedName view, BoundSelect query, @Nullable ViewSchema shape) {
+  ResultShape(
+      QualifiedName view, BoundSelect query, LookupChain chain, @Nullable ViewSchema shape) {
     this.view = view;
+    this.chain = chain;
     this.query = query;
     nameOutputs();
     this.sorted = shape == null ? outputs.keySet() : new LinkedHashSet<>(shape.identityNames());
@@ -75,7 +78,7 @@ final class ResultShape {
     }
     for (BoundSelect.Output output : query.outputs()) {
       Name name =
-          query.written().get(output.value()) instanceof Expression.FieldValue field
+          query.spelling().find(output.value()).orElse(null) instanceof Expression.FieldValue field
                   && output.heading().folded().endsWith("." + field.field().name().folded())
                   && !query.select().aliases().contains(output.heading())
               ? field.field().name()
@@ -106,15 +109,15 @@ final class ResultShape {
    * view's order.
    */
   private List<Expr> identifying() {
-    Grouping groups = query.grouping();
+    Rel.Group groups = chain.group();
     if (groups == null) {
       return query.from().columns(query.from().family().identityNames());
     }
-    List<Expr> keys = new ArrayList<>(Lists.transform(groups.keys(), SortKey::expr));
+    List<Expr> keys = new ArrayList<>(groups.keys());
     List<Expr> dispensable = new ArrayList<>(Lists.reverse(keys));
     dispensable.sort(Comparator.comparing(key -> nameOf(key).filter(sorted::contains).isPresent()));
     for (Expr key : dispensable) {
-      if (query.sources().determines(Sets.difference(Set.copyOf(keys), Set.of(key)), key)) {
+      if (chain.sources().determines(Sets.difference(Set.copyOf(keys), Set.of(key)), key)) {
         keys.remove(key);
       }
     }
@@ -137,7 +140,7 @@ final class ResultShape {
                 each ->
                     nameOf(each)
                         .map(Printer::print)
-                        .orElseGet(() -> Printer.print(query.expressionOf(each))))
+                        .orElseGet(() -> Printer.print(query.spelling().of(each))))
             .toList();
     List<String> unselected =
         IntStream.range(0, all.size())
@@ -150,7 +153,7 @@ final class ResultShape {
         "view '"
             + view.name()
             + "' would lose "
-            + (query.grouping() == null
+            + (chain.group() == null
                 ? "records of '" + query.from().named().name().name() + "'"
                 : "groups")
             + " that differ only in "
@@ -174,7 +177,7 @@ final class ResultShape {
                     new Field(
                         name,
                         valueOf(name).type(),
-                        !required.contains(name) && new Nullability(query).mayBeNull(valueOf(name)),
+                        !required.contains(name) && new Nullability(chain).mayBeNull(valueOf(name)),
                         null))
             .toList();
     FamilySchema layout = byIdentity(shape).withFormat(TupleFormat.of(values));
@@ -194,7 +197,7 @@ final class ResultShape {
     List<Name> rows =
         shape == null ? List.of() : Lists.transform(shape.key(), ViewSchema.Part::field);
     boolean sharesRows = !rows.isEmpty() && identity.containsAll(rows);
-    boolean isGrouped = query.grouping() != null;
+    boolean isGrouped = chain.group() != null;
     for (int i = 0; i < identity.size(); i++) {
       Name field = identity.get(i);
       boolean inKey = isGrouped ? !sharesRows || rows.contains(field) : i < source.key().size();

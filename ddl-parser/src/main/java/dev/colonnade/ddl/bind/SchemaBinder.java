@@ -18,6 +18,7 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
+import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.function.Function;
@@ -65,6 +66,9 @@ public final class SchemaBinder {
           name -> create.view().of(name, scope.resolve(create.family()).name()));
     } else if (statement instanceof SchemaStatement.CreateComputedView create) {
       ViewCycles.check(List.of(create));
+      if (create.replaces()) {
+        return replace(create);
+      }
       return create(
           create,
           create.name(),
@@ -121,6 +125,28 @@ public final class SchemaBinder {
     } catch (InvalidInputException e) {
       throw Identifier.placeOf(e, fields, written.place()).blame(e);
     }
+  }
+
+  /** As DROP VIEW and then CREATE VIEW, unless the view is the same already. */
+  private Scope replace(SchemaStatement.CreateComputedView create) {
+    QualifiedName name = scope.nameMadeBy(create).orElseThrow();
+    Function<QualifiedName, Definition> view =
+        each -> ViewBinder.bind(each, create.shape(), create.select(), scope);
+    boolean differs =
+        schema
+            .find(name)
+            .filter(old -> !old.equals(create.name().place().check(() -> view.apply(name))))
+            .isPresent();
+    Scope rest =
+        differs
+            ? drop(
+                new SchemaStatement.Drop(
+                    ViewSchema.class,
+                    Reference.to(name, create.name().place()),
+                    false,
+                    create.place()))
+            : scope;
+    return new SchemaBinder(rest).create(create, create.name(), false, create.fields(), view);
   }
 
   private Scope dropKeyspace(SchemaStatement.DropKeyspace drop) {

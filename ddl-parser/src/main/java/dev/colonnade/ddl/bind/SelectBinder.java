@@ -1,74 +1,74 @@
 package dev.colonnade.ddl.bind;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import com.google.common.primitives.Ints;
-import dev.colonnade.ddl.syntax.Printer;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Expression;
-import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Literal;
-import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Syntax;
+import dev.colonnade.internal.algebra.Columns;
+import dev.colonnade.internal.algebra.Dependencies;
+import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.operator.Aggregate;
-import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.operator.Windowing;
 import dev.colonnade.internal.read.Ranking;
-import dev.colonnade.internal.text.Wording;
-import dev.colonnade.schema.Bucket;
-import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds one SELECT, once. */
+/**
+ * Binds one SELECT, once. Each clause puts its operators on top of those before, in SQL's order.
+ */
 final class SelectBinder {
   private final Select select;
-  private final Scope scope;
-  private final Namespace names = new Namespace();
-  private final Binder binder = new Binder(names);
-  private final FromItem from;
-  private final Joins joins;
-  private final List<Select.Selector> selectors;
+  private final Binding binding;
+  private final Binder binder;
+
+  /** Those before it are of the SELECTs that this one is inside. */
+  private final int firstPosition;
+
+  private final Rel source;
+  private final Selectors selectors;
+
+  /** The subqueries that are computed for each record, and those for each group or result. */
+  private final Subqueries ofRecords;
+
+  private final Subqueries ofResults;
   private final Map<Aggregate, Aggregate> aggregates = new LinkedHashMap<>();
   private final Map<Ranking.Measure, Integer> ranks = new EnumMap<>(Ranking.Measure.class);
+  private @Nullable Place firstWindow;
 
-  SelectBinder(Select select, FamilySchema named, FamilySchema family, Scope scope) {
+  SelectBinder(Select select, Surroundings outside, Binding binding) {
+    Surroundings around = outside.with(select.with());
     this.select = select;
-    this.scope = scope;
-    this.from =
-        names.add(
-            requireNonNullElse(
-                select.alias(), new Identifier(select.from().name(), select.from().place())),
-            named,
-            family,
-            field -> true);
-    this.joins = new Joins(binder, select.joins(), scope);
-    this.selectors =
-        select.selectors().stream()
-            .flatMap(
-                each ->
-                    each.value() instanceof Expression.Star star
-                        ? names
-                            .expand(star)
-                            .map(
-                                field ->
-                                    new Select.Selector(new Expression.FieldValue(field), null))
-                        : Stream.of(each))
-            .toList();
+    this.binding = binding;
+    this.firstPosition = binding.width();
+    this.binder = new Binder(new Namespace(around.outer()), binding.inputs, binding.written);
+    this.source =
+        select.source() == null
+            ? new Rel.One()
+            : new FromBinder(binder, around, binding, select.place()).bind(select.source());
+    this.selectors = new Selectors(select.selectors(), binder, binding);
+    this.ofRecords = new Subqueries(binder, around, binding);
+    this.ofResults = new Subqueries(binder, around, binding);
   }
 
   /** A clause that sees single records. */
@@ -85,19 +85,24 @@ final class SelectBinder {
     }
 
     @Override
+    public Expr subquery(Expression expression) {
+      return ofRecords.bind(expression);
+    }
+
+    @Override
     public Expr rank(Expression.RankCall call) {
       Ranking.Measure measure =
           Ranking.Measure.valueOf(Ascii.toUpperCase(call.function().folded()));
       if (call.view() != null) {
-        return Ranks.inView(measure, call.view(), names.items(), scope.schema());
+        return Ranks.inView(measure, call.view(), binder.names().items(), binding.scope.schema());
       } else if (!name.equals("SELECT")) {
         throw call.place()
             .error(
                 measure + "() is a place among the results, so it cannot be in " + name,
                 "write " + measure + "(view)");
       }
-      int position = nextPosition();
-      return new Expr.Column(ranks.computeIfAbsent(measure, unused -> position), Types.of(measure));
+      return new Expr.Column(
+          ranks.computeIfAbsent(measure, unused -> binding.newPositions(1)), Types.of(measure));
     }
   }
 
@@ -114,101 +119,122 @@ final class SelectBinder {
 
     @Override
     public Optional<Expression> aliased(Name name) {
-      return name().equals("SELECT")
-          ? Optional.empty()
-          : withAlias(new Identifier(name, select.place()));
+      return name().equals("SELECT") ? Optional.empty() : selectors.withAlias(name);
+    }
+
+    @Override
+    public Expr subquery(Expression expression) {
+      return ofResults.bind(expression);
     }
 
     @Override
     public Expr aggregate(Expression.Invocation call) {
       Aggregate made =
           binder.within(
-              new OfRecords("an aggregate"),
-              () -> new Functions(binder, call).aggregate(nextPosition()));
-      return aggregates.computeIfAbsent(made.at(0), unused -> made).result();
+              new OfRecords("an aggregate"), () -> new Functions(binder, call).aggregate(0));
+      Set<Expr.Column> read = Columns.in(made.expressions());
+
+      if (!read.isEmpty() && read.stream().allMatch(each -> each.position() < firstPosition)) {
+        throw call.place()
+            .error(
+                "this aggregate has only fields of an outer SELECT",
+                "compute it in that SELECT, in a subquery in FROM");
+      }
+      return aggregates.computeIfAbsent(made, unused -> made.at(binding.newPositions(1))).result();
+    }
+
+    @Override
+    public Expr window(Expression.Invocation call) {
+      if (name().equals("HAVING") || name().equals("OVER")) {
+        return super.window(call);
+      }
+      binding.countOperator(call.place());
+      firstWindow = requireNonNullElse(firstWindow, call.place());
+      Windowing made =
+          binder.within(
+              new OfResults("OVER"),
+              () -> WindowBinder.bind(binder, call, binding.newPositions(1)));
+      ofResults.add(rows -> withWindow(rows, made));
+      return made.calls().get(0).result();
     }
   }
 
-  private int nextPosition() {
-    return names.width() + aggregates.size() + ranks.size();
+  /** Calls that follow each other and have one window share its sort. */
+  private static Rel withWindow(Rel rows, Windowing added) {
+    if (rows instanceof Rel.Window last
+        && last.windowing().partition().equals(added.partition())
+        && last.windowing().order().equals(added.order())
+        && added
+            .expressions()
+            .flatMapToInt(Expr::positions)
+            .noneMatch(read -> last.defines().anyMatch(own -> own == read))) {
+      return new Rel.Window(
+          last.input(),
+          new Windowing(
+              added.partition(),
+              added.order(),
+              ImmutableList.copyOf(Iterables.concat(last.windowing().calls(), added.calls()))));
+    }
+    return new Rel.Window(rows, added);
   }
 
-  BoundSelect bind() {
-    List<Expr> where = new ArrayList<>(binder.conditions(new OfRecords("WHERE"), select.where()));
-    where.addAll(joins.filters());
-    // A view that is read by its own name lacks the records with a null in its key or name.
-    from.named().identityNames().stream()
-        .filter(field -> from.family().field(field).nullable())
-        .map(from::column)
-        .map(Expr::isNotNull)
-        .forEach(where::add);
+  Subtree bind() {
     // An expression is bound where it is first met, so the clauses that allow least come first.
+    List<Expr> where = binder.conditions(new OfRecords("WHERE"), select.where());
+    Rel records = ofRecords.joinedTo(source).where(where);
     List<Expr> keys =
         binder.within(
             new OfRecords("GROUP BY"),
             () ->
                 select.groupBy().stream()
-                    .map(each -> binder.bind(selected(each, true)))
+                    .map(each -> binder.bind(selectors.meantBy(each, /* fieldsFirst= */ true)))
                     .distinct()
                     .toList());
     binder.within(
         new OfResults("SELECT"),
-        () ->
-            selectors.stream()
-                .filter(each -> !hasBareRank(each.value()))
-                .map(this::output)
-                .toList());
+        () -> selectors.bind(value -> value.parts().noneMatch(SelectBinder::followsHaving)));
     List<Expr> having = binder.conditions(new OfResults("HAVING"), select.having());
+    ofResults.add(rows -> rows.where(having));
+    binder.within(new OfResults("SELECT"), () -> selectors.bind(value -> !hasBareRank(value)));
     List<Expr> around = binder.conditions(new OfResults("EACH SIDE OF"), select.limits().around());
     List<SortKey> order =
         binder.within(
             new OfResults("ORDER BY"), () -> select.orderBy().stream().map(this::sortKey).toList());
-    List<BoundSelect.Output> outputs = binder.within(new OfResults("SELECT"), this::outputs);
-    Select.Limits limits = select.limits();
-    BoundSelect.Counts counts =
-        new BoundSelect.Counts(
-            count(limits.perRow()), count(limits.total()), count(limits.offset(), "an offset"));
-    Dependencies sources = new Dependencies(List.copyOf(names.items()), joins.lookups());
-    Function<@Nullable Grouping, BoundSelect> with =
-        grouping ->
-            new BoundSelect(
-                select,
-                outputs,
-                sources,
-                where,
-                grouping,
-                having,
-                order,
-                row(),
-                around,
-                counts,
-                ranks,
-                binder.inputs(),
-                binder.written());
-    BoundSelect records = with.apply(null);
-    if (keys.isEmpty() && aggregates.isEmpty()) {
-      if (!having.isEmpty()) {
-        throw select
-            .having()
-            .get(0)
-            .place()
-            .error("HAVING tests groups, and this SELECT has none", "test records with WHERE");
-      }
-      return records;
+    List<BoundSelect.Output> outputs = binder.within(new OfResults("SELECT"), selectors::outputs);
+    List<Expr> values = Lists.transform(outputs, BoundSelect.Output::value);
+
+    records = ofRecords.joinedTo(records);
+    boolean groups = !keys.isEmpty() || !aggregates.isEmpty();
+    if (!groups && !having.isEmpty()) {
+      throw select
+          .having()
+          .get(0)
+          .place()
+          .error("HAVING tests groups, and this SELECT has none", "test records with WHERE");
     }
-    checkGrouped(records, keys);
-    List<Expr.Column> kept =
-        Stream.concat(records.afterGroups(), keys.stream())
-            .flatMap(Expr::parts)
-            .flatMap(
-                each ->
-                    each instanceof Expr.Column column && column.position() < names.width()
-                        ? Stream.of(column)
-                        : Stream.empty())
-            .distinct()
-            .toList();
-    return with.apply(
-        new Grouping(SortKey.ascending(keys), List.copyOf(aggregates.values()), kept));
+    checkRanks();
+    Rel rows =
+        ofResults.joinedTo(
+            groups ? new Rel.Group(records, keys, List.copyOf(aggregates.values())) : records);
+    List<Expr> distinct = values.stream().distinct().toList();
+    Rel results = select.distinct() ? new Rel.Group(rows, distinct, List.of()) : rows;
+    Rel ended =
+        new Endings(select, binder, records, select.distinct() ? distinct : groups ? keys : null)
+            .over(results, order, ranks, around);
+    if (groups) {
+      checkGrouped(ended, values, records, keys);
+    }
+    if (select.distinct()) {
+      checkSelected(order, distinct, records);
+    }
+    binding.meanings = binder.meanings();
+    return new Subtree(ended, outputs);
+  }
+
+  private static boolean followsHaving(Expression part) {
+    return part instanceof Expression.Subquery
+        || part instanceof Expression.RankCall
+        || (part instanceof Expression.Invocation call && call.window() != null);
   }
 
   private static boolean hasBareRank(Expression expression) {
@@ -217,147 +243,88 @@ final class SelectBinder {
         .anyMatch(each -> each instanceof Expression.RankCall call && call.view() == null);
   }
 
-  /** Fields of one name in several families are told apart by their headings too. */
-  private List<BoundSelect.Output> outputs() {
-    List<BoundSelect.Output> outputs = new ArrayList<>();
-    Map<Name, Expr> headed = new HashMap<>();
-    for (Select.Selector selector : selectors) {
-      BoundSelect.Output output = output(selector);
-      if (!headed.computeIfAbsent(output.heading(), unused -> output.value()).equals(output.value())
-          && selector.alias() == null
-          && selector.value() instanceof Expression.FieldValue value) {
-        outputs.add(
-            new BoundSelect.Output(
-                Name.abridged(names.ownerOf(value.field()).name() + "." + output.heading()),
-                output.value()));
-      } else {
-        outputs.add(output);
-      }
+  /** Such a rank is counted last of all, when nothing else can use it any more. */
+  private void checkRanks() {
+    boolean isUsed =
+        select.selectors().stream()
+            .flatMap(each -> each.value().parts())
+            .anyMatch(each -> Syntax.IN_SELECT.isFormOf(each) && hasBareRank(each));
+    if (!ranks.isEmpty() && (select.distinct() || firstWindow != null || isUsed)) {
+      Ranking.Measure measure = ranks.keySet().iterator().next();
+      throw requireNonNullElse(firstWindow, select.place())
+          .error(
+              measure + "() with no OVER does not go with DISTINCT, OVER or IN (SELECT …)",
+              "write " + measure + "() OVER (ORDER BY …)");
     }
-    return outputs;
-  }
-
-  private BoundSelect.Output output(Select.Selector selector) {
-    Expression value = selector.value();
-    Expr bound = binder.bind(value, value instanceof Literal ? Types.ANY : null);
-    if (selector.alias() != null) {
-      return new BoundSelect.Output(selector.alias().name(), bound);
-    }
-    Expression declared =
-        value.withFields(
-            field ->
-                new Identifier(
-                    names.ownerOf(field).named().field(field.name()).name(), field.place()));
-    return new BoundSelect.Output(
-        declared instanceof Expression.FieldValue field
-            ? field.field().name()
-            : Name.abridged(
-                value instanceof Literal
-                    ? Wording.excerpt(Printer.print(value))
-                    : Wording.visible(Printer.print(declared))),
-        bound);
   }
 
   private SortKey sortKey(Select.Ordering ordering) {
-    Expression value = selected(ordering.value(), false);
-    return new SortKey(Functions.checkOrdered(value, binder.bind(value)), ordering.direction());
+    Expression value = selectors.meantBy(ordering.value(), /* fieldsFirst= */ false);
+    return new SortKey(
+        Functions.checkOrdered(value, binder.bind(value)),
+        ordering.direction(),
+        ordering.nullsFirst());
   }
 
-  /** In GROUP BY and ORDER BY, a number or a name alone can stand for an item after SELECT. */
-  private Expression selected(Expression expression, boolean fieldsFirst) {
-    if (expression instanceof Literal literal) {
-      Integer number =
-          literal instanceof Literal.Numeric numeric ? Ints.tryParse(numeric.text()) : null;
-      if (number == null || number < 1 || number > selectors.size()) {
-        throw expression
+  /**
+   * What is read of the records after they have been grouped must be the same throughout a group.
+   */
+  private void checkGrouped(Rel tree, List<Expr> values, Rel records, List<Expr> keys) {
+    List<Expr> read = new ArrayList<>(values);
+    for (Rel node = tree;
+        !(node instanceof Rel.Group group && group.input().equals(records));
+        node = node.inputs().get(0)) {
+      node.expressions().forEach(read::add);
+      if (node instanceof Rel.Join join) {
+        read.addAll(join.right().free());
+      }
+    }
+    BitSet own = records.defined();
+    Set<Expr> known = new HashSet<>(keys);
+    known.addAll(Sets.filter(Columns.in(read.stream()), each -> !own.get(each.position())));
+    records.items().forEach(item -> known.addAll(Where.of(records, item).constants()));
+    Dependencies sources = Dependencies.of(records);
+    for (Expr each : read) {
+      Expr loose = sources.firstLoose(known, each, /* bySpelling= */ false).orElse(null);
+      if (loose != null) {
+        throw looseInGroup(loose, records);
+      }
+    }
+  }
+
+  private ScriptException looseInGroup(Expr loose, Rel records) {
+    Expression written = binding.written.get(loose);
+    String field = new Spelling(binding, records, select.place()).describe(loose);
+    return written == null
+        ? select
             .place()
             .error(
-                "this is the same for every record",
-                "name a field, or give the number of an item after SELECT, from 1 to "
-                    + selectors.size());
-      }
-      return selectors.get(number - 1).value();
-    } else if (expression instanceof Expression.FieldValue value
-        && value.field().qualifier() == null
-        && !(fieldsFirst && names.knows(value.field().name()))) {
-      return withAlias(value.field()).orElse(expression);
-    }
-    return expression;
+                "a group can have records of several rows, since "
+                    + field
+                    + " can differ within it",
+                "add that to GROUP BY, or take out PER ROW LIMIT")
+        : written
+            .place()
+            .error(
+                field + " can differ within a group",
+                "add it to GROUP BY, or put it in min(…) or max(…)");
   }
 
-  private Optional<Expression> withAlias(Identifier name) {
-    List<Select.Selector> found =
-        select.selectors().stream()
-            .filter(each -> each.alias() != null && each.alias().name().equals(name.name()))
-            .toList();
-    if (found.size() > 1) {
-      throw requireNonNull(found.get(1).alias())
-          .place()
-          .error("'" + name + "' is given twice by AS, and used further on", "rename one");
-    }
-    return found.stream().map(Select.Selector::value).findFirst();
-  }
-
-  private List<SortKey> row() {
-    List<SortKey> row = new ArrayList<>();
-    FamilySchema named = from.named();
-    Bucket bucket = named.bucket();
-    if (select.limits().perRow() != null) {
-      named
-          .key()
-          .forEach(field -> row.add(new SortKey(from.column(field.name()), field.direction())));
-      if (bucket != null) {
-        row.add(
-            new SortKey(
-                from.periodOf(bucket),
-                named.identity().get(named.indexOf(bucket.field())).direction()));
+  private void checkSelected(List<SortKey> order, List<Expr> selected, Rel records) {
+    Dependencies sources = Dependencies.of(records);
+    for (int i = 0; i < order.size(); i++) {
+      if (sources
+          .firstLoose(Set.copyOf(selected), order.get(i).expr(), /* bySpelling= */ false)
+          .isPresent()) {
+        throw select
+            .orderBy()
+            .get(i)
+            .value()
+            .place()
+            .error(
+                "this can differ among the records that DISTINCT makes one",
+                "add it after SELECT, or take it out of ORDER BY");
       }
     }
-    return row;
-  }
-
-  private Expr count(Select.@Nullable Limit limit) {
-    return count(limit == null ? null : limit.count(), "a limit");
-  }
-
-  private Expr count(@Nullable Literal written, String what) {
-    return written == null
-        ? new Expr.Constant(0L, Types.BIGINT)
-        : binder.literal(
-            written, Types.BIGINT, (given, literals) -> literals.readCount(given, 0, what));
-  }
-
-  private void checkGrouped(BoundSelect query, List<Expr> keys) {
-    Set<Expr> known = new HashSet<>(keys);
-    aggregates.values().forEach(each -> known.add(each.result()));
-    ranks.forEach((measure, position) -> known.add(new Expr.Column(position, Types.of(measure))));
-    for (FromItem item : names.items()) {
-      query.where().stream()
-          .flatMap(each -> FieldTest.of(each, item, Expr::isInvariant).stream())
-          .filter(test -> test.form() == FieldTest.Form.EQUAL)
-          .forEach(test -> known.add(item.column(test.field())));
-    }
-    query
-        .afterGroups()
-        .flatMap(each -> query.sources().firstLoose(known, each, /* bySpelling= */ false).stream())
-        .findFirst()
-        .ifPresent(
-            loose -> {
-              Expression written = binder.written().get(loose);
-              if (written == null) {
-                throw select
-                    .place()
-                    .error(
-                        "a group can have records of several rows, since "
-                            + query.describe(loose)
-                            + " can differ within it",
-                        "add that to GROUP BY, or take out PER ROW LIMIT");
-              }
-              throw written
-                  .place()
-                  .error(
-                      query.describe(loose) + " can differ within a group",
-                      "add it to GROUP BY, or put it in min(…) or max(…)");
-            });
   }
 }

@@ -2,41 +2,62 @@ package dev.colonnade.ddl.bind;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.derive.ViewPlan;
+import dev.colonnade.internal.algebra.Columns;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
+import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.derive.ViewTree;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.Aggregate;
-import dev.colonnade.internal.operator.Grouping;
-import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the definition of a view from its SELECT. */
 public final class ViewBinder {
-  private final BoundSelect query;
+  private final LookupChain chain;
   private final List<FromItem> items;
 
-  /** For each item, the fields that are read. Their order is that of the plan's rows. */
-  private final List<Set<Name>> read = new ArrayList<>();
+  /** The columns that are read. Their order here is that of what is stored, and must not change. */
+  private final List<Expr.Column> mentioned;
 
-  private ViewBinder(BoundSelect query) {
-    this.query = query;
-    this.items = query.sources().items();
+  private final List<Computation.Source> sources;
+
+  /** The tables as the stored tree has them, with only the fields that are read. */
+  private final List<FromItem> narrowed;
+
+  private ViewBinder(BoundSelect query, LookupChain chain) {
+    this.chain = chain;
+    this.items = chain.sources().items();
+    this.mentioned =
+        List.copyOf(
+            Columns.in(
+                Streams.concat(
+                    query.outputs().stream().map(BoundSelect.Output::value),
+                    chain.having().stream(),
+                    chain.where().stream(),
+                    chain.sources().joins().stream()
+                        .flatMap(
+                            join ->
+                                Stream.concat(
+                                    join.identity().stream(), Stream.ofNullable(join.condition()))),
+                    Stream.ofNullable(chain.group()).flatMap(Rel::expressions))));
+    this.sources = IntStream.range(0, items.size()).mapToObj(this::source).toList();
+    this.narrowed = ViewTree.itemsOf(sources);
   }
 
   /**
@@ -48,11 +69,13 @@ public final class ViewBinder {
   public static ViewSchema bind(
       QualifiedName name, @Nullable ViewSchema shape, Select select, Scope scope) {
     ViewLimits.check(select);
-    ViewBinder binder = new ViewBinder(BoundSelect.of(select, scope));
-    ResultShape results = new ResultShape(name, binder.query, shape);
+    BoundSelect query = BoundSelect.of(select, scope);
+    LookupChain chain = ViewLimits.chainOf(query);
+    ViewBinder binder = new ViewBinder(query, chain);
+    ResultShape results = new ResultShape(name, query, chain, shape);
     FamilySchema layout = results.layout(shape);
-    ViewPlan plan =
-        binder.plan(
+    Rel.Project tree =
+        binder.tree(
             Lists.transform(layout.fieldNames(), results::valueOf), layout.identity().size());
     ViewSchema order =
         shape != null
@@ -68,123 +91,114 @@ public final class ViewBinder {
     return order.of(
         new Computation(
             SchemaBinder.textOf(select.withFiltering(false), scope),
-            IntStream.range(0, binder.items.size()).mapToObj(binder::source).toList(),
-            plan.groups() != null,
+            binder.sources,
+            chain.group() != null,
             layout,
-            plan.toBytes()));
+            ViewTree.toBytes(tree)));
   }
 
-  /** {@code fields} are those of a result, and start with its identity. */
-  private ViewPlan plan(List<Expr> fields, int identitySize) {
-    noteFieldsRead();
-    List<ViewPlan.Join> joins =
-        query.sources().joins().stream()
-            .map(
-                join ->
-                    new ViewPlan.Join(
-                        overRead(join.identity()),
-                        join.condition() == null ? null : overRead(join.condition()),
-                        join.outer()))
-            .toList();
-    Grouping grouping = query.grouping();
-    if (grouping == null) {
-      return new ViewPlan(joins, overRead(query.where()), overRead(fields), null);
+  /**
+   * Returns the {@link ViewTree}. {@code fields} are those of a result, and start with its
+   * identity.
+   */
+  private Rel.Project tree(List<Expr> fields, int identitySize) {
+    Rel rows = new Rel.Scan(narrowed.get(0));
+    for (int i = 1; i < items.size(); i++) {
+      Lookup join = chain.sources().joins().get(i - 1);
+      rows =
+          ViewTree.lookingUp(
+              rows,
+              narrowed.get(i),
+              narrowed(join.identity()),
+              join.condition() == null ? null : narrowed(join.condition()),
+              join.outer());
     }
-
+    rows = rows.where(narrowed(chain.where()));
+    int first = Iterables.getLast(narrowed).end();
+    Rel.Group group = chain.group();
+    if (group == null) {
+      return new Rel.Project(rows, first, narrowed(fields));
+    }
     // What a group's row needs of its members comes first among the values, then the arguments.
     List<Expr> values = new ArrayList<>(fields.subList(0, identitySize));
-    Set<Expr> keys = Set.copyOf(Lists.transform(grouping.keys(), SortKey::expr));
+    UnaryOperator<Expr> among =
+        value -> {
+          if (!values.contains(value)) {
+            values.add(value);
+          }
+          return new Expr.Column(first + values.indexOf(value), value.type());
+        };
     Function<Expr, @Nullable Expr> shared =
         each ->
-            keys.contains(each) || (each instanceof Expr.Column column && itemOf(column) >= 0)
-                ? among(values, each)
+            group.keys().contains(each)
+                    || (each instanceof Expr.Column column && itemOf(column) >= 0)
+                ? among.apply(each)
                 : null;
-    Iterables.concat(fields, query.having()).forEach(each -> each.replacing(shared));
+    Iterables.concat(fields, chain.having()).forEach(each -> each.replacing(shared));
     int sharedCount = values.size();
     List<Aggregate> aggregates = new ArrayList<>();
-    Map<Expr, Expr> results = new HashMap<>();
-    for (Aggregate each : grouping.aggregates()) {
-      Aggregate kept =
+    for (Aggregate each : group.aggregates()) {
+      aggregates.add(
           new Aggregate(
               each.function(),
-              each.argument() == null ? null : among(values, each.argument()),
+              each.argument() == null ? null : among.apply(each.argument()),
               each.distinct() && !each.isExtreme(),
-              sharedCount + aggregates.size());
-      aggregates.add(kept);
-      results.put(each.result(), kept.result());
+              each.position()));
     }
-    UnaryOperator<List<Expr>> overGroup =
-        all ->
-            all.stream()
-                .map(
-                    each ->
-                        each.replacing(
-                            part ->
-                                results.containsKey(part) ? results.get(part) : shared.apply(part)))
-                .toList();
-    return new ViewPlan(
-        joins,
-        overRead(query.where()),
-        overRead(values),
-        new ViewPlan.Groups(
-            sharedCount, aggregates, overGroup.apply(query.having()), overGroup.apply(fields)));
-  }
-
-  /** Returns a value as a position of a list, to which it is added if it is not there. */
-  private static Expr among(List<Expr> values, Expr value) {
-    if (!values.contains(value)) {
-      values.add(value);
-    }
-    return new Expr.Column(values.indexOf(value), value.type());
-  }
-
-  private FamilySchema tableOf(int item) {
-    return item == 0 ? items.get(0).family() : query.sources().joins().get(item - 1).table();
+    List<Integer> positions = aggregates.stream().map(Aggregate::position).toList();
+    int results = first + values.size();
+    UnaryOperator<Expr> overGroup =
+        expr ->
+            expr.replacing(
+                part ->
+                    part instanceof Expr.Column column && positions.contains(column.position())
+                        ? new Expr.Column(
+                            results + positions.indexOf(column.position()), column.type())
+                        : shared.apply(part));
+    Rel.Project members = new Rel.Project(rows, first, narrowed(values));
+    Rel groups =
+        new Rel.Group(
+            members,
+            IntStream.range(0, sharedCount).<Expr>mapToObj(members::column).toList(),
+            IntStream.range(0, aggregates.size())
+                .mapToObj(i -> aggregates.get(i).at(results + i))
+                .toList());
+    return new Rel.Project(
+        groups.where(chain.having().stream().map(overGroup).toList()),
+        results + aggregates.size(),
+        fields.stream().map(overGroup).toList());
   }
 
   private int itemOf(Expr.Column column) {
     return Iterables.indexOf(items, item -> item.holds(column.position()));
   }
 
-  private void noteFieldsRead() {
-    for (int i = 0; i < items.size(); i++) {
-      FromItem item = items.get(i);
-      Set<Name> names = new LinkedHashSet<>(tableOf(i).identityNames());
-      query
-          .expressions()
-          .flatMap(Expr::parts)
-          .flatMap(each -> item.fieldOf(each).stream())
-          .forEach(names::add);
-      read.add(names);
-    }
-  }
-
   private Computation.Source source(int index) {
     FromItem item = items.get(index);
+    List<Name> identity =
+        (index == 0 ? item.family() : chain.sources().joins().get(index - 1).table())
+            .identityNames();
     return new Computation.Source(
         item.named().name(),
-        tableOf(index).identityNames(),
-        read.get(index).stream()
+        identity,
+        Stream.concat(
+                identity.stream(), mentioned.stream().flatMap(each -> item.fieldOf(each).stream()))
+            .distinct()
             .map(field -> item.family().field(field).withoutDefault())
             .toList());
   }
 
-  private List<Expr> overRead(List<Expr> exprs) {
-    return exprs.stream().map(this::overRead).toList();
+  private List<Expr> narrowed(List<Expr> exprs) {
+    return exprs.stream().map(this::narrowed).toList();
   }
 
-  /** Returns an expression for rows that have only the fields that are read. */
-  private Expr overRead(Expr expr) {
+  private Expr narrowed(Expr expr) {
     return expr.replacing(
-        part -> {
-          if (!(part instanceof Expr.Column column)) {
-            return null;
-          }
-          int item = itemOf(column);
-          Name field = items.get(item).fieldOf(column).orElseThrow();
-          int offset = read.stream().limit(item).mapToInt(Set::size).sum();
-          return new Expr.Column(
-              offset + Iterables.indexOf(read.get(item), field::equals), column.type());
-        });
+        part ->
+            part instanceof Expr.Column column
+                ? narrowed
+                    .get(itemOf(column))
+                    .column(items.get(itemOf(column)).fieldOf(column).orElseThrow())
+                : null);
   }
 }

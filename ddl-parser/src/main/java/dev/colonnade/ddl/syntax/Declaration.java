@@ -128,7 +128,13 @@ final class Declaration {
               "take it out: what KEY and COLUMN do not name is the value");
     }
     return new SchemaStatement.CreateComputedView(
-        name, node.ifNotExists() != null, shape, List.copyOf(written), select, terms.place(node));
+        name,
+        node.ifNotExists() != null,
+        node.REPLACE() != null,
+        shape,
+        List.copyOf(written),
+        select,
+        terms.place(node));
   }
 
   private ViewSchema shape(CreateViewContext node, Reference name, Reference family) {

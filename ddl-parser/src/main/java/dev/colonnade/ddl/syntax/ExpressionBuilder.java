@@ -235,6 +235,13 @@ final class ExpressionBuilder {
 
   private Expression typed(TypedContext node) {
     Literal.Text text = terms.text(node.STRING().getSymbol());
+    if (node.unit != null && !text.text().matches("\\s*[-+]?[0-9.]+\\s*")) {
+      throw terms
+          .place(node.unit)
+          .error(
+              "a unit follows only a number, as in INTERVAL '3' DAY",
+              "if this is an alias, put AS before it");
+    }
     return new Expression.Cast(
         node.unit == null
             ? text

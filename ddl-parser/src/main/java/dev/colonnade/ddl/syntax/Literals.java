@@ -1,8 +1,11 @@
 package dev.colonnade.ddl.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
@@ -101,6 +104,14 @@ public final class Literals {
           mapping.keysAndValues().stream().map(this::substitute).toList(), literal.place());
     }
     return resolve(literal);
+  }
+
+  /** Returns the values of its parameters, as text that differs if they do. */
+  public String print() {
+    Place nowhere = new Place(Source.of("", ""), 0, 0);
+    return parameters.stream()
+        .map(each -> Printer.print(literalOf(each, nowhere)))
+        .collect(joining(", "));
   }
 
   /** As {@link #resolve}, but a {@code ?} that was given nothing stays. */

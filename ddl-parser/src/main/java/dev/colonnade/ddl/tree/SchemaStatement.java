@@ -36,12 +36,14 @@ public sealed interface SchemaStatement extends Statement {
   /**
    * CREATE VIEW … AS SELECT.
    *
+   * @param replaces whether it says OR REPLACE
    * @param shape its KEY and COLUMN, and whether it is unique; null if it has no clauses
    * @param fields all that those name
    */
   record CreateComputedView(
       Reference name,
       boolean ifNotExists,
+      boolean replaces,
       @Nullable ViewSchema shape,
       List<Identifier> fields,
       Select select,

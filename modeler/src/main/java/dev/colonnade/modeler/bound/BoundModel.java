@@ -117,9 +117,13 @@ public final class BoundModel {
   }
 
   /**
-   * Returns false for a SELECT of a file, of the catalog, or of something that is dropped later.
+   * Returns false for a SELECT of no table, of a file, of the catalog, or of something that is
+   * dropped later.
    */
   private static boolean isOfInterest(Select select, Scope then, Scope atEnd) {
+    if (select.sources().findAny().isEmpty()) {
+      return false;
+    }
     Reference from = select.from();
     return !select.readsFiles()
         && !Schema.SYSTEM.equals(from.keyspace())

@@ -1,9 +1,10 @@
 package dev.colonnade.modeler.bound;
 
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
@@ -33,8 +34,10 @@ public record FanOut(
     if (view.computation() == null) {
       return List.of(new FanOut(view.family(), view.name(), 1, null));
     }
-    BoundSelect query =
-        BoundSelect.of(ScriptParser.selectOf(view), new Scope(model.schema(), null));
+    LookupChain query =
+        BoundSelect.of(ScriptParser.selectOf(view), new Scope(model.schema(), null))
+            .chain()
+            .orElseThrow();
     Map<QualifiedName, FanOut> all = new LinkedHashMap<>();
     for (int i = 0; i < query.sources().items().size(); i++) {
       QualifiedName source = query.sources().items().get(i).named().name();
@@ -51,7 +54,7 @@ public record FanOut(
   }
 
   /** Returns whether no two records of the first source can name one record of a joined one. */
-  private static boolean namesOwnParent(BoundSelect query, int item) {
+  private static boolean namesOwnParent(LookupChain query, int item) {
     FromItem from = query.from();
     return query
         .sources()
@@ -63,7 +66,7 @@ public record FanOut(
 
   /** Returns how many records of a SELECT's first source join one of another, or NaN. */
   public static double childrenOf(
-      BoundSelect query, int item, Function<QualifiedName, Facts> factsOf) {
+      LookupChain query, int item, Function<QualifiedName, Facts> factsOf) {
     FamilySchema child = query.from().family();
     FamilySchema parent = query.sources().items().get(item).family();
     Facts ofChild = factsOf.apply(child.name());

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.tree.Amount;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what is to be expected of the results of a SELECT, from what is of its sources. */
 public final class ResultFacts {
-  private final BoundSelect query;
+  private final LookupChain query;
   private final Function<QualifiedName, Facts> factsOf;
   private final Map<Expr, Name> names = new HashMap<>();
   private final Map<Name, Amount> distinct = new HashMap<>();
@@ -31,7 +32,7 @@ public final class ResultFacts {
   private final List<Facts.Dependency> dependencies = new ArrayList<>();
 
   private ResultFacts(BoundSelect query, Function<QualifiedName, Facts> factsOf) {
-    this.query = query;
+    this.query = query.chain().orElseThrow();
     this.factsOf = factsOf;
     query.outputs().forEach(output -> names.putIfAbsent(output.value(), output.heading()));
   }
@@ -52,7 +53,7 @@ public final class ResultFacts {
       horizon = Duration.ofSeconds(first.ttl());
     }
     return new Facts(
-        query.grouping() == null ? own.records() : null,
+        query.group() == null ? own.records() : null,
         distinct,
         bytes,
         List.of(),

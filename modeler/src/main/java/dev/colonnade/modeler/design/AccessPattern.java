@@ -5,20 +5,21 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.internal.operator.Grouping;
+import dev.colonnade.internal.algebra.Columns;
+import dev.colonnade.internal.algebra.Where;
+import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.query.plan.Planner;
-import dev.colonnade.query.plan.Where;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A query on records that need no join, and the key that would serve it if it were the only one.
@@ -37,9 +38,9 @@ record AccessPattern(
 
   private static AccessPattern of(Query query, BoundSelect bound, ViewSchema view) {
     Select select = bound.select();
-    Where where = new Where(bound.from(), bound.where());
+    Where where = new Where(bound.from(), bound.chain().orElseThrow().where());
     Set<Name> asked = new HashSet<>(where.fields());
-    asked.addAll(fieldsOf(bound.order(), bound));
+    asked.addAll(orderedBy(bound));
     asked.addAll(groupedBy(bound));
     int required =
         (int) view.columnName().stream().takeWhile(part -> asked.contains(part.field())).count();
@@ -55,16 +56,21 @@ record AccessPattern(
         Planner.ranksOne(bound));
   }
 
-  private static Set<Name> fieldsOf(List<SortKey> keys, BoundSelect bound) {
-    return keys.stream()
-        .flatMap(key -> key.expr().parts())
+  private static Set<Name> fieldsOf(Stream<Expr> values, BoundSelect bound) {
+    return Columns.in(values).stream()
         .flatMap(each -> bound.from().fieldOf(each).stream())
         .collect(toImmutableSet());
   }
 
+  private static Set<Name> orderedBy(BoundSelect bound) {
+    return bound.select().orderBy().isEmpty()
+        ? Set.of()
+        : fieldsOf(
+            bound.chain().orElseThrow().order().directed().stream().map(SortKey::expr), bound);
+  }
+
   private static Set<Name> groupedBy(BoundSelect bound) {
-    Grouping groups = bound.grouping();
-    return fieldsOf(groups == null ? List.of() : groups.keys(), bound);
+    return fieldsOf(bound.chain().orElseThrow().groupKeys().stream(), bound);
   }
 
   Select select() {
@@ -95,7 +101,7 @@ record AccessPattern(
   Optional<String> useOf(Name field) {
     if (where.fields().contains(field) && !ranksOne) {
       return Optional.of(where.lists(field) ? "tested for equality" : "tested by a range");
-    } else if (fieldsOf(bound.order(), bound).contains(field)) {
+    } else if (orderedBy(bound).contains(field)) {
       return Optional.of("the order");
     }
     return groupedBy(bound).contains(field) ? Optional.of("the groups") : Optional.empty();

@@ -7,12 +7,13 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.bind.ViewBinder;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Faults;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
 import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.modeler.bound.Entity;
 import dev.colonnade.modeler.bound.Facts;
@@ -128,9 +129,7 @@ final class QueryClassifier {
     boolean wantsCopy =
         blindAdvice.isEmpty()
             && (pattern == null || (query.isOnEntity() && isWorthCopying(bound, pattern)));
-    if (isStored
-        && !(query.isOnEntity() && wantsCopy)
-        && isLeftAlone(query, Planner.plan(bound, provisional))) {
+    if (isStored && !(query.isOnEntity() && wantsCopy) && isLeftAlone(query, bound)) {
       return false;
     }
     Precomputation split =
@@ -152,17 +151,21 @@ final class QueryClassifier {
         .error(
             "no order of '" + query.from().name() + "' serves " + query.label() + " with one slice",
             blindAdvice.orElse(
-                "a read is = or IN on some fields, then a range or an order on the next"
-                    + (bound.grouping() == null
-                        ? "; a field that is sorted needs a type that has an order"
-                        : "; to be kept, a group needs a key that cannot be null, and no median")));
+                bound.chain().isEmpty()
+                    ? "a design is made for SELECTs of one entity and what it refers to; declare"
+                        + " the families and views for this one, which 'colonnade check' then"
+                        + " judges"
+                    : "a read is = or IN on some fields, then a range or an order on the next"
+                        + (bound.chain().get().group() == null
+                            ? "; a field that is sorted needs a type that has an order"
+                            : "; to be kept, a group needs a key that cannot be null, and no"
+                                + " median")));
   }
 
   /** A SELECT that stands by itself, and allows filtering, is a question that is asked once. */
-  private static boolean isLeftAlone(Query query, Plan plan) {
-    return plan instanceof Plan.Read read
-        ? read.need() == null || !query.isNamed()
-        : ((Plan.Unserved) plan).isAmbiguous();
+  private boolean isLeftAlone(Query query, BoundSelect bound) {
+    return Planner.plan(bound, provisional, !query.isNamed() && bound.select().allowsFiltering())
+        instanceof Plan.Ready;
   }
 
   /**
@@ -171,15 +174,16 @@ final class QueryClassifier {
    * write of a child.
    */
   private boolean isWorthCopying(BoundSelect bound, AccessPattern pattern) {
-    List<FromItem> items = bound.sources().items();
-    return bound.grouping() != null
+    LookupChain chain = bound.chain().orElseThrow();
+    List<FromItem> items = chain.sources().items();
+    return chain.group() != null
         || (items.size() > 1
             && !pattern.where().identifiesOne()
             && IntStream.range(1, items.size())
                 .noneMatch(
                     i ->
                         isTotals(items.get(i).named().name())
-                            || FanOut.childrenOf(bound, i, this::factsOf) >= LOOKUP_FAN_OUT));
+                            || FanOut.childrenOf(chain, i, this::factsOf) >= LOOKUP_FAN_OUT));
   }
 
   private boolean isTotals(QualifiedName name) {
@@ -228,7 +232,9 @@ final class QueryClassifier {
     QualifiedName name =
         new QualifiedName(
             source.keyspace(),
-            Name.abridged(source.name() + (definition.grouping() == null ? "" : "_totals")));
+            Name.abridged(
+                source.name()
+                    + (definition.chain().orElseThrow().group() == null ? "" : "_totals")));
     FamilySchema flat =
         Records.inOneRow(
             requireNonNull(ViewBinder.bind(name, null, definition.select(), scope()).computation())

@@ -1,212 +1,199 @@
 package dev.colonnade.query.plan;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FieldTest;
-import dev.colonnade.ddl.bind.FieldTest.Form;
-import dev.colonnade.ddl.bind.FromItem;
-import dev.colonnade.ddl.syntax.Printer;
-import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.algebra.Collation;
+import dev.colonnade.internal.algebra.Dependencies;
+import dev.colonnade.internal.algebra.FieldTest;
+import dev.colonnade.internal.algebra.FieldTest.Form;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.operator.JoinKind;
+import dev.colonnade.internal.operator.Rank;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.read.Ranking;
+import dev.colonnade.query.physical.FilterNode;
+import dev.colonnade.query.physical.PlanNode;
+import dev.colonnade.query.physical.RankNode;
+import dev.colonnade.query.physical.ReadNode;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settles what a rank means that names no view. Where the views give it several meanings, it has
- * none.
+ * Plans the ranks that have no OVER and name no view: each is looked up in a table, or counted as
+ * the results pass. No view that is created later changes what one means.
  */
 final class BareRanks {
-  /** The rank has no one meaning in this schema. */
-  static final class Unclear extends Exception {
-    private static final long serialVersionUID = 1;
-
-    /** What to write in its place; none if a view is lacking. */
-    final ImmutableList<String> choices;
-
-    Unclear(String reason, List<String> choices) {
-      super(reason, null, /* enableSuppression= */ false, /* writableStackTrace= */ false);
-      this.choices = ImmutableList.copyOf(choices);
-    }
-  }
-
   /** A {@link Ranking}, before there is a store. */
   private record Meaning(FamilySchema table, int scope, int tieDepth, boolean reversed) {
-    /** Returns what the records that are ranked together share. */
-    List<Object> peers() {
-
-      return List.of(
-          Set.copyOf(table.identityNames().subList(0, scope)),
-          Optional.ofNullable(spansBuckets() ? null : table.bucket()));
-    }
-
     boolean spansBuckets() {
       return table.bucket() == null || table.indexOf(table.bucket().field()) == scope;
     }
   }
 
-  private final Demand plain;
-  private final BoundSelect query;
-  private final FromItem from;
-  private final Where where;
-  private final List<FamilySchema> tables;
-  private final String function;
+  private final TreePlanner operators;
+  private final Planning planning;
+  private final Rel.Rank rank;
+  private final Need need;
 
-  private BareRanks(Demand plain, List<FamilySchema> tables) {
-    this.plain = plain;
-    this.query = plain.query();
-    this.from = query.from();
-    this.where = plain.where();
-    this.tables = from.named().equals(from.family()) ? tables : List.of(from.named());
-    this.function = Iterables.getFirst(query.ranks().keySet(), Ranking.Measure.RANK).toString();
-  }
-
-  /** {@code tables} are the family and its views. */
-  static Demand resolve(Demand plain, List<FamilySchema> tables) throws Unclear {
-    return plain.query().ranks().isEmpty() ? plain : new BareRanks(plain, tables).resolve();
+  BareRanks(TreePlanner operators, Rel.Rank rank, Need need) {
+    this.operators = operators;
+    this.planning = operators.planning();
+    this.rank = rank;
+    this.need = need;
   }
 
   /**
-   * Returns whether a SELECT asks for the place of one record among others, in an order that it
-   * states.
+   * Returns whether it is the place of one record among others, in an order that the SELECT states.
    */
-  static boolean ranksOne(BoundSelect query, Where where) {
-    return !query.ranks().isEmpty()
-        && !query.order().isEmpty()
-        && query.grouping() == null
-        && where.identifiesOne();
+  static boolean ranksOne(Rel.Rank rank) {
+    return rank.from() != null
+        && !rank.order().isEmpty()
+        && isOnlyOf(rank.from(), rank.input())
+        && Where.of(rank.input(), rank.from()).identifiesOne();
   }
 
-  /**
-   * Returns a plan that looks its ranks up, if it would otherwise read records only to count them,
-   * and they are those of one stretch of a row.
-   */
-  static Plan.Read lookingUp(Plan.Read plan) {
-    Demand demand = plan.demand();
-    BoundSelect query = plan.query();
-    Select.Limits limits = query.select().limits();
-    boolean countsUnseen =
-        !demand.late().isEmpty()
-            || limits.offset() != null
-            || !query.around().isEmpty()
-            || demand.counted().containsKey(Ranking.Measure.PERCENT_RANK);
-    if (demand.counted().isEmpty()
-        || !countsUnseen
-        || query.grouping() != null
-        || limits.perRow() != null
-        || !query.sources().joins().isEmpty()
-        || !plan.slice().isOneRange()
-        || !plan.slice().rest().isEmpty()) {
-      return plan;
+  /** Returns whether each of the rows is one record of a table, with what that looks up. */
+  private static boolean isOnlyOf(FromItem from, Rel rows) {
+    if (rows instanceof Rel.Join join) {
+      boolean isLookup =
+          Dependencies.of(join).joins().stream()
+              .anyMatch(each -> join.right().defined().get(each.offset()));
+      return (isLookup || join.kind().isOneToOne()) && isOnlyOf(from, join.left());
     }
-    FamilySchema table = plan.table();
-    BareRanks ranks = new BareRanks(Demand.of(query), List.of(table));
-    Meaning meaning = ranks.meaningIn(table);
+    return rows instanceof Rel.Filter || rows instanceof Rel.Sort
+        ? isOnlyOf(from, rows.inputs().get(0))
+        : rows.equals(new Rel.Scan(from));
+  }
+
+  Planned plan() {
+    FromItem from = rank.from();
+    if (from == null) {
+      return counted(rank.input(), List.of());
+    }
+    Where where = Where.of(rank.input(), from);
+    if (rank.order().isEmpty()) {
+      return lookedUp(asStored(where), from);
+    } else if (ranksOne(rank)) {
+      Optional<Meaning> oldest =
+          planning.options.rankings().apply(from).stream()
+              .flatMap(table -> Stream.ofNullable(meaningIn(table, where)))
+              .findFirst();
+      if (oldest.isPresent()) {
+        return lookedUp(oldest.get(), from);
+      }
+      Request request =
+          new Request(
+              where, Dependencies.of(rank.input()), need.inOrder(Collation.of(rank.order())));
+      planning.refuse(
+          new Obstacle("no row is sorted as its ORDER BY asks", request, /* isFinal= */ true));
+      return counted(rank.input(), List.of());
+    }
+    List<FieldTest> late = boundsOfOrder(where);
+    List<Expr> conditions = late.stream().map(FieldTest::condition).toList();
+    // What has no rank does not count, and need not be read.
+    List<Expr> ranked =
+        late.stream().map(test -> from.column(test.field()).isNotNull()).distinct().toList();
+    Planning.Trial counting =
+        planning.attempt(
+            () -> counted(without(rank.input(), conditions).where(ranked), conditions));
+    Meaning same =
+        counting.obstacle() == null && planning.mayTryAnother() && countsUnseen(late)
+            ? sameInTable(counting.planned(), where)
+            : null;
+    Planning.Trial looking = same == null ? null : planning.attempt(() -> lookedUp(same, from));
+    return planning.take(looking != null && looking.obstacle() == null ? looking : counting);
+  }
+
+  private static Rel without(Rel rows, List<Expr> conditions) {
+    UnaryOperator<List<Expr>> rest =
+        all -> all.stream().filter(each -> !conditions.contains(each)).toList();
+    if (conditions.isEmpty()) {
+      return rows;
+    } else if (rows instanceof Rel.Sort sort) {
+      return new Rel.Sort(without(sort.input(), conditions), sort.order());
+    } else if (rows instanceof Rel.Join join && join.kind() != JoinKind.FULL) {
+      return new Rel.Join(
+          join.kind(),
+          without(join.left(), conditions),
+          join.right(),
+          join.kind() == JoinKind.INNER ? rest.apply(join.conditions()) : join.conditions(),
+          join.mark());
+    }
+    return rows instanceof Rel.Filter filter
+        ? without(filter.input(), conditions).where(rest.apply(filter.conditions()))
+        : rows;
+  }
+
+  /** Returns whether counting would read records only to count them. */
+  private boolean countsUnseen(List<FieldTest> late) {
+    return !need.cuts().contains(Need.Cut.PER_ROW)
+        && (!late.isEmpty()
+            || need.cuts().contains(Need.Cut.OFFSET)
+            || need.cuts().contains(Need.Cut.EACH_SIDE)
+            || rank.positions().containsKey(Ranking.Measure.PERCENT_RANK));
+  }
+
+  /**
+   * Returns the ranking of the table that a plan counts in, if its records are just those of one
+   * stretch of a row there.
+   */
+  private @Nullable Meaning sameInTable(Planned counting, Where where) {
+    PlanNode ranks = counting.node() instanceof FilterNode late ? late.input() : counting.node();
+    if (!(ranks.inputs().get(0) instanceof ReadNode read) || !read.slice().isOneRange()) {
+      return null;
+    }
+    FamilySchema table = read.table();
+    List<Name> fields = table.identityNames();
+    Meaning meaning = meaningIn(table, where);
     // A record that has a place, yet is in another part, would not be counted.
     boolean isSame =
         meaning != null
-            && meaning.scope() == plan.slice().listed()
+            && meaning.scope() == read.slice().listed()
             && meaning.spansBuckets()
-            && table.identityNames().subList(0, meaning.scope()).stream()
-                .allMatch(ranks.where::excludesNulls)
-            && table.identityNames().stream()
+            && fields.subList(0, meaning.scope()).stream().allMatch(where::excludesNulls)
+            && fields.stream()
                 .skip(meaning.tieDepth())
-                .noneMatch(field -> query.from().family().field(field).nullable())
-            && table.identityNames().subList(meaning.scope(), meaning.tieDepth()).stream()
-                .noneMatch(ranks.where::fixes)
-            && table.identityNames().subList(meaning.scope() + 1, meaning.tieDepth()).stream()
-                .allMatch(field -> ranks.where.on(field).isEmpty());
-    return !isSame
-        ? plan
-        : Candidate.of(ranks.lookUp(requireNonNull(meaning)), table)
-            .filter(each -> each.obstacle().isEmpty())
-            .map(Candidate::plan)
-            .orElse(plan);
-  }
-
-  private Demand resolve() throws Unclear {
-    if (query.order().isEmpty()) {
-      return lookUp(asStored());
-    } else if (query.grouping() != null) {
-      return count(List.of());
-    }
-    List<Meaning> meanings =
-        tables.stream().flatMap(table -> Stream.ofNullable(meaningIn(table))).toList();
-    if (ranksOne(query, where)) {
-      if (meanings.isEmpty()) {
-        throw new Unclear("no row is sorted as its ORDER BY asks", List.of());
-      } else if (meanings.stream().map(Meaning::peers).distinct().count() > 1) {
-        throw new Unclear(
-            function + "() could be this record's place in several views",
-            choices(meanings.stream().map(Meaning::table)));
-      }
-      return lookUp(meanings.get(0));
-    }
-    boolean picksRecords =
-        from.family().identityNames().stream().allMatch(where::lists)
-            && from.fieldOf(query.order().get(0).expr()).filter(where::lists).isEmpty();
-    if (picksRecords && !meanings.isEmpty()) {
-      throw new Unclear(
-          function + "() could be a place among the records that IN lists, or among all",
-          choices(meanings.stream().map(Meaning::table)));
-    }
-    return count(boundsOfOrder());
+                .noneMatch(field -> where.item().family().field(field).nullable())
+            && fields.subList(meaning.scope(), meaning.tieDepth()).stream().noneMatch(where::fixes)
+            && fields.subList(meaning.scope() + 1, meaning.tieDepth()).stream()
+                .allMatch(field -> where.on(field).isEmpty());
+    return isSame ? meaning : null;
   }
 
   /**
    * With no ORDER BY, it is the place in the row of what FROM names, among those that share the
    * fields that WHERE fixes.
    */
-  private Meaning asStored() throws Unclear {
-    FamilySchema named = from.named();
-    if (query.grouping() != null) {
-      throw query.select().place().error("groups have no order to be ranked in", "add an ORDER BY");
-    }
-    List<String> rivals =
-        choices(
-            tables.stream()
-                .skip(1)
-                .filter(view -> !from.family().identityNames().containsAll(view.identityNames())));
-    if (!rivals.isEmpty()) {
-      throw new Unclear(
-          "with no ORDER BY, "
-              + function
-              + "() could be a place in '"
-              + named.name().name()
-              + "' or in a view",
-          ImmutableList.<String>builder().addAll(rivals).addAll(choices(Stream.of(named))).build());
-    }
+  private static Meaning asStored(Where where) {
+    FamilySchema named = where.item().named();
     int scope =
-        Demand.scopeIn(named, where) == named.identity().size()
-            ? named.key().size()
-            : Demand.scopeIn(named, where);
+        where.scopeIn(named) == named.identity().size() ? named.key().size() : where.scopeIn(named);
     return new Meaning(
         named, scope, Math.min(scope + 1, named.identity().size()), /* reversed= */ false);
   }
 
   /** The name must start with the fields of ORDER BY, after any that WHERE fixes. */
-  private @Nullable Meaning meaningIn(FamilySchema table) {
-    List<SortKey> wanted = query.order();
-    List<Expr> stored = from.columns(table.identityNames());
-    int scope = Collections.indexOfSubList(stored, Lists.transform(wanted, SortKey::expr));
-    if (scope < table.key().size() || scope > Demand.scopeIn(table, where)) {
+  private @Nullable Meaning meaningIn(FamilySchema table, Where where) {
+    List<SortKey> wanted = rank.order();
+    int scope =
+        Collections.indexOfSubList(
+            where.item().columns(table.identityNames()), Lists.transform(wanted, SortKey::expr));
+    if (scope < table.key().size() || scope > where.scopeIn(table)) {
       return null;
     }
     Set<Boolean> mirrored =
@@ -218,57 +205,56 @@ final class BareRanks {
         : new Meaning(table, scope, scope + wanted.size(), mirrored.contains(true));
   }
 
-  private List<String> choices(Stream<FamilySchema> among) {
-    return among.map(table -> function + "(" + Printer.print(table.name().name()) + ")").toList();
+  private Planned lookedUp(Meaning meaning, FromItem from) {
+    Rel rows = rank.input();
+    for (Map.Entry<Ranking.Measure, Integer> each : rank.positions().entrySet()) {
+      FamilySchema table = meaning.table();
+      Expr place =
+          new Expr.RankIn(
+              each.getKey(),
+              table.name(),
+              from.columns(table.identityNames()),
+              meaning.scope(),
+              meaning.tieDepth(),
+              meaning.reversed());
+      rows = new Rel.Project(rows, each.getValue(), List.of(place));
+    }
+    return operators.plan(rows, need);
   }
 
-  private Demand lookUp(Meaning meaning) {
-    Map<Integer, Expr> ranks = new LinkedHashMap<>();
-    query
-        .ranks()
-        .forEach(
-            (measure, position) ->
-                ranks.put(
-                    position,
-                    new Expr.RankIn(
-                        measure,
-                        meaning.table().name(),
-                        from.columns(meaning.table().identityNames()),
-                        meaning.scope(),
-                        meaning.tieDepth(),
-                        meaning.reversed())));
-    return new Demand(query, where, plain.order(), List.of(), Map.of(), ranks);
-  }
-
-  private Demand count(List<FieldTest> late) {
-    List<Expr> conditions = late.stream().map(FieldTest::condition).toList();
-    // What has no rank does not count, and need not be read.
-    Stream<Expr> ranked =
-        late.stream().map(test -> from.column(test.field()).isNotNull()).distinct();
-    List<Expr> early =
-        Stream.concat(
-                where.conditions().stream().filter(each -> !conditions.contains(each)), ranked)
-            .toList();
-    return new Demand(
-        query, new Where(from, early), plain.order(), conditions, query.ranks(), Map.of());
+  /** {@code late} are the conditions that are tested only once the ranks have been counted. */
+  private Planned counted(Rel rows, List<Expr> late) {
+    Need ofInput = need.reading(Stream.concat(rank.expressions(), late.stream()));
+    Planned input = operators.plan(rows, ofInput.inOrder(Collation.NONE));
+    PlanNode ranks =
+        new RankNode(
+            input.node(),
+            new Rank(rank.partition(), rank.order(), rank.positions()),
+            ofInput.codec(rows.defined(), input.order()),
+            late);
+    return input
+        .under(late.isEmpty() ? ranks : new FilterNode(ranks, FilterNode.allOf(late), ""))
+        .meeting(false, false)
+        .summedUp();
   }
 
   /**
    * Returns the tests that pick a part of the ranking, and so change no rank. A bound at the far
    * end can cut the read short all the same.
    */
-  private List<FieldTest> boundsOfOrder() {
+  private List<FieldTest> boundsOfOrder(Where where) {
+    FromItem from = where.item();
     List<FieldTest> late = new ArrayList<>();
     Set<Expr> row = where.constants();
-    query.row().forEach(key -> row.add(key.expr()));
-    List<SortKey> keys = query.order().stream().filter(each -> !row.contains(each.expr())).toList();
+    rank.partition().forEach(key -> row.add(key.expr()));
+    List<SortKey> keys = rank.order().stream().filter(each -> !row.contains(each.expr())).toList();
     for (SortKey key : keys) {
       Name field = from.fieldOf(key.expr()).orElse(null);
       if (field == null) {
         break;
       }
       boolean mayCut =
-          key.equals(keys.get(0)) && !query.ranks().containsKey(Ranking.Measure.PERCENT_RANK);
+          key.equals(keys.get(0)) && !rank.positions().containsKey(Ranking.Measure.PERCENT_RANK);
       Form far = key.direction() == Direction.ASC ? Form.UPPER : Form.LOWER;
       where.on(field).stream()
           .filter(

@@ -8,6 +8,7 @@ import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
@@ -36,7 +37,7 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
   public static boolean dependsOnRows(BoundSelect query) {
     Select.Limits limits = query.select().limits();
     return limits.perRow() != null
-        || (query.order().isEmpty() && (limits.takeTies() || !query.ranks().isEmpty()));
+        || (query.select().orderBy().isEmpty() && (limits.takeTies() || query.hasBareRanks()));
   }
 
   private static Optional<ComputedAdvice> of(
@@ -46,7 +47,7 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
         QualifiedName.firstFree(
             source.keyspace(),
             source.name()
-                + (query.grouping() != null
+                + (query.chain().orElseThrow().group() != null
                     ? "_totals"
                     : query.select().joins().isEmpty() ? "_computed" : "_joined"),
             each -> schema.find(each).isEmpty());
@@ -61,7 +62,7 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
     if (order == null || Planner.ranksOne(bound)) {
       return Optional.empty();
     }
-    Where where = new Where(bound.from(), bound.where());
+    Where where = new Where(bound.from(), bound.chain().orElseThrow().where());
     boolean wantsNulls = !order.identityNames().stream().allMatch(where::excludesNulls);
     ViewSchema layout = wantsNulls ? null : order;
     for (ViewSchema other : schema.all(ViewSchema.class)) {

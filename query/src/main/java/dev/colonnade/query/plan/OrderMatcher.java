@@ -6,12 +6,14 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FromItem;
+import dev.colonnade.ddl.bind.Spelling;
+import dev.colonnade.internal.algebra.Collation;
+import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
-import dev.colonnade.internal.operator.Grouping;
 import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.query.physical.Arrangement;
+import dev.colonnade.query.physical.TableSlice;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
@@ -38,7 +40,8 @@ final class OrderMatcher {
    */
   private record Level(Expr expr, Direction direction, int depth, boolean isBucket) {}
 
-  private final BoundSelect query;
+  private final Request request;
+  private final Spelling spelling;
   private final FamilySchema table;
   private final boolean merges;
   private final List<Level> levels = new ArrayList<>();
@@ -61,12 +64,13 @@ final class OrderMatcher {
   private int grouping;
   private String obstacle = "";
 
-  OrderMatcher(BoundSelect query, TableSlice slice, boolean merges) {
-    this.query = query;
+  OrderMatcher(Request request, Spelling spelling, TableSlice slice, boolean merges) {
+    this.request = request;
+    this.spelling = spelling;
     this.table = slice.table();
     this.merges = merges;
-    this.known = new HashSet<>(query.from().columns(slice.fixed()));
-    FromItem from = query.from();
+    this.known = new HashSet<>(request.item().columns(slice.fixed()));
+    FromItem from = request.item();
     Bucket bucket = table.bucket();
     for (int i = 0; i < table.identity().size(); i++) {
       if (bucket != null && i == table.key().size()) {
@@ -88,7 +92,7 @@ final class OrderMatcher {
 
   /** Returns whether one read has one value of it among the records that tie so far. */
   private boolean isSteady(Expr expr) {
-    return query.sources().determines(Sets.union(known, listed), expr);
+    return request.sources().determines(Sets.union(known, listed), expr);
   }
 
   /** Returns why the last demand was not met. */
@@ -97,22 +101,29 @@ final class OrderMatcher {
   }
 
   /**
-   * Asks that the records of each row of FROM come together, and the rows in {@code order}. The
-   * rest of a row can be skipped only if whole levels make it.
+   * Asks that the records of each partition come together, and the partitions in their order. The
+   * rest of one can be skipped only if whole levels make it.
    */
-  boolean takeRows(List<SortKey> order, List<SortKey> row) {
-    if (!takeOrder(order, /* wholeLevels= */ true)) {
+  boolean takePartitions(Collation order) {
+    boolean isPerRow = request.need().cuts().contains(Need.Cut.PER_ROW);
+    if (!takeOrder(order.ofPartitions(), /* wholeLevels= */ isPerRow)) {
       return false;
     }
-    boolean met = takeTogether(row, /* wholeLevels= */ true);
+    boolean met =
+        takeTogether(
+            Lists.transform(order.partition(), SortKey::expr), /* wholeLevels= */ isPerRow);
     endOfRow = last;
-    obstacle = "its rows are other rows";
+    obstacle =
+        isPerRow
+            ? "its rows are other rows"
+            : "PARTITION BY must take its leading fields, so that each partition is together";
     return met;
   }
 
   /** Asks that the records of each group come together. */
-  boolean takeGroups(Grouping groups) {
-    boolean met = takeTogether(groups.keys(), /* wholeLevels= */ false);
+  boolean takeGroups() {
+    boolean met =
+        takeTogether(requireNonNullElse(request.groupKeys(), List.of()), /* wholeLevels= */ false);
     grouping = order.size();
     obstacle =
         table.bucket() != null && !open.isEmpty() && open.get(0).isBucket()
@@ -121,8 +132,8 @@ final class OrderMatcher {
     return met;
   }
 
-  private boolean takeTogether(List<SortKey> keys, boolean wholeLevels) {
-    List<Expr> left = new ArrayList<>(Lists.transform(keys, SortKey::expr));
+  private boolean takeTogether(List<Expr> keys, boolean wholeLevels) {
+    List<Expr> left = new ArrayList<>(keys);
     // In stored order, as far as that is possible.
     left.sort(
         Comparator.comparingInt(
@@ -145,13 +156,15 @@ final class OrderMatcher {
   }
 
   private boolean takeOrder(List<SortKey> keys, boolean wholeLevels) {
-    Grouping groups = query.grouping();
+    List<Expr> groups = request.groupKeys();
     for (SortKey key : keys) {
       boolean isOneGroup =
           groups != null
-              && groups.keys().stream()
-                  .allMatch(each -> query.sources().determines(known, each.expr()));
-      if (!isOneGroup && !take(key.expr(), key.direction(), wholeLevels)) {
+              && groups.stream().allMatch(each -> request.sources().determines(known, each));
+      if (!isOneGroup && key.nullsFirst() && mayBeNull(key.expr())) {
+        obstacle = "it keeps nulls last";
+        return false;
+      } else if (!isOneGroup && !take(key.expr(), key.direction(), wholeLevels)) {
         obstacle = obstacleTo(key.expr());
         return false;
       }
@@ -159,25 +172,30 @@ final class OrderMatcher {
     return true;
   }
 
+  private boolean mayBeNull(Expr expr) {
+    return !request.sources().determines(known, expr)
+        && request.item().fieldOf(expr).filter(request.where()::excludesNulls).isEmpty();
+  }
+
   private String obstacleTo(Expr expr) {
     if (levels.stream().noneMatch(level -> follows(expr, level.expr()))) {
-      return "it is not sorted by " + query.describe(expr);
+      return "it is not sorted by " + spelling.describe(expr);
     } else if (levelFor(expr, false) != null) {
       return "ORDER BY is neither its stored order nor the mirror of that";
     }
     return open.isEmpty() || open.get(0).isBucket()
         ? "each time bucket is sorted on its own"
         : "it is sorted by "
-            + query.describe(open.get(0).expr())
+            + spelling.describe(open.get(0).expr())
             + " before "
-            + query.describe(expr);
+            + spelling.describe(expr);
   }
 
   /** Changes nothing unless it succeeds. With no {@code direction}, either will do. */
   private boolean take(Expr expr, @Nullable Direction direction, boolean wholeLevels) {
-    if (query.sources().determines(known, expr)) {
+    if (request.sources().determines(known, expr)) {
       return true;
-    } else if (isSteady(expr) && expr.positions().allMatch(query.from()::holds)) {
+    } else if (isSteady(expr) && expr.positions().allMatch(request.item()::holds)) {
       Optional<Level> own =
           levels.stream()
               .filter(level -> direction == null && level.expr().equals(expr))
@@ -263,7 +281,7 @@ final class OrderMatcher {
   Arrangement finish() {
     for (Level level : levels) {
       boolean counts = !level.isBucket() || (open.contains(level) && !runsOn(level));
-      if (counts && !query.sources().determines(known, level.expr())) {
+      if (counts && !request.sources().determines(known, level.expr())) {
         place(level.expr(), () -> directionOf(level));
       }
     }

@@ -1,22 +1,26 @@
 package dev.colonnade.query.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.algebra.Columns;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
+import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.Where;
+import dev.colonnade.query.physical.ReadNode;
+import dev.colonnade.query.physical.Site;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The one function that plans a SELECT. It is pure: it reads no data, and no parameter's value. */
 public final class Planner {
@@ -31,81 +35,164 @@ public final class Planner {
     return plan(BoundSelect.of(select, scope), scope.schema());
   }
 
-  /**
-   * Plans a SELECT. What it names answers if it can, or else the family, or else the oldest view
-   * that can.
-   */
+  /** Plans a SELECT for a store in this process. */
   public static Plan plan(BoundSelect query, Schema schema) {
-    FamilySchema named = query.from().named();
-    List<FamilySchema> tables = schema.tablesOf(named.name());
-    String refusal = "'" + named.name().name() + "' does not serve this SELECT: ";
-    Demand demand;
-    try {
-      demand = BareRanks.resolve(Demand.of(query), tables);
-    } catch (BareRanks.Unclear e) {
-      String reason = requireNonNull(e.getMessage());
-      if (!e.choices.isEmpty()) {
-        return new Plan.Unserved(
-            reason, null, "write " + String.join(" or ", e.choices), /* isAmbiguous= */ true);
-      }
-      ViewSchema view =
-          named.equals(query.from().family()) ? viewFor(query, schema).orElse(null) : null;
-      return new Plan.Unserved(
-          refusal + reason,
-          view,
-          view == null
-              ? adviceOnBlindSource(query).orElse("write rank(view), with no ORDER BY")
-              : null,
-          /* isAmbiguous= */ false);
-    }
-    List<Candidate> candidates =
-        Stream.concat(Stream.of(named), tables.stream())
-            .distinct()
-            .flatMap(table -> Candidate.of(demand, table).stream())
-            .toList();
-    List<Candidate> serving =
-        candidates.stream().filter(each -> each.obstacle().isEmpty()).toList();
-    if (!serving.isEmpty()) {
-      // One group shows no order, so a view that has counts may answer in the family's place.
-      return serving.stream()
-          .filter(unused -> query.grouping() != null)
-          .map(Candidate::plan)
-          .filter(read -> read.takesPositions() && !read.table().equals(query.from().family()))
-          .findFirst()
-          .orElseGet(() -> BareRanks.lookingUp(serving.get(0).plan()));
-    }
-    ViewSchema view = viewFor(query, schema).orElse(null);
-    String copying =
-        view != null ? "" : adviceOnBlindSource(query).map(copy -> "; or " + copy).orElse("");
-    Plan.Unserved unserved =
-        new Plan.Unserved(
-            refusal + candidates.get(0).obstacle().orElseThrow(),
-            view,
-            "add ALLOW FILTERING" + copying,
-            /* isAmbiguous= */ false);
-    return query.select().allowsFiltering()
-        ? Collections.max(candidates, Comparator.comparingInt(Candidate::merit))
-            .plan()
-            .needing(unserved)
-        : unserved.orComputing(query, schema);
+    return plan(query, schema, query.select().allowsFiltering());
   }
 
-  /** Returns the view that would serve a SELECT, if any would. */
-  public static Optional<ViewSchema> viewFor(BoundSelect query, Schema schema) {
-    FamilySchema family = query.from().family();
-    if (family.blindWrites()) {
-      return Optional.empty();
+  /** As {@link #plan(BoundSelect, Schema)}, whatever the SELECT itself says of ALLOW FILTERING. */
+  public static Plan plan(BoundSelect query, Schema schema, boolean filters) {
+    Outcome outcome = best(query, optionsOf(schema, Site.EMBEDDED, filters));
+    Obstacle obstacle = outcome.obstacle();
+    return obstacle == null || (filters && !obstacle.isFinal())
+        ? outcome.plan()
+        : refusal(query, schema, obstacle);
+  }
+
+  /** Returns the plan, for a cluster, of a SELECT that has one for a store in this process. */
+  public static Plan.Ready planFor(Site site, BoundSelect query, Schema schema) {
+    return best(query, optionsOf(schema, site, query.select().allowsFiltering())).plan();
+  }
+
+  private record Outcome(Plan.Ready plan, Planning planning) {
+    @Nullable Obstacle obstacle() {
+      return planning.obstacle();
     }
-    return ViewAdvice.viewsFor(demandAlone(query), schema)
-        .filter(view -> serves(query, view.schemaOver(family)))
-        .findFirst();
+  }
+
+  private static Planning.Options optionsOf(Schema schema, Site site, boolean filters) {
+    return new Planning.Options(
+        item -> tablesOf(item, schema),
+        item -> item.named().equals(item.family()) ? tablesOf(item, schema) : List.of(item.named()),
+        site,
+        filters,
+        /* asWritten= */ false);
+  }
+
+  private static List<FamilySchema> tablesOf(FromItem item, Schema schema) {
+    QualifiedName name = item.named().name();
+    return Stream.concat(
+            Stream.of(item.named()),
+            schema.find(name).isEmpty() ? Stream.of() : schema.tablesOf(name).stream())
+        .distinct()
+        .toList();
+  }
+
+  private static Outcome best(BoundSelect query, Planning.Options options) {
+    return new WindowRanks(options.tables())
+        .rewrite(query.tree())
+        .map(tree -> outcome(query, tree, options))
+        .filter(lookingUp -> lookingUp.obstacle() == null)
+        .orElseGet(() -> outcome(query, query.tree(), options));
+  }
+
+  private static Outcome outcome(BoundSelect query, Rel tree, Planning.Options options) {
+    Planning planning = new Planning(query, options);
+    Planned root =
+        new TreePlanner(planning)
+            .plan(
+                tree, Need.of(Columns.in(query.outputs().stream().map(BoundSelect.Output::value))));
+    return new Outcome(
+        new Plan.Ready(query, root.node(), root.comesInOrder() ? root.order() : null), planning);
+  }
+
+  /**
+   * Plans a SELECT in the order of its text, with one table's records in {@code tables}, and their
+   * ranks in {@code rankings}.
+   */
+  private static Outcome trial(
+      BoundSelect query,
+      Schema schema,
+      FromItem item,
+      List<FamilySchema> tables,
+      List<FamilySchema> rankings) {
+    Planning.Options usual = optionsOf(schema, Site.EMBEDDED, /* filters= */ false);
+    return outcome(
+        query,
+        query.tree(),
+        new Planning.Options(
+            each -> each.equals(item) ? tables : usual.tables().apply(each),
+            each -> each.equals(item) ? rankings : usual.rankings().apply(each),
+            Site.EMBEDDED,
+            /* filters= */ false,
+            /* asWritten= */ query.chain().isPresent()));
+  }
+
+  private static Plan.Unserved refusal(BoundSelect query, Schema schema, Obstacle obstacle) {
+    Request request = obstacle.request();
+    FromItem item =
+        request != null ? request.item() : query.chain().map(LookupChain::from).orElse(null);
+    String reason =
+        (item == null
+                ? "no stored order serves this SELECT: "
+                : "'" + item.named().name().name() + "' does not serve this SELECT: ")
+            + obstacle.reason();
+    boolean mayRank = !obstacle.isFinal() || (item != null && item.named().equals(item.family()));
+    ViewSchema view =
+        request != null && mayRank ? viewFor(query, request, schema).orElse(null) : null;
+    Optional<String> copying = view != null ? Optional.empty() : adviceOnBlindSource(query);
+    if (obstacle.isFinal()) {
+      return new Plan.Unserved(
+          reason,
+          item,
+          view,
+          null,
+          view != null ? null : copying.orElse("write rank(view), with no ORDER BY"));
+    }
+    return new Plan.Unserved(
+        reason,
+        item,
+        view,
+        view != null || query.select().allowsFiltering()
+            ? null
+            : ComputedAdvice.of(query, schema).orElse(null),
+        "add ALLOW FILTERING" + copying.map(copy -> "; or " + copy).orElse(""));
+  }
+
+  /**
+   * Returns the view of its first table that would serve a SELECT which is a {@link LookupChain},
+   * if any would.
+   */
+  public static Optional<ViewSchema> viewFor(BoundSelect query, Schema schema) {
+    List<FamilySchema> family = List.of(query.from().family());
+    return query
+        .chain()
+        .flatMap(
+            chain ->
+                viewFor(
+                    query,
+                    trial(query, schema, chain.from(), family, family).planning().firstRequest(),
+                    schema));
+  }
+
+  private static Optional<ViewSchema> viewFor(BoundSelect query, Request request, Schema schema) {
+    FromItem item = request.item();
+    boolean ranksOne = ranksOne(query);
+    return item.family().blindWrites()
+        ? Optional.empty()
+        : ViewAdvice.viewsFor(request, ranksOne, schema)
+            .filter(
+                view -> {
+                  List<FamilySchema> sorted = List.of(view.schemaOver(item.family()));
+                  return trial(
+                              query,
+                              schema,
+                              item,
+                              ranksOne ? List.of(item.family()) : sorted,
+                              sorted)
+                          .obstacle()
+                      == null;
+                })
+            .findFirst();
   }
 
   /**
    * Returns what to do in place of making a view, if a SELECT reads a family that can have none.
    */
   public static Optional<String> adviceOnBlindSource(BoundSelect query) {
-    return query.sources().items().stream()
+    return query
+        .tree()
+        .items()
         .map(FromItem::family)
         .filter(FamilySchema::blindWrites)
         .findFirst()
@@ -116,60 +203,51 @@ public final class Planner {
                     + "' in a family without blind_writes, which can have views");
   }
 
-  private static boolean serves(BoundSelect query, FamilySchema view) {
-    if (!ranksOne(query)) {
-      return fit(query, view).isPresent();
-    }
-    try {
-      return !BareRanks.resolve(Demand.of(query), List.of(view)).lookedUp().isEmpty();
-    } catch (BareRanks.Unclear e) {
-      return false;
-    }
-  }
-
   /** Returns whether a SELECT asks for the place of one record among others. */
   public static boolean ranksOne(BoundSelect query) {
-    return BareRanks.ranksOne(query, new Where(query.from(), query.where()));
+    return query
+        .tree()
+        .parts()
+        .anyMatch(node -> node instanceof Rel.Rank rank && BareRanks.ranksOne(rank));
   }
 
-  /** Returns how a view with this layout would serve a SELECT on its family, if it could. */
-  public static Optional<Plan.Read> fit(BoundSelect query, FamilySchema view) {
-    try {
-      return Candidate.of(
-              BareRanks.resolve(Demand.of(query), List.of(query.from().family(), view)), view)
-          .filter(each -> each.obstacle().isEmpty())
-          .map(Candidate::plan);
-    } catch (BareRanks.Unclear e) {
-      return Optional.empty();
-    }
+  /**
+   * Returns how a view with this layout would serve a SELECT that starts with its family, if it
+   * could.
+   */
+  public static Optional<ReadNode> fit(BoundSelect query, FamilySchema view) {
+    Outcome outcome =
+        trial(
+            query,
+            Schema.empty(),
+            query.from(),
+            List.of(view),
+            List.of(query.from().family(), view));
+    return outcome
+        .plan()
+        .firstRead()
+        .filter(read -> outcome.obstacle() == null && read.table().equals(view));
   }
 
   /** Returns whether a SELECT would have the same answer if FROM named this view of its family. */
   public static boolean answersAlikeFrom(BoundSelect query, FamilySchema view) {
     Select select = query.select();
-    FamilySchema named = query.from().named();
+    LookupChain chain = query.chain().filter(each -> each.sources().joins().isEmpty()).orElse(null);
+    if (chain == null) {
+      return false;
+    }
+    FromItem from = chain.from();
+    FamilySchema named = from.named();
     boolean hasSameRows =
         Objects.equals(view.bucket(), named.bucket())
             && Set.copyOf(view.keyNames()).equals(Set.copyOf(named.keyNames()));
-    return select.joins().isEmpty()
-        && !ranksOne(query)
-        && view.identityNames().stream()
-            .allMatch(new Where(query.from(), query.where())::excludesNulls)
+    return !ranksOne(query)
+        && view.identityNames().stream().allMatch(new Where(from, chain.where())::excludesNulls)
         && named.identityNames().stream()
             .allMatch(
                 field ->
-                    view.identityNames().contains(field)
-                        || !query.from().family().field(field).nullable())
+                    view.identityNames().contains(field) || !from.family().field(field).nullable())
         && (select.limits().perRow() == null || hasSameRows)
-        && (!query.order().isEmpty() || (query.ranks().isEmpty() && !select.limits().takeTies()));
-  }
-
-  /** Returns what a SELECT would ask if its family had no views. */
-  private static Demand demandAlone(BoundSelect query) {
-    try {
-      return BareRanks.resolve(Demand.of(query), List.of(query.from().family()));
-    } catch (BareRanks.Unclear e) {
-      return Demand.of(query);
-    }
+        && (!select.orderBy().isEmpty() || (!query.hasBareRanks() && !select.limits().takeTies()));
   }
 }

@@ -6,8 +6,6 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FieldTest;
-import dev.colonnade.ddl.bind.FromItem;
 import dev.colonnade.ddl.bind.Nullability;
 import dev.colonnade.ddl.bind.ViewBinder;
 import dev.colonnade.ddl.source.Place;
@@ -21,13 +19,19 @@ import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.algebra.FieldTest;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.LookupChain;
+import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
-import dev.colonnade.internal.operator.Grouping;
+import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,27 +51,27 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Precomputation {
   private final BoundSelect query;
+  private final LookupChain chain;
   private final Select select;
   private final List<Expression> filters = new ArrayList<>();
   private final List<Expression> tests = new ArrayList<>();
   private final List<Expression> groupFilters = new ArrayList<>();
   private final List<Expression> groupTests = new ArrayList<>();
-  private final Map<String, Expression> keys = new LinkedHashMap<>();
+  private final Map<Object, Expression> keys = new LinkedHashMap<>();
 
   /**
    * With no GROUP BY there is a result even for no records, so the one entry is summed up again.
    */
   private final boolean isOneGroup;
 
-  private Precomputation(BoundSelect query) {
+  private Precomputation(BoundSelect query, LookupChain chain) {
     this.query = query;
+    this.chain = chain;
     this.select = query.select();
-    Grouping grouping = query.grouping();
+    Rel.Group grouping = chain.group();
     this.isOneGroup = grouping != null && grouping.keys().isEmpty();
     // With no parameter, the values that it asks for stand for others that it will be asked for.
     boolean hasParameters = select.where().stream().anyMatch(Precomputation::varies);
-    List<Expression> grouped =
-        grouping == null ? List.of() : Lists.transform(grouping.keys(), key -> written(key.expr()));
     for (Expression condition : select.where()) {
       Expression tested = testedBy(condition);
       boolean isEquality = tested != null && Syntax.EQUAL.isFormOf(condition);
@@ -77,18 +81,21 @@ public final class Precomputation {
         keys.put(keyOf(requireNonNull(tested)), tested);
       }
     }
-    grouped.forEach(key -> keys.put(keyOf(key), key));
-    select.having().stream()
-        .map(this::withoutAliases)
-        .forEach(each -> (varies(each) || isOneGroup ? groupTests : groupFilters).add(each));
+    chain.groupKeys().forEach(key -> keys.put(keyOf(key), withoutAliases(textOf(key))));
+    select
+        .having()
+        .forEach(
+            each ->
+                (varies(withoutAliases(each)) || isOneGroup ? groupTests : groupFilters).add(each));
   }
 
   /** Splits a SELECT, unless no view could keep its first half with all the results. */
   public static Optional<Precomputation> of(BoundSelect query, Schema schema) {
-    if (Planner.adviceOnBlindSource(query).isPresent()) {
+    LookupChain chain = query.chain().orElse(null);
+    if (chain == null || Planner.adviceOnBlindSource(query).isPresent()) {
       return Optional.empty();
     }
-    Precomputation split = new Precomputation(query);
+    Precomputation split = new Precomputation(query, chain);
     try {
       return split.isSound(new Scope(schema, null)) ? Optional.of(split) : Optional.empty();
     } catch (InvalidInputException e) {
@@ -102,14 +109,14 @@ public final class Precomputation {
             || select.expressions().flatMap(Expression::parts).anyMatch(Precomputation::isOfCell);
     // The second half would mention such a parameter twice.
     boolean repeatsParameter =
-        query.order().stream().anyMatch(key -> varies(written(key.expr())))
+        order().anyMatch(each -> varies(withoutAliases(each)))
             || select.having().stream()
                 .flatMap(Expression::fields)
                 .map(this::aliased)
                 .anyMatch(each -> each != null && varies(each));
     if (readsRecords
         || repeatsParameter
-        || (query.grouping() != null && !tests.stream().allMatch(this::isOfKeys))) {
+        || (chain.group() != null && !tests.stream().allMatch(this::isOfKeys))) {
       return false;
     }
     ViewFields fields = new ViewFields();
@@ -120,11 +127,12 @@ public final class Precomputation {
         requireNonNull(ViewBinder.bind(name, null, definition.select(), scope).computation())
             .results();
     BoundSelect bound = BoundSelect.of(reading, results, scope);
-    Where where = new Where(bound.from(), bound.where());
+    Where where = new Where(bound.from(), bound.chain().orElseThrow().where());
     // A group whose key is null has no entry.
     return definition.outputs().stream()
         .filter(output -> results.identityNames().contains(output.heading()))
-        .filter(output -> new Nullability(definition).mayBeNull(output.value()))
+        .filter(
+            output -> new Nullability(definition.chain().orElseThrow()).mayBeNull(output.value()))
         .allMatch(
             output ->
                 where.on(output.heading()).stream()
@@ -177,8 +185,17 @@ public final class Precomputation {
                         && map.keysAndValues().stream().anyMatch(Precomputation::varies)));
   }
 
-  private Expression written(Expr expr) {
-    return withoutAliases(query.expressionOf(expr));
+  private Expression textOf(Expr expr) {
+    return query.spelling().of(expr);
+  }
+
+  /** Returns the values of ORDER BY, each in place of its number or its alias. */
+  private Stream<Expression> order() {
+    return orderKeys().map(key -> textOf(key.expr()));
+  }
+
+  private Stream<SortKey> orderKeys() {
+    return select.orderBy().isEmpty() ? Stream.of() : chain.order().directed().stream();
   }
 
   private Expression withoutAliases(Expression expression) {
@@ -187,7 +204,8 @@ public final class Precomputation {
   }
 
   private @Nullable Expression aliased(Identifier name) {
-    return name.qualifier() != null || ownerOf(name) != null
+    return name.qualifier() != null
+            || chain.sources().items().stream().anyMatch(item -> item.named().has(name.name()))
         ? null
         : select.selectors().stream()
             .filter(each -> each.alias() != null && each.alias().name().equals(name.name()))
@@ -196,42 +214,39 @@ public final class Precomputation {
             .orElse(null);
   }
 
-  private @Nullable Name ownerOf(Identifier field) {
-    return field.qualifier() != null
-        ? field.qualifier()
-        : query.sources().items().stream()
-            .filter(item -> item.named().has(field.name()))
-            .map(FromItem::name)
-            .findFirst()
-            .orElse(null);
+  /** Returns what a part of the text computes, which is the same however it is written. */
+  private Object keyOf(Expression text) {
+    return query.spelling().meaningOf(text).map(this::keyOf).orElse(text);
   }
 
-  /** Returns text that is the same for all ways to write an expression's fields. */
-  private String keyOf(Expression expression) {
-    return Printer.print(
-        expression.withFields(
-            field -> {
-              Name owner = ownerOf(field);
-              return new Identifier(
-                  owner == null ? null : Name.of(owner.folded()),
-                  Name.of(field.name().folded()),
-                  field.place());
-            }));
+  /** An aggregate stands for itself, as its position differs from one SELECT to another. */
+  private Object keyOf(Expr value) {
+    Map<Expr, Expr> aggregates = new HashMap<>();
+    Stream.ofNullable(chain.group())
+        .flatMap(group -> group.aggregates().stream())
+        .forEach(
+            each ->
+                aggregates.put(each.result(), new Expr.Constant(each.at(0), each.result().type())));
+    return value.replacing(part -> part instanceof Expr.Column ? aggregates.get(part) : null);
   }
 
   /** Returns a value that is equal for the SELECTs that can share one view. */
   public Object sharedBy() {
-    Select none = definition(new ViewFields());
     return List.of(
-        Printer.print(
-            Select.of(List.of(), none.source(), filters, List.of(), groupFilters, none.place())),
-        query.grouping() != null,
+        chain.sources(),
+        select.joins().stream()
+            .map(join -> Lists.transform(join.using(), Identifier::name))
+            .toList(),
+        select.joins().stream().flatMap(join -> join.on().stream()).map(this::keyOf).toList(),
+        filters.stream().map(this::keyOf).toList(),
+        groupFilters.stream().map(this::keyOf).toList(),
+        chain.group() != null,
         keys.keySet());
   }
 
   /** Returns whether the view would do anything but sort and filter. */
   boolean computes() {
-    return query.grouping() != null
+    return chain.group() != null
         || !select.joins().isEmpty()
         || sortedBy().anyMatch(each -> !(each instanceof Expression.FieldValue));
   }
@@ -240,18 +255,18 @@ public final class Precomputation {
     return Stream.concat(
         Stream.concat(tests.stream(), groupTests.stream())
             .flatMap(each -> Stream.ofNullable(testedBy(each))),
-        query.order().stream().map(key -> written(key.expr())));
+        order());
   }
 
   /** Returns the first half, once {@link #reading} has put its fields among {@code fields}. */
   public Select definition(ViewFields fields) {
-    Iterator<FromItem> items = query.sources().items().iterator();
+    Iterator<FromItem> items = chain.sources().items().iterator();
     return Select.of(
             fields.selectors(),
             select.source(),
             filters,
             List.copyOf(keys.values()),
-            groupFilters,
+            groupFilters.stream().map(this::withoutAliases).toList(),
             select.place())
         .withTables(table -> Reference.to(items.next().named().name(), table.place()));
   }
@@ -259,33 +274,33 @@ public final class Precomputation {
   /** Returns the second half, and adds to {@code fields} what that reads of the view. */
   public Select reading(ViewFields fields, QualifiedName view) {
     Place place = select.place();
-    keys.values().forEach(key -> add(key, fields));
-    if (query.grouping() == null) {
+    keys.forEach((key, value) -> add(key, value, fields));
+    if (chain.group() == null) {
       FromItem from = query.from();
       for (Name field : from.family().identityNames()) {
         boolean isShared =
-            query.sources().items().stream().filter(item -> item.named().has(field)).count() > 1;
+            chain.sources().items().stream().filter(item -> item.named().has(field)).count() > 1;
         boolean isMerged =
             select.joins().stream()
                 .flatMap(join -> join.using().stream())
                 .anyMatch(each -> each.name().equals(field));
         add(
+            from.column(field),
             new Expression.FieldValue(
                 new Identifier(isShared && !isMerged ? from.name() : null, field, place)),
             fields);
       }
     }
     if (!isOneGroup) {
-      sortedBy().forEach(each -> add(each, fields));
+      sortedBy().forEach(each -> add(keyOf(each), each, fields));
     }
     UnaryOperator<Expression> read = each -> each.replacing(part -> fieldFor(part, fields));
     List<Select.Selector> selectors =
         query.outputs().stream()
-            .map(output -> headed(read.apply(written(output.value())), output.heading()))
+            .map(output -> headed(read.apply(textOf(output.value())), output.heading()))
             .toList();
     // ORDER BY takes a name for that of a heading first.
-    List<Expression> order =
-        query.order().stream().map(key -> read.apply(written(key.expr()))).toList();
+    List<Expression> order = order().map(read).toList();
     Identifier alias =
         order.stream().anyMatch(each -> isHidden(each, selectors))
             ? new Identifier(Name.of("v"), place)
@@ -303,20 +318,21 @@ public final class Precomputation {
         isOneGroup ? groupTests.stream().map(read).toList() : List.of(),
         Streams.zip(
                 order.stream(),
-                query.order().stream(),
+                orderKeys(),
                 (value, key) ->
                     new Select.Ordering(
                         alias == null
                             ? value
                             : value.withFields(
                                 field -> new Identifier(alias.name(), field.name(), place)),
-                        key.direction()))
+                        key.direction(),
+                        key.nullsFirst()))
             .toList(),
         new Select.Limits(
             limits.perRow(),
             limits.total(),
             limits.offset(),
-            limits.around().stream().map(this::withoutAliases).map(read).toList()),
+            limits.around().stream().map(read).toList()),
         false,
         place);
   }
@@ -338,22 +354,26 @@ public final class Precomputation {
   }
 
   @CanIgnoreReturnValue
-  private Name add(Expression value, ViewFields fields) {
-    String key = keyOf(value);
+  private Name add(Object key, Expression value, ViewFields fields) {
     Name given =
         select.selectors().stream()
             .filter(each -> each.alias() != null && keyOf(each.value()).equals(key))
             .map(each -> requireNonNull(each.alias()).name())
             .findFirst()
             .orElse(null);
-    return fields.add(key, value, given);
+    return fields.add(key, withoutAliases(value), given);
   }
 
   private @Nullable Expression fieldFor(Expression part, ViewFields fields) {
     Place place = part.place();
+    Expression aliased =
+        part instanceof Expression.FieldValue value ? aliased(value.field()) : null;
+    if (aliased != null) {
+      return aliased.replacing(each -> fieldFor(each, fields));
+    }
     Name name =
         part instanceof Expression.FieldValue || part.isAggregate()
-            ? add(part, fields)
+            ? add(keyOf(part), part, fields)
             : fields
                 .find(keyOf(part))
                 .filter(unused -> !isOneGroup || keys.containsKey(keyOf(part)))

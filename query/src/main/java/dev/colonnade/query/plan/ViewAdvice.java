@@ -4,8 +4,9 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.FromItem;
+import dev.colonnade.internal.algebra.Collation;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.schema.Bucket;
@@ -24,27 +25,31 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Designs the view that would serve a demand: tests for equality, then the range, then the order,
+ * Designs the view that would serve a request: tests for equality, then the range, then the order,
  * then the groups.
  */
 final class ViewAdvice {
-  private final Demand demand;
+  private final Request request;
+  private final Collation order;
+  private final boolean ranksOne;
   private final Where where;
   private final FromItem from;
   private final FamilySchema family;
   private final Set<Name> key = new LinkedHashSet<>();
   private final Map<Name, Direction> directions = new LinkedHashMap<>();
 
-  private ViewAdvice(Demand demand) {
-    this.demand = demand;
-    this.where = demand.where();
-    this.from = demand.query().from();
+  private ViewAdvice(Request request, boolean ranksOne) {
+    this.request = request;
+    this.order = request.need().order();
+    this.ranksOne = ranksOne;
+    this.where = request.where();
+    this.from = request.item();
     this.family = from.family();
   }
 
   /** Returns the views that are worth a try, the best first. */
-  static Stream<ViewSchema> viewsFor(Demand demand, Schema schema) {
-    return new ViewAdvice(demand).views(schema);
+  static Stream<ViewSchema> viewsFor(Request request, boolean ranksOne, Schema schema) {
+    return new ViewAdvice(request, ranksOne).views(schema);
   }
 
   /** Returns whether a view keeps all the records in one row, which has no bound. */
@@ -53,34 +58,33 @@ final class ViewAdvice {
   }
 
   private Stream<ViewSchema> views(Schema schema) {
-    BoundSelect query = demand.query();
-    demand
-        .order()
+    order
+        .directed()
         .forEach(
             each ->
                 fieldUnder(each.expr())
                     .ifPresent(field -> directions.putIfAbsent(field, each.direction())));
     Set<Name> name = new LinkedHashSet<>();
-    if (BareRanks.ranksOne(query, where)) {
+    if (ranksOne) {
       // One record's rank: by default, among those that share its row.
       family.keyNames().stream()
           .filter(field -> !directions.containsKey(field) && !family.columnName().isEmpty())
           .forEach(key::add);
     } else {
-      keyFor(query.row());
+      keyFor(order.partition());
       where.fields().stream().filter(where::demandsNull).forEach(name::add);
       for (Name field : where.fields().stream().filter(where::bounds).toList()) {
         where.on(field).forEach(test -> name.addAll(test.fields()));
       }
     }
     name.addAll(directions.keySet());
-    Stream.ofNullable(query.grouping())
-        .flatMap(groups -> groups.keys().stream())
-        .sorted(Comparator.comparing(each -> !(each.expr() instanceof Expr.Column)))
-        .flatMap(each -> fieldUnder(each.expr()).stream())
+    Stream.ofNullable(request.groupKeys())
+        .flatMap(List::stream)
+        .sorted(Comparator.comparing(each -> !(each instanceof Expr.Column)))
+        .flatMap(each -> fieldUnder(each).stream())
         .forEach(name::add);
     name.addAll(family.identityNames());
-    where.fields().stream().filter(field -> !BareRanks.ranksOne(query, where)).forEach(name::add);
+    where.fields().stream().filter(field -> !ranksOne).forEach(name::add);
     name.removeAll(key);
     if (!Stream.concat(key.stream(), name.stream())
         .allMatch(field -> family.field(field).type().isOrdered())) {
@@ -112,7 +116,7 @@ final class ViewAdvice {
             .toList();
     listed.stream().filter(where::fixes).forEach(key::add);
     key.addAll(listed);
-    Stream.concat(demand.orderOfRows().stream(), row.stream())
+    Stream.concat(order.ofPartitions().stream(), row.stream())
         .flatMap(each -> from.fieldOf(each.expr()).stream())
         .forEach(key::add);
   }
@@ -125,8 +129,8 @@ final class ViewAdvice {
             .filter(
                 bucket ->
                     name.indexOf(bucket.field()) == 0
-                        || (name.contains(bucket.field()) && !demand.query().row().isEmpty()));
-    boolean mayPart = !BareRanks.ranksOne(demand.query(), where) && demand.query().row().isEmpty();
+                        || (name.contains(bucket.field()) && !order.partition().isEmpty()));
+    boolean mayPart = !ranksOne && order.partition().isEmpty();
     return Stream.concat(
         own,
         name.stream()

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields that a view with a SELECT is to have, each under a name of its own. */
 public final class ViewFields {
-  private final Map<String, Select.Selector> byValue = new LinkedHashMap<>();
+  private final Map<Object, Select.Selector> byValue = new LinkedHashMap<>();
   private final Set<Name> taken = new HashSet<>();
 
   /** Starts with none. */
@@ -31,7 +31,7 @@ public final class ViewFields {
    * @param key the same for equal values, however they are written
    * @param wanted the name that the user gave it, if any
    */
-  public Name add(String key, Expression value, @Nullable Name wanted) {
+  public Name add(Object key, Expression value, @Nullable Name wanted) {
     return nameOf(byValue.computeIfAbsent(key, unused -> selectorOf(value, wanted)));
   }
 
@@ -40,7 +40,7 @@ public final class ViewFields {
     taken.addAll(names);
   }
 
-  Optional<Name> find(String key) {
+  Optional<Name> find(Object key) {
     return Optional.ofNullable(byValue.get(key)).map(ViewFields::nameOf);
   }
 

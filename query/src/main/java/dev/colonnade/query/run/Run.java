@@ -5,8 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.syntax.Printer;
-import dev.colonnade.ddl.tree.Literal;
-import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Expr;
@@ -20,6 +18,8 @@ import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.transaction.StoreContext;
+import dev.colonnade.query.physical.Execution;
+import dev.colonnade.query.physical.Want;
 import java.lang.ref.Cleaner;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -30,27 +30,34 @@ import org.jspecify.annotations.Nullable;
  * One run of a {@link Program}: its values, the moment that it sees, and what it must release. Not
  * thread-safe.
  */
-public final class Run extends Workspace {
+public final class Run implements Context, AutoCloseable {
   private final Program program;
   private final StoreContext context;
   private final Literals arguments;
   private final Context inputs;
-  private final Pipeline pipeline;
+  private final Workspace workspace;
+  private final Execution execution;
   private final RecordReader reader;
   private final boolean holdsSnapshot;
   private Runnable release = () -> {};
   private @Nullable IdentityHashMap<Expr.RankIn, Ranker> rankers;
 
   Run(Program program, RecordSource store, StoreContext context, Literals arguments) {
-    super(Context.NONE, context::scratchDirectory);
+
     this.context = context;
     this.program = program;
     this.arguments = arguments;
     this.inputs = program.plan().query().inputs().given(arguments);
-    this.pipeline = new Pipeline(program, arguments, inputs);
-    RecordReader latest = store.latest(program.tables());
-    this.holdsSnapshot = !pipeline.fetch(store, latest, inputs);
-    this.reader = holdsSnapshot ? store.read(program.tables()) : latest;
+    program.check(inputs);
+    RecordReader latest = store.latest(program.layouts());
+    List<Fields> head =
+        program.head() == null
+            ? null
+            : program.head().fetch(program.tables(), store, latest, inputs);
+    this.holdsSnapshot = head == null;
+    this.reader = holdsSnapshot ? store.read(program.layouts()) : latest;
+    this.workspace = new Workspace(this, context::scratchDirectory);
+    this.execution = new Execution(program.tables(), reader, workspace, head);
   }
 
   /** Has {@code release} run when this is closed. */
@@ -63,14 +70,21 @@ public final class Run extends Workspace {
     return program;
   }
 
+  /** Starts to give all the results. */
+  public Iterator<Fields> rows() {
+    return program.plan().root().open(execution, workspace, Want.ALL);
+  }
+
   /**
-   * Starts to give the results, or with a token those after the page that gave it.
+   * Starts to give the first page, or with a token that after the page that gave it.
    *
-   * @param expected how many the caller will take at most
+   * @param expected how many results the caller will take at most
    * @throws InvalidInputException if the token is from another SELECT
    */
-  public Iterator<Fields> rows(long expected, @Nullable String token) {
-    return pipeline.open(this, reader, expected, token == null ? null : bookmarkOf(token));
+  public Iterator<Fields> page(long expected, @Nullable String token) {
+    return program
+        .paging()
+        .open(execution, workspace, expected, token == null ? null : bookmarkOf(token));
   }
 
   /** Returns the values of the result that a row makes. */
@@ -90,41 +104,38 @@ public final class Run extends Workspace {
   public String tokenAfter(Fields last, int size, @Nullable String token) {
     long taken = size + (token == null ? 0 : bookmarkOf(token).taken());
     return new PageToken(
-            Bytes.copyOf(RowCodec.encode(SortKey.valuesOf(program.order(), last, this))), taken)
+            Bytes.copyOf(RowCodec.encode(SortKey.valuesOf(program.paging().order(), last, this))),
+            taken)
         .encode(scope(), secret());
   }
 
-  private Pipeline.Bookmark bookmarkOf(String text) {
+  private Paging.Bookmark bookmarkOf(String text) {
     PageToken token =
         PageToken.decode(text, scope(), secret(), "this SELECT, with these values and this plan");
     try {
       List<@Nullable Object> values = RowCodec.decodeAll(token.last().toByteArray());
-      checkArgument(values.size() == program.order().size());
+      checkArgument(values.size() == program.paging().order().size());
       for (int i = 0; i < values.size(); i++) {
         Object value = values.get(i);
-        values.set(i, value == null ? null : program.order().get(i).expr().type().accept(value));
+        values.set(
+            i, value == null ? null : program.paging().order().get(i).expr().type().accept(value));
       }
-      return new Pipeline.Bookmark(values, token.taken());
+      return new Paging.Bookmark(values, token.taken());
     } catch (RuntimeException forged) {
       throw PageToken.refusal("this SELECT");
     }
   }
 
   private @Nullable Bytes secret() {
-    return program.showsItsOrder() ? null : context.secret();
+    return program.paging().showsItsOrder() ? null : context.secret();
   }
 
   /** Which results tie depends on what serves them, so a token is for one plan. */
   private String scope() {
-    Select select = program.plan().query().select();
-    return Printer.print(
-            select.withExpressions(
-                each ->
-                    each.withLeaves(
-                        leaf ->
-                            leaf instanceof Literal literal ? arguments.resolve(literal) : leaf)))
-        + program.plan().table().name()
-        + program.order();
+    return Printer.print(program.plan().query().select())
+        + arguments.print()
+        + program.layouts().stream().map(layout -> layout.schema().name()).toList()
+        + program.paging().order();
   }
 
   @Override
@@ -161,7 +172,7 @@ public final class Run extends Workspace {
   @Override
   public void close() {
     try {
-      super.close();
+      workspace.close();
     } finally {
       release.run();
       reader.close();

@@ -1,5 +1,6 @@
 package dev.colonnade.query.plan;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -13,6 +14,13 @@ import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.query.physical.Arrangement;
+import dev.colonnade.query.physical.GroupNode;
+import dev.colonnade.query.physical.HashNode;
+import dev.colonnade.query.physical.MergeJoinNode;
+import dev.colonnade.query.physical.PlanNode;
+import dev.colonnade.query.physical.ReadNode;
+import dev.colonnade.query.physical.SortNode;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import java.util.function.IntFunction;
@@ -43,10 +51,10 @@ class PlannerTest {
   }
 
   private static String summaryOf(Plan plan) {
-    if (plan instanceof Plan.Unserved unserved) {
-      return unserved.isAmbiguous() ? unserved.remedy() : "refused";
+    if (!(plan instanceof Plan.Ready ready)) {
+      return "refused";
     }
-    Plan.Read read = (Plan.Read) plan;
+    ReadNode read = ready.firstRead().orElseThrow();
     Arrangement arrangement = read.arrangement();
     return read.table().name().name()
         + (arrangement.rowsReversed() ? " rows-reversed" : "")
@@ -54,9 +62,25 @@ class PlannerTest {
         + (read.parts().size() > 1 ? " nulls" : "")
         + (arrangement.merges() ? " merge" : "")
         + (read.slice().rest().isEmpty() ? "" : " filter")
-        + (read.gathers() ? " gather" : "")
-        + (read.sort().isEmpty() ? "" : " sort")
-        + (read.need() == null ? "" : " unserved");
+        + ready
+            .root()
+            .nodes()
+            .map(PlannerTest::wordFor)
+            .filter(word -> !word.isEmpty())
+            .sorted()
+            .collect(joining())
+        + (Planner.plan(ready.query(), SCOPE.schema(), /* filters= */ false) instanceof Plan.Ready
+            ? ""
+            : " unserved");
+  }
+
+  private static String wordFor(PlanNode node) {
+    if (node instanceof GroupNode group) {
+      return group.gathers() ? " gather" : "";
+    }
+    return node instanceof SortNode
+        ? " sort"
+        : node instanceof HashNode ? " hash" : node instanceof MergeJoinNode ? " merge-join" : "";
   }
 
   @ParameterizedTest
@@ -93,8 +117,8 @@ class PlannerTest {
           SELECT count(*) FROM readings WHERE sensor = ? GROUP BY day(at, 'Europe/Paris')                 | readings
           SELECT count(*) FROM readings WHERE sensor = ? GROUP BY day(at, 'America/St_Johns')             | refused
           SELECT rank() FROM grades WHERE ROW_IS_FIXED AND student = ? ORDER BY grade DESC                | grades
-          SELECT rank() FROM grades WHERE ROW_IS_FIXED AND student IN ? ORDER BY grade DESC               | write rank(lean) or rank(whole)
-          SELECT rank() FROM grades WHERE ROW_IS_FIXED                                                    | write rank(lean) or rank(whole) or rank(by_note) or rank(grades)
+          SELECT rank() FROM grades WHERE ROW_IS_FIXED AND student IN ? ORDER BY grade DESC               | grades merge
+          SELECT rank() FROM grades WHERE ROW_IS_FIXED                                                    | grades
           """)
   void choosesTheFamilyOrElseTheOldestViewThatServes(String select, String expected) {
     assertEquals(expected, summaryOf(plan(select, SCOPE)));
@@ -116,8 +140,8 @@ class PlannerTest {
     ViewSchema view = ((Plan.Unserved) plan(select, SCOPE)).view();
     assertThat(CharMatcher.whitespace().collapseFrom(Printer.print(view, Schema.MAIN), ' '))
         .contains("( " + clauses + " )");
-    assertThat(((Plan.Read) plan(select, SCOPE.withSchema(SCOPE.schema().with(view)))).need())
-        .isNull();
+    assertThat(plan(select, SCOPE.withSchema(SCOPE.schema().with(view))))
+        .isInstanceOf(Plan.Ready.class);
   }
 
   @ParameterizedTest
@@ -130,7 +154,6 @@ class PlannerTest {
           SELECT * FROM grades WHERE year = 'x'                                        | 'x'     | not a valid Int32Type
           SELECT * FROM grades WHERE subject = Biology                                 | Biology | text goes in single quotes
           SELECT student FROM grades JOIN pupils ON pupils.student = note              | student | write grades.student or pupils.student
-          SELECT class FROM pupils JOIN grades USING (student)                         | grades  | give subject, year with =
           SELECT p.class FROM pupils                                                   | p.class | nothing here is named 'p'
           SELECT note, count(*) FROM grades GROUP BY year                              | note    | can differ within a group
           SELECT grade FROM grades ORDER BY 2                                          | 2       | from 1 to 1
@@ -160,6 +183,6 @@ class PlannerTest {
                 + (" " + closing).repeat(times)
                 + " FROM grades";
     assertThatThrownBy(() -> plan(nested.apply(depth), SCOPE)).hasMessageContainingAll(words, "^");
-    assertThat(plan(nested.apply(depth > 64 ? 64 : 8), SCOPE)).isInstanceOf(Plan.Read.class);
+    assertThat(plan(nested.apply(depth > 64 ? 64 : 8), SCOPE)).isInstanceOf(Plan.Ready.class);
   }
 }

@@ -1,0 +1,119 @@
+package dev.colonnade.internal.algebra;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.operator.JoinKind;
+import dev.colonnade.internal.operator.Lookup;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tree that reads one table, looks up at most one record of each other table for each of its
+ * records, and may group them. That is what a view can keep.
+ *
+ * @param where what must hold of the joined rows
+ * @param group null if it does not group
+ * @param order that of ORDER BY, or the one in which WITH TIES compares
+ */
+public record LookupChain(
+    Dependencies sources,
+    List<Expr> where,
+    Rel.@Nullable Group group,
+    List<Expr> having,
+    Collation order) {
+  /** Returns a tree as a chain, if it is one. Its ranks and limits are left aside. */
+  public static Optional<LookupChain> of(Rel tree) {
+    Rel rest = tree;
+    while (rest instanceof Rel.Limit || rest instanceof Rel.Around || rest instanceof Rel.Rank) {
+      rest = ((Rel.Unary) rest).input();
+    }
+    Collation order = Collation.NONE;
+    if (rest instanceof Rel.Sort sort) {
+      order = sort.order();
+      rest = sort.input();
+    }
+    List<Expr> having = List.of();
+    if (rest instanceof Rel.Filter filter && filter.input() instanceof Rel.Group) {
+      having = filter.conditions();
+      rest = filter.input();
+    }
+    Rel.Group group = rest instanceof Rel.Group found ? found : null;
+    Walk walk = new Walk(group == null ? rest : group.input());
+    return walk.isChain
+        ? Optional.of(
+            new LookupChain(walk.dependencies(), List.copyOf(walk.where), group, having, order))
+        : Optional.empty();
+  }
+
+  /** Returns the first table. */
+  public FromItem from() {
+    return sources.items().get(0);
+  }
+
+  /** Returns the keys of its groups, if it has any. */
+  public List<Expr> groupKeys() {
+    return group == null ? List.of() : group.keys();
+  }
+
+  /** Finds the lookups among the joins that follow the first table of a tree. */
+  static final class Walk {
+    private final List<FromItem> items;
+    private final List<Lookup> lookups = new ArrayList<>();
+    private final List<Expr> where = new ArrayList<>();
+    private final List<Expr> ofFirst = new ArrayList<>();
+    private boolean isChain = true;
+
+    Walk(Rel tree) {
+      this.items = tree.items().toList();
+      add(tree);
+      where.addAll(ofFirst);
+    }
+
+    Dependencies dependencies() {
+      return new Dependencies(items, List.copyOf(lookups));
+    }
+
+    private void add(Rel tree) {
+      if (tree instanceof Rel.Filter filter) {
+        (filter.input() instanceof Rel.Scan ? ofFirst : where).addAll(filter.conditions());
+        add(filter.input());
+      } else if (tree instanceof Rel.Join join) {
+        add(join.left());
+        isChain &= addLookup(join);
+      } else {
+        isChain &= tree instanceof Rel.Scan;
+      }
+    }
+
+    private boolean addLookup(Rel.Join join) {
+      List<Expr> on = new ArrayList<>(join.conditions());
+      Rel right = join.right();
+      if (right instanceof Rel.Filter filter) {
+        on.addAll(filter.conditions());
+        right = filter.input();
+      }
+      boolean outer = join.kind() == JoinKind.LEFT;
+      if (!(right instanceof Rel.Scan scan) || !(outer || join.kind() == JoinKind.INNER)) {
+        return false;
+      }
+      Optional<KeyedJoin> found = KeyedJoin.of(scan.item(), on, outer);
+      if (found.isEmpty() && !outer) {
+        // After a comma, the condition is in WHERE.
+        BitSet known = join.defined();
+        List<Expr> ready = where.stream().filter(each -> Columns.areAmong(each, known)).toList();
+        found = KeyedJoin.of(scan.item(), Lists.newArrayList(Iterables.concat(on, ready)), false);
+        found.ifPresent(unused -> where.removeAll(ready));
+      }
+      found.ifPresent(
+          keyed -> {
+            lookups.add(keyed.lookup());
+            where.addAll(keyed.filters());
+          });
+      return found.isPresent();
+    }
+  }
+}

@@ -1,0 +1,288 @@
+package dev.colonnade.query.plan;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.colonnade.internal.algebra.Columns;
+import dev.colonnade.internal.algebra.Equality;
+import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.expression.ComparisonOperator;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Operator;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Name;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the units of a graph in order. It knows no sizes, so it guesses them from the keys: a table
+ * that refers to another is the larger, and each condition keeps a fixed share. A wrong guess costs
+ * little, as a join chooses between lookups and a hash table while it runs.
+ */
+final class JoinOrder {
+  private static final double SMALLEST_TABLE = 1000;
+  private static final double CHILDREN = 8;
+
+  /** In the time of a scan of one record. */
+  private static final double READ_BY_KEY = 12;
+
+  private static final double HASHING = 3;
+  private static final int MOST_STARTS = 8;
+
+  /**
+   * An equality that gives a value of a leaf.
+   *
+   * @param field that value, if it is a field
+   * @param needs the units that the other side reads
+   */
+  private record Edge(@Nullable Name field, BitSet needs) {}
+
+  /** What a leaf costs for all the rows so far, and how many rows it makes of each. */
+  private record Estimate(double cost, double matches, boolean isKeyed) {}
+
+  private final List<JoinGraph.Unit> units;
+  private final Function<FromItem, List<FamilySchema>> tables;
+  private final List<BitSet> prerequisites = new ArrayList<>();
+  private final List<List<Edge>> edges = new ArrayList<>();
+
+  /** For each condition that reads several units, which. */
+  private final List<BitSet> links = new ArrayList<>();
+
+  private final double[] sizes;
+  private final double[] shares;
+
+  JoinOrder(JoinGraph graph, Function<FromItem, List<FamilySchema>> tables) {
+    this.units = graph.units();
+    this.tables = tables;
+    this.sizes = new double[units.size()];
+    this.shares = new double[units.size()];
+    Arrays.fill(shares, 1);
+    for (JoinGraph.Unit unit : units) {
+      prerequisites.add(unitsOf(unit.reads().stream().mapToInt(Expr.Column::position)));
+      edges.add(new ArrayList<>());
+    }
+    graph.conditions().forEach(this::add);
+    for (int i = 0; i < units.size(); i++) {
+      Rel rows = units.get(i).rows();
+      boolean isSmall = rows.items().findAny().isEmpty() || rows instanceof Rel.Limit;
+      sizes[i] =
+          isSmall
+              ? CHILDREN
+              : SMALLEST_TABLE
+                  * (rows instanceof Rel.Scan scan && !scan.item().family().columnName().isEmpty()
+                      ? 2
+                      : 1);
+    }
+    for (int round = 0; round < 4; round++) {
+      IntStream.range(0, units.size()).forEach(this::enlargeChildrenOf);
+    }
+  }
+
+  private BitSet unitsOf(IntStream positions) {
+    BitSet read = new BitSet();
+    positions.forEach(
+        position -> read.set(Iterables.indexOf(units, unit -> unit.added().get(position))));
+    return read;
+  }
+
+  private void add(Expr condition) {
+    BitSet read = unitsOf(condition.positions());
+    if (read.cardinality() > 1) {
+      links.add(read);
+    } else if (!read.isEmpty()) {
+      shares[read.nextSetBit(0)] *= shareOf(condition);
+    }
+    for (int i : read.stream().toArray()) {
+      BitSet own = units.get(i).added();
+      Equality.of(
+              condition,
+              each -> !each.isInvariant() && Columns.areAmong(each, own),
+              each -> each.positions().noneMatch(own::get))
+          .ifPresent(
+              each ->
+                  edges
+                      .get(i)
+                      .add(
+                          new Edge(
+                              units.get(i).rows() instanceof Rel.Scan scan
+                                  ? scan.item().fieldOf(each.own()).orElse(null)
+                                  : null,
+                              unitsOf(each.other().positions()))));
+    }
+  }
+
+  private static double shareOf(Expr condition) {
+    if (condition instanceof Expr.Comparison comparison) {
+      return comparison.relation() == ComparisonOperator.EQUAL
+          ? 0.1
+          : comparison.relation().needsOrder() ? 0.4 : 0.9;
+    }
+    Operator operator = condition instanceof Expr.Call call ? call.operator() : null;
+    return operator == Operator.NOT ? 0.9 : operator == Operator.LIKE ? 0.1 : 0.25;
+  }
+
+  /**
+   * A unit that gives the whole identity of a leaf, without being identified by it in turn, is
+   * larger.
+   */
+  private void enlargeChildrenOf(int parent) {
+    for (int child = 0; child < units.size(); child++) {
+      if (identifies(child, parent) && !identifies(parent, child)) {
+        sizes[child] = Math.max(sizes[child], Math.min(CHILDREN * sizes[parent], 1e9));
+      }
+    }
+  }
+
+  private boolean identifies(int child, int parent) {
+    return units.get(parent).rows() instanceof Rel.Scan scan
+        && edges.get(parent).stream().anyMatch(edge -> edge.needs().get(child))
+        && edges.get(parent).stream()
+            .filter(edge -> edge.needs().get(child))
+            .map(Edge::field)
+            .toList()
+            .containsAll(scan.item().family().identityNames());
+  }
+
+  private static boolean covers(BitSet known, BitSet needed) {
+    return needed.stream().allMatch(known::get);
+  }
+
+  private Estimate estimate(int leaf, BitSet known, double rows) {
+    List<Edge> given =
+        edges.get(leaf).stream().filter(edge -> covers(known, edge.needs())).toList();
+    List<@Nullable Name> fields = Lists.transform(given, Edge::field);
+    double size = sizes[leaf];
+    double matches = size * shares[leaf];
+    for (Edge edge : given) {
+      if (!edge.needs().isEmpty()) {
+        int other = edge.needs().nextSetBit(0);
+        // Two fields that are no keys may have few values.
+        matches /=
+            identifies(leaf, other)
+                ? sizes[other]
+                : identifies(other, leaf) || !(units.get(leaf).rows() instanceof Rel.Scan)
+                    ? size
+                    : 30;
+      }
+    }
+    boolean isKeyed = false;
+    if (units.get(leaf).rows() instanceof Rel.Scan scan) {
+      isKeyed =
+          tables.apply(scan.item()).stream()
+              .anyMatch(table -> !table.key().isEmpty() && fields.containsAll(table.keyNames()));
+      boolean findsOne = fields.containsAll(scan.item().family().identityNames());
+      matches =
+          findsOne
+              ? Math.min(1, shares[leaf] * (known.isEmpty() ? 10 : 1))
+              : isKeyed ? Math.min(matches, CHILDREN) : matches;
+    }
+    double scanning = size + (known.isEmpty() ? 0 : HASHING * size * shares[leaf] + rows);
+    return new Estimate(
+        isKeyed ? Math.min(2 * scanning, rows * (READ_BY_KEY + matches)) : scanning,
+        matches,
+        isKeyed);
+  }
+
+  /** Returns the leaves that can come first, in the order of the text. */
+  List<Integer> starts() {
+    return IntStream.range(0, units.size())
+        .filter(i -> units.get(i).isLeaf() && prerequisites.get(i).isEmpty())
+        .boxed()
+        .toList();
+  }
+
+  /** Returns whether a leaf that comes first is read by its key, or is no table. */
+  boolean isNarrow(int start) {
+    return !(units.get(start).rows() instanceof Rel.Scan)
+        || !edges.get(start).isEmpty()
+        || shares[start] < 1;
+  }
+
+  /** Returns an order that keeps to the text, as far as each leaf can then be found by its key. */
+  List<Integer> asWrittenFrom(int start) {
+    return from(start, /* byCost= */ false).order();
+  }
+
+  /**
+   * Returns the order that seems cheapest. The first leaf of the text stays first unless another is
+   * clearly better.
+   */
+  List<Integer> cheapest() {
+    List<Integer> starts = starts();
+    Sequence best = from(starts.get(0), /* byCost= */ true);
+    double least = 0.7 * best.cost();
+    for (int start :
+        starts.stream()
+            .skip(1)
+            .sorted(Comparator.comparingDouble(i -> shares[i]))
+            .limit(MOST_STARTS)
+            .toList()) {
+      Sequence other = from(start, /* byCost= */ true);
+      if (other.cost() < least) {
+        best = other;
+        least = other.cost();
+      }
+    }
+    return best.order();
+  }
+
+  private record Sequence(List<Integer> order, double cost) {}
+
+  /**
+   * Leaves that a condition links to the rows so far come next, then steps, and a cross join only
+   * if nothing else can.
+   */
+  private Sequence from(int start, boolean byCost) {
+    BitSet known = new BitSet();
+    List<Integer> order = new ArrayList<>();
+    double rows = 1;
+    double cost = 0;
+    for (int next = start; next >= 0; next = nextAfter(known, rows, byCost)) {
+      if (units.get(next).isLeaf()) {
+        Estimate estimate = estimate(next, known, rows);
+        rows = Math.max(1, rows * estimate.matches());
+        cost += estimate.cost() + rows;
+      }
+      known.set(next);
+      order.add(next);
+    }
+    return new Sequence(order, cost);
+  }
+
+  private int nextAfter(BitSet known, double rows, boolean byCost) {
+    int best = -1;
+    double bestRank = Double.POSITIVE_INFINITY;
+    double bestMatches = 0;
+    for (int i = known.nextClearBit(0); i < units.size(); i = known.nextClearBit(i + 1)) {
+      if (covers(known, prerequisites.get(i))) {
+        Estimate estimate = units.get(i).isLeaf() ? estimate(i, known, rows) : null;
+        int rank =
+            estimate == null
+                ? (byCost ? 2 : 0)
+                : !isLinked(i, known) ? 3 : byCost || !estimate.isKeyed() ? 1 : 0;
+        double matches = estimate == null || !byCost ? 0 : estimate.matches();
+        if (rank < bestRank || (rank == bestRank && matches < bestMatches)) {
+          best = i;
+          bestRank = rank;
+          bestMatches = matches;
+        }
+      }
+    }
+    return best;
+  }
+
+  private boolean isLinked(int leaf, BitSet known) {
+    return !prerequisites.get(leaf).isEmpty()
+        || links.stream()
+            .anyMatch(
+                link ->
+                    link.get(leaf)
+                        && link.stream().allMatch(each -> each == leaf || known.get(each)));
+  }
+}
