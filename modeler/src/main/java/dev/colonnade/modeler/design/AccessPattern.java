@@ -73,6 +73,11 @@ record AccessPattern(
     return fieldsOf(bound.chain().orElseThrow().groupKeys().stream(), bound);
   }
 
+  /** Returns the fields that it reads. */
+  Set<Name> fields() {
+    return fieldsOf(bound.expressions(), bound);
+  }
+
   Select select() {
     return bound.select();
   }

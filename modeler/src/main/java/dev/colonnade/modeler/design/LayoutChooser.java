@@ -148,7 +148,7 @@ final class LayoutChooser {
     Shape shape = choice.shape().thenFields(records.identity());
     Set<Name> read =
         choice.patterns().stream()
-            .flatMap(pattern -> pattern.bound().fields().stream())
+            .flatMap(pattern -> pattern.fields().stream())
             .collect(toImmutableSet());
     List<Name> others =
         flat.fieldNames().stream().filter(field -> !shape.identity().contains(field)).toList();
