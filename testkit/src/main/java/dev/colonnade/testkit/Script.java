@@ -43,6 +43,7 @@ record Script(String name, String text) {
           "expressions",
           "functions",
           "times",
+          "windows",
           "joins",
           "updates",
           "conflicts",
