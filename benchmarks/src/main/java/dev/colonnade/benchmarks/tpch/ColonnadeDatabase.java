@@ -52,7 +52,7 @@ final class ColonnadeDatabase implements Database {
   public void load(Path files) {
     for (Relation relation : Relation.values()) {
       session.execute(
-          "COPY %s (%s) FROM '%s' WITH header = false AND delimiter = '|'"
+          "COPY %s (%s) FROM '%s' WITH header = false"
               .formatted(
                   relation,
                   String.join(", ", relation.fields()),

@@ -17,7 +17,7 @@ final class DuckDatabase extends JdbcDatabase {
     for (Relation relation : Relation.values()) {
       statement.execute(createTable(relation).replace(" decimal", " decimal(15, 2)"));
       statement.execute(
-          "COPY %s FROM '%s' (HEADER false, DELIMITER '|')"
+          "COPY %s FROM '%s' (HEADER false)"
               .formatted(relation, relation.fileIn(files).toString().replace("'", "''")));
     }
     statement.execute("CHECKPOINT");

@@ -3,12 +3,14 @@ package dev.colonnade.benchmarks.tpch;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +56,7 @@ enum Relation {
     };
   }
 
-  /** Returns this table's file: a line for each record, with {@code |} between the fields. */
+  /** Returns this table's CSV file, which has no header. */
   Path fileIn(Path directory) {
     return directory.resolve(this + ".csv");
   }
@@ -63,10 +65,13 @@ enum Relation {
   static void generate(double scale, Path directory) throws IOException {
     Files.createDirectories(directory);
     for (Relation relation : values()) {
-      try (Writer out = Files.newBufferedWriter(relation.fileIn(directory))) {
+      // COPY drops the spaces around a field that has no quotes.
+      try (CsvWriter out =
+          CsvWriter.builder()
+              .quoteStrategy(QuoteStrategies.ALWAYS)
+              .build(relation.fileIn(directory))) {
         for (TpchEntity entity : relation.table().createGenerator(scale, 1, 1)) {
-          String line = entity.toLine();
-          out.append(line, 0, line.lastIndexOf('|')).append('\n');
+          out.writeRecord(Splitter.on('|').omitEmptyStrings().split(entity.toLine()));
         }
       }
     }

@@ -1,9 +1,9 @@
 package dev.colonnade.benchmarks.tpch;
 
-import com.google.common.base.Splitter;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -56,10 +56,11 @@ final class SqliteDatabase extends JdbcDatabase {
               + (relation.key().size() > 1 ? " WITHOUT ROWID" : ""));
       String marks = String.join(", ", Collections.nCopies(relation.fields().size(), "?"));
       try (PreparedStatement insert =
-          connection.prepareStatement("INSERT INTO " + relation + " VALUES (" + marks + ")")) {
-        for (String line : Files.readAllLines(relation.fileIn(files))) {
+              connection.prepareStatement("INSERT INTO " + relation + " VALUES (" + marks + ")");
+          CsvReader<CsvRecord> csv = CsvReader.builder().ofCsvRecord(relation.fileIn(files))) {
+        for (CsvRecord line : csv) {
           int position = 0;
-          for (String value : Splitter.on('|').split(line)) {
+          for (String value : line.getFields()) {
             insert.setString(++position, value);
           }
           insert.executeUpdate();
