@@ -36,6 +36,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
@@ -111,10 +112,16 @@ public final class Exporter {
                 : writeCells(
                     name,
                     Lists.transform(positions, layout.fields()::get),
-                    Iterators.transform(records, record -> Lists.transform(positions, record::get)),
+                    Iterators.transform(records, record -> valuesOf(record, positions)),
                     out);
           }
         });
+  }
+
+  private static List<@Nullable Object> valuesOf(StoredRecord record, List<Integer> positions) {
+    @Nullable Object[] values = new Object[positions.size()];
+    Arrays.setAll(values, i -> record.get(positions.get(i)));
+    return Arrays.asList(values);
   }
 
   private Copier.Report write(String origin, Writing records) {

@@ -103,13 +103,13 @@ public final class RowCodec {
     } else if (value instanceof String text) {
       return 48 + 2L * text.length();
     } else if (value instanceof BigDecimal number) {
-      return 48 + (number.precision() > 18 ? 64 + number.precision() : 0);
+      return 48L + (number.precision() > 18 ? 64 + number.precision() : 0);
     } else if (value instanceof Collection<?> elements) {
       return 64 + elements.stream().mapToLong(RowCodec::heapBytesOf).sum();
     } else if (value instanceof Map<?, ?> map) {
       return 48L * map.size() + heapBytesOf(map.keySet()) + heapBytesOf(map.values());
     }
-    return 64 + encode(List.of(value)).length;
+    return 64L + encode(List.of(value)).length;
   }
 
   Copy copy(Fields row) {

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -34,7 +33,7 @@ public final class Workspace implements Context, AutoCloseable {
   private final Context values;
   private final Supplier<Path> scratch;
   private final AtomicLong free;
-  private @Nullable Map<Object, Runnable> held;
+  private @Nullable IdentityHashMap<Object, Runnable> held;
   private @Nullable Workspace parent;
   private Fields row = Fields.NONE;
   private BitSet bound = NO_POSITIONS;

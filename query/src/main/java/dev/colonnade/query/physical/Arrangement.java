@@ -1,6 +1,5 @@
 package dev.colonnade.query.physical;
 
-import dev.colonnade.Column;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
 import java.util.List;

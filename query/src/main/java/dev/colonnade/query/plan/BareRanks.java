@@ -75,7 +75,7 @@ final class BareRanks {
               .anyMatch(each -> join.right().defined().get(each.offset()));
       return (isLookup || join.kind().isOneToOne()) && isOnlyOf(from, join.left());
     }
-    return rows instanceof Rel.Filter || rows instanceof Rel.Sort
+    return (rows instanceof Rel.Filter || rows instanceof Rel.Sort)
         ? isOnlyOf(from, rows.inputs().get(0))
         : rows.equals(new Rel.Scan(from));
   }

@@ -1,7 +1,6 @@
 package dev.colonnade.query.plan;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.colonnade.internal.algebra.Columns;
 import dev.colonnade.internal.algebra.Equality;
 import dev.colonnade.internal.algebra.FromItem;
@@ -156,7 +155,7 @@ final class JoinOrder {
   private Estimate estimate(int leaf, BitSet known, double rows) {
     List<Edge> given =
         edges.get(leaf).stream().filter(edge -> covers(known, edge.needs())).toList();
-    List<@Nullable Name> fields = Lists.transform(given, Edge::field);
+    List<@Nullable Name> fields = given.stream().map(Edge::field).toList();
     double size = sizes[leaf];
     double matches = size * shares[leaf];
     for (Edge edge : given) {

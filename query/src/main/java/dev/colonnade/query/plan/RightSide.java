@@ -1,6 +1,5 @@
 package dev.colonnade.query.plan;
 
-import static java.util.stream.Collectors.joining;
 import dev.colonnade.internal.operator.Joining;
 
 /**
