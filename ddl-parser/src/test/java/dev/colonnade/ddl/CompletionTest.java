@@ -33,7 +33,7 @@ class CompletionTest {
       textBlock =
           """
           DESCRIBE; sel^                              | SELECT
-          SELECT * FROM ^                             | grades, ranking, rooms
+          SELECT * FROM ^                             | UNNEST, grades, ranking, rooms
           SELECT * FROM school.r^                     | school.ranking, school.rooms
           INSERT INTO ^                               | grades, rooms
           DROP VIEW r^                                | ranking

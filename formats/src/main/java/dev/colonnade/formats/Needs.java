@@ -18,6 +18,7 @@ import dev.colonnade.internal.expression.Parameter;
 import dev.colonnade.internal.expression.Signature;
 import dev.colonnade.values.Name;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -112,9 +113,11 @@ public final class Needs {
       if (part instanceof From.Derived derived) {
         rename(derived.select(), Lists.transform(derived.fields(), Identifier::name));
       } else if (part instanceof From.Compound compound) {
-        List<@Nullable Name> names =
-            Lists.transform(
-                operandsOf(compound.operands().get(0)).get(0).selectors(), Walk::nameOf);
+        List<@Nullable Name> names = new ArrayList<>();
+        operandsOf(compound.operands().get(0))
+            .get(0)
+            .selectors()
+            .forEach(each -> names.add(nameOf(each)));
         compound.operands().forEach(each -> rename(each, names));
       }
     }

@@ -73,7 +73,7 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
     Map<Object, Groups.Group> inMemory = new HashMap<>();
     Workspace.Allowance allowance = workspace.newAllowance();
     boolean hasRoom = aggregates.stream().noneMatch(Aggregate::sorts);
-    ExternalSort others = workspace.newSort(1);
+    ExternalSort others = null;
     while (rows.hasNext()) {
       Fields row = rows.next();
       Object key = hashKey.of(row, workspace);
@@ -90,6 +90,7 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
       if (group != null) {
         group.add(row);
       } else {
+        others = others != null ? others : workspace.newSort(1);
         others.add(SortKey.encode(keys, SortKey.valuesOf(keys, row, workspace)), codec.encode(row));
       }
     }
@@ -105,7 +106,7 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
                 .toList()
                 .iterator(),
             each -> each.getValue().finish());
-    if (others.size() == 0) {
+    if (others == null) {
       return held;
     }
     Iterator<Fields> spilled =

@@ -179,14 +179,21 @@ final class SyntaxErrors {
     if (found.getType() == Token.EOF) {
       int end = tokens.get(at - 1).getStopIndex() + 1;
       return new Place(source, end, end)
-          .error("the statement ends too soon: expected " + choice(expected), formOf(tokens));
+          .error(
+              "the statement ends too soon"
+                  + (isShort(expected) ? ": expected " + choice(expected) : ""),
+              formOf(tokens));
     }
-    String problem = at == 0 ? "expected a statement" : "expected " + choice(expected);
     String text = Wording.excerpt(found.getText());
+    String quoted = text.startsWith("'") ? text : "'" + text + "'";
+    String problem =
+        at == 0
+            ? "expected a statement, but found " + quoted
+            : isShort(expected)
+                ? "expected " + choice(expected) + ", but found " + quoted
+                : quoted + " cannot come here";
     return new Place(source, found.getStartIndex(), found.getStopIndex() + 1)
-        .error(
-            problem + ", but found " + (text.startsWith("'") ? text : "'" + text + "'"),
-            helpFor(tokens, at, expected));
+        .error(problem, helpFor(tokens, at, expected));
   }
 
   private static boolean advance(
@@ -257,14 +264,21 @@ final class SyntaxErrors {
     return Ascii.toUpperCase(tokens.get(index).getText());
   }
 
+  /** A longer list says less than the help does. */
+  private static boolean isShort(Collection<String> options) {
+    return named(options).size() <= 10;
+  }
+
+  private static List<String> named(Collection<String> options) {
+    return options.stream()
+        .map(each -> options.contains("'||'") && OPERATORS.contains(each) ? "an operator" : each)
+        .filter(each -> !(each.equals("a name") && options.contains(GrammarWalk.EXPRESSION)))
+        .distinct()
+        .toList();
+  }
+
   private static String choice(Collection<String> options) {
-    List<String> all =
-        options.stream()
-            .map(
-                each -> options.contains("'||'") && OPERATORS.contains(each) ? "an operator" : each)
-            .filter(each -> !(each.equals("a name") && options.contains(GrammarWalk.EXPRESSION)))
-            .distinct()
-            .toList();
+    List<String> all = named(options);
     int last = all.size() - 1;
     return last == 0 ? all.get(0) : Wording.list(all.subList(0, last)) + " or " + all.get(last);
   }

@@ -152,9 +152,7 @@ record JoinGraph(List<Unit> units, List<Expr> conditions) {
                       namesRows)
                   .filter(each -> each.own().type().equals(each.other().type()))
               : Optional.empty();
-      others.add(
-          key.map(each -> Unit.leaf(new Rel.Group(unit.rows(), List.of(each.own()), List.of())))
-              .orElse(unit));
+      others.add(key.map(each -> Unit.leaf(distinct(unit.rows(), each.own()))).orElse(unit));
       key.ifPresent(each -> all.add(each.condition()));
     }
     return new JoinGraph(others, all);
@@ -200,6 +198,16 @@ record JoinGraph(List<Unit> units, List<Expr> conditions) {
       }
     }
     return new JoinGraph(units, all);
+  }
+
+  private static Rel distinct(Rel rows, Expr value) {
+    boolean isAlready =
+        (rows instanceof Rel.Filter having ? having.input() : rows) instanceof Rel.Group group
+            && group.keys().equals(List.of(value));
+    // Under a projection of nothing, HAVING stays inside the leaf.
+    return isAlready
+        ? new Rel.Project(rows, 0, List.of())
+        : new Rel.Group(rows, List.of(value), List.of());
   }
 
   private static Expr connect(Operator connective, List<Expr> operands) {

@@ -70,6 +70,9 @@ final class JoinOrder {
     for (int i = 0; i < units.size(); i++) {
       Rel rows = units.get(i).rows();
       boolean isSmall = rows.items().findAny().isEmpty() || rows instanceof Rel.Limit;
+      if (!(rows instanceof Rel.Scan) && rows.parts().anyMatch(Rel.Filter.class::isInstance)) {
+        shares[i] *= 0.1;
+      }
       sizes[i] =
           isSmall
               ? CHILDREN
@@ -179,7 +182,7 @@ final class JoinOrder {
       matches =
           findsOne
               ? Math.min(1, shares[leaf] * (known.isEmpty() ? 10 : 1))
-              : isKeyed ? Math.min(matches, CHILDREN) : matches;
+              : (isKeyed && known.isEmpty()) ? Math.min(matches, CHILDREN) : matches;
     }
     double scanning = size + (known.isEmpty() ? 0 : HASHING * size * shares[leaf] + rows);
     return new Estimate(

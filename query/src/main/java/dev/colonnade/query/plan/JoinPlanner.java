@@ -62,7 +62,7 @@ final class JoinPlanner {
         Planning.Trial trial = attempt.apply(orders.asWrittenFrom(start));
         written = requireNonNullElse(written, trial);
         boolean isServed = trial.obstacle() == null && meets(trial.planned(), wanted);
-        if (isServed && !startsWithScan(trial.planned())) {
+        if (isServed && !trial.planned().startsWithScan()) {
           return planning.take(trial);
         }
         scanning = scanning == null && isServed ? trial : scanning;
@@ -83,14 +83,6 @@ final class JoinPlanner {
     boolean hasGroups = need.group() != null && !need.group().keys().isEmpty();
     return planned.isFew()
         || ((need.order().isNone() || planned.isSorted()) && (!hasGroups || planned.isGrouped()));
-  }
-
-  private static boolean startsWithScan(Planned planned) {
-    return planned
-        .node()
-        .readUnder(node -> true)
-        .filter(read -> read.slice().scansRows())
-        .isPresent();
   }
 
   /** Returns whether a value leads the key of a table whose rows nothing else names. */
@@ -114,7 +106,8 @@ final class JoinPlanner {
 
   /** A subquery that reads nothing of these rows is run first, and is then as a parameter is. */
   private Planned let(JoinGraph.Unit unit, JoinGraph graph, Need wanted) {
-    RightSide subquery = new RightSides(operators).of(unit, List.of(), new BitSet(), wanted);
+    RightSide subquery =
+        new RightSides(operators).of(unit, List.of(), new BitSet(), wanted, /* isForAll= */ false);
     Need ofBody =
         wanted.varies(new Rel.Join(unit.kind(), new Rel.One(), unit.rows(), unit.on(), unit.mark()))
             ? wanted.withVarying(unit.added())

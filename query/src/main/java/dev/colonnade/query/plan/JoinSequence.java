@@ -61,7 +61,9 @@ final class JoinSequence {
     JoinGraph.Unit first = units.get(order.get(0));
     known = first.added();
     List<Expr> own = takeReady(known);
-    Planned rows = leaves.plan(first.rows(), own, sources, ofFirst(first, stillNeeded()));
+    Planned rows =
+        leaves.plan(
+            first.rows(), own, sources, ofFirst(first, stillNeeded()), /* isForAll= */ false);
     for (int next : order.subList(1, order.size())) {
       rows = join(rows, units.get(next));
     }
@@ -106,7 +108,13 @@ final class JoinSequence {
     if (merged != null) {
       return merged;
     }
-    RightSide right = rightSides.of(unit, conditions, before, stillNeeded());
+    RightSide right =
+        rightSides.of(
+            unit,
+            conditions,
+            before,
+            stillNeeded(),
+            planning.options.filters() && left.startsWithScan());
     JoinKind kind = unit.kind();
     if (left.size() == Planned.Size.ANY
         && (right.isFiltered() || kind == JoinKind.SEMI || kind == JoinKind.ANTI)) {

@@ -24,7 +24,11 @@ import java.util.List;
  * no key finds what is asked for each time, it is read once into a hash table.
  */
 record Leaves(TreePlanner operators) {
-  Planned plan(Rel leaf, List<Expr> conditions, Dependencies sources, Need need) {
+  /**
+   * If {@code isForAll}, it is read for about as many rows as it has, so that reading a subquery by
+   * key would save nothing.
+   */
+  Planned plan(Rel leaf, List<Expr> conditions, Dependencies sources, Need need, boolean isForAll) {
     Planning planning = operators.planning();
     boolean isSame =
         need.varying() != null && !need.varies(leaf) && leaf.items().findAny().isPresent();
@@ -34,7 +38,8 @@ record Leaves(TreePlanner operators) {
     List<Expr> correlated =
         conditions.stream().filter(each -> need.varies(each) || Columns.isFresh(each)).toList();
     boolean mayBeKeyed =
-        leaf instanceof Rel.Scan || (planning.mayTryAnother() && !correlated.isEmpty());
+        leaf instanceof Rel.Scan
+            || (planning.mayTryAnother() && !correlated.isEmpty() && !isForAll);
     Planning.Trial keyed =
         mayBeKeyed ? planning.attempt(() -> direct(leaf, conditions, sources, need)) : null;
     if (keyed != null && isFoundByKey(keyed, correlated, need)) {

@@ -65,6 +65,10 @@ record Planned(
     return under(node, order, isFew() ? size : Size.SUMMED_UP);
   }
 
+  boolean startsWithScan() {
+    return node.readUnder(each -> true).filter(read -> read.slice().scansRows()).isPresent();
+  }
+
   boolean isFew() {
     return size == Size.FEW;
   }

@@ -3,6 +3,7 @@ package dev.colonnade.query.plan;
 import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.internal.algebra.Columns;
+import dev.colonnade.internal.algebra.Dependencies;
 import dev.colonnade.internal.algebra.Equality;
 import dev.colonnade.internal.algebra.KeyedJoin;
 import dev.colonnade.internal.algebra.Rel;
@@ -54,8 +55,10 @@ record RightSides(TreePlanner operators) {
    * @param conditions those of an inner join
    * @param left the positions of a left row
    * @param need that of the joined rows
+   * @param isForAll see {@link Leaves#plan}
    */
-  RightSide of(JoinGraph.Unit written, List<Expr> conditions, BitSet left, Need need) {
+  RightSide of(
+      JoinGraph.Unit written, List<Expr> conditions, BitSet left, Need need, boolean isForAll) {
     JoinGraph.Unit unit = written.map(each -> withOuters(each, left));
     List<Expr> on =
         Stream.concat(unit.on().stream(), conditions.stream().map(each -> withOuters(each, left)))
@@ -65,19 +68,21 @@ record RightSides(TreePlanner operators) {
     Rel rows = unit.rows();
     if (unit.kind() == JoinKind.INNER || unit.kind() == JoinKind.LEFT) {
       JoinGraph graph = JoinGraph.of(rows.where(on));
-      Optional<KeyedJoin> keyed =
-          graph.units().size() == 1 && graph.units().get(0).rows() instanceof Rel.Scan scan
+      Rel only = graph.units().size() == 1 ? graph.units().get(0).rows() : null;
+      KeyedJoin keyed =
+          only instanceof Rel.Scan scan
               ? KeyedJoin.of(scan.item(), graph.conditions(), unit.kind() == JoinKind.LEFT)
-              : Optional.empty();
-      return keyed
-          .map(found -> lookup(joining, found, graph, each))
-          .orElseGet(
-              () ->
-                  new RightSide(
-                      joining,
-                      operators.plan(rows.where(on), each),
-                      /* findsOne= */ false,
-                      /* isFiltered= */ false));
+                  .orElse(null)
+              : null;
+      if (keyed != null) {
+        return lookup(joining, keyed, graph, each);
+      }
+      Planned planned =
+          only == null
+              ? operators.plan(rows.where(on), each)
+              : new Leaves(operators)
+                  .plan(only, graph.conditions(), Dependencies.of(only), each, isForAll);
+      return new RightSide(joining, planned, /* findsOne= */ false, /* isFiltered= */ false);
     }
     Expr test = unit.mark() == null ? null : unit.mark().test();
     Need ofSubquery =
