@@ -65,6 +65,15 @@ class RealDataTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"questions", "report-card"})
+  void questionsAsPeopleWriteThemGetTheirAnswers(String name) throws IOException {
+    Path script = REFERENCE.resolve("examples/" + name + ".ddl");
+    String expected = Files.readString(REFERENCE.resolve("examples/" + name + ".csv"));
+    assertEquals(expected, Outcome.of("run", "--format", "csv", script).succeeded());
+    assertEquals(expected, Outcome.of("run", "--format", "csv", "--db", store, script).succeeded());
+  }
+
+  @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void weightedStandingsFollowTheirSourcesWhicheverIsLoadedFirst(
       boolean swapped, @TempDir Path directory) throws IOException {

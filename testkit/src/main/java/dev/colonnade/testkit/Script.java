@@ -45,6 +45,8 @@ record Script(String name, String text) {
           "times",
           "windows",
           "joins",
+          "feeds",
+          "subqueries",
           "updates",
           "conflicts",
           "blind",

@@ -140,7 +140,7 @@ final class Wiring {
           if (layout != source) {
             SortedView sorted = new SortedView(source, layout, part.nulls());
             sortedViews.put(layout.table().id(), sorted);
-            derivations.add(view.unique() ? new UniqueView(sorted) : sorted);
+            derivations.add(view.unique() ? new UniqueView(sorted, takesSteps) : sorted);
           }
         });
     if (view.unique()) {

@@ -24,8 +24,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sorted view in which two records may not claim one entry. That is judged at the end of a
  * statement, so one UPDATE can swap two names.
+ *
+ * @param isShared whether it is on a cluster, where an entry is later than its record if another
+ *     had the value in between
  */
-public record UniqueView(SortedView sorted) implements Stepwise {
+public record UniqueView(SortedView sorted, boolean isShared) implements Stepwise {
   @Override
   public QualifiedName view() {
     return sorted.view();
@@ -43,8 +46,8 @@ public record UniqueView(SortedView sorted) implements Stepwise {
 
   @Override
   public Audit audit(RecordReader reader, Supplier<Path> scratch) {
-    // On a cluster, an entry is later than its record if another had the value in between.
-    return new SortedViewAudit(sorted, reader, /* comparesTimestamps= */ false);
+
+    return new SortedViewAudit(sorted, reader, /* comparesTimestamps= */ !isShared);
   }
 
   /**

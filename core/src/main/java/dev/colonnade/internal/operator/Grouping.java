@@ -17,18 +17,57 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes one row of each group of rows. That row has the aggregates, and the values of its first
  * member at the positions that are read afterwards.
- *
- * @param keys with none, all the rows are one group, even if there are none
- * @param kept what is read afterwards, besides the aggregates
  */
-public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr.Column> kept) {
+public final class Grouping {
   /** Roughly what the heap spends on a group, and on each of its aggregates. */
   private static final int OVERHEAD = 150;
+
+  private final List<SortKey> keys;
+  private final List<Aggregate> aggregates;
+  private final List<Expr.Column> kept;
+  private final Groups groups;
+  private final HashKey hashKey;
+  private final RowCodec codec;
+
+  /**
+   * Prepares it for any number of runs.
+   *
+   * @param keys with none, all the rows are one group, even if there are none
+   * @param kept what is read afterwards, besides the aggregates
+   */
+  public Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr.Column> kept) {
+    this.keys = keys;
+    this.aggregates = aggregates;
+    this.kept = kept;
+    this.groups = new Groups(keys, aggregates, kept);
+    this.hashKey = new HashKey(keys);
+    this.codec =
+        RowCodec.of(
+            Streams.concat(
+                kept.stream(),
+                keys.stream().map(SortKey::expr),
+                aggregates.stream().flatMap(Aggregate::expressions)));
+  }
+
+  /** Returns what the rows of a group share. */
+  public List<SortKey> keys() {
+    return keys;
+  }
+
+  /** Returns what it computes of each group. */
+  public List<Aggregate> aggregates() {
+    return aggregates;
+  }
+
+  /** Returns what it keeps of a group's first member. */
+  public List<Expr.Column> kept() {
+    return kept;
+  }
 
   /** Groups rows whose groups come one after another. */
   public Iterator<Fields> ofAdjacent(Iterator<Fields> input, Workspace workspace) {
     PeekingIterator<Fields> rows = Iterators.peekingIterator(input);
-    Groups groups = new Groups(this, workspace);
+
     return new AbstractIterator<>() {
       private boolean owesOne = keys.isEmpty();
 
@@ -40,7 +79,7 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
         owesOne = false;
         Fields first = rows.hasNext() ? rows.peek() : Fields.NONE;
         List<@Nullable Object> key = SortKey.valuesOf(keys, first, workspace);
-        Groups.Group group = groups.new Group(first);
+        Groups.Group group = groups.new Group(first, workspace);
         while (rows.hasNext()
             && (keys.isEmpty()
                 || SortKey.compare(keys, key, SortKey.valuesOf(keys, rows.peek(), workspace))
@@ -62,14 +101,6 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
   }
 
   private Iterator<Fields> gather(Iterator<Fields> rows, Workspace workspace) {
-    RowCodec codec =
-        RowCodec.of(
-            Streams.concat(
-                kept.stream(),
-                keys.stream().map(SortKey::expr),
-                aggregates.stream().flatMap(Aggregate::expressions)));
-    Groups groups = new Groups(this, workspace);
-    HashKey hashKey = new HashKey(keys);
     Map<Object, Groups.Group> inMemory = new HashMap<>();
     Workspace.Allowance allowance = workspace.newAllowance();
     boolean hasRoom = aggregates.stream().noneMatch(Aggregate::sorts);
@@ -83,7 +114,7 @@ public record Grouping(List<SortKey> keys, List<Aggregate> aggregates, List<Expr
             allowance.reserve(
                 2 * codec.copy(row).heapBytes() + (long) OVERHEAD * (1 + aggregates.size()));
         if (hasRoom) {
-          group = groups.new Group(row);
+          group = groups.new Group(row, workspace);
           inMemory.put(key, group);
         }
       }

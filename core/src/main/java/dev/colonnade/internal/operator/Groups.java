@@ -11,10 +11,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The groups of one run of a {@link Grouping}, and what they share. */
+/** What the groups of a {@link Grouping} share, in all its runs. Immutable. */
 final class Groups {
-  private final Grouping grouping;
-  private final Workspace workspace;
+  private final List<Aggregate> aggregates;
   private final List<List<SortKey>> orders;
   private final int sorts;
   private final RowCodec ofKept;
@@ -26,27 +25,23 @@ final class Groups {
    */
   private final int[] respelt;
 
-  Groups(Grouping grouping, Workspace workspace) {
-    List<Aggregate> aggregates = grouping.aggregates();
+  Groups(List<SortKey> keys, List<Aggregate> aggregates, List<Expr.Column> kept) {
     Set<Expr> insideKeys =
-        grouping.keys().stream()
-            .flatMap(key -> key.expr().parts().skip(1))
-            .collect(toImmutableSet());
-    this.grouping = grouping;
-    this.workspace = workspace;
+        keys.stream().flatMap(key -> key.expr().parts().skip(1)).collect(toImmutableSet());
+    this.aggregates = aggregates;
     this.orders =
         aggregates.stream()
             .map(each -> SortKey.ascending(Stream.ofNullable(each.argument()).toList()))
             .toList();
     this.sorts = (int) aggregates.stream().filter(Aggregate::sorts).count();
-    this.ofKept = RowCodec.of(grouping.kept().stream().map(Expr.class::cast));
+    this.ofKept = RowCodec.of(kept.stream().map(Expr.class::cast));
     this.ofResults =
         RowCodec.keeping(
             IntStream.concat(
-                grouping.kept().stream().mapToInt(Expr.Column::position),
+                kept.stream().mapToInt(Expr.Column::position),
                 aggregates.stream().mapToInt(Aggregate::position)));
     this.respelt =
-        grouping.kept().stream()
+        kept.stream()
             .filter(each -> Types.hasSpellings(each.type()) && !insideKeys.contains(each))
             .mapToInt(Expr.Column::position)
             .toArray();
@@ -57,11 +52,10 @@ final class Groups {
     private final RowCodec.Copy kept;
     private final List<Accumulator> accumulators = new ArrayList<>();
 
-    Group(Fields first) {
+    Group(Fields first, Workspace workspace) {
       this.kept = ofKept.copy(first);
       for (int i = 0; i < orders.size(); i++) {
-        accumulators.add(
-            new Accumulator(grouping.aggregates().get(i), orders.get(i), sorts, workspace));
+        accumulators.add(new Accumulator(aggregates.get(i), orders.get(i), sorts, workspace));
       }
     }
 
@@ -82,7 +76,7 @@ final class Groups {
     Fields finish() {
       RowCodec.Copy row = ofResults.copy(kept);
       for (int i = 0; i < accumulators.size(); i++) {
-        row.set(grouping.aggregates().get(i).position(), accumulators.get(i).finish());
+        row.set(aggregates.get(i).position(), accumulators.get(i).finish());
       }
       return row;
     }

@@ -96,6 +96,10 @@ final class CatalogChange implements AutoCloseable {
     try {
       engine.setTables(last.tables());
     } catch (StoreUnavailableException e) {
+      // A cluster may be busy for a while. An engine in this process that fails here is broken.
+      if (!engine.isShared()) {
+        throw e;
+      }
       Log.warn(
           "the schema is changed, but its old tables stay until the next change: " + e.problem());
     }

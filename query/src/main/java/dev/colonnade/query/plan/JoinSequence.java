@@ -61,9 +61,12 @@ final class JoinSequence {
     JoinGraph.Unit first = units.get(order.get(0));
     known = first.added();
     List<Expr> own = takeReady(known);
+    Need all = stillNeeded();
+    boolean arranges = canArrange(first, all);
     Planned rows =
         leaves.plan(
-            first.rows(), own, sources, ofFirst(first, stillNeeded()), /* isForAll= */ false);
+            first.rows(), own, sources, arranges ? all : all.unordered(), /* isForAll= */ false);
+    rows = arranges ? rows : rows.meeting(false, false);
     for (int next : order.subList(1, order.size())) {
       rows = join(rows, units.get(next));
     }
@@ -84,17 +87,16 @@ final class JoinSequence {
   /**
    * Only a table knows what to make of keys that read other units: they may follow from its own.
    */
-  private static Need ofFirst(JoinGraph.Unit first, Need all) {
-    boolean isTable = first.rows() instanceof Rel.Scan;
+  private static boolean canArrange(JoinGraph.Unit first, Need need) {
+    List<SortKey> row =
+        need.cuts().contains(Need.Cut.PER_ROW) ? need.order().partition() : List.of();
     Stream<Expr> mustBeOwn =
-        isTable
-            ? all.order().partition().stream()
-                .filter(unused -> all.cuts().contains(Need.Cut.PER_ROW))
-                .map(SortKey::expr)
-            : all.order().keys().stream().map(SortKey::expr);
-    return mustBeOwn.allMatch(each -> Columns.areAmong(each, first.added()))
-        ? all
-        : all.unordered();
+        first.rows() instanceof Rel.Scan
+            ? row.stream().map(SortKey::expr)
+            : Stream.concat(
+                need.order().keys().stream().map(SortKey::expr),
+                Stream.ofNullable(need.group()).flatMap(group -> group.keys().stream()));
+    return mustBeOwn.allMatch(each -> Columns.areAmong(each, first.added()));
   }
 
   private Planned join(Planned left, JoinGraph.Unit unit) {
