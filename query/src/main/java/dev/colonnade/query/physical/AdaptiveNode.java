@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table its input is a read, or a filter of one
  * @param rest what must hold of a row of the table, besides its keys
+ * @param merge unless null, what takes the place of both for as long as the keys come in order
  */
-public record AdaptiveNode(PlanNode keyed, HashNode table, List<Expr> rest) implements PlanNode {
+public record AdaptiveNode(
+    PlanNode keyed, HashNode table, List<Expr> rest, @Nullable KeyMerge merge) implements PlanNode {
   /** A scan takes about this many records in the time of one read by key. */
   private static final int RECORDS_A_READ = 12;
 
@@ -33,7 +35,11 @@ public record AdaptiveNode(PlanNode keyed, HashNode table, List<Expr> rest) impl
   @Override
   public Iterator<Fields> open(Execution run, Workspace scope, Want want) {
     Race race = run.keptBy(this, Race.class, () -> new Race(run, scope));
-    if (!race.isWon()) {
+    Iterator<Fields> merged =
+        (race.isWon || race.merging == null) ? null : race.merging.find(scope);
+    if (merged != null) {
+      return want.skipIn(merged);
+    } else if (!race.isWon()) {
       return keyed.open(run, scope, want);
     }
     Iterator<Fields> rows = race.filled.find(table.probe(), scope);
@@ -46,6 +52,7 @@ public record AdaptiveNode(PlanNode keyed, HashNode table, List<Expr> rest) impl
   /** The scan of one run. */
   private final class Race {
     final HashTable filled;
+    final KeyMerge.@Nullable Scanning merging;
     final @Nullable Expr test = rest.isEmpty() ? null : FilterNode.allOf(rest);
     private final Execution run;
     private final Workspace scope;
@@ -57,6 +64,7 @@ public record AdaptiveNode(PlanNode keyed, HashNode table, List<Expr> rest) impl
     Race(Execution run, Workspace scope) {
       this.filled =
           new HashTable(table.keys(), table.codec(), /* keepsNulls= */ false, run.workspace());
+      this.merging = merge == null ? null : merge.new Scanning(run);
       this.run = run;
       this.scope = scope;
     }
@@ -104,6 +112,9 @@ public record AdaptiveNode(PlanNode keyed, HashNode table, List<Expr> rest) impl
   @Override
   public void explain(Explanation out) {
     keyed.explain(out);
-    out.line("or", "a hash table of them all, from the moment that it costs less");
+    out.line(
+        "or",
+        (merge == null ? "" : "a merge while their keys come in order, or ")
+            + "a hash table of them all, from the moment that it costs less");
   }
 }

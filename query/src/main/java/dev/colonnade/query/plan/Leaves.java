@@ -14,8 +14,10 @@ import dev.colonnade.query.physical.AdaptiveNode;
 import dev.colonnade.query.physical.CountNode;
 import dev.colonnade.query.physical.FilterNode;
 import dev.colonnade.query.physical.HashNode;
+import dev.colonnade.query.physical.KeyMerge;
 import dev.colonnade.query.physical.PlanNode;
 import dev.colonnade.query.physical.ReadNode;
+import dev.colonnade.query.physical.Site;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -187,6 +189,10 @@ record Leaves(TreePlanner operators) {
             conditions,
             need,
             rest);
-    return table.equalities().isEmpty() ? keyed : new AdaptiveNode(keyed, table, rest);
+    KeyMerge merge =
+        planning.options.site() == Site.EMBEDDED
+            ? KeyMerge.of(new Where(scan.item(), conditions))
+            : null;
+    return table.equalities().isEmpty() ? keyed : new AdaptiveNode(keyed, table, rest, merge);
   }
 }
