@@ -112,9 +112,6 @@ public record AdaptiveNode(
   @Override
   public void explain(Explanation out) {
     keyed.explain(out);
-    out.line(
-        "or",
-        (merge == null ? "" : "a merge while their keys come in order, or ")
-            + "a hash table of them all, from the moment that it costs less");
+    out.line("or", "one scan of them all, from the moment that it costs less");
   }
 }
