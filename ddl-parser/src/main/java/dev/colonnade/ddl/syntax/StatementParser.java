@@ -54,6 +54,7 @@ final class StatementParser {
   ParsedStatement parse() {
     try {
       readTokens();
+      nameWhatHasAnAlias();
       StatementContext tree = parserOf(tokens).single().statement();
       Statement statement = new TreeBuilder(terms).statement(tree);
       return new ParsedStatement(
@@ -94,6 +95,21 @@ final class StatementParser {
             .error(
                 "from here on, the script is too long for the memory that Java was given",
                 "split it up, load its data with COPY, or raise -Xmx in JAVA_OPTS");
+      }
+    }
+  }
+
+  /** {@code SELECT all AS x FROM} selects a field named all, and not all of one named as. */
+  private void nameWhatHasAnAlias() {
+    for (int i = 0; i + 3 < tokens.size(); i++) {
+      int type = tokens.get(i).getType();
+      if ((type == ColonnadeLexer.ALL
+              || type == ColonnadeLexer.DISTINCT
+              || type == ColonnadeLexer.NOT)
+          && tokens.get(i + 1).getType() == ColonnadeLexer.AS
+          && (tokens.get(i + 3).getType() == ColonnadeLexer.FROM
+              || ScriptLexer.isSign(tokens.get(i + 3), ','))) {
+        ((CommonToken) tokens.get(i)).setType(ColonnadeLexer.IDENTIFIER);
       }
     }
   }

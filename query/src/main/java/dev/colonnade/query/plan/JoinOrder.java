@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -192,23 +193,32 @@ final class JoinOrder {
   }
 
   /** Returns the leaves that can come first, in the order of the text. */
-  List<Integer> starts() {
+  private List<Integer> starts() {
     return IntStream.range(0, units.size())
         .filter(i -> units.get(i).isLeaf() && prerequisites.get(i).isEmpty())
         .boxed()
         .toList();
   }
 
-  /** Returns whether a leaf that comes first is read by its key, or is no table. */
-  boolean isNarrow(int start) {
-    return !(units.get(start).rows() instanceof Rel.Scan)
-        || !edges.get(start).isEmpty()
-        || shares[start] < 1;
-  }
-
-  /** Returns an order that keeps to the text, as far as each leaf can then be found by its key. */
-  List<Integer> asWrittenFrom(int start) {
-    return from(start, /* byCost= */ false).order();
+  /**
+   * Returns the orders that may be served: from each start, one that keeps to the text as far as
+   * each leaf can then be found by its key; and that of the text itself, which no view can change.
+   *
+   * @param onlyNarrow whether to leave out the later starts that would be scanned whole
+   */
+  Stream<List<Integer>> likelyServed(boolean onlyNarrow) {
+    List<Integer> starts = starts();
+    Stream<List<Integer>> keyed =
+        starts.stream()
+            .filter(
+                start ->
+                    !onlyNarrow
+                        || start.equals(starts.get(0))
+                        || !(units.get(start).rows() instanceof Rel.Scan)
+                        || shares[start] < 1)
+            .map(start -> from(start, /* byCost= */ false).order());
+    return Stream.concat(keyed, Stream.of(IntStream.range(0, units.size()).boxed().toList()))
+        .distinct();
   }
 
   /**

@@ -10,8 +10,9 @@ import dev.colonnade.query.physical.LetNode;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Plans the filters and joins at the top of a tree. The first unit gives the rows their order, and
@@ -43,46 +44,43 @@ final class JoinPlanner {
     if (whole.units().size() == 1) {
       return new JoinSequence(operators, whole, tree, wanted).plan(List.of(0));
     }
-    JoinGraph graph =
-        whole
-            .withSemiJoins(wanted.columns())
-            .withInAsJoin(value -> namesRows(value, whole))
-            .withConsequences();
-    JoinOrder orders = new JoinOrder(graph, planning.options.tables());
-    Function<List<Integer>, Planning.Trial> attempt =
-        order ->
-            planning.attempt(() -> new JoinSequence(operators, graph, tree, wanted).plan(order));
-    List<Integer> starts = orders.starts();
+    JoinGraph plain = whole.withSemiJoins(wanted.columns()).withConsequences();
+    JoinGraph driven = plain.withInAsJoin(value -> namesRows(value, whole));
     boolean filters = planning.options.filters();
-    Planning.Trial written = null;
+    Planning.Trial first = null;
     Planning.Trial scanning = null;
-    for (int start : starts) {
-      if (start == starts.get(0)
-          || (planning.mayTryAnother() && (orders.isNarrow(start) || !filters))) {
-        Planning.Trial trial = attempt.apply(orders.asWrittenFrom(start));
-        written = requireNonNullElse(written, trial);
+    for (JoinGraph graph : Stream.of(driven, plain).distinct().toList()) {
+      for (Iterator<List<Integer>> orders =
+              new JoinOrder(graph, planning.options.tables()).likelyServed(filters).iterator();
+          orders.hasNext() && (first == null || planning.mayTryAnother()); ) {
+        Planning.Trial trial = attempt(graph, orders.next(), wanted);
         boolean isServed = trial.obstacle() == null && meets(trial.planned(), wanted);
         if (isServed && !trial.planned().startsWithScan()) {
           return planning.take(trial);
         }
-        scanning = scanning == null && isServed ? trial : scanning;
+        first = requireNonNullElse(first, trial);
+        scanning = (scanning == null && isServed) ? trial : scanning;
       }
     }
-    // With no order above it, the order of the first table is that of the results.
-    boolean isCheapEnough =
+    // A scan that is served stops at a limit, and with no order above it gives the results theirs.
+    boolean keepsScan =
         scanning != null
             && (wanted.cuts().contains(Need.Cut.LIMIT)
-                || (!wanted.isArranged() && wanted.group() == null));
+                || (wanted.order().isNone() && wanted.group() == null));
     return planning.take(
-        filters && !isCheapEnough && planning.mayTryAnother()
-            ? attempt.apply(orders.cheapest())
-            : requireNonNullElse(scanning, requireNonNull(written)));
+        (filters && !keepsScan && planning.mayTryAnother())
+            ? attempt(driven, new JoinOrder(driven, planning.options.tables()).cheapest(), wanted)
+            : requireNonNullElse(scanning, requireNonNull(first)));
+  }
+
+  private Planning.Trial attempt(JoinGraph graph, List<Integer> order, Need wanted) {
+    return planning.attempt(() -> new JoinSequence(operators, graph, tree, wanted).plan(order));
   }
 
   private static boolean meets(Planned planned, Need need) {
-    boolean hasGroups = need.group() != null && !need.group().keys().isEmpty();
     return planned.isFew()
-        || ((need.order().isNone() || planned.isSorted()) && (!hasGroups || planned.isGrouped()));
+        || ((need.order().isNone() || planned.isSorted())
+            && (!need.hasGroups() || planned.isGrouped()));
   }
 
   /** Returns whether a value leads the key of a table whose rows nothing else names. */

@@ -167,9 +167,9 @@ final class JoinSequence {
       probed = probed.inputs().get(0);
     }
     boolean isRelied =
-        need.isArranged()
-            ? left.isSorted() || left.isGrouped()
-            : need.cuts().contains(Need.Cut.EACH_SIDE);
+        (!need.order().isNone() && left.isSorted())
+            || (need.hasGroups() && left.isGrouped())
+            || need.cuts().contains(Need.Cut.EACH_SIDE);
     if (!(probed instanceof HashNode table)
         || table.equalities().isEmpty()
         || isRelied

@@ -86,7 +86,11 @@ record Need(
 
   /** Returns whether it asks for an order, or for groups that have keys. */
   boolean isArranged() {
-    return !order.isNone() || (group != null && !group.keys().isEmpty());
+    return !order.isNone() || hasGroups();
+  }
+
+  boolean hasGroups() {
+    return group != null && !group.keys().isEmpty();
   }
 
   /** Returns whether an expression can have another value the next time that the node is read. */
