@@ -24,14 +24,14 @@ public record LookupChain(
     List<Expr> where,
     Rel.@Nullable Group group,
     List<Expr> having,
-    Collation order) {
+    SortOrder order) {
   /** Returns a tree as a chain, if it is one. Its ranks and limits are left aside. */
   public static Optional<LookupChain> of(Rel tree) {
     Rel rest = tree;
     while (rest instanceof Rel.Limit || rest instanceof Rel.Around || rest instanceof Rel.Rank) {
       rest = ((Rel.Unary) rest).input();
     }
-    Collation order = Collation.NONE;
+    SortOrder order = SortOrder.NONE;
     if (rest instanceof Rel.Sort sort) {
       order = sort.order();
       rest = sort.input();

@@ -262,7 +262,7 @@ public sealed interface Rel {
   }
 
   /** The same rows, in order. */
-  record Sort(Rel input, Collation order) implements Unary {
+  record Sort(Rel input, SortOrder order) implements Unary {
     @Override
     public Stream<Expr> expressions() {
       return order.keys().stream().map(SortKey::expr);
@@ -272,7 +272,7 @@ public sealed interface Rel {
     public Rel map(UnaryOperator<Expr> change) {
       return new Sort(
           input.map(change),
-          new Collation(
+          new SortOrder(
               keys(order.ofPartitions(), change),
               keys(order.partition(), change),
               keys(order.within(), change)));

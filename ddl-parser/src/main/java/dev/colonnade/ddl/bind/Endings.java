@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.Dependencies;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
@@ -54,7 +54,7 @@ final class Endings {
     Select.Limits limits = select.limits();
     List<SortKey> row = limits.perRow() == null ? List.of() : rowKeys(limits.perRow());
     List<SortKey> order = written.isEmpty() && limits.takeTies() ? impliedOrder() : written;
-    Collation collation = row.isEmpty() ? Collation.of(order) : byRows(row, order);
+    SortOrder collation = row.isEmpty() ? SortOrder.of(order) : byRows(row, order);
     Rel rows = collation.isNone() ? results : new Rel.Sort(results, collation);
     if (!ranks.isEmpty()) {
       if (written.isEmpty()
@@ -144,7 +144,7 @@ final class Endings {
    * With PER ROW LIMIT, the leading items of the order that a row settles put the rows in order,
    * and the rest each row.
    */
-  private Collation byRows(List<SortKey> row, List<SortKey> order) {
+  private SortOrder byRows(List<SortKey> row, List<SortKey> order) {
     Set<Expr> known = Where.of(records, requireNonNull(from)).constants();
     row.forEach(key -> known.add(key.expr()));
     Dependencies sources = Dependencies.of(records);
@@ -161,7 +161,7 @@ final class Endings {
                         .map(time -> new SortKey(key.expr(), time.direction()))
                         .orElse(key))
             .toList();
-    return new Collation(
+    return new SortOrder(
         order.subList(0, leading), partition, order.subList(leading, order.size()));
   }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 public record FilterNode(PlanNode input, Expr condition, String label) implements PlanNode.Unary {
   /** Returns {@code input} itself if there are no conditions. */
   public static PlanNode of(PlanNode input, List<Expr> conditions) {
-    String label = input instanceof GroupNode || input instanceof CountNode ? "having" : "filter";
+    String label = input instanceof GroupNode || input instanceof TallyNode ? "having" : "filter";
     return conditions.isEmpty() ? input : new FilterNode(input, allOf(conditions), label);
   }
 

@@ -4,12 +4,12 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.Dependencies;
 import dev.colonnade.internal.algebra.FieldTest;
 import dev.colonnade.internal.algebra.FieldTest.Form;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.JoinKind;
@@ -98,7 +98,7 @@ final class BareRanks {
       }
       Request request =
           new Request(
-              where, Dependencies.of(rank.input()), need.inOrder(Collation.of(rank.order())));
+              where, Dependencies.of(rank.input()), need.inOrder(SortOrder.of(rank.order())));
       planning.refuse(
           new Obstacle("no row is sorted as its ORDER BY asks", request, /* isFinal= */ true));
       return counted(rank.input(), List.of());
@@ -225,7 +225,7 @@ final class BareRanks {
   /** {@code late} are the conditions that are tested only once the ranks have been counted. */
   private Planned counted(Rel rows, List<Expr> late) {
     Need ofInput = need.reading(Stream.concat(rank.expressions(), late.stream()));
-    Planned input = operators.plan(rows, ofInput.inOrder(Collation.NONE));
+    Planned input = operators.plan(rows, ofInput.inOrder(SortOrder.NONE));
     PlanNode ranks =
         new RankNode(
             input.node(),

@@ -3,18 +3,18 @@ package dev.colonnade.query.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.derive.ViewPart;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.query.physical.Arrangement;
-import dev.colonnade.query.physical.CountNode;
 import dev.colonnade.query.physical.FilterNode;
 import dev.colonnade.query.physical.ReadNode;
 import dev.colonnade.query.physical.Site;
 import dev.colonnade.query.physical.TableSlice;
+import dev.colonnade.query.physical.TallyNode;
 import dev.colonnade.query.physical.UnnestNode;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
@@ -50,7 +50,7 @@ final class Candidate {
             planning.query.select().allowsFiltering()
                 || table.identityNames().stream().allMatch(request.where()::lists));
     this.parts = parts;
-    Collation order = request.need().order();
+    SortOrder order = request.need().order();
     this.ordered =
         arrange(
             matcher ->
@@ -155,7 +155,7 @@ final class Candidate {
         && ordered != null
         && request.sources().items().size() == 1
         && !slice.table().equals(request.item().family())
-        && CountNode.suits(
+        && TallyNode.suits(
             new ReadNode(slice, parts, ordered, /* isGrouped= */ false), group.aggregates());
   }
 

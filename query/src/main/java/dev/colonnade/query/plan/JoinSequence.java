@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.Columns;
 import dev.colonnade.internal.algebra.Dependencies;
 import dev.colonnade.internal.algebra.Equality;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.JoinKind;
@@ -189,7 +189,7 @@ final class JoinSequence {
    */
   private @Nullable Planned merged(
       Planned left, JoinGraph.Unit unit, List<Expr> conditions, BitSet before) {
-    Collation wanted = need.order();
+    SortOrder wanted = need.order();
     if (!(unit.rows() instanceof Rel.Scan scan)
         || wanted.isNone()
         || left.isSorted()

@@ -11,13 +11,13 @@ import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.query.physical.AdaptiveNode;
-import dev.colonnade.query.physical.CountNode;
 import dev.colonnade.query.physical.FilterNode;
 import dev.colonnade.query.physical.HashNode;
 import dev.colonnade.query.physical.KeyMerge;
 import dev.colonnade.query.physical.PlanNode;
 import dev.colonnade.query.physical.ReadNode;
 import dev.colonnade.query.physical.Site;
+import dev.colonnade.query.physical.TallyNode;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -177,7 +177,7 @@ record Leaves(TreePlanner operators) {
     boolean counts =
         need.group() != null
             && keyed instanceof ReadNode read
-            && CountNode.suits(read, need.group().aggregates());
+            && TallyNode.suits(read, need.group().aggregates());
     if (!planning.options.filters() || need.isArranged() || counts) {
       return keyed;
     }

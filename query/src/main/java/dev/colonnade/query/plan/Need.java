@@ -3,9 +3,9 @@ package dev.colonnade.query.plan;
 import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Sets;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.Columns;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.internal.operator.SortKey;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Need(
     Set<Expr.Column> columns,
-    Collation order,
+    SortOrder order,
     Rel.@Nullable Group group,
     Set<Cut> cuts,
     @Nullable BitSet varying) {
@@ -41,7 +41,7 @@ record Need(
 
   /** Returns that of a node which is read once, in any order. */
   static Need of(Set<Expr.Column> columns) {
-    return new Need(columns, Collation.NONE, null, Set.of(), null);
+    return new Need(columns, SortOrder.NONE, null, Set.of(), null);
   }
 
   Need reading(Stream<? extends Expr> exprs) {
@@ -55,10 +55,10 @@ record Need(
 
   /** Returns what an operator needs that takes all its rows, in any order. */
   Need unordered() {
-    return new Need(columns, Collation.NONE, null, Set.of(), varying);
+    return new Need(columns, SortOrder.NONE, null, Set.of(), varying);
   }
 
-  Need inOrder(Collation other) {
+  Need inOrder(SortOrder other) {
     return new Need(columns, other, null, cuts, varying)
         .reading(other.keys().stream().map(SortKey::expr));
   }

@@ -7,8 +7,8 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.bind.Spelling;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
 import dev.colonnade.internal.operator.SortKey;
@@ -104,7 +104,7 @@ final class OrderMatcher {
    * Asks that the records of each partition come together, and the partitions in their order. The
    * rest of one can be skipped only if whole levels make it.
    */
-  boolean takePartitions(Collation order) {
+  boolean takePartitions(SortOrder order) {
     boolean isPerRow = request.need().cuts().contains(Need.Cut.PER_ROW);
     if (!takeOrder(order.ofPartitions(), /* wholeLevels= */ isPerRow)) {
       return false;

@@ -5,8 +5,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.query.physical.Arrangement;
@@ -72,7 +72,7 @@ final class TokenOrder {
 
   /** Returns whether all that is needed of the order holds within each row. */
   private boolean canStream(@Nullable List<Expr> groups) {
-    Collation order = need.order();
+    SortOrder order = need.order();
     return isForward()
         && !need.cuts().contains(Need.Cut.EACH_SIDE)
         && (order.partition().isEmpty()

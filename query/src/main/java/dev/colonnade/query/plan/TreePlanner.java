@@ -8,9 +8,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.Columns;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
@@ -21,7 +21,6 @@ import dev.colonnade.internal.operator.SortKey;
 import dev.colonnade.internal.operator.Windowing;
 import dev.colonnade.query.physical.AroundNode;
 import dev.colonnade.query.physical.CopiesNode;
-import dev.colonnade.query.physical.CountNode;
 import dev.colonnade.query.physical.GroupNode;
 import dev.colonnade.query.physical.LimitNode;
 import dev.colonnade.query.physical.PlanNode;
@@ -30,6 +29,7 @@ import dev.colonnade.query.physical.ReadNode;
 import dev.colonnade.query.physical.RowLimitNode;
 import dev.colonnade.query.physical.SortNode;
 import dev.colonnade.query.physical.TableSlice;
+import dev.colonnade.query.physical.TallyNode;
 import dev.colonnade.query.physical.UnionNode;
 import dev.colonnade.query.physical.UnnestNode;
 import dev.colonnade.query.physical.WindowNode;
@@ -114,7 +114,7 @@ record TreePlanner(Planning planning) {
     return sorted(sort.input(), sort.order(), need).meeting(false, false);
   }
 
-  private Planned sorted(Rel rows, Collation order, Need need) {
+  private Planned sorted(Rel rows, SortOrder order, Need need) {
     Need ofInput = need.inOrder(order);
     Planned input = plan(rows, ofInput);
     if (input.isSorted() || order.isNone()) {
@@ -156,8 +156,8 @@ record TreePlanner(Planning planning) {
     Grouping grouping = new Grouping(keys, group.aggregates(), List.copyOf(kept));
     if (isOne) {
       PlanNode node =
-          input.node() instanceof ReadNode read && CountNode.suits(read, group.aggregates())
-              ? new CountNode(read, grouping)
+          input.node() instanceof ReadNode read && TallyNode.suits(read, group.aggregates())
+              ? new TallyNode(read, grouping)
               : new GroupNode(input.node(), grouping, /* gathers= */ false);
       return Planned.of(node, order, Size.FEW).meeting(true, true);
     } else if (gathers) {
@@ -198,10 +198,10 @@ record TreePlanner(Planning planning) {
             && Collections.indexOfSubList(longer, rest) == 0
             && Collections.indexOfSubList(longer, windowing.order()) == 0
             && rest.stream().allMatch(key -> Columns.areAmong(key.expr(), own));
-    Collation order =
+    SortOrder order =
         servesBoth
-            ? new Collation(leading, windowing.partition(), longer)
-            : new Collation(List.of(), windowing.partition(), windowing.order());
+            ? new SortOrder(leading, windowing.partition(), longer)
+            : new SortOrder(List.of(), windowing.partition(), windowing.order());
     boolean isLimited = need.cuts().contains(Need.Cut.LIMIT) && servesBoth;
     Planned input =
         sorted(

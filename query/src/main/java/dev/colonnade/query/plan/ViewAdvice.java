@@ -4,8 +4,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.comparators.Direction;
-import dev.colonnade.internal.algebra.Collation;
 import dev.colonnade.internal.algebra.FromItem;
+import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  */
 final class ViewAdvice {
   private final Request request;
-  private final Collation order;
+  private final SortOrder order;
   private final boolean ranksOne;
   private final Where where;
   private final FromItem from;

@@ -18,7 +18,7 @@ import java.util.List;
  * Sums up all the records of a read from their count, and from the middle of their order, without
  * reading through them.
  */
-public record CountNode(ReadNode input, Grouping grouping) implements PlanNode.Unary {
+public record TallyNode(ReadNode input, Grouping grouping) implements PlanNode.Unary {
   /** Returns whether these aggregates of a read can be found so. */
   public static boolean suits(ReadNode read, List<Aggregate> aggregates) {
     TableSlice slice = read.slice();

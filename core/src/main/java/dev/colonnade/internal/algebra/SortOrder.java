@@ -13,13 +13,13 @@ import java.util.stream.Stream;
  *     used if it takes a sort.
  * @param within the order of each partition; with no partitions, that of all the rows
  */
-public record Collation(List<SortKey> ofPartitions, List<SortKey> partition, List<SortKey> within) {
+public record SortOrder(List<SortKey> ofPartitions, List<SortKey> partition, List<SortKey> within) {
   /** Any order. */
-  public static final Collation NONE = of(List.of());
+  public static final SortOrder NONE = of(List.of());
 
   /** Returns an order that has no partitions. */
-  public static Collation of(List<SortKey> keys) {
-    return new Collation(List.of(), List.of(), keys);
+  public static SortOrder of(List<SortKey> keys) {
+    return new SortOrder(List.of(), List.of(), keys);
   }
 
   /** Returns the keys whose directions are asked for. */
