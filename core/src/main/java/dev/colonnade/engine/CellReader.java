@@ -71,6 +71,11 @@ public interface CellReader {
     return Collections.emptyIterator();
   }
 
+  /** Returns roughly how many cells a table has, at the cost of a read or so; or 0 if it cannot. */
+  default long estimateCells(Table table) {
+    return 0;
+  }
+
   /** Returns the last {@linkplain Engine.Transaction#putNote note} on a table, or null. */
   default byte @Nullable [] note(Table table) {
     return null;

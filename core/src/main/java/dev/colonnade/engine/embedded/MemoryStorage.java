@@ -53,6 +53,11 @@ public final class MemoryStorage implements Storage {
     }
 
     @Override
+    public long estimateKeys(int map) {
+      return map(map).size();
+    }
+
+    @Override
     public void close() {}
   }
 

@@ -30,4 +30,9 @@ public interface StorageReader {
 
   /** Visits, as of one moment, the keys from {@code from} and below the greater key {@code to}. */
   void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor);
+
+  /** Returns roughly how many keys a map has, at the cost of a read or so; or 0 if it cannot. */
+  default long estimateKeys(int map) {
+    return 0;
+  }
 }

@@ -45,6 +45,11 @@ class StoredCells implements CellReader {
   }
 
   @Override
+  public final long estimateCells(Table table) {
+    return source.estimateKeys(table.id());
+  }
+
+  @Override
   public final Iterator<Tombstone> tombstones(Table table, Span span) {
     return Tombstones.in(source, table.id(), span);
   }

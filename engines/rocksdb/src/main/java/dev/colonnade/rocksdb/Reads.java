@@ -167,6 +167,11 @@ final class Reads implements StorageReader, AutoCloseable {
           });
     }
 
+    @Override
+    public long estimateKeys(int map) {
+      return holding(() -> rocks.db().getLongProperty(rocks.map(map), "rocksdb.estimate-num-keys"));
+    }
+
     /** Each read holds the moment itself, so that reads overlap and a close cannot end one. */
     @CanIgnoreReturnValue
     private <T extends @Nullable Object> T holding(Guard.Call<T> read) {

@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * all.
  *
  * <p>The planner knows no sizes, so the choice is made as the join runs: each read by key pays for
- * as much of a scan as it has cost itself. Once the scan has ended, its table is used. So the join
- * costs at most about twice what the better way would. A table that outgrows the heap is given up.
+ * as much of a scan as it has cost itself. The scan starts when enough is paid for as many records
+ * as the engine thinks there are, and once it has ended, its table is used. So the join costs at
+ * most about twice what the better way would. A table that outgrows the heap is given up.
  *
  * @param table its input is a read, or a filter of one
  * @param rest what must hold of a row of the table, besides its keys
@@ -58,6 +59,7 @@ public record AdaptiveNode(
     private final Workspace scope;
     private @Nullable Iterator<Fields> records;
     private long reads;
+    private long scanned;
     private boolean isWon;
     private boolean isLost;
 
@@ -88,11 +90,20 @@ public record AdaptiveNode(
     /** Returns false if the heap has no room. */
     private boolean scanOn() {
       FilterNode filter = table.input() instanceof FilterNode found ? found : null;
-      records =
-          records != null
-              ? records
-              : (filter == null ? table.input() : filter.input()).open(run, scope, Want.ALL);
-      for (int left = READS_A_STEP * RECORDS_A_READ; left > 0 && records.hasNext(); left--) {
+      PlanNode input = filter == null ? table.input() : filter.input();
+      long paid = reads * RECORDS_A_READ;
+      if (records == null) {
+        if (input instanceof ReadNode read
+            && read.slice().scansAllRows()
+            && paid
+                < run.reader()
+                    .cells()
+                    .estimateCells(run.catalog().layout(read.table().name()).table())) {
+          return true;
+        }
+        records = input.open(run, scope, Want.ALL);
+      }
+      for (; scanned < paid && records.hasNext(); scanned++) {
         Fields record = records.next();
         if ((filter == null || filter.condition().holds(record, scope))
             && !filled.offer(record, scope)) {
