@@ -39,9 +39,9 @@ final class JoinOrder {
    * An equality that gives a value of a leaf.
    *
    * @param field that value, if it is a field
-   * @param needs the units that the other side reads
+   * @param needs the units that {@code other} reads
    */
-  private record Edge(@Nullable Name field, BitSet needs) {}
+  private record Edge(@Nullable Name field, Expr other, BitSet needs) {}
 
   /** What a leaf costs for all the rows so far, and how many rows it makes of each. */
   private record Estimate(double cost, double matches, boolean isKeyed) {}
@@ -113,9 +113,8 @@ final class JoinOrder {
                       .get(i)
                       .add(
                           new Edge(
-                              units.get(i).rows() instanceof Rel.Scan scan
-                                  ? scan.item().fieldOf(each.own()).orElse(null)
-                                  : null,
+                              fieldOf(each.own(), i),
+                              each.other(),
                               unitsOf(each.other().positions()))));
     }
   }
@@ -156,15 +155,16 @@ final class JoinOrder {
     return needed.stream().allMatch(known::get);
   }
 
-  private Estimate estimate(int leaf, BitSet known, double rows) {
+  private Estimate estimate(int leaf, int start, BitSet known, double rows) {
     List<Edge> given =
         edges.get(leaf).stream().filter(edge -> covers(known, edge.needs())).toList();
     List<@Nullable Name> fields = given.stream().map(Edge::field).toList();
     double size = sizes[leaf];
     double matches = size * shares[leaf];
-    for (Edge edge : given) {
-      if (!edge.needs().isEmpty()) {
-        int other = edge.needs().nextSetBit(0);
+    // The fields of one reference count once.
+    for (int other :
+        given.stream().mapToInt(edge -> edge.needs().nextSetBit(0)).distinct().toArray()) {
+      if (other >= 0) {
         // Two fields that are no keys may have few values.
         matches /=
             identifies(leaf, other)
@@ -185,11 +185,32 @@ final class JoinOrder {
               ? Math.min(1, shares[leaf] * (known.isEmpty() ? 10 : 1))
               : (isKeyed && known.isEmpty()) ? Math.min(matches, CHILDREN) : matches;
     }
-    double scanning = size + (known.isEmpty() ? 0 : HASHING * size * shares[leaf] + rows);
+    double whole = size + (known.isEmpty() ? 0 : HASHING * size * shares[leaf]);
+    if (!isKeyed) {
+      return new Estimate(whole + (known.isEmpty() ? 0 : rows), matches, /* isKeyed= */ false);
+    }
+    // Many reads by key give way to a hash table, or to a merge, which needs none.
+    boolean merges =
+        given.stream()
+            .anyMatch(
+                edge -> leads(edge.field(), leaf) && leads(fieldOf(edge.other(), start), start));
     return new Estimate(
-        isKeyed ? Math.min(2 * scanning, rows * (READ_BY_KEY + matches)) : scanning,
+        Math.min((merges ? size : whole) + rows, rows * (READ_BY_KEY + matches)),
         matches,
-        isKeyed);
+        /* isKeyed= */ true);
+  }
+
+  private @Nullable Name fieldOf(Expr value, int unit) {
+    return units.get(unit).rows() instanceof Rel.Scan scan
+        ? scan.item().fieldOf(value).orElse(null)
+        : null;
+  }
+
+  /** Returns whether a scan of a unit gives its rows in the order of this field. */
+  private boolean leads(@Nullable Name field, int unit) {
+    return field != null
+        && units.get(unit).rows() instanceof Rel.Scan scan
+        && scan.item().family().identityNames().indexOf(field) == 0;
   }
 
   /** Returns the leaves that can come first, in the order of the text. */
@@ -228,7 +249,7 @@ final class JoinOrder {
   List<Integer> cheapest() {
     List<Integer> starts = starts();
     Sequence best = from(starts.get(0), /* byCost= */ true);
-    double least = 0.7 * best.cost();
+    double least = 0.9 * best.cost();
     for (int start :
         starts.stream()
             .skip(1)
@@ -255,9 +276,9 @@ final class JoinOrder {
     List<Integer> order = new ArrayList<>();
     double rows = 1;
     double cost = 0;
-    for (int next = start; next >= 0; next = nextAfter(known, rows, byCost)) {
+    for (int next = start; next >= 0; next = nextAfter(start, known, rows, byCost)) {
       if (units.get(next).isLeaf()) {
-        Estimate estimate = estimate(next, known, rows);
+        Estimate estimate = estimate(next, start, known, rows);
         rows = Math.max(1, rows * estimate.matches());
         cost += estimate.cost() + rows;
       }
@@ -267,13 +288,13 @@ final class JoinOrder {
     return new Sequence(order, cost);
   }
 
-  private int nextAfter(BitSet known, double rows, boolean byCost) {
+  private int nextAfter(int start, BitSet known, double rows, boolean byCost) {
     int best = -1;
     double bestRank = Double.POSITIVE_INFINITY;
     double bestMatches = 0;
     for (int i = known.nextClearBit(0); i < units.size(); i = known.nextClearBit(i + 1)) {
       if (covers(known, prerequisites.get(i))) {
-        Estimate estimate = units.get(i).isLeaf() ? estimate(i, known, rows) : null;
+        Estimate estimate = units.get(i).isLeaf() ? estimate(i, start, known, rows) : null;
         int rank =
             estimate == null
                 ? (byCost ? 2 : 0)
