@@ -41,7 +41,7 @@ final class RandomQuery {
     List<Text> keys = new ArrayList<>();
     for (int position : sorted) {
       Attribute field = all.get(position - 1);
-      boolean isNamed = hidden.contains(field) || (field.name().matches("c\\d+") && dice.oneIn(2));
+      boolean isNamed = hidden.contains(field) || (!nest.forms().contains(Form.STAR) && dice.oneIn(2));
       Text key =
           new Text(
               isNamed ? field.text().ours() : Integer.toString(position),

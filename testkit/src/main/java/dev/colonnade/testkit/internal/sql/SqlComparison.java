@@ -2,6 +2,7 @@ package dev.colonnade.testkit.internal.sql;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -197,12 +198,12 @@ public final class SqlComparison {
     }
     Answer answer =
         new Answer(question.limit(), collated, query(question.text().sqlite(), collated));
-    List<Tuple> results = check(first, filtering, answer);
+    List<Tuple> results = check(first, filtering, question, answer);
     for (Session other : Iterables.skip(sessions, 1)) {
       String plan = ((Result.Text) other.execute("EXPLAIN " + filtering)).text();
       boolean goesByToken = plan.contains("in token order");
       if (goesByToken) {
-        check(other, filtering, answer);
+        check(other, filtering, question, answer);
       }
       boolean isSortedBack =
           question.forms().contains(Form.ONE_FAMILY)
@@ -247,7 +248,7 @@ public final class SqlComparison {
         made.push(Splitter.on(' ').splitToList(create).get(2));
       }
       if (isRewritten) {
-        check(session, Iterables.getLast(statements), answer);
+        check(session, Iterables.getLast(statements), question, answer);
       } else {
         checkServed(question, answer);
       }
@@ -264,7 +265,7 @@ public final class SqlComparison {
     cells.take();
     long returned = sessions.get(0).query(select).toList().size();
     long read = cells.take();
-    check(sessions.get(0), select, answer);
+    check(sessions.get(0), select, question, answer);
     if (question.cost().isPresent()) {
       List<String> cost = query(question.cost().orElseThrow(), List.of()).get(0);
       long needed = Math.max(returned + question.limit().offset(), Long.parseLong(cost.get(0)));
@@ -275,11 +276,11 @@ public final class SqlComparison {
     }
   }
 
-  /** The pages must add up to the same results, in the same order. */
+  /** Checks the results, whole and in pages. Those of one family come in the same order. */
   @CanIgnoreReturnValue
-  private List<Tuple> check(Session session, String select, Answer answer) {
+  private List<Tuple> check(Session session, String select, Question question, Answer answer) {
     List<Tuple> results = session.query(select).toList();
-    answer.check(results.stream().map(each -> normal(each.toList(), answer.collated())).toList());
+    answer.check(normal(results, answer));
     int size = 1 + results.size() / dice.between(2, 5);
     List<Tuple> paged = new ArrayList<>();
     String token = null;
@@ -288,8 +289,16 @@ public final class SqlComparison {
       paged.addAll(page.items());
       token = page.nextToken().orElse(null);
     } while (token != null && paged.size() <= results.size());
-    assertEquals(results, paged, "in pages of " + size);
+    if (question.forms().contains(Form.ONE_FAMILY)) {
+      assertEquals(results, paged, "in pages of " + size);
+    } else {
+      assertAll("in pages of " + size, () -> answer.check(normal(paged, answer)));
+    }
     return results;
+  }
+
+  private static List<List<String>> normal(List<Tuple> results, Answer answer) {
+    return results.stream().map(each -> normal(each.toList(), answer.collated())).toList();
   }
 
   private List<List<String>> query(String sql, List<Boolean> collated) throws SQLException {
