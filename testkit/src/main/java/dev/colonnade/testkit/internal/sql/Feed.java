@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * the authors of posts. An author has many more posts than a SELECT wants, so that reading them all
  * shows.
  */
-final class Feed implements Workload {
+final class Feed implements Scenario {
   private static final int USERS = 8;
   private static final int LATEST = 200;
 

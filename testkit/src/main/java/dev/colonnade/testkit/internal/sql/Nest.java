@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param repeats a guess at how often SQLite will run it
  */
 record Nest(
-    Draft draft, List<Relation> named, int depth, List<List<Attribute>> outer, int repeats) {
+    Draft draft, List<TableExpression> named, int depth, List<List<Attribute>> outer, int repeats) {
   private static final int DEEPEST = 3;
 
   /** Joins stop growing when SQLite would have to make about so many records. */
@@ -26,20 +26,20 @@ record Nest(
   /** What all the places of one statement share. */
   static final class Draft {
     private final Dice dice;
-    private final List<Relation> families;
+    private final List<TableExpression> families;
     private final Set<Form> forms = EnumSet.of(Form.EVERYDAY);
-    private final Set<Relation> used = new HashSet<>();
+    private final Set<TableExpression> used = new HashSet<>();
     private int names;
     private int subqueriesLeft;
 
-    private Draft(Dice dice, List<Relation> families) {
+    private Draft(Dice dice, List<TableExpression> families) {
       this.dice = dice;
       this.families = families;
       this.subqueriesLeft = dice.between(0, 6);
     }
   }
 
-  static Nest top(List<Relation> families, Dice dice) {
+  static Nest top(List<TableExpression> families, Dice dice) {
     return new Nest(new Draft(dice, families), List.of(), 0, List.of(), 1);
   }
 
@@ -85,21 +85,21 @@ record Nest(
     return draws(Form.BARE_ALIAS, 4) ? " " : " AS ";
   }
 
-  Relation family() {
+  TableExpression family() {
     return dice().pick(draft.families);
   }
 
   /** Returns a family, or something that a WITH has defined. */
-  Relation table() {
+  TableExpression table() {
     if (named.isEmpty() || dice().oneIn(3)) {
       return family();
     }
-    Relation table = dice().pick(named);
+    TableExpression table = dice().pick(named);
     note(draft.used.add(table) ? Form.WITH : Form.WITH_USED_TWICE);
     return table;
   }
 
-  Nest with(Relation table) {
+  Nest with(TableExpression table) {
     return new Nest(
         draft, Stream.concat(named.stream(), Stream.of(table)).toList(), depth, outer, repeats);
   }

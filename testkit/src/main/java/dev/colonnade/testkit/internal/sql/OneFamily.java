@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** SELECTs of one family of any shape, which is written to while its views are made. */
-final class OneFamily implements Workload {
+final class OneFamily implements Scenario {
   private final Dice dice;
   private final List<Text> setUp = new ArrayList<>();
   private final List<RandomTable> tables = new ArrayList<>();

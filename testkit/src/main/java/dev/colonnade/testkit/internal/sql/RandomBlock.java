@@ -38,7 +38,7 @@ final class RandomBlock {
     this.nest = nest;
     this.dice = nest.dice();
     this.from = new RandomFrom(nest);
-    Relation source = from.relation;
+    TableExpression source = from.relation;
     List<Attribute> shared =
         source.fields().stream().filter(each -> !from.bare.contains(each)).toList();
     RandomValues records =
@@ -164,7 +164,7 @@ final class RandomBlock {
   }
 
   /** Returns it, with the {@code hidden} fields as last outputs for SQLite alone. */
-  Relation relation(List<Attribute> hidden) {
+  TableExpression relation(List<Attribute> hidden) {
     Text text =
         Text.form(
             "%s%s%s%s%s%s",
@@ -176,6 +176,6 @@ final class RandomBlock {
             Text.join(" WHERE ", " AND ", where),
             Text.join(" GROUP BY ", ", ", Lists.transform(groups, Attribute::text)),
             Text.join(" HAVING ", "", having));
-    return new Relation(text, fields, fields, size());
+    return new TableExpression(text, fields, fields, size());
   }
 }

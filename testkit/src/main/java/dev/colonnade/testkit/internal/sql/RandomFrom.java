@@ -1,5 +1,8 @@
 package dev.colonnade.testkit.internal.sql;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -22,7 +25,7 @@ final class RandomFrom {
 
   private final Nest nest;
   private final Dice dice;
-  private final Set<Relation> tables = new HashSet<>();
+  private final Set<TableExpression> tables = new HashSet<>();
 
   /** The fields of each source whose {@code *} both systems can show, by its alias. */
   final Map<String, List<Attribute>> sources = new LinkedHashMap<>();
@@ -31,13 +34,13 @@ final class RandomFrom {
   final List<Attribute> bare = new ArrayList<>();
 
   final List<Text> conditions = new ArrayList<>();
-  final Relation relation;
+  final TableExpression relation;
 
   RandomFrom(Nest nest) {
     this.nest = nest;
     this.dice = nest.dice();
     if (nest.draws(Form.NO_FROM, 30)) {
-      relation = new Relation(Text.NONE, List.of(), List.of(), 1);
+      relation = new TableExpression(Text.NONE, List.of(), List.of(), 1);
     } else if (dice.oneIn(12)) {
       relation = nest.family();
       bare.addAll(relation.fields());
@@ -55,11 +58,11 @@ final class RandomFrom {
         && sources.values().stream().mapToInt(List::size).sum() == relation.fields().size();
   }
 
-  private Relation commas() {
-    Relation left = nest.draws(Form.UNNEST, 25) ? unnest(", ") : joins();
+  private TableExpression commas() {
+    TableExpression left = nest.draws(Form.UNNEST, 25) ? unnest(", ") : joins();
     while (nest.hasRoomFor(left.size() * 4) && nest.draws(Form.COMMA_JOIN, 7)) {
       boolean isJoin = nest.hasRoomFor(left.size() * 10) && dice.oneIn(4);
-      Relation right = isJoin ? join(source(), source()) : source();
+      TableExpression right = isJoin ? join(source(), source()) : source();
       // SQLite's comma binds as tightly as a JOIN.
       Text text = Text.forms("%s, %s", isJoin ? "%s, (%s)" : "%s, %s", left.text(), right.text());
       conditions.add(RandomValues.link(left.fields(), right, nest));
@@ -68,14 +71,14 @@ final class RandomFrom {
     return left;
   }
 
-  private Relation joins() {
-    Relation left =
+  private TableExpression joins() {
+    TableExpression left =
         nest.draws(Form.UNNEST, 25)
             ? unnest(dice.pick(List.of(" CROSS JOIN ", " LEFT JOIN ")))
             : source();
     while (nest.hasRoomFor(left.size() * 4) && dice.oneIn(3)) {
       if (nest.hasRoomFor(left.size() * 10) && nest.draws(Form.BRACKETED_JOIN, 8)) {
-        Relation right = join(source(), source());
+        TableExpression right = join(source(), source());
         left = join(left, right.written(Text.form("(%s)", right.text())));
       } else {
         left = join(left, source());
@@ -84,12 +87,13 @@ final class RandomFrom {
     return left;
   }
 
-  private Relation join(Relation left, Relation right) {
+  private TableExpression join(TableExpression left, TableExpression right) {
     int product = left.size() * right.size();
     if (nest.hasRoomFor(product) && nest.draws(Form.CROSS_JOIN, 8)) {
       return left.join(right, Text.form("%s CROSS JOIN %s", left.text(), right.text()), product);
     }
-    Relation both = left.join(right, Text.NONE, Math.max(product / 3, left.size()));
+    TableExpression both = left.join(right, Text.NONE, Math.max(product / 3, left.size()));
+    String kind = kind();
     List<Text> on = new ArrayList<>();
     if (!dice.oneIn(10)) {
       on.addAll(
@@ -97,14 +101,23 @@ final class RandomFrom {
               1, dice.oneIn(5) ? 2 : 1, () -> RandomValues.link(left.fields(), right, nest)));
     }
     if (on.isEmpty() || dice.oneIn(3)) {
-      Relation tested = dice.pick(List.of(left, right, both));
+      List<Attribute> tested = dice.pick(List.of(left, right, both)).fields();
+      // A subquery in the ON of a FULL JOIN cannot use the left side.
+      Map<Boolean, List<Attribute>> shared =
+          tested.stream()
+              .collect(
+                  partitioningBy(each -> !kind.contains("FULL") || right.fields().contains(each)));
       on.add(
-          new RandomValues(nest, tested.fields(), List.of(), product, Form.SUBQUERY_IN_ON)
+          new RandomValues(
+                  nest,
+                  requireNonNull(shared.get(true)),
+                  requireNonNull(shared.get(false)),
+                  product,
+                  Form.SUBQUERY_IN_ON)
               .condition(1));
     }
     return both.written(
-        Text.form(
-            "%s" + kind() + "%s ON %s", left.text(), right.text(), Text.join("", " AND ", on)));
+        Text.form("%s" + kind + "%s ON %s", left.text(), right.text(), Text.join("", " AND ", on)));
   }
 
   private String kind() {
@@ -113,7 +126,7 @@ final class RandomFrom {
     return dice.pick(kind.getValue());
   }
 
-  private Relation using() {
+  private TableExpression using() {
     List<Attribute> shared =
         dice.some(
             dice.oneIn(4) ? 2 : 1,
@@ -123,16 +136,16 @@ final class RandomFrom {
                 new Attribute("s", Domain.TEXT, true)));
     bare.addAll(shared);
     Text names = Text.join("", ", ", Lists.transform(shared, Attribute::text));
-    Relation left = named(nest.family());
+    TableExpression left = named(nest.family());
     for (int more = dice.oneIn(4) ? 2 : 1; more > 0; more--) {
-      Relation right = named(nest.family());
+      TableExpression right = named(nest.family());
       Text text = Text.form("%s" + kind() + "%s USING (%s)", left.text(), right.text(), names);
       left = left.join(right, text, left.size() * 2);
     }
     return left;
   }
 
-  private Relation source() {
+  private TableExpression source() {
     if (nest.nests(4)) {
       nest.note(Form.SUBQUERY_IN_FROM);
       return derived(RandomQuery.subquery(nest.inside(List.of(), 1), List.of()));
@@ -140,26 +153,26 @@ final class RandomFrom {
     return named(nest.table());
   }
 
-  private Relation named(Relation table) {
+  private TableExpression named(TableExpression table) {
     if (!tables.add(table)) {
       nest.note(Form.SELF_JOIN);
     }
     return aliased(table, table.text());
   }
 
-  private Relation derived(Relation query) {
+  private TableExpression derived(TableExpression query) {
     return aliased(query, Text.form("(%s)", query.text()));
   }
 
-  private Relation aliased(Relation relation, Text text) {
+  private TableExpression aliased(TableExpression relation, Text text) {
     String alias = nest.name("r");
-    Relation source = relation.as(Text.form("%s" + nest.as() + alias, text), alias);
+    TableExpression source = relation.as(Text.form("%s" + nest.as() + alias, text), alias);
     sources.put(alias, source.fields());
     return source;
   }
 
   /** Returns the family of collections, joined to the elements of one of them. */
-  private Relation unnest(String join) {
+  private TableExpression unnest(String join) {
     String owner = nest.name("r");
     String name = nest.name("e");
     boolean isList = dice.oneIn(2);
@@ -173,6 +186,6 @@ final class RandomFrom {
             "l AS " + owner + join + "UNNEST" + arguments + on,
             "l AS " + owner + join + "json_each" + arguments + on);
     List<Attribute> fields = List.of(key, element);
-    return new Relation(text, fields, fields, 10);
+    return new TableExpression(text, fields, fields, 10);
   }
 }

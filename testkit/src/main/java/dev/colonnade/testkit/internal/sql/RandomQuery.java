@@ -25,7 +25,7 @@ final class RandomQuery {
     List<Text> with = new ArrayList<>();
     Nest nest = define(top, 5, with);
     List<Attribute> hidden = new ArrayList<>();
-    Relation body;
+    TableExpression body;
     if (dice.oneIn(6)) {
       body = combine(nest, domains(dice));
     } else {
@@ -41,7 +41,8 @@ final class RandomQuery {
     List<Text> keys = new ArrayList<>();
     for (int position : sorted) {
       Attribute field = all.get(position - 1);
-      boolean isNamed = hidden.contains(field) || (!nest.forms().contains(Form.STAR) && dice.oneIn(2));
+      boolean isNamed =
+          hidden.contains(field) || (!nest.forms().contains(Form.STAR) && dice.oneIn(2));
       Text key =
           new Text(
               isNamed ? field.text().ours() : Integer.toString(position),
@@ -69,7 +70,7 @@ final class RandomQuery {
     return IntStream.rangeClosed(1, count).mapToObj(i -> "f" + i).collect(joining(", "));
   }
 
-  private static List<Integer> positions(Relation relation) {
+  private static List<Integer> positions(TableExpression relation) {
     return IntStream.rangeClosed(1, relation.fields().size()).boxed().toList();
   }
 
@@ -78,11 +79,11 @@ final class RandomQuery {
   }
 
   /** Returns a subquery whose fields have the {@code wanted} domains, or if there are none, any. */
-  static Relation subquery(Nest place, List<Domain> wanted) {
+  static TableExpression subquery(Nest place, List<Domain> wanted) {
     Dice dice = place.dice();
     List<Text> with = new ArrayList<>();
     Nest nest = define(place, 25, with);
-    Relation body =
+    TableExpression body =
         dice.oneIn(7)
             ? combine(nest, wanted.isEmpty() ? domains(dice) : wanted)
             : new RandomBlock(nest, wanted, /* isTotal= */ false).relation(List.of());
@@ -95,7 +96,7 @@ final class RandomQuery {
   /** Returns a subquery with one value at most. */
   static Text scalar(Nest nest, Domain domain) {
     boolean isTotal = !nest.dice().oneIn(3);
-    Relation body = new RandomBlock(nest, List.of(domain), isTotal).relation(List.of());
+    TableExpression body = new RandomBlock(nest, List.of(domain), isTotal).relation(List.of());
     return (isTotal ? body : limit(nest, body, 1)).text();
   }
 
@@ -103,7 +104,7 @@ final class RandomQuery {
   private static Nest define(Nest place, int oneIn, List<Text> with) {
     Nest nest = place;
     while (nest.nests(oneIn)) {
-      Relation query = subquery(nest.inside(List.of(), 1), List.of());
+      TableExpression query = subquery(nest.inside(List.of(), 1), List.of());
       String name = nest.name("w");
       with.add(Text.form(name + " AS (%s)", query.text()));
       nest = nest.with(query.written(Text.of(name)));
@@ -115,7 +116,7 @@ final class RandomQuery {
     return with.isEmpty() ? Text.NONE : Text.form("%s ", Text.join("WITH ", ", ", with));
   }
 
-  private static Relation limit(Nest nest, Relation body, int count) {
+  private static TableExpression limit(Nest nest, TableExpression body, int count) {
     Dice dice = nest.dice();
     nest.note(Form.NESTED_LIMIT);
     List<Text> keys =
@@ -127,7 +128,7 @@ final class RandomQuery {
             "%s%s LIMIT " + count + (dice.oneIn(5) ? " OFFSET 1" : ""),
             body.text(),
             Text.join(" ORDER BY ", ", ", keys));
-    return new Relation(text, body.fields(), body.identity(), Math.min(count, body.size()));
+    return new TableExpression(text, body.fields(), body.identity(), Math.min(count, body.size()));
   }
 
   /** Returns what follows a key of an ORDER BY. */
@@ -139,8 +140,8 @@ final class RandomQuery {
             direction + (nest.dice().oneIn(8) ? " NULLS LAST" : ""), direction + " NULLS LAST");
   }
 
-  private static Relation combine(Nest nest, List<Domain> wanted) {
-    List<Relation> operands =
+  private static TableExpression combine(Nest nest, List<Domain> wanted) {
+    List<TableExpression> operands =
         nest.dice().several(2, nest.dice().oneIn(4) ? 3 : 2, () -> operand(nest, wanted));
     Text rest = operands.get(1).text();
     String operator = setOperator(nest);
@@ -156,12 +157,12 @@ final class RandomQuery {
               rest,
               operands.get(2).text());
     }
-    Relation first = operands.get(0);
-    return new Relation(
+    TableExpression first = operands.get(0);
+    return new TableExpression(
         Text.form("%s" + operator + "%s", first.text(), rest),
         first.fields(),
         first.fields(),
-        operands.stream().mapToInt(Relation::size).sum());
+        operands.stream().mapToInt(TableExpression::size).sum());
   }
 
   private static String setOperator(Nest nest) {
@@ -170,9 +171,9 @@ final class RandomQuery {
     return " " + form.name().replace('_', ' ') + " ";
   }
 
-  private static Relation operand(Nest nest, List<Domain> wanted) {
+  private static TableExpression operand(Nest nest, List<Domain> wanted) {
     if (nest.nests(6)) {
-      Relation query = subquery(nest.inside(List.of(), 1), wanted);
+      TableExpression query = subquery(nest.inside(List.of(), 1), wanted);
       return query.written(Text.forms("(%s)", "SELECT * FROM (%s)", query.text()));
     }
     return new RandomBlock(nest, wanted, /* isTotal= */ false).relation(List.of());

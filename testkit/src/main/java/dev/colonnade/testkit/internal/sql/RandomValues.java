@@ -154,7 +154,7 @@ record RandomValues(Nest nest, List<Attribute> shared, List<Attribute> own, int 
   }
 
   /** Returns a condition between two sides, which is most often an equality on the right's key. */
-  static Text link(List<Attribute> left, Relation right, Nest nest) {
+  static Text link(List<Attribute> left, TableExpression right, Nest nest) {
     Dice dice = nest.dice();
     Attribute field = dice.oneIn(2) ? right.identity().get(0) : dice.pick(right.fields());
     List<Attribute> others = left.stream().filter(field::comparesWith).toList();

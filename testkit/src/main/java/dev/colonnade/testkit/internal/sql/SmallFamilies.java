@@ -10,11 +10,11 @@ import java.util.List;
  * different keys, so that a join may be on a key, on a part of one or on neither, and may meet
  * NULLs on both sides.
  */
-final class SmallFamilies implements Workload {
+final class SmallFamilies implements Scenario {
   private final Dice dice;
   private final List<Text> setUp = new ArrayList<>();
   private final List<String> views = new ArrayList<>();
-  private final List<Relation> families = new ArrayList<>();
+  private final List<TableExpression> families = new ArrayList<>();
 
   SmallFamilies(Dice dice) {
     this.dice = dice;
@@ -64,7 +64,8 @@ final class SmallFamilies implements Workload {
       setUp.add(family.view(name + "_by" + i, dice).create(family));
     }
     // The larger it is, the more often it is drawn, so that most joins have results.
-    Relation relation = new Relation(Text.of(name), fields, family.identity(), Math.max(1, size));
+    TableExpression relation =
+        new TableExpression(Text.of(name), fields, family.identity(), Math.max(1, size));
     families.addAll(Collections.nCopies(1 + size / 2, relation));
   }
 

@@ -131,20 +131,20 @@ public final class SqlComparison {
     }
   }
 
-  private void ask(Workload workload, int count) throws SQLException {
-    for (Text statement : workload.setUp()) {
+  private void ask(Scenario scenario, int count) throws SQLException {
+    for (Text statement : scenario.setUp()) {
       execute(statement);
     }
     stores.forEach(store -> assertEquals(List.of(), store.verify().problems()));
     Map<Question, Boolean> served = new LinkedHashMap<>();
-    for (Question question : dice.several(count, count, workload::draw)) {
+    for (Question question : dice.several(count, count, scenario::draw)) {
       try {
         served.put(question, askWithViews(question));
       } catch (AssertionError | RuntimeException | SQLException e) {
-        failures.add(failure("", workload, question, e));
+        failures.add(failure("", scenario, question, e));
       }
     }
-    for (String view : workload.views()) {
+    for (String view : scenario.views()) {
       execute(Text.of("DROP VIEW " + view));
     }
     served.forEach(
@@ -154,14 +154,14 @@ public final class SqlComparison {
               askWithoutViews(question, wasServed);
             }
           } catch (AssertionError | RuntimeException | SQLException e) {
-            failures.add(failure(", with the views dropped", workload, question, e));
+            failures.add(failure(", with the views dropped", scenario, question, e));
           }
         });
   }
 
-  private AssertionError failure(String when, Workload workload, Question question, Throwable e) {
+  private AssertionError failure(String when, Scenario scenario, Question question, Throwable e) {
     String setUp =
-        workload.setUp().stream()
+        scenario.setUp().stream()
             .map(each -> Ascii.truncate(each.ours(), LONGEST_SHOWN, "…") + ";\n")
             .collect(joining());
     return new AssertionError(

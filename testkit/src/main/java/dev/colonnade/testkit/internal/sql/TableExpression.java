@@ -9,10 +9,10 @@ import java.util.stream.Stream;
  * @param identity records that are equal on these fields are equal on all
  * @param size a guess at the number of records, by which joins are kept small
  */
-record Relation(Text text, List<Attribute> fields, List<Attribute> identity, int size) {
+record TableExpression(Text text, List<Attribute> fields, List<Attribute> identity, int size) {
   /** Returns it as {@code written} in a FROM, where its fields take the {@code alias}. */
-  Relation as(Text written, String alias) {
-    return new Relation(written, qualify(fields, alias), qualify(identity, alias), size);
+  TableExpression as(Text written, String alias) {
+    return new TableExpression(written, qualify(fields, alias), qualify(identity, alias), size);
   }
 
   private static List<Attribute> qualify(List<Attribute> some, String alias) {
@@ -21,15 +21,15 @@ record Relation(Text text, List<Attribute> fields, List<Attribute> identity, int
         .toList();
   }
 
-  Relation join(Relation right, Text written, int guess) {
-    return new Relation(
+  TableExpression join(TableExpression right, Text written, int guess) {
+    return new TableExpression(
         written,
         Stream.concat(fields.stream(), right.fields.stream()).toList(),
         Stream.concat(identity.stream(), right.identity.stream()).toList(),
         Math.max(1, guess));
   }
 
-  Relation written(Text other) {
-    return new Relation(other, fields, identity, size);
+  TableExpression written(Text other) {
+    return new TableExpression(other, fields, identity, size);
   }
 }

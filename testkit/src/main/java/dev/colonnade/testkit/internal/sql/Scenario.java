@@ -3,7 +3,7 @@ package dev.colonnade.testkit.internal.sql;
 import java.util.List;
 
 /** Random families with records and views, and random SELECTs of them. */
-interface Workload {
+interface Scenario {
   /** Returns the statements that make and fill the families and the views. */
   List<Text> setUp();
 
