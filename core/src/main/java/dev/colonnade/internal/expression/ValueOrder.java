@@ -122,7 +122,7 @@ public final class ValueOrder implements Comparator<Object> {
   }
 
   /** Returns whether values are equal exactly if {@link Object#equals} says so. */
-  boolean isIdentity() {
+  public boolean isIdentity() {
     return family == Family.PLAIN_TEXT || family == Family.DATES;
   }
 

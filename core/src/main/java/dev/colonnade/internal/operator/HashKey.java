@@ -62,7 +62,7 @@ public final class HashKey {
       return NULL;
     } else if (order.takesAnyNumber()) {
       return value instanceof Long ? value : canonical((Number) value);
-    } else if (value instanceof String && order.type().isPlainText()) {
+    } else if (order.isIdentity()) {
       return value;
     } else if (order.takesAnyTime() && order.type().kind() != Kind.UUID) {
       return Bucket.timeOf(value);

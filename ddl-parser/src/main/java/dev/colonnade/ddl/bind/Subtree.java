@@ -14,11 +14,16 @@ record Subtree(Rel rows, List<BoundSelect.Output> outputs) {
     return Lists.transform(outputs, BoundSelect.Output::value);
   }
 
-  /** Returns the same, with each output as a column of the rows, as a join needs them. */
+  /**
+   * Returns the same, with each output as a column of the rows, as a join needs them. A NULL stays,
+   * to go with any type.
+   */
   Subtree projected(Binding binding) {
     BitSet own = rows.defined();
     Predicate<Expr> isColumn =
-        each -> each instanceof Expr.Column column && own.get(column.position());
+        each ->
+            Binder.isUntyped(each)
+                || (each instanceof Expr.Column column && own.get(column.position()));
     List<Expr> computed = values().stream().filter(isColumn.negate()).toList();
     if (computed.isEmpty()) {
       return this;
