@@ -164,13 +164,16 @@ final class Feed implements Scenario {
                 + ")"
                 + more
             : joined("follows f", "p.author = f.followee", who + more);
+    // A view by topic serves it too, with a lookup in follows for each post of the topic.
+    String lookedUp =
+        more.contains("topic") ? "(SELECT count(*) FROM posts p WHERE true" + more + ")" : "0";
     return question(
         Form.JOIN_THAT_MERGES,
         Text.of("p.author, p.at, p.likes"),
         rest,
         order(),
         Question.Limit.draw(/* isOrdered= */ true, dice),
-        "0, 1 + count(*) FROM follows f WHERE " + who);
+        lookedUp + ", 1 + count(*) FROM follows f WHERE " + who);
   }
 
   private Question subqueryOfASlice() {

@@ -3,6 +3,7 @@ package dev.colonnade.testkit.internal.sql;
 /** The forms of SQL that are counted, so that a test can tell that each was drawn. */
 public enum Form {
   ONE_FAMILY,
+  LOOKUP,
   JOIN_TO_A_SLICE,
   JOIN_THAT_MERGES,
   SUBQUERY_OF_A_SLICE,

@@ -1,8 +1,5 @@
 package dev.colonnade.testkit.internal.sql;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -101,20 +98,13 @@ final class RandomFrom {
               1, dice.oneIn(5) ? 2 : 1, () -> RandomValues.link(left.fields(), right, nest)));
     }
     if (on.isEmpty() || dice.oneIn(3)) {
-      List<Attribute> tested = dice.pick(List.of(left, right, both)).fields();
+      TableExpression tested = dice.pick(List.of(left, right, both));
       // A subquery in the ON of a FULL JOIN cannot use the left side.
-      Map<Boolean, List<Attribute>> shared =
-          tested.stream()
-              .collect(
-                  partitioningBy(each -> !kind.contains("FULL") || right.fields().contains(each)));
       on.add(
-          new RandomValues(
-                  nest,
-                  requireNonNull(shared.get(true)),
-                  requireNonNull(shared.get(false)),
-                  product,
-                  Form.SUBQUERY_IN_ON)
-              .condition(1));
+          kind.contains("FULL") && !tested.equals(right)
+              ? new RandomExpressions(tested.fields(), dice).condition(1)
+              : new RandomValues(nest, tested.fields(), List.of(), product, Form.SUBQUERY_IN_ON)
+                  .condition(1));
     }
     return both.written(
         Text.form("%s" + kind + "%s ON %s", left.text(), right.text(), Text.join("", " AND ", on)));

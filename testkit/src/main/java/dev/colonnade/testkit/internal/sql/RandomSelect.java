@@ -252,7 +252,7 @@ final class RandomSelect {
                 shown.sqlite(), orderText().sqlite(), rest().sqlite())),
         limit,
         ranksBeyondResults ? Optional.empty() : Optional.of(cost()),
-        Set.of(Form.ONE_FAMILY),
+        Set.of(join.equals(Text.NONE) ? Form.ONE_FAMILY : Form.LOOKUP),
         namesView);
   }
 

@@ -202,13 +202,11 @@ public final class SqlComparison {
     for (Session other : Iterables.skip(sessions, 1)) {
       String plan = ((Result.Text) other.execute("EXPLAIN " + filtering)).text();
       boolean goesByToken = plan.contains("in token order");
-      if (goesByToken) {
+      boolean isJoined = !question.forms().contains(Form.ONE_FAMILY);
+      if (goesByToken || isJoined) {
         check(other, filtering, question, answer);
       }
-      boolean isSortedBack =
-          question.forms().contains(Form.ONE_FAMILY)
-              && (plan.contains("  sort:") || plan.contains("gathered"));
-      if (!goesByToken || isSortedBack) {
+      if (!isJoined && (!goesByToken || plan.contains("  sort:") || plan.contains("gathered"))) {
         assertEquals(results, other.query(filtering).toList(), "another engine");
       }
     }
