@@ -72,7 +72,10 @@ final class ViewFixes {
    */
   private Advice servingTree(BoundSelect select) {
     if (!(Planner.plan(select, proposed, /* filters= */ false) instanceof Plan.Unserved unserved)) {
-      return Advice.ofHelp("give = or IN for the whole row key of the table that it starts with");
+      return Advice.ofHelp(
+          Planner.plan(select, model.schema(), /* filters= */ false) instanceof Plan.Ready
+              ? "give = or IN for the whole row key of the table that it starts with"
+              : "a view that is proposed for an earlier query serves it too");
     } else if (unserved.view() == null) {
       return Advice.ofHelp(
           "no order serves it: each table must be read by = or IN on some fields, then a range or"

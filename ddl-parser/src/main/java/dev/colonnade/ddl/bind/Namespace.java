@@ -174,7 +174,10 @@ final class Namespace {
         "nothing here is named '" + qualifier + "'",
         qualifier.equals(BoundWrite.EXCLUDED)
             ? "only after ON CONFLICT is there a record that was to be inserted"
-            : Wording.suggest(qualifier.toString(), byTable.keySet()));
+            : byTable.isEmpty()
+                ? "a subquery in FROM cannot use the tables beside it, nor a SELECT those inside a"
+                    + " subquery or a UNION"
+                : Wording.suggest(qualifier.toString(), byTable.keySet()));
   }
 
   /** Returns the value of a field. */

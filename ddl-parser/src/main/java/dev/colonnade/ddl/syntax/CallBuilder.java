@@ -15,6 +15,7 @@ import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Turns the parse of a call into its node. */
@@ -45,7 +46,9 @@ record CallBuilder(Terms terms, ExpressionBuilder expressions) {
     } else if (!Expression.Invocation.NAMES.contains(function.folded())) {
       throw place.error(
           "no function is named '" + node.function.getText() + "'",
-          Wording.suggest(node.function.getText(), Expression.Invocation.NAMES));
+          Set.of("rollup", "cube").contains(function.folded())
+              ? "write a SELECT for each grouping, with UNION ALL between them"
+              : Wording.suggest(node.function.getText(), Expression.Invocation.NAMES));
     }
     boolean isRank =
         Stream.of(Ranking.Measure.values())

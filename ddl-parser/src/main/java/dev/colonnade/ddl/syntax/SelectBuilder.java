@@ -35,6 +35,8 @@ final class SelectBuilder {
   /** A row passes through each in turn, on the stack. */
   private static final int MOST_JOINS = 64;
 
+  private static final int MOST_NAMES = 500;
+
   private final Terms terms;
   private final ExpressionBuilder expressions;
 
@@ -56,6 +58,12 @@ final class SelectBuilder {
     List<Select.Named> with = new ArrayList<>();
     for (CommonContext each : node.common()) {
       Identifier name = terms.identifier(each.name());
+      if (named.size() == MOST_NAMES) {
+        throw name.place()
+            .error(
+                "WITH gives at most " + MOST_NAMES + " names",
+                "store some of them with INSERT … SELECT");
+      }
       if (named.subList(outer, named.size()).contains(name.name())) {
         throw name.place().error("'" + name + "' is given twice by WITH", "rename one");
       }

@@ -67,12 +67,6 @@ final class SyntaxErrors {
           "a table is a column family here: " + FORMS.get("CREATE"),
           "PRIMARY",
           "the partition key is KEY (…) here, and the clustering columns are COLUMN (…)",
-          "RECURSIVE",
-          "WITH is not recursive here: read each level with a statement of its own",
-          "FETCH",
-          "write LIMIT n [WITH TIES] [OFFSET n]",
-          "WINDOW",
-          "write the window out after each OVER",
           "BATCH",
           "statements between BEGIN; and COMMIT; take effect together",
           "PARTITION",
@@ -218,7 +212,13 @@ final class SyntaxErrors {
         found.getType() == ColonnadeLexer.IDENTIFIER
             ? Wording.closest(word, keywords)
             : Optional.empty();
-    if (OTHER_LANGUAGES.containsKey(word)) {
+    Optional<String> lacking =
+        tokens.stream().anyMatch(each -> each.getType() == ColonnadeLexer.SELECT)
+            ? OtherSql.helpAt(tokens, at)
+            : Optional.empty();
+    if (lacking.isPresent()) {
+      return lacking.get();
+    } else if (OTHER_LANGUAGES.containsKey(word)) {
       return OTHER_LANGUAGES.get(word);
     } else if (at == 0 && OTHER_STATEMENTS.containsKey(word)) {
       return OTHER_STATEMENTS.get(word);
