@@ -118,6 +118,12 @@ final class ValueReader {
    */
   int endOf(int start) {
     int length = start < end ? FIXED_LENGTHS[bytes[start] & 0xff] : 0;
+    // Most decimals, and most text that is not short, have a length of one byte.
+    if (length == 0
+        && start + 1 < end
+        && (bytes[start] == MessagePack.Code.EXT8 || bytes[start] == MessagePack.Code.STR8)) {
+      length = (bytes[start] == MessagePack.Code.EXT8 ? 3 : 2) + (bytes[start + 1] & 0xff);
+    }
     if (length > 0 && length <= end - start) {
       return start + length;
     }
