@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Walks a span a chunk at a time, in chunks that grow as it goes on. Not thread-safe.
  *
- * <p>A long walk of a snapshot reads its next chunk on the common pool, while the caller works
- * through the last.
+ * <p>A long walk reads its next chunk on the common pool, while the caller works through the last,
+ * if its reader can be {@linkplain CellReader#sharedFor shared}.
  */
 public final class CellCursor implements CellScan {
   private static final int LARGEST_CHUNK = 2048;
@@ -57,7 +57,8 @@ public final class CellCursor implements CellScan {
     if (fetched >= LARGEST_CHUNK / 2) {
       Progress.stopIfInterrupted();
     }
-    Optional<CellReader.Chunk> early = ahead == null ? Optional.empty() : ahead.join();
+    Optional<CellReader.Chunk> early =
+        (ahead == null || reader.sharedFor(table) == null) ? Optional.empty() : ahead.join();
     ahead = null;
     CellReader.Chunk chunk = early.orElseGet(() -> reader.read(table, span, reversed, nextChunk));
     Progress.report(Progress.Stage.READING, chunk.cells().size());
@@ -65,17 +66,18 @@ public final class CellCursor implements CellScan {
     fetched += cells.size();
     position = 0;
     Span rest = chunk.more() ? span.beyond(Iterables.getLast(cells).key(), reversed) : null;
-    if (rest != null && nextChunk == LARGEST_CHUNK && reader instanceof Engine.Snapshot) {
-      ahead = ForkJoinPool.commonPool().submit(() -> readAhead(rest));
+    CellReader shared = nextChunk == LARGEST_CHUNK ? reader.sharedFor(table) : null;
+    if (rest != null && shared != null) {
+      ahead = ForkJoinPool.commonPool().submit(() -> readAhead(shared, rest));
     }
     unread = rest;
     nextChunk = Math.min(2 * nextChunk, LARGEST_CHUNK);
   }
 
   /** A read that fails here is made again by the caller, who then gets the failure as it is. */
-  private Optional<CellReader.Chunk> readAhead(Span span) {
+  private Optional<CellReader.Chunk> readAhead(CellReader shared, Span span) {
     try {
-      return Optional.of(reader.read(table, span, reversed, LARGEST_CHUNK));
+      return Optional.of(shared.read(table, span, reversed, LARGEST_CHUNK));
     } catch (RuntimeException e) {
       return Optional.empty();
     }

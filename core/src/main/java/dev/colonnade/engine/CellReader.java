@@ -71,6 +71,14 @@ public interface CellReader {
     return Collections.emptyIterator();
   }
 
+  /**
+   * Returns a reader through which another thread may read a table ahead, or null if there is none.
+   * It shows the same cells as this does, for as long as this method goes on giving one.
+   */
+  default @Nullable CellReader sharedFor(Table table) {
+    return null;
+  }
+
   /** Returns roughly how many cells a table has, at the cost of a read or so; or 0 if it cannot. */
   default long estimateCells(Table table) {
     return 0;

@@ -24,6 +24,10 @@ public interface Engine extends CellReader, AutoCloseable {
 
   /** Reads that all see the moment at which the snapshot was taken. */
   interface Snapshot extends CellReader, AutoCloseable {
+    @Override
+    default CellReader sharedFor(Table table) {
+      return this;
+    }
 
     @Override
     void close();

@@ -7,6 +7,7 @@ import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
+import dev.colonnade.engine.CellReader;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.LocalLocks;
@@ -179,6 +180,12 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
         List<Cell> last = read(family, Span.ALL, /* reversed= */ true, 1).cells();
         ends.put(family.id(), last.isEmpty() ? Span.ALL.start() : Cut.after(last.get(0).key()));
       }
+    }
+
+    /** No other transaction can commit meanwhile. */
+    @Override
+    public @Nullable CellReader sharedFor(Table table) {
+      return pending.hasEverChanged(table.id()) ? null : EmbeddedEngine.this;
     }
 
     /** A load into an empty family, or at the end of one, is spared a search for each record. */

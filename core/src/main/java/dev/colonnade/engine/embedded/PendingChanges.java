@@ -1,8 +1,10 @@
 package dev.colonnade.engine.embedded;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction's changes, laid over the storage so that it reads its own. */
@@ -20,6 +22,9 @@ final class PendingChanges implements StorageReader {
 
   /** For each map in which keys have been removed since there were many. */
   private final Map<Integer, Gaps> gaps = new HashMap<>(0);
+
+  /** The maps whose changes have been handed over. */
+  private final Set<Integer> drainedMaps = new HashSet<>(0);
 
   private long bytes;
   private long removals;
@@ -49,6 +54,10 @@ final class PendingChanges implements StorageReader {
     return changed != null && changed.get(key) != null;
   }
 
+  boolean hasEverChanged(int map) {
+    return changes.containsKey(map) || drainedMaps.contains(map);
+  }
+
   long heapBytes() {
     return bytes;
   }
@@ -57,6 +66,7 @@ final class PendingChanges implements StorageReader {
   Map<Integer, Map<byte[], byte[]>> drain() {
     Map<Integer, Map<byte[], byte[]>> drained = new HashMap<>();
     changes.forEach((map, changed) -> drained.put(map, changed.inOrder()));
+    drainedMaps.addAll(changes.keySet());
     changes.clear();
     bytes = 0;
     return drained;
