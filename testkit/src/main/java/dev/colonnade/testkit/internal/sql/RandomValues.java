@@ -142,7 +142,11 @@ record RandomValues(Nest nest, List<Attribute> shared, List<Attribute> own, int 
     Domain domain = domain(dice());
     String not = dice().oneIn(3) ? "NOT " : "";
     if (nest.draws(Form.EXISTS, 3)) {
-      return Text.form(not + "EXISTS (%s)", RandomQuery.subquery(inside(), List.of()).text());
+      // SQLite drops a DISTINCT right under EXISTS, even before an OFFSET.
+      return Text.forms(
+          not + "EXISTS (%s)",
+          not + "EXISTS (SELECT * FROM (%s))",
+          RandomQuery.subquery(inside(), List.of()).text());
     } else if (dice().oneIn(3)) {
       return compare(field(domain), scalar(domain));
     }
