@@ -2,6 +2,7 @@ package dev.colonnade.internal.algebra;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.collect.Iterables;
 import dev.colonnade.internal.expression.Expr;
 import java.util.BitSet;
 import java.util.Set;
@@ -22,7 +23,9 @@ public final class Columns {
 
   /** Returns whether all that an expression reads is at these positions. */
   public static boolean areAmong(Expr expr, BitSet positions) {
-    return expr.positions().allMatch(positions::get);
+    return expr instanceof Expr.Column column
+        ? positions.get(column.position())
+        : Iterables.all(expr.operands(), each -> areAmong(each, positions));
   }
 
   /** Returns whether an expression has another value each time that it is computed. */

@@ -2,14 +2,13 @@ package dev.colonnade.internal.expression;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.FieldType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,7 +42,16 @@ public sealed interface Expr {
 
   /** Returns it and all that is inside it. */
   default Stream<Expr> parts() {
-    return Streams.stream(Traverser.<Expr>forTree(Expr::operands).depthFirstPreOrder(this));
+    Stream.Builder<Expr> parts = Stream.builder();
+    visit(this, parts);
+    return parts.build();
+  }
+
+  private static void visit(Expr expr, Consumer<Expr> each) {
+    each.accept(expr);
+    for (Expr operand : expr.operands()) {
+      visit(operand, each);
+    }
   }
 
   /** Returns the positions of the row that it reads. */
@@ -89,6 +97,17 @@ public sealed interface Expr {
 
   /** The value at a position of the row. */
   record Column(int position, FieldType type) implements Expr {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Column that && position == that.position && type.equals(that.type);
+    }
+
+    /** The planner keeps many sets of these. */
+    @Override
+    public int hashCode() {
+      return position;
+    }
+
     @Override
     public @Nullable Object evaluate(Fields row, Context context) {
       return row.get(position);

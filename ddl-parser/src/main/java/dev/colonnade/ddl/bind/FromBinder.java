@@ -2,6 +2,7 @@ package dev.colonnade.ddl.bind;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Expression;
@@ -24,6 +25,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the FROM of one SELECT, and adds its fields to the binder's names. */
@@ -148,16 +150,20 @@ final class FromBinder {
       case LEFT -> new Rel.Join(JoinKind.LEFT, left, subqueries.joinedTo(right), on);
       case RIGHT -> new Rel.Join(JoinKind.LEFT, right, subqueries.joinedTo(left), on);
       case FULL -> {
-        Rel joined = subqueries.joinedTo(right);
-        if (readsAnyOf(joined, left)) {
-          throw join.on()
-              .get(0)
-              .place()
-              .error(
-                  "a subquery in the ON of a FULL JOIN cannot use fields of its left side",
-                  "select it in a subquery in FROM, on that side");
+        UnaryOperator<Rel> joining = subqueries.take();
+        if (!readsAnyOf(joining.apply(right), left)) {
+          yield new Rel.Join(JoinKind.FULL, left, joining.apply(right), on);
+        } else if (!readsAnyOf(joining.apply(left), right)) {
+          yield new Rel.Join(JoinKind.FULL, joining.apply(left), right, on);
         }
-        yield new Rel.Join(JoinKind.FULL, left, joined, on);
+        throw join.on()
+            .get(0)
+            .place()
+            .error(
+                "the subqueries in the ON of a FULL JOIN, with what IN tests, can use the fields of"
+                    + " only one side",
+                "write a LEFT JOIN, and add the records of the other side that match none with"
+                    + " UNION ALL");
       }
     };
   }

@@ -110,6 +110,12 @@ final class Namespace {
     shown.set(shown.indexOf(left), new Attribute(kept.table(), left.name(), value, kept.item()));
   }
 
+  /** Returns whether a name with no qualifier means that field here, and no other. */
+  boolean meansOnly(Name name, @Nullable Attribute field) {
+    List<Attribute> found = shown.stream().filter(each -> each.name().equals(name)).toList();
+    return found.size() == 1 && found.get(0).equals(field);
+  }
+
   /** Returns the field that a name means, here or further out. */
   Attribute resolve(Identifier field) {
     Name qualifier = field.qualifier();
@@ -165,8 +171,13 @@ final class Namespace {
             tables.size() == 1 && tables.get(0) != null
                 ? "'" + tables.get(0) + "' has no field '" + field.name() + "'"
                 : "nothing here has a field '" + field + "'",
-            Wording.suggest(
-                field.name().toString(), among.stream().map(Attribute::name).distinct().toList()));
+            field.name().folded().startsWith("current_")
+                ? "now() is the present time, and date(now()) the present day"
+                : among.isEmpty()
+                    ? "the SELECT has no FROM; text goes in single quotes"
+                    : Wording.suggest(
+                        field.name().toString(),
+                        among.stream().map(Attribute::name).distinct().toList()));
   }
 
   private ScriptException noTable(Name qualifier, Place place) {

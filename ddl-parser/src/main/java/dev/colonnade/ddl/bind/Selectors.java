@@ -147,7 +147,8 @@ final class Selectors {
                         && each.written().alias() == null
                         && each.field().name().equals(name))
             .toList();
-    return found.size() == 1 && binder.names().items().size() != 1
+    return found.stream().map(Item::field).distinct().count() == 1
+            && !binder.names().meansOnly(name, found.get(0).field())
         ? Optional.of(found.get(0).written().value())
         : Optional.empty();
   }

@@ -113,11 +113,19 @@ final class Subqueries {
 
   /** Returns rows with all that has been bound since the last call. */
   Rel joinedTo(Rel rows) {
-    Rel result = rows;
-    for (UnaryOperator<Rel> join : joins) {
-      result = join.apply(result);
-    }
+    return take().apply(rows);
+  }
+
+  /** Returns what adds all that to some rows. */
+  UnaryOperator<Rel> take() {
+    List<UnaryOperator<Rel>> all = List.copyOf(joins);
     joins.clear();
-    return result;
+    return rows -> {
+      Rel result = rows;
+      for (UnaryOperator<Rel> join : all) {
+        result = join.apply(result);
+      }
+      return result;
+    };
   }
 }

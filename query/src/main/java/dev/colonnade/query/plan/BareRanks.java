@@ -108,14 +108,15 @@ final class BareRanks {
     // What has no rank does not count, and need not be read.
     List<Expr> ranked =
         late.stream().map(test -> from.column(test.field()).isNotNull()).distinct().toList();
-    Planning.Trial counting =
+    Planning.Trial<Planned> counting =
         planning.attempt(
             () -> counted(without(rank.input(), conditions).where(ranked), conditions));
     Meaning same =
         counting.obstacle() == null && planning.mayTryAnother() && countsUnseen(late)
             ? sameInTable(counting.planned(), where)
             : null;
-    Planning.Trial looking = same == null ? null : planning.attempt(() -> lookedUp(same, from));
+    Planning.Trial<Planned> looking =
+        same == null ? null : planning.attempt(() -> lookedUp(same, from));
     return planning.take(looking != null && looking.obstacle() == null ? looking : counting);
   }
 

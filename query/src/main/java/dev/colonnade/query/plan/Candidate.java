@@ -2,7 +2,6 @@ package dev.colonnade.query.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.algebra.Where;
@@ -83,7 +82,10 @@ final class Candidate {
     }
     Obstacle why = new Obstacle(requireNonNull(all.get(0).obstacle()), request);
     return Collections.max(
-            all, Comparator.comparing(Candidate::isExact).thenComparingInt(Candidate::merit))
+            all,
+            Comparator.comparing(Candidate::isExact)
+                .thenComparing(each -> !each.scansEachTime())
+                .thenComparingInt(Candidate::merit))
         .plan(why);
   }
 
@@ -127,7 +129,13 @@ final class Candidate {
 
   /** Returns whether the records are few, or the slice has just those that are asked for. */
   private boolean isExact() {
-    return slice.listsRecords() || planning.excused.containsAll(slice.rest());
+    return slice.listsRecords() || (planning.excused.containsAll(slice.rest()) && !scansEachTime());
+  }
+
+  /** Returns whether it would look for rows anew for each left row of a join. */
+  private boolean scansEachTime() {
+    return slice.scansRows()
+        && request.where().conditions().stream().anyMatch(request.need()::varies);
   }
 
   /**
@@ -136,8 +144,11 @@ final class Candidate {
    */
   private @Nullable String obstacle() {
     if (!isExact()) {
-      return slice.obstacleTo(
-          Iterables.find(slice.rest(), each -> !planning.excused.contains(each)));
+      return slice.rest().stream()
+          .filter(each -> !planning.excused.contains(each))
+          .findFirst()
+          .map(slice::obstacleTo)
+          .orElse("a JOIN or a subquery must give = or IN for its whole row key");
     }
     return ordered != null || slice.listsRecords() ? null : disorder;
   }

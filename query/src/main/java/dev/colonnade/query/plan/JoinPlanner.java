@@ -3,6 +3,7 @@ package dev.colonnade.query.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.colonnade.internal.algebra.Dependencies;
 import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
@@ -10,6 +11,7 @@ import dev.colonnade.query.physical.LetNode;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,12 +25,14 @@ final class JoinPlanner {
   private final Planning planning;
   private final Rel tree;
   private final Need need;
+  private final JoinSequence.Shared shared;
 
   JoinPlanner(TreePlanner operators, Rel tree, Need need) {
     this.operators = operators;
     this.planning = operators.planning();
     this.tree = tree;
     this.need = need;
+    this.shared = new JoinSequence.Shared(Dependencies.of(tree), new IdentityHashMap<>());
   }
 
   Planned plan() {
@@ -42,18 +46,20 @@ final class JoinPlanner {
       }
     }
     if (whole.units().size() == 1) {
-      return new JoinSequence(operators, whole, tree, wanted).plan(List.of(0));
+      return new JoinSequence(operators, whole, shared, wanted)
+          .plan(List.of(0), /* mayGiveUp= */ false);
     }
     JoinGraph plain = whole.withSemiJoins(wanted.columns()).withConsequences();
     JoinGraph driven = plain.withInAsJoin(value -> namesRows(value, whole));
     boolean filters = planning.options.filters();
-    Planning.Trial first = null;
-    Planning.Trial scanning = null;
+    Planning.Trial<Planned> first = null;
+    Planning.Trial<Planned> scanning = null;
     for (JoinGraph graph : Stream.of(driven, plain).distinct().toList()) {
       for (Iterator<List<Integer>> orders =
               new JoinOrder(graph, planning.options.tables()).likelyServed(filters).iterator();
-          orders.hasNext() && (first == null || planning.mayTryAnother()); ) {
-        Planning.Trial trial = attempt(graph, orders.next(), wanted);
+          orders.hasNext() && ((first == null && !filters) || planning.mayTryAnother()); ) {
+        Planning.Trial<Planned> trial =
+            attempt(graph, orders.next(), wanted, /* mayGiveUp= */ first != null || filters);
         boolean isServed = trial.obstacle() == null && meets(trial.planned(), wanted);
         if (isServed && !trial.planned().startsWithScan()) {
           return planning.take(trial);
@@ -67,14 +73,23 @@ final class JoinPlanner {
         scanning != null
             && (wanted.cuts().contains(Need.Cut.LIMIT)
                 || (wanted.order().isNone() && wanted.group() == null));
+    if (scanning != null && (keepsScan || !filters)) {
+      return planning.take(scanning);
+    }
     return planning.take(
-        (filters && !keepsScan && planning.mayTryAnother())
-            ? attempt(driven, new JoinOrder(driven, planning.options.tables()).cheapest(), wanted)
-            : requireNonNullElse(scanning, requireNonNull(first)));
+        filters
+            ? attempt(
+                driven,
+                new JoinOrder(driven, planning.options.tables()).cheapest(),
+                wanted,
+                /* mayGiveUp= */ false)
+            : requireNonNull(first));
   }
 
-  private Planning.Trial attempt(JoinGraph graph, List<Integer> order, Need wanted) {
-    return planning.attempt(() -> new JoinSequence(operators, graph, tree, wanted).plan(order));
+  private Planning.Trial<Planned> attempt(
+      JoinGraph graph, List<Integer> order, Need wanted, boolean mayGiveUp) {
+    return planning.attempt(
+        () -> new JoinSequence(operators, graph, shared, wanted).plan(order, mayGiveUp));
   }
 
   private static boolean meets(Planned planned, Need need) {
@@ -105,7 +120,7 @@ final class JoinPlanner {
   /** A subquery that reads nothing of these rows is run first, and is then as a parameter is. */
   private Planned let(JoinGraph.Unit unit, JoinGraph graph, Need wanted) {
     RightSide subquery =
-        new RightSides(operators).of(unit, List.of(), new BitSet(), wanted, /* isForAll= */ false);
+        new RightSides(operators).of(unit, List.of(), new BitSet(), wanted, Leaves.Times.FEW);
     Need ofBody =
         wanted.varies(new Rel.Join(unit.kind(), new Rel.One(), unit.rows(), unit.on(), unit.mark()))
             ? wanted.withVarying(unit.added())

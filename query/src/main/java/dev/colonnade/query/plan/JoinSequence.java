@@ -23,6 +23,7 @@ import dev.colonnade.query.physical.PlanNode;
 import dev.colonnade.query.physical.ReadNode;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -39,24 +40,31 @@ final class JoinSequence {
   private final Leaves leaves;
   private final RightSides rightSides;
   private final List<JoinGraph.Unit> units;
-  private final Dependencies sources;
+  private final Shared shared;
   private final Need need;
   private final List<Expr> pending;
   private final List<Set<Expr.Column>> laterReads = new ArrayList<>();
   private BitSet known = new BitSet();
 
-  /** {@code tree} is what the graph was made of. */
-  JoinSequence(TreePlanner operators, JoinGraph graph, Rel tree, Need need) {
+  /**
+   * What all the orders of one graph share. The plan of a subquery is the same wherever it comes.
+   */
+  record Shared(
+      Dependencies sources,
+      IdentityHashMap<JoinGraph.Unit, Planning.Trial<RightSide>> subqueries) {}
+
+  JoinSequence(TreePlanner operators, JoinGraph graph, Shared shared, Need need) {
     this.planning = operators.planning();
     this.leaves = new Leaves(operators);
     this.rightSides = new RightSides(operators);
     this.units = graph.units();
-    this.sources = Dependencies.of(tree);
+    this.shared = shared;
     this.need = need;
     this.pending = new ArrayList<>(graph.conditions());
   }
 
-  Planned plan(List<Integer> order) {
+  /** If it {@code mayGiveUp}, it ends at the first obstacle, and its plan is then of no use. */
+  Planned plan(List<Integer> order, boolean mayGiveUp) {
     order.stream().skip(1).forEach(i -> laterReads.add(units.get(i).reads()));
     JoinGraph.Unit first = units.get(order.get(0));
     known = first.added();
@@ -65,9 +73,16 @@ final class JoinSequence {
     boolean arranges = canArrange(first, all);
     Planned rows =
         leaves.plan(
-            first.rows(), own, sources, arranges ? all : all.unordered(), /* isForAll= */ false);
+            first.rows(),
+            own,
+            shared.sources(),
+            arranges ? all : all.unordered(),
+            Leaves.Times.UNKNOWN);
     rows = arranges ? rows : rows.meeting(false, false);
     for (int next : order.subList(1, order.size())) {
+      if (mayGiveUp && planning.obstacle() != null) {
+        break;
+      }
       rows = join(rows, units.get(next));
     }
     return rows;
@@ -110,13 +125,7 @@ final class JoinSequence {
     if (merged != null) {
       return merged;
     }
-    RightSide right =
-        rightSides.of(
-            unit,
-            conditions,
-            before,
-            stillNeeded(),
-            planning.options.filters() && left.startsWithScan());
+    RightSide right = rightSideOf(unit, conditions, before, left);
     JoinKind kind = unit.kind();
     if (left.size() == Planned.Size.ANY
         && (right.isFiltered() || kind == JoinKind.SEMI || kind == JoinKind.ANTI)) {
@@ -150,6 +159,30 @@ final class JoinSequence {
             order,
             right.findsOne() || right.planned().isFew() ? left.size() : Planned.Size.ANY);
     return leaves.filtered(joined, takeReady(known));
+  }
+
+  private RightSide rightSideOf(
+      JoinGraph.Unit unit, List<Expr> conditions, BitSet before, Planned left) {
+    if (unit.isLeaf() || unit.kind() == JoinKind.LEFT) {
+      Leaves.Times times =
+          (left.isFew() && need.varying() == null)
+              ? Leaves.Times.FEW
+              : (planning.options.filters() && left.startsWithScan())
+                  ? Leaves.Times.ALL
+                  : Leaves.Times.UNKNOWN;
+      return rightSides.of(unit, conditions, before, stillNeeded(), times);
+    }
+    return planning.take(
+        shared
+            .subqueries()
+            .computeIfAbsent(
+                unit,
+                unused -> {
+                  BitSet read = new BitSet();
+                  unit.reads().forEach(column -> read.set(column.position()));
+                  return planning.attempt(
+                      () -> rightSides.of(unit, List.of(), read, need, Leaves.Times.UNKNOWN));
+                }));
   }
 
   private static List<SortKey> withColumns(List<SortKey> keys, BitSet left) {
@@ -201,7 +234,7 @@ final class JoinSequence {
     }
     List<Expr> on = conditions.stream().map(each -> RightSides.withOuters(each, before)).toList();
     Need ofJoined = stillNeeded();
-    Planning.Trial trial =
+    Planning.Trial<Planned> trial =
         planning.attempt(
             () ->
                 Candidate.choose(

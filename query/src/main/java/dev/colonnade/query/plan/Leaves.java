@@ -1,7 +1,6 @@
 package dev.colonnade.query.plan;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
 
 import dev.colonnade.internal.algebra.Columns;
 import dev.colonnade.internal.algebra.Dependencies;
@@ -20,17 +19,23 @@ import dev.colonnade.query.physical.Site;
 import dev.colonnade.query.physical.TallyNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Plans one leaf of a graph, with the conditions that read no other. If it is read many times, and
  * no key finds what is asked for each time, it is read once into a hash table.
  */
 record Leaves(TreePlanner operators) {
-  /**
-   * If {@code isForAll}, it is read for about as many rows as it has, so that reading a subquery by
-   * key would save nothing.
-   */
-  Planned plan(Rel leaf, List<Expr> conditions, Dependencies sources, Need need, boolean isForAll) {
+  /** For how many left rows a leaf is read, as far as that is known. */
+  enum Times {
+    /** Reading it by key is surely cheapest. */
+    FEW,
+    UNKNOWN,
+    /** About as many as it has itself, so that reading a subquery by key would save nothing. */
+    ALL
+  }
+
+  Planned plan(Rel leaf, List<Expr> conditions, Dependencies sources, Need need, Times times) {
     Planning planning = operators.planning();
     boolean isSame =
         need.varying() != null && !need.varies(leaf) && leaf.items().findAny().isPresent();
@@ -41,27 +46,20 @@ record Leaves(TreePlanner operators) {
         conditions.stream().filter(each -> need.varies(each) || Columns.isFresh(each)).toList();
     boolean mayBeKeyed =
         leaf instanceof Rel.Scan
-            || (planning.mayTryAnother() && !correlated.isEmpty() && !isForAll);
-    Planning.Trial keyed =
+            || (planning.mayTryAnother() && !correlated.isEmpty() && times != Times.ALL);
+    Planning.Trial<Planned> keyed =
         mayBeKeyed ? planning.attempt(() -> direct(leaf, conditions, sources, need)) : null;
-    if (keyed != null && isFoundByKey(keyed, correlated, need)) {
+    if (keyed != null && isFoundByKey(keyed, correlated, need, times)) {
       Planned planned = planning.take(keyed);
       PlanNode node =
-          leaf instanceof Rel.Scan scan
+          (leaf instanceof Rel.Scan scan && times != Times.FEW)
               ? adaptive(planned.node(), scan, conditions, need)
               : planned.node();
       return node instanceof AdaptiveNode ? Planned.of(node, null, planned.size()) : planned;
     }
-    Planning.Trial whole = planning.attempt(() -> whole(leaf, conditions, need));
-    if (leaf instanceof Rel.Scan scan && !whole.planned().isFew()) {
-      planning.refuse(
-          requireNonNullElseGet(
-              requireNonNull(keyed).obstacle(),
-              () ->
-                  new Obstacle(
-                      "for each record before it, the JOIN or subquery must give = or IN for its"
-                          + " whole row key",
-                      new Request(new Where(scan.item(), conditions), sources, need))));
+    Planning.Trial<Planned> whole = planning.attempt(() -> whole(leaf, conditions, need));
+    if (leaf instanceof Rel.Scan && !whole.planned().isFew()) {
+      Optional.ofNullable(requireNonNull(keyed).obstacle()).ifPresent(planning::refuse);
     }
     checkMayHold(planning.take(whole));
     return hashed(whole.planned(), leaf, conditions, need);
@@ -70,10 +68,13 @@ record Leaves(TreePlanner operators) {
   /**
    * With nothing that varies, a read that is served is as good as a copy of it, and stops early.
    */
-  private boolean isFoundByKey(Planning.Trial trial, List<Expr> correlated, Need need) {
+  private boolean isFoundByKey(
+      Planning.Trial<Planned> trial, List<Expr> correlated, Need need, Times times) {
     if (correlated.isEmpty()) {
       return trial.obstacle() == null
-          && (!operators.planning().options.filters() || need.isArranged());
+          && (!operators.planning().options.filters() || need.isArranged() || times == Times.FEW);
+    } else if (trial.obstacle() == null) {
+      return true;
     }
     return trial.planned().node().nodes().noneMatch(HashNode.class::isInstance)
         && trial

@@ -72,18 +72,18 @@ final class Planning {
   }
 
   /** A plan that need not be taken, and why it is not served, if it is not. */
-  record Trial(Planned planned, @Nullable Obstacle obstacle) {}
+  record Trial<T>(T planned, @Nullable Obstacle obstacle) {}
 
   /** Plans something without noting its obstacle. */
-  Trial attempt(Supplier<Planned> work) {
+  <T> Trial<T> attempt(Supplier<T> work) {
     Obstacle before = obstacle;
     obstacle = null;
-    Trial trial = new Trial(work.get(), obstacle);
+    Trial<T> trial = new Trial<>(work.get(), obstacle);
     obstacle = before;
     return trial;
   }
 
-  Planned take(Trial trial) {
+  <T> T take(Trial<T> trial) {
     Optional.ofNullable(trial.obstacle()).ifPresent(this::refuse);
     return trial.planned();
   }

@@ -55,10 +55,9 @@ record RightSides(TreePlanner operators) {
    * @param conditions those of an inner join
    * @param left the positions of a left row
    * @param need that of the joined rows
-   * @param isForAll see {@link Leaves#plan}
    */
   RightSide of(
-      JoinGraph.Unit written, List<Expr> conditions, BitSet left, Need need, boolean isForAll) {
+      JoinGraph.Unit written, List<Expr> conditions, BitSet left, Need need, Leaves.Times times) {
     JoinGraph.Unit unit = written.map(each -> withOuters(each, left));
     List<Expr> on =
         Stream.concat(unit.on().stream(), conditions.stream().map(each -> withOuters(each, left)))
@@ -75,13 +74,13 @@ record RightSides(TreePlanner operators) {
                   .orElse(null)
               : null;
       if (keyed != null) {
-        return lookup(joining, keyed, graph, each);
+        return lookup(joining, keyed, graph, each, times);
       }
       Planned planned =
           only == null
               ? operators.plan(rows.where(on), each)
               : new Leaves(operators)
-                  .plan(only, graph.conditions(), Dependencies.of(only), each, isForAll);
+                  .plan(only, graph.conditions(), Dependencies.of(only), each, times);
       return new RightSide(joining, planned, /* findsOne= */ false, /* isFiltered= */ false);
     }
     Expr test = unit.mark() == null ? null : unit.mark().test();
@@ -102,7 +101,8 @@ record RightSides(TreePlanner operators) {
         /* isFiltered= */ false);
   }
 
-  private RightSide lookup(Joining joining, KeyedJoin keyed, JoinGraph graph, Need need) {
+  private RightSide lookup(
+      Joining joining, KeyedJoin keyed, JoinGraph graph, Need need, Leaves.Times times) {
     Lookup lookup = keyed.lookup();
     PlanNode node =
         FilterNode.of(
@@ -117,8 +117,10 @@ record RightSides(TreePlanner operators) {
                 lookup.outer()),
             keyed.filters());
     PlanNode adaptive =
-        new Leaves(operators)
-            .adaptive(node, (Rel.Scan) graph.units().get(0).rows(), graph.conditions(), need);
+        times == Leaves.Times.FEW
+            ? node
+            : new Leaves(operators)
+                .adaptive(node, (Rel.Scan) graph.units().get(0).rows(), graph.conditions(), need);
     return new RightSide(
         joining,
         Planned.of(adaptive, List.of(), Planned.Size.FEW),
