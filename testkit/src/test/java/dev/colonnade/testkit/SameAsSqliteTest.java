@@ -27,9 +27,6 @@ class SameAsSqliteTest {
             outcome ->
                 tally.outcomes().count(outcome)
                     > selects / (outcome == Outcome.COMPUTED ? 150 : 15));
-    if (!SqlComparison.STRICT) {
-      return;
-    }
     assertThat(Form.values())
         .as("each form is drawn, and often has results")
         .allMatch(form -> tally.drawn().count(form) > selects / 200)

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
  * {@code -Dcolonnade.rounds} sets the size of the sample, and {@code -Dcolonnade.seed} its seed.
  */
 class SqlLogicTest {
-  private static final double LEAST_SHARE_RIGHT = 0.4;
+  private static final double LEAST_SHARE_RIGHT = 0.97;
 
   @Test
   void nearlyEveryQueryIsRightAndNoneIsWrong() throws IOException, SQLException {

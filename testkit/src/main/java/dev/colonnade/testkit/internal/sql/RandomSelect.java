@@ -2,7 +2,6 @@ package dev.colonnade.testkit.internal.sql;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -172,12 +171,7 @@ final class RandomSelect {
                     field ->
                         conditions.contains(field.name())
                             && orderText().ours().contains(field.name()));
-    boolean mayTieAsAView =
-        order.size() > 1
-            && conditions.contains(" IN (")
-            && tables.get(0).identity().stream()
-                .anyMatch(field -> field.text().equals(Iterables.getLast(order)));
-    if (isWindow && dice.oneIn(3) && (SqlComparison.STRICT || !mayTieAsAView)) {
+    if (isWindow && dice.oneIn(3)) {
       String placed =
           Text.join("", " AND ", Lists.transform(order, key -> Text.form("(%s) IS NOT NULL", key)))
               .sqlite();

@@ -63,9 +63,6 @@ public final class SqlComparison {
    */
   private static final int SLACK = 16;
 
-  /** Until the planner takes everyday SQL, only SELECTs of one family are asked. */
-  public static final boolean STRICT = Boolean.getBoolean("colonnade.strict");
-
   /** A failure shows the statements of the set-up that are no longer than this. */
   private static final int LONGEST_SHOWN = 600;
 
@@ -111,11 +108,9 @@ public final class SqlComparison {
   private Tally run(int selects) throws SQLException {
     execute(new Text("", "PRAGMA case_sensitive_like = ON"));
     ask(new OneFamily(dice), selects * 3 / 10);
-    if (STRICT) {
-      // With dice of their own, what they draw does not depend on what was served before.
-      ask(new Feed(new Dice(new Random(-seed))), selects / 10);
-      ask(new SmallFamilies(new Dice(new Random(seed << 20))), selects * 6 / 10);
-    }
+    // With dice of their own, what they draw does not depend on what was served before.
+    ask(new Feed(new Dice(new Random(-seed))), selects / 10);
+    ask(new SmallFamilies(new Dice(new Random(seed << 20))), selects * 6 / 10);
     if (!failures.isEmpty()) {
       failures.sort(comparingInt(failure -> String.valueOf(failure.getMessage()).length()));
       failures.stream().skip(1).forEach(failures.get(0)::addSuppressed);
