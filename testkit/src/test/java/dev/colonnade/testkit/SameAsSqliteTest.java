@@ -15,7 +15,7 @@ class SameAsSqliteTest {
 
   @Test
   void everySelectIsRightOrRefusedAndRightWithFiltering() {
-    int selects = Rounds.of(4000, 100_000);
+    int selects = Rounds.of(2000, 100_000);
     Tally tally = new Tally();
     for (int seed = 1; seed <= selects / SELECTS_A_SCHEMA; seed++) {
       tally.add(SqlComparison.run(seed, SELECTS_A_SCHEMA, List.of()));

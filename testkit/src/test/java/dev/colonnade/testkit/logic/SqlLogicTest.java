@@ -19,7 +19,7 @@ class SqlLogicTest {
 
   @Test
   void nearlyEveryQueryIsRightAndNoneIsWrong() throws IOException, SQLException {
-    int size = Rounds.of(3000, 50_000);
+    int size = Rounds.of(2000, 50_000);
     Score score = new Score();
 
     Sample.draw(

@@ -99,9 +99,9 @@ final class RandomFrom {
     }
     if (on.isEmpty() || dice.oneIn(3)) {
       TableExpression tested = dice.pick(List.of(left, right, both));
-      // A subquery in the ON of a FULL JOIN cannot use the left side.
+      // A subquery in the ON of a FULL JOIN cannot use both sides.
       on.add(
-          kind.contains("FULL") && !tested.equals(right)
+          kind.contains("FULL") && tested.equals(both)
               ? new RandomExpressions(tested.fields(), dice).condition(1)
               : new RandomValues(nest, tested.fields(), List.of(), product, Form.SUBQUERY_IN_ON)
                   .condition(1));
