@@ -47,7 +47,10 @@ final class JoinOrder {
   private record Estimate(double cost, double matches, boolean isKeyed) {}
 
   private final List<JoinGraph.Unit> units;
-  private final Function<FromItem, List<FamilySchema>> tables;
+
+  /** For each unit, the row keys by which a table finds its records. */
+  private final List<List<List<Name>>> rowKeys = new ArrayList<>();
+
   private final List<BitSet> prerequisites = new ArrayList<>();
   private final List<List<Edge>> edges = new ArrayList<>();
 
@@ -59,13 +62,20 @@ final class JoinOrder {
 
   JoinOrder(JoinGraph graph, Function<FromItem, List<FamilySchema>> tables) {
     this.units = graph.units();
-    this.tables = tables;
+
     this.sizes = new double[units.size()];
     this.shares = new double[units.size()];
     Arrays.fill(shares, 1);
     for (JoinGraph.Unit unit : units) {
       prerequisites.add(unitsOf(unit.reads().stream().mapToInt(Expr.Column::position)));
       edges.add(new ArrayList<>());
+      rowKeys.add(
+          unit.rows() instanceof Rel.Scan scan
+              ? tables.apply(scan.item()).stream()
+                  .map(FamilySchema::keyNames)
+                  .filter(key -> !key.isEmpty())
+                  .toList()
+              : List.of());
     }
     graph.conditions().forEach(this::add);
     for (int i = 0; i < units.size(); i++) {
@@ -174,11 +184,8 @@ final class JoinOrder {
                     : 30;
       }
     }
-    boolean isKeyed = false;
+    boolean isKeyed = rowKeys.get(leaf).stream().anyMatch(fields::containsAll);
     if (units.get(leaf).rows() instanceof Rel.Scan scan) {
-      isKeyed =
-          tables.apply(scan.item()).stream()
-              .anyMatch(table -> !table.key().isEmpty() && fields.containsAll(table.keyNames()));
       boolean findsOne = fields.containsAll(scan.item().family().identityNames());
       matches =
           findsOne
