@@ -56,9 +56,13 @@ record Attribute(String name, Domain domain, boolean nullable, Text text) {
       return compareTo(DOUBLE) <= 0;
     }
 
-    /** Gives back its collation to a value that SQLite has computed, and so lost it from. */
+    /** States the collation of a computed value, which SQLite may lose, or take from any part. */
     Text keep(Text value) {
-      return this == COLLATED ? Text.forms("%s", "(%s COLLATE NOCASE)", value) : value;
+      return switch (this) {
+        case COLLATED -> Text.forms("%s", "(%s COLLATE NOCASE)", value);
+        case TEXT -> Text.forms("%s", "(%s COLLATE BINARY)", value);
+        default -> value;
+      };
     }
   }
 

@@ -56,11 +56,12 @@ record RandomValues(Nest nest, List<Attribute> shared, List<Attribute> own, int 
       return field(domain);
     }
     Text a = value(domain, depth - 1);
-    return switch (dice().between(0, 6)) {
-      case 0 -> Text.form("coalesce(%s, %s)", a, field(domain));
-      case 1 -> Text.form("CASE WHEN %s THEN %s END", condition(depth - 1), a);
-      default -> domain == Domain.TEXT ? text(a) : number(domain, a);
-    };
+    return domain.keep(
+        switch (dice().between(0, 6)) {
+          case 0 -> Text.form("coalesce(%s, %s)", a, field(domain));
+          case 1 -> Text.form("CASE WHEN %s THEN %s END", condition(depth - 1), a);
+          default -> domain == Domain.TEXT ? text(a) : number(domain, a);
+        });
   }
 
   private Text number(Domain domain, Text a) {
