@@ -79,6 +79,10 @@ module dev.colonnade {
       dev.colonnade.formats,
       dev.colonnade.modeler,
       dev.colonnade.query;
+  exports dev.colonnade.internal.stage to
+      dev.colonnade.ddl,
+      dev.colonnade.modeler,
+      dev.colonnade.query;
   exports dev.colonnade.internal.text to
       dev.colonnade.cassandra,
       dev.colonnade.cli,

@@ -1,11 +1,15 @@
 package dev.colonnade.schema;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * The SELECT of a view that filters, computes, joins or groups. {@code Ddl} makes one from text.
  *
  * @param text the statement in its printed form, with a keyspace before each name
- * @param sources what follows FROM, then what follows each JOIN
- * @param groups whether it has GROUP BY or an aggregate
+ * @param sources what it reads, once for each use
+ * @param groups whether any part of it has groups, as GROUP BY, DISTINCT and most subqueries do
  * @param results how its results are kept: by the fields that identify one, under the view's name.
  *     The view is a sorted copy of them, unless it has this very layout.
- * @param plan its tree, which only the store reads
+ * @param plan its stages, which only the store reads
  */
 public record Computation(
     String text, List<Source> sources, boolean groups, FamilySchema results, Bytes plan) {
@@ -58,14 +62,20 @@ public record Computation(
   public boolean equals(@Nullable Object other) {
     return other instanceof Computation that
         && text.equals(that.text)
-        && sources.equals(that.sources)
+        && fieldsRead().equals(that.fieldsRead())
         && groups == that.groups
         && results.equals(that.results);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(text, sources, groups, results);
+    return Objects.hash(text, groups, results);
+  }
+
+  private Set<Map.Entry<QualifiedName, Field>> fieldsRead() {
+    return sources.stream()
+        .flatMap(source -> source.fields().stream().map(field -> Map.entry(source.name(), field)))
+        .collect(toImmutableSet());
   }
 
   /** Returns the type of each field that it reads. */

@@ -8,6 +8,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
@@ -233,6 +234,24 @@ public final class FamilySchema implements Definition {
   /** Returns the names of {@link #identity}. */
   public List<Name> identityNames() {
     return identityNames;
+  }
+
+  /**
+   * Returns whether its key and name tell the records of a family apart, as those of any view do
+   * that is not unique.
+   */
+  public boolean identifies(FamilySchema family) {
+    return family.identityNames().stream()
+        .allMatch(
+            field -> identityNames.contains(field) || identityNames.contains(originalOf(field)));
+  }
+
+  /**
+   * Returns the field for which a hidden one stands in a key, because it can be null; or else the
+   * same.
+   */
+  public static Name originalOf(Name field) {
+    return HiddenNames.originalOf(field.toString()).map(Name::of).orElse(field);
   }
 
   /** Returns the fields that identify a record: those of the row key, then of the column name. */

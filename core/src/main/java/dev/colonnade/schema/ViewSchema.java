@@ -4,11 +4,13 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -111,15 +113,17 @@ public record ViewSchema(
     List<KeyField> nameFields = resolve(columnName, source);
     Set<Name> sorted = new HashSet<>(identityNames());
     List<Name> missing = source.identityNames().stream().filter(n -> !sorted.contains(n)).toList();
-    if (!missing.isEmpty() && !unique) {
+    List<Name> lacking =
+        missing.stream().map(FamilySchema::originalOf).filter(n -> !sorted.contains(n)).toList();
+    if (!lacking.isEmpty() && !unique) {
       throw new InvalidInputException(
           "view '"
               + name.name()
               + "' would lose records of '"
               + source.name().name()
               + "' that differ only in "
-              + Wording.list(missing),
-          "add " + Wording.list(missing) + " to the end of its COLUMN");
+              + Wording.list(lacking),
+          "add " + Wording.list(lacking) + " to the end of its COLUMN");
     }
     Stream<Field> identifying =
         missing.stream().filter(n -> copied == null || !copied.contains(n)).map(source::field);
@@ -127,7 +131,11 @@ public record ViewSchema(
         copied == null
             ? source.format().fields().stream().filter(field -> !sorted.contains(field.name()))
             : copied.stream().map(source::field);
-    List<Field> values = Stream.concat(identifying, others).map(Field::withoutDefault).toList();
+    List<Field> values =
+        Stream.concat(identifying, others)
+            .map(Field::withoutDefault)
+            .sorted(Comparator.comparing(field -> HiddenNames.contains(field.name().toString())))
+            .toList();
     TupleFormat format = new TupleFormat(values, copied == null && source.format().open(), 0);
     return new FamilySchema(name, keyFields, bucket, nameFields, superDepth, format, 0);
   }

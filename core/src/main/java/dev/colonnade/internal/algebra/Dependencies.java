@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.operator.Lookup;
+import dev.colonnade.schema.FamilySchema;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,7 +65,12 @@ public record Dependencies(List<FromItem> items, List<Lookup> joins) {
       return false;
     }
     FromItem item = items.get(index);
-    if (known.containsAll(item.columns(item.family().identityNames()))) {
+    if (item.family().identityNames().stream()
+        .allMatch(
+            field ->
+                known.contains(item.column(field))
+                    || (item.family().has(FamilySchema.originalOf(field))
+                        && known.contains(item.column(FamilySchema.originalOf(field)))))) {
       return true;
     }
     Lookup join = Iterables.find(joins, each -> each.offset() == item.offset(), null);

@@ -104,7 +104,7 @@ public record FieldTest(Form form, List<Name> fields, List<Expr> values, Expr co
   /**
    * Returns whether a comparison of a field with a value is one that keys of that field can make.
    */
-  private static boolean sortsAsKey(
+  public static boolean sortsAsKey(
       ValueOrder order, FieldType field, FieldType value, boolean isBound) {
     ValueOrder own = new ValueOrder(field);
     if (own.takesAnyTime() && order.takesAnyTime()) {

@@ -1,11 +1,15 @@
 package dev.colonnade.internal.algebra;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import dev.colonnade.internal.algebra.FieldTest.Form;
 import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.KeyFunctions;
+import dev.colonnade.internal.expression.Operator;
 import dev.colonnade.internal.operator.JoinKind;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,6 +34,35 @@ public final class Where {
         .flatMap(each -> FieldTest.of(each, item, Expr::isInvariant).stream())
         .filter(test -> test.form() != Form.IS_NULL || isNullable(test.field()))
         .forEach(test -> tests.put(test.field(), test));
+    item.family().identityNames().forEach(this::addTestsOfTwin);
+  }
+
+  /** A condition that gives a field one value, or none, gives that to its hidden twin too. */
+  private void addTestsOfTwin(Name twin) {
+    Name field = FamilySchema.originalOf(twin);
+    if (!field.equals(twin) && item.family().has(field)) {
+      FieldType type = item.family().field(field).type();
+      for (FieldTest test : List.copyOf(tests.get(field))) {
+        if (test.form() == Form.EQUAL || test.form() == Form.IS_NULL) {
+          Expr value = Iterables.getFirst(test.values(), new Expr.Constant(null, type));
+          Expr bytes = KeyFunctions.orderBytes(value, type);
+          tests.put(
+              twin,
+              new FieldTest(
+                  Form.EQUAL,
+                  List.of(twin),
+                  List.of(
+                      test.form() == Form.IS_NULL
+                          ? bytes
+                          : new Expr.Call(
+                              Operator.CASE,
+                              List.of(
+                                  value.isNotNull(), bytes, new Expr.Constant(null, bytes.type())),
+                              bytes.type())),
+                  test.condition()));
+        }
+      }
+    }
   }
 
   /** Returns what holds of a table in every row of a tree of filters, joins and sorts. */
@@ -61,6 +94,7 @@ public final class Where {
   /** Returns the fields that are tested, in the order in which they were first named. */
   public List<Name> fields() {
     return tests.keySet().stream()
+        .filter(field -> FamilySchema.originalOf(field).equals(field))
         .filter(
             field ->
                 isNullable(field)

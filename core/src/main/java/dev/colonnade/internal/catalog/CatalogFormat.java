@@ -14,7 +14,7 @@ import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredTuples;
 import dev.colonnade.internal.derive.Schedule;
-import dev.colonnade.internal.derive.ViewTree;
+import dev.colonnade.internal.stage.Stages;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.Definition;
@@ -222,7 +222,7 @@ public final class CatalogFormat {
     }
     Map<QualifiedName, Integer> ids = new HashMap<>();
     for (Node node : root.get("definitions").list(each -> each)) {
-      Definition definition = decodeDefinition(node);
+      Definition definition = decodeDefinition(node, schema);
       schema = schema.with(definition);
       if (!(definition instanceof NamedQuery)) {
         ids.put(definition.name(), node.get("table").as(int.class));
@@ -274,7 +274,7 @@ public final class CatalogFormat {
     }
   }
 
-  private static Definition decodeDefinition(Node node) {
+  private static Definition decodeDefinition(Node node, Schema earlier) {
     QualifiedName name = node.get("name").qualifiedName();
     String kind = node.get("kind").text();
     if (kind.equals("query")) {
@@ -294,10 +294,10 @@ public final class CatalogFormat {
         node.get("super_depth").as(int.class),
         node.get("copied").unlessNull(copied -> copied.list(Node::name)),
         node.get("unique").isTrue(),
-        node.get("select").unlessNull(select -> decodeComputation(select, name)));
+        node.get("select").unlessNull(select -> decodeComputation(select, name, earlier)));
   }
 
-  private static Computation decodeComputation(Node node, QualifiedName view) {
+  private static Computation decodeComputation(Node node, QualifiedName view, Schema earlier) {
     List<Computation.Source> sources =
         node.get("sources")
             .list(
@@ -306,13 +306,13 @@ public final class CatalogFormat {
                         source.at(0).qualifiedName(),
                         source.at(1).list(Node::name),
                         source.at(2).list(CatalogFormat::decodeField)));
-    Bytes plan = node.get("plan").as(Bytes.class);
+    FamilySchema results = decodeFamily(node.get("results"), view);
     return new Computation(
         node.get("text").text(),
         sources,
         node.get("groups").isTrue(),
-        decodeFamily(node.get("results"), view),
-        ViewTree.migrated(plan, sources));
+        results,
+        Stages.migrated(node.get("plan").as(Bytes.class), sources, earlier, results));
   }
 
   private static @Nullable Bucket bucketOf(Node table) {

@@ -15,6 +15,8 @@ import dev.colonnade.internal.derive.SortedView;
 import dev.colonnade.internal.derive.StateTable;
 import dev.colonnade.internal.derive.UniqueView;
 import dev.colonnade.internal.derive.ViewPart;
+import dev.colonnade.internal.stage.Stage;
+import dev.colonnade.internal.stage.Stages;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
@@ -157,8 +159,9 @@ final class Wiring {
   }
 
   private void compute(ViewSchema view, Computation computation) {
+    Stages plan = Stages.of(computation);
     List<Name> identifying =
-        computation.groups() ? List.of() : computation.results().identityNames();
+        plan.hasGroupsIn(Stage.RESULTS) ? List.of() : computation.results().identityNames();
     FamilySchema own = view.schemaOver(computation.results());
     PrimitiveIterator.OfInt numbers =
         IntStream.iterate(
@@ -167,10 +170,12 @@ final class Wiring {
     ComputedView.Tables tables =
         new ComputedView.Tables() {
           @Override
-          public Layout add(String purpose, FamilySchema table) {
+          public Layout add(String purpose, FamilySchema table, boolean ofGroups) {
             Layout layout =
                 new Layout(
-                    newTable(numbers.nextInt(), table, /* derived= */ true), null, identifying);
+                    newTable(numbers.nextInt(), table, /* derived= */ true),
+                    null,
+                    ofGroups ? List.of() : table.identityNames());
             hidden.add(new Catalog.Hidden(purpose, layout));
             return layout;
           }
@@ -183,11 +188,12 @@ final class Wiring {
     Layout results =
         own.equals(computation.results())
             ? parts.get(view.name()).get(0)
-            : tables.add("results", computation.results());
+            : tables.add("results", computation.results(), plan.hasGroupsIn(Stage.RESULTS));
     records.put(view.name(), results);
     derivations.addAll(
         ComputedView.of(
             computation,
+            plan,
             computation.sources().stream().map(this::layoutOf).toList(),
             results,
             tables));

@@ -19,11 +19,11 @@ import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.operator.Aggregate;
 import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.internal.stage.GroupPlan;
 import dev.colonnade.schema.QualifiedName;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,34 +32,31 @@ import org.jspecify.annotations.Nullable;
  * of one group and into another.
  */
 public final class Aggregation implements Stepwise {
+  /** The sign of deferred work that changes no member. */
+  private static final byte[] NO_CHANGE = {0};
+
+  private final StageRows rows;
   private final Layout source;
-  private final Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf;
   private final GroupPlan groups;
   private final StateTable states;
   private final @Nullable GroupInputs inputs;
   private final ResultTable results;
   private final @Nullable Members members;
 
-  /**
-   * {@code valuesOf} gives the {@linkplain Sources#valuesOf values} of a record of the source, or
-   * null if it makes no row. There are {@code inputs} if an aggregate needs them, and {@code
-   * members} if it takes steps.
-   */
+  /** There are {@code inputs} if an aggregate needs them, and {@code members} if it takes steps. */
   Aggregation(
-      Layout source,
-      Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf,
+      StageRows rows,
       GroupPlan groups,
       StateTable states,
       @Nullable GroupInputs inputs,
-      ResultTable results,
       @Nullable Members members) {
+    this.rows = rows;
     this.members = members;
-    this.source = source;
-    this.valuesOf = valuesOf;
+    this.source = rows.driver().layout();
     this.groups = groups;
     this.states = states;
     this.inputs = inputs;
-    this.results = results;
+    this.results = rows.target();
   }
 
   @Override
@@ -88,13 +85,12 @@ public final class Aggregation implements Stepwise {
   }
 
   /**
-   * Returns the key of the group to which these values belong, or null if a null in that keeps it
-   * out of the view.
+   * Returns the key of the group to which these values belong, or null if they have a null where
+   * format 2 kept none.
    *
    * @throws InvalidInputException if no group could take them
    */
-  static byte @Nullable [] groupOf(
-      List<@Nullable Object> values, GroupPlan groups, ResultTable results) {
+  private byte @Nullable [] groupOf(List<@Nullable Object> values) {
     List<@Nullable Object> identity = values.subList(0, results.layout().identitySize());
     if (identity.contains(null)) {
       return null;
@@ -108,8 +104,8 @@ public final class Aggregation implements Stepwise {
   private @Nullable Member memberOf(
       @Nullable StoredRecord record, Consumer<InvalidInputException> failed) {
     try {
-      List<@Nullable Object> values = record == null ? null : valuesOf.apply(record);
-      byte[] group = values == null ? null : groupOf(values, groups, results);
+      List<@Nullable Object> values = record == null ? null : rows.valuesOf(record);
+      byte[] group = values == null ? null : groupOf(values);
       return group == null ? null : new Member(group, requireNonNull(values));
     } catch (InvalidInputException e) {
       failed.accept(blame(e, requireNonNull(record)));
@@ -149,6 +145,26 @@ public final class Aggregation implements Stepwise {
     }
   }
 
+  @Override
+  public void begin(Output out) {
+    if (groups.isTotal()) {
+      out.defer(this, StateTable.key(results.keyOf(List.of())), NO_CHANGE);
+    }
+  }
+
+  @Override
+  public boolean hasFirstStep() {
+    return groups.isTotal();
+  }
+
+  /** Its item is no record's key, or that of the only one. */
+  @Override
+  public void leaveFirstStep(Output out) {
+    if (groups.isTotal()) {
+      out.leave(this, StateTable.key(results.keyOf(List.of())), StateTable.EMPTY);
+    }
+  }
+
   /** The key is a group, and the item the key of a record that is or was in it. */
   @Override
   public void leaveSteps(@Nullable StoredRecord before, @Nullable StoredRecord after, Output out) {
@@ -167,8 +183,11 @@ public final class Aggregation implements Stepwise {
   }
 
   @Override
-  public void take(byte[] group, List<byte[]> records, Output out) {
+  public void take(byte[] group, List<byte[]> items, Output out) {
     Members kept = requireNonNull(members);
+    List<byte[]> records =
+        items.stream().filter(each -> each.length > 0 || source.identitySize() == 0).toList();
+    begin(out);
     out.enter(states.layout().table(), List.of(group));
     out.expect(source.table(), records);
     out.expect(
@@ -231,12 +250,19 @@ public final class Aggregation implements Stepwise {
       byte[] group = deferred.peek().key();
       Cell stored = out.reader().cells().get(states.layout().table(), group);
       GroupState state = new GroupState(groups, stored == null ? null : StateTable.stateOf(stored));
-      // A result follows from its state, so the old one need not be read.
-      byte[] before = resultOf(state, thenItHadNone -> {});
+      byte[] key = StateTable.part(group, 0);
+      // A result follows from its state, so the old one need not be read; unless that is of a total
+      // with no members, which may be yet to begin.
+      byte[] before =
+          stored == null && groups.isTotal()
+              ? results.read(key, out)
+              : resultOf(state, thenItHadNone -> {});
       while (deferred.hasNext() && Arrays.equals(deferred.peek().key(), group)) {
         byte[] change = deferred.next().payload();
         Progress.report(Progress.Stage.WRITING, 0);
-        state.change(RowCodec.decodeAll(Arrays.copyOfRange(change, 1, change.length)), change[0]);
+        if (!Arrays.equals(change, NO_CHANGE)) {
+          state.change(RowCodec.decodeAll(Arrays.copyOfRange(change, 1, change.length)), change[0]);
+        }
       }
       if (!state.isSound()) {
         throw new DamagedDataException(
@@ -248,19 +274,18 @@ public final class Aggregation implements Stepwise {
         requireNonNull(inputs).settle(deferred, state, stored == null, out);
       }
       byte[] bytes = state.toBytes();
-      if (bytes == null) {
-        states.remove(group, out);
-      } else {
+      if (bytes != null) {
         states.put(group, bytes, out);
+      } else if (stored != null) {
+        states.remove(group, out);
       }
-      ResultTable.change(
-          results.layout(), StateTable.part(group, 0), before, resultOf(state, out::refuse), out);
+      results.change(key, before, resultOf(state, out::refuse), out);
     }
   }
 
   /** Returns the payload of a group's result, or null if it has none. */
   private byte @Nullable [] resultOf(GroupState state, Consumer<InvalidInputException> failed) {
-    if (state.isEmpty()) {
+    if (state.isEmpty() && !groups.isTotal()) {
       return null;
     }
     try {
@@ -270,7 +295,7 @@ public final class Aggregation implements Stepwise {
           return null;
         }
       }
-      return results.payloadOf(Sources.evaluate(groups.fields(), row));
+      return results.payloadOf(StageRows.evaluate(groups.fields(), row));
     } catch (InvalidInputException e) {
       Layout layout = results.layout();
       List<Object> identity =

@@ -1,155 +1,161 @@
 package dev.colonnade.internal.derive;
 
-import com.google.common.collect.Lists;
-import dev.colonnade.internal.algebra.Rel;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.stage.GroupPlan;
+import dev.colonnade.internal.stage.Stage;
+import dev.colonnade.internal.stage.Stages;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts together the derivations that keep the results of a view's SELECT.
+ * Puts together the derivations that keep the {@link Stages} of a view. A stage has
  *
- * <pre>
- * joined sources → Cascade ┐
- * first source ────────────┴→ Projection → Aggregation → results
- * </pre>
- *
- * Without groups the projection gives the results, and without joins the aggregation reads the
- * source itself. With neither, a {@link Mapping} is all.
+ * <ul>
+ *   <li>an {@link Aggregation}, if it groups;
+ *   <li>a {@link Mapping}, if it joins no table;
+ *   <li>or else a {@link Projection}, and for each joined table a {@link Cascade} and up to two
+ *       {@linkplain SearchIndex indexes}.
+ * </ul>
  */
 public final class ComputedView {
   /**
    * Makes the tables that a view needs for itself. The order of the calls is part of the format.
    */
   public interface Tables {
-    /** Returns a new table; {@code purpose} says in a few words what it holds. */
-    Layout add(String purpose, FamilySchema schema);
+    /**
+     * Returns a new table.
+     *
+     * @param purpose what it holds, in a few words
+     * @param ofGroups whether -0.0 and 0.0 are one key in it
+     */
+    Layout add(String purpose, FamilySchema schema, boolean ofGroups);
 
     /** Returns whether they are to be kept in {@linkplain Stepwise steps}. */
     boolean takeSteps();
   }
 
-  private final @Nullable GroupPlan groups;
-  private final Sources sources;
-  private final ResultTable results;
+  private final Computation computation;
+  private final Stages plan;
+  private final List<Layout> sources;
   private final QualifiedName name;
   private final Tables tables;
+  private final Map<Integer, Layout> targets = new HashMap<>();
+  private final List<Derivation> derivations = new ArrayList<>();
 
   private ComputedView(
-      Computation computation, List<Layout> sources, Layout results, Tables tables) {
-    Rel.Project tree = PlanFormat.decode(computation);
-    this.groups = GroupPlan.of(tree);
-    this.sources = new Sources(tree, sources);
-    this.results = new ResultTable(results);
+      Computation computation, Stages plan, List<Layout> sources, Layout results, Tables tables) {
+    this.computation = computation;
+    this.plan = plan;
+    this.sources = sources;
     this.name = results.schema().name();
     this.tables = tables;
+    targets.put(Stage.RESULTS, results);
+    plan.stages().forEach(this::add);
   }
 
   /** Returns the derivations, in the order in which they settle. */
   public static List<Derivation> of(
-      Computation computation, List<Layout> sources, Layout results, Tables tables) {
-    return new ComputedView(computation, sources, results, tables).derivations();
+      Computation computation, Stages plan, List<Layout> sources, Layout results, Tables tables) {
+    return new ComputedView(computation, plan, sources, results, tables).derivations;
   }
 
-  private List<Derivation> derivations() {
-    GroupPlan groups = this.groups;
-    if (groups == null) {
-      return sources.size() == 1
-          ? List.of(new Mapping(sources, new IntoResults()))
-          : joins(new Projection(sources, new IntoResults()));
-    } else if (sources.size() == 1) {
-      return List.of(
-          aggregation(sources.layout(0), record -> sources.valuesOf(record, List.of()), groups));
+  private void add(Stage stage) {
+    ResultTable target = new ResultTable(targets.computeIfAbsent(stage.target(), this::newTarget));
+    List<@Nullable InputTable> inputs = new ArrayList<>();
+    stage.inputs().forEach(each -> inputs.add(tableOf(each)));
+    List<@Nullable Seeker> seekers = new ArrayList<>(Collections.nCopies(inputs.size(), null));
+    StageRows rows = new StageRows(stage, target, inputs, seekers);
+    if (stage.groups() != null) {
+      derivations.add(aggregation(rows, stage.groups()));
+      return;
     }
-    Layout rows = tables.add("joined rows", StateTable.schema(name, "record"));
-    List<Derivation> all = joins(new Projection(sources, new IntoRows(rows, groups, results)));
-    all.add(aggregation(rows, row -> RowCodec.decodeAll(StateTable.stateOf(row.cell())), groups));
-    return all;
-  }
-
-  private List<Derivation> joins(Projection projection) {
-    List<Derivation> all = new ArrayList<>();
-    List<Cascade> cascades = new ArrayList<>();
-    for (int parent = 1; parent < sources.size(); parent++) {
-      String by = " by " + sources.layout(parent).schema().name().name();
-      Referrers referrers =
-          new Referrers(
-              sources,
-              parent,
-              child ->
-                  new StateTable(
-                      tables.add(
-                          child.schema().name().name() + by,
-                          StateTable.schema(name, "parent", "child"))));
-      referrers.index().ifPresent(all::add);
-      Cascade next = referrers.child() == 0 ? null : cascades.get(referrers.child() - 1);
-      cascades.add(new Cascade(sources, parent, referrers, projection, next));
+    Projection projection = new Projection(rows);
+    Map<Integer, Cascade> cascades = new LinkedHashMap<>();
+    for (int i = 1; i < inputs.size(); i++) {
+      Stage.Link link = stage.inputs().get(i).link();
+      if (link != null) {
+        InputTable parent = requireNonNull(inputs.get(i));
+        InputTable child = requireNonNull(inputs.get(link.child()));
+        seekers.set(
+            i, seeker(parent, link.matches(), child, parent.input().fans() ? rows::nameOf : null));
+        Seeker referrers = seeker(child, link.referrers(), parent, null);
+        cascades.put(
+            i, new Cascade(parent, child, referrers, rows, projection, cascades.get(link.child())));
+      }
     }
-    all.addAll(Lists.reverse(cascades));
-    all.add(projection);
-    return all;
+    derivations.addAll(ImmutableList.copyOf(cascades.values()).reverse());
+    derivations.add(cascades.isEmpty() ? new Mapping(rows) : projection);
   }
 
-  private Derivation aggregation(
-      Layout source,
-      Function<StoredRecord, @Nullable List<@Nullable Object>> valuesOf,
-      GroupPlan groups) {
-    StateTable states = new StateTable(tables.add("totals", StateTable.schema(name, "group")));
+  private Layout newTarget(int number) {
+    Stages.Target table = plan.tables().get(number);
+    return tables.add(
+        table.purpose(),
+        StateTable.schema(name, table.identity(), table.keySize()),
+        plan.hasGroupsIn(number));
+  }
+
+  private @Nullable InputTable tableOf(Stage.Input input) {
+    if (input.feed() instanceof Stage.FromSource source) {
+      return new InputTable(
+          input, sources.get(source.number()), computation.sources().get(source.number()).fields());
+    }
+    return input.feed() instanceof Stage.FromTable table
+        ? new InputTable(input, requireNonNull(targets.get(table.number())), null)
+        : null;
+  }
+
+  private String labelOf(InputTable table) {
+    return table.input().feed() instanceof Stage.FromTable own
+        ? plan.tables().get(own.number()).purpose()
+        : table.layout().schema().name().name().toString();
+  }
+
+  private Seeker seeker(
+      InputTable sought,
+      Stage.Search search,
+      InputTable by,
+      @Nullable Function<Fields, byte[]> naming) {
+    if (!search.isIndexed()) {
+      return new Seeker(sought, search, null);
+    }
+    SearchIndex index =
+        new SearchIndex(
+            sought,
+            search,
+            newState(labelOf(sought) + " by " + labelOf(by), "parent", "child"),
+            naming);
+    derivations.add(index);
+    return new Seeker(sought, search, index);
+  }
+
+  private StateTable newState(String purpose, String... parts) {
+    return new StateTable(
+        tables.add(purpose, StateTable.schema(name, parts), /* ofGroups= */ false));
+  }
+
+  private Derivation aggregation(StageRows rows, GroupPlan groups) {
+    StateTable states = newState("totals", "group");
     GroupInputs inputs =
         groups.aggregates().stream().noneMatch(GroupInputs::keeps)
             ? null
             : new GroupInputs(
-                new StateTable(tables.add("sorted inputs", GroupInputs.schema(name))),
+                newState("sorted inputs", "group", "aggregate", "value", "spelling", "record"),
                 groups.aggregates());
     return new Aggregation(
-        source,
-        valuesOf,
-        groups,
-        states,
-        inputs,
-        results,
-        tables.takeSteps() ? new Members(states) : null);
-  }
-
-  /** A result has the identity of its record, perhaps in another order. */
-  private final class IntoResults implements RecordTarget {
-    @Override
-    public Layout layout() {
-      return results.layout();
-    }
-
-    @Override
-    public byte[] keyOf(StoredRecord record) {
-      return results.keyOf(
-          Sources.evaluate(
-              sources.values().subList(0, layout().identitySize()), sources.rowOf(0, record)));
-    }
-
-    @Override
-    public byte @Nullable [] payloadOf(List<@Nullable Object> values) {
-      return results.payloadOf(values);
-    }
-  }
-
-  private record IntoRows(Layout layout, GroupPlan groups, ResultTable results)
-      implements RecordTarget {
-    @Override
-    public byte[] keyOf(StoredRecord record) {
-      return StateTable.key(record.cell().key());
-    }
-
-    @Override
-    public byte @Nullable [] payloadOf(List<@Nullable Object> values) {
-      return Aggregation.groupOf(values, groups, results) == null
-          ? null
-          : StateTable.payloadOf(RowCodec.encode(values));
-    }
+        rows, groups, states, inputs, tables.takeSteps() ? new Members(states) : null);
   }
 }

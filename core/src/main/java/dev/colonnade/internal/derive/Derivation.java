@@ -32,8 +32,7 @@ public interface Derivation {
     default void expect(Table table, List<byte[]> keys) {}
 
     /** See {@link Engine.Transaction#readAhead}. */
-    default Iterator<EncodedRecord> readAhead(
-        Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
+    default <T> Iterator<T> readAhead(Iterator<T> work, Consumer<List<T>> expect) {
       return work;
     }
 
@@ -54,6 +53,11 @@ public interface Derivation {
 
     /** Has {@code to} {@linkplain Stepwise#take take} a step after the commit. */
     default void leave(Stepwise to, byte[] key, byte[] item) {
+      throw new UnsupportedOperationException();
+    }
+
+    /** Has the step that is being taken go on with this item, in a commit that follows its own. */
+    default void resume(byte[] item) {
       throw new UnsupportedOperationException();
     }
 
@@ -98,6 +102,13 @@ public interface Derivation {
   List<Layout> targets();
 
   /**
+   * Returns whether a cell of its first target is one that it keeps, and not another derivation.
+   */
+  default boolean owns(Cell cell) {
+    return true;
+  }
+
+  /**
    * Follows the change of one record, in the transaction that makes it.
    *
    * @param before null if there was no record
@@ -120,7 +131,10 @@ public interface Derivation {
     return new RebuildAudit(this, reader, scratch);
   }
 
-  /** Starts to fill its empty tables from the source. */
+  /** Starts to put into its new tables what they have even while the source is empty. */
+  default void begin(Output out) {}
+
+  /** Starts to fill its tables from the source, once it has {@linkplain #begin begun}. */
   default void rebuild(Output out) {
     for (Iterator<Cell> all = out.reader().cells().scan(source().table()); all.hasNext(); ) {
       StoredRecord record = new StoredRecord(source(), all.next());

@@ -16,8 +16,6 @@ import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.operator.Aggregate;
 import dev.colonnade.internal.operator.RowCodec;
-import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Values;
 import java.util.Arrays;
@@ -26,17 +24,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values that {@code min}, {@code max} and {@code count(DISTINCT …)} have taken, in order. No
+ * The values that {@code min}, {@code max} and an aggregate with DISTINCT have taken, in order. No
  * total can tell what those become when a row leaves, so one seek here does.
  *
  * <p>A key is the group, the number of the aggregate, the value's order bytes (inverted for {@code
  * max}), its spelling, and the record. So the first under an aggregate has its extreme.
  */
 record GroupInputs(StateTable table, List<Aggregate> aggregates) {
-  static FamilySchema schema(QualifiedName view) {
-    return StateTable.schema(view, "group", "aggregate", "value", "spelling", "record");
-  }
-
   /** Returns whether an aggregate has its values kept here. */
   static boolean keeps(Aggregate aggregate) {
     return aggregate.isExtreme() || aggregate.distinct();
@@ -55,7 +49,7 @@ record GroupInputs(StateTable table, List<Aggregate> aggregates) {
         .encode(value, aggregate.isExtreme() ? aggregate.direction() : Direction.ASC, order);
     // These bytes sort as Types.plainer compares.
     byte[] spelling =
-        aggregate.isExtreme() && Types.hasSpellings(type)
+        aggregate.function() != Aggregate.Function.COUNT && Types.hasSpellings(type)
             ? Values.toText(value).getBytes(UTF_16BE)
             : StateTable.EMPTY;
     return Cut.join(
@@ -78,13 +72,25 @@ record GroupInputs(StateTable table, List<Aggregate> aggregates) {
       return;
     }
     byte[] value = StateTable.prefix(key, 3);
-    boolean was = !isNew && table.first(Span.of(value), out) != null;
-    boolean is = false;
+    // Of 1.0 and 1.00, the first stands for both.
+    Cell was = isNew ? null : table.first(Span.of(value), out);
+    byte[] added = null;
     for (Iterator<EncodedRecord> made = make(changes, value, out); made.hasNext(); ) {
-      is |= made.next().payload().length > 0;
+      byte[] payload = made.next().payload();
+      added = added == null && payload.length > 0 ? payload : added;
     }
-    is = is || (was && table.first(Span.of(value), out) != null);
-    state.count(aggregate, Boolean.compare(is, was));
+    if (was != null) {
+      state.count(aggregate, valueOf(StateTable.stateOf(was)), -1);
+      Cell is = table.first(Span.of(value), out);
+      added = is == null ? null : StateTable.stateOf(is);
+    }
+    if (added != null) {
+      state.count(aggregate, valueOf(added), 1);
+    }
+  }
+
+  private static Object valueOf(byte[] state) {
+    return requireNonNull(RowCodec.decodeAll(state).get(0));
   }
 
   private void settleExtreme(
@@ -111,10 +117,9 @@ record GroupInputs(StateTable table, List<Aggregate> aggregates) {
       // Starting at the old extreme spares passing the dead keys of all earlier ones.
       Span rest = new Span(Cut.before(requireNonNull(place)), Cut.after(all));
       Cell next = state.isEmpty() ? null : table.first(rest, out);
-      state.setExtreme(
-          aggregate, next == null ? null : RowCodec.decodeAll(StateTable.stateOf(next)).get(0));
+      state.setExtreme(aggregate, next == null ? null : valueOf(StateTable.stateOf(next)));
     } else if (best != null) {
-      state.setExtreme(aggregate, RowCodec.decodeAll(best).get(0));
+      state.setExtreme(aggregate, valueOf(best));
     }
   }
 

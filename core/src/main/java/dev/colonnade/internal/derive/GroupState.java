@@ -9,6 +9,7 @@ import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.operator.Aggregate;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.internal.operator.Total;
+import dev.colonnade.internal.stage.GroupPlan;
 import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -125,8 +126,8 @@ final class GroupState {
   }
 
   /** Counts a distinct value in, with 1, or out, with -1. */
-  void count(int aggregate, int by) {
-    requireNonNull(totals[aggregate]).change(true, by);
+  void count(int aggregate, Object value, int by) {
+    requireNonNull(totals[aggregate]).change(value, by);
   }
 
   @Nullable Object extreme(int aggregate) {
@@ -137,10 +138,10 @@ final class GroupState {
     extremes[aggregate] = value;
   }
 
-  /** Returns the values that its rows share. It must have some rows. */
+  /** Returns the values that its rows share. */
   List<@Nullable Object> sharedValues() {
     List<@Nullable Object> values = new ArrayList<>(shared.size() + totals.length);
-    shared.forEach(spellings -> values.add(inOrder(spellings).get(0)));
+    shared.forEach(spellings -> values.add(Iterables.getFirst(inOrder(spellings), null)));
     return values;
   }
 

@@ -1,48 +1,57 @@
 package dev.colonnade.internal.derive;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Progress;
-import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
-import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps, for each record of the first source of a SELECT that joins, what the SELECT makes of it:
- * its result, or the values that it brings to a group.
+ * Keeps the rows of a stage that joins tables.
  *
- * <p>It computes that anew from the sources as they are at the end of a statement, and compares it
+ * <p>It computes a row anew from the inputs as they are at the end of a statement, and compares it
  * with what is stored. So it does not matter how many of a row's records changed, nor in which
  * order, and it does no harm to compute one needlessly.
  */
-final class Projection implements Stepwise {
+public final class Projection implements Stepwise {
+  /** With more to look at, a step goes on in another commit. */
+  private static final int ROWS_A_COMMIT = 1024;
+
   // How a record came to be deferred. One of these starts the payload, and the record's follows.
   private static final byte INSERTED = 0;
   private static final byte CHANGED = 1;
   private static final byte REMOVED = 2;
 
-  /** Something that it looks up has changed. It is read when its turn comes. */
+  /** Something that it is joined to has changed. It is read when its turn comes. */
   private static final byte STALE = 3;
 
-  private final Sources sources;
-  private final RecordTarget target;
+  /** As {@link #STALE}, for one row. The record's key follows, and the work's key adds the name. */
+  private static final byte ONE_ROW = 4;
 
-  Projection(Sources sources, RecordTarget target) {
-    this.sources = sources;
-    this.target = target;
+  private final StageRows rows;
+  private final ResultTable target;
+  private final byte @Nullable [] padding;
+
+  Projection(StageRows rows) {
+    this.rows = rows;
+    this.target = rows.target();
+    this.padding = rows.padding().orElse(null);
   }
 
   @Override
@@ -52,7 +61,7 @@ final class Projection implements Stepwise {
 
   @Override
   public Layout source() {
-    return sources.layout(0);
+    return rows.driver().layout();
   }
 
   @Override
@@ -61,23 +70,38 @@ final class Projection implements Stepwise {
   }
 
   @Override
+  public boolean owns(Cell cell) {
+    return rows.owns(cell);
+  }
+
+  @Override
   public void apply(
       @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out) {
-    if (sources.matters(0, before, after)) {
+    if (rows.driver().matters(before, after)) {
       Cell cell = requireNonNullElse(after, before).cell();
-      byte cause = after == null ? REMOVED : before == null ? INSERTED : CHANGED;
-      defer(cause, cell.key(), cell.payload(), out);
+      defer(
+          after == null ? REMOVED : before == null ? INSERTED : CHANGED,
+          cell.key(),
+          cell.payload(),
+          out);
     }
   }
 
-  /** Has a record, which is as it stands now, computed again. */
-  void refresh(Cell record, Output out) {
-    defer(CHANGED, record.key(), record.payload(), out);
+  /** Has the rows of a record computed again: the one that has a {@code name}, or else all. */
+  void refresh(Seeker.Found record, byte @Nullable [] name, Output out) {
+    if (name != null) {
+      withPadding(name)
+          .forEach(each -> defer(ONE_ROW, Cut.join(record.key(), each), record.key(), out));
+    } else if (record.cell() != null) {
+      defer(CHANGED, record.key(), record.cell().payload(), out);
+    } else {
+      defer(STALE, record.key(), StateTable.EMPTY, out);
+    }
   }
 
-  /** Has the record with this key computed again. */
-  void refresh(byte[] key, Output out) {
-    defer(STALE, key, StateTable.EMPTY, out);
+  /** Any match of a LEFT JOIN may be the first, or the last. */
+  private List<byte[]> withPadding(byte[] name) {
+    return padding == null ? List.of(name) : List.of(padding, name);
   }
 
   private void defer(byte cause, byte[] key, byte[] payload, Output out) {
@@ -88,103 +112,222 @@ final class Projection implements Stepwise {
     return deferred.payload()[0] == cause;
   }
 
+  private static byte[] contentOf(EncodedRecord deferred) {
+    return Arrays.copyOfRange(deferred.payload(), 1, deferred.payload().length);
+  }
+
+  private static byte[] recordOf(EncodedRecord deferred) {
+    return hasCause(deferred, ONE_ROW) ? contentOf(deferred) : deferred.key();
+  }
+
   @Override
   public void settle(PeekingIterator<EncodedRecord> deferred, Output out) {
-    List<Lookup.Finder> finders = sources.finders(out.reader());
+    StageRows.Pass pass = rows.new Pass(out);
     while (deferred.hasNext()) {
-      EncodedRecord first = deferred.next();
-      EncodedRecord last = first;
-      while (deferred.hasNext() && Arrays.equals(deferred.peek().key(), first.key())) {
-        EncodedRecord next = deferred.next();
-        last = hasCause(next, STALE) ? last : next;
-      }
-      Cell cell = cellOf(last, out);
-      if (cell != null) {
-        Progress.report(Progress.Stage.WRITING, 0);
-        compute(
-            new StoredRecord(source(), cell),
-            hasCause(last, REMOVED) ? null : finders,
-            hasCause(first, INSERTED),
-            out);
+      Progress.report(Progress.Stage.WRITING, 0);
+      if (hasCause(deferred.peek(), ONE_ROW)) {
+        settleSome(deferred, pass, out);
+      } else {
+        settleAll(deferred, pass, out);
       }
     }
   }
 
-  private @Nullable Cell cellOf(EncodedRecord deferred, Output out) {
-    byte[] payload = deferred.payload();
-    return hasCause(deferred, STALE)
-        ? out.reader().cells().get(source().table(), deferred.key())
-        : new Cell(deferred.key(), 0, Cell.NEVER, Arrays.copyOfRange(payload, 1, payload.length));
+  /** No record's key starts with another's, so all the work for one comes together. */
+  private static boolean hasMoreOf(byte[] record, PeekingIterator<EncodedRecord> deferred) {
+    return deferred.hasNext() && Cut.startsWith(deferred.peek().key(), record);
   }
 
-  @Override
-  public void expect(List<EncodedRecord> deferred, Output out) {
-    out.expect(
-        source().table(),
-        deferred.stream().filter(each -> hasCause(each, STALE)).map(EncodedRecord::key).toList());
-    out.expect(
-        target.layout().table(),
-        deferred.stream()
-            .filter(each -> !hasCause(each, INSERTED))
-            .flatMap(each -> Stream.ofNullable(cellOf(each, out)))
-            .flatMap(cell -> Stream.ofNullable(target.keyIfAny(new StoredRecord(source(), cell))))
-            .toList());
+  private void settleAll(PeekingIterator<EncodedRecord> deferred, StageRows.Pass pass, Output out) {
+    EncodedRecord first = deferred.next();
+    EncodedRecord last = first;
+    while (hasMoreOf(first.key(), deferred)) {
+      EncodedRecord next = deferred.next();
+      last = hasCause(next, STALE) || hasCause(next, ONE_ROW) ? last : next;
+    }
+    StoredRecord record =
+        hasCause(last, STALE)
+            ? read(last.key(), out)
+            : new StoredRecord(source(), new Cell(last.key(), 0, Cell.NEVER, contentOf(last)));
+    if (record != null) {
+      StageRows.Pass.OfRecord own = hasCause(last, REMOVED) ? null : start(record, pass, out);
+      var unused =
+          bringUpToDate(
+              rows.prefixOf(record),
+              own,
+              null,
+              hasCause(first, INSERTED),
+              new Allowed(Long.MAX_VALUE),
+              out);
+    }
+  }
+
+  private void settleSome(
+      PeekingIterator<EncodedRecord> deferred, StageRows.Pass pass, Output out) {
+    byte[] key = recordOf(deferred.peek());
+    StoredRecord record = requireNonNull(read(key, out));
+    byte[] prefix = rows.prefixOf(record);
+    StageRows.Pass.OfRecord own = start(record, pass, out);
+    while (hasMoreOf(key, deferred)) {
+      byte[] work = Agenda.lastWithKey(deferred).key();
+      bringUpToDate(prefix, own, Arrays.copyOfRange(work, key.length, work.length), out);
+    }
+  }
+
+  private @Nullable StoredRecord read(byte[] key, Output out) {
+    Cell cell = out.reader().cells().get(source().table(), key);
+    return cell == null ? null : new StoredRecord(source(), cell);
+  }
+
+  private StageRows.Pass.OfRecord start(StoredRecord record, StageRows.Pass pass, Output out) {
+    return pass.of(record, e -> out.refuse(blame(e, record)));
+  }
+
+  private void bringUpToDate(
+      byte @Nullable [] prefix, StageRows.Pass.OfRecord own, byte[] name, Output out) {
+    byte[] payload = own.at(name);
+    if (prefix != null) {
+      byte[] key = Cut.join(prefix, name);
+      target.change(key, target.read(key, out), payload, out);
+    }
+  }
+
+  /** How many more rows may be looked at. */
+  private static final class Allowed {
+    long rows;
+
+    Allowed(long rows) {
+      this.rows = rows;
+    }
   }
 
   /**
-   * The key is the record's row, and the item has its key and how that is spelt, which is all that
-   * is left to tell where its values were if it has gone.
+   * Makes the rows of a record, or those beyond a name, what they should be.
+   *
+   * @param own null if the record has gone
+   * @param isNew whether it is known to have none yet
+   * @return the name after which it stopped, or null if it is done
    */
+  private byte @Nullable [] bringUpToDate(
+      byte @Nullable [] prefix,
+      StageRows.Pass.@Nullable OfRecord own,
+      byte @Nullable [] after,
+      boolean isNew,
+      Allowed allowed,
+      Output out) {
+    if (prefix == null || !rows.hasFan()) {
+      byte[] payload = own == null ? null : own.at(StateTable.EMPTY);
+      if (prefix != null) {
+        target.change(prefix, isNew ? null : target.read(prefix, out), payload, out);
+      }
+      return null;
+    }
+    Span span =
+        after == null
+            ? Span.of(prefix)
+            : Span.of(prefix).beyond(Cut.join(prefix, after), /* reversed= */ false);
+    PeekingIterator<Cell> stored =
+        Iterators.peekingIterator(
+            isNew
+                ? Collections.<Cell>emptyIterator()
+                : new CellCursor(
+                    out.reader().cells(),
+                    target.layout().table(),
+                    span,
+                    /* reversed= */ false,
+                    64));
+    PeekingIterator<StageRows.Wanted> wanted =
+        Iterators.peekingIterator(
+            own == null ? Collections.<StageRows.Wanted>emptyIterator() : own.after(after));
+    while (stored.hasNext() || wanted.hasNext()) {
+      byte[] next = wanted.hasNext() ? Cut.join(prefix, wanted.peek().name()) : null;
+      int sign =
+          next == null
+              ? -1
+              : !stored.hasNext() ? 1 : Arrays.compareUnsigned(stored.peek().key(), next);
+      byte[] key = sign < 0 ? stored.peek().key() : requireNonNull(next);
+      target.change(
+          key,
+          sign <= 0 ? stored.next().payload() : null,
+          sign >= 0 ? wanted.next().payload() : null,
+          out);
+      if (--allowed.rows <= 0) {
+        return Arrays.copyOfRange(key, prefix.length, key.length);
+      }
+    }
+    return null;
+  }
+
   @Override
   public void leaveSteps(@Nullable StoredRecord before, @Nullable StoredRecord after, Output out) {
-    if (sources.matters(0, before, after)) {
+    if (rows.driver().matters(before, after)) {
       StoredRecord record = requireNonNullElse(after, before);
-      leaveStep(
-          record.cell().key(),
-          source().encodeAccepted(record.identity(), Tuple.empty()).payload(),
+      leave(
+          new RowsItem(
+              record.cell().key(), after == null ? rows.prefixOf(record) : null, null, null),
           out);
     }
   }
 
-  /** With no {@code spelling}, the step does nothing if the record has gone: that has its own. */
-  void leaveStep(byte[] key, byte[] spelling, Output out) {
-    out.leave(this, source().prefixOf(key, source().keySize()), StateTable.key(key, spelling));
+  /** Does in place of {@link #refresh}. */
+  void leaveStep(byte[] record, byte @Nullable [] name, Output out) {
+    if (name == null) {
+      leave(new RowsItem(record, null, null, null), out);
+    } else {
+      withPadding(name).forEach(each -> leave(new RowsItem(record, null, each, null), out));
+    }
+  }
+
+  /** The key is the row of the driver's record. */
+  private void leave(RowsItem item, Output out) {
+    out.leave(this, source().prefixOf(item.record(), source().keySize()), item.toBytes());
   }
 
   @Override
   public void take(byte[] row, List<byte[]> items, Output out) {
     out.enter(target.layout().table(), List.of(row));
-    out.expect(source().table(), Lists.transform(items, item -> StateTable.part(item, 0)));
-    List<StoredRecord> present = new ArrayList<>();
-    for (byte[] item : items) {
-      byte[] key = StateTable.part(item, 0);
-      byte[] spelling = StateTable.part(item, 1);
-      Cell cell = out.reader().cells().get(source().table(), key);
-      if (cell != null) {
-        present.add(new StoredRecord(source(), cell));
-        refresh(cell, out);
-      } else if (spelling.length > 0) {
-        defer(REMOVED, key, spelling, out);
+    List<RowsItem> all = items.stream().map(RowsItem::of).toList();
+    out.expect(source().table(), Lists.transform(all, RowsItem::record));
+    List<@Nullable StoredRecord> records = new ArrayList<>();
+    List<byte @Nullable []> prefixes = new ArrayList<>();
+    List<byte[]> keys = new ArrayList<>();
+    for (RowsItem item : all) {
+      StoredRecord record = read(item.record(), out);
+      byte[] prefix = record == null ? item.prefix() : rows.prefixOf(record);
+      records.add(record);
+      prefixes.add(prefix);
+      if (prefix != null && (item.name() != null || !rows.hasFan())) {
+        keys.add(Cut.join(prefix, requireNonNullElse(item.name(), StateTable.EMPTY)));
       }
     }
-    sources.expectParents(present, out);
+    out.expect(target.layout().table(), keys);
+    StageRows.Pass pass = rows.new Pass(out);
+    pass.expectParents(records.stream().flatMap(Stream::ofNullable).toList());
+    Allowed allowed = new Allowed(ROWS_A_COMMIT);
+    for (int i = 0; i < all.size(); i++) {
+      take(all.get(i), records.get(i), prefixes.get(i), pass, allowed, out);
+    }
   }
 
-  /** With no {@code finders}, the record is gone. */
-  private void compute(
-      StoredRecord record, @Nullable List<Lookup.Finder> finders, boolean isNew, Output out) {
-    byte[] payload = null;
-    try {
-      List<@Nullable Object> values = finders == null ? null : sources.valuesOf(record, finders);
-      payload = values == null ? null : target.payloadOf(values);
-    } catch (InvalidInputException e) {
-      out.refuse(blame(e, record));
+  private void take(
+      RowsItem item,
+      @Nullable StoredRecord record,
+      byte @Nullable [] prefix,
+      StageRows.Pass pass,
+      Allowed allowed,
+      Output out) {
+    if (allowed.rows <= 0) {
+      out.resume(item.toBytes());
+      return;
     }
-    byte[] key = target.keyIfAny(record);
-    if (key != null) {
-      Cell before = isNew ? null : out.reader().cells().get(target.layout().table(), key);
-      ResultTable.change(
-          target.layout(), key, before == null ? null : before.payload(), payload, out);
+    StageRows.Pass.OfRecord own = record == null ? null : start(record, pass, out);
+    if (item.name() == null) {
+      byte[] reached = bringUpToDate(prefix, own, item.after(), /* isNew= */ false, allowed, out);
+      if (reached != null) {
+        out.resume(new RowsItem(item.record(), prefix, null, reached).toBytes());
+      }
+    } else if (own != null) {
+      bringUpToDate(prefix, own, item.name(), out);
     }
   }
 }

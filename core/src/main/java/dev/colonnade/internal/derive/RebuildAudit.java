@@ -56,6 +56,7 @@ final class RebuildAudit implements Derivation.Audit, Derivation.Output {
   public long finish(Consumer<String> problems) {
     try (agenda;
         expected) {
+      derivation.begin(this);
       derivation.rebuild(this);
       agenda.settle(List.of(derivation), this);
       PeekingIterator<EncodedRecord> all = Iterators.peekingIterator(expected.sorted());
@@ -71,7 +72,10 @@ final class RebuildAudit implements Derivation.Audit, Derivation.Output {
   private long compare(int number, PeekingIterator<EncodedRecord> all, Consumer<String> problems) {
     Layout target = targets.get(number);
     PeekingIterator<Cell> stored =
-        Iterators.peekingIterator(reader.cells().scan(target.table(), CellScan.Request.ALL));
+        Iterators.peekingIterator(
+            Iterators.filter(
+                reader.cells().scan(target.table(), CellScan.Request.ALL),
+                cell -> number > 0 || derivation.owns(cell)));
     long count = 0;
     while (all.hasNext() && all.peek().key()[0] == number) {
       EncodedRecord next = all.next();

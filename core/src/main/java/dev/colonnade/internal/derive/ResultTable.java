@@ -1,20 +1,35 @@
 package dev.colonnade.internal.derive;
 
+import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.operator.RowCodec;
+import dev.colonnade.values.Tuple;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where the results of a view's SELECT are kept, by their identity. */
+/** Where a stage keeps what it computes: the view's results, or a {@link StateTable} of rows. */
 record ResultTable(Layout layout) {
   /** Returns the key of the result that has these identity values. */
   byte[] keyOf(List<? extends @Nullable Object> identity) {
     return layout.keyOf(layout.accept(0, identity));
   }
 
-  /** Returns the payload of a result; or null if it has a null in the view's key or name. */
+  /** Returns what some values of the identity, from {@code first} on, add to a key. */
+  byte[] bytesOf(int first, List<? extends @Nullable Object> values) {
+    return layout.bytesOf(first, layout.accept(first, values));
+  }
+
+  /** Returns the payload of a result; or null if it has a null where format 2 kept none. */
   byte @Nullable [] payloadOf(List<@Nullable Object> fields) {
+    if (StateTable.is(layout)) {
+      int identitySize = layout.identitySize();
+      Bytes packed = Bytes.copyOf(RowCodec.encode(fields.subList(identitySize, fields.size())));
+      return layout
+          .encodeAccepted(layout.accept(0, fields.subList(0, identitySize)), Tuple.of(packed))
+          .payload();
+    }
     for (int i = 0; i < fields.size(); i++) {
       if (fields.get(i) == null && !layout.fields().get(i).nullable()) {
         return null;
@@ -23,16 +38,18 @@ record ResultTable(Layout layout) {
     return layout.encode(fields, 0).payload();
   }
 
-  /** Takes a key of a table from one payload to another. Null stands for none. */
-  static void change(
-      Layout table,
-      byte[] key,
-      byte @Nullable [] before,
-      byte @Nullable [] after,
-      Derivation.Output out) {
+  /** Returns the payload that a key has, or null. */
+  byte @Nullable [] read(byte[] key, Derivation.Output out) {
+    Cell cell = out.reader().cells().get(layout.table(), key);
+    return cell == null ? null : cell.payload();
+  }
+
+  /** Takes a key from one payload to another. Null stands for none. */
+  void change(
+      byte[] key, byte @Nullable [] before, byte @Nullable [] after, Derivation.Output out) {
     if (!Arrays.equals(before, after)) {
       long timestamp = out.timestamp();
-      out.replace(table, cellOf(key, timestamp, before), cellOf(key, timestamp, after), timestamp);
+      out.replace(layout, cellOf(key, timestamp, before), cellOf(key, timestamp, after), timestamp);
     }
   }
 

@@ -6,17 +6,19 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyReader;
 import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredTuples;
+import dev.colonnade.internal.expression.KeyFunctions;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.values.Field;
-import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,17 +32,46 @@ import org.jspecify.annotations.Nullable;
 public record StateTable(Layout layout) {
   static final byte[] EMPTY = {};
 
-  private static final FieldType BYTES = FieldType.named("BytesType");
   private static final TupleFormat STATE =
-      TupleFormat.of(List.of(Field.nullable(Name.of("state"), BYTES)));
+      TupleFormat.of(List.of(Field.nullable(Name.of("state"), KeyFunctions.BYTES)));
   private static final byte[] NO_STATE = Tuple.empty().toBytes();
 
   /** Returns the layout of one whose keys have these parts. The first is the row key. */
   public static FamilySchema schema(QualifiedName view, String... parts) {
     List<KeyField> fields =
-        Stream.of(parts).map(part -> new KeyField(Name.of(part), BYTES, Direction.ASC)).toList();
+        Stream.of(parts)
+            .map(part -> new KeyField(Name.of(part), KeyFunctions.BYTES, Direction.ASC))
+            .toList();
+    return schema(view, fields, 1);
+  }
+
+  /** Returns the layout of one for the rows of a stage, whose keys have types. */
+  static FamilySchema schema(QualifiedName view, List<KeyField> identity, int keySize) {
     return new FamilySchema(
-        view, fields.subList(0, 1), null, fields.subList(1, fields.size()), 0, STATE, 0);
+        view,
+        identity.subList(0, keySize),
+        null,
+        identity.subList(keySize, identity.size()),
+        0,
+        STATE,
+        0);
+  }
+
+  /** Returns some byte strings, any of which may be missing, as the item of a step. */
+  static byte[] pack(byte[] @Nullable ... parts) {
+    return key(
+        Stream.of(parts)
+            .map(part -> part == null ? EMPTY : Cut.join(new byte[] {1}, part))
+            .toArray(byte[][]::new));
+  }
+
+  static List<byte @Nullable []> unpack(byte[] item) {
+    List<byte @Nullable []> parts = new ArrayList<>();
+    for (KeyReader in = new KeyReader(item); in.hasRemaining(); ) {
+      byte[] part = in.readTerminated();
+      parts.add(part.length == 0 ? null : Arrays.copyOfRange(part, 1, part.length));
+    }
+    return parts;
   }
 
   /** Returns whether a table is one of these. */

@@ -19,6 +19,14 @@ public interface Stepwise extends Derivation {
     return true;
   }
 
+  /** Returns whether it has anything to {@link #begin} with. */
+  default boolean hasFirstStep() {
+    return false;
+  }
+
+  /** Does in place of {@link #begin}. */
+  default void leaveFirstStep(Output out) {}
+
   /** Does in place of {@link #apply}: leaves a step for each key that a change may outdate. */
   void leaveSteps(@Nullable StoredRecord before, @Nullable StoredRecord after, Output out);
 

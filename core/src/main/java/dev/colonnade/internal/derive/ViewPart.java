@@ -30,9 +30,7 @@ public record ViewPart(List<Name> nulls, FamilySchema schema) {
             .toList();
     List<ViewPart> parts = new ArrayList<>(List.of(new ViewPart(List.of(), view)));
     // In a unique view, the records with nulls could not be told apart.
-    boolean hasParts =
-        nullable.size() <= MOST_NULLABLE
-            && view.identityNames().containsAll(family.identityNames());
+    boolean hasParts = nullable.size() <= MOST_NULLABLE && view.identifies(family);
     for (int bits = 1; hasParts && bits < 1 << nullable.size(); bits++) {
       int mask = bits;
       parts.add(

@@ -161,7 +161,7 @@ public final class Operator {
     return new Builder(Ascii.toUpperCase(signature.name()), signature);
   }
 
-  private static Builder internal(String name) {
+  static Builder internal(String name) {
     return new Builder(name, null);
   }
 
@@ -218,7 +218,7 @@ public final class Operator {
       return typed(typing).computes(computation);
     }
 
-    private Operator computes(Computation computation) {
+    Operator computes(Computation computation) {
       boolean isStrict = nulls == Nulls.STRICT || nulls == Nulls.STRICT_OR_MISSING;
       return evaluates(
           (call, row, context) -> {

@@ -40,7 +40,8 @@ public final class Registry {
                   NumberFunctions.ALL,
                   TextFunctions.ALL,
                   TimeFunctions.ALL,
-                  CollectionFunctions.ALL)),
+                  CollectionFunctions.ALL,
+                  KeyFunctions.ALL)),
           Operator::name);
 
   private static final ImmutableListMultimap<String, Operator> CALLED =

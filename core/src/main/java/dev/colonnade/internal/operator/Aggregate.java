@@ -134,11 +134,6 @@ public record Aggregate(
       return summary == null;
     }
 
-    /** As {@link #retracts}, with DISTINCT. A sum would depend on which of 1.0 and 1.00 is left. */
-    public boolean retractsDistinct() {
-      return this == COUNT || extreme != null;
-    }
-
     @Override
     public String toString() {
       return Ascii.toLowerCase(name());

@@ -115,11 +115,16 @@ public record Joining(JoinKind kind, BitSet bound, BitSet added, @Nullable Mark 
   private static @Nullable Object only(Iterator<Fields> found, int position) {
     Object value = found.hasNext() ? found.next().get(position) : null;
     if (found.hasNext()) {
-      throw new InvalidInputException(
-          "a subquery that stands for a value has several results",
-          "use IN, an aggregate such as max(…), or ORDER BY and LIMIT 1");
+      throw severalResults();
     }
     return value;
+  }
+
+  /** Returns the failure of a {@link JoinKind#SINGLE} join that has a second match. */
+  public static InvalidInputException severalResults() {
+    return new InvalidInputException(
+        "a subquery that stands for a value has several results",
+        "use IN, an aggregate such as max(…), or ORDER BY and LIMIT 1");
   }
 
   private static @Nullable Boolean markOf(

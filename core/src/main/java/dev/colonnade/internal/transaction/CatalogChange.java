@@ -67,6 +67,7 @@ final class CatalogChange implements AutoCloseable {
     resorted.forEach((old, fresh) -> Recollation.copy(old, fresh, cells, context));
     // What follows a new table is filled as that is.
     for (Derivation each : before.toBeFilledFor(next)) {
+      cells.begin(each);
       if (!before.predates(each.source().table())) {
         cells.rebuild(each);
       }

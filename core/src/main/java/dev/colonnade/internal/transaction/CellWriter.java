@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Cell;
@@ -14,7 +13,6 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.engine.Tombstone;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.catalog.Catalog;
-import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.count.PendingCounts;
@@ -69,6 +67,7 @@ public final class CellWriter {
   private final Multiset<QualifiedName> perishables = HashMultiset.create();
   private final Derived derived = new Derived();
   private final Timestamps timestamps;
+  private final List<byte[]> resumed = new ArrayList<>(0);
   private Agenda agenda;
 
   /** The latest that it has handed out since it last settled, or null. */
@@ -191,13 +190,11 @@ public final class CellWriter {
     return !Collections.disjoint(derivations, stepsLeft);
   }
 
-  /** Takes steps that share a key. */
-  void take(Stepwise derivation, List<Step> steps) {
+  /** Takes steps that share a key, and returns the items that it has left for another commit. */
+  List<byte[]> take(Stepwise derivation, byte[] key, List<byte[]> items) {
     isTakingSteps = true;
-    derivation.take(
-        steps.get(0).key().toByteArray(),
-        Lists.transform(steps, step -> step.item().toByteArray()),
-        derived);
+    derivation.take(key, items, derived);
+    return resumed;
   }
 
   /**
@@ -212,6 +209,14 @@ public final class CellWriter {
   /** Tells one derivation of a record as if it were new. */
   void introduce(Derivation derivation, StoredRecord record) {
     follow(derivation, null, record, record.cell().timestamp());
+  }
+
+  void begin(Derivation derivation) {
+    if (mode != Mode.AT_ONCE && derivation instanceof Stepwise stepwise) {
+      stepwise.leaveFirstStep(derived);
+    } else {
+      derivation.begin(derived);
+    }
   }
 
   void rebuild(Derivation derivation) {
@@ -354,8 +359,12 @@ public final class CellWriter {
     }
 
     @Override
-    public Iterator<EncodedRecord> readAhead(
-        Iterator<EncodedRecord> work, Consumer<List<EncodedRecord>> expect) {
+    public void resume(byte[] item) {
+      resumed.add(item);
+    }
+
+    @Override
+    public <T> Iterator<T> readAhead(Iterator<T> work, Consumer<List<T>> expect) {
       return transaction.readAhead(work, expect);
     }
 

@@ -2,6 +2,7 @@ package dev.colonnade.internal.transaction;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
@@ -15,10 +16,13 @@ import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.derive.Aggregation;
 import dev.colonnade.internal.derive.Derivation;
+import dev.colonnade.internal.derive.Projection;
 import dev.colonnade.internal.derive.Schedule;
+import dev.colonnade.internal.derive.SearchIndex;
 import dev.colonnade.internal.derive.Stepwise;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -74,7 +78,11 @@ final class LiveFill {
     if (before.isOfOlderFormat()) {
       upgrade();
     }
-    if (behind.isEmpty() && resorted.isEmpty()) {
+    List<Stepwise> unbegun =
+        Streams.stream(Iterables.filter(added, Stepwise.class))
+            .filter(Stepwise::hasFirstStep)
+            .toList();
+    if (behind.isEmpty() && resorted.isEmpty() && unbegun.isEmpty()) {
       return;
     }
     // A new view must find nothing expired.
@@ -89,11 +97,8 @@ final class LiveFill {
               writeBlindly(before, cells -> Recollation.copy(old, fresh, cells, context)));
       Iterables.filter(Iterables.filter(behind, added::contains), Schedule.class)
           .forEach(this::enlist);
-      for (Derivation each : behind) {
-        if (each instanceof Schedule ? !added.contains(each) : needsScan(each, behind)) {
-          fill(each);
-        }
-      }
+      writeBlindly(preparing, cells -> unbegun.forEach(cells::begin));
+      toBeScanned(behind).forEach(this::fill);
       engine.upkeep().await(watch.derivations()::contains);
       checkSteps();
     } finally {
@@ -102,21 +107,23 @@ final class LiveFill {
   }
 
   /**
-   * A derivation without tables passes the change of a joined record on through indexes, and misses
-   * some until those are filled. The scan of the join's first source makes up for that. If there is
-   * none, because that source is new too, the records of each index are passed on once more.
+   * The indexes come first. Until they are full, a join misses some matches and some changes, so
+   * one whose first table is new, and is being filled by others' writes, then goes through that
+   * too.
    */
-  private static boolean needsScan(Derivation derivation, List<Derivation> behind) {
-    if (!derivation.targets().isEmpty()) {
-      return true;
+  private List<Derivation> toBeScanned(List<Derivation> behind) {
+    Set<Derivation> all =
+        new LinkedHashSet<>(Collections2.filter(behind, SearchIndex.class::isInstance));
+    if (!all.isEmpty()) {
+      added.stream()
+          .filter(each -> each instanceof Projection && !behind.contains(each))
+          .forEach(all::add);
     }
-    List<Derivation> filled =
-        behind.stream()
-            .filter(each -> each.view().equals(derivation.view()) && !(each instanceof Schedule))
-            .filter(each -> !each.targets().isEmpty())
-            .toList();
-    return filled.stream().noneMatch(Stepwise.class::isInstance)
-        && filled.stream().anyMatch(each -> each.source().equals(derivation.source()));
+    behind.stream()
+        .filter(
+            each -> each instanceof Schedule ? !added.contains(each) : !each.targets().isEmpty())
+        .forEach(all::add);
+    return List.copyOf(all);
   }
 
   private void announce() {

@@ -1,5 +1,8 @@
 package dev.colonnade.internal.transaction;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import dev.colonnade.engine.Step;
 import dev.colonnade.engine.Upkeep;
 import dev.colonnade.errors.InvalidInputException;
@@ -74,15 +77,25 @@ public final class StepTaker implements Upkeep.Worker {
 
   /** The steps of a view that has been dropped come to nothing. */
   private void take(List<Step> steps, boolean mayRefuse) {
+    Step first = steps.get(0);
+    for (List<byte[]> items = Lists.transform(steps, step -> step.item().toByteArray());
+        !items.isEmpty(); ) {
+      items = take(first.derivation(), first.key().toByteArray(), items, mayRefuse);
+    }
+  }
+
+  /** Makes one commit, and returns the items with which to go on. */
+  private List<byte[]> take(long id, byte[] key, List<byte[]> items, boolean mayRefuse) {
+    AtomicReference<List<byte[]>> rest = new AtomicReference<>();
     WriteTransaction.runStatement(
         context,
         transaction -> {
-          Stepwise derivation = transaction.catalog().steps().find(steps.get(0).derivation());
-          if (derivation != null) {
-            transaction.cells().mayRefuse(mayRefuse);
-            transaction.cells().take(derivation, steps);
-          }
+          Stepwise derivation = transaction.catalog().steps().find(id);
+          transaction.cells().mayRefuse(mayRefuse);
+          rest.set(
+              derivation == null ? List.of() : transaction.cells().take(derivation, key, items));
         });
+    return requireNonNull(rest.get());
   }
 
   @Override

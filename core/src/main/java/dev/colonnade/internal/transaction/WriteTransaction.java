@@ -102,6 +102,8 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     WriteTransaction filling = new WriteTransaction(context, catalog, context.engine().begin());
     filling.cells.makeBlind(CellWriter.Mode.AT_ONCE);
     context.catalogs().store(catalog, filling.transaction);
+    catalog.derivations().forEach(filling.cells::begin);
+    filling.cells.settle();
     return filling;
   }
 

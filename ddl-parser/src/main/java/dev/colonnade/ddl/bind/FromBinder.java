@@ -65,14 +65,17 @@ final class FromBinder {
     return join((From.Join) source);
   }
 
-  /** A view that is read by its own name lacks the records with a null in its key or name. */
+  /** A view that only sorts lacks the records with a null in its key or name, if it is named. */
   private Rel scan(From.Table table) {
     FromItem item = binding.newItem(table);
     names.add(table.label(), item, /* isShown= */ true);
     return new Rel.Scan(item)
         .where(
             item.named().identityNames().stream()
-                .filter(field -> item.family().field(field).nullable())
+                .filter(
+                    field ->
+                        !item.named().name().equals(item.family().name())
+                            && item.family().field(field).nullable())
                 .map(field -> item.column(field).isNotNull())
                 .toList());
   }

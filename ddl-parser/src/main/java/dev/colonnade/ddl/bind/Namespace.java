@@ -10,6 +10,7 @@ import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
@@ -57,7 +58,11 @@ final class Namespace {
         name,
         item.named().fields().stream()
             .map(Field::name)
-            .filter(field -> !field.equals(FromItem.RECORD_NUMBER))
+            .filter(
+                field ->
+                    !field.equals(FromItem.RECORD_NUMBER)
+                        && !(HiddenNames.contains(field.toString())
+                            && item.family().identityNames().contains(field)))
             .map(field -> new Attribute(name.name(), field, item.column(field), item))
             .toList(),
         isShown);

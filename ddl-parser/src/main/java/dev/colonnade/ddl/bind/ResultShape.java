@@ -1,17 +1,21 @@
 package dev.colonnade.ddl.bind;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.algebra.LookupChain;
-import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.KeyFunctions;
+import dev.colonnade.internal.stage.KeyPart;
+import dev.colonnade.internal.stage.ViewDraft;
+import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
@@ -22,52 +26,62 @@ import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a view's results, and which of them identify one. */
+/** The fields of a view's results, which of them identify one, and how they are laid out. */
 final class ResultShape {
   private final QualifiedName view;
   private final BoundSelect query;
-  private final LookupChain chain;
-  private final Set<Name> sorted;
-  private final Map<Name, Expr> outputs = new LinkedHashMap<>();
-  private final List<Name> identity = new ArrayList<>();
+  private final @Nullable ViewSchema shape;
+  private final List<Name> outputs = new ArrayList<>();
+  private final ViewDraft draft;
+
+  /** The fields that identify a result. Each is an output, the twin of one, or hidden. */
+  private final Map<Name, KeyPart> identity = new LinkedHashMap<>();
+
+  /** The same fields as a view is sorted by them, which is with an output in place of its twin. */
+  private final List<Name> sortable = new ArrayList<>();
 
   /**
    * {@code shape} has the view's KEY and COLUMN, unless they are left out.
    *
    * @throws InvalidInputException if that does not identify an entry
    */
-  ResultShape(
-      QualifiedName view, BoundSelect query, LookupChain chain, @Nullable ViewSchema shape) {
+  ResultShape(QualifiedName view, BoundSelect query, @Nullable ViewSchema shape) {
     this.view = view;
-    this.chain = chain;
     this.query = query;
+    this.shape = shape;
     nameOutputs();
-    this.sorted = shape == null ? outputs.keySet() : new LinkedHashSet<>(shape.identityNames());
+    List<Name> sorted = shape == null ? outputs : shape.identityNames();
     sorted.forEach(this::checkIsSelected);
-    List<Expr> missing = new ArrayList<>();
-    for (Expr each : identifying()) {
-      nameOf(each)
-          .filter(name -> sorted.contains(name) || requireNonNull(shape).unique())
-          .ifPresentOrElse(identity::add, () -> missing.add(each));
-    }
-    if (!missing.isEmpty()) {
-      throw refusal(missing, shape != null && !shape.unique());
+    this.draft =
+        new ViewDraft(
+            query.tree(),
+            Lists.transform(query.outputs(), BoundSelect.Output::value),
+            sorted.stream().filter(outputs::contains).map(outputs::indexOf).toList());
+    draft.identity().forEach(this::nameInIdentity);
+    if (shape != null) {
+      checkIdentifies(shape);
     }
   }
 
+  /** The first operand of a UNION and its like names the fields. */
+  private static Select firstOf(Select select) {
+    return select.source() instanceof From.Compound compound
+        ? firstOf(compound.operands().get(0))
+        : select;
+  }
+
   private void nameOutputs() {
-    for (Select.Selector each : query.select().selectors()) {
+    for (Select.Selector each : firstOf(query.select()).selectors()) {
       if (each.alias() == null
           && !(each.value() instanceof Expression.FieldValue
               || each.value() instanceof Expression.Star)) {
@@ -87,133 +101,167 @@ final class ResultShape {
         throw new InvalidInputException(
             "a view with a SELECT has no unnamed fields",
             "list the fields; \"...\" AS rest keeps the unnamed ones");
-      } else if (outputs.put(name, output.value()) != null) {
+      } else if (HiddenNames.contains(name.toString())) {
+        throw new InvalidInputException(
+            "a name such as '" + name + "' is kept for the store's own fields",
+            "rename it with AS");
+      } else if (outputs.contains(name)) {
         throw new InvalidInputException(
             "view '" + view.name() + "' would have two fields named '" + name + "'",
             "list the fields, and rename one with AS");
       }
+      outputs.add(name);
     }
   }
 
   private void checkIsSelected(Name field) {
-    if (!outputs.containsKey(field)) {
+    if (!outputs.contains(field) && !HiddenNames.contains(field.toString())) {
       throw new InvalidInputException(
           "the SELECT of '" + view.name() + "' gives no '" + field + "'",
-          Wording.suggest(field.toString(), outputs.keySet(), "add it after SELECT"),
+          Wording.suggest(field.toString(), outputs, "add it after SELECT"),
           field.toString());
     }
   }
 
-  /**
-   * Returns the first source's identity, or those keys of GROUP BY that settle the others, in the
-   * view's order.
-   */
-  private List<Expr> identifying() {
-    Rel.Group groups = chain.group();
-    if (groups == null) {
-      return query.from().columns(query.from().family().identityNames());
+  private void nameInIdentity(KeyPart part) {
+    Expr value = KeyFunctions.valueIn(part.value());
+    Name output =
+        draft
+            .outputFor(part)
+            .map(outputs::get)
+            .filter(each -> !sortable.contains(each) && value.type().isOrdered())
+            .orElse(null);
+    Name name =
+        output == null
+            ? Name.of(HiddenNames.key(identity.size() + 1))
+            : value.equals(part.value()) ? output : Name.of(HiddenNames.twinOf(output.toString()));
+    identity.put(name, part);
+    sortable.add(requireNonNullElse(output, name));
+  }
+
+  /** What the SELECT has, or could have, must be named. Only the rest is added unasked. */
+  private void checkIdentifies(ViewSchema shape) {
+    List<String> missing = new ArrayList<>();
+    List<String> unselected = new ArrayList<>();
+    Streams.forEachPair(
+        sortable.stream(),
+        identity.values().stream(),
+        (name, part) -> {
+          if (outputs.contains(name)) {
+            missing.addAll(
+                shape.unique() || shape.identityNames().contains(name)
+                    ? List.of()
+                    : List.of(Printer.print(name)));
+          } else if (query.select().isFlat()
+              && !shape.identityNames().contains(name)
+              && draft.outputFor(part).isEmpty()) {
+            draft
+                .boundFormOf(part)
+                .map(each -> Printer.print(query.spelling().of(each)))
+                .filter(each -> !HiddenNames.contains(each.replace("\"", "")))
+                .ifPresent(each -> List.of(missing, unselected).forEach(list -> list.add(each)));
+          }
+        });
+    if (!missing.isEmpty()) {
+      String select = "add " + Wording.list(unselected) + " after SELECT";
+      String sort = "add " + Wording.list(missing) + " to the end of its COLUMN";
+      throw new InvalidInputException(
+          "view '"
+              + view.name()
+              + "' would lose "
+              + (draft.isOfGroups()
+                  ? "groups"
+                  : draft
+                      .family()
+                      .map(each -> "records of '" + each.name().name() + "'")
+                      .orElse("results"))
+              + " that differ only in "
+              + Wording.list(missing),
+          shape.unique() ? select : unselected.isEmpty() ? sort : select + ", and " + sort);
     }
-    List<Expr> keys = new ArrayList<>(groups.keys());
-    List<Expr> dispensable = new ArrayList<>(Lists.reverse(keys));
-    dispensable.sort(Comparator.comparing(key -> nameOf(key).filter(sorted::contains).isPresent()));
-    for (Expr key : dispensable) {
-      if (chain.sources().determines(Sets.difference(Set.copyOf(keys), Set.of(key)), key)) {
-        keys.remove(key);
-      }
-    }
-    List<Name> order = List.copyOf(sorted);
-    keys.sort(Comparator.comparingInt(key -> nameOf(key).map(order::indexOf).orElse(0)));
-    return keys;
   }
 
-  /** Returns a name under which an expression is selected; if it can be, one that is sorted by. */
-  private Optional<Name> nameOf(Expr expr) {
-    return Stream.concat(sorted.stream(), outputs.keySet().stream())
-        .filter(name -> expr.equals(outputs.get(name)))
-        .findFirst();
-  }
-
-  private InvalidInputException refusal(List<Expr> missing, boolean mustBeSorted) {
-    List<String> all =
-        missing.stream()
-            .map(
-                each ->
-                    nameOf(each)
-                        .map(Printer::print)
-                        .orElseGet(() -> Printer.print(query.spelling().of(each))))
-            .toList();
-    List<String> unselected =
-        IntStream.range(0, all.size())
-            .filter(i -> nameOf(missing.get(i)).isEmpty())
-            .mapToObj(all::get)
-            .toList();
-    String select = "add " + Wording.list(unselected) + " after SELECT";
-    String sort = "add " + Wording.list(all) + " to the end of its COLUMN";
-    return new InvalidInputException(
-        "view '"
-            + view.name()
-            + "' would lose "
-            + (chain.group() == null
-                ? "records of '" + query.from().named().name().name() + "'"
-                : "groups")
-            + " that differ only in "
-            + Wording.list(all),
-        !mustBeSorted ? select : unselected.isEmpty() ? sort : select + ", and " + sort);
-  }
-
-  /** Returns what gives a field of the results. */
-  Expr valueOf(Name field) {
-    return requireNonNull(outputs.get(field));
-  }
-
-  /** Returns how the results are kept, for a view of this shape or of none. */
-  FamilySchema layout(@Nullable ViewSchema shape) {
-    Set<Name> required = shape == null ? Set.copyOf(identity) : sorted;
-    List<Field> values =
-        outputs.keySet().stream()
-            .filter(name -> !identity.contains(name))
+  /** Returns the view, whose SELECT is printed as {@code text}. */
+  ViewSchema view(String text) {
+    FamilySchema natural = byIdentity();
+    ViewSchema order = shape == null ? sortedAs(natural) : withHiddenKeys(shape);
+    // Then nothing is gained by a second copy.
+    boolean isOneTable =
+        !draft.fixesLayout() && Set.copyOf(order.identityNames()).equals(identity.keySet());
+    FamilySchema results = isOneTable ? order.of(view, view).schemaOver(natural) : natural;
+    List<Expr> fields =
+        results.fieldNames().stream()
             .map(
                 name ->
-                    new Field(
-                        name,
-                        valueOf(name).type(),
-                        !required.contains(name) && new Nullability(chain).mayBeNull(valueOf(name)),
-                        null))
+                    identity.containsKey(name)
+                        ? requireNonNull(identity.get(name)).value()
+                        : draft.output(outputs.indexOf(name)))
             .toList();
-    FamilySchema layout = byIdentity(shape).withFormat(TupleFormat.of(values));
-    // Then nothing is gained by a second copy.
-    return shape != null && sorted.equals(Set.copyOf(identity))
-        ? shape.of(view, view).schemaOver(layout)
-        : layout;
+    return order.of(draft.computation(text, results, fields));
+  }
+
+  private ViewSchema sortedAs(FamilySchema results) {
+    List<Name> names = List.copyOf(identity.keySet());
+    Function<KeyField, ViewSchema.Part> part =
+        field -> new ViewSchema.Part(sortable.get(names.indexOf(field.name())), field.direction());
+    return new ViewSchema(
+        view,
+        view,
+        results.key().stream().map(part).toList(),
+        results.bucket(),
+        results.columnName().stream().map(part).toList(),
+        0,
+        null);
+  }
+
+  private ViewSchema withHiddenKeys(ViewSchema shape) {
+    Stream<ViewSchema.Part> hidden =
+        sortable.stream()
+            .filter(name -> !shape.unique() && !shape.identityNames().contains(name))
+            .map(name -> new ViewSchema.Part(name, Direction.ASC));
+    return new ViewSchema(
+        shape.name(),
+        shape.family(),
+        shape.key(),
+        shape.bucket(),
+        Stream.concat(shape.columnName().stream(), hidden).toList(),
+        shape.superDepth(),
+        shape.copied(),
+        shape.unique(),
+        null);
   }
 
   /**
    * Records keep the order of their source. Groups share the view's rows, if those are by groups.
    */
-  private FamilySchema byIdentity(@Nullable ViewSchema shape) {
-    FamilySchema source = query.from().family();
-    List<KeyField> key = new ArrayList<>();
-    List<KeyField> name = new ArrayList<>();
+  private FamilySchema byIdentity() {
     List<Name> rows =
         shape == null ? List.of() : Lists.transform(shape.key(), ViewSchema.Part::field);
-    boolean sharesRows = !rows.isEmpty() && identity.containsAll(rows);
-    boolean isGrouped = chain.group() != null;
-    for (int i = 0; i < identity.size(); i++) {
-      Name field = identity.get(i);
-      boolean inKey = isGrouped ? !sharesRows || rows.contains(field) : i < source.key().size();
-      Direction direction = isGrouped ? Direction.ASC : source.identity().get(i).direction();
-      (inKey ? key : name).add(new KeyField(field, valueOf(field).type(), direction));
-    }
-    Bucket bucket = isGrouped ? null : source.bucket();
-    return new FamilySchema(
-        view,
-        key,
-        bucket == null
-            ? null
-            : new Bucket(bucket.unit(), identity.get(source.indexOf(bucket.field()))),
-        name,
-        0,
-        TupleFormat.ANY,
-        0);
+    boolean sharesRows = draft.isOfGroups() && !rows.isEmpty() && sortable.containsAll(rows);
+    List<KeyField> key = new ArrayList<>();
+    List<KeyField> name = new ArrayList<>();
+    identity.forEach(
+        (field, part) -> {
+          int place = key.size() + name.size();
+          boolean inKey = sharesRows ? rows.contains(sortable.get(place)) : place < draft.keySize();
+          (inKey ? key : name).add(new KeyField(field, part.value().type(), part.direction()));
+        });
+    Bucket bucket =
+        draft
+            .family()
+            .flatMap(
+                source ->
+                    Optional.ofNullable(source.bucket())
+                        .map(
+                            own ->
+                                new Bucket(own.unit(), sortable.get(source.indexOf(own.field())))))
+            .orElse(null);
+    List<Field> values =
+        IntStream.range(0, outputs.size())
+            .filter(i -> !identity.containsKey(outputs.get(i)))
+            .mapToObj(
+                i -> new Field(outputs.get(i), draft.output(i).type(), draft.mayBeNull(i), null))
+            .toList();
+    return new FamilySchema(view, key, bucket, name, 0, TupleFormat.of(values), 0);
   }
 }

@@ -1,16 +1,14 @@
 package dev.colonnade.query.physical;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
-import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.expression.Types;
+import dev.colonnade.internal.operator.Unnesting;
 import dev.colonnade.internal.operator.Workspace;
-import dev.colonnade.values.Values;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Gives a row for each element of a collection, and so the one row of a SELECT with no FROM.
@@ -24,20 +22,15 @@ public record UnnestNode(Expr collection, List<Expr.Column> columns) implements 
 
   @Override
   public Iterator<Fields> open(Execution run, Workspace scope, Want want) {
-    Object value = collection.evaluate(Fields.NONE, scope);
-    if (value instanceof Map<?, ?> map && columns.size() == 2) {
-      int key = columns.get(0).position();
-      return want.skipIn(
-          Iterators.transform(
-              map.entrySet().iterator(),
-              entry -> position -> position == key ? entry.getKey() : entry.getValue()));
-    } else if (value instanceof List<?> list) {
-      return want.skipIn(Iterators.transform(list.iterator(), element -> position -> element));
-    } else if (value != null) {
-      throw new InvalidInputException(
-          "UNNEST needs an array, and this is " + Values.describe(value));
-    }
-    return Collections.emptyIterator();
+    boolean pairs = columns.size() == 2;
+    return want.skipIn(
+        Iterators.transform(
+            Unnesting.elementsOf(collection.evaluate(Fields.NONE, scope), pairs).iterator(),
+            element ->
+                position ->
+                    pairs && position == columns.get(0).position()
+                        ? element.get(0)
+                        : Iterables.getLast(element)));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.colonnade.query.plan;
 
 import dev.colonnade.internal.algebra.Columns;
+import dev.colonnade.internal.algebra.Conditions;
 import dev.colonnade.internal.algebra.Equality;
 import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.expression.Expr;
@@ -168,14 +169,8 @@ record JoinGraph(List<Unit> units, List<Expr> conditions) {
       if (condition instanceof Expr.Call or
           && or.operator() == Operator.OR
           && units.stream().noneMatch(unit -> Columns.areAmong(or, unit.added()))) {
-        List<List<Expr>> branches =
-            or.operands().stream()
-                .map(each -> conjunctsOf(each).filter(JoinGraph::cannotFail).toList())
-                .toList();
-        List<Expr> common =
-            branches.get(0).stream()
-                .filter(each -> branches.stream().allMatch(branch -> branch.contains(each)))
-                .toList();
+        List<List<Expr>> branches = Conditions.branchesOf(or);
+        List<Expr> common = Conditions.commonTo(branches);
         all.addAll(common);
         for (Unit unit : units) {
           List<List<Expr>> own =
@@ -191,8 +186,9 @@ record JoinGraph(List<Unit> units, List<Expr> conditions) {
                   .toList();
           if (unit.isLeaf() && !own.contains(List.of())) {
             all.add(
-                connect(
-                    Operator.OR, own.stream().map(each -> connect(Operator.AND, each)).toList()));
+                Conditions.connect(
+                    Operator.OR,
+                    own.stream().map(each -> Conditions.connect(Operator.AND, each)).toList()));
           }
         }
       }
@@ -208,25 +204,5 @@ record JoinGraph(List<Unit> units, List<Expr> conditions) {
     return isAlready
         ? new Rel.Project(rows, 0, List.of())
         : new Rel.Group(rows, List.of(value), List.of());
-  }
-
-  private static Expr connect(Operator connective, List<Expr> operands) {
-    return operands.size() == 1
-        ? operands.get(0)
-        : new Expr.Call(connective, operands, Types.BOOLEAN);
-  }
-
-  private static Stream<Expr> conjunctsOf(Expr condition) {
-    return condition instanceof Expr.Call and && and.operator() == Operator.AND
-        ? and.operands().stream().flatMap(JoinGraph::conjunctsOf)
-        : Stream.of(condition);
-  }
-
-  /** Only such a condition can be tested without those that were written before it. */
-  private static boolean cannotFail(Expr condition) {
-    return (condition instanceof Expr.Comparison
-            || (condition instanceof Expr.Call call && call.operator() == Operator.IN))
-        && condition.operands().stream()
-            .allMatch(each -> each.operands().isEmpty() && !Columns.isFresh(each));
   }
 }

@@ -17,6 +17,7 @@ import dev.colonnade.query.physical.TableSlice;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -82,7 +83,13 @@ final class OrderMatcher {
                 true));
       }
       KeyField field = table.identity().get(i);
-      levels.add(new Level(from.column(field.name()), field.direction(), i + 1, false));
+      Name shown = FamilySchema.originalOf(field.name());
+      Expr value = from.column(from.family().has(shown) ? shown : field.name());
+      levels.add(new Level(value, field.direction(), i + 1, false));
+      if (!shown.equals(field.name()) && mayBeNull(value)) {
+        // A twin has its nulls last only as it is stored.
+        reversedByIsRow.put(i < table.key().size(), false);
+      }
       if (merges && i < slice.listed()) {
         listed.add(from.column(field.name()));
       }

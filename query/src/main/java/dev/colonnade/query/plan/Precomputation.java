@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.bind.BoundSelect;
-import dev.colonnade.ddl.bind.Nullability;
 import dev.colonnade.ddl.bind.ViewBinder;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.syntax.Printer;
@@ -19,14 +18,12 @@ import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.algebra.FieldTest;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.algebra.LookupChain;
 import dev.colonnade.internal.algebra.Rel;
-import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
-import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
@@ -122,21 +119,10 @@ public final class Precomputation {
     ViewFields fields = new ViewFields();
     QualifiedName name = query.from().family().name();
     Select reading = reading(fields, name);
-    BoundSelect definition = BoundSelect.of(definition(fields), scope);
-    FamilySchema results =
-        requireNonNull(ViewBinder.bind(name, null, definition.select(), scope).computation())
-            .results();
-    BoundSelect bound = BoundSelect.of(reading, results, scope);
-    Where where = new Where(bound.from(), bound.chain().orElseThrow().where());
-    // A group whose key is null has no entry.
-    return definition.outputs().stream()
-        .filter(output -> results.identityNames().contains(output.heading()))
-        .filter(
-            output -> new Nullability(definition.chain().orElseThrow()).mayBeNull(output.value()))
-        .allMatch(
-            output ->
-                where.on(output.heading()).stream()
-                    .anyMatch(test -> test.form() != FieldTest.Form.IS_NULL));
+    // Each half throws if it makes no sense.
+    Computation computation =
+        requireNonNull(ViewBinder.bind(name, null, definition(fields), scope).computation());
+    return BoundSelect.of(reading, computation.results(), scope).chain().isPresent();
   }
 
   private static boolean isOfCell(Expression part) {

@@ -1,4 +1,4 @@
-package dev.colonnade.internal.derive;
+package dev.colonnade.internal.stage;
 
 import static java.util.Objects.requireNonNull;
 
@@ -51,11 +51,11 @@ final class ExprFormat {
       add(aggregate.distinct(), (long) aggregate.position());
     }
 
-    private void type(FieldType type) {
+    void type(FieldType type) {
       add(type.name(), type.collation().orElse(null));
     }
 
-    private void expr(Expr expr) {
+    void expr(Expr expr) {
       type(expr.type());
       exprs(expr.operands());
       if (expr instanceof Expr.Column column) {
@@ -119,7 +119,7 @@ final class ExprFormat {
       return Iterables.getFirst(exprs(), null);
     }
 
-    private FieldType type() {
+    FieldType type() {
       FieldType type = FieldType.named(text());
       return values.next() instanceof String collation ? type.collate(collation) : type;
     }
@@ -128,7 +128,7 @@ final class ExprFormat {
       return new Aggregate(Aggregate.Function.valueOf(text()), optional(), flag(), number());
     }
 
-    private Expr expr() {
+    Expr expr() {
       FieldType type = type();
       List<Expr> operands = exprs();
       int half = operands.size() / 2;
