@@ -64,6 +64,7 @@ public final class Suite {
         "one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
     places(lines);
     totals();
+    timelines();
     againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
     againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
     againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
@@ -207,6 +208,21 @@ public final class Suite {
         1);
   }
 
+  private void timelines() throws RunnerException {
+    againstPeer(
+        "the head of a timeline, for one who follows 500, by SELECT; SQLite joins",
+        "Timelines.head",
+        COLONNADE,
+        "SQLite",
+        50);
+    againstPeer(
+        "a post to the timelines of 1,000 followers; SQLite has a trigger",
+        "Timelines.post",
+        COLONNADE,
+        "SQLite",
+        1);
+  }
+
   private void churn(String store, int writes) throws RunnerException, IOException {
     String what =
         (store.startsWith("TTL") ? "ttl family" : "queue")
@@ -236,7 +252,9 @@ public final class Suite {
               .replaceFirst("topTen(Ranked|By.*)", "topTen")
               .replace("oneBySelect", "oneColumn");
       String floor =
-          benchmark.matches("(Boards|Places|Totals).*") ? "" : format(seconds(plain, "ROCKSDB"));
+          benchmark.matches("(Boards|Places|Totals|Timelines).*")
+              ? ""
+              : format(seconds(plain, "ROCKSDB"));
       faster(
           work,
           seconds(benchmark, store),
@@ -288,7 +306,8 @@ public final class Suite {
               // The compiler shares two cores with the work, and a statement runs through much
               // code.
               .warmupIterations(
-                  store.equals(COLONNADE) && benchmark.matches("Places.*|Totals.*|Boards.change.*")
+                  store.equals(COLONNADE)
+                          && benchmark.matches("Places.*|Totals.*|Timelines.*|Boards.change.*")
                       ? 10
                       : quick ? 3 : 4)
               .warmupTime(TimeValue.seconds(1))

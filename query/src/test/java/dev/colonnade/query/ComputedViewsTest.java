@@ -224,7 +224,7 @@ class ComputedViewsTest {
     session.execute("CREATE VIEW inverse AS SELECT sum(8 / v) AS total FROM t");
     assertThat(answerOf("SELECT * FROM inverse", store)).isEqualTo("[[2]]");
     clock.add(Duration.ofSeconds(5));
-    assertThat(answerOf("SELECT * FROM inverse", store)).isEqualTo("[]");
+    assertThat(answerOf("SELECT * FROM inverse", store)).isEqualTo("[[NULL]]");
   }
 
   @ParameterizedTest

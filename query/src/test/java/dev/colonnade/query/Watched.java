@@ -31,9 +31,11 @@ final class Watched {
           Object result = method.invoke(delegate, arguments);
           if (result instanceof CellReader.Chunk chunk) {
             cellsRead.addAndGet(chunk.cells().size());
-          } else if (result instanceof Engine.Snapshot snapshot) {
+          } else if (type == Engine.class && result instanceof Engine.Snapshot snapshot) {
             openSnapshots.incrementAndGet();
             return watching(Engine.Snapshot.class, snapshot);
+          } else if (method.getName().equals("sharedFor")) {
+            return null;
           } else if (result instanceof Engine.Transaction transaction) {
             return watching(Engine.Transaction.class, transaction);
           } else if (type == Engine.Snapshot.class && method.getName().equals("close")) {

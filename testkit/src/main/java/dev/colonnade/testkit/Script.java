@@ -36,6 +36,7 @@ record Script(String name, String text) {
           "expiry",
           "views",
           "computed",
+          "derived",
           "unique",
           "ranks",
           "aggregates",

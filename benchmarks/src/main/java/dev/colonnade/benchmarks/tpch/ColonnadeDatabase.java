@@ -71,6 +71,14 @@ final class ColonnadeDatabase implements Database {
                     .toList()));
   }
 
+  Store store() {
+    return store;
+  }
+
+  Session session() {
+    return session;
+  }
+
   String explain(Query query) {
     return run(query, select -> ((Result.Text) session.execute("EXPLAIN " + select)).text());
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Times the queries beside SQLite and DuckDB, or some of them on Colonnade alone. */
 public final class TpchSuite {
-  private static final double SCALE = 0.1;
+  static final double SCALE = 0.1;
   private static final double LEAST_SPEED = 0.5;
   private static final double MOST_GROWTH = 15;
 
@@ -27,7 +27,7 @@ public final class TpchSuite {
   /** How long each query is run on each database. */
   private static final Duration SPAN = Duration.ofSeconds(Long.getLong("colonnade.seconds", 2));
 
-  private interface Opener<D extends Database> {
+  interface Opener<D extends Database> {
     D open(Path location) throws SQLException;
   }
 
@@ -146,7 +146,7 @@ public final class TpchSuite {
   }
 
   /** Opens a database, after loading and closing it unless an earlier run did. */
-  private static <D extends Database> D loaded(String name, double scale, Opener<D> opener)
+  static <D extends Database> D loaded(String name, double scale, Opener<D> opener)
       throws IOException, SQLException {
     Path files = ROOT.resolve("files-" + scale);
     Path directory = ROOT.resolve(name + "-" + scale);

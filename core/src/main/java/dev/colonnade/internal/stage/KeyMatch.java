@@ -50,7 +50,10 @@ record KeyMatch(Expr own, Expr other, ValueOrder order, Equality equality) {
   /** Returns it as the other side sees it. */
   KeyMatch mirrored() {
     return new KeyMatch(
-        other, own, order, new Equality(other, own, equality.order(), equality.condition()));
+        /* own= */ other,
+        /* other= */ own,
+        order,
+        new Equality(/* own= */ other, /* other= */ own, equality.order(), equality.condition()));
   }
 
   /** Returns one for each of the first parts of a key, as far as {@code matches} give them. */

@@ -6,6 +6,7 @@ import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
 import dev.colonnade.comparators.Direction;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.KeyFunctions;
@@ -41,7 +42,11 @@ public final class ViewDraft {
    * no limit. What identifies a result is sought among the {@code sorted} ones, by their places.
    */
   public ViewDraft(Rel tree, List<Expr> outputs, List<Integer> sorted) {
-    this.block = new Block(tree.items().findFirst().orElseThrow());
+    this.block =
+        new Block(
+            tree.items()
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException("this SELECT reads no family")));
     new Flattening(Lists.transform(sorted, outputs::get)).add(block, tree);
     this.selected = block.translate(outputs);
     this.sorted = sorted;

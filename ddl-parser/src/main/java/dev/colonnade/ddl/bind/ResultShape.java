@@ -8,8 +8,6 @@ import com.google.common.collect.Streams;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
-import dev.colonnade.ddl.tree.From;
-import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.KeyFunctions;
@@ -73,23 +71,7 @@ final class ResultShape {
     }
   }
 
-  /** The first operand of a UNION and its like names the fields. */
-  private static Select firstOf(Select select) {
-    return select.source() instanceof From.Compound compound
-        ? firstOf(compound.operands().get(0))
-        : select;
-  }
-
   private void nameOutputs() {
-    for (Select.Selector each : firstOf(query.select()).selectors()) {
-      if (each.alias() == null
-          && !(each.value() instanceof Expression.FieldValue
-              || each.value() instanceof Expression.Star)) {
-        throw each.value()
-            .place()
-            .error("this becomes a field of the view, so it needs a name", "add AS and a name");
-      }
-    }
     for (BoundSelect.Output output : query.outputs()) {
       Name name =
           query.spelling().find(output.value()).orElse(null) instanceof Expression.FieldValue field

@@ -16,13 +16,6 @@ final class ViewLimits {
 
   /** Throws {@link ScriptException} at the first such thing. */
   static void check(Select select) {
-    if (select.tables().isEmpty()) {
-      throw select
-          .place()
-          .error(
-              "a view reads some family, and this SELECT reads none",
-              "store its results with INSERT … SELECT");
-    }
     select.selects().forEach(ViewLimits::checkClauses);
   }
 
