@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,17 @@ public record ViewSchema(
   /** Returns the fields of the row key, then of the column name. */
   public List<Name> identityNames() {
     return Stream.concat(key.stream(), columnName.stream()).map(Part::field).toList();
+  }
+
+  /**
+   * Returns whether two views were declared in the same words. They may still differ, if an earlier
+   * version made one of them.
+   */
+  public boolean isDeclaredAs(ViewSchema other) {
+    return of(name, family).equals(other.of(other.name, other.family))
+        && Objects.equals(
+            computation == null ? null : computation.text(),
+            other.computation == null ? null : other.computation.text());
   }
 
   /** Returns the same view with another time bucket, or none. */

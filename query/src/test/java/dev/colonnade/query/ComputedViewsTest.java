@@ -157,7 +157,7 @@ class ComputedViewsTest {
             "table 3",
             "table (results) 3",
             "table (joined rows) 4",
-            "table (goals by teams) 4",
+            "table (goals by team) 4",
             "table (totals) 3",
             "table (sorted inputs) 4",
             "leagues 1",

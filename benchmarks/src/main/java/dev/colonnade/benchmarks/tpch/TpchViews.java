@@ -6,11 +6,15 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
+import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
 import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,12 +41,24 @@ final class TpchViews {
     session.execute("CREATE VIEW " + query + " AS " + selectOf(query));
   }
 
-  Multiset<Tuple> stored(Query query) {
-    return HashMultiset.create(session.query("SELECT * FROM " + query).toList());
+  Multiset<Map<String, @Nullable Object>> stored(Query query) {
+    return resultsOf("SELECT * FROM " + query);
   }
 
-  Multiset<Tuple> computed(Query query) {
-    return HashMultiset.create(session.query(selectOf(query) + " ALLOW FILTERING").toList());
+  Multiset<Map<String, @Nullable Object>> computed(Query query) {
+    return resultsOf(selectOf(query) + " ALLOW FILTERING");
+  }
+
+  /** Each is by its headings, since a view has the fields of its key first. */
+  private Multiset<Map<String, @Nullable Object>> resultsOf(String select) {
+    Rows rows = session.query(select);
+    Multiset<Map<String, @Nullable Object>> all = HashMultiset.create();
+    for (Tuple each : rows.toList()) {
+      Map<String, @Nullable Object> result = new HashMap<>();
+      Streams.forEachPair(rows.headings().stream(), each.toList().stream(), result::put);
+      all.add(result);
+    }
+    return all;
   }
 
   /** Reads the first ten results of each view, and returns how many there were. */

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
-import dev.colonnade.values.Tuple;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,7 +23,7 @@ class TpchViewsTest {
 
   @BeforeAll
   static void generate() throws IOException {
-    Relation.generate(SLOW ? Query.PUBLISHED_SCALE : 0.002, files);
+    Relation.generate(Query.PUBLISHED_SCALE, files);
   }
 
   @Test
@@ -47,10 +47,10 @@ class TpchViewsTest {
   }
 
   private static void checkThroughChanges(TpchViews views, Random random) {
-    List<Multiset<Tuple>> before = checked(views);
+    List<Multiset<Map<String, Object>>> before = checked(views);
     views.addOrder(views.someOrders(1).get(0), 100_000_000);
     views.churn(SLOW ? 1000 : 200, random);
-    List<Multiset<Tuple>> after = checked(views);
+    List<Multiset<Map<String, Object>>> after = checked(views);
     assertThat(
             Streams.zip(before.stream(), after.stream(), Multiset::equals)
                 .filter(isSame -> !isSame))
@@ -59,8 +59,8 @@ class TpchViewsTest {
     assertThat(views.problems()).isEmpty();
   }
 
-  private static List<Multiset<Tuple>> checked(TpchViews views) {
-    List<Multiset<Tuple>> all = Query.ALL.stream().map(views::stored).toList();
+  private static List<Multiset<Map<String, Object>>> checked(TpchViews views) {
+    List<Multiset<Map<String, Object>>> all = Query.ALL.stream().map(views::stored).toList();
     Streams.forEachPair(
         Query.ALL.stream(),
         all.stream(),

@@ -537,6 +537,10 @@ public final class Catalog {
               || (!rebuilt.contains(name)
                   && old.schema().equals(table)
                   && schema.find(name).orElseThrow().equals(definition)
+                  && schema
+                      .computationOf(name)
+                      .map(Computation::plan)
+                      .equals(target.computationOf(name).map(Computation::plan))
                   && kept.keySet().containsAll(definition.sources())
                   && wiring.parts.get(name).size()
                       == ViewPart.of(table, target.familyOf(name)).size()

@@ -2,15 +2,20 @@ package dev.colonnade.internal.derive;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multiset;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.stage.GroupPlan;
 import dev.colonnade.internal.stage.Stage;
 import dev.colonnade.internal.stage.Stages;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
+import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -53,6 +58,7 @@ public final class ComputedView {
   private final QualifiedName name;
   private final Tables tables;
   private final Map<Integer, Layout> targets = new HashMap<>();
+  private final Multiset<String> purposes = HashMultiset.create();
   private final List<Derivation> derivations = new ArrayList<>();
 
   private ComputedView(
@@ -89,9 +95,8 @@ public final class ComputedView {
       if (link != null) {
         InputTable parent = requireNonNull(inputs.get(i));
         InputTable child = requireNonNull(inputs.get(link.child()));
-        seekers.set(
-            i, seeker(parent, link.matches(), child, parent.input().fans() ? rows::nameOf : null));
-        Seeker referrers = seeker(child, link.referrers(), parent, null);
+        seekers.set(i, seeker(parent, link.matches(), parent.input().fans() ? rows::nameOf : null));
+        Seeker referrers = seeker(child, link.referrers(), null);
         cascades.put(
             i, new Cascade(parent, child, referrers, rows, projection, cascades.get(link.child())));
       }
@@ -102,7 +107,7 @@ public final class ComputedView {
 
   private Layout newTarget(int number) {
     Stages.Target table = plan.tables().get(number);
-    return tables.add(
+    return newTable(
         table.purpose(),
         StateTable.schema(name, table.identity(), table.keySize()),
         plan.hasGroupsIn(number));
@@ -125,26 +130,31 @@ public final class ComputedView {
   }
 
   private Seeker seeker(
-      InputTable sought,
-      Stage.Search search,
-      InputTable by,
-      @Nullable Function<Fields, byte[]> naming) {
+      InputTable sought, Stage.Search search, @Nullable Function<Fields, byte[]> naming) {
     if (!search.isIndexed()) {
       return new Seeker(sought, search, null);
     }
+    List<Name> fields =
+        search.sought().stream()
+            .flatMapToInt(Expr::positions)
+            .boxed()
+            .flatMap(each -> sought.nameAt(each).stream())
+            .toList();
+    String purpose =
+        labelOf(sought) + (fields.isEmpty() ? ", indexed" : " by " + Wording.list(fields));
     SearchIndex index =
-        new SearchIndex(
-            sought,
-            search,
-            newState(labelOf(sought) + " by " + labelOf(by), "parent", "child"),
-            naming);
+        new SearchIndex(sought, search, newState(purpose, "parent", "child"), naming);
     derivations.add(index);
     return new Seeker(sought, search, index);
   }
 
   private StateTable newState(String purpose, String... parts) {
-    return new StateTable(
-        tables.add(purpose, StateTable.schema(name, parts), /* ofGroups= */ false));
+    return new StateTable(newTable(purpose, StateTable.schema(name, parts), /* ofGroups= */ false));
+  }
+
+  private Layout newTable(String purpose, FamilySchema schema, boolean ofGroups) {
+    int earlier = purposes.add(purpose, 1);
+    return tables.add(earlier == 0 ? purpose : purpose + " " + (earlier + 1), schema, ofGroups);
   }
 
   private Derivation aggregation(StageRows rows, GroupPlan groups) {

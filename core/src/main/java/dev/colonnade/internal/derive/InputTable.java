@@ -12,8 +12,10 @@ import dev.colonnade.internal.operator.JoinKind;
 import dev.colonnade.internal.operator.RowCodec;
 import dev.colonnade.internal.stage.Stage;
 import dev.colonnade.values.Field;
+import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The table of one input of a stage, whose records it shows as parts of rows. Immutable. */
@@ -44,6 +46,16 @@ final class InputTable {
 
   Layout layout() {
     return layout;
+  }
+
+  /** Returns the name of the field that a position of the row has, unless that is packed. */
+  Optional<Name> nameAt(int position) {
+    int field = position - input.offset();
+    boolean isNamed =
+        position < input.marker() && (positions != null || field < layout.identitySize());
+    return isNamed
+        ? Optional.of(layout.fields().get(positions == null ? field : positions[field]).name())
+        : Optional.empty();
   }
 
   /** Returns whether all that is read of a record follows from its key. */

@@ -119,9 +119,13 @@ public final class SchemaBinder {
       Function<QualifiedName, Definition> definition) {
     QualifiedName name = scope.nameMadeBy(statement).orElseThrow();
     try {
-      return ifNotExists && schema.find(name).isPresent()
+      Definition old = schema.find(name).orElse(null);
+      Definition wanted = ifNotExists && old != null ? old : definition.apply(name);
+      return old instanceof ViewSchema stored
+              && wanted instanceof ViewSchema view
+              && stored.isDeclaredAs(view)
           ? scope
-          : scope.withSchema(schema.with(definition.apply(name)));
+          : scope.withSchema(schema.with(wanted));
     } catch (InvalidInputException e) {
       throw Identifier.placeOf(e, fields, written.place()).blame(e);
     }
