@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Each of the 22 queries is a view that stays equal to its SELECT. */
@@ -37,6 +38,7 @@ class TpchViewsTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "colonnade.slow", matches = ".*")
   void createdAfterTheLoadOnDisk(@TempDir Path directory) {
     try (ColonnadeDatabase database = ColonnadeDatabase.onDisk(directory)) {
       TpchViews views = new TpchViews(database);
