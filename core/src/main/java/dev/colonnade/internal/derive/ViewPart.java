@@ -1,9 +1,12 @@
 package dev.colonnade.internal.derive;
 
+import com.google.common.collect.Lists;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
+import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
+import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -46,6 +49,13 @@ public record ViewPart(List<Name> nulls, FamilySchema schema) {
 
   private static ViewPart without(FamilySchema view, List<Name> nulls) {
     Bucket bucket = view.bucket();
+    // A table needs a field, so where none would be left, the nulls are its values.
+    TupleFormat format =
+        nulls.size() < view.fields().size()
+            ? view.format()
+            : TupleFormat.of(
+                Lists.transform(
+                    nulls, each -> new Field(each, view.field(each).type(), true, null)));
     return new ViewPart(
         nulls,
         new FamilySchema(
@@ -54,7 +64,7 @@ public record ViewPart(List<Name> nulls, FamilySchema schema) {
             bucket == null || nulls.contains(bucket.field()) ? null : bucket,
             view.columnName().stream().filter(field -> !nulls.contains(field.name())).toList(),
             0,
-            view.format(),
+            format,
             0));
   }
 }

@@ -166,7 +166,7 @@ final class ResultShape {
   /** Returns the view, whose SELECT is printed as {@code text}. */
   ViewSchema view(String text) {
     FamilySchema natural = byIdentity();
-    ViewSchema order = shape == null ? sortedAs(natural) : withHiddenKeys(shape);
+    ViewSchema order = shape == null ? sortedAs(natural) : withHiddenKeys(shape, sortable);
     // Then nothing is gained by a second copy.
     boolean isOneTable =
         !draft.fixesLayout() && Set.copyOf(order.identityNames()).equals(identity.keySet());
@@ -196,9 +196,10 @@ final class ResultShape {
         null);
   }
 
-  private ViewSchema withHiddenKeys(ViewSchema shape) {
+  /** Adds to the end of a view's COLUMN those {@code keys} that it lacks, unless it is unique. */
+  static ViewSchema withHiddenKeys(ViewSchema shape, List<Name> keys) {
     Stream<ViewSchema.Part> hidden =
-        sortable.stream()
+        keys.stream()
             .filter(name -> !shape.unique() && !shape.identityNames().contains(name))
             .map(name -> new ViewSchema.Part(name, Direction.ASC));
     return new ViewSchema(

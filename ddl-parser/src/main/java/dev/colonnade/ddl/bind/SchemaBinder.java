@@ -13,6 +13,7 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.NamedQuery;
@@ -63,7 +64,7 @@ public final class SchemaBinder {
           create.name(),
           create.ifNotExists(),
           create.fields(),
-          name -> create.view().of(name, scope.resolve(create.family()).name()));
+          name -> sorting(create.view().of(name, scope.resolve(create.family()).name())));
     } else if (statement instanceof SchemaStatement.CreateComputedView create) {
       ViewCycles.check(List.of(create));
       if (create.replaces()) {
@@ -89,6 +90,18 @@ public final class SchemaBinder {
       return dropKeyspace(drop);
     }
     return statement instanceof SchemaStatement.Drop drop ? drop(drop) : scope;
+  }
+
+  /** A view of a SELECT's results ends with the keys that were hidden in those. */
+  private ViewSchema sorting(ViewSchema view) {
+    return schema.find(view.family()).orElse(null) instanceof ViewSchema
+        ? ResultShape.withHiddenKeys(
+            view,
+            schema.familyOf(view.family()).identityNames().stream()
+                .map(FamilySchema::originalOf)
+                .filter(each -> HiddenNames.contains(each.toString()))
+                .toList())
+        : view;
   }
 
   /** Returns a SELECT as a schema keeps it, which means the same whatever keyspace is in use. */
