@@ -3,6 +3,7 @@ package dev.colonnade.internal.derive;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.PeekingIterator;
+import com.google.common.hash.Hashing;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.engine.Cell;
@@ -68,7 +69,10 @@ public final class SearchIndex implements Derivation {
     for (int i = 0; i < values.size(); i++) {
       search.orders().get(i).encode(values.get(i), Direction.ASC, out);
     }
-    return StateTable.key(out.toByteArray());
+    byte[] bytes = out.toByteArray();
+    // What is too long for a key is listed under its digest.
+    return StateTable.key(
+        bytes.length > Layout.MAX_KEY_BYTES ? Hashing.sha256().hashBytes(bytes).asBytes() : bytes);
   }
 
   /** Returns the key of the record that has an entry. */
