@@ -4,8 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.ddl.Ddl;
 import dev.colonnade.errors.TransactionConflictException;
 import dev.colonnade.query.Session;
+import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.internal.sql.ViewComparison;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,7 +39,7 @@ final class ViewHistory {
   @CanIgnoreReturnValue
   long run(int steps) {
     // The families and some views are there from the start, and the others are filled later.
-    for (int i = 3 + random.nextInt(5); i > 0; i--) {
+    for (int i = 4 + random.nextInt(5); i > 0; i--) {
       bench.run(unmade.remove());
     }
     for (int step = 0; step < steps; step++) {
@@ -48,6 +50,11 @@ final class ViewHistory {
         step();
         entries += views.check(bench.session());
         assertEquals(List.of(), bench.store().verify().problems());
+        if (step == steps - 1) {
+          views.checkSelects(bench.session());
+          Schema schema = bench.store().schema();
+          assertEquals(schema, Ddl.schema(Ddl.print(schema)));
+        }
       } catch (IOException | AssertionError | RuntimeException e) {
         throw new AssertionError(
             "step " + step + ": " + e.getMessage() + "\n" + String.join(";\n", views.schema()), e);

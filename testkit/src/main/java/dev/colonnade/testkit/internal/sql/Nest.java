@@ -27,12 +27,14 @@ record Nest(
   static final class Draft {
     private final Dice dice;
     private final List<TableExpression> families;
+    private final boolean isView;
     private final Set<Form> forms = EnumSet.of(Form.EVERYDAY);
     private final Set<TableExpression> used = new HashSet<>();
     private int names;
     private int subqueriesLeft;
 
-    private Draft(Dice dice, List<TableExpression> families) {
+    private Draft(Dice dice, List<TableExpression> families, boolean isView) {
+      this.isView = isView;
       this.dice = dice;
       this.families = families;
       this.subqueriesLeft = dice.between(0, 6);
@@ -40,7 +42,17 @@ record Nest(
   }
 
   static Nest top(List<TableExpression> families, Dice dice) {
-    return new Nest(new Draft(dice, families), List.of(), 0, List.of(), 1);
+    return new Nest(new Draft(dice, families, /* isView= */ false), List.of(), 0, List.of(), 1);
+  }
+
+  /** Returns the place of a view's SELECT, which may read some earlier views. */
+  static Nest ofView(List<TableExpression> families, List<TableExpression> views, Dice dice) {
+    return new Nest(new Draft(dice, families, /* isView= */ true), views, 0, List.of(), 1);
+  }
+
+  /** Returns whether nothing may depend on an order, as windows and LIMIT do. */
+  boolean isInView() {
+    return draft.isView;
   }
 
   Dice dice() {

@@ -26,7 +26,7 @@ record RandomAggregates(RandomValues values) {
   }
 
   Text aggregate(Domain domain) {
-    if (domain == Domain.TEXT && dice().oneIn(4)) {
+    if (domain == Domain.TEXT && !values.nest().isInView() && dice().oneIn(4)) {
       return Text.form("string_agg(%1$s, ',' ORDER BY %1$s)", values.field(domain));
     }
     return call(domain, dice().oneIn(5) ? "DISTINCT " : "", Text.NONE);

@@ -111,7 +111,7 @@ final class RandomBlock {
       value = Text.of("count(*)");
     } else if (isGrouped && (dice.oneIn(2) || (groups.isEmpty() && outputs.isEmpty()))) {
       value = aggregates.aggregate(domain);
-    } else if (!values.fields().isEmpty() && nest.draws(Form.WINDOW, 9)) {
+    } else if (!nest.isInView() && !values.fields().isEmpty() && nest.draws(Form.WINDOW, 9)) {
       value = window(domain);
     } else {
       value = values.value(domain, 2);
@@ -139,7 +139,9 @@ final class RandomBlock {
     hasStar = true;
     String alias = dice.pick(List.copyOf(from.sources.keySet()));
     boolean isAll =
-        from.hasPlainStar() && (nest.depth() == 0 || from.sources.size() == 1) && dice.oneIn(2);
+        from.hasPlainStar()
+            && ((nest.depth() == 0 && !nest.isInView()) || from.sources.size() == 1)
+            && dice.oneIn(2);
     nest.note(isAll ? Form.STAR : Form.QUALIFIED_STAR);
     List<Text> shown = new ArrayList<>();
     for (Attribute each :

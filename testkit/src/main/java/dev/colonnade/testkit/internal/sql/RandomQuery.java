@@ -87,7 +87,7 @@ final class RandomQuery {
         dice.oneIn(7)
             ? combine(nest, wanted.isEmpty() ? domains(dice) : wanted)
             : new RandomBlock(nest, wanted, /* isTotal= */ false).relation(List.of());
-    if (body.size() > LARGEST || dice.oneIn(6)) {
+    if (!nest.isInView() && (body.size() > LARGEST || dice.oneIn(6))) {
       body = limit(nest, body, dice.between(1, 8));
     }
     return body.written(Text.form("%s%s", withClause(with), body.text()));
@@ -96,8 +96,35 @@ final class RandomQuery {
   /** Returns a subquery with one value at most. */
   static Text scalar(Nest nest, Domain domain) {
     boolean isTotal = !nest.dice().oneIn(3);
+    if (!isTotal && nest.isInView()) {
+      TableExpression family = nest.family();
+      // -0.0 and 0.0 are two keys, which one value equals.
+      boolean hasTwoZeros =
+          family.identity().stream().anyMatch(key -> key.domain() == Domain.DOUBLE);
+      return hasTwoZeros ? scalar(nest, domain) : lookUp(family, nest, domain);
+    }
     TableExpression body = new RandomBlock(nest, List.of(domain), isTotal).relation(List.of());
     return (isTotal ? body : limit(nest, body, 1)).text();
+  }
+
+  /** Returns a subquery of the one record that has some identity. */
+  private static Text lookUp(TableExpression family, Nest nest, Domain domain) {
+    String alias = nest.name("r");
+    TableExpression record = family.as(family.text(), alias);
+    List<Text> where = new ArrayList<>();
+    for (Attribute key : record.identity()) {
+      Optional<Attribute> outer = nest.outerField(key::comparesWith);
+      where.add(
+          Text.form(
+              "%s = %s", key.text(), outer.map(Attribute::text).orElse(key.value(nest.dice()))));
+    }
+    RandomValues values =
+        new RandomValues(nest, record.fields(), List.of(), 1, Form.SUBQUERY_IN_SELECT);
+    return Text.form(
+        "SELECT %s FROM %s " + alias + "%s",
+        values.value(domain, 1),
+        family.text(),
+        Text.join(" WHERE ", " AND ", where));
   }
 
   /** Adds definitions to {@code with}, and returns the place where they can be used. */
@@ -141,6 +168,9 @@ final class RandomQuery {
   }
 
   private static TableExpression combine(Nest nest, List<Domain> wanted) {
+    if (nest.isInView() && nest.dice().oneIn(4)) {
+      return compareBags(operand(nest, wanted), operand(nest, wanted), nest.dice());
+    }
     List<TableExpression> operands =
         nest.dice().several(2, nest.dice().oneIn(4) ? 3 : 2, () -> operand(nest, wanted));
     Text rest = operands.get(1).text();
@@ -163,6 +193,26 @@ final class RandomQuery {
         first.fields(),
         first.fields(),
         operands.stream().mapToInt(TableExpression::size).sum());
+  }
+
+  /** SQLite has no INTERSECT ALL or EXCEPT ALL, so it numbers the copies of each result. */
+  private static TableExpression compareBags(
+      TableExpression left, TableExpression right, Dice dice) {
+    String operator = dice.pick(List.of(" INTERSECT ", " EXCEPT "));
+    return left.written(
+        new Text(
+            left.text().ours() + operator + "ALL " + right.text().ours(),
+            "SELECT %s FROM (%s%s%s)"
+                .formatted(namesOf(left), numberedCopies(left), operator, numberedCopies(right))));
+  }
+
+  private static String numberedCopies(TableExpression bag) {
+    return "SELECT *, row_number() OVER (PARTITION BY %s) FROM (%s)"
+        .formatted(namesOf(bag), bag.text().sqlite());
+  }
+
+  private static String namesOf(TableExpression query) {
+    return query.fields().stream().map(Attribute::name).collect(joining(", "));
   }
 
   private static String setOperator(Nest nest) {

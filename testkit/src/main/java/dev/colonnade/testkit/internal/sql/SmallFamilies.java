@@ -11,6 +11,13 @@ import java.util.List;
  * NULLs on both sides.
  */
 final class SmallFamilies implements Scenario {
+  /** The family that {@link RandomFrom} unnests. */
+  static final Text COLLECTIONS =
+      new Text(
+          "CREATE COLUMN FAMILY l (KEY (k int), VALUE (items list<int> NULL, tags set<text>"
+              + " NULL))",
+          "CREATE TABLE l (k INTEGER, items TEXT, tags TEXT)");
+
   private final Dice dice;
   private final List<Text> setUp = new ArrayList<>();
   private final List<String> views = new ArrayList<>();
@@ -71,11 +78,7 @@ final class SmallFamilies implements Scenario {
 
   /** Adds the family whose list and set are for UNNEST. */
   private void addCollections() {
-    setUp.add(
-        new Text(
-            "CREATE COLUMN FAMILY l (KEY (k int), VALUE (items list<int> NULL, tags set<text>"
-                + " NULL))",
-            "CREATE TABLE l (k INTEGER, items TEXT, tags TEXT)"));
+    setUp.add(COLLECTIONS);
     for (String key : dice.some(5, Domain.INTEGER.values)) {
       List<String> items = dice.several(0, 4, () -> dice.pick(Domain.INTEGER.values));
       List<String> tags = dice.some(dice.between(0, 3), Domain.TEXT.values);

@@ -8,18 +8,15 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
-import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.Store;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.text.Wording;
+import dev.colonnade.query.Rows;
 import dev.colonnade.query.Session;
-import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
-import dev.colonnade.values.Tuple;
 import dev.colonnade.values.Values;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -27,121 +24,70 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Random views, up to three deep, over three small families; random writes to those; and the check
+ * Random views, up to three deep, over four small families; random writes to those; and the check
  * that each view has what SQLite makes of the families' records.
  *
  * <p>The fields have few values, so that groups often empty and fill again, lose their extreme, and
- * gain and lose their parents. {@code p} refers to itself, so one statement changes parents and
- * children. It needs SQLite's JDBC driver on the class path.
+ * gain and lose their parents. A family is often joined to itself, so one statement changes both
+ * sides. It needs SQLite's JDBC driver on the class path.
  */
 public final class ViewComparison {
   private static final int VIEWS = 6;
   private static final int DEEPEST = 3;
 
-  private final List<ViewSource> families =
-      List.of(
-          ViewSource.family("p", 1, required("id"), values("up", "pd", "px", "pt", "pc")),
-          ViewSource.family("q", 1, required("qa", "qb"), values("qp", "qd", "qx", "qt", "qc")),
-          ViewSource.family("t", 2, required("k", "n"), values("tp", "td", "tx", "tt", "tc")));
-
+  private final List<ViewSource> families;
   private final List<ViewSource> views = new ArrayList<>();
 
-  /** Draws the views. */
+  /** Draws the families and the views. */
   public ViewComparison(Random random) {
-    List<ViewSource> sources = new ArrayList<>(families);
-    while (views.size() < VIEWS) {
-      ViewSource view = RandomView.draw("v" + views.size(), sources, new Dice(random));
-      views.add(view);
-      // A unique view may be refused, so nothing rests on one.
-      if (view.depth() < DEEPEST && !view.create().ours().contains("UNIQUE")) {
-        sources.add(view);
+    Dice dice = new Dice(random);
+    families = Stream.of("a", "b", "c").map(name -> ViewSource.family(name, dice)).toList();
+    try (Store empty = Store.inMemory(Schema.empty())) {
+      Session trial = Session.on(empty);
+      schema().forEach(trial::execute);
+      List<ViewSource> sources = new ArrayList<>();
+      while (views.size() < VIEWS) {
+        ViewSource view = new RandomView(families, trial, dice).draw("v" + views.size(), sources);
+        views.add(view);
+        // A unique view may be refused, so nothing rests on one.
+        if (view.depth() < DEEPEST && !view.create().ours().contains("UNIQUE")) {
+          sources.add(view);
+        }
       }
     }
   }
 
-  private static List<Attribute> required(String... names) {
-    return Stream.of(names)
-        .map(name -> new Attribute(name, Attribute.Domain.INTEGER, false))
-        .toList();
-  }
-
-  private static List<Attribute> values(String... names) {
-    return Streams.zip(
-            Stream.of(names),
-            Stream.of(Attribute.Domain.values()),
-            (name, domain) -> new Attribute(name, domain, true))
-        .toList();
-  }
-
   /** Returns the statements that make the families, and then the views. */
   public List<String> schema() {
-    return Stream.concat(families.stream(), views.stream())
-        .map(each -> each.create().ours())
+    return Stream.concat(
+            Stream.of(SmallFamilies.COLLECTIONS),
+            Stream.concat(families.stream(), views.stream()).map(ViewSource::create))
+        .map(Text::ours)
         .toList();
   }
 
   /** Returns a write. For a COPY, it writes {@code file}. */
   public String write(Random random, Path file) throws IOException {
     Dice dice = new Dice(random);
-    ViewSource family = dice.pick(families);
-    String named =
-        family.identity().stream()
-            .map(
-                each ->
-                    each.name()
-                        + " IN ("
-                        + Wording.list(dice.several(1, 3, () -> each.value(dice).ours()))
-                        + ")")
-            .collect(joining(" AND "));
-    Attribute field =
-        dice.pick(family.fields().subList(family.identity().size(), family.fields().size()));
-    List<String> records = dice.several(1, dice.oneIn(4) ? 20 : 3, () -> recordOf(family, dice));
-    return switch (dice.between(0, 9)) {
-      case 0, 1 -> "DELETE FROM " + family.name() + " WHERE " + named;
-      case 2, 3, 4 ->
-          "UPDATE "
-              + family.name()
-              + " SET "
-              + field.name()
-              + " = "
-              + valueOf(field, dice)
-              + " WHERE "
-              + named;
-      case 5 -> {
-        String header = family.fields().stream().map(Attribute::name).collect(joining(","));
-        Files.write(
-            file,
-            Stream.concat(
-                    Stream.of(header),
-                    records.stream().map(each -> each.replace("NULL", "").replace('\'', '"')))
-                .toList());
-        yield "COPY "
-            + family.name()
-            + " FROM "
-            + Values.toLiteral(file.toString())
-            + " WITH duplicates = 'last'";
-      }
-      default ->
-          "INSERT INTO "
-              + family.name()
-              + records.stream().collect(joining("), (", " VALUES (", ")"))
-              + (dice.oneIn(3) ? " USING TTL " + dice.between(1, 6) : "");
-    };
+    return dice.oneIn(10) ? new RandomWrites(dice.pick(families), dice).copy(file) : write(random);
   }
 
-  private static String recordOf(ViewSource family, Dice dice) {
-    return family.fields().stream().map(each -> valueOf(each, dice)).collect(joining(","));
-  }
-
-  private static String valueOf(Attribute field, Dice dice) {
-    return field.nullable() && dice.oneIn(5) ? "NULL" : field.value(dice).ours();
+  /** Returns a write that needs no file. */
+  public String write(Random random) {
+    Dice dice = new Dice(random);
+    return dice.oneIn(7)
+        ? RandomWrites.toCollections(dice)
+        : new RandomWrites(dice.pick(families), dice).draw();
   }
 
   /** Runs a statement, and returns false if a unique view refused it. */
@@ -164,29 +110,18 @@ public final class ViewComparison {
     // The views are read first, so that no other read has dealt with expiry for them.
     Map<ViewSource, List<List<String>>> stored =
         Maps.toMap(
-            Iterables.filter(
-                views,
-                view ->
-                    session.scope().schema().lookUp(null, Name.of(view.name()), null).isPresent()),
-            view -> read(view, session));
+            Iterables.filter(views, view -> exists(view, session)), view -> read(view, session));
     try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite::memory:");
         Statement statement = sqlite.createStatement()) {
       statement.execute("PRAGMA case_sensitive_like = ON");
+      copy("l", SmallFamilies.COLLECTIONS, session, statement);
       for (ViewSource family : families) {
-        statement.execute(family.create().sqlite());
-        for (Tuple record : session.query("SELECT * FROM " + family.name()).toList()) {
-          statement.execute(
-              "INSERT INTO "
-                  + family.name()
-                  + " VALUES ("
-                  + Wording.list(Lists.transform(record.toList(), Values::toLiteral))
-                  + ")");
-        }
+        copy(family.name(), family.create(), session, statement);
       }
       for (ViewSource view : stored.keySet()) {
         statement.execute(view.create().sqlite());
         assertEquals(
-            HashMultiset.create(read(view, session, statement)),
+            HashMultiset.create(read(view, statement)),
             HashMultiset.create(requireNonNull(stored.get(view))),
             view.create().ours());
       }
@@ -196,36 +131,86 @@ public final class ViewComparison {
     return stored.values().stream().mapToInt(List::size).sum();
   }
 
-  private static List<List<String>> read(ViewSource view, Session session) {
-    return session.query("SELECT * FROM " + view.name()).toList().stream()
-        .map(each -> normal(each.toList()))
-        .toList();
+  /** Checks that the planner, which has the views to read, gives each what it holds. */
+  public void checkSelects(Session session) {
+    for (ViewSource view : Iterables.filter(views, each -> exists(each, session))) {
+      view.select()
+          .ifPresent(
+              select ->
+                  assertEquals(
+                      HashMultiset.create(read(view, session)),
+                      HashMultiset.create(read(view, select + " ALLOW FILTERING", session)),
+                      select));
+    }
   }
 
-  private static List<List<String>> read(ViewSource view, Session session, Statement sqlite)
+  private static boolean exists(ViewSource view, Session session) {
+    return session.scope().schema().lookUp(null, Name.of(view.name()), null).isPresent();
+  }
+
+  private static void copy(String family, Text create, Session session, Statement sqlite)
       throws SQLException {
-    List<Name> fields =
-        session
-            .scope()
-            .schema()
-            .schemaOf(new QualifiedName(Schema.MAIN, Name.of(view.name())))
-            .fieldNames();
+    sqlite.execute(create.sqlite());
+    List<String> records =
+        Lists.transform(
+            session.query("SELECT * FROM " + family).toList(),
+            record -> "(" + literalsOf(record.toList()) + ")");
+    if (!records.isEmpty()) {
+      sqlite.execute("INSERT INTO " + family + " VALUES " + String.join(", ", records));
+    }
+  }
+
+  private static String literalsOf(Collection<?> values) {
+    return values.stream()
+        .map(
+            value ->
+                value instanceof Collection<?> elements
+                    ? "json_array(" + literalsOf(elements) + ")"
+                    : Values.toLiteral(value))
+        .collect(joining(", "));
+  }
+
+  private static List<List<String>> read(ViewSource view, Session session) {
+    return read(view, "SELECT * FROM " + view.name(), session);
+  }
+
+  /** A view may show its fields in another order than its SELECT, but shows no others. */
+  private static List<List<String>> read(ViewSource view, String select, Session session) {
+    try (Rows rows = session.query(select)) {
+      List<String> shown = rows.headings();
+      assertEquals(Set.copyOf(view.fieldNames()), Set.copyOf(shown), view.create().ours());
+      return rows.toList().stream()
+          .map(
+              row ->
+                  normal(
+                      view,
+                      Lists.transform(
+                          view.fieldNames(), name -> row.toList().get(shown.indexOf(name)))))
+          .toList();
+    }
+  }
+
+  private static List<List<String>> read(ViewSource view, Statement sqlite) throws SQLException {
     List<List<String>> rows = new ArrayList<>();
-    try (ResultSet results =
-        sqlite.executeQuery("SELECT " + Wording.list(fields) + " FROM " + view.name())) {
+    try (ResultSet results = sqlite.executeQuery("SELECT * FROM " + view.name())) {
       while (results.next()) {
         List<@Nullable Object> values = new ArrayList<>();
-        for (int i = 1; i <= fields.size(); i++) {
+        for (int i = 1; i <= view.fields().size(); i++) {
           values.add(results.getObject(i));
         }
-        rows.add(normal(values));
+        rows.add(normal(view, values));
       }
     }
     return rows;
   }
 
   /** Which spelling stands for a collated value is free here; {@code verify} holds that to one. */
-  private static List<String> normal(List<@Nullable Object> values) {
-    return values.stream().map(value -> Answer.normal(value, /* isCollated= */ true)).toList();
+  private static List<String> normal(ViewSource view, List<@Nullable Object> values) {
+    return IntStream.range(0, values.size())
+        .mapToObj(
+            i ->
+                Answer.normal(
+                    values.get(i), view.fields().get(i).domain() == Attribute.Domain.COLLATED))
+        .toList();
   }
 }
