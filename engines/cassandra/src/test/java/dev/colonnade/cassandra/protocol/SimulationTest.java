@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The whole engine on a simulated cluster, in histories that a seed decides. */
 class SimulationTest {
-  private static final int MIXES = 6;
+  private static final int MIXES = 8;
 
   /** Most seeds have one workload, whose writers then meet often. */
   private static List<Workload> workloadsOf(long seed) {
@@ -25,6 +25,8 @@ class SimulationTest {
       case 2 -> List.of(new UniqueWorkload());
       case 3 -> List.of(new BankWorkload());
       case 4 -> List.of(new LogWorkload());
+      case 6 -> List.of(new FeedWorkload());
+      case 7 -> List.of(new RandomViewsWorkload(seed));
       default ->
           List.of(
               new RowWorkload(),

@@ -1,11 +1,14 @@
 package dev.colonnade.cassandra.protocol;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.colonnade.engine.Table;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Scripts in which work that follows a commit meets a mishap. */
@@ -16,6 +19,9 @@ class UpkeepScenariosTest {
       CREATE COLUMN FAMILY results (KEY (student int), COLUMN (test int), VALUE (score int));
       INSERT INTO tests VALUES (1, 1);
       """;
+
+  /** More rows than one commit of a step takes. */
+  private static final int MANY = 1100;
 
   private static final View TOTALS =
       View.of(
@@ -150,6 +156,47 @@ class UpkeepScenariosTest {
 
           Checker.check(world.open(), List.of(TOTALS));
         });
+  }
+
+  /** The rows of one record take several commits, and its writer dies among those. */
+  @Test
+  void aRecordWithThousandsOfRowsIsFinishedByAnother() {
+    Scenario.passes(
+        world -> {
+          List<View> views = List.of(FeedWorkload.TIMELINE, FeedWorkload.READERS);
+          Host reader = world.open();
+          reader.run(FeedWorkload.FAMILIES + FeedWorkload.TIMELINE.create());
+          reader.execute("INSERT INTO posts VALUES " + many("(#, 1, 0, [])"));
+          reader.execute("INSERT INTO seen VALUES " + many("(#, 0)"));
+          reader.execute(FeedWorkload.READERS.create());
+          reader.execute("INSERT INTO follows VALUES (1, 1)");
+          reader.execute("UPDATE posts SET at = 1 WHERE post = 0");
+          assertEquals(
+              MANY,
+              reader
+                  .query("SELECT post FROM readers WHERE post = 0 AND at = 1 ALLOW FILTERING")
+                  .size());
+          assertEquals(MANY, world.cluster().sizeOf("timeline"));
+
+          Host writer = world.open();
+          var unused = writer.start("INSERT INTO follows VALUES (2, 1)");
+          while (reader.query("SELECT post FROM timeline WHERE follower = 2 LIMIT 1").isEmpty()) {
+            world.sleep(Duration.ofMillis(1));
+          }
+          writer.process().kill();
+          assertTrue(world.cluster().sizeOf("timeline") < 2 * MANY, "it has died half way");
+          reader.execute("DELETE FROM follows WHERE follower = 1");
+          reader.execute("DELETE FROM posts WHERE post = 0");
+
+          Checker.check(reader, views);
+          assertEquals(MANY - 1, world.cluster().sizeOf("timeline"));
+        });
+  }
+
+  private static String many(String record) {
+    return IntStream.range(0, MANY)
+        .mapToObj(i -> record.replace("#", Integer.toString(i)))
+        .collect(joining(", "));
   }
 
   /** The step for the joined row is taken, and only the one that it leaves for the group fails. */
