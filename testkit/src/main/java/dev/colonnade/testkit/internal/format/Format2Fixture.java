@@ -1,5 +1,6 @@
 package dev.colonnade.testkit.internal.format;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -7,11 +8,13 @@ import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Handles;
 import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.query.Session;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.TestClock;
 import dev.colonnade.testkit.internal.OpenOrder;
@@ -67,23 +70,43 @@ public final class Format2Fixture {
     try (Store store = open.apply(then);
         Store model = Store.inMemory(Schema.empty(), then)) {
       Session.on(model).run(Source.read(fixture.resolve("written.ddl")));
-      assertEquals(model.schema(), store.schema());
+      assertEquals(textOf(model), textOf(store));
       assertEquals(List.of(), store.verify().problems());
       assertEquals(
           Files.readString(fixture.resolve("content.txt")), records(store, ", writetime(), ttl()"));
       assertEquals(answers(model), answers(store));
 
       Migrator.open(Handles.database(store), Ddl.schema(OLDER));
-      assertEquals(model.schema(), store.schema());
+      assertEquals(textOf(model), textOf(store));
       assertThrows(
           InvalidInputException.class,
           () -> Session.on(store).execute("INSERT INTO users VALUES (9, 'x', 'ANN@example.org')"));
 
+      Session.on(store)
+          .run(
+              Source.of(
+                  "again",
+                  "USE école; CREATE UNIQUE VIEW mailboxes (KEY (address)) AS SELECT id,"
+                      + " lower(email) AS address FROM users"));
       compareAfter(WRITES, store, model);
       assertEquals(answers(model), answers(store));
       clock.advance(Duration.ofHours(1));
       compareAfter(LATER, store, model);
+
+      // The view lacks the result with a null until it is made as it would be today.
+      String nulls = "SELECT id FROM école.mailboxes WHERE address IS NULL ALLOW FILTERING";
+      assertEquals(List.of(), Session.on(store).query(nulls).toList());
+      store.apply(model.schema(), Migration.Removal.KEEP);
+      assertEquals(model.schema(), store.schema());
+      assertEquals(2, Session.on(store).query(nulls).toList().size());
+      compareAfter("DELETE FROM tests WHERE test = 'oral'", store, model);
     }
+  }
+
+  private static List<String> textOf(Store store) {
+    return store.schema().definitions().stream()
+        .map(each -> Printer.print(each, Schema.MAIN))
+        .toList();
   }
 
   private static void compareAfter(String script, Store store, Store model) {
@@ -104,7 +127,11 @@ public final class Format2Fixture {
                   + (isFamily ? alsoOfFamilies : "")
                   + " FROM "
                   + table.name()
-                  + OpenOrder.orderBy(table))
+                  + table.identityNames().stream()
+                      .map(each -> " AND " + Printer.print(each) + " IS NOT NULL")
+                      .collect(joining("", " WHERE true", ""))
+                  + OpenOrder.orderBy(table)
+                  + " ALLOW FILTERING")
           .forEachRemaining(record -> text.append(record).append('\n'));
     }
     return text.toString();
