@@ -1,5 +1,6 @@
 package dev.colonnade.benchmarks;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.file.Files;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +67,7 @@ public final class Suite {
     places(lines);
     totals();
     timelines();
+    viewMaking(lines);
     againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
     againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
     againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
@@ -206,6 +209,19 @@ public final class Suite {
         10,
         "of 10",
         1);
+  }
+
+  private void viewMaking(int grades) throws IOException, SQLException {
+    String work =
+        "CREATE VIEW that joins and groups "
+            + Wording.number(grades)
+            + " records; SQLite makes a table and its index";
+    if (isWanted(work)) {
+      ViewMaking.Made ours = ViewMaking.onColonnade(grades);
+      ViewMaking.Made theirs = ViewMaking.onSqlite(grades);
+      checkState(ours.sum() == theirs.sum(), "the views disagree");
+      faster(work, ours.seconds(), "SQLite", theirs.seconds(), 0.5, "");
+    }
   }
 
   private void timelines() throws RunnerException {

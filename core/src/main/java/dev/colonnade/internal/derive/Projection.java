@@ -18,6 +18,7 @@ import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,9 @@ public final class Projection implements Stepwise {
 
   /** As {@link #STALE}, for one row. The record's key follows, and the work's key adds the name. */
   private static final byte ONE_ROW = 4;
+
+  /** Not one record, but all that the driver has, none of which has rows yet. */
+  private static final byte FILLING = 5;
 
   private final StageRows rows;
   private final ResultTable target;
@@ -125,11 +129,35 @@ public final class Projection implements Stepwise {
     StageRows.Pass pass = rows.new Pass(out);
     while (deferred.hasNext()) {
       Progress.report(Progress.Stage.WRITING, 0);
-      if (hasCause(deferred.peek(), ONE_ROW)) {
+      if (hasCause(deferred.peek(), FILLING)) {
+        deferred.forEachRemaining(isCovered -> {});
+        fill(pass, out);
+      } else if (hasCause(deferred.peek(), ONE_ROW)) {
         settleSome(deferred, pass, out);
       } else {
         settleAll(deferred, pass, out);
       }
+    }
+  }
+
+  /** The scan waits for its turn, when the indexes are full. */
+  @Override
+  public void rebuild(Output out) {
+    defer(FILLING, StateTable.EMPTY, StateTable.EMPTY, out);
+  }
+
+  private void fill(StageRows.Pass pass, Output out) {
+    Allowed allowed = new Allowed(Long.MAX_VALUE);
+    for (Iterator<Cell> all = out.reader().cells().scan(source().table()); all.hasNext(); ) {
+      StoredRecord record = new StoredRecord(source(), all.next());
+      var unused =
+          bringUpToDate(
+              rows.prefixOf(record),
+              start(record, pass, out),
+              null,
+              /* isNew= */ true,
+              allowed,
+              out);
     }
   }
 

@@ -6,7 +6,6 @@ import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.derive.Derivation;
 import dev.colonnade.internal.text.Log;
 import dev.colonnade.schema.FamilySchema;
 import java.util.ArrayList;
@@ -64,15 +63,10 @@ final class CatalogChange implements AutoCloseable {
       return;
     }
     cells.mayRefuse(isStrict);
-    resorted.forEach((old, fresh) -> Recollation.copy(old, fresh, cells, context));
-    // What follows a new table is filled as that is.
-    for (Derivation each : before.toBeFilledFor(next)) {
-      cells.begin(each);
-      if (!before.predates(each.source().table())) {
-        cells.rebuild(each);
-      }
-    }
-    cells.settle();
+    cells.fill(
+        before.toBeFilledFor(next),
+        source -> !before.predates(source.table()),
+        () -> resorted.forEach((old, fresh) -> Recollation.copy(old, fresh, cells, context)));
   }
 
   /** Returns the fields that the program knows of, with those that the change declares. */

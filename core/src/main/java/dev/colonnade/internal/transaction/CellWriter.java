@@ -1,5 +1,6 @@
 package dev.colonnade.internal.transaction;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -35,6 +36,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +70,7 @@ public final class CellWriter {
   private final Derived derived = new Derived();
   private final Timestamps timestamps;
   private final List<byte[]> resumed = new ArrayList<>(0);
+  private Set<Derivation> idle = Set.of();
   private Agenda agenda;
 
   /** The latest that it has handed out since it last settled, or null. */
@@ -211,16 +214,33 @@ public final class CellWriter {
     follow(derivation, null, record, record.cell().timestamp());
   }
 
+  /**
+   * Fills the new tables of some derivations, from those of their sources that are {@code old}, and
+   * from what {@code first} writes. What follows a new table is filled as that is.
+   */
+  void fill(List<Derivation> added, Predicate<Layout> old, Runnable first) {
+    // One that has no table only passes changes on, to rows that are all yet to be computed.
+    idle = added.stream().filter(each -> each.targets().isEmpty()).collect(toImmutableSet());
+    try {
+      first.run();
+      for (Derivation each : added) {
+        each.begin(derived);
+        if (old.test(each.source())) {
+          each.rebuild(derived);
+        }
+      }
+      settle();
+    } finally {
+      idle = Set.of();
+    }
+  }
+
   void begin(Derivation derivation) {
     if (mode != Mode.AT_ONCE && derivation instanceof Stepwise stepwise) {
       stepwise.leaveFirstStep(derived);
     } else {
       derivation.begin(derived);
     }
-  }
-
-  void rebuild(Derivation derivation) {
-    derivation.rebuild(derived);
   }
 
   /** Does all that the derivations have deferred. */
@@ -266,7 +286,9 @@ public final class CellWriter {
       StoredRecord was = before == null ? null : new StoredRecord(layout, before);
       StoredRecord is = after == null ? null : new StoredRecord(layout, after);
       for (Derivation derivation : derivations) {
-        follow(derivation, seenBy(derivation, was), seenBy(derivation, is), timestamp);
+        if (idle.isEmpty() || !idle.contains(derivation)) {
+          follow(derivation, seenBy(derivation, was), seenBy(derivation, is), timestamp);
+        }
       }
     }
   }
