@@ -5,9 +5,11 @@ import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.operator.Lookup;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -15,8 +17,9 @@ import java.util.stream.Stream;
  *
  * @param joins how some of the items are looked up. In a {@link LookupChain} that is each after the
  *     first.
+ * @param padded the items of which a row may have nulls in place of a record
  */
-public record Dependencies(List<FromItem> items, List<Lookup> joins) {
+public record Dependencies(List<FromItem> items, List<Lookup> joins, List<FromItem> padded) {
   /** Returns those of a tree of filters and joins. */
   public static Dependencies of(Rel tree) {
     return new LookupChain.Walk(tree).dependencies();
@@ -65,12 +68,7 @@ public record Dependencies(List<FromItem> items, List<Lookup> joins) {
       return false;
     }
     FromItem item = items.get(index);
-    if (item.family().identityNames().stream()
-        .allMatch(
-            field ->
-                known.contains(item.column(field))
-                    || (item.family().has(FamilySchema.originalOf(field))
-                        && known.contains(item.column(FamilySchema.originalOf(field)))))) {
+    if (isNamed(item, known)) {
       return true;
     }
     Lookup join = Iterables.find(joins, each -> each.offset() == item.offset(), null);
@@ -83,5 +81,14 @@ public record Dependencies(List<FromItem> items, List<Lookup> joins) {
             .filter(each -> each instanceof Expr.Column other && !item.holds(other.position()));
     return Stream.concat(join.identity().stream(), others)
         .allMatch(each -> determines(known, each));
+  }
+
+  /** Only a field that is null in no record tells a record from the nulls that stand for none. */
+  private boolean isNamed(FromItem item, Set<Expr> known) {
+    FamilySchema family = item.family();
+    Predicate<Name> isKnown = field -> family.has(field) && known.contains(item.column(field));
+    return family.identityNames().stream()
+            .allMatch(field -> isKnown.test(field) || isKnown.test(FamilySchema.originalOf(field)))
+        && (!padded.contains(item) || family.identityNames().stream().anyMatch(isKnown));
   }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,7 @@ public record LookupChain(
   /** Finds the lookups among the joins that follow the first table of a tree. */
   static final class Walk {
     private final List<FromItem> items;
+    private final List<FromItem> padded;
     private final List<Lookup> lookups = new ArrayList<>();
     private final List<Expr> where = new ArrayList<>();
     private final List<Expr> ofFirst = new ArrayList<>();
@@ -69,12 +71,20 @@ public record LookupChain(
 
     Walk(Rel tree) {
       this.items = tree.items().toList();
+      this.padded = tree.parts().flatMap(Walk::paddedSidesOf).flatMap(Rel::items).toList();
       add(tree);
       where.addAll(ofFirst);
     }
 
+    private static Stream<Rel> paddedSidesOf(Rel node) {
+      if (!(node instanceof Rel.Join join) || join.kind() == JoinKind.INNER) {
+        return Stream.of();
+      }
+      return join.kind() == JoinKind.FULL ? join.inputs().stream() : Stream.of(join.right());
+    }
+
     Dependencies dependencies() {
-      return new Dependencies(items, List.copyOf(lookups));
+      return new Dependencies(items, List.copyOf(lookups), padded);
     }
 
     private void add(Rel tree) {
@@ -83,6 +93,10 @@ public record LookupChain(
         add(filter.input());
       } else if (tree instanceof Rel.Join join) {
         add(join.left());
+        if (join.kind() == JoinKind.FULL) {
+          // For an unmatched right row, nothing has been looked up.
+          lookups.clear();
+        }
         isChain &= addLookup(join);
       } else {
         isChain &= tree instanceof Rel.Scan;
