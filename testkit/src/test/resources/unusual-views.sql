@@ -62,6 +62,20 @@ SELECT id, NULL AS nothing FROM docs UNION ALL SELECT device, NULL FROM events
 SELECT DISTINCT NULL AS nothing, 1 AS one FROM docs
 SELECT id, id AS again, n, n AS more FROM docs GROUP BY id, n
 
+-- A key settles the other fields only if it tells records apart, and from none
+SELECT c, count(*) AS many FROM docs LEFT JOIN only ON c > n GROUP BY c
+SELECT c, count(*) AS many FROM only FULL JOIN docs ON c > n GROUP BY c
+SELECT DISTINCT c FROM docs LEFT JOIN (only JOIN events ON true) ON device = id
+SELECT DISTINCT body FROM events JOIN docs ON id = 1 FULL JOIN parts ON whole = device
+SELECT DISTINCT kind, many FROM events LEFT JOIN counts ON many = n2
+SELECT DISTINCT level, m FROM levels
+SELECT DISTINCT d.id, m FROM docs d JOIN levels ON level = x
+SELECT id, m FROM docs LEFT JOIN levels ON level = x
+SELECT id, m FROM docs JOIN levels ON level = n
+SELECT level, id FROM levels JOIN docs ON x = level
+SELECT id FROM docs WHERE x IN (SELECT level FROM levels)
+SELECT a.m, b.m AS other FROM levels a JOIN levels b USING (level)
+
 -- Subqueries
 SELECT id FROM docs WHERE (id, n) NOT IN (SELECT device, n2 FROM events)
 SELECT id, (id, n) IN (SELECT device, n2 FROM events) AS found FROM docs
@@ -99,3 +113,4 @@ SELECT avg(n) AS a, avg(DISTINCT n) AS d, sum(DISTINCT x) AS s FROM docs
 SELECT n, sum(x) AS s, min(x) AS lo, max(day) AS last FROM docs GROUP BY n
 SELECT id, (SELECT avg(n2) FROM events WHERE device = id) AS a FROM docs
 SELECT count(*) AS c FROM docs HAVING count(*) = 0
+SELECT count(*) AS c, body FROM docs GROUP BY body, n

@@ -40,7 +40,9 @@ class UnusualViewsTest {
       CREATE SUPER COLUMN FAMILY parts (KEY (whole int), SUPERCOLUMN (part int), COLUMN (piece int),
         VALUE (code int NULL));
       CREATE COLUMN FAMILY only (VALUE (c int));
+      CREATE COLUMN FAMILY levels (KEY (level double), VALUE (m int NULL));
       CREATE VIEW by_n FROM docs (KEY (), COLUMN (n DESC, id));
+      CREATE VIEW counts AS SELECT n AS kind, count(*) AS many FROM docs GROUP BY n;
       CREATE UNIQUE VIEW by_code FROM parts (KEY (code));
       """;
 
@@ -68,6 +70,7 @@ class UnusualViewsTest {
           "DELETE FROM events WHERE device = $key",
           "INSERT INTO parts VALUES ($key, $key, $key, $int)",
           "DELETE FROM parts WHERE whole = $key",
+          "INSERT INTO levels VALUES (0.0, $int), (-0.0, $int), ($key, $int)",
           "INSERT INTO only VALUES ($key)");
 
   @TestFactory
@@ -116,6 +119,7 @@ class UnusualViewsTest {
         assertEquals(expected, read("SELECT * FROM v", viewed), write);
       }
       assertEquals(List.of(), store.verify().problems());
+      assertEquals(store.schema(), Ddl.schema(Ddl.print(store.schema())));
     }
   }
 

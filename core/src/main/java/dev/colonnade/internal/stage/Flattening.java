@@ -6,6 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import dev.colonnade.internal.algebra.Columns;
 import dev.colonnade.internal.algebra.Conditions;
 import dev.colonnade.internal.algebra.Dependencies;
 import dev.colonnade.internal.algebra.FromItem;
@@ -243,11 +244,20 @@ record Flattening(List<Expr> sorted) {
     List<Expr> dispensable = new ArrayList<>(Lists.reverse(keys));
     dispensable.sort(Comparator.comparing(sorted::contains));
     for (Expr key : dispensable) {
-      if (sources.determines(Sets.difference(Set.copyOf(keys), Set.of(key)), key)) {
+      Set<Expr> others = Sets.difference(Set.copyOf(keys), Set.of(key));
+      // The records under -0.0 and 0.0 are in one group, so such a key names neither.
+      Set<Expr> known =
+          others.containsAll(Columns.in(Stream.of(key)))
+              ? others
+              : Sets.filter(others, each -> !KeyPart.hasTwoZeros(each));
+      if (sources.determines(known, key)) {
         keys.remove(key);
       }
     }
-    keys.sort(Comparator.comparingInt(key -> Math.max(0, sorted.indexOf(key))));
+    // Hidden keys are named by their places, which must be the same when the view is read as
+    // printed.
+    keys.sort(
+        Comparator.comparingInt(key -> sorted.contains(key) ? sorted.indexOf(key) : sorted.size()));
     return keys;
   }
 }

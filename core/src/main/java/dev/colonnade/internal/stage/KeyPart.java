@@ -24,6 +24,10 @@ public record KeyPart(Expr value, Direction direction, Name name) {
 
   /** Returns whether two keys may have it although they are equal, as -0.0 and 0.0 are. */
   boolean hasTwoZeros() {
+    return hasTwoZeros(value);
+  }
+
+  static boolean hasTwoZeros(Expr value) {
     return value.type().sortsAs(Comparators.DOUBLE) || value.type().sortsAs(Comparators.FLOAT);
   }
 }

@@ -5,7 +5,6 @@ import com.google.common.collect.Lists;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
-import dev.colonnade.comparators.Direction;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.expression.Expr;
@@ -13,7 +12,6 @@ import dev.colonnade.internal.expression.KeyFunctions;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.values.Name;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +62,7 @@ public final class ViewDraft {
   private static boolean isPlainColumn(Expr value) {
     return value instanceof Expr.Column
         && !Types.hasSpellings(value.type())
-        && !new KeyPart(value, Direction.ASC, Name.of("key")).hasTwoZeros();
+        && !KeyPart.hasTwoZeros(value);
   }
 
   private Optional<Integer> find(KeyPart part, List<Integer> among) {

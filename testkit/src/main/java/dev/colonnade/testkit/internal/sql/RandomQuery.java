@@ -97,18 +97,15 @@ final class RandomQuery {
   static Text scalar(Nest nest, Domain domain) {
     boolean isTotal = !nest.dice().oneIn(3);
     if (!isTotal && nest.isInView()) {
-      TableExpression family = nest.family();
-      // -0.0 and 0.0 are two keys, which one value equals.
-      boolean hasTwoZeros =
-          family.identity().stream().anyMatch(key -> key.domain() == Domain.DOUBLE);
-      return hasTwoZeros ? scalar(nest, domain) : lookUp(family, nest, domain);
+      return lookUp(nest, domain);
     }
     TableExpression body = new RandomBlock(nest, List.of(domain), isTotal).relation(List.of());
     return (isTotal ? body : limit(nest, body, 1)).text();
   }
 
   /** Returns a subquery of the one record that has some identity. */
-  private static Text lookUp(TableExpression family, Nest nest, Domain domain) {
+  private static Text lookUp(Nest nest, Domain domain) {
+    TableExpression family = nest.family();
     String alias = nest.name("r");
     TableExpression record = family.as(family.text(), alias);
     List<Text> where = new ArrayList<>();

@@ -74,7 +74,6 @@ record RandomWrites(ViewSource family, Dice dice) {
   private String valueOf(Attribute field) {
     int identitySize = family.identity().size();
     if (field.domain() == Attribute.Domain.DOUBLE && dice.oneIn(8)) {
-      // It equals 0.0, and is another key.
       return "-0.0";
     } else if (identitySize > 1 && family.identity().contains(field)) {
       return dice.pick(field.domain().values.subList(1, 1 + 8 / identitySize));

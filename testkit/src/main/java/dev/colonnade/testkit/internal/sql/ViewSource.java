@@ -32,7 +32,8 @@ record ViewSource(TableExpression table, int depth, Text create) {
                     new Attribute("ci", Domain.COLLATED, false))));
     all.add(new Attribute("n", Domain.INTEGER, false));
     all.add(dice.between(0, 5), new Attribute("d", Domain.DECIMAL, false));
-    all.add(dice.between(0, 6), new Attribute("x", Domain.DOUBLE, false));
+    // A join to a double key tells -0.0 from 0.0, as SQLite does not.
+    all.add(new Attribute("x", Domain.DOUBLE, false));
     List<Attribute> identity = all.subList(0, dice.between(1, 3));
     List<Attribute> values =
         all.stream()
