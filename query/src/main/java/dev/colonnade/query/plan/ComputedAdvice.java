@@ -8,19 +8,24 @@ import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.internal.algebra.Where;
+import dev.colonnade.internal.text.HiddenNames;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The view with a SELECT that would serve another SELECT, which no sorted copy can.
  *
- * @param views those that do not exist yet. A view lacks the entries with a null in its name, so
- *     where those are wanted a second one sorts the results of the first.
+ * @param views those that do not exist yet
  * @param reading the SELECT that then has the same answer
  */
 public record ComputedAdvice(List<ViewSchema> views, Select reading) {
@@ -31,6 +36,27 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
         : Precomputation.of(query, schema)
             .filter(Precomputation::computes)
             .flatMap(split -> of(split, query, schema));
+  }
+
+  /**
+   * Returns the advice for a SELECT, if it is better than a sorted copy. One with no KEY would have
+   * every record read, where a view can be keyed by what a JOIN or an UNNEST brings.
+   *
+   * @param sorted the copy that would serve it, if any would
+   */
+  public static Optional<ComputedAdvice> inPlaceOf(
+      @Nullable ViewSchema sorted, BoundSelect query, Schema schema) {
+    if (sorted == null) {
+      return of(query, schema);
+    }
+    return sorted.key().isEmpty() && query.chain().isEmpty()
+        ? of(query, schema).filter(ComputedAdvice::isKeyed)
+        : Optional.empty();
+  }
+
+  /** Returns whether each of its new views has a KEY. */
+  public boolean isKeyed() {
+    return views.stream().noneMatch(view -> view.key().isEmpty());
   }
 
   /** Returns whether the answer depends on the row key or the order of what FROM names. */
@@ -47,9 +73,11 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
         QualifiedName.firstFree(
             source.keyspace(),
             source.name()
-                + (query.chain().orElseThrow().group() != null
-                    ? "_totals"
-                    : query.select().joins().isEmpty() ? "_computed" : "_joined"),
+                + (query.select().distinct()
+                    ? "_distinct"
+                    : split.groups()
+                        ? "_totals"
+                        : query.select().joins().isEmpty() ? "_computed" : "_joined"),
             each -> schema.find(each).isEmpty());
     Scope scope = new Scope(schema, null);
     ViewFields fields = new ViewFields();
@@ -59,24 +87,54 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
     Schema larger = schema.with(plain);
     BoundSelect bound = BoundSelect.of(reading, scope.withSchema(larger));
     ViewSchema order = Planner.viewFor(bound, larger).orElse(null);
-    if (order == null || Planner.ranksOne(bound)) {
+    if (Planner.ranksOne(bound)) {
       return Optional.empty();
     }
-    Where where = new Where(bound.from(), bound.chain().orElseThrow().where());
-    boolean wantsNulls = !order.identityNames().stream().allMatch(where::excludesNulls);
-    ViewSchema layout = wantsNulls ? null : order;
-    for (ViewSchema other : schema.all(ViewSchema.class)) {
-      if (other.computation() != null
-          && other.equals(ViewBinder.bind(other.name(), layout, definition, scope))) {
-        return Optional.of(reading(other, reading, schema));
+    // With no layout of its own, a view is sorted by what identifies a result.
+    for (ViewSchema layout : Arrays.asList(order == null ? null : asWritten(order), null)) {
+      ViewSchema view = ViewBinder.bind(name, layout, definition, scope);
+      if (serves(view, reading, schema)) {
+        return Optional.of(
+            schema.all(ViewSchema.class).stream()
+                .filter(
+                    other ->
+                        other.computation() != null
+                            && other.equals(
+                                ViewBinder.bind(other.name(), layout, definition, scope)))
+                .findFirst()
+                .map(other -> reading(other, reading, schema))
+                .orElse(new ComputedAdvice(List.of(view), reading)));
       }
     }
-    return Optional.of(
-        new ComputedAdvice(
-            wantsNulls
-                ? List.of(plain, order)
-                : List.of(ViewBinder.bind(name, order, definition, scope)),
-            reading));
+    return Optional.empty();
+  }
+
+  /** Returns a layout without the hidden fields, which the store adds again. */
+  private static ViewSchema asWritten(ViewSchema order) {
+    Set<Name> seen = new HashSet<>();
+    UnaryOperator<List<ViewSchema.Part>> visible =
+        parts ->
+            parts.stream()
+                .map(
+                    part ->
+                        new ViewSchema.Part(
+                            FamilySchema.originalOf(part.field()), part.direction()))
+                .filter(
+                    part ->
+                        !HiddenNames.contains(part.field().toString()) && seen.add(part.field()))
+                .toList();
+    List<ViewSchema.Part> key = visible.apply(order.key());
+    List<ViewSchema.Part> name = visible.apply(order.columnName());
+    return seen.isEmpty()
+        ? order
+        : new ViewSchema(order.name(), order.family(), key, order.bucket(), name, 0, null);
+  }
+
+  private static boolean serves(ViewSchema view, Select reading, Schema schema) {
+    Schema larger = schema.with(view);
+    // With filtering allowed, a refusal does not look for advice of its own.
+    BoundSelect bound = BoundSelect.of(reading.withFiltering(true), new Scope(larger, null));
+    return Planner.plan(bound, larger, /* filters= */ false) instanceof Plan.Ready;
   }
 
   /** Returns the advice to read a view that exists, which may have to be sorted another way. */

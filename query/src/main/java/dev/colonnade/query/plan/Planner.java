@@ -139,13 +139,15 @@ public final class Planner {
           null,
           view != null ? null : copying.orElse("write rank(view), with no ORDER BY"));
     }
+    ComputedAdvice computed =
+        query.select().allowsFiltering()
+            ? null
+            : ComputedAdvice.inPlaceOf(view, query, schema).orElse(null);
     return new Plan.Unserved(
         reason,
         item,
-        view,
-        view != null || query.select().allowsFiltering()
-            ? null
-            : ComputedAdvice.of(query, schema).orElse(null),
+        computed == null ? view : null,
+        computed,
         "add ALLOW FILTERING" + copying.map(copy -> "; or " + copy).orElse(""));
   }
 

@@ -18,18 +18,19 @@ import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.algebra.Dependencies;
 import dev.colonnade.internal.algebra.FromItem;
-import dev.colonnade.internal.algebra.LookupChain;
 import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.SortKey;
+import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.schema.Computation;
+import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,12 +44,12 @@ import org.jspecify.annotations.Nullable;
  * A SELECT in two halves: what a view can compute beforehand, and what is left to read that view.
  * Together they have the same answer, and the second has the same parameters in the same order.
  *
- * <p>The view gets the JOINs, the groups, and the conditions that are the same in every run. A
- * value that each run tests for equality becomes one more key of GROUP BY.
+ * <p>The view gets the JOINs, the UNNESTs, the groups or DISTINCT, and the conditions that are the
+ * same in every run. A value that each run tests for equality becomes one more key of GROUP BY.
  */
 public final class Precomputation {
   private final BoundSelect query;
-  private final LookupChain chain;
+  private final Outline outline;
   private final Select select;
   private final List<Expression> filters = new ArrayList<>();
   private final List<Expression> tests = new ArrayList<>();
@@ -57,20 +58,20 @@ public final class Precomputation {
   private final Map<Object, Expression> keys = new LinkedHashMap<>();
 
   /**
-   * With no GROUP BY there is a result even for no records, so the one entry is summed up again.
+   * A total has a result even if no record passes a test, and then the view has no entry. So the
+   * one entry that there may be is summed up again.
    */
   private final boolean isOneGroup;
 
-  private Precomputation(BoundSelect query, LookupChain chain) {
+  private Precomputation(BoundSelect query, Outline outline) {
     this.query = query;
-    this.chain = chain;
+    this.outline = outline;
     this.select = query.select();
-    Rel.Group grouping = chain.group();
-    this.isOneGroup = grouping != null && grouping.keys().isEmpty();
+    Rel.Group grouping = outline.group();
     // With no parameter, the values that it asks for stand for others that it will be asked for.
     boolean hasParameters = select.where().stream().anyMatch(Precomputation::varies);
     for (Expression condition : select.where()) {
-      Expression tested = testedBy(condition);
+      Expression tested = subqueriesOf(condition).findAny().isEmpty() ? testedBy(condition) : null;
       boolean isEquality = tested != null && Syntax.EQUAL.isFormOf(condition);
       boolean isTest = varies(condition) || (isEquality && !hasParameters);
       (isTest ? tests : filters).add(condition);
@@ -78,7 +79,8 @@ public final class Precomputation {
         keys.put(keyOf(requireNonNull(tested)), tested);
       }
     }
-    chain.groupKeys().forEach(key -> keys.put(keyOf(key), withoutAliases(textOf(key))));
+    this.isOneGroup = grouping != null && grouping.keys().isEmpty() && !tests.isEmpty();
+    outline.groupKeys().forEach(key -> keys.put(keyOf(key), withoutAliases(textOf(key))));
     select
         .having()
         .forEach(
@@ -88,11 +90,11 @@ public final class Precomputation {
 
   /** Splits a SELECT, unless no view could keep its first half with all the results. */
   public static Optional<Precomputation> of(BoundSelect query, Schema schema) {
-    LookupChain chain = query.chain().orElse(null);
-    if (chain == null || Planner.adviceOnBlindSource(query).isPresent()) {
+    Outline outline = Outline.of(query).orElse(null);
+    if (outline == null || Planner.adviceOnBlindSource(query).isPresent()) {
       return Optional.empty();
     }
-    Precomputation split = new Precomputation(query, chain);
+    Precomputation split = new Precomputation(query, outline);
     try {
       return split.isSound(new Scope(schema, null)) ? Optional.of(split) : Optional.empty();
     } catch (InvalidInputException e) {
@@ -111,18 +113,52 @@ public final class Precomputation {
                 .flatMap(Expression::fields)
                 .map(this::aliased)
                 .anyMatch(each -> each != null && varies(each));
+    // Nor could it read the records that a subquery is about, or a field that has no name.
+    boolean needsSource =
+        tests.stream().flatMap(Precomputation::subqueriesOf).findAny().isPresent()
+            || query.outputs().stream()
+                .anyMatch(each -> textOf(each.value()) instanceof Expression.Star)
+            || (query.chain().isEmpty() && Planner.ranksOne(query));
     if (readsRecords
+        || needsSource
         || repeatsParameter
-        || (chain.group() != null && !tests.stream().allMatch(this::isOfKeys))) {
+        || (outline.group() != null && !tests.stream().allMatch(this::isOfKeys))) {
       return false;
     }
     ViewFields fields = new ViewFields();
     QualifiedName name = query.from().family().name();
     Select reading = reading(fields, name);
     // Each half throws if it makes no sense.
+    Select definition = definition(fields);
     Computation computation =
-        requireNonNull(ViewBinder.bind(name, null, definition(fields), scope).computation());
-    return BoundSelect.of(reading, computation.results(), scope).chain().isPresent();
+        requireNonNull(ViewBinder.bind(name, null, definition, scope).computation());
+    return tablesOf(BoundSelect.of(definition, scope)).equals(tablesOf(query))
+        && BoundSelect.of(reading, computation.results(), scope).chain().isPresent();
+  }
+
+  private static List<QualifiedName> tablesOf(BoundSelect select) {
+    return select.tree().items().map(item -> item.named().name()).toList();
+  }
+
+  private static Stream<Select> subqueriesOf(Expression expression) {
+    return expression
+        .parts()
+        .filter(Expression.Subquery.class::isInstance)
+        .flatMap(each -> ((Expression.Subquery) each).select().selects());
+  }
+
+  /** Returns how many of the things after FROM have a field of this name. */
+  private long ownersOf(Name field) {
+    return outline.tables().stream().filter(item -> item.named().has(field)).count()
+        + requireNonNull(select.source())
+            .parts()
+            .filter(
+                part ->
+                    part instanceof From.Unnest unnest
+                        && Stream.concat(
+                                Stream.ofNullable(unnest.alias()), unnest.fields().stream())
+                            .anyMatch(each -> each.name().equals(field)))
+            .count();
   }
 
   private static boolean isOfCell(Expression part) {
@@ -159,8 +195,9 @@ public final class Precomputation {
   }
 
   private static boolean varies(Expression expression) {
-    return expression
-        .parts()
+    return Stream.concat(
+            Stream.of(expression), subqueriesOf(expression).flatMap(Select::expressions))
+        .flatMap(Expression::parts)
         .anyMatch(
             part ->
                 part instanceof Literal.Parameter
@@ -181,7 +218,7 @@ public final class Precomputation {
   }
 
   private Stream<SortKey> orderKeys() {
-    return select.orderBy().isEmpty() ? Stream.of() : chain.order().directed().stream();
+    return select.orderBy().isEmpty() ? Stream.of() : outline.order().directed().stream();
   }
 
   private Expression withoutAliases(Expression expression) {
@@ -190,8 +227,7 @@ public final class Precomputation {
   }
 
   private @Nullable Expression aliased(Identifier name) {
-    return name.qualifier() != null
-            || chain.sources().items().stream().anyMatch(item -> item.named().has(name.name()))
+    return name.qualifier() != null || ownersOf(name.name()) > 0
         ? null
         : select.selectors().stream()
             .filter(each -> each.alias() != null && each.alias().name().equals(name.name()))
@@ -208,7 +244,7 @@ public final class Precomputation {
   /** An aggregate stands for itself, as its position differs from one SELECT to another. */
   private Object keyOf(Expr value) {
     Map<Expr, Expr> aggregates = new HashMap<>();
-    Stream.ofNullable(chain.group())
+    Stream.ofNullable(outline.group())
         .flatMap(group -> group.aggregates().stream())
         .forEach(
             each ->
@@ -219,21 +255,21 @@ public final class Precomputation {
   /** Returns a value that is equal for the SELECTs that can share one view. */
   public Object sharedBy() {
     return List.of(
-        chain.sources(),
+        Dependencies.of(outline.rows()),
         select.joins().stream()
             .map(join -> Lists.transform(join.using(), Identifier::name))
             .toList(),
         select.joins().stream().flatMap(join -> join.on().stream()).map(this::keyOf).toList(),
         filters.stream().map(this::keyOf).toList(),
         groupFilters.stream().map(this::keyOf).toList(),
-        chain.group() != null,
+        outline.group() != null,
         keys.keySet());
   }
 
   /** Returns whether the view would do anything but sort and filter. */
   boolean computes() {
-    return chain.group() != null
-        || !select.joins().isEmpty()
+    return outline.group() != null
+        || !select.readsOneTable()
         || sortedBy().anyMatch(each -> !(each instanceof Expression.FieldValue));
   }
 
@@ -246,36 +282,69 @@ public final class Precomputation {
 
   /** Returns the first half, once {@link #reading} has put its fields among {@code fields}. */
   public Select definition(ViewFields fields) {
-    Iterator<FromItem> items = chain.sources().items().iterator();
-    return Select.of(
+    return new Select(
+            List.of(),
+            select.distinct(),
             fields.selectors(),
             select.source(),
             filters,
-            List.copyOf(keys.values()),
+            select.distinct() ? List.of() : List.copyOf(keys.values()),
             groupFilters.stream().map(this::withoutAliases).toList(),
+            List.of(),
+            Select.Limits.NONE,
+            false,
             select.place())
-        .withTables(table -> Reference.to(items.next().named().name(), table.place()));
+        .withTables(this::qualified);
+  }
+
+  private Reference qualified(Reference table) {
+    return tablesOf(query).stream()
+        .filter(name -> table.keyspace() == null && name.name().equals(table.name()))
+        .findFirst()
+        .map(name -> Reference.to(name, table.place()))
+        .orElse(table);
+  }
+
+  /** Returns whether the view would keep groups. */
+  boolean groups() {
+    return outline.group() != null;
+  }
+
+  /** Adds what tells the joined rows apart: the identity of each table that is not looked up. */
+  private void addIdentities(ViewFields fields) {
+    Dependencies dependencies = Dependencies.of(outline.rows());
+    for (FromItem item : outline.tables()) {
+      if (dependencies.joins().stream().noneMatch(lookup -> lookup.offset() == item.offset())) {
+        item.family().identityNames().stream()
+            .map(FamilySchema::originalOf)
+            .filter(field -> !HiddenNames.contains(field.toString()))
+            .forEach(field -> add(item.column(field), textOf(item, field), fields));
+      }
+    }
+  }
+
+  private Expression textOf(FromItem item, Name field) {
+    // After USING, the name alone means the field of the first table, unless that can be missing.
+    boolean isMerged =
+        item.equals(query.from())
+            && select.joins().stream()
+                .noneMatch(
+                    join ->
+                        join.kind() == From.Join.Kind.RIGHT || join.kind() == From.Join.Kind.FULL)
+            && select.joins().stream()
+                .flatMap(join -> join.using().stream())
+                .anyMatch(each -> each.name().equals(field));
+    return new Expression.FieldValue(
+        new Identifier(
+            ownersOf(field) > 1 && !isMerged ? item.name() : null, field, select.place()));
   }
 
   /** Returns the second half, and adds to {@code fields} what that reads of the view. */
   public Select reading(ViewFields fields, QualifiedName view) {
     Place place = select.place();
     keys.forEach((key, value) -> add(key, value, fields));
-    if (chain.group() == null) {
-      FromItem from = query.from();
-      for (Name field : from.family().identityNames()) {
-        boolean isShared =
-            chain.sources().items().stream().filter(item -> item.named().has(field)).count() > 1;
-        boolean isMerged =
-            select.joins().stream()
-                .flatMap(join -> join.using().stream())
-                .anyMatch(each -> each.name().equals(field));
-        add(
-            from.column(field),
-            new Expression.FieldValue(
-                new Identifier(isShared && !isMerged ? from.name() : null, field, place)),
-            fields);
-      }
+    if (outline.group() == null) {
+      addIdentities(fields);
     }
     if (!isOneGroup) {
       sortedBy().forEach(each -> add(keyOf(each), each, fields));
