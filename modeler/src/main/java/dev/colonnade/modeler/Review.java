@@ -88,10 +88,14 @@ public final class Review {
             + large.describe()
             + ", and other writes wait for that",
         Advice.ofHelp(
-            "leave the fields of "
-                + source
-                + " out of the view, and JOIN it in the SELECT that reads the view; or, if they"
-                + " hardly ever change, waive this"),
+            large.isByReference()
+                ? "leave the fields of "
+                    + source
+                    + " out of the view, and JOIN it in the SELECT that reads the view; or, if they"
+                    + " hardly ever change, waive this"
+                : "JOIN in the SELECT that reads, and not in a view; or, if "
+                    + source
+                    + " is seldom written, waive this"),
         null);
   }
 

@@ -33,7 +33,7 @@ final class ViewFixes {
   Advice serving(Query query) {
     BoundSelect select = BoundSelect.of(query.select(), new Scope(model.schema(), null));
     if (select.chain().isEmpty()) {
-      return servingTree(select);
+      return servingTree(select, query.from().keyspace());
     }
     FamilySchema family = proposed.familyOf(query.from());
     ViewSchema view =
@@ -68,14 +68,23 @@ final class ViewFixes {
 
   /**
    * For a SELECT with a subquery or a join of one to many, the planner says which table lacks an
-   * order.
+   * order. If none would do, a view can keep the results.
    */
-  private Advice servingTree(BoundSelect select) {
+  private Advice servingTree(BoundSelect select, Name keyspace) {
     if (!(Planner.plan(select, proposed, /* filters= */ false) instanceof Plan.Unserved unserved)) {
-      return Advice.ofHelp(
-          Planner.plan(select, model.schema(), /* filters= */ false) instanceof Plan.Ready
-              ? "give = or IN for the whole row key of the table that it starts with"
-              : "a view that is proposed for an earlier query serves it too");
+      if (!(Planner.plan(select, model.schema(), /* filters= */ false) instanceof Plan.Ready)) {
+        return Advice.ofHelp("a view that is proposed for an earlier query serves it too");
+      }
+      return ComputedAdvice.of(select, proposed)
+          .filter(ComputedAdvice::isKeyed)
+          .map(advice -> Advice.ofFix(propose(advice, keyspace)))
+          .orElse(
+              Advice.ofHelp("give = or IN for the whole row key of the table that it starts with"));
+    }
+    ComputedAdvice computed =
+        ComputedAdvice.inPlaceOf(unserved.view(), select, proposed).orElse(null);
+    if (computed != null) {
+      return Advice.ofFix(propose(computed, keyspace));
     } else if (unserved.view() == null) {
       return Advice.ofHelp(
           "no order serves it: each table must be read by = or IN on some fields, then a range or"

@@ -49,6 +49,61 @@ class ReviewTest {
                         "fan-out a write of 'shops' changes about 20,000 entries of by_town"));
   }
 
+  private static final String POSTS =
+      """
+      CREATE COLUMN FAMILY follows (KEY (follower text), COLUMN (followee text));
+      CREATE COLUMN FAMILY posts (KEY (post int), VALUE (author text, tags set<text>));
+      EXPECT follows (RECORDS 6000, follower DISTINCT 300);
+      EXPECT posts (RECORDS 500, author DISTINCT 100);
+      """;
+
+  private static List<String> fanOutsOf(String select) {
+    return Model.parse(POSTS + "CREATE VIEW v AS " + select).bound().fanOuts().stream()
+        .map(each -> each.source().name() + ": " + each.describe())
+        .toList();
+  }
+
+  @Test
+  void aPostFansOutToTheFollowersOfItsAuthor() {
+    assertThat(fanOutsOf("SELECT follower, post FROM follows JOIN posts ON author = followee"))
+        .containsExactly(
+            "follows: about 5 entries of v, one for each record of posts that it joins",
+            "posts: about 60 entries of v, one for each record of follows that it joins");
+  }
+
+  @Test
+  void aSubqueryOrAUnionAddsNoEntries() {
+    assertThat(
+            fanOutsOf(
+                "SELECT post FROM posts WHERE NOT EXISTS"
+                    + " (SELECT 1 FROM follows WHERE followee = author)"))
+        .containsExactly(
+            "posts: 1 entry of v",
+            "follows: about 5 entries of v, one for each record of posts that it joins");
+    assertThat(fanOutsOf("SELECT author FROM posts UNION SELECT follower FROM follows"))
+        .containsExactly("posts: 1 entry of v", "follows: 1 entry of v");
+  }
+
+  @Test
+  void theSizeOfACollectionIsUnknown() {
+    assertThat(fanOutsOf("SELECT tag, post FROM posts, UNNEST(tags) AS tag"))
+        .containsExactly("posts: an entry of v for each element of tags");
+    assertThat(
+            fanOutsOf(
+                "SELECT follower, tag FROM follows JOIN posts ON author = followee,"
+                    + " UNNEST(tags) AS tag"))
+        .contains("posts: an unknown number of entries of v");
+  }
+
+  @Test
+  void theFixOfAQueryByTagServesIt() {
+    String query = "CREATE QUERY q AS SELECT post FROM posts, UNNEST(tags) AS tag WHERE tag = ?";
+    Finding unserved = Iterables.getOnlyElement(review(POSTS + query).findings());
+    Review fixed = review(POSTS + unserved.fix().replace("-- Read it so:", "CREATE QUERY q AS"));
+    assertThat(fixed.findings()).isEmpty();
+    assertThat(fixed.analysis().servedBy()).hasSize(1);
+  }
+
   @Test
   void theFixOfAnOrderByAnAggregateServesIt() {
     Finding unserved =

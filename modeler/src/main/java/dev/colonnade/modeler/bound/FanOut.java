@@ -1,143 +1,135 @@
 package dev.colonnade.modeler.bound;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.internal.algebra.FromItem;
-import dev.colonnade.internal.algebra.LookupChain;
-import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.text.Wording;
-import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.ViewSchema;
-import dev.colonnade.values.Name;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * How many entries of a view are computed again when one record is written, of a family or of
  * another view. It is the average, as far as EXPECT tells.
  *
  * @param entries NaN if too little is known
- * @param children the source that has one record for each of those, if they can be several
+ * @param factors what makes them several; none if their number is exact
  */
 public record FanOut(
-    QualifiedName source, QualifiedName view, double entries, @Nullable QualifiedName children) {
+    QualifiedName source, QualifiedName view, double entries, List<Factor> factors) {
+  /**
+   * Something for each of which a write changes an entry.
+   *
+   * @param name the table or collection that has them
+   * @param phrase as it follows "for each"
+   * @param isReference whether they are records that name the one that is written
+   */
+  public record Factor(String name, String phrase, boolean isReference) {}
+
   /** A write that changes this many entries holds up the others noticeably. */
   public static final long LARGE = 10_000;
 
   /** Returns the fan-out from each thing that a view reads. */
   public static List<FanOut> into(ViewSchema view, BoundModel model) {
     if (view.computation() == null) {
-      return List.of(new FanOut(view.family(), view.name(), 1, null));
+      return List.of(new FanOut(view.family(), view.name(), 1, List.of()));
     }
-    LookupChain query =
-        BoundSelect.of(ScriptParser.selectOf(view), new Scope(model.schema(), null))
-            .chain()
-            .orElseThrow();
+    BoundSelect query =
+        BoundSelect.of(ScriptParser.selectOf(view), new Scope(model.schema(), null));
+    Matches matches = new Matches(query.tree(), model::factsOf);
     Map<QualifiedName, FanOut> all = new LinkedHashMap<>();
-    for (int i = 0; i < query.sources().items().size(); i++) {
-      QualifiedName source = query.sources().items().get(i).named().name();
-      boolean isOne = i == 0 || namesOwnParent(query, i);
-      FanOut one =
-          new FanOut(
-              source,
-              view.name(),
-              isOne ? 1 : childrenOf(query, i, model::factsOf),
-              isOne ? null : query.from().named().name());
-      all.merge(source, one, FanOut::plus);
+    for (FromItem item : query.tree().items().toList()) {
+      QualifiedName source = item.named().name();
+      List<Factor> factors =
+          matches
+              .referrerOf(item)
+              .map(child -> List.of(recordsOf(child, "refers to it", /* isReference= */ true)))
+              .orElseGet(
+                  () ->
+                      new Reach(query.tree(), item)
+                          .fans().stream().map(fan -> factorOf(fan.operand(), query)).toList());
+      all.merge(source, new FanOut(source, view.name(), matches.of(item), factors), FanOut::plus);
     }
     return List.copyOf(all.values());
   }
 
-  /** Returns whether no two records of the first source can name one record of a joined one. */
-  private static boolean namesOwnParent(LookupChain query, int item) {
-    FromItem from = query.from();
-    return query
-        .sources()
-        .joins()
-        .get(item - 1)
-        .identity()
-        .containsAll(from.columns(from.family().identityNames()));
+  private static Factor factorOf(Rel operand, BoundSelect query) {
+    if (operand instanceof Rel.Scan scan) {
+      return recordsOf(scan.item(), "it joins", /* isReference= */ false);
+    } else if (operand instanceof Rel.Unnest elements) {
+      String collection = Printer.print(query.spelling().of(elements.collection()));
+      return new Factor("element", "element of " + collection, /* isReference= */ false);
+    }
+    return new Factor("match", "result of a subquery that it joins", /* isReference= */ false);
   }
 
-  /** Returns how many records of a SELECT's first source join one of another, or NaN. */
-  public static double childrenOf(
-      LookupChain query, int item, Function<QualifiedName, Facts> factsOf) {
-    FamilySchema child = query.from().family();
-    FamilySchema parent = query.sources().items().get(item).family();
-    Facts ofChild = factsOf.apply(child.name());
-    List<Expr> reference = query.sources().joins().get(item - 1).identity();
-    List<Name> own =
-        reference.stream().flatMap(each -> query.from().fieldOf(each).stream()).toList();
-    double named =
-        own.size() == reference.size() ? RowEstimate.totalValues(own, child, ofChild) : Double.NaN;
-    double parents =
-        Double.isNaN(named)
-            ? RowEstimate.expectedRecords(parent, factsOf.apply(parent.name()))
-            : named;
-    double average = RowEstimate.expectedRecords(child, ofChild) / parents;
-    if (Double.isNaN(average)
-        && own.size() == reference.size()
-        && child.identityNames().containsAll(own)) {
-      // However many parents there are, each has every combination of the rest.
-      return RowEstimate.totalValues(
-          child.identityNames().stream().filter(field -> !own.contains(field)).toList(),
-          child,
-          ofChild);
-    }
-    return Math.max(1, average);
+  private static Factor recordsOf(FromItem table, String relation, boolean isReference) {
+    QualifiedName name = table.named().name();
+    return new Factor(name.name().toString(), nounFor(name) + " that " + relation, isReference);
   }
 
   /** Returns the fan-out from a family to each view that rests on it, through any others. */
   public static List<FanOut> from(QualifiedName family, BoundModel model) {
     Map<QualifiedName, FanOut> reached =
-        new LinkedHashMap<>(Map.of(family, new FanOut(family, family, 1, null)));
+        new LinkedHashMap<>(Map.of(family, new FanOut(family, family, 1, List.of())));
     for (FanOut step : model.fanOuts()) {
       FanOut before = reached.get(step.source());
       if (before != null) {
         FanOut through =
-            new FanOut(
-                family,
-                step.view(),
-                before.entries * step.entries,
-                step.children != null ? step.children : before.children);
+            new FanOut(family, step.view(), before.entries * step.entries, step.after(before));
         reached.merge(step.view(), through, FanOut::plus);
       }
     }
     return reached.values().stream().skip(1).toList();
   }
 
+  /** What refers to a record that refers to another is said to refer to that one too. */
+  private List<Factor> after(FanOut before) {
+    return isByReference() && before.isByReference() && !factors.isEmpty()
+        ? factors
+        : ImmutableList.copyOf(Iterables.concat(before.factors, factors));
+  }
+
   private FanOut plus(FanOut other) {
     return new FanOut(
-        source, view, entries + other.entries, children != null ? children : other.children);
+        source,
+        view,
+        entries + other.entries,
+        Stream.concat(factors.stream(), other.factors.stream()).distinct().toList());
+  }
+
+  /** Returns whether it is only because records refer to the source that there are several. */
+  public boolean isByReference() {
+    return factors.stream().allMatch(Factor::isReference);
   }
 
   /** Returns the number in a few words. */
   public String amount() {
-    return children == null
-        ? Wording.number(Math.round(entries))
-        : Double.isNaN(entries)
-            ? "1 per " + children.name()
-            : "about " + Wording.number(Math.round(entries));
+    if (Double.isNaN(entries)) {
+      return factors.size() == 1 ? "1 per " + factors.get(0).name() : "unknown";
+    }
+    return (factors.isEmpty() ? "" : "about ") + Wording.number(Math.round(entries));
   }
 
   /** Returns it as it follows "a write changes". */
   public String describe() {
     String of = " of " + view.name();
-    if (children == null) {
-      return (entries == 1 ? "1 entry" : amount() + " entries") + of;
+    String each = factors.size() == 1 ? " for each " + factors.get(0).phrase() : "";
+    if (Double.isNaN(entries)) {
+      return (each.isEmpty() ? "an unknown number of entries" : "an entry") + of + each;
     }
-    return Double.isNaN(entries)
-        ? "an entry" + of + " for each " + nounFor(children) + " that refers to it"
-        : (Math.round(entries) == 1 ? "about 1 entry" : amount() + " entries")
-            + of
-            + ", one for each "
-            + nounFor(children)
-            + " that refers to it";
+    return amount()
+        + (Math.round(entries) == 1 ? " entry" : " entries")
+        + of
+        + (each.isEmpty() ? "" : ", one" + each);
   }
 
   /** Returns what to call one record of a family, whose name may be a plural. */

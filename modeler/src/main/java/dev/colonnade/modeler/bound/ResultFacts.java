@@ -2,11 +2,10 @@ package dev.colonnade.modeler.bound;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.internal.algebra.FromItem;
-import dev.colonnade.internal.algebra.LookupChain;
+import dev.colonnade.internal.algebra.Rel;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
@@ -24,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out what is to be expected of the results of a SELECT, from what is of its sources. */
 public final class ResultFacts {
-  private final LookupChain query;
+  private final Rel tree;
+  private final FromItem first;
+  private final Reach reach;
   private final Function<QualifiedName, Facts> factsOf;
   private final Map<Expr, Name> names = new HashMap<>();
   private final Map<Name, Amount> distinct = new HashMap<>();
@@ -32,9 +33,23 @@ public final class ResultFacts {
   private final List<Facts.Dependency> dependencies = new ArrayList<>();
 
   private ResultFacts(BoundSelect query, Function<QualifiedName, Facts> factsOf) {
-    this.query = query.chain().orElseThrow();
+    this.tree = query.tree();
+    this.first = query.from();
+    this.reach = new Reach(tree, first);
     this.factsOf = factsOf;
-    query.outputs().forEach(output -> names.putIfAbsent(output.value(), output.heading()));
+    query.outputs().forEach(output -> names.putIfAbsent(inner(output.value()), output.heading()));
+  }
+
+  /** Returns what a value is inside the subqueries of FROM that pass it on. */
+  private Expr inner(Expr value) {
+    for (Rel node : tree.parts().toList()) {
+      if (node instanceof Rel.Project project
+          && value instanceof Expr.Column column
+          && project.defines().anyMatch(position -> position == column.position())) {
+        return inner(project.values().get(column.position() - project.first()));
+      }
+    }
+    return value;
   }
 
   /** It takes every record to pass WHERE, so the sizes are upper bounds. */
@@ -43,69 +58,58 @@ public final class ResultFacts {
   }
 
   private Facts facts() {
-    FamilySchema first = query.from().family();
-    Facts own = factsOf.apply(first.name());
-    for (int i = 0; i < query.sources().items().size(); i++) {
-      take(i, own);
+    tree.items().forEach(this::take);
+    FromItem pace = pace();
+    FamilySchema family = pace.family();
+    Duration horizon = factsOf(pace).horizon();
+    if (family.ttl() != 0 && (horizon == null || horizon.toSeconds() > family.ttl())) {
+      horizon = Duration.ofSeconds(family.ttl());
     }
-    Duration horizon = own.horizon();
-    if (first.ttl() != 0 && (horizon == null || horizon.toSeconds() > first.ttl())) {
-      horizon = Duration.ofSeconds(first.ttl());
-    }
-    return new Facts(
-        query.group() == null ? own.records() : null,
-        distinct,
-        bytes,
-        List.of(),
-        horizon,
-        dependencies);
+    Amount own = factsOf(pace).records();
+    double each = new Matches(tree, factsOf).of(pace);
+    Amount records =
+        own == null || reach.mergesRows() || Double.isNaN(each)
+            ? null
+            : new Amount(own.number() * each, own.per());
+    return new Facts(records, distinct, bytes, List.of(), horizon, dependencies);
   }
 
-  /** An EXPECT on an entity may speak of the fields of those that it refers to. */
-  private void take(int index, Facts ofFirst) {
-    FromItem item = query.sources().items().get(index);
-    Facts facts = factsOf.apply(item.family().name());
-    List<Name> settledBy = index == 0 ? null : namesOf(rootsOf(index));
+  /** Returns the table with whose records the results grow: one that keeps gaining them, if any. */
+  private FromItem pace() {
+    return Stream.concat(
+            Stream.of(first), reach.fans().stream().flatMap(fan -> fan.table().stream()))
+        .filter(item -> Optional.ofNullable(factsOf(item).records()).map(Amount::per).isPresent())
+        .findFirst()
+        .orElse(first);
+  }
+
+  private Facts factsOf(FromItem item) {
+    return factsOf.apply(item.family().name());
+  }
+
+  /**
+   * An EXPECT on an entity may speak of the fields of those that it refers to. A reference has as
+   * many values as there are records to refer to.
+   */
+  private void take(FromItem item) {
+    Facts facts = factsOf(item);
     for (Name field : item.family().fieldNames()) {
-      Name name = names.get(item.column(field));
+      Expr.Column column = item.column(field);
+      Name name = names.get(column);
       if (name != null) {
-        Name flat = query.from().family().has(name) ? null : name;
         Stream.of(
-                flat == null ? null : ofFirst.distinct().get(flat),
+                first.family().has(name) ? null : factsOf(first).distinct().get(name),
                 facts.distinct().get(field),
-                parentsNamedBy(item.column(field)))
+                reach.tableNamedBy(column).map(parent -> factsOf(parent).records()).orElse(null))
             .filter(Objects::nonNull)
             .findFirst()
             .ifPresent(count -> distinct.put(name, count));
         Optional.ofNullable(facts.bytes().get(field)).ifPresent(size -> bytes.put(name, size));
-        Optional.ofNullable(settledBy)
+        Optional.ofNullable(namesOf(reach.rootsOf(column).distinct().toList()))
+            .filter(on -> !on.contains(name))
             .ifPresent(on -> dependencies.add(new Facts.Dependency(name, on)));
       }
     }
-  }
-
-  /** A reference has as many values as there are records to refer to. */
-  private @Nullable Amount parentsNamedBy(Expr column) {
-    return query.sources().joins().stream()
-        .filter(join -> join.identity().equals(List.of(column)))
-        .flatMap(join -> Stream.ofNullable(factsOf.apply(join.table().name()).records()))
-        .findFirst()
-        .orElse(null);
-  }
-
-  /** Returns the fields of the first source by which, in the end, a joined one is found. */
-  private List<Expr> rootsOf(int index) {
-    List<FromItem> items = query.sources().items();
-    return query.sources().joins().get(index - 1).identity().stream()
-        .flatMap(Expr::parts)
-        .filter(Expr.Column.class::isInstance)
-        .flatMap(
-            column -> {
-              int owner = Iterables.indexOf(items, item -> item.fieldOf(column).isPresent());
-              return owner <= 0 ? Stream.of(column) : rootsOf(owner).stream();
-            })
-        .distinct()
-        .toList();
   }
 
   private @Nullable List<Name> namesOf(List<Expr> columns) {

@@ -17,8 +17,8 @@ import dev.colonnade.internal.algebra.LookupChain;
 import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.modeler.bound.Entity;
 import dev.colonnade.modeler.bound.Facts;
-import dev.colonnade.modeler.bound.FanOut;
 import dev.colonnade.modeler.bound.Join;
+import dev.colonnade.modeler.bound.Matches;
 import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.modeler.bound.ResultFacts;
 import dev.colonnade.query.plan.ComputedAdvice;
@@ -133,7 +133,7 @@ final class QueryClassifier {
       return false;
     }
     Precomputation split =
-        wantsCopy
+        wantsCopy && bound.chain().isPresent()
             ? Precomputation.of(bound, provisional)
                 .filter(each -> canBeRead(query, each))
                 .orElse(null)
@@ -183,7 +183,8 @@ final class QueryClassifier {
                 .noneMatch(
                     i ->
                         isTotals(items.get(i).named().name())
-                            || FanOut.childrenOf(chain, i, this::factsOf) >= LOOKUP_FAN_OUT));
+                            || new Matches(bound.tree(), this::factsOf).of(items.get(i))
+                                >= LOOKUP_FAN_OUT));
   }
 
   private boolean isTotals(QualifiedName name) {
