@@ -62,6 +62,24 @@ class CqlScriptTest {
   }
 
   @Test
+  void saysHowToKeepAnySelect() {
+    assertThat(
+            convert(
+                    """
+                    CREATE COLUMN FAMILY notes (KEY (id int), VALUE (topic text NULL, words list<text>));
+                    CREATE COLUMN FAMILY bans (KEY (word text));
+                    CREATE VIEW uses (KEY (topic), COLUMN (w, id)) AS SELECT topic, w, id
+                      FROM notes, UNNEST(words) AS w WHERE w NOT IN (SELECT word FROM bans);
+                    """)
+                .toString())
+        .contains(
+            "after an insert or delete of 'notes', or a change of its topic, words, compute",
+            "after an insert or delete of 'bans', compute",
+            "'topic' can be null, which a primary key cannot hold",
+            "'(key 2)' tells apart results");
+  }
+
+  @Test
   void notesWhatCqlCannotHold() {
     assertThat(
             convert(
