@@ -22,3 +22,16 @@ EXECUTE podium (2010);
 
 UPDATE subjects SET coefficient = 4 WHERE subject = 'Biologie';
 EXECUTE podium (2010);
+
+-- Who has not handed in a test: the pupils of its class who have no paper. The store keeps that list too.
+CREATE COLUMN FAMILY pupils (KEY (class text), COLUMN (student UTF8Type COLLATE unicode));
+CREATE COLUMN FAMILY tests  (KEY (test text), VALUE (class text));
+CREATE COLUMN FAMILY papers (KEY (test text), COLUMN (student UTF8Type COLLATE unicode));
+CREATE VIEW overdue (KEY (test), COLUMN (student)) AS
+  SELECT test, student FROM tests t JOIN pupils p USING (class)
+  WHERE NOT EXISTS (SELECT 1 FROM papers WHERE papers.test = t.test AND papers.student = p.student);
+
+INSERT INTO pupils VALUES ('3B', 'Adèle Pétrin'), ('3B', 'Jérôme Kaïdi'), ('3B', 'Loïc Faure'), ('3C', 'Théo Öztürk');
+INSERT INTO tests VALUES ('Cells', '3B');
+INSERT INTO papers VALUES ('Cells', 'Jérôme Kaïdi');
+SELECT test, student FROM overdue WHERE test = 'Cells';

@@ -25,6 +25,11 @@ class ModelingTest {
     assertEquals(List.of(), Review.of(Model.read(Path.of("school/schema.ddl"))).findings());
   }
 
+  @Test
+  void theTimelinesSchemaIsSound() {
+    assertEquals(List.of(), Review.of(Model.read(Path.of("timeline/schema.ddl"))).findings());
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"hotels", "auction"})
   void aSchemaIsWhatItsModelDesigns(Path sample) {

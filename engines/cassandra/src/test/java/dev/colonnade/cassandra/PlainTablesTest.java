@@ -60,7 +60,7 @@ class PlainTablesTest {
         "game/leaderboard.ddl",
         "hotels/schema.ddl hotels/demo.ddl",
         "school/schema.ddl school/demo.ddl",
-        "timeline/demo.ddl"
+        "timeline/schema.ddl timeline/demo.ddl"
       })
   void theDriverReadsEveryFieldOfASample(String scripts) {
     try (Store store = Stores.open(place, "");
