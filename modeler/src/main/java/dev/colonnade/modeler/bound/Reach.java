@@ -42,7 +42,7 @@ final class Reach {
     /** Returns the keys that are not constant. */
     List<Expr> links() {
       return keys.entrySet().stream()
-          .filter(each -> each.getValue().positions().findAny().isPresent())
+          .filter(each -> !isConstant(each.getValue()))
           .map(Map.Entry::getKey)
           .toList();
     }
@@ -127,15 +127,25 @@ final class Reach {
   }
 
   private void followEqualities() {
-    int before;
+    boolean hasLearnt;
     do {
-      before = given.size();
+      hasLearnt = false;
       for (Map.Entry<Expr, Expr> each : equalities) {
-        if (!isKnown(each.getKey()) && isKnown(each.getValue())) {
-          given.put(each.getKey(), resolved(each.getValue()));
+        Expr own = each.getKey();
+        Expr value = resolved(each.getValue());
+        // A join says more than a constant, since every record is taken to pass WHERE.
+        if (!Columns.areAmong(own, reached)
+            && Columns.areAmong(value, reached)
+            && (!isKnown(own) || (isConstant(resolved(own)) && !isConstant(value)))) {
+          given.put(own, value);
+          hasLearnt = true;
         }
       }
-    } while (given.size() > before);
+    } while (hasLearnt);
+  }
+
+  private static boolean isConstant(Expr value) {
+    return value.positions().findAny().isEmpty();
   }
 
   /** Returns a value in terms of the operands that have been reached, as far as it can be. */

@@ -34,6 +34,8 @@ import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import dev.colonnade.internal.algebra.Where;
+import dev.colonnade.internal.text.HiddenNames;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -158,8 +160,8 @@ final class QueryClassifier {
                     : "a read is = or IN on some fields, then a range or an order on the next"
                         + (bound.chain().get().group() == null
                             ? "; a field that is sorted needs a type that has an order"
-                            : "; to be kept, a group needs a key that cannot be null, and no"
-                                + " median")));
+                            : "; a view cannot keep a median, and one of groups whose key can be"
+                                + " null is yours to declare")));
   }
 
   /** A SELECT that stands by itself, and allows filtering, is a question that is asked once. */
@@ -236,16 +238,18 @@ final class QueryClassifier {
             Name.abridged(
                 source.name()
                     + (definition.chain().orElseThrow().group() == null ? "" : "_totals")));
-    FamilySchema flat =
-        Records.inOneRow(
-            requireNonNull(ViewBinder.bind(name, null, definition.select(), scope()).computation())
-                .results());
+    FamilySchema results =
+        requireNonNull(ViewBinder.bind(name, null, definition.select(), scope()).computation())
+            .results();
+    FamilySchema flat = Records.withoutNullKeys(results);
     List<AccessPattern> patterns =
         Streams.zip(
                 sharers.stream(),
                 readings.stream(),
                 (each, reading) ->
-                    AccessPattern.of(each.getKey(), BoundSelect.of(reading, flat, Scope.EMPTY)))
+                    wantsNullKeys(reading, results)
+                        ? Optional.<AccessPattern>empty()
+                        : AccessPattern.of(each.getKey(), BoundSelect.of(reading, flat, Scope.EMPTY)))
             .flatMap(Optional::stream)
             .toList();
     return new Records(
@@ -254,6 +258,15 @@ final class QueryClassifier {
         ResultFacts.of(definition, this::factsOf),
         patterns,
         definition.select());
+  }
+
+  /** The orders that a design weighs have no place for a null, nor for a value with no order. */
+  private static boolean wantsNullKeys(Select reading, FamilySchema results) {
+    BoundSelect bound = BoundSelect.of(reading, results, Scope.EMPTY);
+    Where where = new Where(bound.from(), bound.chain().orElseThrow().where());
+    return results.identityNames().stream()
+        .map(FamilySchema::originalOf)
+        .anyMatch(field -> HiddenNames.contains(field.toString()) || !where.excludesNulls(field));
   }
 
   /** Returns a query as it reads families and views, were nothing copied for it. */

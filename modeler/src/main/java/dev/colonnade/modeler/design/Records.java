@@ -1,10 +1,12 @@
 package dev.colonnade.modeler.design;
 
+import dev.colonnade.schema.KeyField;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.bound.Facts;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
 import java.util.List;
+import dev.colonnade.values.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,24 @@ record Records(
   static FamilySchema inOneRow(FamilySchema layout) {
     return new FamilySchema(
         layout.name(), List.of(), null, layout.identity(), 0, layout.format(), 0);
+  }
+
+  /** Returns the results of a view in one row, as if no field that identifies one could be null. */
+  static FamilySchema withoutNullKeys(FamilySchema results) {
+    List<KeyField> identity =
+        results.identity().stream()
+            .map(
+                each -> {
+                  Field original = results.field(FamilySchema.originalOf(each.name()));
+                  return new KeyField(original.name(), original.type(), each.direction());
+                })
+            .toList();
+    List<Field> values =
+        results.format().fields().stream()
+            .filter(field -> identity.stream().noneMatch(each -> each.name().equals(field.name())))
+            .toList();
+    return new FamilySchema(
+        results.name(), List.of(), null, identity, 0, results.format().withFields(values), 0);
   }
 
   List<Name> identity() {

@@ -38,6 +38,20 @@ class DesignerTest {
     return review;
   }
 
+  @Test
+  void keepsAnEmptyTotalAndGroupsByATestedNullableField() {
+    Review review =
+        design(
+            """
+            CREATE ENTITY note (KEY (id int), VALUE (topic text NULL, n int NULL, k int));
+            CREATE QUERY a AS SELECT count(*) AS c, max(n) AS m FROM note;
+            CREATE QUERY b AS SELECT k, sum(n) AS c FROM note WHERE topic = ? GROUP BY k ORDER BY c;
+            CREATE QUERY c AS SELECT count(*) AS c FROM note WHERE topic = ?;
+            CREATE QUERY d AS SELECT count(*) AS c FROM note WHERE k > 3 HAVING count(*) > 1;
+            """);
+    assertThat(review.analysis().servedBy()).hasSize(4);
+  }
+
   /** Returns the keys of what serves the queries. */
   private static List<String> keysOf(Review review) {
     return review.analysis().servedBy().values().stream()
