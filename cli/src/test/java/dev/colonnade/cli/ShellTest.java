@@ -41,7 +41,7 @@ class ShellTest {
       assertThat(shell.enter("SELECT * FROM note;\r")).contains("did you mean 'notes'?");
       assertThat(shell.enter("DROP COLUMN FAMILY notes;" + CTRL_C)).doesNotContain("done");
       assertThat(shell.enter(".format m\t\r")).contains("the format is map");
-      assertThat(shell.enter("sel\ttop\t, n, bo\t fr\tnotes;\r"))
+      assertThat(shell.enter("sel\ttop\t, n, bod\t fr\tnotes;\r"))
           .contains("'成绩'\n  1 → ('é;\\n!! \\')\n");
       assertEquals(0, shell.leave());
     }
