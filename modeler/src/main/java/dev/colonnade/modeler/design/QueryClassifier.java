@@ -14,6 +14,8 @@ import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.algebra.LookupChain;
+import dev.colonnade.internal.algebra.Where;
+import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.modeler.bound.Entity;
 import dev.colonnade.modeler.bound.Facts;
@@ -34,8 +36,6 @@ import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.colonnade.internal.algebra.Where;
-import dev.colonnade.internal.text.HiddenNames;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -249,7 +249,8 @@ final class QueryClassifier {
                 (each, reading) ->
                     wantsNullKeys(reading, results)
                         ? Optional.<AccessPattern>empty()
-                        : AccessPattern.of(each.getKey(), BoundSelect.of(reading, flat, Scope.EMPTY)))
+                        : AccessPattern.of(
+                            each.getKey(), BoundSelect.of(reading, flat, Scope.EMPTY)))
             .flatMap(Optional::stream)
             .toList();
     return new Records(

@@ -1,12 +1,12 @@
 package dev.colonnade.modeler.design;
 
-import dev.colonnade.schema.KeyField;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.bound.Facts;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.KeyField;
+import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import java.util.List;
-import dev.colonnade.values.Field;
 import org.jspecify.annotations.Nullable;
 
 /**

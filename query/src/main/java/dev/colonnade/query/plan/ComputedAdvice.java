@@ -94,19 +94,22 @@ public record ComputedAdvice(List<ViewSchema> views, Select reading) {
     for (ViewSchema layout : Arrays.asList(order == null ? null : asWritten(order), null)) {
       ViewSchema view = ViewBinder.bind(name, layout, definition, scope);
       if (serves(view, reading, schema)) {
-        return Optional.of(
-            schema.all(ViewSchema.class).stream()
-                .filter(
-                    other ->
-                        other.computation() != null
-                            && other.equals(
-                                ViewBinder.bind(other.name(), layout, definition, scope)))
-                .findFirst()
-                .map(other -> reading(other, reading, schema))
-                .orElse(new ComputedAdvice(List.of(view), reading)));
+        return existing(layout, definition, scope)
+            .or(() -> existing(null, definition, scope))
+            .map(other -> reading(other, reading, schema))
+            .or(() -> Optional.of(new ComputedAdvice(List.of(view), reading)));
       }
     }
     return Optional.empty();
+  }
+
+  /** Returns the view that has this layout and this SELECT, if there is one. */
+  private static Optional<ViewSchema> existing(
+      @Nullable ViewSchema layout, Select definition, Scope scope) {
+    return scope.schema().all(ViewSchema.class).stream()
+        .filter(each -> each.computation() != null)
+        .filter(each -> each.equals(ViewBinder.bind(each.name(), layout, definition, scope)))
+        .findFirst();
   }
 
   /** Returns a layout without the hidden fields, which the store adds again. */
