@@ -1,6 +1,7 @@
 package dev.colonnade.internal.read;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.Layout;
@@ -97,9 +98,10 @@ public record Ranking(Layout layout, int scope, int tieDepth, boolean reversed) 
    */
   public static int tieDepthOf(FamilySchema view, FamilySchema family) {
     List<Name> fields = view.identityNames();
+    List<Name> identifying = Lists.transform(family.identityNames(), FamilySchema::originalOf);
     int depth = fields.size();
     while (depth > view.key().size() + 1
-        && family.identityNames().contains(fields.get(depth - 1))) {
+        && identifying.contains(FamilySchema.originalOf(fields.get(depth - 1)))) {
       depth--;
     }
     return depth;

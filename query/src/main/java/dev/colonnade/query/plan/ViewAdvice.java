@@ -83,7 +83,7 @@ final class ViewAdvice {
         .sorted(Comparator.comparing(each -> !(each instanceof Expr.Column)))
         .flatMap(each -> fieldUnder(each).stream())
         .forEach(name::add);
-    name.addAll(family.identityNames());
+    family.identityNames().stream().map(FamilySchema::originalOf).forEach(name::add);
     where.fields().stream().filter(field -> !ranksOne).forEach(name::add);
     name.removeAll(key);
     if (!Stream.concat(key.stream(), name.stream())
