@@ -151,7 +151,7 @@ public abstract class EngineContract {
         seed -> {
           try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
             new ViewHistory(bench, new Random(seed), directory.resolve("records.csv"))
-                .run(steps(60));
+                .run(2 + steps(Boolean.getBoolean("colonnade.slow") ? 22 : 4));
           }
         });
   }

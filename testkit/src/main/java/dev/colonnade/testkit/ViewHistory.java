@@ -17,8 +17,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Random;
 
-/** Random writes, transactions and expiry under random views, which are checked after each step. */
+/** Random writes, transactions and expiry under random views, which are checked every few steps. */
 final class ViewHistory {
+  private static final int STEPS_A_CHECK = 3;
+
   private final Bench bench;
   private final Random random;
   private final Path file;
@@ -31,33 +33,40 @@ final class ViewHistory {
     this.bench = bench;
     this.random = random;
     this.file = file;
-    this.views = new ViewComparison(random);
+    this.views = bench.isShared() ? ViewComparison.forCluster(random) : new ViewComparison(random);
     this.unmade = new ArrayDeque<>(views.schema());
   }
 
   /** Returns how many entries were compared. */
   @CanIgnoreReturnValue
-  long run(int steps) {
+  long run(int rounds) {
     // The families and some views are there from the start, and the others are filled later.
     for (int i = 4 + random.nextInt(5); i > 0; i--) {
       bench.run(unmade.remove());
     }
-    for (int step = 0; step < steps; step++) {
+    for (int round = 0; round < rounds; round++) {
       try {
-        for (int i = step == 0 ? 20 : 0; i > 0; i--) {
-          ViewComparison.run(views.write(random, file), bench.session());
+        if (round == 0) {
+          views.load(random).forEach(each -> ViewComparison.run(each, bench.session()));
         }
-        step();
+        while (round == rounds / 2 && !unmade.isEmpty()) {
+          ViewComparison.run(unmade.remove(), bench.session());
+        }
+        // A check costs more than a few steps.
+        for (int i = 0; i < STEPS_A_CHECK; i++) {
+          step();
+        }
         entries += views.check(bench.session());
         assertEquals(List.of(), bench.store().verify().problems());
-        if (step == steps - 1) {
+        if (round == rounds - 1) {
           views.checkSelects(bench.session());
           Schema schema = bench.store().schema();
           assertEquals(schema, Ddl.schema(Ddl.print(schema)));
         }
       } catch (IOException | AssertionError | RuntimeException e) {
         throw new AssertionError(
-            "step " + step + ": " + e.getMessage() + "\n" + String.join(";\n", views.schema()), e);
+            "round " + round + ": " + e.getMessage() + "\n" + String.join(";\n", views.schema()),
+            e);
       }
     }
     return entries;

@@ -1,5 +1,6 @@
 package dev.colonnade.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.reflect.Reflection;
@@ -10,10 +11,11 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.engine.embedded.EmbeddedEngine;
 import dev.colonnade.query.Session;
 import dev.colonnade.testkit.internal.sql.ViewComparison;
-import dev.colonnade.values.Name;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +36,7 @@ class ViewHistoryTest {
     try (Store store = Store.on(faulty, StoreOptions.defaults())) {
       Session session = Session.on(store).allowingFiles();
       views.schema().forEach(session::execute);
+      views.load(random).forEach(each -> ViewComparison.run(each, session));
       assertThatThrownBy(
               () -> {
                 for (int step = 0; step < 300; step++) {
@@ -48,13 +51,40 @@ class ViewHistoryTest {
     }
   }
 
+  @Test
+  void itDrawsEveryOperatorAndStacksViews() {
+    List<String> views =
+        IntStream.rangeClosed(1, 25)
+            .mapToObj(seed -> new ViewComparison(new Random(seed)).schema())
+            .flatMap(List::stream)
+            .toList();
+    assertThat(
+            List.of(
+                "LEFT JOIN",
+                "RIGHT JOIN",
+                "FULL JOIN",
+                "UNNEST",
+                "NOT EXISTS",
+                "NOT IN (SELECT",
+                "SELECT DISTINCT",
+                "UNION SELECT",
+                "UNION ALL",
+                "INTERSECT",
+                "EXCEPT",
+                "GROUP BY",
+                "HAVING",
+                "FROM v",
+                "JOIN v"))
+        .allMatch(words -> views.stream().anyMatch(view -> view.contains(words)));
+  }
+
   private static Engine.Transaction forgetful(Engine.Transaction transaction) {
     return Reflection.newProxy(
         Engine.Transaction.class,
         (proxy, method, arguments) ->
             method.getName().equals("remove")
                     && arguments[0] instanceof Table table
-                    && table.schema().has(Name.of("f0"))
+                    && table.schema().name().name().toString().startsWith("v")
                     && Arrays.hashCode((byte[]) arguments[1]) % 3 == 0
                 ? null
                 : method.invoke(transaction, arguments));

@@ -16,10 +16,11 @@ final class RandomViewsWorkload implements Workload {
   private final Deque<String> unmade;
 
   RandomViewsWorkload(long seed) {
-    this.views = new ViewComparison(new Random(seed));
+    this.views = ViewComparison.forCluster(new Random(seed));
     List<String> schema = views.schema();
-    this.first = schema.subList(0, schema.size() - MADE_MEANWHILE);
-    this.unmade = new ArrayDeque<>(schema.subList(first.size(), schema.size()));
+    int early = schema.size() - MADE_MEANWHILE;
+    this.first = schema.subList(0, early);
+    this.unmade = new ArrayDeque<>(schema.subList(early, schema.size()));
   }
 
   @Override

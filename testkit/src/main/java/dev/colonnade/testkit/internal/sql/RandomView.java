@@ -14,10 +14,11 @@ import java.util.stream.Stream;
 /**
  * Draws views over some families and earlier views.
  *
- * @param trial a session on an empty store that has those, in which each view is made as it is
- *     drawn
+ * @param trial a session on a store that has those and some records, in which each view is made as
+ *     it is drawn
+ * @param longest the most characters of a SELECT
  */
-record RandomView(List<ViewSource> families, Session trial, Dice dice) {
+record RandomView(List<ViewSource> families, Session trial, int longest, Dice dice) {
   /** A SELECT that may have more results than this is passed over. */
   private static final int LARGEST = 60;
 
@@ -67,7 +68,9 @@ record RandomView(List<ViewSource> families, Session trial, Dice dice) {
             Lists.transform(earlier, ViewSource::table),
             dice);
     TableExpression select = RandomQuery.subquery(nest, List.of());
-    if (select.size() > LARGEST) {
+    if (select.size() > LARGEST
+        || select.text().ours().length() > longest
+        || (!hasSeveralResults(select) && !dice.oneIn(4))) {
       return Optional.empty();
     }
     // It is sorted by the fewest of its fields that the store takes, or else as the store likes.
@@ -93,6 +96,10 @@ record RandomView(List<ViewSource> families, Session trial, Dice dice) {
         throw new AssertionError(create.ours(), e);
       }
     }
+  }
+
+  private boolean hasSeveralResults(TableExpression select) {
+    return trial.query(select.text().ours() + " ALLOW FILTERING").toList().size() > 1;
   }
 
   private String clauses(List<Attribute> order) {

@@ -7,7 +7,6 @@ import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** Draws writes to a family under random views. */
@@ -19,7 +18,9 @@ record RandomWrites(ViewSource family, Dice dice) {
         file,
         Stream.concat(
                 Stream.of(header),
-                records().stream().map(each -> each.replace("NULL", "").replace('\'', '"')))
+                Stream.generate(this::record)
+                    .limit(size())
+                    .map(each -> each.replace("NULL", "").replace('\'', '"')))
             .toList());
     return "COPY "
         + family.name()
@@ -52,16 +53,17 @@ record RandomWrites(ViewSource family, Dice dice) {
               + valueOf(field)
               + " WHERE "
               + named;
-      default ->
-          "INSERT INTO "
-              + family.name()
-              + records().stream().collect(joining("), (", " VALUES (", ")"))
-              + (ttl(dice));
+      default -> insert(size()) + ttl(dice);
     };
   }
 
-  private List<String> records() {
-    return dice.several(1, dice.oneIn(4) ? 12 : 3, this::record);
+  String insert(int records) {
+    return dice.several(records, records, this::record).stream()
+        .collect(joining("), (", "INSERT INTO " + family.name() + " VALUES (", ")"));
+  }
+
+  private int size() {
+    return dice.between(1, dice.oneIn(4) ? 12 : 3);
   }
 
   private String record() {
@@ -94,8 +96,16 @@ record RandomWrites(ViewSource family, Dice dice) {
       case 0 -> "DELETE FROM l WHERE k = " + key;
       case 1 -> "UPDATE l SET items = " + items + " WHERE k = " + key + " IF EXISTS";
       case 2 -> "UPDATE l SET tags = " + tags + " WHERE k = " + key + " IF EXISTS";
-      default -> "INSERT INTO l VALUES (%s, %s, %s)%s".formatted(key, items, tags, ttl(dice));
+      default -> insertCollections(dice) + ttl(dice);
     };
+  }
+
+  static String insertCollections(Dice dice) {
+    return "INSERT INTO l VALUES (%s, %s, %s)"
+        .formatted(
+            dice.pick(Attribute.Domain.INTEGER.values),
+            collection(Attribute.Domain.INTEGER, dice),
+            collection(Attribute.Domain.TEXT, dice));
   }
 
   private static String collection(Attribute.Domain domain, Dice dice) {

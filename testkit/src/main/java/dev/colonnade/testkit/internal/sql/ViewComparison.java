@@ -50,14 +50,25 @@ public final class ViewComparison {
 
   /** Draws the families and the views. */
   public ViewComparison(Random random) {
+    this(random, Integer.MAX_VALUE);
+  }
+
+  /** Returns one whose views take few tables, since a cluster is slow to make those. */
+  public static ViewComparison forCluster(Random random) {
+    return new ViewComparison(random, /* longest= */ 250);
+  }
+
+  private ViewComparison(Random random, int longest) {
     Dice dice = new Dice(random);
     families = Stream.of("a", "b", "c").map(name -> ViewSource.family(name, dice)).toList();
-    try (Store empty = Store.inMemory(Schema.empty())) {
-      Session trial = Session.on(empty);
+    try (Store store = Store.inMemory(Schema.empty())) {
+      Session trial = Session.on(store);
       schema().forEach(trial::execute);
+      load(random).forEach(trial::execute);
       List<ViewSource> sources = new ArrayList<>();
       while (views.size() < VIEWS) {
-        ViewSource view = new RandomView(families, trial, dice).draw("v" + views.size(), sources);
+        ViewSource view =
+            new RandomView(families, trial, longest, dice).draw("v" + views.size(), sources);
         views.add(view);
         // A unique view may be refused, so nothing rests on one.
         if (view.depth() < DEEPEST && !view.create().ours().contains("UNIQUE")) {
@@ -73,6 +84,15 @@ public final class ViewComparison {
             Stream.of(SmallFamilies.COLLECTIONS),
             Stream.concat(families.stream(), views.stream()).map(ViewSource::create))
         .map(Text::ours)
+        .toList();
+  }
+
+  /** Returns writes that give each family some records, which do not expire. */
+  public List<String> load(Random random) {
+    Dice dice = new Dice(random);
+    return Stream.concat(
+            families.stream().map(each -> new RandomWrites(each, dice).insert(10)),
+            dice.several(4, 4, () -> RandomWrites.insertCollections(dice)).stream())
         .toList();
   }
 
