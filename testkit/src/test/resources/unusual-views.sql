@@ -77,6 +77,10 @@ SELECT id FROM docs WHERE x IN (SELECT level FROM levels)
 SELECT a.m, b.m AS other FROM levels a JOIN levels b USING (level)
 
 -- Subqueries
+SELECT id FROM docs WHERE id = 1 OR (id, n) IN (SELECT device, n2 FROM events)
+SELECT id FROM docs WHERE NOT (id = 1 OR n IN (SELECT n2 FROM events))
+SELECT id, n IN (SELECT n2 FROM events) AS found FROM docs WHERE id > 0 OR n IN (SELECT n2 FROM events)
+SELECT id, found FROM (SELECT id, n IN (SELECT n2 FROM events) AS found FROM docs) x WHERE found OR id > 0
 SELECT id FROM docs WHERE (id, n) NOT IN (SELECT device, n2 FROM events)
 SELECT id, (id, n) IN (SELECT device, n2 FROM events) AS found FROM docs
 SELECT id, n IN (SELECT n FROM events) AS found FROM docs

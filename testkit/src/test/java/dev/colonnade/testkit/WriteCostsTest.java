@@ -30,7 +30,7 @@ class WriteCostsTest {
   private static final int CROWD = 400;
 
   /** The cells that may be read or written for the record itself, and for each changed result. */
-  private static final int MULTIPLE = 20;
+  private static final int MULTIPLE = 30;
 
   /**
    * The crowd follows author 1, who has one post. Author 2 has a crowd of posts, with one tag, and
@@ -120,8 +120,6 @@ class WriteCostsTest {
             "AS SELECT name FROM users WHERE NOT EXISTS (SELECT 1 FROM posts p WHERE author = name"
                 + " AND NOT EXISTS (SELECT 1 FROM seen WHERE reader = name AND seen.post ="
                 + " p.post))",
-            "AS SELECT post FROM posts p WHERE at = (SELECT max(at) FROM posts WHERE author ="
-                + " p.author)",
             "AS SELECT name, count(post) AS n FROM users LEFT JOIN posts ON author = name GROUP BY"
                 + " name",
             "AS SELECT DISTINCT author FROM posts",

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.colonnade.internal.algebra.Columns;
@@ -30,8 +31,9 @@ import java.util.stream.Stream;
  * own, which is then an operand of the one around it.
  *
  * @param sorted what the view is sorted by, as the bound tree has it
+ * @param uses how often the tree and the outputs read each of its columns
  */
-record Flattening(List<Expr> sorted) {
+record Flattening(List<Expr> sorted, Multiset<Expr> uses) {
   /** Joins the rows of a tree to those of a block. */
   void add(Block block, Rel tree) {
     if (tree instanceof Rel.Scan scan) {
@@ -92,12 +94,14 @@ record Flattening(List<Expr> sorted) {
     Joining.Mark mark = join.mark();
     if (mark != null) {
       Expr.Column value = new Expr.Column(mark.position(), Types.BOOLEAN);
+      boolean mayBeUnknown =
+          !block.awaited.contains(value)
+              && !(uses.count(value) == 1 && takesUnknownAsFalse(block.awaited, value));
       block.meanings.put(
           value,
           mark.test() == null
               ? exists(block, matches)
-              : in(
-                  block, matches, mark.test(), /* mayBeUnknown= */ !block.awaited.contains(value)));
+              : in(block, matches, mark.test(), mayBeUnknown));
       return;
     }
     Block right = inner(block, matches);
@@ -114,6 +118,19 @@ record Flattening(List<Expr> sorted) {
                     : Exprs.onlyIf(isMatched.get(), value));
           }
         });
+  }
+
+  /** Returns whether a value is among some conditions, or under just AND and OR in those. */
+  private static boolean takesUnknownAsFalse(List<Expr> conditions, Expr value) {
+    for (Expr each : conditions) {
+      if (each.equals(value)
+          || (each instanceof Expr.Call call
+              && (call.operator() == Operator.AND || call.operator() == Operator.OR)
+              && takesUnknownAsFalse(call.operands(), value))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** It is a LEFT JOIN, and then the right rows that match none. */

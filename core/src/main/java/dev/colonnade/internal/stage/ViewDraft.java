@@ -1,7 +1,9 @@
 package dev.colonnade.internal.stage;
 
 import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
@@ -45,7 +47,12 @@ public final class ViewDraft {
             tree.items()
                 .findFirst()
                 .orElseThrow(() -> new InvalidInputException("this SELECT reads no family")));
-    new Flattening(Lists.transform(sorted, outputs::get)).add(block, tree);
+    Multiset<Expr> uses = HashMultiset.create();
+    Stream.concat(tree.parts().flatMap(Rel::expressions), outputs.stream())
+        .flatMap(Expr::parts)
+        .filter(Expr.Column.class::isInstance)
+        .forEach(uses::add);
+    new Flattening(Lists.transform(sorted, outputs::get), uses).add(block, tree);
     this.selected = block.translate(outputs);
     this.sorted = sorted;
     for (KeyMatch each :
