@@ -286,14 +286,12 @@ public final class Projection implements Stepwise {
     return null;
   }
 
+  /** The record may go before the step is taken, and in a state in which that leaves none. */
   @Override
   public void leaveSteps(@Nullable StoredRecord before, @Nullable StoredRecord after, Output out) {
     if (rows.driver().matters(before, after)) {
       StoredRecord record = requireNonNullElse(after, before);
-      leave(
-          new RowsItem(
-              record.cell().key(), after == null ? rows.prefixOf(record) : null, null, null),
-          out);
+      leave(new RowsItem(record.cell().key(), rows.prefixOf(record), null, null), out);
     }
   }
 

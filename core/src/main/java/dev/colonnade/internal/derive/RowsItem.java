@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The item of a step of a {@link Projection}: which rows of a record may be out of date.
  *
  * @param prefix where they are, if the record may have gone. Without it, the step then does
- *     nothing: the removal has a step of its own.
+ *     nothing: the record's own last change has a step that has it.
  * @param name that of the one row, or null for all
  * @param after unless null, all means those beyond this name
  */

@@ -163,6 +163,12 @@ final class JoinSequence {
 
   private RightSide rightSideOf(
       JoinGraph.Unit unit, List<Expr> conditions, BitSet before, Planned left) {
+    if (unit.isLeaf()
+        && unit.rows() instanceof Rel.Unnest
+        && left.size() == Planned.Size.ANY
+        && !planning.excused.containsAll(conditions)) {
+      planning.refuse(new Obstacle("no slice can test the elements of a collection", null));
+    }
     if (unit.isLeaf() || unit.kind() == JoinKind.LEFT) {
       Leaves.Times times =
           (left.isFew() && need.varying() == null)
