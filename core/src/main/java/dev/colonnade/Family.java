@@ -119,8 +119,8 @@ public final class Family {
    * not exist, or is not in the view.
    *
    * <p>In a view with a SELECT, {@code key} and {@code name} together have the values that identify
-   * a result: those of GROUP BY that no other settles, in the view's order; or else the identity of
-   * the first source.
+   * a result: those of GROUP BY that no other settles, in the view's order; or else the primary
+   * keys that its joins leave open.
    *
    * @throws InvalidInputException if this is not a view with a COLUMN
    */

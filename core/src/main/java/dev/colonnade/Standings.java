@@ -1,19 +1,30 @@
 package dev.colonnade;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.derive.SortedView;
+import dev.colonnade.internal.expression.Context;
+import dev.colonnade.internal.expression.Expr;
+import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.expression.KeyFunctions;
 import dev.colonnade.internal.read.Ranker;
 import dev.colonnade.internal.read.Ranking;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
+import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.FieldType;
+import dev.colonnade.values.Name;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -67,9 +78,26 @@ final class Standings {
               + Wording.count(records.identitySize(), "value")
               + ", not "
               + values.size(),
-          "give " + Wording.list(records.schema().identityNames()));
+          "give "
+              + Wording.list(
+                  Lists.transform(records.schema().identityNames(), FamilySchema::originalOf)));
     }
-    return records.accept(0, values);
+    return records.accept(
+        0,
+        Streams.zip(records.schema().identityNames().stream(), values.stream(), this::asStored)
+            .toList());
+  }
+
+  /** A field that can be null has a twin in the key of the results. */
+  private Object asStored(Name field, Object value) {
+    Name original = FamilySchema.originalOf(field);
+    if (original.equals(field)) {
+      return value;
+    }
+    FieldType type = records.schema().field(original).type();
+    return requireNonNull(
+        KeyFunctions.orderBytes(new Expr.Constant(type.accept(value), type), type)
+            .evaluate(Fields.NONE, Context.NONE));
   }
 
   @Nullable Number placeOf(RowKey key, ColumnKey column, Ranking.Measure measure) {

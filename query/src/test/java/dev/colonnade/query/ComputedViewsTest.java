@@ -148,6 +148,20 @@ class ComputedViewsTest {
   }
 
   @Test
+  void aGroupIsRankedByItsKeyAlthoughThatCanBeNull() {
+    session.run(
+        Source.of(
+            "script",
+            """
+            CREATE COLUMN FAMILY boats (KEY (id int), VALUE (port text NULL));
+            CREATE VIEW ports (COLUMN (n DESC, port)) AS SELECT port, count(*) AS n FROM boats GROUP BY port;
+            INSERT INTO boats VALUES (1, 'Oban'), (2, 'Wick'), (3, 'Wick'), (4, NULL)
+            """));
+    assertThat(store.family("ports").rankOf(RowKey.of("Oban"), ColumnKey.of())).hasValue(2);
+    assertThat(store.family("ports").rankOf(RowKey.of("Ayr"), ColumnKey.of())).isEmpty();
+  }
+
+  @Test
   void statsShowWhatItKeepsForItself() {
     assertThat(store.stats())
         .map(each -> each.name().name() + " " + each.columns())

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A tree that reads one table, looks up at most one record of each other table for each of its
- * records, and may group them. That is what a view can keep.
+ * records, and may group them. That is what a design can weigh.
  *
  * @param where what must hold of the joined rows
  * @param group null if it does not group

@@ -45,14 +45,7 @@ class LargeFanOutTest {
   }
 
   private void run(int followers, String... options) throws IOException, InterruptedException {
-    Process child =
-        new ProcessBuilder(
-                ChildJvm.command(List.of(options), LargeFanOutTest.class, directory, followers))
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    System.out.print(output);
-    assertEquals(0, child.waitFor(), output);
+    ChildJvm.run(List.of(options), LargeFanOutTest.class, directory, followers);
   }
 
   public static void main(String[] args) throws IOException {

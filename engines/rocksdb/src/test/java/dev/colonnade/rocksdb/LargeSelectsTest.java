@@ -1,6 +1,5 @@
 package dev.colonnade.rocksdb;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -44,14 +43,7 @@ class LargeSelectsTest {
   }
 
   private void run(int digits, String... options) throws IOException, InterruptedException {
-    Process child =
-        new ProcessBuilder(
-                ChildJvm.command(List.of(options), LargeSelectsTest.class, directory, digits))
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    System.out.print(output);
-    assertEquals(0, child.waitFor(), output);
+    ChildJvm.run(List.of(options), LargeSelectsTest.class, directory, digits);
   }
 
   /**
