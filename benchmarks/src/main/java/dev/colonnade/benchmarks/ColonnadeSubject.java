@@ -1,5 +1,9 @@
 package dev.colonnade.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.Batch;
 import dev.colonnade.Column;
@@ -13,8 +17,12 @@ import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
 import dev.colonnade.query.Session;
 import dev.colonnade.values.Tuple;
+import dev.colonnade.values.Values;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** Colonnade on disk, through its public API. */
 final class ColonnadeSubject implements Subject {
@@ -39,6 +47,16 @@ final class ColonnadeSubject implements Subject {
         durable ? StoreOptions.defaults() : StoreOptions.defaults().withRelaxedDurability();
     return Store.open(
         directory.toString(), Ddl.schema(schema), cached ? options : options.withCacheBytes(0));
+  }
+
+  /** Loads lines of CSV, each made from its number, into some fields of a family. */
+  static void copy(Session session, String into, int lines, IntFunction<String> line)
+      throws IOException {
+    Path csv = Data.ROOT.resolve("copied.csv");
+    Files.write(csv, Iterables.transform(ContiguousSet.closedOpen(0, lines), line::apply), UTF_8);
+    session.execute(
+        "COPY " + into + " FROM " + Values.toLiteral(csv.toString()) + " WITH header = false");
+    Files.delete(csv);
   }
 
   /** Returns the checksum of a row's first ten columns. */

@@ -27,9 +27,13 @@ final class Data {
   }
 
   /**
-   * Writes the records to each store in random order, and checks that all give the same answers.
+   * Writes the records to each store in random order, unless they have them, and checks that all
+   * give the same answers.
    */
   static void build() throws Exception {
+    if (Files.exists(of(Subject.Kind.COLONNADE))) {
+      return;
+    }
     int[] order = Score.shuffled(Score.COUNT);
     Map<Subject.Kind, Long> answers = new EnumMap<>(Subject.Kind.class);
     for (Subject.Kind kind : Subject.Kind.values()) {

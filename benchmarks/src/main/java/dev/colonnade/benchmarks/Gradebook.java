@@ -1,14 +1,10 @@
 package dev.colonnade.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.ContiguousSet;
-import com.google.common.collect.Iterables;
 import dev.colonnade.Store;
 import dev.colonnade.query.Session;
 import dev.colonnade.values.Tuple;
-import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,16 +86,11 @@ interface Gradebook extends AutoCloseable {
               /* durable= */ false,
               /* cached= */ true);
       session = Session.on(store).allowingFiles();
-      Path csv = Data.ROOT.resolve("grades.csv");
-      Files.write(
-          csv,
-          Iterables.concat(
-              List.of("student,test,score"),
-              Iterables.transform(
-                  ContiguousSet.closedOpen(0, students * tests),
-                  n -> n / tests + "," + n % tests + "," + scoreOf(n / tests, n % tests))),
-          UTF_8);
-      session.execute("COPY grades FROM " + Values.toLiteral(csv.toString()));
+      ColonnadeSubject.copy(
+          session,
+          "grades (student, test, score)",
+          students * tests,
+          n -> n / tests + "," + n % tests + "," + scoreOf(n / tests, n % tests));
     }
 
     @Override

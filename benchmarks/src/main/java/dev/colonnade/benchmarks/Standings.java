@@ -9,7 +9,6 @@ import com.google.common.collect.Iterables;
 import dev.colonnade.Store;
 import dev.colonnade.query.Session;
 import dev.colonnade.values.Tuple;
-import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -106,16 +105,8 @@ interface Standings extends AutoCloseable {
 
     @Override
     public void load(int players) throws IOException {
-      Path csv = Data.ROOT.resolve("players.csv");
-      Files.write(
-          csv,
-          Iterables.concat(
-              List.of("player,points"),
-              Iterables.transform(
-                  ContiguousSet.closedOpen(0, players), n -> n + "," + Score.pointsOf(n))),
-          UTF_8);
-      session.execute("COPY players FROM " + Values.toLiteral(csv.toString()));
-      Files.delete(csv);
+      ColonnadeSubject.copy(
+          session, "players (player, points)", players, n -> n + "," + Score.pointsOf(n));
     }
 
     @Override

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
@@ -41,7 +40,6 @@ public final class Suite {
   /** Takes {@code --quick}, and words that choose some of the lines. */
   public static void main(String[] args) throws Exception {
     Data.fresh("");
-    Data.build();
     Leaderboard.checkAgreement();
     System.out.println(
         "| work | Colonnade | against | ratio | target | met | bare RocksDB |\n"
@@ -110,6 +108,7 @@ public final class Suite {
       }
     }
     if (isWanted("start-up")) {
+      Data.build();
       List<Double> seconds = Processes.startUp(quick ? 11 : 31);
       slower(
           "start-up and a top-10, whole process",
@@ -224,7 +223,7 @@ public final class Suite {
     }
   }
 
-  private void timelines() throws RunnerException {
+  private void timelines() throws Exception {
     againstPeer(
         "the head of a timeline, for one who follows 500, by SELECT; SQLite joins",
         "Timelines.head",
@@ -239,7 +238,7 @@ public final class Suite {
         1);
   }
 
-  private void churn(String store, int writes) throws RunnerException, IOException {
+  private void churn(String store, int writes) throws Exception {
     String what =
         (store.startsWith("TTL") ? "ttl family" : "queue")
             + (store.endsWith("DISK") ? " on disk" : " in memory");
@@ -260,7 +259,7 @@ public final class Suite {
   }
 
   private void againstPeer(String work, String benchmark, String store, String peer, double target)
-      throws RunnerException {
+      throws Exception {
     if (isWanted(work)) {
       // A peer has one way to do what we have several for.
       String plain =
@@ -290,7 +289,7 @@ public final class Suite {
       int small,
       String base,
       double most)
-      throws RunnerException {
+      throws Exception {
     if (isWanted(work)) {
       slower(
           work,
@@ -306,11 +305,13 @@ public final class Suite {
   }
 
   /** Returns the wall time of one operation, from the median of JMH's iterations. */
-  private double seconds(String benchmark, String store, String... parameter)
-      throws RunnerException {
+  private double seconds(String benchmark, String store, String... parameter) throws Exception {
     List<String> key = Lists.asList(benchmark, store, parameter);
     Double known = measured.get(key);
     if (known == null) {
+      if (benchmark.matches("Reads.*|Writes.*")) {
+        Data.build();
+      }
       ChainedOptionsBuilder options =
           new OptionsBuilder()
               .include("\\." + benchmark + "$")

@@ -1,15 +1,11 @@
 package dev.colonnade.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ContiguousSet;
-import com.google.common.collect.Iterables;
 import dev.colonnade.Store;
 import dev.colonnade.query.Session;
 import dev.colonnade.values.Tuple;
-import dev.colonnade.values.Values;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -70,16 +66,11 @@ public class Timelines {
       colonnade =
           ColonnadeSubject.open(directory, FAMILIES, /* durable= */ false, /* cached= */ true);
       session = Session.on(colonnade).allowingFiles();
-      Path csv = Data.ROOT.resolve("follows.csv");
-      Files.write(
-          csv,
-          Iterables.transform(
-              ContiguousSet.closedOpen(0, readers * AUTHORS), n -> n / AUTHORS + "," + n % AUTHORS),
-          UTF_8);
-      session.execute(
-          "COPY follows (follower, followee) FROM "
-              + Values.toLiteral(csv.toString())
-              + " WITH header = false");
+      ColonnadeSubject.copy(
+          session,
+          "follows (follower, followee)",
+          readers * AUTHORS,
+          n -> n / AUTHORS + "," + n % AUTHORS);
     }
     while (reads && posts < 20 * AUTHORS) {
       post();

@@ -1,21 +1,15 @@
 package dev.colonnade.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ContiguousSet;
-import com.google.common.collect.Iterables;
 import dev.colonnade.Store;
 import dev.colonnade.query.Session;
-import dev.colonnade.values.Values;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /** The time to sum up existing grades, a hundred to a student, by the weights of their tests. */
@@ -38,15 +32,6 @@ final class ViewMaking {
   }
 
   static Made onColonnade(int grades) throws IOException {
-    Path csv = Data.ROOT.resolve("grades.csv");
-    Files.write(
-        csv,
-        Iterables.concat(
-            List.of("student,test,score"),
-            Iterables.transform(
-                ContiguousSet.closedOpen(0, grades),
-                n -> n / TESTS + "," + n % TESTS + "," + n % 997)),
-        UTF_8);
     String families =
         """
         CREATE COLUMN FAMILY grades (KEY (student bigint), COLUMN (test bigint), VALUE (score bigint));
@@ -56,7 +41,11 @@ final class ViewMaking {
         ColonnadeSubject.open(
             Data.fresh("making"), families, /* durable= */ false, /* cached= */ true)) {
       Session session = Session.on(store).allowingFiles();
-      session.execute("COPY grades FROM " + Values.toLiteral(csv.toString()));
+      ColonnadeSubject.copy(
+          session,
+          "grades (student, test, score)",
+          grades,
+          n -> n / TESTS + "," + n % TESTS + "," + n % 997);
       session.execute(tests());
       long start = System.nanoTime();
       session.execute(
