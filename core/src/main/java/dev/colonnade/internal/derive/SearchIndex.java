@@ -12,7 +12,9 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
+import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Fields;
+import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.stage.Stage;
 import dev.colonnade.schema.QualifiedName;
 import java.util.Arrays;
@@ -120,7 +122,7 @@ public final class SearchIndex implements Derivation {
     try {
       List<Object> values =
           InputTable.mayMeet(search.filters(), row)
-              ? Seeker.exactly(search.sought(), search.orders(), row)
+              ? ValueOrder.keyOf(search.sought(), search.orders(), row, Context.NONE)
               : null;
       return values == null
           ? null

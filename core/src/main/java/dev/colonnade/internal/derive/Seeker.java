@@ -1,7 +1,6 @@
 package dev.colonnade.internal.derive;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Streams;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.CellReader;
@@ -11,12 +10,10 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.expression.Context;
-import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.stage.Stage;
 import dev.colonnade.values.Tuple;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -58,7 +55,7 @@ final class Seeker {
 
   /** Returns under what the records are that a row asks for, or null if there can be none. */
   byte @Nullable [] prefixFor(Fields row) {
-    List<Object> values = exactly(search.given(), search.orders(), row);
+    List<Object> values = ValueOrder.keyOf(search.given(), search.orders(), row, Context.NONE);
     if (values == null) {
       return null;
     }
@@ -71,20 +68,6 @@ final class Seeker {
     } catch (InvalidInputException tooLong) {
       return null;
     }
-  }
-
-  /** Returns values as keys in these orders would have them, or null if no key could. */
-  static @Nullable List<Object> exactly(List<Expr> exprs, List<ValueOrder> orders, Fields row) {
-    List<Object> values = new ArrayList<>(exprs.size());
-    for (int i = 0; i < exprs.size(); i++) {
-      Object given = exprs.get(i).evaluate(row, Context.NONE);
-      Object value = given == null ? null : orders.get(i).exactly(given);
-      if (value == null) {
-        return null;
-      }
-      values.add(value);
-    }
-    return values;
   }
 
   private Table searched() {
@@ -128,11 +111,6 @@ final class Seeker {
   @Nullable Found at(byte[] prefix, byte[] name, Derivation.Output out) {
     Cell cell = out.reader().cells().get(searched(), keyOf(prefix, name));
     return cell == null ? null : found(prefix, cell);
-  }
-
-  /** Says that {@link #at} will be asked for these names, each under its prefix. */
-  void expect(List<byte[]> prefixes, List<byte[]> names, Derivation.Output out) {
-    out.expect(searched(), Streams.zip(prefixes.stream(), names.stream(), this::keyOf).toList());
   }
 
   /** Says that some will be {@linkplain #read read}. */

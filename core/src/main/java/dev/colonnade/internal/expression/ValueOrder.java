@@ -172,6 +172,23 @@ public final class ValueOrder implements Comparator<Object> {
     }
   }
 
+  /**
+   * Returns the values of {@code exprs} as a key in these orders has them, or null if none could.
+   */
+  public static @Nullable List<Object> keyOf(
+      List<Expr> exprs, List<ValueOrder> orders, Fields row, Context context) {
+    List<Object> key = new ArrayList<>(exprs.size());
+    for (int i = 0; i < exprs.size(); i++) {
+      Object given = exprs.get(i).evaluate(row, context);
+      Object value = given == null ? null : orders.get(i).exactly(given);
+      if (value == null) {
+        return null;
+      }
+      key.add(value);
+    }
+    return key;
+  }
+
   private static boolean wasRounded(Object given, Object accepted) {
     if (given instanceof Number a) {
       return accepted instanceof Number b && Numbers.compare(a, b) != 0;

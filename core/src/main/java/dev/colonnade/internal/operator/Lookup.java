@@ -9,7 +9,6 @@ import dev.colonnade.internal.expression.ValueOrder;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Name;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,24 +52,11 @@ public record Lookup(
 
     /** Returns the joined row, or null if there is none. */
     public @Nullable Fields join(Fields row, Context context) {
-      StoredRecord record = keyOf(row, context).flatMap(this::find).orElse(null);
+      List<Object> key = ValueOrder.keyOf(identity, orders, row, context);
+      StoredRecord record = key == null ? null : find(key).orElse(null);
       Fields both = record == null ? null : beside(row, shown.of(record, reader.second()));
       boolean matches = both != null && (condition == null || condition.holds(both, context));
       return matches ? both : outer ? beside(row, Fields.NONE) : null;
-    }
-
-    /** Returns the identity of the record that a row names, unless that has a null. */
-    public Optional<List<Object>> keyOf(Fields row, Context context) {
-      List<Object> key = new ArrayList<>(identity.size());
-      for (int i = 0; i < identity.size(); i++) {
-        Object given = identity.get(i).evaluate(row, context);
-        Object value = given == null ? null : orders.get(i).exactly(given);
-        if (value == null) {
-          return Optional.empty();
-        }
-        key.add(value);
-      }
-      return Optional.of(key);
     }
 
     private Optional<StoredRecord> find(List<Object> key) {

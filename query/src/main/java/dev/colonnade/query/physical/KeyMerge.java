@@ -19,6 +19,7 @@ import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,25 +57,22 @@ public record KeyMerge(FromItem item, List<Expr> prefix, @Nullable Expr rest) {
     private final List<ValueOrder> orders =
         item.family().identity().stream().map(field -> new ValueOrder(field.type())).toList();
     private final long second;
+    private final boolean hasTwoZeros;
 
     Scanning(Execution run) {
       this.layout = run.catalog().layout(item.family().name());
       this.cursor = new MergeCursor(run.reader(), layout, prefix.size());
       this.second = run.reader().second();
+      this.hasTwoZeros = IntStream.range(0, prefix.size()).anyMatch(layout::hasTwoZeros);
     }
 
     /**
      * Returns the matches of the left row of {@code scope}, or null if they must be read by key.
      */
     @Nullable Iterator<Fields> find(Workspace scope) {
-      List<Object> key = new ArrayList<>(prefix.size());
-      for (int i = 0; i < prefix.size(); i++) {
-        Object given = prefix.get(i).evaluate(Fields.NONE, scope);
-        Object value = given == null ? null : orders.get(i).exactly(given);
-        if (value == null || layout.hasTwoZeros(i)) {
-          return null;
-        }
-        key.add(value);
+      List<Object> key = ValueOrder.keyOf(prefix, orders, Fields.NONE, scope);
+      if (key == null || hasTwoZeros) {
+        return null;
       }
       List<StoredRecord> records = cursor.under(layout.bytesOf(0, key));
       if (records == null) {
