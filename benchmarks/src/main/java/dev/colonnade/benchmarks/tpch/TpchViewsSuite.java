@@ -26,8 +26,9 @@ public final class TpchViewsSuite {
       secondsAnOrder(Double.parseDouble(args[0]));
       return;
     }
-    double small = secondsAnOrder(TpchSuite.SCALE / 10);
+    // The later has the warmer JVM, which must not hide any growth.
     double large = secondsAnOrder(TpchSuite.SCALE);
+    double small = secondsAnOrder(TpchSuite.SCALE / 10);
     double again = 0;
     try (Database duckDb = TpchSuite.loaded("duckdb", TpchSuite.SCALE, DuckDatabase::new)) {
       for (Query query : Query.ALL) {
