@@ -30,6 +30,12 @@ public final class SortBuffer {
   /** An offset, and two longs while it is sorted. */
   private static final int ENTRY_BYTES = Integer.BYTES + 2 * Long.BYTES;
 
+  /**
+   * Sorted entries lie far apart, so this many are visited at once, to overlap the waits for
+   * memory.
+   */
+  private static final int FETCHED = 32;
+
   private static final int NUMBER_BITS = 24;
   private static final int PREFIX_BYTES = (Long.SIZE - NUMBER_BITS) / Byte.SIZE;
 
@@ -81,11 +87,18 @@ public final class SortBuffer {
       sort();
     }
     return new AbstractIterator<>() {
+      private final int[] keyEnds = new int[Math.min(count, FETCHED)];
       private int next;
 
       @Override
       protected @Nullable T computeNext() {
-        return next == count ? endOfData() : decode(offsets[next++], decoder);
+        if (next == count) {
+          return endOfData();
+        }
+        for (int i = 0; next % FETCHED == 0 && i < Math.min(FETCHED, count - next); i++) {
+          keyEnds[i] = endOfKey(offsets[next + i]);
+        }
+        return decode(offsets[next], keyEnds[next++ % FETCHED], decoder);
       }
     };
   }
@@ -160,8 +173,7 @@ public final class SortBuffer {
     return byKey != 0 ? byKey : Long.compare(bytes.getLong(a + ORIGIN), bytes.getLong(b + ORIGIN));
   }
 
-  private <T> T decode(int offset, Decoder<T> decoder) {
-    int payload = endOfKey(offset);
+  private <T> T decode(int offset, int payload, Decoder<T> decoder) {
     return decoder.decode(
         Arrays.copyOfRange(bytes.array(), offset + KEY, payload),
         Arrays.copyOfRange(bytes.array(), payload, payload + bytes.getInt(offset + PAYLOAD_LENGTH)),
