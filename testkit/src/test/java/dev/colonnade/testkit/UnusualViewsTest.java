@@ -2,6 +2,7 @@ package dev.colonnade.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -93,6 +94,17 @@ class UnusualViewsTest {
       assertEquals(
           List.of("id=1 other=1", "id=1 other=3", "id=2 other=2", "id=3 other=1", "id=3 other=3"),
           read("SELECT * FROM v", session));
+    }
+  }
+
+  @Test
+  void aResultWhoseKeyWouldBeTooLongIsRefused() {
+    String tagged = "CREATE VIEW v AS SELECT id, tag FROM docs, UNNEST(tags) AS tag";
+    try (Store store = Store.inMemory(Ddl.schema(SCHEMA + tagged))) {
+      String insert = "INSERT INTO docs (id, tags) VALUES (1, ?)";
+      Session.on(store).execute(insert, List.of("x".repeat(60_000)));
+      assertThatThrownBy(() -> Session.on(store).execute(insert, List.of("x".repeat(60_001))))
+          .hasMessageContaining("the limit is 60,000");
     }
   }
 

@@ -206,6 +206,11 @@ public final class Layout {
   }
 
   private EncodedRecord encodeAccepted(List<Object> key, Tuple value, int given, long origin) {
+    return new EncodedRecord(keyOf(key), payloadOf(key, value), given, origin);
+  }
+
+  /** Returns the payload of the cell that has these accepted identity values and this value. */
+  public byte[] payloadOf(List<Object> key, Tuple value) {
     byte[] payload = value.toBytes();
     if (spelled) {
       List<String> spelling = new ArrayList<>();
@@ -216,7 +221,7 @@ public final class Layout {
       }
       payload = Cut.join(payload, Tuple.copyOf(spelling).toBytes());
     }
-    return new EncodedRecord(keyOf(key), payload, given, origin);
+    return payload;
   }
 
   /** Returns the key of the cell that has these accepted identity values. */

@@ -1,6 +1,6 @@
 package dev.colonnade.internal.derive;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
@@ -9,9 +9,9 @@ import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.schema.QualifiedName;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,30 +42,26 @@ record Mapping(StageRows rows) implements Derivation {
   public void apply(
       @Nullable StoredRecord before, @Nullable StoredRecord after, long timestamp, Output out) {
     if (rows.driver().matters(before, after)) {
-      Map<byte[], byte[]> was = rowsOf(before, thenItHadNone -> {}, out);
-      Map<byte[], byte[]> is = rowsOf(after, out::refuse, out);
-      byte[] prefix = rows.prefixOf(requireNonNullElse(after, before));
-      if (prefix != null) {
-        is.forEach(
-            (name, payload) ->
-                rows.target().change(Cut.join(prefix, name), was.remove(name), payload, out));
-        was.forEach(
-            (name, payload) -> rows.target().change(Cut.join(prefix, name), payload, null, out));
-      }
+      StageRows.Pass pass = rows.new Pass(out);
+      Map<byte[], byte[]> was = rowsOf(before, pass, thenItHadNone -> {});
+      Map<byte[], byte[]> is = rowsOf(after, pass, out::refuse);
+      is.forEach((key, payload) -> rows.target().change(key, was.remove(key), payload, out));
+      was.forEach((key, payload) -> rows.target().change(key, payload, null, out));
     }
   }
 
+  /** Returns the payloads of a record's rows, by their keys. */
   private Map<byte[], byte[]> rowsOf(
-      @Nullable StoredRecord record, Consumer<InvalidInputException> failed, Output out) {
+      @Nullable StoredRecord record, StageRows.Pass pass, Consumer<InvalidInputException> failed) {
     Map<byte[], byte[]> all = new TreeMap<>(Arrays::compareUnsigned);
     if (record != null) {
-      rows.new Pass(out)
-          .of(record, e -> failed.accept(blame(e, record)))
-          .after(null)
-          .forEachRemaining(
-              each ->
-                  Optional.ofNullable(each.payload())
-                      .ifPresent(payload -> all.put(each.name(), payload)));
+      StageRows.Pass.OfRecord own = pass.of(record, e -> failed.accept(blame(e, record)));
+      for (Iterator<StageRows.Wanted> wanted = own.after(null); wanted.hasNext(); ) {
+        StageRows.Wanted row = wanted.next();
+        if (row.payload() != null) {
+          all.put(Cut.join(requireNonNull(own.prefix()), row.name()), row.payload());
+        }
+      }
     }
     return all;
   }

@@ -3,21 +3,17 @@ package dev.colonnade.internal.derive;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
-import dev.colonnade.engine.CellCursor;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Progress;
-import dev.colonnade.engine.Span;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -120,10 +116,6 @@ public final class Projection implements Stepwise {
     return Arrays.copyOfRange(deferred.payload(), 1, deferred.payload().length);
   }
 
-  private static byte[] recordOf(EncodedRecord deferred) {
-    return hasCause(deferred, ONE_ROW) ? contentOf(deferred) : deferred.key();
-  }
-
   @Override
   public void settle(PeekingIterator<EncodedRecord> deferred, Output out) {
     StageRows.Pass pass = rows.new Pass(out);
@@ -147,17 +139,9 @@ public final class Projection implements Stepwise {
   }
 
   private void fill(StageRows.Pass pass, Output out) {
-    Allowed allowed = new Allowed(Long.MAX_VALUE);
     for (Iterator<Cell> all = out.reader().cells().scan(source().table()); all.hasNext(); ) {
-      StoredRecord record = new StoredRecord(source(), all.next());
-      var unused =
-          bringUpToDate(
-              rows.prefixOf(record),
-              start(record, pass, out),
-              null,
-              /* isNew= */ true,
-              allowed,
-              out);
+      StageRows.Pass.OfRecord own = start(new StoredRecord(source(), all.next()), pass, out);
+      updateAll(own.prefix(), own, /* isNew= */ true, out);
     }
   }
 
@@ -179,26 +163,18 @@ public final class Projection implements Stepwise {
             : new StoredRecord(source(), new Cell(last.key(), 0, Cell.NEVER, contentOf(last)));
     if (record != null) {
       StageRows.Pass.OfRecord own = hasCause(last, REMOVED) ? null : start(record, pass, out);
-      var unused =
-          bringUpToDate(
-              rows.prefixOf(record),
-              own,
-              null,
-              hasCause(first, INSERTED),
-              new Allowed(Long.MAX_VALUE),
-              out);
+      updateAll(
+          own == null ? rows.prefixOf(record) : own.prefix(), own, hasCause(first, INSERTED), out);
     }
   }
 
   private void settleSome(
       PeekingIterator<EncodedRecord> deferred, StageRows.Pass pass, Output out) {
-    byte[] key = recordOf(deferred.peek());
-    StoredRecord record = requireNonNull(read(key, out));
-    byte[] prefix = rows.prefixOf(record);
-    StageRows.Pass.OfRecord own = start(record, pass, out);
+    byte[] key = contentOf(deferred.peek());
+    StageRows.Pass.OfRecord own = start(requireNonNull(read(key, out)), pass, out);
     while (hasMoreOf(key, deferred)) {
       byte[] work = Agenda.lastWithKey(deferred).key();
-      bringUpToDate(prefix, own, Arrays.copyOfRange(work, key.length, work.length), out);
+      updateOne(own, Arrays.copyOfRange(work, key.length, work.length), out);
     }
   }
 
@@ -211,79 +187,34 @@ public final class Projection implements Stepwise {
     return pass.of(record, e -> out.refuse(blame(e, record)));
   }
 
-  private void bringUpToDate(
-      byte @Nullable [] prefix, StageRows.Pass.OfRecord own, byte[] name, Output out) {
+  private void updateOne(StageRows.Pass.OfRecord own, byte[] name, Output out) {
     byte[] payload = own.at(name);
+    byte[] prefix = own.prefix();
     if (prefix != null) {
       byte[] key = Cut.join(prefix, name);
       target.change(key, target.read(key, out), payload, out);
     }
   }
 
-  /** How many more rows may be looked at. */
-  private static final class Allowed {
-    long rows;
-
-    Allowed(long rows) {
-      this.rows = rows;
-    }
-  }
-
   /**
-   * Makes the rows of a record, or those beyond a name, what they should be.
+   * Makes all the rows of a record what they should be.
    *
    * @param own null if the record has gone
    * @param isNew whether it is known to have none yet
-   * @return the name after which it stopped, or null if it is done
    */
-  private byte @Nullable [] bringUpToDate(
-      byte @Nullable [] prefix,
-      StageRows.Pass.@Nullable OfRecord own,
-      byte @Nullable [] after,
-      boolean isNew,
-      Allowed allowed,
-      Output out) {
-    if (prefix == null || !rows.hasFan()) {
-      byte[] payload = own == null ? null : own.at(StateTable.EMPTY);
-      if (prefix != null) {
-        target.change(prefix, isNew ? null : target.read(prefix, out), payload, out);
+  private void updateAll(
+      byte @Nullable [] prefix, StageRows.Pass.@Nullable OfRecord own, boolean isNew, Output out) {
+    if (prefix != null && rows.hasFan()) {
+      FanMerge merge = new FanMerge(target, prefix, own, /* after= */ null, isNew, out);
+      while (merge.hasNext()) {
+        merge.updateNext();
       }
-      return null;
+      return;
     }
-    Span span =
-        after == null
-            ? Span.of(prefix)
-            : Span.of(prefix).beyond(Cut.join(prefix, after), /* reversed= */ false);
-    PeekingIterator<Cell> stored =
-        Iterators.peekingIterator(
-            isNew
-                ? Collections.<Cell>emptyIterator()
-                : new CellCursor(
-                    out.reader().cells(),
-                    target.layout().table(),
-                    span,
-                    /* reversed= */ false,
-                    64));
-    PeekingIterator<StageRows.Wanted> wanted =
-        Iterators.peekingIterator(
-            own == null ? Collections.<StageRows.Wanted>emptyIterator() : own.after(after));
-    while (stored.hasNext() || wanted.hasNext()) {
-      byte[] next = wanted.hasNext() ? Cut.join(prefix, wanted.peek().name()) : null;
-      int sign =
-          next == null
-              ? -1
-              : !stored.hasNext() ? 1 : Arrays.compareUnsigned(stored.peek().key(), next);
-      byte[] key = sign < 0 ? stored.peek().key() : requireNonNull(next);
-      target.change(
-          key,
-          sign <= 0 ? stored.next().payload() : null,
-          sign >= 0 ? wanted.next().payload() : null,
-          out);
-      if (--allowed.rows <= 0) {
-        return Arrays.copyOfRange(key, prefix.length, key.length);
-      }
+    byte[] payload = own == null ? null : own.at(StateTable.EMPTY);
+    if (prefix != null) {
+      target.change(prefix, isNew ? null : target.read(prefix, out), payload, out);
     }
-    return null;
   }
 
   /** The record may go before the step is taken, and in a state in which that leaves none. */
@@ -329,31 +260,42 @@ public final class Projection implements Stepwise {
     out.expect(target.layout().table(), keys);
     StageRows.Pass pass = rows.new Pass(out);
     pass.expectParents(records.stream().flatMap(Stream::ofNullable).toList());
-    Allowed allowed = new Allowed(ROWS_A_COMMIT);
+    int allowed = ROWS_A_COMMIT;
     for (int i = 0; i < all.size(); i++) {
-      take(all.get(i), records.get(i), prefixes.get(i), pass, allowed, out);
+      StoredRecord record = records.get(i);
+      if (allowed == 0) {
+        out.resume(all.get(i).toBytes());
+      } else {
+        StageRows.Pass.OfRecord own = record == null ? null : start(record, pass, out);
+        allowed -= take(all.get(i), prefixes.get(i), own, allowed, out);
+      }
     }
   }
 
-  private void take(
+  /** Returns how many rows of a fan it has merged, which is at most {@code allowed}. */
+  private int take(
       RowsItem item,
-      @Nullable StoredRecord record,
       byte @Nullable [] prefix,
-      StageRows.Pass pass,
-      Allowed allowed,
+      StageRows.Pass.@Nullable OfRecord own,
+      int allowed,
       Output out) {
-    if (allowed.rows <= 0) {
-      out.resume(item.toBytes());
-      return;
-    }
-    StageRows.Pass.OfRecord own = record == null ? null : start(record, pass, out);
-    if (item.name() == null) {
-      byte[] reached = bringUpToDate(prefix, own, item.after(), /* isNew= */ false, allowed, out);
-      if (reached != null) {
-        out.resume(new RowsItem(item.record(), prefix, null, reached).toBytes());
+    if (item.name() != null) {
+      if (own != null) {
+        updateOne(own, item.name(), out);
       }
-    } else if (own != null) {
-      bringUpToDate(prefix, own, item.name(), out);
+      return 0;
+    } else if (prefix == null || !rows.hasFan()) {
+      updateAll(prefix, own, /* isNew= */ false, out);
+      return 0;
     }
+    FanMerge merge = new FanMerge(target, prefix, own, item.after(), /* isNew= */ false, out);
+    int merged = 0;
+    while (merged < allowed && merge.hasNext()) {
+      byte[] name = merge.updateNext();
+      if (++merged == allowed) {
+        out.resume(new RowsItem(item.record(), prefix, null, name).toBytes());
+      }
+    }
+    return merged;
   }
 }

@@ -23,19 +23,18 @@ record ResultTable(Layout layout) {
 
   /** Returns the payload of a result; or null if it has a null where format 2 kept none. */
   byte @Nullable [] payloadOf(List<@Nullable Object> fields) {
-    if (StateTable.is(layout)) {
-      int identitySize = layout.identitySize();
-      Bytes packed = Bytes.copyOf(RowCodec.encode(fields.subList(identitySize, fields.size())));
-      return layout
-          .encodeAccepted(layout.accept(0, fields.subList(0, identitySize)), Tuple.of(packed))
-          .payload();
-    }
-    for (int i = 0; i < fields.size(); i++) {
+    boolean isPacked = StateTable.is(layout);
+    for (int i = 0; !isPacked && i < fields.size(); i++) {
       if (fields.get(i) == null && !layout.fields().get(i).nullable()) {
         return null;
       }
     }
-    return layout.encode(fields, 0).payload();
+    List<@Nullable Object> values = fields.subList(layout.identitySize(), fields.size());
+    return layout.payloadOf(
+        layout.accept(0, fields.subList(0, layout.identitySize())),
+        isPacked
+            ? Tuple.of(Bytes.copyOf(RowCodec.encode(values)))
+            : layout.schema().format().tupleOf(values));
   }
 
   /** Returns the payload that a key has, or null. */

@@ -10,6 +10,7 @@ import com.google.common.primitives.Longs;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Expr;
@@ -51,6 +52,8 @@ final class StageRows {
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Wanted(byte[] name, byte @Nullable [] payload) {}
+
+  private record Sought(int input, ByteBuffer key) {}
 
   private final Stage stage;
   private final ResultTable target;
@@ -157,11 +160,10 @@ final class StageRows {
   /** Computes rows for as long as the inputs do not change. Not thread-safe. */
   final class Pass {
     private final Derivation.Output out;
-    private final List<Map<ByteBuffer, Optional<Fields>>> recent = new ArrayList<>();
+    private final Map<Sought, Optional<Fields>> recent = new HashMap<>();
 
     Pass(Derivation.Output out) {
       this.out = out;
-      stage.inputs().forEach(each -> recent.add(new HashMap<>()));
     }
 
     /** Starts on the rows of a record of the driver. {@code failed} hears of each that fails. */
@@ -189,17 +191,17 @@ final class StageRows {
     }
 
     private @Nullable Fields lookUp(int input, byte[] key) {
-      Map<ByteBuffer, Optional<Fields>> known = recent.get(input);
-      Optional<Fields> found = known.get(ByteBuffer.wrap(key));
+      Sought sought = new Sought(input, ByteBuffer.wrap(key));
+      Optional<Fields> found = recent.get(sought);
       if (found == null) {
         InputTable table = requireNonNull(tables.get(input));
         Cell cell = out.reader().cells().get(table.layout().table(), key);
         found = Optional.ofNullable(cell).map(table::rowOf);
-        if (known.size() == REMEMBERED) {
-          known.clear();
+        if (recent.size() == REMEMBERED * tables.size()) {
+          recent.clear();
         }
         if (cell == null || cell.payload().length <= LARGEST_REMEMBERED) {
-          known.put(ByteBuffer.wrap(key), found);
+          recent.put(sought, found);
         }
       }
       return found.orElse(null);
@@ -211,12 +213,19 @@ final class StageRows {
     final class OfRecord implements Fields {
       private final Fields[] parts = new Fields[stage.inputs().size()];
       private final Consumer<InvalidInputException> failed;
+      private final byte @Nullable [] prefix;
       private boolean mayHaveSome = true;
       private int joined;
 
       private OfRecord(StoredRecord record, Consumer<InvalidInputException> failed) {
         this.failed = failed;
         parts[0] = driver.rowOf(record);
+        prefix = prefixOf(record);
+      }
+
+      /** See {@link StageRows#prefixOf}. */
+      byte @Nullable [] prefix() {
+        return prefix;
       }
 
       @Override
@@ -296,12 +305,12 @@ final class StageRows {
           NavigableMap<byte[], Fields> all = elements(input);
           return (after == null ? all : all.tailMap(after, false)).entrySet().iterator();
         }
-        byte[] prefix = seeker.prefixFor(this);
-        if (prefix == null) {
+        byte[] sought = seeker.prefixFor(this);
+        if (sought == null) {
           return Collections.emptyIterator();
         }
         InputTable table = requireNonNull(tables.get(input));
-        Iterator<Seeker.Found> found = seeker.under(prefix, after, expected, out);
+        Iterator<Seeker.Found> found = seeker.under(sought, after, expected, out);
         return Streams.stream(
                 expected > 2 ? out.readAhead(found, some -> seeker.expect(some, out)) : found)
             .<Map.Entry<byte[], Fields>>mapMulti(
@@ -339,17 +348,29 @@ final class StageRows {
       /**
        * Joins what comes after the fan, which has its match, and returns the payload of the row.
        */
-      private byte @Nullable [] finish() {
+      private byte @Nullable [] finish(byte[] name) {
         boolean isRow =
             !hasFan()
                 || (meets(stage.inputs().get(fan).filters(), this)
                     && joinAll(fan + 1, parts.length));
-        return isRow ? target.payloadOf(evaluate(stage.values(), this)) : null;
+        if (!isRow) {
+          return null;
+        }
+        List<@Nullable Object> values = evaluate(stage.values(), this);
+        byte[] payload = target.payloadOf(values);
+        if (payload != null
+            && (prefix == null || prefix.length + name.length > Layout.MAX_KEY_BYTES)) {
+          // This throws if a part of the key is too long, and says which.
+          var unused = target.keyOf(values.subList(0, target.layout().identitySize()));
+        }
+        return payload;
       }
 
       /** Returns the payload of the row that has a name, or null if there is none. */
       byte @Nullable [] at(byte[] name) {
-        return !mayHaveSome ? null : attempt(() -> !hasFan() || takeMatch(name) ? finish() : null);
+        return !mayHaveSome
+            ? null
+            : attempt(() -> !hasFan() || takeMatch(name) ? finish(name) : null);
       }
 
       private boolean takeMatch(byte[] name) {
@@ -360,8 +381,8 @@ final class StageRows {
         if (seeker == null) {
           return matches(fan, elements(fan).get(name));
         }
-        byte[] prefix = seeker.prefixFor(this);
-        Seeker.Found found = prefix == null ? null : seeker.at(prefix, name, out);
+        byte[] sought = seeker.prefixFor(this);
+        Seeker.Found found = sought == null ? null : seeker.at(sought, name, out);
         Cell cell = found == null ? null : seeker.read(found, out);
         return cell != null && matches(fan, requireNonNull(tables.get(fan)).rowOf(cell));
       }
@@ -386,7 +407,8 @@ final class StageRows {
                 each ->
                     new Wanted(
                         each.getKey(),
-                        attempt(() -> matches(fan, each.getValue()) ? finish() : null))));
+                        attempt(
+                            () -> matches(fan, each.getValue()) ? finish(each.getKey()) : null))));
       }
     }
   }

@@ -3,8 +3,7 @@ package dev.colonnade.internal.operator;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.ByteArrayDataOutput;
-import com.google.common.io.ByteStreams;
+import dev.colonnade.comparators.KeyWriter;
 import dev.colonnade.internal.codec.StoredTuples;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Fields;
@@ -133,8 +132,10 @@ public final class RowCodec {
 
   /** Writes values. */
   public static byte[] encode(List<? extends @Nullable Object> values) {
-    ByteArrayDataOutput out = ByteStreams.newDataOutput(16 * values.size());
-    values.forEach(value -> write(value, out));
+    KeyWriter out = new KeyWriter();
+    for (Object value : values) {
+      write(value, out);
+    }
     return out.toByteArray();
   }
 
@@ -147,36 +148,36 @@ public final class RowCodec {
     return values;
   }
 
-  private static void write(@Nullable Object value, ByteArrayDataOutput out) {
+  private static void write(@Nullable Object value, KeyWriter out) {
     if (value == null) {
       out.writeByte(NULL);
     } else if (value instanceof Long n) {
       out.writeByte(LONG);
-      out.writeLong(n);
+      out.writeUnsigned(n, Long.BYTES);
     } else if (value instanceof String text) {
       write(TEXT, text.getBytes(UTF_8), out);
     } else if (value instanceof Double d) {
       out.writeByte(DOUBLE);
-      out.writeDouble(d);
+      out.writeUnsigned(Double.doubleToLongBits(d), Long.BYTES);
     } else if (value instanceof BigDecimal d) {
       write(DECIMAL, d.unscaledValue().toByteArray(), out);
-      out.writeInt(d.scale());
+      out.writeUnsigned(d.scale(), Integer.BYTES);
     } else if (value instanceof BigInteger n) {
       write(BIG_INTEGER, n.toByteArray(), out);
     } else if (value instanceof Instant time) {
       out.writeByte(INSTANT);
-      out.writeLong(time.getEpochSecond());
-      out.writeInt(time.getNano());
+      out.writeUnsigned(time.getEpochSecond(), Long.BYTES);
+      out.writeUnsigned(time.getNano(), Integer.BYTES);
     } else if (value instanceof LocalDate date) {
       out.writeByte(DATE);
-      out.writeLong(date.toEpochDay());
+      out.writeUnsigned(date.toEpochDay(), Long.BYTES);
     } else if (value instanceof List<?> list) {
       out.writeByte(LIST);
-      out.writeInt(list.size());
+      out.writeUnsigned(list.size(), Integer.BYTES);
       list.forEach(each -> write(each, out));
     } else if (value instanceof Map<?, ?> map) {
       out.writeByte(MAP);
-      out.writeInt(map.size());
+      out.writeUnsigned(map.size(), Integer.BYTES);
       map.forEach(
           (key, each) -> {
             write(key, out);
@@ -187,10 +188,10 @@ public final class RowCodec {
     }
   }
 
-  private static void write(int tag, byte[] bytes, ByteArrayDataOutput out) {
+  private static void write(int tag, byte[] bytes, KeyWriter out) {
     out.writeByte(tag);
-    out.writeInt(bytes.length);
-    out.write(bytes);
+    out.writeUnsigned(bytes.length, Integer.BYTES);
+    out.writeRaw(bytes);
   }
 
   private static @Nullable Object read(ByteBuffer in, int depth) {
