@@ -45,7 +45,7 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
 
   /** Takes ownership of {@code storage}. */
   public EmbeddedEngine(Storage storage) {
-    this(storage, Math.min(DEFAULT_STAGING_BYTES, Runtime.getRuntime().maxMemory() / 6));
+    this(storage, Math.min(DEFAULT_STAGING_BYTES, Runtime.getRuntime().maxMemory() / 12));
   }
 
   /** As above; a transaction stages its changes whenever they take {@code stagingBytes}. */

@@ -28,7 +28,11 @@ public interface Storage extends StorageReader, AutoCloseable {
    * thread-safe.
    */
   interface Write extends StorageReader, AutoCloseable {
-    /** Takes some of the changes ahead of the commit, so that the caller can let go of them. */
+    /**
+     * Takes some of the changes ahead of the commit, so that the caller can let go of them. It may
+     * go on with them in the background until the next call. If that fails, so does every later
+     * call but {@link #close}.
+     */
     void stage(Map<Integer, ? extends Map<byte[], byte[]>> changes);
 
     /** Applies all that was staged, and then these changes. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Progress;
+import dev.colonnade.engine.embedded.Background;
 import dev.colonnade.engine.embedded.SortBuffer;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.EncodedRecord;

@@ -2,6 +2,7 @@ package dev.colonnade.internal.sort;
 
 import com.google.common.collect.AbstractIterator;
 import dev.colonnade.engine.Progress;
+import dev.colonnade.engine.embedded.Background;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;

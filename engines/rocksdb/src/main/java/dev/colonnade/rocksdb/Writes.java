@@ -3,6 +3,8 @@ package dev.colonnade.rocksdb;
 import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.collect.Maps;
+import dev.colonnade.engine.embedded.Background;
 import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.errors.ColonnadeException;
 import java.io.IOException;
@@ -70,11 +72,17 @@ final class Writes implements AutoCloseable {
   private final class OpenWrite implements Storage.Write {
     private final List<StagedFile> files = new ArrayList<>();
     private volatile @Nullable StagedIndex index;
+
+    /**
+     * Writes the files of the last changes, while the caller makes the next. One that fails stays.
+     */
+    private @Nullable Background<?> writing;
+
     private boolean closed;
 
     @Override
     public byte @Nullable [] get(int map, byte[] key) {
-      checkOpen();
+      catchUp();
       StagedIndex staged = index;
       if (staged == null) {
         return reads.get(map, key);
@@ -84,7 +92,7 @@ final class Writes implements AutoCloseable {
 
     @Override
     public void scan(int map, byte[] from, byte[] to, boolean reversed, Visitor visitor) {
-      checkOpen();
+      catchUp();
       StagedIndex staged = index;
       if (staged == null) {
         reads.scan(map, from, to, reversed, visitor);
@@ -95,15 +103,20 @@ final class Writes implements AutoCloseable {
 
     @Override
     public void stage(Map<Integer, ? extends Map<byte[], byte[]>> changes) {
-      checkOpen();
+      catchUp();
       access.check();
-      guard.shared(
-          () -> {
-            if (!changes.keySet().stream().allMatch(rocks.maps()::has)) {
-              throw Storage.dropped();
-            }
-            staging.write(changes).forEach(this::add);
-          });
+      if (!guard.get(() -> changes.keySet().stream().allMatch(rocks.maps()::has))) {
+        throw Storage.dropped();
+      }
+      writing = Background.start(() -> guard.get(() -> writeFiles(changes)));
+    }
+
+    /** A map may have been dropped since its changes were given. */
+    private List<StagedFile> writeFiles(Map<Integer, ? extends Map<byte[], byte[]>> changes)
+        throws RocksDBException {
+      List<StagedFile> written = staging.write(Maps.filterKeys(changes, rocks.maps()::has));
+      written.forEach(this::add);
+      return written;
     }
 
     private void add(StagedFile file) {
@@ -120,12 +133,13 @@ final class Writes implements AutoCloseable {
 
     @Override
     public void commit(Map<Integer, ? extends Map<byte[], byte[]>> changes) {
-      checkOpen();
+      catchUp();
       if (index == null) {
         access.write(() -> guard.shared(() -> reads.superseding(() -> log.commit(changes))));
         return;
       }
       stage(changes);
+      catchUp();
       Set<Integer> maps =
           guard.get(() -> files.stream().map(StagedFile::map).collect(toImmutableSet()));
       access.write(() -> guard.shared(() -> staging.prepare(files)));
@@ -154,13 +168,21 @@ final class Writes implements AutoCloseable {
       }
     }
 
-    private void checkOpen() {
+    /** Waits for what is being staged, and throws if that failed. Not for use under the guard. */
+    private void catchUp() {
       checkState(!closed, "the write is closed");
+      if (writing != null) {
+        writing.result();
+        writing = null;
+      }
     }
 
     @Override
     public void close() {
       closed = true;
+      if (writing != null) {
+        writing.await();
+      }
       if (index != null) {
         guard.unlessClosed(this::discard);
       }

@@ -97,7 +97,7 @@ class LimitedDiskTest {
     Path stuck = stores.resolve("stuck");
     try (Storage storage = Storages.open(stores.resolve("live"));
         Storage.Write write = storage.write()) {
-      write.stage(fill(META, 0, 10, 4));
+      Storages.stageNow(write, fill(META, 0, 10, 4));
       Storages.crash(stores.resolve("live"), stuck);
     }
     Path file = Storages.files(stuck.resolve("staging"), ".sst").get(0);

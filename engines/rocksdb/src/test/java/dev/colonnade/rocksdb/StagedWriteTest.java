@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 
 import dev.colonnade.engine.embedded.Storage;
 import dev.colonnade.engine.embedded.StorageReader;
+import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.testkit.internal.ChildJvm;
 import dev.colonnade.testkit.internal.Rounds;
@@ -158,7 +159,7 @@ class StagedWriteTest {
       before = newModel(0, storage);
       Storages.commit(storage, before.change());
       after = before.copy();
-      IntStream.range(0, 30).forEach(unused -> write.stage(after.change()));
+      IntStream.range(0, 30).forEach(unused -> Storages.stageNow(write, after.change()));
       Storages.crash(live, directory.resolve("early"));
       Storages.crash(live, directory.resolve("late"));
     }
@@ -198,9 +199,23 @@ class StagedWriteTest {
       for (int from = 0; from < 50; from += 10) {
         assertNull(write.get(Storage.META, bytes(from)));
         assertThat(scan(write, Storage.META, from, 99, /* reversed= */ false, 1)).isEmpty();
-        write.stage(fill(Storage.META, from, from + 10, 4));
+        Storages.stageNow(write, fill(Storage.META, from, from + 10, 4));
       }
       assertThat(Disk.list(directory.resolve("staging"))).hasSize(5).allMatch(Files::isRegularFile);
+    }
+  }
+
+  @Test
+  void aWriteThatFailedToStageCanNeverBeCommitted() throws IOException {
+    try (Storage storage = Storages.open(directory);
+        Storage.Write write = storage.write()) {
+      Files.delete(directory.resolve("staging"));
+      write.stage(fill(Storage.META, 0, 5, 4));
+      assertThatThrownBy(() -> all(write, Storage.META)).isInstanceOf(ColonnadeException.class);
+      Files.createDirectory(directory.resolve("staging"));
+      assertThatThrownBy(() -> write.commit(fill(Storage.META, 5, 6, 4)))
+          .isInstanceOf(ColonnadeException.class);
+      assertThat(all(storage, Storage.META)).isEmpty();
     }
   }
 

@@ -57,6 +57,12 @@ final class Storages {
     storage.sync();
   }
 
+  /** Stages changes, and waits until their files are written, as any read does. */
+  static void stageNow(Storage.Write write, Map<Integer, NavigableMap<byte[], byte[]>> changes) {
+    write.stage(changes);
+    write.get(Storage.META, REMOVED);
+  }
+
   static void commitStaged(Storage storage, Map<Integer, NavigableMap<byte[], byte[]>> changes) {
     try (Storage.Write write = storage.write()) {
       write.stage(changes);

@@ -1,4 +1,4 @@
-package dev.colonnade.internal.sort;
+package dev.colonnade.engine.embedded;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.concurrent.ForkJoinPool;
@@ -6,14 +6,15 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 
 /** Work on the common pool. Its failure is thrown as it is, where the pool would throw a copy. */
-final class Background<T> {
+public final class Background<T> {
   private final ForkJoinTask<Supplier<T>> task;
 
   private Background(Supplier<T> work) {
     this.task = ForkJoinPool.commonPool().submit(() -> outcomeOf(work));
   }
 
-  static <T> Background<T> start(Supplier<T> work) {
+  /** Starts some work. */
+  public static <T> Background<T> start(Supplier<T> work) {
     return new Background<>(work);
   }
 
@@ -30,12 +31,12 @@ final class Background<T> {
 
   /** Waits for the work to end, and returns what it returned or throws what it threw. */
   @CanIgnoreReturnValue
-  T result() {
+  public T result() {
     return task.join().get();
   }
 
   /** Waits for the work to end, however it does. */
-  void await() {
+  public void await() {
     task.quietlyJoin();
   }
 }
