@@ -15,8 +15,11 @@ public interface Upkeep {
 
   /** What core does on the engine's threads. */
   interface Worker {
-    /** Takes steps that share a derivation and a key, in a transaction of their own. */
-    void take(List<Step> steps);
+    /**
+     * Takes steps that share a derivation and a key, in a transaction of their own. If that cannot
+     * do all their work, it returns steps at the same key for the rest.
+     */
+    List<Step> take(List<Step> steps);
 
     /** Removes the expired records that views must hear of. It is called every few seconds. */
     void removeExpired();
@@ -25,12 +28,16 @@ public interface Upkeep {
   /** Comes once, when the store has been opened. */
   default void start(Worker worker) {}
 
-  /** Waits for the steps of some derivations that this process has, and for all that they leave. */
+  /**
+   * Waits for the steps of some derivations that this process has, and for all that they leave. Of
+   * a long fan-out that another thread's write has begun, it waits only for the start.
+   */
   default void await(LongPredicate derivations) {}
 
   /**
-   * Runs tasks, of which each may take a lock, in any order and perhaps several at once. After a
-   * failure it starts no more, and throws that once the others have ended.
+   * Runs tasks, of which each may take a lock, in any order and perhaps several at once. Their
+   * writes count as this thread's. After a failure it starts no more, and throws that once the
+   * others have ended.
    */
   default void runAll(Iterator<Runnable> tasks) {
     tasks.forEachRemaining(Runnable::run);

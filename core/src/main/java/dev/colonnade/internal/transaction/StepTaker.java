@@ -3,6 +3,7 @@ package dev.colonnade.internal.transaction;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Step;
 import dev.colonnade.engine.Upkeep;
 import dev.colonnade.errors.InvalidInputException;
@@ -35,7 +36,9 @@ public final class StepTaker implements Upkeep.Worker {
     this.context = context;
   }
 
-  /** Returns once some tables show all that this process has committed. */
+  /**
+   * Returns once some tables show what this process has committed, as {@link Upkeep#await} says.
+   */
   public void await(List<Layout> tables) {
     Set<Long> feeding = context.catalogs().recent().steps().feeding(tables);
     if (!feeding.isEmpty()) {
@@ -48,7 +51,7 @@ public final class StepTaker implements Upkeep.Worker {
   }
 
   @Override
-  public void take(List<Step> steps) {
+  public List<Step> take(List<Step> steps) {
     long id = steps.get(0).derivation();
     if (context.catalogs().recent().steps().find(id) == null) {
       // It may have been left under a catalog that this process has not heard of.
@@ -57,35 +60,29 @@ public final class StepTaker implements Upkeep.Worker {
     Watch filling = watch;
     boolean isWatched = filling != null && filling.derivations.contains(id);
     try {
-      take(steps, /* mayRefuse= */ filling != null && isWatched && filling.isStrict);
+      return take(steps, /* mayRefuse= */ filling != null && isWatched && filling.isStrict);
     } catch (InvalidInputException e) {
       if (filling != null && isWatched) {
         filling.failure.compareAndSet(null, e);
       }
-      steps.forEach(this::takeIfPossible);
+      return steps.stream().flatMap(step -> takeIfPossible(step).stream()).toList();
     }
   }
 
   /** One that cannot be stored must not hold up the others. A verification finds it missing. */
-  private void takeIfPossible(Step step) {
+  private List<Step> takeIfPossible(Step step) {
     try {
-      take(List.of(step), /* mayRefuse= */ false);
+      return take(List.of(step), /* mayRefuse= */ false);
     } catch (InvalidInputException e) {
-      // See above.
+      return List.of();
     }
   }
 
   /** The steps of a view that has been dropped come to nothing. */
-  private void take(List<Step> steps, boolean mayRefuse) {
-    Step first = steps.get(0);
-    for (List<byte[]> items = Lists.transform(steps, step -> step.item().toByteArray());
-        !items.isEmpty(); ) {
-      items = take(first.derivation(), first.key().toByteArray(), items, mayRefuse);
-    }
-  }
-
-  /** Makes one commit, and returns the items with which to go on. */
-  private List<byte[]> take(long id, byte[] key, List<byte[]> items, boolean mayRefuse) {
+  private List<Step> take(List<Step> steps, boolean mayRefuse) {
+    long id = steps.get(0).derivation();
+    Bytes key = steps.get(0).key();
+    List<byte[]> items = Lists.transform(steps, step -> step.item().toByteArray());
     AtomicReference<List<byte[]>> rest = new AtomicReference<>();
     WriteTransaction.runStatement(
         context,
@@ -93,9 +90,13 @@ public final class StepTaker implements Upkeep.Worker {
           Stepwise derivation = transaction.catalog().steps().find(id);
           transaction.cells().mayRefuse(mayRefuse);
           rest.set(
-              derivation == null ? List.of() : transaction.cells().take(derivation, key, items));
+              derivation == null
+                  ? List.of()
+                  : transaction.cells().take(derivation, key.toByteArray(), items));
         });
-    return requireNonNull(rest.get());
+    return requireNonNull(rest.get()).stream()
+        .map(item -> new Step(id, key, Bytes.copyOf(item)))
+        .toList();
   }
 
   @Override

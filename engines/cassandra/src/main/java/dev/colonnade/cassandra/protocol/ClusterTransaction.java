@@ -17,7 +17,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
@@ -258,7 +257,7 @@ final class ClusterTransaction implements Engine.Transaction {
       Proposal proposal =
           new Proposal(
               changes, steps, automatic, newest, isAutomatic, newestRead, kind == Kind.STEP);
-      CompletableFuture<?> left = rows.commit(proposal, this::checkCatalog);
+      StepQueue.Pending left = rows.commit(proposal, this::checkCatalog);
       protocol.state().advance(newest);
       rows.close();
       protocol.steps().follow(left);
@@ -274,9 +273,6 @@ final class ClusterTransaction implements Engine.Transaction {
     }
   }
 
-  /**
-   * Its steps need no note: they are those of a step that has one, or of a change of the schema.
-   */
   private void commitBlindly() {
     Replicas.StoredCatalog next = newCatalog == null ? null : lock.catalog().next(newCatalog);
     CatalogVersion tables = next == null ? catalog : new CatalogVersion(next);
@@ -289,8 +285,8 @@ final class ClusterTransaction implements Engine.Transaction {
               Mutation.allOf(changes, LongUnaryOperator.identity(), tables::mayReclaim).iterator());
     }
     if (!steps.isEmpty()) {
-      CompletableFuture<?> left = protocol.steps().submit(steps);
-      lock.schemaClaim().ifPresent(claim -> claim.require(left));
+      StepQueue.Pending left = protocol.journals().pass(steps);
+      lock.schemaClaim().ifPresent(claim -> claim.require(left.done()));
       protocol.steps().follow(left);
     }
     if (next != null) {

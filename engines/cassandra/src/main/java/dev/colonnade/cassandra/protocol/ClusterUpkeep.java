@@ -1,5 +1,6 @@
 package dev.colonnade.cassandra.protocol;
 
+import com.google.common.collect.Iterators;
 import dev.colonnade.engine.Lag;
 import dev.colonnade.engine.Upkeep;
 import java.time.Duration;
@@ -29,6 +30,9 @@ final class ClusterUpkeep implements Upkeep, AutoCloseable {
   private final TombstoneSweeper sweeper;
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
+  /** Until then its segments must turn over, or they grow, and others take it for dead. */
+  private final CompletableFuture<Boolean> drained = new CompletableFuture<>();
+
   ClusterUpkeep(Protocol protocol, Healer healer, ClusterLocks locks, TombstoneSweeper sweeper) {
     this.protocol = protocol;
     this.pace = protocol.pace();
@@ -43,6 +47,7 @@ final class ClusterUpkeep implements Upkeep, AutoCloseable {
    */
   void open() {
     repeat(
+        drained,
         TICK,
         () -> {
           protocol.notes().turnOver();
@@ -59,18 +64,20 @@ final class ClusterUpkeep implements Upkeep, AutoCloseable {
 
   @Override
   public void start(Worker worker) {
-    protocol.steps().start(worker);
+    protocol
+        .steps()
+        .start(steps -> protocol.steps().follow(protocol.journals().pass(worker.take(steps))));
     Futures.putOff(healer::healOld);
-    repeat(ROUND, healer::heal);
-    repeat(ROUND, worker::removeExpired);
-    repeat(ROUND, this::healCatalog);
-    repeat(BETWEEN_SWEEPS, sweeper::sweep);
+    repeat(closed, ROUND, healer::heal);
+    repeat(closed, ROUND, worker::removeExpired);
+    repeat(closed, ROUND, this::healCatalog);
+    repeat(closed, BETWEEN_SWEEPS, sweeper::sweep);
   }
 
-  private void repeat(Duration pause, Runnable round) {
+  private void repeat(CompletableFuture<?> until, Duration pause, Runnable round) {
     pace.spawn(
         () -> {
-          while (!pace.await(closed, pause)) {
+          while (!pace.await(until, pause)) {
             Futures.putOff(round);
           }
         });
@@ -90,12 +97,12 @@ final class ClusterUpkeep implements Upkeep, AutoCloseable {
 
   @Override
   public void await(LongPredicate derivations) {
-    protocol.steps().await(protocol.steps().unfinishedOf(derivations));
+    protocol.steps().await(protocol.steps().awaitedOf(derivations));
   }
 
   @Override
   public void runAll(Iterator<Runnable> tasks) {
-    Futures.runAll(tasks, TASKS_AT_ONCE, pace);
+    Futures.runAll(Iterators.transform(tasks, protocol.steps()::asOwn), TASKS_AT_ONCE, pace);
   }
 
   @Override
@@ -131,6 +138,7 @@ final class ClusterUpkeep implements Upkeep, AutoCloseable {
   public void close() {
     if (closed.complete(true)) {
       protocol.steps().drain();
+      drained.complete(true);
       Futures.putOff(sweeper::sweep);
       Futures.putOff(protocol.state()::publishClock);
       pace.await(protocol.notes().turnOver(), LAST_REQUESTS);

@@ -1,6 +1,7 @@
 package dev.colonnade.cassandra.protocol;
 
 import com.google.common.collect.Lists;
+import dev.colonnade.cassandra.protocol.StepQueue.Pending;
 import dev.colonnade.errors.StoreUnavailableException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,12 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes changes from an intent that has passed to the tables, and then tidies up. Thread-safe. */
 record Commits(Replicas replicas, RowStates states, Journals journals, Pace pace) {
-  /**
-   * A commit that has been made.
-   *
-   * @param steps ends once those that it has left have been taken
-   */
-  record Made(RowState state, CompletableFuture<?> steps) {}
+  /** A commit that has been made, and the steps that it has left. */
+  record Made(RowState state, Pending steps) {}
 
   /** How many rows are read or claimed at once. */
   static final int ROWS_AT_ONCE = 128;
@@ -39,9 +36,10 @@ record Commits(Replicas replicas, RowStates states, Journals journals, Pace pace
         return null;
       }
       pending.add(next);
-      CompletableFuture<?> steps = apply(next.row(), journal, changes);
+      Pending steps = apply(next.row(), journal, changes);
       note.endAfter(
-          (journal.isStep() ? steps : Futures.DONE).thenCompose(none -> tidyUp(pending, journal)));
+          (journal.isStep() ? steps.done() : Futures.DONE)
+              .thenCompose(none -> tidyUp(pending, journal)));
       return new Made(next, steps);
     } catch (RuntimeException e) {
       note.giveUp();
@@ -78,7 +76,7 @@ record Commits(Replicas replicas, RowStates states, Journals journals, Pace pace
   }
 
   /** Makes the changes of a commit, and says in any failure that it is one. */
-  CompletableFuture<?> apply(RowId row, Journal journal, Changes changes) {
+  Pending apply(RowId row, Journal journal, Changes changes) {
     try {
       return journals.applyOwn(row, journal, changes);
     } catch (StoreUnavailableException e) {

@@ -200,7 +200,7 @@ final class Healer {
    */
   private void forEachRefused(BiConsumer<RowState, StoreUnavailableException> refused) {
     StepQueue steps = protocol.steps();
-    steps.await(steps.unfinishedOf(any -> true));
+    steps.await(steps.unfinished());
     forEachNote(
         protocol.replicas().segments(),
         found -> {
@@ -219,7 +219,7 @@ final class Healer {
             refused.accept(state, e);
           }
         });
-    steps.await(steps.unfinishedOf(any -> true));
+    steps.await(steps.unfinished());
   }
 
   /** See {@link Upkeep#lag}. A note stays for a second or two after its steps are done. */

@@ -7,6 +7,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.cassandra.protocol.StepQueue.Pending;
 import dev.colonnade.comparators.Bytes;
 import dev.colonnade.engine.Step;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -72,8 +73,8 @@ final class Journals {
     return new Journal(writer, catalog, Bytes.copyOf(new byte[0]), count, steps.isInStep());
   }
 
-  /** Makes the changes of this process's commit, and returns what ends with their steps. */
-  CompletableFuture<?> applyOwn(RowId row, Journal journal, Changes changes) {
+  /** Makes the changes of this process's commit, and returns their steps. */
+  Pending applyOwn(RowId row, Journal journal, Changes changes) {
     CompletableFuture<Applied> own = new CompletableFuture<>();
     applied.put(journal.writer(), own);
     // A step's journal stays in its row for as long as a note would.
@@ -104,14 +105,14 @@ final class Journals {
     CompletableFuture<Applied> other = applied.putIfAbsent(journal.writer(), own);
     return other != null
         ? pace.join(other).steps
-        : complete(journal, own, () -> replay(found.row(), journal, replicas::apply));
+        : complete(journal, own, () -> replay(found.row(), journal, replicas::apply)).done();
   }
 
-  private CompletableFuture<?> complete(
-      Journal journal, CompletableFuture<Applied> outcome, Supplier<CompletableFuture<?>> work) {
+  private Pending complete(
+      Journal journal, CompletableFuture<Applied> outcome, Supplier<Pending> work) {
     try {
-      CompletableFuture<?> left = work.get();
-      outcome.complete(new Applied(left));
+      Pending left = work.get();
+      outcome.complete(new Applied(left.done()));
       return left;
     } catch (RuntimeException | Error e) {
       applied.remove(journal.writer(), outcome);
@@ -158,8 +159,7 @@ final class Journals {
    * Chunks are removed only once all of them are in the tables, so if one has gone there is nothing
    * to do.
    */
-  private CompletableFuture<?> replay(
-      RowId row, Journal journal, Consumer<Iterator<Mutation>> sender) {
+  private Pending replay(RowId row, Journal journal, Consumer<Iterator<Mutation>> sender) {
     List<Step> left = new ArrayList<>();
     Changes first = null;
     for (int number = 0; number < Math.max(1, journal.chunks()); number++) {
@@ -168,7 +168,7 @@ final class Journals {
               ? journal.inline().toByteArray()
               : replicas.chunk(journal.writer(), number);
       if (chunk == null) {
-        return Futures.DONE;
+        return Pending.NONE;
       }
       CatalogVersion tables = state.atLeast(journal.catalog());
       Changes some =
@@ -222,12 +222,18 @@ final class Journals {
     var unused = submit(note.row(), note.steps(), /* needsNote= */ true, () -> {});
   }
 
-  /** Stores steps while {@code first} runs, and then has them taken. */
-  private CompletableFuture<?> submit(
-      RowId row, Collection<Step> left, boolean needsNote, Runnable first) {
+  /** Has steps taken that need no note: those of a step that has one, or of a change of schema. */
+  Pending pass(Collection<Step> left) {
+    return submit(RowId.CATALOG, left, /* needsNote= */ false, () -> {});
+  }
+
+  /** Stores steps, or only the late ones, while {@code first} runs, and then has them taken. */
+  private Pending submit(RowId row, Collection<Step> left, boolean needsNote, Runnable first) {
     List<OwnNotes.Written> written = new ArrayList<>();
     try {
-      for (Iterator<Step> all = left.iterator(); needsNote && all.hasNext(); ) {
+      Iterator<Step> all =
+          Iterators.filter(left.iterator(), each -> needsNote || steps.isLate(each));
+      while (all.hasNext()) {
         written.add(notes.write(new Note.Steps(row, nextPage(all))));
       }
       first.run();
@@ -236,8 +242,9 @@ final class Journals {
       written.forEach(OwnNotes.Written::giveUp);
       throw e;
     }
-    CompletableFuture<?> taken = left.isEmpty() ? Futures.DONE : steps.submit(left);
-    written.forEach(note -> note.endAfter(taken));
+    Pending taken = left.isEmpty() ? Pending.NONE : steps.submit(left);
+    CompletableFuture<?> settled = taken.settled();
+    written.forEach(note -> note.endAfter(settled));
     return taken;
   }
 

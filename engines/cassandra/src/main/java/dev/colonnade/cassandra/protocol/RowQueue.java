@@ -310,7 +310,7 @@ final class RowQueue {
      * As {@link UsedRows#commit}. The catalog is checked as it joins the line, so that it follows
      * no write that went by a later one.
      */
-    CompletableFuture<?> commit(Proposal proposal, Runnable checkCatalog) {
+    StepQueue.Pending commit(Proposal proposal, Runnable checkCatalog) {
       long epoch = protocol.state().epoch();
       Write write = new Write(proposal.steps(), epoch, proposal.isAutomatic());
       boolean isFirst;

@@ -115,8 +115,8 @@ final class SchemaClaim implements AutoCloseable {
     }
     state = committed;
     catalog = new CatalogVersion(next);
-    var unused = protocol.commits().apply(RowId.CATALOG, journal, changes);
-    unused = protocol.journals().discard(writer, journal.chunks());
+    var unusedSteps = protocol.commits().apply(RowId.CATALOG, journal, changes);
+    var unused = protocol.journals().discard(writer, journal.chunks());
     if (catalog.isPreparing()) {
       healer.passBarrier(0);
     }

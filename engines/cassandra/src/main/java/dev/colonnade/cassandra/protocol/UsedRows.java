@@ -116,11 +116,11 @@ final class UsedRows implements CellReader, AutoCloseable {
   }
 
   /**
-   * Commits, or throws {@link Locks.Retry}. Returns what ends with the steps that it leaves.
+   * Commits, or throws {@link Locks.Retry}. Returns the steps that it leaves.
    *
    * @param checkCatalog is run once the epoch is known, and with it every catalog that matters
    */
-  CompletableFuture<?> commit(Proposal proposal, Runnable checkCatalog) {
+  StepQueue.Pending commit(Proposal proposal, Runnable checkCatalog) {
     RowQueue.Visit shared = combined();
     if (shared != null && proposal.changes().size() <= RowQueue.COMMIT_BYTES) {
       return shared.commit(proposal, checkCatalog);
