@@ -174,11 +174,17 @@ final class RowQueue {
       end();
       return;
     }
+    // Only a step's journal tells of what it leaves, so the next must wait its turn anew.
+    boolean isLast = requireNonNull(made.state().journal()).isStep();
     Write next;
     synchronized (this) {
       base = made.state();
       applied = Iterables.getLast(writes);
       next = applied.next;
+      hasEnded |= isLast;
+    }
+    if (isLast) {
+      end();
     }
     for (Write write : writes) {
       write.outcome.complete(Optional.of(made));

@@ -2,12 +2,14 @@ package dev.colonnade.cassandra.protocol;
 
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.colonnade.engine.Table;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -190,6 +192,49 @@ class UpkeepScenariosTest {
 
           Checker.check(reader, views);
           assertEquals(MANY - 1, world.cluster().sizeOf("timeline"));
+        });
+  }
+
+  /**
+   * Both branches commit to one row, and the writer dies before what the first has left is done.
+   */
+  @Test
+  void aStepDoesNotReplaceTheJournalOfAnotherInItsProcess() {
+    Scenario.passes(
+        world -> {
+          View united =
+              View.of(
+                  "united",
+                  "",
+                  "n",
+                  "SELECT course AS n FROM tests JOIN known ON id = test"
+                      + " UNION SELECT score FROM results JOIN known ON id = test");
+          Host reader = world.open();
+          reader.run(
+              FAMILIES
+                  + "CREATE COLUMN FAMILY known (KEY (id int)); INSERT INTO known VALUES (1);"
+                  + united.create());
+          Host writer = world.open();
+          AtomicInteger commits = new AtomicInteger();
+          writer
+              .link()
+              .setFates(
+                  it -> {
+                    int number = it.equals(Request.swap("united")) ? commits.incrementAndGet() : 0;
+                    if (number == 3) {
+                      writer.process().kill();
+                      return Fate.lost(Fate.Ending.FAILED, Fate.MOMENT);
+                    }
+                    return number == 1
+                        ? Fate.answered(Duration.ofSeconds(1), Fate.MOMENT)
+                        : Fate.PROMPT;
+                  });
+          writer.execute("INSERT INTO results VALUES (1, 1, 5)");
+          writer.execute("UPDATE tests SET course = 2 WHERE test = 1");
+          world.sleep(Duration.ofSeconds(2));
+          assertFalse(writer.process().isAlive());
+
+          Checker.check(reader, List.of(united));
         });
   }
 
