@@ -27,6 +27,7 @@ module dev.colonnade {
       dev.colonnade.testkit;
   exports dev.colonnade.internal.admin to
       dev.colonnade.cli,
+      dev.colonnade.query,
       dev.colonnade.testkit;
   exports dev.colonnade.internal.algebra to
       dev.colonnade.ddl,
@@ -34,12 +35,15 @@ module dev.colonnade {
       dev.colonnade.modeler,
       dev.colonnade.query;
   exports dev.colonnade.internal.catalog to
-      dev.colonnade.testkit,
       dev.colonnade.cassandra,
+      dev.colonnade.cli,
+      dev.colonnade.ddl,
+      dev.colonnade.testkit,
       dev.colonnade.modeler,
       dev.colonnade.query;
   exports dev.colonnade.internal.codec to
       dev.colonnade.cassandra,
+      dev.colonnade.cli,
       dev.colonnade.formats,
       dev.colonnade.modeler,
       dev.colonnade.query,

@@ -248,7 +248,8 @@ public final class Cursor<T> implements Iterator<T>, AutoCloseable {
         + depth
         + " "
         + selection.namesReversed()
-        // A token holds sort keys, which mean nothing to another version of a collation.
+        // A token holds order bytes, which mean nothing in another order or version of a collation.
+        + layout.schema().identity()
         + layout.collations().stream().map(ColumnComparator::version).collect(joining());
   }
 

@@ -44,7 +44,7 @@ public final class Family {
     Catalog catalog = store.catalog();
     this.store = store;
 
-    this.known = new Lookup(catalog, catalog.layout(name));
+    this.known = new Lookup(catalog, catalog.program().layout(name));
     this.name = known.layout().schema().name();
   }
 
@@ -192,7 +192,7 @@ public final class Family {
     Catalog catalog = store.catalog();
     Lookup last = known;
     if (last.catalog() != catalog) {
-      last = new Lookup(catalog, catalog.layout(name));
+      last = new Lookup(catalog, catalog.program().layout(name));
       known = last;
     }
     return last.layout();

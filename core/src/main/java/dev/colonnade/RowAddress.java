@@ -51,9 +51,13 @@ final class RowAddress {
     Layout layout = family.layout();
     if (layout != checkedBy) {
       checkCount("row key", layout.schema().key(), key, family);
-      if (!layout.accept(0, key).equals(key)) {
+      boolean isSameKey =
+          layout.table().id() == checkedBy.table().id()
+              || layout.schema().keyNames().equals(checkedBy.schema().keyNames());
+      if (!isSameKey || !layout.accept(0, key).equals(key)) {
         throw new InvalidInputException(
-            "the key of '" + family.name().name() + "' has other types now", "get the row again");
+            "the key of '" + family.name().name() + "' has other fields or types now",
+            "get the row again");
       }
     }
     return layout;

@@ -8,7 +8,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.colonnade.engine.Span;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.derive.SortedView;
@@ -43,7 +43,7 @@ final class Standings {
 
   Standings(Family named) {
     this.store = named.records();
-    Catalog catalog = store.catalog();
+    ProgramSchema catalog = store.catalog().program();
     Layout layout = catalog.layout(named.name());
     if (!layout.isView() || layout.identitySize() == layout.keySize()) {
       throw new InvalidInputException(

@@ -1,7 +1,5 @@
 package dev.colonnade;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.EngineProvider;
@@ -83,9 +81,8 @@ public final class Store extends Handle implements AutoCloseable {
    * Opens the store in a directory, making it if need be, and {@linkplain #apply applies} {@code
    * schema}. Whatever else the store holds stays.
    *
-   * <p>A schema that the store has moved on from changes nothing, and the program's writes keep the
-   * fields that it lacks. So does one that would make records expire sooner: only {@link #apply}
-   * does that.
+   * <p>It makes only changes that lose nothing, and none that would undo a newer program. Either
+   * way the program gets the answers of its own schema, or an error: see docs/changing.md.
    */
   public static Store open(Path directory, Schema schema) {
     return open(directory.toString(), schema, StoreOptions.defaults());
@@ -116,7 +113,7 @@ public final class Store extends Handle implements AutoCloseable {
 
   private Store matching(Schema schema) {
     try {
-      checkMade(Migrator.open(database, schema));
+      Migrator.open(database, schema).orThrow();
       return this;
     } catch (RuntimeException e) {
       close();
@@ -135,7 +132,7 @@ public final class Store extends Handle implements AutoCloseable {
    * @throws InvalidInputException if there is none
    */
   public Family family(String name) {
-    return family(schema().resolve(name).name());
+    return family(database.catalog().program().schema().resolve(name).name());
   }
 
   /** As {@link #family(String)}. */
@@ -163,33 +160,40 @@ public final class Store extends Handle implements AutoCloseable {
     return new Transaction(database.begin());
   }
 
-  /** Returns what {@link #apply} would do and refuse, and changes nothing. */
+  /**
+   * Returns what {@link #apply} would do and refuse, and changes nothing. It reads the records that
+   * would be rewritten.
+   */
   public Migration plan(Schema wanted, Migration.Removal removal) {
-    return Migrator.plan(database, wanted, removal);
+    return plan(wanted, removal, Migration.Writers.RUNNING);
   }
 
   /**
-   * Makes the store match a schema, all at once: adds keyspaces, families, queries and views, which
-   * it fills; appends nullable fields; widens types; changes defaults and expiry; turns blind
-   * writes on.
+   * As {@link #plan(Schema, Migration.Removal)}, for a cluster whose writers may have been stopped.
+   */
+  public Migration plan(Schema wanted, Migration.Removal removal, Migration.Writers writers) {
+    return Migrator.plan(database, wanted, removal, writers);
+  }
+
+  /**
+   * Makes the store match a schema, all at once. A family takes any other definition, and its
+   * records keep their timestamps and expiry. From then on this program has that schema.
    *
    * @return what was done
    * @throws InvalidInputException if any change is refused; then none is made
    */
   @CanIgnoreReturnValue
   public Migration apply(Schema wanted, Migration.Removal removal) {
-    return checkMade(Migrator.apply(database, wanted, removal));
+    return apply(wanted, removal, Migration.Writers.RUNNING);
   }
 
+  /**
+   * As {@link #apply(Schema, Migration.Removal)}, for a cluster whose writers may have been
+   * stopped.
+   */
   @CanIgnoreReturnValue
-  private static Migration checkMade(Migration migration) {
-    if (!migration.refusals().isEmpty()) {
-      throw new InvalidInputException(
-          "the store cannot be made to match the schema: "
-              + migration.refusals().stream().map(Migration.Refusal::reason).collect(joining("; ")),
-          "'colonnade apply --dry-run' shows how to move the data");
-    }
-    return migration;
+  public Migration apply(Schema wanted, Migration.Removal removal, Migration.Writers writers) {
+    return Migrator.apply(database, wanted, removal, writers).orThrow();
   }
 
   /** Measures every family and view, by reading it. */

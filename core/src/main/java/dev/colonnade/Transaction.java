@@ -34,7 +34,7 @@ public final class Transaction extends Handle implements AutoCloseable {
 
   /** As {@link Store#family(String)}, within this transaction. */
   public Family family(String name) {
-    return family(open.records().catalog().schema().resolve(name).name());
+    return family(open.records().catalog().program().schema().resolve(name).name());
   }
 
   /** As {@link Store#family(QualifiedName)}, within this transaction. */

@@ -1,5 +1,6 @@
 package dev.colonnade.cli;
 
+import com.google.common.collect.Iterables;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
@@ -40,6 +41,11 @@ final class ApplyCommand extends StoreCommand {
   @Option(names = "--allow-drop", description = "Drop what the files lack, with its data.")
   boolean allowDrop;
 
+  @Option(
+      names = "--offline",
+      description = "On a cluster, rewrite families too. Their writers must be stopped.")
+  boolean offline;
+
   @Mixin SchemaFiles schemaFiles = new SchemaFiles();
 
   @Override
@@ -49,22 +55,24 @@ final class ApplyCommand extends StoreCommand {
     List<String> warnings =
         NamedQueries.warnings(wanted.all(NamedQuery.class), new Scope(wanted, null));
     Migration.Removal removal = allowDrop ? Migration.Removal.DROP : Migration.Removal.REFUSE;
+    Migration.Writers writers = offline ? Migration.Writers.STOPPED : Migration.Writers.RUNNING;
     Migration migration;
     try (Store store = openTarget()) {
       migration =
           dryRun
-              ? store.plan(wanted, removal)
-              : Migrator.apply(Handles.database(store), wanted, removal);
-      for (Migration.Refusal refusal : migration.refusals()) {
-        console.status(DdlDiff.obstacleOf(refusal, store.schema()).describe());
-      }
+              ? store.plan(wanted, removal, writers)
+              : Migrator.apply(Handles.database(store), wanted, removal, writers);
     }
     if (!migration.refusals().isEmpty()) {
+      for (Migration.Refusal refusal : migration.refusals()) {
+        console.status(
+            "error: " + Wording.visible(refusal.reason()) + "\n  help: " + refusal.help());
+      }
       console.status("nothing was changed");
       return Main.FAULT;
     }
-    for (String step : migration.steps()) {
-      console.out.write(step + "\n");
+    for (String line : Iterables.concat(migration.steps(), migration.notices())) {
+      console.out.write(line + "\n");
     }
     long ignored = statements.stream().filter(each -> !(each instanceof SchemaStatement)).count();
     if (ignored > 0) {

@@ -42,6 +42,7 @@ final class ConvertCommand extends Subcommand {
           SchemaStatement.CreateKeyspace.class,
           SchemaStatement.Use.class,
           SchemaStatement.CreateFamily.class,
+          SchemaStatement.AlterFamily.class,
           SchemaStatement.CreateView.class,
           SchemaStatement.CreateComputedView.class,
           SchemaStatement.CreateQuery.class,

@@ -1,14 +1,20 @@
 package dev.colonnade.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.colonnade.ddl.Ddl;
 import dev.colonnade.internal.json.Json;
+import dev.colonnade.testkit.internal.ChangingFamily;
+import dev.colonnade.testkit.internal.Rounds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -149,8 +155,58 @@ class CqlCommandsTest {
         Outcome.of("convert", older, steps, "--to", "ddl").succeeded());
     assertThat(Outcome.of("diff", older, newer, "--to", "cql").succeeded())
         .startsWith("CREATE TABLE main.by_beast (");
-    Outcome.of("diff", older, write("key.ddl", pens.replace("pen int", "pen text")))
-        .failedWith("move the data", "INSERT INTO pens_new");
+  }
+
+  @Test
+  void diffWritesAlterStatements() throws IOException {
+    Path older =
+        write(
+            "old.ddl",
+            "CREATE COLUMN FAMILY pens (KEY (pen int), VALUE (beast text, age int, fed date));"
+                + " CREATE VIEW by_beast FROM pens (KEY (beast), COLUMN (pen));");
+    Path newer =
+        write(
+            "new.ddl",
+            "CREATE COLUMN FAMILY cages WAS pens (KEY (pen int), VALUE (animal text WAS beast, age"
+                + " bigint, open boolean DEFAULT false)) WITH ttl = 60; CREATE VIEW by_beast FROM"
+                + " cages (KEY (animal), COLUMN (pen));");
+
+    Outcome.of("diff", older, newer)
+        .failedWith("needs --allow-drop: ALTER COLUMN FAMILY main.cages DROP fed");
+    assertEquals(
+        """
+        ALTER COLUMN FAMILY main.pens RENAME TO main.cages;
+        ALTER COLUMN FAMILY main.cages DROP fed;
+        ALTER COLUMN FAMILY main.cages RENAME beast TO animal;
+        ALTER COLUMN FAMILY main.cages ALTER age LongType;
+        ALTER COLUMN FAMILY main.cages ADD open boolean DEFAULT false;
+        ALTER COLUMN FAMILY main.cages WITH ttl = 60;
+        """,
+        Outcome.of("diff", older, newer, "--allow-drop").succeeded());
+  }
+
+  @Test
+  void theDiffOfRandomChangesLeadsToTheNewSchema() {
+    for (int seed = 0; seed < Rounds.of(10, 300); seed++) {
+      Random random = new Random(seed);
+      ChangingFamily older = new ChangingFamily(random);
+      for (int i = 0; i < 10; i++) {
+        ChangingFamily newer = new ChangingFamily(older);
+        for (int changes = 1 + random.nextInt(4); changes > 0; changes--) {
+          newer.change(older);
+        }
+        String steps =
+            DdlDiff.between(Ddl.schema(older.schema()), Ddl.schema(newer.schema())).steps().stream()
+                .map(step -> step.statement() + ";\n")
+                .collect(joining());
+        String script = older.schema() + steps;
+        assertEquals(
+            Ddl.schema(newer.schema()),
+            assertDoesNotThrow(() -> Ddl.schema(script), script),
+            script);
+        older = newer;
+      }
+    }
   }
 
   @Test

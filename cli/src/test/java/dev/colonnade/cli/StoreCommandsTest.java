@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.google.common.collect.ObjectArrays;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -41,13 +42,24 @@ class StoreCommandsTest {
   }
 
   @Test
-  void aRefusedChangeOfOrderShowsStatementsThatMoveTheData() {
-    run("a", FAMILY + "INSERT INTO t VALUES ('a', '10', 1), ('a', '9', 2)");
-    Outcome refused = apply(FAMILY.replace("n text", "n bigint"));
-    refused.failedWith("the column name, or its order, would change");
-    String advice =
-        refused.err().substring(refused.err().indexOf("CREATE"), refused.err().lastIndexOf(';'));
-    assertEquals("n\n9\n10\n", run("a", advice + "; SELECT n FROM t_new"));
+  void applySaysWhatItRewritesAndWhichRecordsStandInTheWay() {
+    run(
+        "a",
+        FAMILY
+            + "INSERT INTO t VALUES ('a', '10', 1), ('a', '9', 2), ('a', '09', 3) USING TIMESTAMP"
+            + " 5");
+    String numbered = FAMILY.replace("n text", "n bigint");
+    for (Outcome refused : List.of(apply(numbered, "--dry-run"), apply(numbered))) {
+      refused.failedWith(
+          "(k = 'a', n = '09') and (k = 'a', n = '9') would both be (k = 'a', n = 9)",
+          "DELETE one of each",
+          "nothing was changed");
+    }
+    run("a", "DELETE FROM t WHERE k = 'a' AND n = '09'");
+    String plan = apply(numbered, "--dry-run").succeeded();
+    assertThat(plan).contains("main.t: rewrite its records, since its primary key changes");
+    assertEquals(plan, apply(numbered).succeeded());
+    assertEquals("n,writetime()\n9,5\n10,5\n", run("a", "SELECT n, writetime() FROM t"));
   }
 
   @Test

@@ -208,6 +208,11 @@ public interface Engine extends CellReader, AutoCloseable {
     return false;
   }
 
+  /** Returns how others read its tables, if any can. */
+  default Optional<PlainTables> plainTables() {
+    return Optional.empty();
+  }
+
   /** Returns false if it is known that every write would be refused. */
   default boolean isWritable() {
     return true;

@@ -69,7 +69,7 @@ public final class Database implements RecordStore, AutoCloseable {
 
   private void recover() {
     Catalog catalog = presentCatalog();
-    context.knownFields().learn(catalog.schema());
+
     try (Locks.Lock lock = engine.locks().forUpkeep().orElse(null)) {
       if (lock != null) {
         // This drops what an interrupted change of the schema left behind.

@@ -18,6 +18,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How a column family, or a view, lays out its records. Immutable, and equal by its parts. */
@@ -209,9 +211,44 @@ public final class FamilySchema implements Definition {
     return new FamilySchema(newName, key, bucket, columnName, superDepth, format, ttl, blindWrites);
   }
 
+  /** Returns the same family with other names for its fields. */
+  public FamilySchema withFieldNames(UnaryOperator<Name> change) {
+    Function<KeyField, KeyField> renamed =
+        each -> new KeyField(change.apply(each.name()), each.type(), each.direction());
+    return new FamilySchema(
+        name,
+        key.stream().map(renamed).toList(),
+        bucket == null ? null : new Bucket(bucket.unit(), change.apply(bucket.field())),
+        columnName.stream().map(renamed).toList(),
+        superDepth,
+        format.withFields(
+            format.fields().stream().map(each -> each.named(change.apply(each.name()))).toList()),
+        ttl,
+        blindWrites);
+  }
+
   /** Returns the same family with another time bucket, or none. */
   public FamilySchema withBucket(@Nullable Bucket newBucket) {
     return new FamilySchema(name, key, newBucket, columnName, superDepth, format, ttl, blindWrites);
+  }
+
+  /** Returns the same family with other types or directions in its row key and column name. */
+  public FamilySchema withKeys(UnaryOperator<KeyField> change) {
+    return new FamilySchema(
+        name,
+        key.stream().map(change).toList(),
+        bucket,
+        columnName.stream().map(change).toList(),
+        superDepth,
+        format,
+        ttl,
+        blindWrites);
+  }
+
+  /** Returns the same family with another {@link #ttl}. */
+  public FamilySchema withTtl(int seconds) {
+    return new FamilySchema(
+        name, key, bucket, columnName, superDepth, format, seconds, blindWrites);
   }
 
   /** Returns the same family with other value fields. */

@@ -32,15 +32,21 @@ public final class Schema {
   /** The keyspace of the catalog, which is reserved. */
   public static final Name SYSTEM = Name.of("system");
 
-  private static final Schema EMPTY = new Schema(OrderedPSet.empty(), OrderedPMap.empty());
+  private static final Schema EMPTY =
+      new Schema(OrderedPSet.empty(), OrderedPMap.empty(), OrderedPMap.empty());
 
   private final OrderedPSet<Name> keyspaces;
   private final OrderedPMap<QualifiedName, Definition> definitions;
+  private final OrderedPMap<QualifiedName, FormerNames> formerNames;
 
   private final Supplier<ListMultimap<QualifiedName, ViewSchema>> viewsByFamily =
       Suppliers.memoize(() -> Multimaps.index(all(ViewSchema.class), ViewSchema::family));
 
-  private Schema(OrderedPSet<Name> keyspaces, OrderedPMap<QualifiedName, Definition> definitions) {
+  private Schema(
+      OrderedPSet<Name> keyspaces,
+      OrderedPMap<QualifiedName, Definition> definitions,
+      OrderedPMap<QualifiedName, FormerNames> formerNames) {
+    this.formerNames = formerNames;
     this.keyspaces = keyspaces;
     this.definitions = definitions;
   }
@@ -68,6 +74,11 @@ public final class Schema {
   /** Returns the definition of this name, if there is one. */
   public Optional<Definition> find(QualifiedName name) {
     return Optional.ofNullable(definitions.get(name));
+  }
+
+  /** Returns whether it has this very definition. */
+  public boolean has(Definition definition) {
+    return definition.equals(definitions.get(definition.name()));
   }
 
   /** Returns how each family and view lays out its records. */
@@ -207,7 +218,7 @@ public final class Schema {
     if (keyspace.equals(SYSTEM)) {
       throw new InvalidInputException("the keyspace 'system' is reserved", "choose another name");
     }
-    return new Schema(keyspaces.plus(keyspace), definitions);
+    return new Schema(keyspaces.plus(keyspace), definitions, formerNames);
   }
 
   /**
@@ -222,7 +233,8 @@ public final class Schema {
     } else if (existing != null) {
       throw new InvalidInputException(
           "a different " + existing.noun() + " named '" + existing.name().name() + "' exists",
-          "change it with 'colonnade apply', which keeps its data; DESCRIBE shows it as it is");
+          "change it with 'colonnade apply' or ALTER, which keep its data; DESCRIBE shows it as it"
+              + " is");
     }
     if (definition instanceof ViewSchema view) {
       ViewRules.check(view, this);
@@ -231,7 +243,37 @@ public final class Schema {
     }
     return new Schema(
         withKeyspace(definition.name().keyspace()).keyspaces,
-        definitions.plus(definition.name(), definition));
+        definitions.plus(definition.name(), definition),
+        formerNames);
+  }
+
+  /** Returns what {@link #with} does, or nothing where that refuses. */
+  public Optional<Schema> tryWith(Definition definition) {
+    try {
+      return Optional.of(with(definition));
+    } catch (InvalidInputException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns what a family and its fields were called before. A store's own schema has none. */
+  public FormerNames formerNamesOf(QualifiedName family) {
+    return formerNames.getOrDefault(family, FormerNames.NONE);
+  }
+
+  /** Returns this schema with no {@linkplain #formerNamesOf former names}. */
+  public Schema withoutFormerNames() {
+    return new Schema(keyspaces, definitions, OrderedPMap.empty());
+  }
+
+  /** Returns this schema with other {@linkplain #formerNamesOf former names} for a family. */
+  public Schema withFormerNames(QualifiedName family, FormerNames names) {
+    return new Schema(
+        keyspaces,
+        definitions,
+        names.equals(FormerNames.NONE)
+            ? formerNames.minus(family)
+            : formerNames.plus(family, names));
   }
 
   /**
@@ -264,10 +306,13 @@ public final class Schema {
             "first DROP " + Ascii.toUpperCase(each.noun()) + " " + each.name());
       }
     }
-    return new Schema(keyspacesLeft, left);
+    return new Schema(keyspacesLeft, left, formerNames.minusAll(names));
   }
 
-  /** Two schemas are equal if they hold the same things, in whatever order. */
+  /**
+   * Two schemas are equal if they hold the same things, in whatever order and whatever those were
+   * called before.
+   */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Schema that

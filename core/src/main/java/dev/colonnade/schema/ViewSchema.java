@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +101,21 @@ public record ViewSchema(
   public ViewSchema withBucket(@Nullable Bucket newBucket) {
     return new ViewSchema(
         name, family, key, newBucket, columnName, superDepth, copied, unique, computation);
+  }
+
+  /** Returns the same view with other names for the fields that it sorts by and copies. */
+  public ViewSchema withFieldNames(UnaryOperator<Name> change) {
+    UnaryOperator<Part> renamed = each -> new Part(change.apply(each.field()), each.direction());
+    return new ViewSchema(
+        name,
+        family,
+        key.stream().map(renamed).toList(),
+        bucket == null ? null : new Bucket(bucket.unit(), change.apply(bucket.field())),
+        columnName.stream().map(renamed).toList(),
+        superDepth,
+        copied == null ? null : copied.stream().map(change).toList(),
+        unique,
+        computation);
   }
 
   /** Returns a view of this shape under another name, of a family. */

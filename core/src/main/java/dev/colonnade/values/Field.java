@@ -33,6 +33,11 @@ public record Field(Name name, FieldType type, boolean nullable, @Nullable Objec
     return new Field(name, type, true, null);
   }
 
+  /** Returns the same field under another name. */
+  public Field named(Name newName) {
+    return new Field(newName, type, nullable, defaultValue);
+  }
+
   /** Returns this field as a copy of it has it. */
   public Field withoutDefault() {
     return new Field(name, type, nullable, null);

@@ -11,14 +11,14 @@ import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.formats.Copier;
 import dev.colonnade.formats.CopyStreams;
 import dev.colonnade.formats.Exporter;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.NamedQuery;
 import java.util.function.Function;
 
 /** Binds and plans the statements that read or write records, for one catalog. */
-record Actions(Catalog catalog, Scope scope, FileAccess files) {
+record Actions(ProgramSchema catalog, Scope scope, FileAccess files) {
   /**
    * Returns what runs a statement.
    *
@@ -110,7 +110,9 @@ record Actions(Catalog catalog, Scope scope, FileAccess files) {
   private Layout writable(Reference name) {
     if (SystemCatalog.isNamedBy(name)) {
       throw name.place()
-          .error("the catalog is read-only", "it changes with CREATE, DROP and 'colonnade apply'");
+          .error(
+              "the catalog is read-only",
+              "it changes with CREATE, ALTER, DROP and 'colonnade apply'");
     }
     return name.place().check(() -> catalog.writable(scope.resolve(name).name()));
   }

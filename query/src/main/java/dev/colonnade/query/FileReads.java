@@ -3,7 +3,7 @@ package dev.colonnade.query;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.physical.Explanation;
 import dev.colonnade.query.physical.Site;
@@ -15,7 +15,7 @@ import dev.colonnade.query.run.Run;
  * A SELECT that names files. Their fields are known only once they are read, so each run plans it
  * anew.
  */
-record FileReads(Select select, Catalog catalog, Scope scope) implements SelectAction {
+record FileReads(Select select, ProgramSchema catalog, Scope scope) implements SelectAction {
   @Override
   public Rows run(RecordStore store, Literals arguments) {
     FileTables files = tablesFor(store, arguments);
@@ -46,6 +46,6 @@ record FileReads(Select select, Catalog catalog, Scope scope) implements SelectA
 
   private Program plan(FileTables files) {
     Select loaded = files.load();
-    return SelectAction.plan(loaded, files.catalog(), scope.withSchema(files.catalog().schema()));
+    return SelectAction.plan(loaded, files.catalog(), scope.over(files.catalog()));
   }
 }

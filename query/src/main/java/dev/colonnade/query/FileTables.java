@@ -14,7 +14,7 @@ import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.formats.DataFile;
 import dev.colonnade.formats.Needs;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
@@ -52,9 +52,9 @@ final class FileTables implements AutoCloseable {
   private final Supplier<Path> scratch;
   private final Map<Integer, SpooledCells> cells = new HashMap<>();
   private final List<String> notes = new ArrayList<>();
-  private Catalog catalog;
+  private ProgramSchema catalog;
 
-  FileTables(Select written, Catalog catalog, Literals arguments, Supplier<Path> scratch) {
+  FileTables(Select written, ProgramSchema catalog, Literals arguments, Supplier<Path> scratch) {
     this.written = written;
     this.catalog = catalog;
     this.arguments = arguments;
@@ -101,10 +101,7 @@ final class FileTables implements AutoCloseable {
                     "name the fields that make one, as in WITH key = ['class']");
           }
           QualifiedName name =
-              QualifiedName.firstFree(
-                  Schema.MAIN,
-                  flat.name().name().toString(),
-                  each -> catalog.schema().find(each).isEmpty());
+              QualifiedName.firstFree(Schema.MAIN, flat.name().name().toString(), catalog::isFree);
           catalog =
               catalog.beside(
                   keyedBy(key, joined.isEmpty() ? flat.identityNames() : List.of(), flat)
@@ -210,7 +207,7 @@ final class FileTables implements AutoCloseable {
   }
 
   /** Returns the store's catalog, with the tables of the files that have been loaded. */
-  Catalog catalog() {
+  ProgramSchema catalog() {
     return catalog;
   }
 

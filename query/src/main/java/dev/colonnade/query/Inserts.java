@@ -1,7 +1,5 @@
 package dev.colonnade.query;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
@@ -13,9 +11,9 @@ import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
-import dev.colonnade.internal.expression.Numbers;
 import dev.colonnade.internal.load.BulkLoad;
 import dev.colonnade.internal.text.Wording;
+import dev.colonnade.internal.transaction.Conversion;
 import dev.colonnade.internal.transaction.Insertion;
 import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.RecordStore;
@@ -24,17 +22,14 @@ import dev.colonnade.query.run.RecordEdit;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
-import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import dev.colonnade.values.TupleFormat;
-import dev.colonnade.values.Values;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -160,7 +155,8 @@ final class Inserts implements Action {
               try {
                 List<@Nullable Object> flat = flatten(result, headings);
                 return layout.encode(
-                    recordOf(flat.size(), (i, field) -> convert(flat.get(i), field)), number[0]);
+                    recordOf(flat.size(), (i, field) -> Conversion.convert(flat.get(i), field)),
+                    number[0]);
               } catch (InvalidInputException e) {
                 throw e.at("result " + number[0]);
               }
@@ -185,23 +181,6 @@ final class Inserts implements Action {
       }
     }
     return values;
-  }
-
-  /** Moving data is how a field changes its type, so text and other values convert both ways. */
-  private static @Nullable Object convert(@Nullable Object value, Field field) {
-    FieldType type = field.type();
-    if (value instanceof String text && type.kind() != Kind.TEXT) {
-      try {
-        return type.parse(text);
-      } catch (InvalidInputException e) {
-        throw field.blame(e);
-      }
-    }
-    boolean toText =
-        type.kind() == Kind.TEXT
-            && value != null
-            && !(value instanceof List || value instanceof Map);
-    return toText ? Values.toText(requireNonNull(value)) : Numbers.narrowFor(type, value);
   }
 
   private List<@Nullable Object> recordOf(

@@ -7,7 +7,7 @@ import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * map of them, or else their values in the order in which the names first appear.
  */
 public final class Prepared {
-  private record Planned(Catalog catalog, Action action) {}
+  private record Planned(ProgramSchema catalog, Action action) {}
 
   private final Session session;
   private final ParsedStatement parsed;
@@ -72,13 +72,11 @@ public final class Prepared {
   }
 
   @CanIgnoreReturnValue
-  Action actionFor(Catalog catalog, FileAccess files) {
+  Action actionFor(ProgramSchema catalog, FileAccess files) {
     Planned known = planned;
     if (known == null || known.catalog() != catalog) {
       known =
-          new Planned(
-              catalog,
-              new Actions(catalog, names.withSchema(catalog.schema()), files).of(statement()));
+          new Planned(catalog, new Actions(catalog, names.over(catalog), files).of(statement()));
       planned = known;
     }
     return known.action();

@@ -1,8 +1,10 @@
 package dev.colonnade.query;
 
+import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.internal.admin.Migrator;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.plan.NamedQueries;
@@ -10,74 +12,79 @@ import dev.colonnade.query.plan.Planner;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.NamedQuery;
-import dev.colonnade.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 
-/** What some CREATE, DROP and USE statements did, and what names mean after them. */
+/** What some CREATE, ALTER, DROP and USE statements did, and what names mean after them. */
 record SchemaChange(List<Result.Done> results, Scope scope) {
-  /** Makes the statements as one change. None may drop what another of them creates. */
+  /** Makes the statements as one change. If there are several, they only add to the schema. */
   static SchemaChange make(List<SchemaStatement> statements, RecordStore store, Scope names) {
-    Schema present = store.presentCatalog().schema();
-    SchemaChange planned = plan(statements, names.withSchema(present));
-    // A statement that changes nothing, such as USE, need not stop the other writers.
-    if (planned.scope().schema().equals(present)) {
-      return planned;
-    }
-    return store.exclusively(
-        transaction -> {
-          Schema locked = transaction.catalog().schema();
-          SchemaChange change =
-              locked.equals(present) ? planned : plan(statements, names.withSchema(locked));
-          transaction.alter(change.scope().schema(), Set.of());
-          return change;
-        });
-  }
-
-  private static SchemaChange plan(List<SchemaStatement> statements, Scope first) {
+    List<Scope> scopes = new ArrayList<>();
+    Migration made =
+        Migrator.alter(
+                store,
+                stored -> {
+                  scopes.clear();
+                  scopes.add(names.withSchema(stored));
+                  statements.forEach(each -> scopes.add(after(Iterables.getLast(scopes), each)));
+                  return Iterables.getLast(scopes).schema();
+                })
+            .orThrow();
     List<Result.Done> results = new ArrayList<>();
-    Scope scope = first;
-    for (SchemaStatement statement : statements) {
-      Scope before = scope;
-      if (statement instanceof SchemaStatement.CreateQuery create
-          && !before.namesEntity(create.select().from())) {
-        Planner.plan(create.select(), before);
-      }
-      scope = SchemaBinder.after(before, statement);
-      results.add(resultOf(statement, before, scope));
+    for (int i = 0; i < statements.size(); i++) {
+      Scope before = scopes.get(i);
+      Scope after = scopes.get(i + 1);
+      List<String> steps =
+          statements.size() == 1 ? made.steps() : stepsOf(statements.get(i), before, after);
+      List<String> news = new ArrayList<>(made.notices());
+      news.addAll(
+          NamedQueries.warnings(queriesAffectedBy(statements.get(i), before, after), after));
+      String message =
+          !steps.isEmpty()
+              ? "done: " + Wording.list(steps)
+              : Objects.equals(after.selected(), before.selected())
+                  ? "nothing to do"
+                  : "using " + after.selected();
+      results.add(
+          new Result.Done(0, news.isEmpty() ? message : String.join("\n", news), !news.isEmpty()));
     }
-    return new SchemaChange(results, scope);
+    return new SchemaChange(results, Iterables.getLast(scopes));
   }
 
-  private static Result.Done resultOf(SchemaStatement statement, Scope before, Scope after) {
-    Definition created =
-        before
-            .nameMadeBy(statement)
-            .filter(name -> before.schema().find(name).isEmpty())
-            .flatMap(after.schema()::find)
-            .orElse(null);
-    List<NamedQuery> affected =
-        created instanceof NamedQuery query
-            ? List.of(query)
-            : statement instanceof SchemaStatement.Drop
-                ? after.schema().all(NamedQuery.class)
-                : List.of();
-    List<String> warnings = NamedQueries.warnings(affected, after);
-    List<String> steps =
-        created != null
-            ? List.of(Migration.stepThatCreates(created))
-            : before.schema().equals(after.schema())
-                ? List.of()
-                : Migration.plan(before.schema(), after.schema(), Migration.Removal.DROP).steps();
-    String message =
-        !steps.isEmpty()
-            ? "done: " + Wording.list(steps)
-            : Objects.equals(after.selected(), before.selected())
-                ? "nothing to do"
-                : "using " + after.selected();
-    return new Result.Done(
-        0, warnings.isEmpty() ? message : String.join("\n", warnings), !warnings.isEmpty());
+  private static Scope after(Scope before, SchemaStatement statement) {
+    if (statement instanceof SchemaStatement.CreateQuery create
+        && !before.namesEntity(create.select().from())) {
+      Planner.plan(create.select(), before);
+    }
+    return SchemaBinder.after(before, statement);
+  }
+
+  private static Optional<Definition> createdBy(
+      SchemaStatement statement, Scope before, Scope after) {
+    return before
+        .nameMadeBy(statement)
+        .filter(name -> before.schema().find(name).isEmpty())
+        .flatMap(after.schema()::find);
+  }
+
+  /** The steps of one of several statements. */
+  private static List<String> stepsOf(SchemaStatement statement, Scope before, Scope after) {
+    return statement instanceof SchemaStatement.CreateKeyspace create
+            && !before.schema().equals(after.schema())
+        ? List.of("create keyspace " + create.name())
+        : createdBy(statement, before, after).map(Migration::stepThatCreates).stream().toList();
+  }
+
+  private static List<NamedQuery> queriesAffectedBy(
+      SchemaStatement statement, Scope before, Scope after) {
+    if (createdBy(statement, before, after).orElse(null) instanceof NamedQuery query) {
+      return List.of(query);
+    }
+    return statement instanceof SchemaStatement.Drop
+            || statement instanceof SchemaStatement.AlterFamily
+        ? after.schema().all(NamedQuery.class)
+        : List.of();
   }
 }

@@ -28,6 +28,7 @@ final class ScriptSteps {
   private static boolean onlyAdds(Statement statement) {
     return statement instanceof SchemaStatement
         && !(statement instanceof SchemaStatement.Drop
+            || statement instanceof SchemaStatement.AlterFamily
             || statement instanceof SchemaStatement.DropKeyspace
             || (statement instanceof SchemaStatement.CreateComputedView view && view.replaces()));
   }

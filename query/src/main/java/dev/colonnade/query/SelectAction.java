@@ -5,7 +5,7 @@ import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
@@ -18,7 +18,7 @@ sealed interface SelectAction extends Action permits StoreReads, FileReads {
    *
    * @throws ScriptException if it makes no sense, or nothing serves it
    */
-  static Program plan(Select select, Catalog catalog, Scope scope) {
+  static Program plan(Select select, ProgramSchema catalog, Scope scope) {
     Plan plan = Planner.plan(select, scope);
     if (plan instanceof Plan.Unserved unserved) {
       Place place =

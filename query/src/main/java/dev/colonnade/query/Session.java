@@ -112,7 +112,8 @@ public final class Session {
               prepared
                   .statement()
                   .place()
-                  .check(() -> prepared.actionFor(transactions.records().catalog(), files)));
+                  .check(
+                      () -> prepared.actionFor(transactions.records().catalog().program(), files)));
     }
     return prepared;
   }
@@ -267,14 +268,14 @@ public final class Session {
   private Result act(Prepared prepared, Literals arguments) {
     RecordStore records = transactions.records();
     try {
-      return prepared.actionFor(records.catalog(), files).run(records, arguments);
+      return prepared.actionFor(records.catalog().program(), files).run(records, arguments);
     } catch (OutdatedLayoutException e) {
       // A COPY may have used up its input, or begun its output.
       if (prepared.statement() instanceof Statement.Copy
           || prepared.statement() instanceof Statement.Export) {
         throw e;
       }
-      return prepared.actionFor(records.presentCatalog(), files).run(records, arguments);
+      return prepared.actionFor(records.presentCatalog().program(), files).run(records, arguments);
     }
   }
 

@@ -7,7 +7,7 @@ import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.Handles;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.physical.Explanation;
 import dev.colonnade.query.physical.Site;
@@ -30,18 +30,18 @@ final class StoreReads implements SelectAction {
   /** What is read in place of the store, for a SELECT of the catalog. */
   private final @Nullable RecordStore system;
 
-  StoreReads(Select written, Catalog catalog, Scope names) {
+  StoreReads(Select written, ProgramSchema catalog, Scope names) {
     this.system =
         written.sources().anyMatch(each -> SystemCatalog.isNamedBy(each.name()))
             ? Handles.records(SystemCatalog.of(catalog.schema()))
             : null;
-    Catalog read = system == null ? catalog : system.catalog();
+    ProgramSchema read = system == null ? catalog : system.catalog().program();
     this.schema = read.schema();
     this.program =
         SelectAction.plan(
             system == null ? written : SystemCatalog.redirect(written),
             read,
-            new Scope(schema, system == null ? names.selected() : Schema.MAIN));
+            new Scope(schema, system == null ? names.selected() : Schema.MAIN).over(read));
     this.onCluster =
         Suppliers.memoize(
             () -> new Program(Planner.planFor(Site.CLUSTER, program.plan().query(), schema), read));

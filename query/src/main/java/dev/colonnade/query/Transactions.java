@@ -49,6 +49,7 @@ final class Transactions {
     Begun present = begun.get();
     return (present != null && present.open().records().isOpen() ? present.open().records() : store)
         .catalog()
+        .program()
         .schema();
   }
 

@@ -79,7 +79,7 @@ class BlindWritesTest {
   }
 
   @Test
-  void itIsTurnedOnOnlyWithoutViewsAndNeverOff() {
+  void itIsTurnedOnOnlyWithoutViews() {
     Schema blind = Ddl.schema(BLIND);
     Store other = Store.inMemory(Ddl.schema(HITS + "; CREATE VIEW by_v FROM hits (COLUMN (v, n))"));
     Session session = Session.on(other);
@@ -94,7 +94,7 @@ class BlindWritesTest {
     assertRefused(() -> session.execute(update), "a write cannot depend on what is stored");
     assertThat(session.query("SELECT v FROM hits").toList()).containsExactly(Tuple.of(3));
 
-    assertThatThrownBy(() -> other.apply(Ddl.schema(HITS), Migration.Removal.DROP))
-        .hasMessageContaining("main.hits: blind_writes cannot be turned off in place");
+    other.apply(Ddl.schema(HITS), Migration.Removal.DROP);
+    session.execute(update);
   }
 }

@@ -3,6 +3,8 @@ package dev.colonnade.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.colonnade.Row;
+import dev.colonnade.Slice;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
@@ -70,6 +72,7 @@ class MaintenanceTest {
             "main.t: add field note UTF8Type",
             "main.t: change unnamed fields from admitted to refused",
             "main.t: change ttl from 0 to 9",
+            "main.t: rewrite its records, since field 'note' needs a value from each record",
             "rebuild view main.by_v");
     assertThat(valuesOf("SELECT note FROM by_v")).containsExactly("extra", null, null);
     assertThat(store.apply(wanted, Migration.Removal.REFUSE).steps()).isEmpty();
@@ -80,14 +83,10 @@ class MaintenanceTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "k int | k bigint | the row key",
-        "n unsigned | n unsigned DESC | the column name",
-        "v int | v smallint | cannot go from Int32Type to ShortType",
-        "v int | v decimal | cannot go from",
-        "v int | v int, w int | declare it NULL",
-        "v int | v int, w int NULL | record (k = 1, n = 2) would not fit",
-        ", ... | , | would not fit",
-        "v int | u int NULL, v int | removed, renamed or moved"
+        "v int | v boolean | field 'v': 10 is not a valid",
+        "v int | v int, w int | (k = 1, n = 1): field 'w' needs a value",
+        "v int | v int, w int NULL | 1 record would not fit: (k = 1, n = 2)",
+        ", ... | , | would not fit"
       })
   void ifOneChangeIsRefusedNoneIsMade(String before, String after, String reason) {
     Schema wanted =
@@ -106,10 +105,21 @@ class MaintenanceTest {
     Schema doubles = Ddl.schema(FAMILY.formatted("v double, ...", ""));
     session.execute("INSERT INTO t VALUES (9, 9, 9007199254740993)");
     assertThatThrownBy(() -> store.apply(doubles, Migration.Removal.DROP))
-        .hasMessageContaining("no double is exactly 9007199254740993");
+        .hasMessageContaining("9007199254740993 would become");
     session.execute("DELETE FROM t WHERE k = 9");
     store.apply(doubles, Migration.Removal.DROP);
     assertThat(valuesOf("SELECT v FROM t")).containsExactly(10.0, 30.0, 20.0);
+  }
+
+  @Test
+  void aPageTokenOrARowOfTheOldKeyIsRefused() {
+    Row row = store.family("t").row(1);
+    String token = row.read(Slice.all()).page(1, null).nextToken().orElseThrow();
+    session.execute("ALTER COLUMN FAMILY t ALTER n unsigned DESC");
+    assertThatThrownBy(() -> row.read(Slice.all()).page(1, token)).hasMessageContaining("token");
+    session.execute(
+        "ALTER COLUMN FAMILY t AS (KEY (v int), COLUMN (k int, n unsigned), VALUE (...))");
+    assertThatThrownBy(() -> row.first(1)).hasMessageContaining("get the row again");
   }
 
   @Test

@@ -192,7 +192,57 @@ public abstract class EngineContract {
         onBench("1, 2, 1", directory, bench -> OlderPrograms.openInTurn(bench, "121")),
         onBench("2, 1", directory, bench -> OlderPrograms.openInTurn(bench, "21")),
         onBench("only apply goes back", directory, OlderPrograms::onlyApplyGoesBack),
-        onBench("blind writes stay", directory, OlderPrograms::blindWritesStay));
+        onBench("blind writes stay", directory, OlderPrograms::blindWritesStay),
+        onBench(
+            "a reverted release",
+            directory,
+            OlderPrograms::aRevertedReleaseHasItsOwnAnswersOrAnError),
+        onBench(
+            "a rename",
+            directory,
+            bench -> OlderPrograms.aRenameLeavesTheOlderItsNames(bench, /* isFirstFirst= */ true)),
+        onBench(
+            "a rename before its time",
+            directory,
+            bench -> OlderPrograms.aRenameLeavesTheOlderItsNames(bench, /* isFirstFirst= */ false)),
+        onBench(
+            "a dropped field",
+            directory,
+            bench ->
+                OlderPrograms.aFamilyThatHasMovedOnIsRefused(
+                    bench, "ALTER COLUMN FAMILY t DROP a")),
+        onBench(
+            "a name that is used again",
+            directory,
+            bench ->
+                OlderPrograms.aFamilyThatHasMovedOnIsRefused(
+                    bench,
+                    "ALTER COLUMN FAMILY t RENAME a TO c; ALTER COLUMN FAMILY t ADD a int NULL")));
+  }
+
+  @TestFactory
+  final Stream<DynamicTest> changesOfTheSchemaKeepTheRecords(@TempDir Path directory) {
+    return seeded(
+        seed -> {
+          try (Bench bench = newBench(directory, /* tinyCache= */ seed % 2 == 0)) {
+            new ChangeHistory(bench, new Random(seed)).run(steps(32));
+          }
+        });
+  }
+
+  /** A cluster takes a second for each table, so its quick run has only a few. */
+  @TestFactory
+  final Stream<DynamicTest> theStepsOfARefusalLeadToTheSchema(@TempDir Path directory) {
+    return Stream.concat(
+        Stream.of(
+            onBench("--allow-drop", directory, RefusedChanges::allowDrop),
+            onBench("apply", directory, RefusedChanges::useApply)),
+        RefusedChanges.ALL.stream()
+            .limit(steps(RefusedChanges.ALL.size()))
+            .map(
+                each ->
+                    onBench(
+                        each.reason(), directory, bench -> RefusedChanges.follow(bench, each))));
   }
 
   /** The servers of a shared engine reclaim space themselves. */

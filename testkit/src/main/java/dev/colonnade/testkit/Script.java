@@ -54,7 +54,8 @@ record Script(String name, String text) {
           "buckets",
           "types",
           "collections",
-          "schema");
+          "schema",
+          "alter");
 
   static Script named(String name) throws IOException {
     return new Script(

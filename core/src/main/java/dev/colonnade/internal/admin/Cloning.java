@@ -13,6 +13,7 @@ import dev.colonnade.internal.Database;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.catalog.CatalogFormat;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.text.Log;
 import dev.colonnade.internal.transaction.StoreContext;
@@ -97,7 +98,16 @@ public final class Cloning {
         for (Iterator<Cell> cells = reader.cells().scan(family.getKey().table());
             cells.hasNext(); ) {
           Cell cell = cells.next();
-          transaction.cells().put(family.getValue(), null, cell);
+          Layout from = family.getKey();
+          Layout to = family.getValue();
+          transaction
+              .cells()
+              .put(
+                  to,
+                  null,
+                  from.storage().slots().isEmpty()
+                      ? cell
+                      : new StoredRecord(from, cell).cellIn(to));
           records += cell.isLiveAt(reader.second()) ? 1 : 0;
         }
       }

@@ -1,5 +1,6 @@
 package dev.colonnade.internal.catalog;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -20,13 +21,14 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredFields;
+import dev.colonnade.internal.codec.TableChange;
 import dev.colonnade.internal.derive.Derivation;
 import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.derive.SortedView;
 import dev.colonnade.internal.derive.StateTable;
 import dev.colonnade.internal.derive.ViewPart;
 import dev.colonnade.schema.Computation;
-import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -41,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,22 +58,19 @@ public final class Catalog {
   /** That of a new store. */
   public static final Catalog EMPTY =
       new Catalog(
-          Schema.empty(),
-          Map.of(),
-          1,
+          new Wiring(
+              Schema.empty(), Map.of(), Map.of(), 1, /* counted= */ false, CatalogFormat.VERSION),
           SchemaHistory.NONE,
           Map.of(),
-          CatalogFormat.VERSION,
-          /* counted= */ false,
           null);
 
   private final Schema schema;
-  private final long format;
-  private final boolean counted;
   private final @Nullable Bytes secret;
   private final SchemaHistory history;
   private final Map<String, String> otherVersions;
   private final Wiring wiring;
+  private final Declarations declarations;
+  private final Supplier<ProgramSchema> program = Suppliers.memoize(() -> new ProgramSchema(this));
   private final int viewCount;
   private final Map<QualifiedName, Layout> layouts = new LinkedHashMap<>();
   private final ImmutableListMultimap<Integer, Derivation> bySource;
@@ -90,39 +90,31 @@ public final class Catalog {
   public record Hidden(String purpose, Layout layout) {}
 
   /**
-   * What {@code ids} lacks gets new tables. {@code otherVersions} has the collations that sorted
-   * the tables in another version than this program's.
+   * {@code otherVersions} has the collations that sorted the tables in another version than this
+   * program's.
    */
   Catalog(
-      Schema schema,
-      Map<QualifiedName, Integer> ids,
-      int nextId,
+      Wiring wiring,
       SchemaHistory history,
       Map<String, String> otherVersions,
-      long format,
-      boolean counted,
       @Nullable Bytes secret) {
-    this(schema, ids, nextId, history, otherVersions, format, counted, secret, null);
+    this(wiring, history, otherVersions, secret, null, Declarations.NONE);
   }
 
   private Catalog(
-      Schema schema,
-      Map<QualifiedName, Integer> ids,
-      int nextId,
+      Wiring wiring,
       SchemaHistory history,
       Map<String, String> otherVersions,
-      long format,
-      boolean counted,
       @Nullable Bytes secret,
-      @Nullable Catalog upcoming) {
+      @Nullable Catalog upcoming,
+      Declarations declarations) {
     this.upcoming = upcoming;
     this.secret = secret;
-    this.format = format;
-    this.counted = counted;
-    this.schema = schema;
+    this.schema = wiring.schema;
     this.history = history;
     this.otherVersions = otherVersions;
-    this.wiring = new Wiring(schema, ids, nextId, counted, format);
+    this.wiring = wiring;
+    this.declarations = declarations;
     this.viewCount = (int) wiring.parts.values().stream().filter(Layout::isView).count();
     this.derivations =
         upcoming == null
@@ -152,6 +144,20 @@ public final class Catalog {
     return later.wiring.derivations.stream().filter(each -> hasNewView(later, each)).toList();
   }
 
+  /** Returns its families from whose tables a later catalog fills a view. */
+  public List<QualifiedName> familiesUnderNew(Catalog later) {
+    Set<Integer> read =
+        later.layouts().stream()
+            .filter(each -> predates(each.table()))
+            .flatMap(each -> later.schema.familiesUnder(each.schema().name()).stream())
+            .map(later.wiring.ids::get)
+            .collect(toImmutableSet());
+    return families().stream()
+        .filter(each -> read.contains(each.table().id()))
+        .map(each -> each.schema().name())
+        .toList();
+  }
+
   private boolean hasSchedule(int family) {
     return Iterables.any(
         Iterables.filter(wiring.derivations, Schedule.class), own -> own.family() == family);
@@ -167,16 +173,24 @@ public final class Catalog {
    * filled. With null, it has none such.
    */
   public Catalog preparing(@Nullable Catalog next) {
-    return new Catalog(
-        schema,
-        wiring.ids,
-        next == null ? nextId() : next.nextId(),
-        history,
-        otherVersions,
-        format,
-        counted,
-        secret,
-        next);
+    Wiring own = wiring.with(schema, wiring.ids, next == null ? nextId() : next.nextId());
+    return new Catalog(own, history, otherVersions, secret, next, declarations);
+  }
+
+  /** Returns the same catalog for a program that takes its schema to be another. */
+  Catalog declaring(Declarations own) {
+    return new Catalog(wiring, history, otherVersions, secret, upcoming, own);
+  }
+
+  Declarations declarations() {
+    return declarations;
+  }
+
+  /**
+   * Returns it as the program that has the store open sees it. Statements and the API go by that.
+   */
+  public ProgramSchema program() {
+    return program.get();
   }
 
   /** Returns the catalog that it is {@link #preparing}, if any. */
@@ -212,11 +226,9 @@ public final class Catalog {
     return layout;
   }
 
-  /** As above, for any of {@link Schema#tablesOf}: the results of a view have its name too. */
-  public Layout layout(FamilySchema table) {
-    Layout named = layout(table.name());
-    Layout records = wiring.records.get(table.name());
-    return records == null || named.schema().equals(table) ? named : records;
+  /** Returns the layout of a family, or of the results of a view that has a SELECT. */
+  public Optional<Layout> records(QualifiedName name) {
+    return Optional.ofNullable(wiring.records.get(name));
   }
 
   /** As {@link #layout}, but whatever order its cells are in; empty if there is none. */
@@ -240,14 +252,10 @@ public final class Catalog {
                   .collect(joining(" or "))
               + "; the view follows");
     }
-    if (upcoming != null
-        && upcoming
-            .stored(name)
-            .filter(next -> next.table().id() != layout.table().id())
-            .isPresent()) {
+    if (isFrozen(layout.table())) {
       throw new StoreUnavailableException(
-          name + " is being sorted again, by another version of ICU4J",
-          "all programs that share a cluster need one major version of it");
+          name + " is being rewritten or dropped, and takes no writes meanwhile",
+          "write again once the change of the schema has ended");
     }
     if (needsSorting()) {
       layouts().stream()
@@ -255,6 +263,17 @@ public final class Catalog {
           .forEach(this::checkSorted);
     }
     return layout;
+  }
+
+  /**
+   * Returns whether a table is that of a family whose records the next catalog has elsewhere, or
+   * not at all.
+   */
+  public boolean isFrozen(Table table) {
+    return upcoming != null
+        && !table.derived()
+        && !upcoming.predates(table)
+        && upcoming.families().stream().noneMatch(each -> each.table().id() == table.id());
   }
 
   /** Returns the layouts of the families. */
@@ -353,10 +372,9 @@ public final class Catalog {
     return Iterables.any(derivationsOf(family), Schedule.class::isInstance);
   }
 
-  /** As {@link #layout}, for one of the {@link ViewPart#of parts} of a table. */
-  public Layout part(FamilySchema table, int number) {
-    QualifiedName view = table.name();
-    Layout layout = layout(table);
+  /** As {@link #layout}, for one of the {@link ViewPart#of parts} of a view. */
+  Layout part(QualifiedName view, int number) {
+    Layout layout = layout(view);
     if (number >= wiring.parts.get(view).size()) {
       throw new StoreUnavailableException(
           view
@@ -383,7 +401,10 @@ public final class Catalog {
   /** Returns the catalog of a new store with the same schema, whose views are yet to be filled. */
   public Catalog afresh(boolean toBeCounted) {
     return new Catalog(
-        schema, Map.of(), 1, history, otherVersions, CatalogFormat.VERSION, toBeCounted, secret);
+        new Wiring(schema, Map.of(), Map.of(), 1, toBeCounted, CatalogFormat.VERSION),
+        history,
+        otherVersions,
+        secret);
   }
 
   /** Returns the key that seals the store's page tokens, if it keeps one. */
@@ -393,7 +414,7 @@ public final class Catalog {
 
   /** Returns the same catalog with a {@link #secret}. */
   public Catalog withSecret(Bytes key) {
-    return new Catalog(schema, wiring.ids, nextId(), history, otherVersions, format, counted, key);
+    return new Catalog(wiring, history, otherVersions, key, upcoming, declarations);
   }
 
   /**
@@ -405,26 +426,25 @@ public final class Catalog {
     int shift = nextId() == first ? 0 : engine.reserveIds(first, nextId() - first) - first;
     return shift == 0
         ? this
-        : new Catalog(
+        : rewired(
             schema,
             Maps.transformValues(wiring.ids, id -> id < first ? id : id + shift),
-            nextId() + shift,
-            history,
-            otherVersions,
-            format,
-            counted,
-            secret);
+            nextId() + shift);
+  }
+
+  private Catalog rewired(Schema other, Map<QualifiedName, Integer> ids, int nextId) {
+    return new Catalog(
+        wiring.with(other, ids, nextId), history, otherVersions, secret, null, declarations);
   }
 
   /** Returns the same catalog with one more family, whose cells are in no store. */
-  public Catalog beside(FamilySchema family) {
-    return new Catalog(
-        schema.with(family), wiring.ids, nextId(), history, otherVersions, format, counted, secret);
+  Catalog beside(FamilySchema family) {
+    return rewired(schema.with(family), wiring.ids, nextId());
   }
 
   /** Returns whether it has views, and they are counted. */
   boolean hasCounts() {
-    return counted && viewCount() > 0;
+    return wiring.counted && viewCount() > 0;
   }
 
   /** Returns all the derivations, each after those that change its source. */
@@ -454,8 +474,8 @@ public final class Catalog {
    */
   public boolean needsRebuilding(boolean isShared) {
     return needsSorting()
-        || (isShared ? isOfOlderFormat() : !counted && viewCount() > 0)
-        || (format == 1 && layouts.values().stream().anyMatch(this::lacksParts));
+        || (isShared ? isOfOlderFormat() : !wiring.counted && viewCount() > 0)
+        || (wiring.format == 1 && layouts.values().stream().anyMatch(this::lacksParts));
   }
 
   private boolean lacksParts(Layout layout) {
@@ -464,11 +484,11 @@ public final class Catalog {
 
   /** Returns whether an earlier version wrote it. */
   public boolean isOfOlderFormat() {
-    return format < CatalogFormat.VERSION;
+    return wiring.format < CatalogFormat.VERSION;
   }
 
   long format() {
-    return format;
+    return wiring.format;
   }
 
   /** Returns whether another version of a collation sorted some table. */
@@ -521,42 +541,53 @@ public final class Catalog {
   }
 
   /**
-   * Returns the catalog of {@code target}. A family keeps its table, and so does a view unless it,
-   * or a view that it reads, changes or is among {@code rebuilt}. What needs sorting gets a new
-   * one.
+   * Returns the families and views of {@code target} that would keep their tables: see {@link
+   * KeptTables}. What needs sorting does not.
+   *
+   * @param remade those that get new ones in any case, by their names there
    */
-  public Catalog next(Schema target, Set<QualifiedName> rebuilt, boolean toBeCounted) {
-    Map<QualifiedName, Integer> kept = new HashMap<>();
-    for (FamilySchema table : target.tables()) {
-      QualifiedName name = table.name();
-      Definition definition = target.find(name).orElseThrow();
-      Layout old = layouts.get(name);
-      if (old != null
-          && otherCollationOf(old).isEmpty()
-          && (!old.isView()
-              || (!rebuilt.contains(name)
-                  && old.schema().equals(table)
-                  && schema.find(name).orElseThrow().equals(definition)
-                  && schema
-                      .computationOf(name)
-                      .map(Computation::plan)
-                      .equals(target.computationOf(name).map(Computation::plan))
-                  && kept.keySet().containsAll(definition.sources())
-                  && wiring.parts.get(name).size()
-                      == ViewPart.of(table, target.familyOf(name)).size()
-                  && counted == toBeCounted))) {
-        kept.put(name, old.table().id());
-      }
-    }
-    schedule().ifPresent(list -> kept.put(Schedule.SCHEMA.name(), list.layout().table().id()));
-    return new Catalog(
+  public Map<QualifiedName, TableChange> keptIn(
+      Schema target, Set<QualifiedName> remade, boolean toBeCounted) {
+    Predicate<QualifiedName> isSorted =
+        name -> otherCollationOf(requireNonNull(layouts.get(name))).isEmpty();
+    return KeptTables.of(
+        schema,
         target,
-        kept,
-        nextId(),
-        history.after(schema, target),
+        FamilyMatch.of(target, schema, history).values().stream()
+            .map(FamilyMatch::change)
+            .filter(
+                each -> !remade.contains(each.wanted().name()) && isSorted.test(each.old().name()))
+            .toList(),
+        view ->
+            !remade.contains(view)
+                && isSorted.test(view)
+                && wiring.counted == toBeCounted
+                && wiring.parts.get(view).size()
+                    == ViewPart.of(schema.schemaOf(view), schema.familyOf(view)).size());
+  }
+
+  /**
+   * Returns the catalog of {@code target}, in which all but what is {@link #keptIn} it has new
+   * tables.
+   */
+  public Catalog next(Schema target, Set<QualifiedName> remade, boolean toBeCounted) {
+    Map<QualifiedName, Integer> ids = new HashMap<>();
+    Map<QualifiedName, StoredFields> storages = new HashMap<>();
+    keptIn(target, remade, toBeCounted)
+        .forEach(
+            (name, change) -> {
+              Layout old = requireNonNull(layouts.get(change.old().name()));
+              ids.put(name, old.table().id());
+              storages.put(name, change.isNone() ? old.storage() : old.storage().after(change));
+            });
+    schedule().ifPresent(list -> ids.put(Schedule.SCHEMA.name(), list.layout().table().id()));
+    Schema plain = target.withoutFormerNames();
+    return new Catalog(
+        new Wiring(plain, ids, storages, nextId(), toBeCounted, CatalogFormat.VERSION),
+        history.after(schema, target, FamilyMatch.of(target, schema, history)),
         Map.of(),
-        CatalogFormat.VERSION,
-        toBeCounted,
-        secret);
+        secret,
+        null,
+        declarations.after(schema, plain));
   }
 }

@@ -1,6 +1,7 @@
 package dev.colonnade.internal.catalog;
 
 import dev.colonnade.engine.Engine;
+import dev.colonnade.schema.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +41,30 @@ public final class CatalogCache {
     synchronized (this) {
       if (known.bytes() == last.bytes()) {
         Decoded own = proposed;
-        known = bytes == own.bytes() ? own : new Decoded(bytes, CatalogFormat.decode(bytes));
+        known = bytes == own.bytes() ? own : new Decoded(bytes, decode(bytes));
       }
     }
     Decoded next = known;
     return next.bytes() == bytes ? next.catalog() : recent();
+  }
+
+  private Catalog decode(byte[] bytes) {
+    Catalog catalog = CatalogFormat.decode(bytes);
+    return catalog.declaring(known.catalog().declarations().meeting(catalog.schema()));
+  }
+
+  /** Notes that the program has opened the store with a schema, or applied one. */
+  public synchronized void declare(Schema schema) {
+    Catalog catalog = recent();
+    known = new Decoded(known.bytes(), catalog.declaring(catalog.declarations().with(schema)));
+  }
+
+  /** Notes that the program has committed a catalog, which another's may already have replaced. */
+  public synchronized void committed(Catalog own) {
+    Catalog catalog = recent();
+    if (!catalog.declarations().equals(own.declarations())) {
+      known = new Decoded(known.bytes(), catalog.declaring(own.declarations()));
+    }
   }
 
   /** Makes a transaction store {@code catalog}. */

@@ -1,5 +1,6 @@
 package dev.colonnade.internal.catalog;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableMap;
@@ -12,6 +13,7 @@ import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredFields;
 import dev.colonnade.internal.codec.StoredTuples;
 import dev.colonnade.internal.derive.Schedule;
 import dev.colonnade.internal.stage.Stages;
@@ -19,6 +21,7 @@ import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Computation;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.FormerNames;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.QualifiedName;
@@ -65,7 +68,7 @@ public final class CatalogFormat {
     Map<String, Object> out = new LinkedHashMap<>();
     out.put("next_table", catalog.nextId());
     out.put("comparators", versions);
-    out.put("keyspaces", Lists.transform(schema.keyspaces(), Name::toString));
+    out.put("keyspaces", texts(schema.keyspaces()));
     out.put("definitions", Lists.transform(schema.definitions(), each -> encode(each, catalog)));
     if (catalog.hasCounts()) {
       out.put("counted", true);
@@ -106,14 +109,28 @@ public final class CatalogFormat {
     Layout layout = catalog.stored(definition.name()).orElseThrow();
     FamilySchema schema = layout.schema();
     out.put("table", layout.table().id());
+    StoredFields storage = layout.storage();
+    if (!storage.names().isEmpty()) {
+      out.put(
+          "stored_names",
+          storage.names().entrySet().stream()
+              .map(e -> texts(List.of(e.getKey(), e.getValue())))
+              .toList());
+    }
+    if (!storage.slots().isEmpty()) {
+      out.put("slots", Lists.transform(storage.slots(), CatalogFormat::encode));
+    }
     if (!(definition instanceof ViewSchema view)) {
       out.putAll(encode(schema));
+      FormerNames was = catalog.history().formerNamesOf(definition.name());
+      if (!was.equals(FormerNames.NONE)) {
+        out.put("was", encode(was));
+      }
       return out;
     }
     out.putAll(encodeOrder(schema));
     out.put("family", encode(view.family()));
-    out.put(
-        "copied", view.copied() == null ? null : Lists.transform(view.copied(), Name::toString));
+    out.put("copied", view.copied() == null ? null : texts(view.copied()));
     if (view.unique()) {
       out.put("unique", true);
     }
@@ -155,11 +172,23 @@ public final class CatalogFormat {
                 source ->
                     List.of(
                         encode(source.name()),
-                        Lists.transform(source.identity(), Name::toString),
+                        texts(source.identity()),
                         Lists.transform(source.fields(), CatalogFormat::encode))),
         "groups", select.groups(),
         "results", encode(select.results()),
         "plan", select.plan());
+  }
+
+  private static List<Object> encode(FormerNames was) {
+    return List.of(
+        Lists.transform(was.family(), CatalogFormat::encode),
+        was.fields().entrySet().stream()
+            .map(e -> List.of(e.getKey().toString(), texts(e.getValue())))
+            .toList());
+  }
+
+  private static List<String> texts(List<Name> names) {
+    return Lists.transform(names, Name::toString);
   }
 
   private static List<String> encode(QualifiedName name) {
@@ -221,11 +250,26 @@ public final class CatalogFormat {
       schema = schema.withKeyspace(keyspace);
     }
     Map<QualifiedName, Integer> ids = new HashMap<>();
+    Map<QualifiedName, StoredFields> storages = new HashMap<>();
+    Map<QualifiedName, FormerNames> formerNames = new HashMap<>();
     for (Node node : root.get("definitions").list(each -> each)) {
       Definition definition = decodeDefinition(node, schema);
       schema = schema.with(definition);
       if (!(definition instanceof NamedQuery)) {
         ids.put(definition.name(), node.get("table").as(int.class));
+        storages.put(
+            definition.name(),
+            new StoredFields(
+                node.get("stored_names").orEmpty().byName(Node::name),
+                node.get("slots").orEmpty().list(CatalogFormat::decodeField)));
+        Node was = node.get("was");
+        if (was.value() != null) {
+          formerNames.put(
+              definition.name(),
+              new FormerNames(
+                  was.at(0).list(Node::qualifiedName),
+                  was.at(1).byName(names -> names.list(Node::name))));
+        }
       }
     }
     Optional.ofNullable(root.get("schedule").unlessNull(each -> each.as(int.class)))
@@ -240,18 +284,17 @@ public final class CatalogFormat {
         otherVersions.put(comparator.name(), stored);
       }
     }
-    List<Long> retired =
-        root.get("retired").unlessNull(all -> all.list(each -> each.as(Long.class)));
-    SchemaHistory history =
-        retired == null ? SchemaHistory.NONE : new SchemaHistory(ImmutableSet.copyOf(retired));
+    List<Long> retired = root.get("retired").orEmpty().list(each -> each.as(Long.class));
     return new Catalog(
-        schema,
-        ids,
-        root.get("next_table").as(int.class),
-        history,
+        new Wiring(
+            schema,
+            ids,
+            storages,
+            root.get("next_table").as(int.class),
+            root.get("counted").isTrue(),
+            format),
+        new SchemaHistory(ImmutableSet.copyOf(retired), formerNames),
         otherVersions,
-        format,
-        root.get("counted").isTrue(),
         root.get("secret").unlessNull(key -> key.as(Bytes.class)));
   }
 
@@ -384,6 +427,16 @@ public final class CatalogFormat {
 
     <T> @Nullable T unlessNull(Function<Node, T> read) {
       return value == null ? null : read.apply(this);
+    }
+
+    /** Reads a list of pairs. */
+    <T> Map<Name, T> byName(Function<Node, T> second) {
+      return list(pair -> pair).stream()
+          .collect(toImmutableMap(pair -> pair.at(0).name(), pair -> second.apply(pair.at(1))));
+    }
+
+    Node orEmpty() {
+      return value == null ? new Node(List.of()) : this;
     }
 
     boolean isTrue() {

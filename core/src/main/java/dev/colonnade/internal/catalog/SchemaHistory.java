@@ -1,12 +1,17 @@
 package dev.colonnade.internal.catalog;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
+import dev.colonnade.internal.codec.TableChange;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.FormerNames;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -17,42 +22,84 @@ import dev.colonnade.values.Tuple;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The definitions that a store once had and has no longer, by which it knows an older program.
+ * What a store once had and has no longer, by which it understands an older program.
  *
- * @param retired their fingerprints, the oldest first
+ * @param retired the fingerprints of definitions, the oldest first
+ * @param formerNames by the present name of each family
  */
-public record SchemaHistory(ImmutableSet<Long> retired) {
-  static final SchemaHistory NONE = new SchemaHistory(ImmutableSet.of());
+public record SchemaHistory(
+    ImmutableSet<Long> retired, Map<QualifiedName, FormerNames> formerNames) {
+  /** That of a new store. */
+  public static final SchemaHistory NONE = new SchemaHistory(ImmutableSet.of(), Map.of());
 
   /** Bounds the catalog of a store that keeps making and dropping families. */
   private static final int MOST_RETIRED = 4096;
+
+  private static final int MOST_NAMES = 16;
 
   /** Returns whether the store had this definition, and then changed or dropped it. */
   public boolean hasRetired(Definition definition) {
     return !retired.isEmpty() && retired.contains(fingerprint(definition));
   }
 
-  SchemaHistory after(Schema before, Schema after) {
+  /** Returns what a family and its fields were called. */
+  public FormerNames formerNamesOf(QualifiedName family) {
+    return formerNames.getOrDefault(family, FormerNames.NONE);
+  }
+
+  SchemaHistory after(Schema before, Schema after, Map<QualifiedName, FamilyMatch> matches) {
     Set<Long> all = new LinkedHashSet<>(retired);
     onlyIn(before, after).forEach(all::add);
     if (!all.isEmpty()) {
       onlyIn(after, before).forEach(all::remove);
     }
+    Map<QualifiedName, FormerNames> names = new LinkedHashMap<>();
+    for (FamilySchema family : after.all(FamilySchema.class)) {
+      QualifiedName name = family.name();
+      names.put(name, formerNamesOf(family, after.formerNamesOf(name), matches.get(name)));
+    }
     return new SchemaHistory(
-        ImmutableSet.copyOf(Iterables.skip(all, Math.max(0, all.size() - MOST_RETIRED))));
+        ImmutableSet.copyOf(Iterables.skip(all, Math.max(0, all.size() - MOST_RETIRED))),
+        ImmutableMap.copyOf(Maps.filterValues(names, each -> !each.equals(FormerNames.NONE))));
+  }
+
+  /** A WAS counts also if the store never had that name: an older program may yet come with it. */
+  private FormerNames formerNamesOf(
+      FamilySchema family, FormerNames said, @Nullable FamilyMatch match) {
+    TableChange change = match == null ? new TableChange(family, family, Map.of()) : match.change();
+    FormerNames known = match == null ? FormerNames.NONE : formerNamesOf(change.old().name());
+    return new FormerNames(
+        earlier(family.name(), change.old().name(), known.family(), said.family()),
+        Maps.toMap(
+            family.fieldNames(),
+            field -> {
+              Name source = change.sources().get(field);
+              return source == null
+                  ? said.of(field)
+                  : earlier(field, source, known.of(source), said.of(field));
+            }));
+  }
+
+  private static <N> List<N> earlier(N name, N last, List<N> known, List<N> said) {
+    return Streams.concat(Stream.of(last), known.stream(), said.stream())
+        .filter(each -> !each.equals(name))
+        .distinct()
+        .limit(MOST_NAMES)
+        .toList();
   }
 
   private static Stream<Long> onlyIn(Schema one, Schema other) {
     return one.definitions().stream()
-        .filter(each -> !other.find(each.name()).equals(Optional.of(each)))
+        .filter(each -> !other.has(each))
         .map(SchemaHistory::fingerprint);
   }
 

@@ -8,6 +8,7 @@ import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.engine.Table;
 import dev.colonnade.internal.codec.Layout;
+import dev.colonnade.internal.codec.StoredFields;
 import dev.colonnade.internal.derive.ComputedView;
 import dev.colonnade.internal.derive.Derivation;
 import dev.colonnade.internal.derive.Schedule;
@@ -62,8 +63,10 @@ final class Wiring {
 
   @Nullable StateTable schedule;
 
-  private final Schema schema;
-  private final boolean counted;
+  final Schema schema;
+  final boolean counted;
+  final long format;
+  private final Map<QualifiedName, StoredFields> storages;
   private final boolean keepsNulls;
 
   /** Only a shared engine keeps no counts. */
@@ -72,9 +75,19 @@ final class Wiring {
   /** For each family whose expiry some view must hear of, the newest such view. */
   private final Map<Layout, QualifiedName> scheduled = new LinkedHashMap<>();
 
-  /** What {@code known} lacks gets numbers from {@code nextId} on. */
+  /**
+   * What {@code known} lacks gets numbers from {@code nextId} on, and what {@code storages} lacks
+   * is plain.
+   */
   Wiring(
-      Schema schema, Map<QualifiedName, Integer> known, int nextId, boolean counted, long format) {
+      Schema schema,
+      Map<QualifiedName, Integer> known,
+      Map<QualifiedName, StoredFields> storages,
+      int nextId,
+      boolean counted,
+      long format) {
+    this.storages = storages;
+    this.format = format;
     this.schema = schema;
     this.ids = new HashMap<>(known);
     this.nextId = nextId;
@@ -82,7 +95,13 @@ final class Wiring {
     this.keepsNulls = format > 1;
     this.takesSteps = format > 2 && !counted;
     for (FamilySchema family : schema.all(FamilySchema.class)) {
-      Layout layout = new Layout(newTable(firstIdOf(family.name()), family, /* derived= */ false));
+      Layout layout =
+          newLayout(
+              firstIdOf(family.name()),
+              family,
+              storageOf(family.name()),
+              null,
+              family.identityNames());
       parts.put(family.name(), layout);
       records.put(family.name(), layout);
       schema.viewsOf(family.name()).forEach(view -> sort(view, layout));
@@ -93,9 +112,14 @@ final class Wiring {
       }
     }
     if (!scheduled.isEmpty()) {
-      Table table =
-          newTable(firstIdOf(Schedule.SCHEMA.name()), Schedule.SCHEMA, /* derived= */ true);
-      StateTable list = new StateTable(new Layout(table));
+      StateTable list =
+          new StateTable(
+              newLayout(
+                  firstIdOf(Schedule.SCHEMA.name()),
+                  Schedule.SCHEMA,
+                  StoredFields.PLAIN,
+                  null,
+                  Schedule.SCHEMA.identityNames()));
       schedule = list;
       scheduled.forEach(
           (family, view) ->
@@ -103,13 +127,29 @@ final class Wiring {
     }
   }
 
+  /** Returns the wiring of another schema, or with other numbers, in the same format. */
+  Wiring with(Schema other, Map<QualifiedName, Integer> known, int next) {
+    return new Wiring(other, known, storages, next, counted, format);
+  }
+
   private int firstIdOf(QualifiedName name) {
     return ids.computeIfAbsent(name, unused -> nextId);
   }
 
-  private Table newTable(int id, FamilySchema layout, boolean derived) {
+  private StoredFields storageOf(QualifiedName name) {
+    return storages.getOrDefault(name, StoredFields.PLAIN);
+  }
+
+  private Layout newLayout(
+      int id,
+      FamilySchema layout,
+      StoredFields storage,
+      @Nullable Table counts,
+      List<Name> identifying) {
     nextId = Math.max(nextId, id + 1);
-    return new Table(id, layout, derived);
+    boolean isFamily = schema.find(layout.name()).orElse(null) instanceof FamilySchema;
+    return new Layout(
+        new Table(id, storage.tableOf(layout), !isFamily), layout, storage, counts, identifying);
   }
 
   /** Makes the parts of a view, and returns the first number after theirs and their counts'. */
@@ -123,8 +163,7 @@ final class Wiring {
               ? new Table(id + all.size(), part.schema(), /* derived= */ true, /* hot= */ true)
               : null;
       parts.put(
-          view.name(),
-          new Layout(newTable(id++, part.schema(), /* derived= */ true), counts, identifying));
+          view.name(), newLayout(id++, part.schema(), storageOf(view.name()), counts, identifying));
     }
     nextId = keepsNulls ? Math.max(nextId, end) : nextId;
     return end;
@@ -172,8 +211,12 @@ final class Wiring {
           @Override
           public Layout add(String purpose, FamilySchema table, boolean ofGroups) {
             Layout layout =
-                new Layout(
-                    newTable(numbers.nextInt(), table, /* derived= */ true),
+                newLayout(
+                    numbers.nextInt(),
+                    table,
+                    table.equals(computation.results())
+                        ? storageOf(view.name())
+                        : StoredFields.PLAIN,
                     null,
                     ofGroups ? List.of() : table.identityNames());
             hidden.add(new Catalog.Hidden(purpose, layout));

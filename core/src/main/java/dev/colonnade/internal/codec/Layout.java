@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,8 @@ public final class Layout {
   private final Table table;
   private final @Nullable Table counts;
   private final FamilySchema schema;
+  private final StoredFields storage;
+  private final @Nullable Slots slots;
   private final List<Field> fields;
   private final KeyField[] identity;
   private final int keySize;
@@ -56,21 +59,28 @@ public final class Layout {
 
   /** For the cells of {@code table}. */
   public Layout(Table table) {
-    this(table, null, table.schema().identityNames());
+    this(table, table.schema(), StoredFields.PLAIN, null, table.schema().identityNames());
   }
 
   /**
-   * For a view.
+   * For cells that a table has under a {@code storage}.
    *
    * @param counts the table in which its rows are counted
    * @param identifying the fields that tell its records apart. A family has two keys for -0.0 and
    *     0.0, as Cassandra does; a view sorts them as the one number that they are in any other
    *     field.
    */
-  public Layout(Table table, @Nullable Table counts, List<Name> identifying) {
+  public Layout(
+      Table table,
+      FamilySchema schema,
+      StoredFields storage,
+      @Nullable Table counts,
+      List<Name> identifying) {
     this.counts = counts;
     this.table = table;
-    this.schema = table.schema();
+    this.schema = schema;
+    this.storage = storage;
+    this.slots = storage.slots().isEmpty() ? null : new Slots(schema.format(), storage);
     this.fields = schema.fields();
     this.identity = schema.identity().toArray(KeyField[]::new);
     this.keySize = schema.key().size();
@@ -85,6 +95,35 @@ public final class Layout {
         (identifying.contains(identity[i].name()) ? signedZeros : mergedZeros).set(i);
       }
     }
+  }
+
+  /** Returns a layout of the same cells, whose fields have other names or another order. */
+  public Layout seenAs(FamilySchema other, StoredFields otherStorage) {
+    return new Layout(
+        table,
+        other,
+        otherStorage,
+        counts,
+        signedZeros.stream().mapToObj(other.identityNames()::get).toList());
+  }
+
+  /** Returns how its fields are stored. */
+  public StoredFields storage() {
+    return storage;
+  }
+
+  /** Returns the tuple of a cell. */
+  Tuple valueOf(Cell cell) {
+    return slots == null
+        ? StoredTuples.at(cell.payload(), schema.format())
+        : slots.read(cell.payload());
+  }
+
+  /** Returns what decodes the named fields of that tuple, by position. */
+  IntFunction<@Nullable Object> valuesOf(Cell cell) {
+    return slots == null
+        ? StoredTuples.fieldsOf(cell.payload(), schema.format())
+        : slots.fieldsOf(cell.payload());
   }
 
   /** Returns whether -0.0 and 0.0 are two keys in an identity field. */
@@ -211,7 +250,7 @@ public final class Layout {
 
   /** Returns the payload of the cell that has these accepted identity values and this value. */
   public byte[] payloadOf(List<Object> key, Tuple value) {
-    byte[] payload = value.toBytes();
+    byte[] payload = slots == null ? value.toBytes() : slots.write(value);
     if (spelled) {
       List<String> spelling = new ArrayList<>();
       for (int i = 0; i < identity.length; i++) {

@@ -73,7 +73,7 @@ public final class StoredRecord implements RecordValues {
       return index < all.size() ? all.subList(index, all.size()) : null;
     }
     if (values == null) {
-      values = StoredTuples.fieldsOf(cell.payload(), format);
+      values = layout.valuesOf(cell);
     }
     return values.apply(index);
   }
@@ -114,9 +114,18 @@ public final class StoredRecord implements RecordValues {
     return copy;
   }
 
+  /**
+   * Returns its cell in a layout of the same fields, as a write of all of them would store it now.
+   */
+  public Cell cellIn(Layout other) {
+    return other
+        .encodeAccepted(identity(), Tuple.copyOf(copyOfValue()))
+        .toCell(cell.timestamp(), cell.expiresAt());
+  }
+
   /** Returns the value. Thread-safe. */
   public Tuple value() {
-    return StoredTuples.at(cell.payload(), layout.schema().format());
+    return layout.valueOf(cell);
   }
 
   /** Returns the order bytes of the first {@code count} fields: see {@link Layout#prefixOf}. */

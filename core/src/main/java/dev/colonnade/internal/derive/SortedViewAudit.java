@@ -2,6 +2,7 @@ package dev.colonnade.internal.derive;
 
 import com.google.common.hash.Hashing;
 import dev.colonnade.engine.Cell;
+import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.read.RecordCursor;
 import dev.colonnade.internal.read.RecordReader;
@@ -66,7 +67,12 @@ final class SortedViewAudit implements Derivation.Audit {
     if (entry == null) {
       return 0;
     }
-    Cell cell = entry.cell();
+    // An entry that is older than a change of its fields has other bytes for the same values.
+    Layout layout = entry.layout();
+    boolean isCurrent =
+        layout.storage().slots().isEmpty()
+            && entry.value().size() >= layout.schema().format().fields().size();
+    Cell cell = isCurrent ? entry.cell() : entry.cellIn(layout);
     ByteBuffer bytes = ByteBuffer.allocate(16 + cell.key().length + cell.payload().length);
     bytes
         .putLong(comparesTimestamps ? cell.timestamp() : 0)

@@ -47,6 +47,11 @@ public record ViewPart(List<Name> nulls, FamilySchema schema) {
     return parts;
   }
 
+  /** Returns whether it has its nulls as values, for want of any other field. */
+  public boolean holdsItsNulls() {
+    return !nulls.isEmpty() && schema.has(nulls.get(0));
+  }
+
   private static ViewPart without(FamilySchema view, List<Name> nulls) {
     Bucket bucket = view.bucket();
     // A table needs a field, so where none would be left, the nulls are its values.

@@ -66,10 +66,13 @@ public final class HeadCache implements CommitWatcher {
    * Returns the first or last {@code count} columns of the row whose keys start with {@code row}.
    */
   public <T> List<T> head(Form<T> form, Layout layout, byte[] row, boolean reversed, int count) {
-    End end = new End(form, layout, row, reversed);
+    End end = new End(form, layout.table().id(), row, reversed);
     @SuppressWarnings("unchecked") // Its form made it.
     Entry<T> entry = (Entry<T>) entries.get(end);
-    if (entry != null && (entry.whole || count <= entry.columns.size()) && entry.holdsAt(source)) {
+    if (entry != null
+        && entry.layout == layout
+        && (entry.whole || count <= entry.columns.size())
+        && entry.holdsAt(source)) {
       if (!entry.hit) {
         entry.hit = true;
       }
@@ -84,7 +87,7 @@ public final class HeadCache implements CommitWatcher {
     boolean keep = weight <= budget / 4 && before % 2 == 0;
     List<T> columns = form.of(head.records(), keep);
     if (keep) {
-      keep(new Entry<>(end, head, columns, columns.size() < count, weight), before);
+      keep(new Entry<>(end, layout, head, columns, columns.size() < count, weight), before);
     }
     return columns;
   }
@@ -161,8 +164,10 @@ public final class HeadCache implements CommitWatcher {
       Change change = changes.get(i);
       byte[] row = change.layout().rowFieldsOf(change.key());
       for (Form<?> form : forms) {
-        removeIfReached(new End(form, change.layout(), row, /* reversed= */ false), change.key());
-        removeIfReached(new End(form, change.layout(), row, /* reversed= */ true), change.key());
+        removeIfReached(
+            new End(form, change.layout().table().id(), row, /* reversed= */ false), change.key());
+        removeIfReached(
+            new End(form, change.layout().table().id(), row, /* reversed= */ true), change.key());
       }
     }
   }
@@ -182,16 +187,16 @@ public final class HeadCache implements CommitWatcher {
     version++;
   }
 
-  /** One end of one row. A change of the schema makes new layouts, so they compare by identity. */
+  /** One end of one row. */
   private static class End implements Comparable<End> {
     final Form<?> form;
-    final Layout layout;
+    final int table;
     final byte[] row;
     final boolean reversed;
 
-    End(Form<?> form, Layout layout, byte[] row, boolean reversed) {
+    End(Form<?> form, int table, byte[] row, boolean reversed) {
       this.form = form;
-      this.layout = layout;
+      this.table = table;
       this.row = row;
       this.reversed = reversed;
     }
@@ -200,14 +205,14 @@ public final class HeadCache implements CommitWatcher {
     public final boolean equals(@Nullable Object other) {
       return other instanceof End that
           && form == that.form
-          && layout == that.layout
+          && table == that.table
           && reversed == that.reversed
           && Arrays.equals(row, that.row);
     }
 
     @Override
     public final int hashCode() {
-      int hash = reversed ? ~layout.hashCode() : layout.hashCode();
+      int hash = reversed ? ~table : table;
       for (byte b : row) {
         // Arrays.hashCode multiplies by 31, under which the bytes of neighbouring numbers collide.
         hash = 257 * hash + (b & 0xff);
@@ -223,6 +228,7 @@ public final class HeadCache implements CommitWatcher {
 
   /** Its own key in the map, which saves a hit one visit to memory. */
   private static final class Entry<T> extends End {
+    final Layout layout;
     final List<T> columns;
     final boolean whole;
     final byte[] lastKey;
@@ -234,8 +240,15 @@ public final class HeadCache implements CommitWatcher {
     final long until;
     volatile boolean hit;
 
-    Entry(End end, RecordSource.Head head, List<T> columns, boolean whole, long weight) {
-      super(end.form, end.layout, end.row, end.reversed);
+    Entry(
+        End end,
+        Layout layout,
+        RecordSource.Head head,
+        List<T> columns,
+        boolean whole,
+        long weight) {
+      super(end.form, end.table, end.row, end.reversed);
+      this.layout = layout;
       this.columns = columns;
       this.whole = whole;
       this.lastKey = whole ? end.row : Iterables.getLast(head.records()).cell().key();

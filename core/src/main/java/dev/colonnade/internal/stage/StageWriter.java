@@ -17,7 +17,6 @@ import dev.colonnade.schema.KeyField;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -199,16 +198,13 @@ final class StageWriter {
   private Placed keep(Origin origin, List<? extends Expr> values) {
     List<Expr> fields = new ArrayList<>(Lists.transform(origin.identity(), KeyPart::value));
     values.stream().filter(each -> !fields.contains(each)).forEach(fields::add);
-    Set<Name> taken = new HashSet<>(Set.of(Name.of("state")));
-    List<KeyField> identity =
-        origin.identity().stream()
-            .map(
-                part ->
-                    new KeyField(
-                        Name.firstFree(part.name().toString(), taken::add),
-                        part.value().type(),
-                        part.direction()))
-            .toList();
+    // A plan names no field, so a view keeps its tables when one is renamed.
+    List<KeyField> identity = new ArrayList<>();
+    for (KeyPart part : origin.identity()) {
+      identity.add(
+          new KeyField(
+              Name.of("key" + (identity.size() + 1)), part.value().type(), part.direction()));
+    }
     int target = tables.size();
     tables.add(new Stages.Target(origin.label(), identity, origin.keySize()));
     if (origin instanceof Origin.Joined rows) {

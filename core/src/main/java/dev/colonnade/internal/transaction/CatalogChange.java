@@ -5,10 +5,7 @@ import dev.colonnade.engine.Table;
 import dev.colonnade.errors.ColonnadeException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.catalog.Catalog;
-import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.text.Log;
-import dev.colonnade.schema.FamilySchema;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +20,7 @@ final class CatalogChange implements AutoCloseable {
   private final Engine engine;
   private final Catalog committed;
   private final Map<Integer, Table> tables = new LinkedHashMap<>();
-  private final KnownFields knownFields;
-  private final List<FamilySchema> declared = new ArrayList<>();
+
   private @Nullable LiveFill liveFill;
   private boolean mayBeCommitted;
 
@@ -32,7 +28,7 @@ final class CatalogChange implements AutoCloseable {
     this.context = context;
     this.engine = context.engine();
     this.committed = committed;
-    this.knownFields = context.knownFields().copy();
+
     // An interrupted change may have left tables under the numbers that this one will use.
     engine.setTables(committed.tables());
     committed.tables().forEach(table -> tables.put(table.id(), table));
@@ -42,36 +38,20 @@ final class CatalogChange implements AutoCloseable {
    * Makes and fills the tables that {@code next} has and {@code before} lacks. A view that is only
    * filled again may lack what expiry has made it fail for.
    */
-  void make(Catalog before, Catalog next, CellWriter cells) {
+  void make(Catalog before, Catalog next, List<Rewrite> rewrites, CellWriter cells) {
     next.tables().forEach(table -> tables.put(table.id(), table));
     engine.setTables(tables.values());
-    Map<Layout, Layout> resorted = new LinkedHashMap<>();
-    for (Layout family : next.families()) {
-      Layout old = before.stored(family.schema().name()).orElse(null);
-      if (old == null || !old.schema().equals(family.schema())) {
-        knownFields.learn(family.schema());
-        declared.add(family.schema());
-      }
-      if (old != null && before.predates(family.table())) {
-        resorted.put(old, family);
-      }
-    }
     boolean isStrict = !next.schema().equals(before.schema());
     if (engine.isShared()) {
       liveFill = new LiveFill(context, before, next, isStrict);
-      liveFill.run(resorted);
+      liveFill.run(rewrites);
       return;
     }
     cells.mayRefuse(isStrict);
     cells.fill(
         before.toBeFilledFor(next),
         source -> !before.predates(source.table()),
-        () -> resorted.forEach((old, fresh) -> Recollation.copy(old, fresh, cells, context)));
-  }
-
-  /** Returns the fields that the program knows of, with those that the change declares. */
-  KnownFields knownFields() {
-    return knownFields;
+        () -> rewrites.forEach(each -> each.copy(cells, context)));
   }
 
   void commit(Catalog last, Engine.Transaction transaction) {
@@ -85,7 +65,7 @@ final class CatalogChange implements AutoCloseable {
     mayBeCommitted = true;
 
     context.commit(transaction, null);
-    declared.forEach(context.knownFields()::learn);
+    context.catalogs().committed(last);
     // The catalog must be on disk before the tables that it no longer lists are gone.
     engine.sync();
     try {

@@ -148,7 +148,7 @@ public final class CellWriter {
    */
   public void put(Layout family, @Nullable Cell before, Cell after) {
     if (after.expiresAt() != Cell.NEVER) {
-      perishables.add(family.schema().name());
+      perishables.add(family.table().schema().name());
       if (catalog.get().isScheduled(family)) {
         earliestExpiry = Math.min(earliestExpiry, after.expiresAt());
       }
@@ -163,7 +163,7 @@ public final class CellWriter {
    * made.
    */
   long delete(Layout family, Tombstone tombstone) {
-    perishables.add(family.schema().name());
+    perishables.add(family.table().schema().name());
     long[] live = {0};
     transaction.delete(
         family.table(),

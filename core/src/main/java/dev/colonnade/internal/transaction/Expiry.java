@@ -121,18 +121,14 @@ final class Expiry {
    */
   void prepareFor(Catalog next) {
     Catalog before = transaction.catalog();
-    for (Layout layout : next.layouts()) {
-      if (before.predates(layout.table())) {
-        next.schema().familiesUnder(layout.schema().name()).forEach(this::follow);
-      }
-    }
+    before.familiesUnderNew(next).forEach(this::follow);
     for (Schedule schedule : next.schedules()) {
       if (before.predates(schedule.source().table())) {
         followed.add(schedule.family());
       }
-      before
-          .stored(schedule.source().schema().name())
+      before.families().stream()
           .filter(old -> old.table().id() == schedule.family() && !before.isScheduled(old))
+          .findAny()
           .ifPresent(this::enlist);
     }
     before.schedulesEndedIn(next).forEach(old -> old.unlistAll(transaction.cells().transaction()));

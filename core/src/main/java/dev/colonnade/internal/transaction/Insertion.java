@@ -58,7 +58,7 @@ public final class Insertion {
       BlindWrites.checkMayRead(layout.schema());
       options.checkSuitsCondition();
     }
-    KnownFields fields = transaction.knownFields();
+    KnownFields fields = transaction.knownFieldsOf(layout);
     int ttl = requireNonNullElse(options.ttl(), layout.schema().ttl());
     this.writer = writer;
     this.cells = transaction.cells();

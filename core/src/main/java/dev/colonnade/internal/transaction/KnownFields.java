@@ -4,47 +4,18 @@ import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.QualifiedName;
-import dev.colonnade.schema.Schema;
 import dev.colonnade.values.Tuple;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How many value fields of each family this program knows of. Fields are only ever appended, so any
- * after those are a newer program's, and a write that leaves them out keeps them. Thread-safe.
+ * How many value fields of a family this program knows of. Any after those are a newer program's,
+ * and a write that leaves them out keeps them.
  */
-public final class KnownFields {
-  private final Map<QualifiedName, Integer> counts = new ConcurrentHashMap<>();
-
-  KnownFields() {}
-
-  /** Returns what is known now, for a transaction to learn more in until it commits. */
-  KnownFields copy() {
-    KnownFields copy = new KnownFields();
-    copy.counts.putAll(counts);
-    return copy;
-  }
-
-  /** Notes that this program knows the families as they are in {@code schema}. */
-  public void learn(Schema schema) {
-    schema.all(FamilySchema.class).forEach(this::learn);
-  }
-
-  void learn(FamilySchema family) {
-    counts.put(family.name(), family.format().fields().size());
-  }
-
+record KnownFields(int count) {
   /** Returns whether a family has fields that this program does not know of. */
   boolean lacksSomeOf(FamilySchema family) {
-    return countOf(family) < family.format().fields().size();
-  }
-
-  /** A family that another process made is known as it was first met. */
-  private int countOf(FamilySchema family) {
-    return counts.computeIfAbsent(family.name(), name -> family.format().fields().size());
+    return count < family.format().fields().size();
   }
 
   /**
@@ -53,7 +24,7 @@ public final class KnownFields {
   EncodedRecord complete(EncodedRecord written, StoredRecord old) {
     Layout layout = old.layout();
     int named = layout.schema().format().fields().size();
-    int known = Math.max(countOf(layout.schema()), written.fieldsGiven());
+    int known = Math.max(count, written.fieldsGiven());
     if (known >= named) {
       return written;
     }

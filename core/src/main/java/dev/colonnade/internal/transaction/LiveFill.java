@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
@@ -62,18 +61,16 @@ final class LiveFill {
     this.watch = new StepTaker.Watch(ids, isStrict, new AtomicReference<>());
   }
 
-  /**
-   * {@code resorted} gives the new layout of each family that has to be copied to another table.
-   */
-  void run(Map<Layout, Layout> resorted) {
+  /** The families of {@code rewrites} take no writes from the first commit on. */
+  void run(List<Rewrite> rewrites) {
+    Set<Layout> copies = rewrites.stream().map(Rewrite::fresh).collect(toImmutableSet());
     // What follows a new view is filled as that is, and a new family is empty.
     List<Derivation> behind =
         (watch.isStrict() ? added : before.toBeFilledFor(next))
             .stream()
                 .filter(
                     each ->
-                        !before.predates(each.source().table())
-                            || resorted.containsValue(each.source()))
+                        !before.predates(each.source().table()) || copies.contains(each.source()))
                 .toList();
     if (before.isOfOlderFormat()) {
       upgrade();
@@ -82,21 +79,25 @@ final class LiveFill {
         Streams.stream(Iterables.filter(added, Stepwise.class))
             .filter(Stepwise::hasFirstStep)
             .toList();
-    if (behind.isEmpty() && resorted.isEmpty() && unbegun.isEmpty()) {
+    if (behind.isEmpty() && rewrites.isEmpty() && unbegun.isEmpty()) {
       return;
     }
     // A new view must find nothing expired.
-    behind.forEach(
-        each ->
-            context.expiry().removeDue(before.schedulesInGroupOf(each.source().schema().name())));
+    before
+        .familiesUnderNew(next)
+        .forEach(name -> context.expiry().removeDue(before.schedulesInGroupOf(name)));
     context.views().watch(watch);
     try {
       announce();
-      resorted.forEach(
-          (old, fresh) ->
-              writeBlindly(before, cells -> Recollation.copy(old, fresh, cells, context)));
-      Iterables.filter(Iterables.filter(behind, added::contains), Schedule.class)
-          .forEach(this::enlist);
+      rewrites.forEach(each -> writeBlindly(before, cells -> each.copy(cells, context)));
+      for (Schedule each :
+          Iterables.filter(Iterables.filter(behind, added::contains), Schedule.class)) {
+        if (copies.contains(each.source())) {
+          fill(each);
+        } else {
+          enlist(each);
+        }
+      }
       writeBlindly(preparing, cells -> unbegun.forEach(cells::begin));
       toBeScanned(behind).forEach(this::fill);
       engine.upkeep().await(watch.derivations()::contains);

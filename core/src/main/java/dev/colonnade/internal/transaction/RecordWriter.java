@@ -47,14 +47,14 @@ public final class RecordWriter {
    * @throws InvalidInputException if it is a view, or {@link BlindWrites} forbids the write
    */
   public Layout layout(QualifiedName family) {
-    Layout layout = transaction.catalog().writable(family);
+    Layout layout = transaction.catalog().program().writable(family);
     if (transaction.isExplicit()) {
       BlindWrites.checkMayTransact(layout.schema());
     } else if (previous != null) {
       BlindWrites.checkMayBatch(previous, layout.schema());
     }
     previous = layout.schema();
-    transaction.use(layout.schema().name());
+    transaction.use(layout.table().schema().name());
     return layout;
   }
 
@@ -65,7 +65,12 @@ public final class RecordWriter {
    */
   public Layout confirm(Layout earlier) {
     Layout present = layout(earlier.schema().name());
-    if (present != earlier && !present.table().equals(earlier.table())) {
+    boolean isSame =
+        present == earlier
+            || (present.table().id() == earlier.table().id()
+                && present.schema().equals(earlier.schema())
+                && present.storage().equals(earlier.storage()));
+    if (!isSame) {
       throw new OutdatedLayoutException(earlier.schema().name().name());
     }
     return present;
@@ -130,7 +135,9 @@ public final class RecordWriter {
   public void update(StoredRecord found, Tuple value) {
     Layout layout = found.layout();
     EncodedRecord record =
-        transaction.knownFields().complete(layout.encode(found.identity(), value, 0), found);
+        transaction
+            .knownFieldsOf(layout)
+            .complete(layout.encode(found.identity(), value, 0), found);
     cells.put(layout, found.cell(), record.toCell(cells.stamp(), found.cell().expiresAt()));
   }
 

@@ -24,7 +24,7 @@ public final class StoreContext {
   private final Clock clock;
   private final CatalogCache catalogs;
   private final List<CommitWatcher> watchers = new CopyOnWriteArrayList<>();
-  private final KnownFields knownFields = new KnownFields();
+
   private final Timestamps timestamps;
   private final ExpiryGuard expiry;
   private final StepTaker views = new StepTaker(this);
@@ -87,11 +87,6 @@ public final class StoreContext {
     byte[] key = new byte[Catalog.SECRET_BYTES];
     new SecureRandom().nextBytes(key);
     return Bytes.copyOf(key);
-  }
-
-  /** Returns which fields this program knows of. */
-  public KnownFields knownFields() {
-    return knownFields;
   }
 
   Timestamps timestamps() {

@@ -210,8 +210,8 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     return writing ? secondOfWrite : context.second();
   }
 
-  KnownFields knownFields() {
-    return catalogChange == null ? context.knownFields() : catalogChange.knownFields();
+  KnownFields knownFieldsOf(Layout family) {
+    return new KnownFields(catalog.program().knownFieldsOf(family.schema()));
   }
 
   /** Returns the way to its cells, for work below the level of records. */
@@ -281,8 +281,11 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     return Optional.ofNullable(retry);
   }
 
-  /** Changes the schema, and fills the views that are new, changed or among {@code rebuilt}. */
-  public void alter(Schema target, Set<QualifiedName> rebuilt) {
+  /**
+   * Changes the schema. It rewrites the families among {@code remade}, and fills the views that are
+   * new, changed or among them.
+   */
+  public void alter(Schema target, Set<QualifiedName> remade) {
     boolean isShared = context.engine().isShared();
     if (isShared && explicit) {
       throw new InvalidInputException(
@@ -295,7 +298,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     Catalog before = catalog;
     Catalog next =
         before
-            .next(target, rebuilt, /* toBeCounted= */ !isShared)
+            .next(target, remade, /* toBeCounted= */ !isShared)
             .withIdsReserved(before, context.engine());
     if (!isShared) {
       expiry.prepareFor(next);
@@ -303,7 +306,7 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
     cells.settle();
     orRollBack(() -> counts.settle(transaction));
     catalog = next;
-    catalogChange.make(before, next, cells);
+    catalogChange.make(before, next, Rewrite.allFor(target, before, next), cells);
     expiry.reread();
   }
 

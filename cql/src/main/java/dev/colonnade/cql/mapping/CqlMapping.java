@@ -173,7 +173,7 @@ public final class CqlMapping {
   /**
    * Returns the nearest CQL type. A collection is frozen, since a record is always written whole.
    */
-  static String typeOf(FieldType type) {
+  public static String typeOf(FieldType type) {
     Elements elements = type.elements().orElse(null);
     if (elements != null) {
       return "frozen<"

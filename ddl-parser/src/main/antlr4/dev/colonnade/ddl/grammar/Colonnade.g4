@@ -9,7 +9,7 @@ options { caseInsensitive = true; }
 single : statement EOF ;
 
 statement
-    : createKeyspace | use | createFamily | createView | createQuery | drop
+    : createKeyspace | use | createFamily | alterFamily | createView | createQuery | drop
     | createEntity | expect
     | insert | update | delete | select | copy | execute | explain | describe
     | begin | commit | rollback
@@ -19,13 +19,21 @@ statement
 
 createKeyspace : CREATE KEYSPACE ifNotExists? name ;
 use            : USE name ;
-createFamily   : CREATE SUPER? COLUMN FAMILY ifNotExists? reference clauses settings? ;
+createFamily   : CREATE SUPER? COLUMN FAMILY ifNotExists? reference was* clauses settings? ;
+was            : WAS reference ;
+alterFamily    : ALTER SUPER? COLUMN FAMILY reference alteration ;
+alteration
+    : ADD added=entry | ALTER changed=entry | DROP dropped=own | RENAME (renamed=own TO name | TO reference)
+    | settings | AS clauses settings?
+    ;
 createView
     : CREATE (UNIQUE? VIEW ifNotExists? view=reference (FROM family=reference clauses | clauses? AS select)
       | OR REPLACE UNIQUE? VIEW view=reference clauses? AS select)
     ;
 createQuery    : CREATE QUERY ifNotExists? reference AS select ;
 drop           : DROP (KEYSPACE ifExists? name | (SUPER? COLUMN FAMILY | VIEW | QUERY) ifExists? reference) ;
+
+own            : name ;
 
 ifNotExists : IF NOT EXISTS ;
 ifExists    : IF EXISTS ;
@@ -34,7 +42,7 @@ ifExists    : IF EXISTS ;
 clauses  : '(' clause (',' clause)* ','? ')' ;
 clause   : kind=(KEY | SUPERCOLUMN | COLUMN | VALUE) '(' (entry (',' entry)* ','?)? ')' ;
 entry    : ELLIPSIS | declared=name ('(' bucketed=name ')' | typeName? modifier*) ;
-modifier : ASC | DESC | NOT? NULL | DEFAULT literal | COLLATE (STRING | name) ;
+modifier : ASC | DESC | NOT? NULL | DEFAULT literal | COLLATE (STRING | name) | WAS name ;
 typeName : (IDENTIFIER | SET) '<' typeName (',' typeName)* '>' | IDENTIFIER | QUOTED_IDENTIFIER | INTERVAL | TIMESTAMP ;
 settings : WITH setting (AND setting)* ;
 setting  : (name | NULL) '=' literal ;
@@ -159,28 +167,30 @@ reference : name ('.' name)? ;
 field     : name ('.' name)? ;
 name
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | ALL | ALLOW | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CASE | CAST | COLLATE | COLUMN | COMMIT
+    | ADD | ALL | ALLOW | ALTER | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CASE | CAST | COLLATE | COLUMN | COMMIT
     | CONFLICT | CONTAINS | COPY | CREATE | CROSS | CURRENT | DEFAULT | DELETE | DESC | DESCRIBE
     | DISTINCT | DO | DROP | EACH | ELSE | END | ENTITY | ESCAPE | EXCEPT | EXECUTE | EXISTS | EXPECT
     | EXPLAIN | FAMILY | FILTER | FILTERING | FIRST | FOLLOWING | FOR | FULL | GROUP | HAVING | IF
     | ILIKE | IN | INNER | INSERT | INTERSECT | INTERVAL | INTO | IS | JOIN | KEY | KEYSPACE | LAST | LEFT
     | LIKE | LIMIT | NOT | NOTHING | NULLS | OF | OFFSET | ON | OR | ORDER | OUTER | OVER | PARTITION | PER
-    | PRECEDING | QUERY | RANGE | RECORDS | REFERENCES | REPLACE | RIGHT | ROLLBACK | ROW | ROWS | SET | SIDE
+    | PRECEDING | QUERY | RANGE | RECORDS | REFERENCES | RENAME | REPLACE | RIGHT | ROLLBACK | ROW | ROWS | SET | SIDE
     | STDIN | STDOUT | SUPER | SUPERCOLUMN | THEN | TIES | TIMESTAMP | TO | TRANSACTION | TTL
-    | UNBOUNDED | UNION | UNIQUE | UNNEST | UPDATE | USE | USING | VALUE | VALUES | VIEW | WHEN | WITH
-    | WITHIN
+    | UNBOUNDED | UNION | UNIQUE | UNNEST | UPDATE | USE | USING | VALUE | VALUES | VIEW | WAS | WHEN
+    | WITH | WITHIN
     ;
 
 // An alias needs AS before a keyword that could go on with the statement.
 bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | ALL | BYTES | CAST | COLUMN | CURRENT | ENTITY | FAMILY | FILTER | FIRST | FOLLOWING | INTERVAL
-    | KEY | KEYSPACE | LAST | NULLS | PARTITION | PRECEDING | QUERY | RANGE | RECORDS | REPLACE | ROW | ROWS
-    | SIDE | TIES | TIMESTAMP | TRANSACTION | TTL | UNBOUNDED | UNNEST | VALUE | VIEW
+    | ADD | ALL | ALTER | BYTES | CAST | COLUMN | CURRENT | ENTITY | FAMILY | FILTER | FIRST | FOLLOWING | INTERVAL
+    | KEY | KEYSPACE | LAST | NULLS | PARTITION | PRECEDING | QUERY | RANGE | RECORDS | RENAME | REPLACE | ROW | ROWS
+    | SIDE | TIES | TIMESTAMP | TRANSACTION | TTL | UNBOUNDED | UNNEST | VALUE | VIEW | WAS
     ;
 
+ADD : 'ADD' ;
 ALL : 'ALL' ;
 ALLOW : 'ALLOW' ;
+ALTER : 'ALTER' ;
 AND : 'AND' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
@@ -261,6 +271,7 @@ QUERY : 'QUERY' ;
 RANGE : 'RANGE' ;
 RECORDS : 'RECORDS' ;
 REFERENCES : 'REFERENCES' ;
+RENAME : 'RENAME' ;
 REPLACE : 'REPLACE' ;
 RIGHT : 'RIGHT' ;
 ROLLBACK : 'ROLLBACK' ;
@@ -290,6 +301,7 @@ USING : 'USING' ;
 VALUE : 'VALUE' ;
 VALUES : 'VALUES' ;
 VIEW : 'VIEW' ;
+WAS : 'WAS' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
 WITH : 'WITH' ;

@@ -3,6 +3,7 @@ package dev.colonnade.ddl.bind;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.From;
+import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
@@ -13,6 +14,7 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Values;
 import java.util.IdentityHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the SELECTs of one statement share while it is bound. Not thread-safe. */
@@ -33,6 +35,9 @@ final class Binding {
   /** What each expression of the outermost SELECT was bound to. */
   IdentityHashMap<Expression, Expr> meanings = new IdentityHashMap<>();
 
+  /** Hears what each name of a field means. One in USING means two. */
+  final BiConsumer<Identifier, Namespace.Attribute> mentions;
+
   /** What every table stands for, if the scope is not to say. */
   private final @Nullable FamilySchema only;
 
@@ -42,6 +47,14 @@ final class Binding {
   private int depth;
 
   Binding(Scope scope, @Nullable FamilySchema only) {
+    this(scope, only, (name, field) -> {});
+  }
+
+  Binding(
+      Scope scope,
+      @Nullable FamilySchema only,
+      BiConsumer<Identifier, Namespace.Attribute> mentions) {
+    this.mentions = mentions;
     this.scope = scope;
     this.only = only;
   }

@@ -56,7 +56,7 @@ public record BoundWrite(
   }
 
   private static Namespace namesOf(Reference name, FamilySchema family) {
-    Namespace names = new Namespace(null);
+    Namespace names = new Namespace(null, (mention, field) -> {});
     names.add(
         new Identifier(name.name(), name.place()),
         new FromItem(name.name(), family, family, 0),

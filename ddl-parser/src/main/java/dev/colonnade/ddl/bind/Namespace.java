@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ final class Namespace {
   }
 
   private final @Nullable Namespace outer;
+  private final BiConsumer<Identifier, Attribute> mentions;
   private final List<FromItem> items = new ArrayList<>();
   private final Map<Name, List<Attribute>> byTable = new LinkedHashMap<>();
 
@@ -47,7 +49,8 @@ final class Namespace {
   private final List<Attribute> shown = new ArrayList<>();
 
   /** A name that means nothing here is looked for in {@code outer}. */
-  Namespace(@Nullable Namespace outer) {
+  Namespace(@Nullable Namespace outer, BiConsumer<Identifier, Attribute> mentions) {
+    this.mentions = mentions;
     this.outer = outer;
   }
 
@@ -105,7 +108,9 @@ final class Namespace {
    */
   Attribute onSide(Identifier field, int start, int end) {
     List<Attribute> side = shown.subList(start, end);
-    return only(field, side).orElseThrow(() -> missing(field, side));
+    Attribute found = only(field, side).orElseThrow(() -> missing(field, side));
+    mentions.accept(field, found);
+    return found;
   }
 
   /** Has one value stand for the two fields that USING merges, in the place of the left one. */
@@ -128,6 +133,7 @@ final class Namespace {
       List<Attribute> among = qualifier == null ? level.shown : level.byTable.get(qualifier);
       Optional<Attribute> found = among == null ? Optional.empty() : only(field, among);
       if (found.isPresent()) {
+        mentions.accept(field, found.get());
         return found.get();
       } else if (qualifier != null && among != null) {
         throw missing(field, among);

@@ -3,6 +3,7 @@ package dev.colonnade.ddl.bind;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Printer;
@@ -16,11 +17,13 @@ import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.FormerNames;
 import dev.colonnade.schema.NamedQuery;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +60,14 @@ public final class SchemaBinder {
     } else if (statement instanceof SchemaStatement.CreateEntity create) {
       return declare(create);
     } else if (statement instanceof SchemaStatement.CreateFamily create) {
-      return create(create, create.name(), create.ifNotExists(), List.of(), create.family()::named);
+      return create(create);
+    } else if (statement instanceof SchemaStatement.AlterFamily alter) {
+      Definition family =
+          target(
+              alter.name(),
+              FamilySchema.class,
+              other -> "DROP it and CREATE it again, or change it with 'colonnade apply'");
+      return scope.withSchema(FamilyAlteration.of(scope, (FamilySchema) family, alter));
     } else if (statement instanceof SchemaStatement.CreateView create) {
       return create(
           create,
@@ -90,6 +100,28 @@ public final class SchemaBinder {
       return dropKeyspace(drop);
     }
     return statement instanceof SchemaStatement.Drop drop ? drop(drop) : scope;
+  }
+
+  private Scope create(SchemaStatement.CreateFamily create) {
+    QualifiedName name = scope.nameMadeBy(create).orElseThrow();
+    List<QualifiedName> was = new ArrayList<>();
+    for (Reference each : create.was()) {
+      was.add(new QualifiedName(requireNonNullElse(each.keyspace(), name.keyspace()), each.name()));
+      if (schema.find(name).isEmpty() && schema.find(Iterables.getLast(was)).isPresent()) {
+        throw each.place()
+            .error(
+                "'" + each.name() + "' is still there, and CREATE does not rename it",
+                "run 'colonnade apply' on this file, or write ALTER COLUMN FAMILY "
+                    + Printer.print(each.name())
+                    + " RENAME TO "
+                    + Printer.print(name.name()));
+      }
+    }
+    Scope made =
+        create(create, create.name(), create.ifNotExists(), List.of(), create.family()::named);
+    return schema.find(name).isPresent()
+        ? made
+        : made.withSchema(made.schema().withFormerNames(name, new FormerNames(was, create.were())));
   }
 
   /** A view of a SELECT's results ends with the keys that were hidden in those. */
@@ -179,22 +211,30 @@ public final class SchemaBinder {
   }
 
   /**
-   * While a keyspace is selected, a bare name never reaches into another one to destroy something.
+   * While a keyspace is selected, a bare name never reaches into another one to change something.
    */
-  private Scope drop(SchemaStatement.Drop drop) {
-    Reference written = drop.name();
-    Reference confined = written.keyspace() != null ? written : written.in(selected);
-    if (drop.ifExists() && scope.find(confined).isEmpty()) {
-      return scope;
-    }
-    Definition found = scope.resolve(confined);
-    if (!drop.kind().isInstance(found)) {
+  private Reference confined(Reference written) {
+    return written.keyspace() != null ? written : written.in(selected);
+  }
+
+  private Definition target(
+      Reference written, Class<? extends Definition> kind, Function<Definition, String> help) {
+    Definition found = scope.resolve(confined(written));
+    if (!kind.isInstance(found)) {
       throw written
           .place()
-          .error(
-              "'" + written.name() + "' is a " + found.noun(),
-              "write DROP " + Ascii.toUpperCase(found.noun()));
+          .error("'" + written.name() + "' is a " + found.noun(), help.apply(found));
     }
+    return found;
+  }
+
+  private Scope drop(SchemaStatement.Drop drop) {
+    Reference written = drop.name();
+    if (drop.ifExists() && scope.find(confined(written)).isEmpty()) {
+      return scope;
+    }
+    Definition found =
+        target(written, drop.kind(), other -> "write DROP " + Ascii.toUpperCase(other.noun()));
     Schema rest = written.place().check(() -> schema.without(found.name()));
     for (NamedQuery query :
         found instanceof NamedQuery ? List.<NamedQuery>of() : rest.all(NamedQuery.class)) {

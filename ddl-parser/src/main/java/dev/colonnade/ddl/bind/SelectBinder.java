@@ -61,7 +61,9 @@ final class SelectBinder {
     this.select = select;
     this.binding = binding;
     this.firstPosition = binding.width();
-    this.binder = new Binder(new Namespace(around.outer()), binding.inputs, binding.written);
+    this.binder =
+        new Binder(
+            new Namespace(around.outer(), binding.mentions), binding.inputs, binding.written);
     this.source =
         select.source() == null
             ? new Rel.One()

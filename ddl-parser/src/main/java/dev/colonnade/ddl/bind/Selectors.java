@@ -2,12 +2,14 @@ package dev.colonnade.ddl.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
 import dev.colonnade.internal.text.Wording;
@@ -36,7 +38,8 @@ final class Selectors {
     this.isOutermost = binding.isOutermost();
     for (Select.Selector each : written) {
       if (each.value() instanceof Expression.Star star) {
-        for (Namespace.Attribute field : binder.names().expand(star)) {
+        for (Namespace.Attribute field :
+            Iterables.filter(binder.names().expand(star), this::isDeclared)) {
           Expression text =
               new Expression.FieldValue(new Identifier(field.table(), field.name(), star.place()));
           items.add(
@@ -51,6 +54,12 @@ final class Selectors {
                     : null));
       }
     }
+  }
+
+  private boolean isDeclared(Namespace.Attribute field) {
+    FromItem item = field.item();
+    return item == null
+        || !binding.scope.undeclared().containsEntry(item.family().name(), field.name());
   }
 
   /** Binds those that {@code which} picks, so that other clauses find them bound. */

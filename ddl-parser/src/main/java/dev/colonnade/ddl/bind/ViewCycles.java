@@ -35,6 +35,7 @@ public final class ViewCycles {
         views.add(create.name(), List.of(create.family()));
       } else if (statement instanceof SchemaStatement.Use
           || statement instanceof SchemaStatement.CreateKeyspace
+          || statement instanceof SchemaStatement.AlterFamily
           || statement instanceof SchemaStatement.Drop
           || statement instanceof SchemaStatement.DropKeyspace) {
         views.sources.clear();

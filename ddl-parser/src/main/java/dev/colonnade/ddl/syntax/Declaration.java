@@ -9,6 +9,8 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.grammar.ColonnadeParser;
+import dev.colonnade.ddl.grammar.ColonnadeParser.AlterFamilyContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.AlterationContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ClauseContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ClausesContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateEntityContext;
@@ -16,8 +18,10 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.CreateFamilyContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.CreateViewContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.EntryContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ModifierContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.SettingsContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.TypeNameContext;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.tree.Alteration;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
@@ -39,6 +43,7 @@ import dev.colonnade.values.TupleFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,7 +51,7 @@ import java.util.function.Function;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the clauses of one CREATE of a family or a view, and reports all that is wrong in them. */
+/** Reads the clauses of one CREATE or ALTER, and reports all that is wrong in them. */
 final class Declaration {
   static final ImmutableList<String> SETTINGS =
       ImmutableList.of("ttl", "field_count", "blind_writes");
@@ -60,9 +65,12 @@ final class Declaration {
 
   private @Nullable Bucket bucket;
   private boolean open;
-  private long ttl;
-  private long fieldCount;
-  private boolean blindWrites;
+  private @Nullable Integer ttl;
+  private @Nullable Integer fieldCount;
+  private @Nullable Boolean blindWrites;
+
+  /** What WAS says of each field. */
+  private final Map<Name, List<Name>> were = new LinkedHashMap<>();
 
   Declaration(Terms terms) {
     this.terms = terms;
@@ -71,10 +79,6 @@ final class Declaration {
   SchemaStatement family(CreateFamilyContext node) {
     Reference name = terms.reference(node.reference());
     index(node.clauses());
-    List<KeyField> key = read(ColonnadeParser.KEY, this::keyField);
-    List<KeyField> outer = read(ColonnadeParser.SUPERCOLUMN, this::keyField);
-    List<KeyField> inner = read(ColonnadeParser.COLUMN, this::keyField);
-    List<Field> values = read(ColonnadeParser.VALUE, this::valueField);
     if ((node.SUPER() != null) == entries(ColonnadeParser.SUPERCOLUMN).isEmpty()) {
       faults.add(
           name.place(),
@@ -83,27 +87,83 @@ final class Declaration {
               : "only a super column family has a SUPERCOLUMN",
           "write CREATE SUPER COLUMN FAMILY with KEY, SUPERCOLUMN and COLUMN");
     }
-    for (Setting setting : terms.settings(node.settings())) {
-      written.add(setting.name());
-      faults.attempt(setting.value().place(), () -> take(setting));
-    }
-    faults.throwIfAny();
+    FamilySchema family = family(name, node.settings());
+    List<Reference> was =
+        node.was().stream().map(each -> terms.reference(each.reference())).toList();
+    return new SchemaStatement.CreateFamily(
+        name, node.ifNotExists() != null, family, was, were, terms.place(node));
+  }
+
+  private FamilySchema family(Reference name, @Nullable SettingsContext settings) {
+    List<KeyField> key = read(ColonnadeParser.KEY, this::keyField);
+    List<KeyField> outer = read(ColonnadeParser.SUPERCOLUMN, this::keyField);
+    List<KeyField> inner = read(ColonnadeParser.COLUMN, this::keyField);
+    List<Field> values = read(ColonnadeParser.VALUE, this::valueField);
+    Alteration.Settings taken = settings(settings);
     try {
-      FamilySchema family =
+      List<KeyField> columnName = ImmutableList.copyOf(Iterables.concat(outer, inner));
+      return taken.of(
           new FamilySchema(
-                  provisional(name),
-                  key,
-                  bucket,
-                  ImmutableList.copyOf(Iterables.concat(outer, inner)),
-                  outer.size(),
-                  new TupleFormat(values, open, Ints.saturatedCast(fieldCount)),
-                  FamilySchema.checkTtl(ttl))
-              .withBlindWrites(blindWrites);
-      return new SchemaStatement.CreateFamily(
-          name, node.ifNotExists() != null, family, terms.place(node));
+              provisional(name),
+              key,
+              bucket,
+              columnName,
+              outer.size(),
+              new TupleFormat(values, open, 0),
+              0));
     } catch (InvalidInputException e) {
       throw Identifier.placeOf(e, written, name.place()).blame(e);
     }
+  }
+
+  private Alteration.Settings settings(@Nullable SettingsContext node) {
+    for (Setting setting : terms.settings(node)) {
+      written.add(setting.name());
+      faults.attempt(setting.name().place(), () -> take(setting));
+    }
+    faults.throwIfAny();
+    return new Alteration.Settings(ttl, fieldCount, blindWrites);
+  }
+
+  SchemaStatement alter(AlterFamilyContext node) {
+    Reference name = terms.reference(node.reference());
+    return new SchemaStatement.AlterFamily(
+        name, alteration(node.alteration(), name), terms.place(node));
+  }
+
+  private Alteration alteration(AlterationContext node, Reference family) {
+    if (node.clauses() != null) {
+      index(node.clauses());
+      return new Alteration.Redefine(family(family, node.settings()), were);
+    } else if (node.settings() != null) {
+      return settings(node.settings());
+    } else if (node.dropped != null) {
+      return new Alteration.Drop(terms.identifier(node.dropped.name()));
+    } else if (node.renamed != null) {
+      return new Alteration.Rename(
+          terms.identifier(node.renamed.name()), terms.identifier(node.name()).name());
+    } else if (node.reference() != null) {
+      return new Alteration.RenameFamily(terms.reference(node.reference()));
+    }
+    EntryContext entry = node.entry();
+    Place place = terms.place(entry);
+    if (entry.declared == null
+        || entry.bucketed != null
+        || entry.modifier().stream().anyMatch(each -> each.WAS() != null)) {
+      throw place.error(
+          "this takes one field, with its type",
+          "for anything else, write AS and the whole definition");
+    }
+    Field field =
+        place.check(
+            () ->
+                node.added == null
+                    ? valueField(entry)
+                    : checkModifiers(entry, ColonnadeParser.VALUE, this::valueField));
+    faults.throwIfAny();
+    return node.added != null
+        ? new Alteration.Add(field)
+        : new Alteration.Redeclare(field, directionOf(entry), place);
   }
 
   SchemaStatement view(CreateViewContext node) {
@@ -175,6 +235,9 @@ final class Declaration {
           name.place(),
           "an entity has a KEY of fields that identify it, and perhaps a VALUE of named ones",
           "how it is stored is for 'colonnade design' to say");
+    } else if (!were.isEmpty()) {
+      faults.add(
+          name.place(), "an entity has no WAS", "write it in the family that holds the records");
     }
     faults.throwIfAny();
     List<SchemaStatement.Link> links =
@@ -251,7 +314,10 @@ final class Declaration {
       boolean direction = modifier.ASC() != null || modifier.DESC() != null;
       boolean optional =
           modifier.DEFAULT() != null || (modifier.NULL() != null && modifier.NOT() == null);
-      if (!seen.add(
+      if (modifier.WAS() != null) {
+        were.computeIfAbsent(terms.identifier(entry.declared).name(), unused -> new ArrayList<>())
+            .add(terms.identifier(modifier.name()).name());
+      } else if (!seen.add(
           direction
               ? "direction"
               : modifier.NULL() != null
@@ -316,7 +382,10 @@ final class Declaration {
   }
 
   private ViewSchema.Part part(EntryContext entry) {
-    if (entry.typeName() != null
+    if (entry.modifier().stream().anyMatch(each -> each.WAS() != null)) {
+      throw new InvalidInputException(
+          "a view has no WAS", "write just the new name: the view follows its family");
+    } else if (entry.typeName() != null
         || entry.modifier().stream().anyMatch(each -> each.ASC() == null && each.DESC() == null)) {
       throw new InvalidInputException(
           "a field of a view has the type and collation that it has in the family",
@@ -368,8 +437,10 @@ final class Declaration {
   private Setting take(Setting setting) {
     String name = Ascii.toLowerCase(setting.name().toString());
     switch (name) {
-      case "ttl" -> ttl = Literals.CONSTANT.readCount(setting.value(), 0, name);
-      case "field_count" -> fieldCount = Literals.CONSTANT.readCount(setting.value(), 0, name);
+      case "ttl" ->
+          ttl = FamilySchema.checkTtl(Literals.CONSTANT.readCount(setting.value(), 0, name));
+      case "field_count" ->
+          fieldCount = Ints.saturatedCast(Literals.CONSTANT.readCount(setting.value(), 0, name));
       case "blind_writes" -> {
         if (!(Literals.CONSTANT.read(setting.value()) instanceof Boolean flag)) {
           throw setting

@@ -49,6 +49,7 @@ final class NameChoices {
       case ColonnadeParser.RULE_reference ->
           schema.definitions().stream().filter(each -> suits(each, rules.get(1))).map(this::print);
       case ColonnadeParser.RULE_field,
+          ColonnadeParser.RULE_own,
           ColonnadeParser.RULE_names,
           ColonnadeParser.RULE_assignment ->
           fields();
@@ -71,6 +72,7 @@ final class NameChoices {
       case ColonnadeParser.RULE_drop ->
           written.containsAll(Splitter.on(' ').splitToList(definition.noun()));
       case ColonnadeParser.RULE_createFamily,
+          ColonnadeParser.RULE_alteration,
           ColonnadeParser.RULE_createQuery,
           ColonnadeParser.RULE_createEntity ->
           false;

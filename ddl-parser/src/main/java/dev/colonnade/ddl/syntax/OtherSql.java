@@ -20,6 +20,11 @@ final class OtherSql {
    */
   private static final ImmutableMap<String, String> FORMS =
       ImmutableMap.<String, String>builder()
+          .put(" ALTER TABLE", "write ALTER COLUMN FAMILY")
+          .put(".* (ADD|DROP|RENAME) COLUMN .*", "leave out COLUMN")
+          .put(
+              ".* ALTER \\S+ (TYPE|SET|DROP)( .*)?",
+              "declare the field as it is to be, as in ALTER price decimal NULL")
           .put(".* :", "write CAST(value AS type)")
           .put(
               ".* DISTINCT ON \\(",

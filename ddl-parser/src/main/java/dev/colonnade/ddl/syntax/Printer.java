@@ -15,6 +15,7 @@ import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.schema.FormerNames;
 import dev.colonnade.schema.KeyField;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -59,7 +60,7 @@ public final class Printer {
         selected = keyspace;
       }
       made.add(keyspace);
-      statements.add(print(definition, selected));
+      statements.add(print(definition, schema.formerNamesOf(definition.name()), selected));
     }
     for (Name keyspace : schema.keyspaces()) {
       if (!made.contains(keyspace)) {
@@ -73,9 +74,20 @@ public final class Printer {
    * Returns the statement that makes a definition while the keyspace {@code selected} is in use.
    */
   public static String print(Definition definition, Name selected) {
+    return print(definition, FormerNames.NONE, selected);
+  }
+
+  /** As {@link #print(Definition, Name)}, with WAS. */
+  public static String print(Definition definition, FormerNames was, Name selected) {
     String name = print(definition.name(), selected);
     if (definition instanceof FamilySchema family) {
-      return printFamily(family, name);
+      return (family.superDepth() > 0 ? "CREATE SUPER COLUMN FAMILY " : "CREATE COLUMN FAMILY ")
+          + name
+          + joined(
+              " WAS ", map(was.family(), each -> print(each, family.name().keyspace())), " WAS ")
+          + " "
+          + printClauses(family, was)
+          + ";";
     } else if (definition instanceof ViewSchema view) {
       Function<ViewSchema.Part, String> part =
           each -> print(each.field()) + print(each.direction());
@@ -106,11 +118,20 @@ public final class Printer {
     return print(ScriptParser.selectOf(definition).within(selected));
   }
 
-  private static String printFamily(FamilySchema family, String name) {
+  /** Returns what follows the name of a family in its CREATE, or AS in an ALTER. */
+  public static String printClauses(FamilySchema family, FormerNames was) {
+    Function<Name, String> earlier =
+        field -> joined(" WAS ", map(was.of(field), Printer::print), " WAS ");
     Function<KeyField, String> keyField =
-        each -> print(each.name()) + " " + print(each.type()) + print(each.direction());
+        each ->
+            print(each.name())
+                + " "
+                + print(each.type())
+                + print(each.direction())
+                + earlier.apply(each.name());
     TupleFormat format = family.format();
-    List<String> values = new ArrayList<>(map(format.fields(), Printer::print));
+    List<String> values =
+        new ArrayList<>(map(format.fields(), each -> print(each) + earlier.apply(each.name())));
     if (format.open()) {
       values.add("...");
     }
@@ -124,17 +145,13 @@ public final class Printer {
     if (family.blindWrites()) {
       settings.add("blind_writes = true");
     }
-    return (family.superDepth() > 0 ? "CREATE SUPER COLUMN FAMILY " : "CREATE COLUMN FAMILY ")
-        + name
-        + " "
-        + clauses(
+    return clauses(
             map(family.key(), keyField),
             family.bucket(),
             map(family.columnName(), keyField),
             family.superDepth(),
             values.isEmpty() ? null : values)
-        + joined(" WITH ", settings, " AND ")
-        + ";";
+        + joined(" WITH ", settings, " AND ");
   }
 
   private static String clauses(

@@ -52,6 +52,8 @@ final class TreeBuilder {
       return new SchemaStatement.Use(terms.identifier(node.use().name()), place);
     } else if (node.createFamily() != null) {
       return new Declaration(terms).family(node.createFamily());
+    } else if (node.alterFamily() != null) {
+      return new Declaration(terms).alter(node.alterFamily());
     } else if (node.createView() != null) {
       CreateViewContext view = node.createView();
       return view.select() == null

@@ -4,8 +4,10 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Name;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that changes the schema, or which keyspace is selected. */
@@ -16,9 +18,28 @@ public sealed interface SchemaStatement extends Statement {
   /** USE. */
   record Use(Identifier keyspace, Place place) implements SchemaStatement {}
 
-  /** CREATE COLUMN FAMILY. The keyspace in {@code family} is provisional. */
-  record CreateFamily(Reference name, boolean ifNotExists, FamilySchema family, Place place)
-      implements SchemaStatement {}
+  /**
+   * CREATE COLUMN FAMILY. The keyspace in {@code family} is provisional.
+   *
+   * @param was what WAS says of the family
+   * @param were and of its fields
+   */
+  record CreateFamily(
+      Reference name,
+      boolean ifNotExists,
+      FamilySchema family,
+      List<Reference> was,
+      Map<Name, List<Name>> were,
+      Place place)
+      implements SchemaStatement {
+    /** With no WAS. */
+    public CreateFamily(Reference name, boolean ifNotExists, FamilySchema family, Place place) {
+      this(name, ifNotExists, family, List.of(), Map.of(), place);
+    }
+  }
+
+  /** ALTER COLUMN FAMILY. */
+  record AlterFamily(Reference name, Alteration change, Place place) implements SchemaStatement {}
 
   /**
    * CREATE VIEW … FROM. The keyspaces in {@code view} are provisional; {@code fields} are all it

@@ -2,8 +2,11 @@ package dev.colonnade.ddl.tree;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
@@ -23,12 +26,23 @@ import org.jspecify.annotations.Nullable;
  * @param selected the keyspace of the last USE or CREATE KEYSPACE, if any
  * @param entities the shapes of the entities that have been declared, which are no part of the
  *     schema
+ * @param undeclared the fields of each family that {@code *} leaves out: a newer program has added
+ *     them
  */
-public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
+public record Scope(
+    Schema schema,
+    @Nullable Name selected,
+    Schema entities,
+    SetMultimap<QualifiedName, Name> undeclared) {
   /** Where a script starts when there is no store. */
   public static final Scope EMPTY = new Scope(Schema.empty(), null);
 
   private static final Pattern FILE_NAME = Pattern.compile("(?i).+\\.(csv|tsv|xlsx|jsonl?|gz)");
+
+  /** A scope in which all fields are declared. */
+  public Scope(Schema schema, @Nullable Name selected, Schema entities) {
+    this(schema, selected, entities, ImmutableSetMultimap.of());
+  }
 
   /** A scope with no entities. */
   public Scope(Schema schema, @Nullable Name selected) {
@@ -43,6 +57,11 @@ public record Scope(Schema schema, @Nullable Name selected, Schema entities) {
   /** Returns the same scope over another schema. */
   public Scope withSchema(Schema other) {
     return new Scope(other, selected, entities);
+  }
+
+  /** Returns the same scope over a store, as a program sees it. */
+  public Scope over(ProgramSchema program) {
+    return new Scope(program.schema(), selected, entities, program.undeclared());
   }
 
   /** As {@link #resolve}, but empty if nothing has this name. */

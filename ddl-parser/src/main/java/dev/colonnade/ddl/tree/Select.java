@@ -184,19 +184,33 @@ public record Select(
 
   /** Returns the same SELECT with others in place of all its {@link #sources}. */
   public Select withSources(UnaryOperator<From.Table> change) {
-    UnaryOperator<Select> inner = each -> each.withSources(change);
+    return withSelects(
+        each ->
+            each.source == null
+                ? each
+                : each.withSource(
+                    each.source.withLeaves(
+                        leaf -> leaf instanceof From.Table table ? change.apply(table) : leaf)));
+  }
+
+  /** Returns it with each of its {@link #selects} changed, after those inside that one. */
+  public Select withSelects(UnaryOperator<Select> change) {
+    return change.apply(withInner(each -> each.withSelects(change)));
+  }
+
+  private Select withInner(UnaryOperator<Select> inner) {
     UnaryOperator<From> ofLeaf =
         leaf -> {
           if (leaf instanceof From.Derived derived) {
             return new From.Derived(
                 inner.apply(derived.select()), derived.alias(), derived.fields());
-          } else if (leaf instanceof From.Compound compound) {
-            return new From.Compound(
-                compound.operator(),
-                compound.all(),
-                compound.operands().stream().map(inner).toList());
           }
-          return leaf instanceof From.Table table ? change.apply(table) : leaf;
+          return leaf instanceof From.Compound compound
+              ? new From.Compound(
+                  compound.operator(),
+                  compound.all(),
+                  compound.operands().stream().map(inner).toList())
+              : leaf;
         };
     return with(
             with.stream()

@@ -20,6 +20,7 @@ import dev.colonnade.cassandra.reads.ClusterReader;
 import dev.colonnade.cassandra.tables.Batches;
 import dev.colonnade.cassandra.tables.DataTables;
 import dev.colonnade.cassandra.tables.Registers;
+import dev.colonnade.engine.PlainTables;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.StoreUnavailableException;
@@ -28,6 +29,7 @@ import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -115,6 +117,11 @@ final class CqlReplicas implements Replicas {
   @Override
   public int reserveIds(int least, int count) {
     return tables.reserveIds(least, count);
+  }
+
+  @Override
+  public Optional<PlainTables> plainTables() {
+    return Optional.of(tables);
   }
 
   @Override

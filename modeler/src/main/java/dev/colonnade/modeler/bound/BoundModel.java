@@ -15,6 +15,7 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Faults;
 import dev.colonnade.ddl.syntax.ScriptParser;
+import dev.colonnade.ddl.tree.Alteration;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
@@ -140,6 +141,11 @@ public final class BoundModel {
       places.put(
           new QualifiedName(keyspaceOf(create.name(), scope), create.name().name()),
           create.name().place());
+    } else if (statement instanceof SchemaStatement.AlterFamily alter
+        && alter.change() instanceof Alteration.RenameFamily rename) {
+      scope
+          .find(rename.name())
+          .ifPresent(family -> places.put(family.name(), rename.name().place()));
     } else if (statement instanceof SchemaStatement.CreateView create) {
       scope.find(create.name()).ifPresent(view -> places.put(view.name(), create.name().place()));
     } else if (statement instanceof SchemaStatement.CreateComputedView create) {

@@ -166,7 +166,7 @@ public final class Measurements {
       if (view.computation() != null
           && catalog.schema().find(view.name()).equals(Optional.of(view))) {
         FamilySchema results = view.computation().results();
-        Layout stored = catalog.layout(results);
+        Layout stored = catalog.records(results.name()).orElseThrow();
         all.putAll(measureViews(model, results, reader.scan(stored), new RowMeter(stored)));
       }
     }

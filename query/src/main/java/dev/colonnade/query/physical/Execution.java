@@ -2,7 +2,7 @@ package dev.colonnade.query.physical;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.expression.Fields;
 import dev.colonnade.internal.operator.Workspace;
@@ -29,12 +29,12 @@ public final class Execution {
 
   /** How one catalog lays out what a plan reads. Immutable. */
   public static final class Tables {
-    private final Catalog catalog;
+    private final ProgramSchema catalog;
     private final IdentityHashMap<ReadNode, Scan> scans = new IdentityHashMap<>();
     private final Set<Layout> layouts = new LinkedHashSet<>();
 
     /** Looks up the tables of a plan. */
-    public Tables(PlanNode plan, Catalog catalog) {
+    public Tables(PlanNode plan, ProgramSchema catalog) {
       this.catalog = catalog;
       for (PlanNode node : plan.nodes().toList()) {
         if (node instanceof ReadNode read) {
@@ -65,7 +65,7 @@ public final class Execution {
     this.head = head;
   }
 
-  Catalog catalog() {
+  ProgramSchema catalog() {
     return tables.catalog;
   }
 

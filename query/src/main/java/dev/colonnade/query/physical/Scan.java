@@ -11,7 +11,7 @@ import dev.colonnade.engine.CellScan;
 import dev.colonnade.engine.Cut;
 import dev.colonnade.engine.Span;
 import dev.colonnade.internal.algebra.FromItem;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.RecordValues;
 import dev.colonnade.internal.codec.StoredRecord;
@@ -57,7 +57,7 @@ final class Scan {
   /** The part whose records come before those of all others, if one does. */
   private final @Nullable Part leading;
 
-  Scan(ReadNode plan, Catalog catalog) {
+  Scan(ReadNode plan, ProgramSchema catalog) {
     this.plan = plan;
     this.arrangement = plan.arrangement();
     this.order = SortKey.asStored(arrangement.order());
@@ -170,7 +170,7 @@ final class Scan {
    * tell.
    */
   OptionalLong positionOf(
-      StoredRecord record, Selection selection, Catalog catalog, RecordReader reader) {
+      StoredRecord record, Selection selection, ProgramSchema catalog, RecordReader reader) {
     StoredRecord entry =
         leading == null
             ? null

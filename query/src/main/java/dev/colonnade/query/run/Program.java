@@ -4,7 +4,7 @@ import com.google.common.base.Suppliers;
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.internal.catalog.Catalog;
+import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.expression.Expr;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A plan that is ready to run on the stores that have one catalog. Immutable. */
 public final class Program {
   private final Plan.Ready plan;
-  private final Catalog catalog;
+  private final ProgramSchema catalog;
   private final Execution.Tables tables;
   private final List<Layout> layouts;
   private final @Nullable Head head;
@@ -39,7 +39,7 @@ public final class Program {
   private final Supplier<Paging> paging;
 
   /** Prepares a plan. */
-  public Program(Plan.Ready plan, Catalog catalog) {
+  public Program(Plan.Ready plan, ProgramSchema catalog) {
     BoundSelect query = plan.query();
     List<Expr.RankIn> ranks = Stream.concat(query.ranksInViews(), plan.ranksLookedUp()).toList();
     this.plan = plan;
@@ -84,7 +84,7 @@ public final class Program {
     return outputs;
   }
 
-  Catalog catalog() {
+  ProgramSchema catalog() {
     return catalog;
   }
 

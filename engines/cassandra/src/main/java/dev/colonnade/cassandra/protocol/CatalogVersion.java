@@ -136,6 +136,7 @@ public final class CatalogVersion {
   /** Returns whether a write to a table comes to the same under another version. */
   boolean keepsAlike(Table table, CatalogVersion other) {
     return Objects.equals(table(table.id()), other.table(table.id()))
+        && catalog.get().isFrozen(table) == other.catalog.get().isFrozen(table)
         && followersOf(table).equals(other.followersOf(table));
   }
 

@@ -3,6 +3,7 @@ package dev.colonnade.cassandra.protocol;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.engine.Locks;
+import dev.colonnade.engine.PlainTables;
 import dev.colonnade.engine.Progress;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
@@ -111,6 +112,11 @@ public final class ClusterEngine implements Engine {
   @Override
   public boolean isShared() {
     return true;
+  }
+
+  @Override
+  public Optional<PlainTables> plainTables() {
+    return replicas.plainTables();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.colonnade.cassandra.protocol;
 
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.PlainTables;
 import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import java.util.Collection;
@@ -87,6 +88,11 @@ public interface Replicas extends AutoCloseable {
 
   /** See {@link Engine#reserveIds}. */
   int reserveIds(int least, int count);
+
+  /** See {@link Engine#plainTables}. */
+  default Optional<PlainTables> plainTables() {
+    return Optional.empty();
+  }
 
   /**
    * Creates those of {@code wanted} that are new, and drops the tables that neither they nor the

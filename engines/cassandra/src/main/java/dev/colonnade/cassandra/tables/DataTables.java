@@ -17,12 +17,15 @@ import dev.colonnade.cassandra.driver.DriverFailures;
 import dev.colonnade.cassandra.driver.Keyspace;
 import dev.colonnade.cassandra.protocol.CatalogVersion;
 import dev.colonnade.cql.mapping.CqlMapping;
+import dev.colonnade.cql.mapping.CqlNames;
 import dev.colonnade.engine.Engine;
+import dev.colonnade.engine.PlainTables;
 import dev.colonnade.engine.Table;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.errors.StoreUnavailableException;
 import dev.colonnade.internal.text.Log;
 import dev.colonnade.schema.FamilySchema;
+import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Name;
 import dev.colonnade.values.Tuple;
 import java.util.Collection;
@@ -43,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * id, and a table without such a comment is never touched. A process may stop anywhere in here, and
  * go on at any later time: see docs/protocol.md. Thread-safe.
  */
-public final class DataTables {
+public final class DataTables implements PlainTables {
   private static final Pattern NUMBERED_MARK =
       Pattern.compile(
           "Kept by Colonnade as table (\\d+)(_buckets)?\\. Do not change it by hand\\.");
@@ -63,6 +66,23 @@ public final class DataTables {
     this.cluster = cluster;
     this.registers = registers;
     this.names = new TableNames(registers);
+  }
+
+  @Override
+  public Optional<String> nameOf(Table table) {
+    return Maps.filterValues(list(), ("" + table.id())::equals).keySet().stream()
+        .findAny()
+        .map(name -> CqlIdentifier.fromInternal(name).asCql(/* pretty= */ true));
+  }
+
+  @Override
+  public String columnOf(Name field) {
+    return CqlNames.quote(field.toString());
+  }
+
+  @Override
+  public String columnTypeOf(FieldType type) {
+    return CqlMapping.typeOf(type);
   }
 
   /** Returns the table that has the cells of a family or view. */

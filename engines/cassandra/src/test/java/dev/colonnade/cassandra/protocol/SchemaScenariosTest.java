@@ -3,11 +3,16 @@ package dev.colonnade.cassandra.protocol;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.schema.Migration;
+import dev.colonnade.schema.Schema;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scripts in which a change of the schema meets a slow process. */
 class SchemaScenariosTest {
@@ -197,6 +202,61 @@ class SchemaScenariosTest {
               assertEquals(List.of("1"), other.query("SELECT k FROM late"));
             })
         .failsIf(Fault.TABLES_ARE_DROPPED_WITHOUT_THE_CLAIM, "late is lost");
+  }
+
+  private static CompletableFuture<Outcome> rewrite(Host host) {
+    Schema wanted =
+        Ddl.schema("CREATE COLUMN FAMILY users (COLUMN (id bigint), VALUE (nickname int))");
+    return host.start(
+        () ->
+            host.attempt(
+                "rewriting",
+                () ->
+                    host.store()
+                        .apply(wanted, Migration.Removal.REFUSE, Migration.Writers.STOPPED)));
+  }
+
+  /** It was told to stop, and has not. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 5, 20, 50, 100, 200, 400, 800, 64_000})
+  void aWriteThatMeetsARewriteIsKeptOrFails(int delay) {
+    for (Request delayed :
+        List.of(Request.PUT_NOTE, Request.swap("users"), Request.write("users"))) {
+      Scenario.passes(
+          world -> {
+            Host rewriter = open(world);
+            Host writer = world.open();
+            CompletableFuture<?> paused = writer.pauseBefore(delayed, Duration.ofMillis(delay));
+            CompletableFuture<Outcome> insert = writer.start(DUPLICATE);
+            world.join(paused);
+            // A write that came after this read would not be copied.
+            rewriter
+                .link()
+                .onNext(
+                    Request.read("users"),
+                    () -> Fate.answered(Fate.MOMENT, Duration.ofMillis(500)));
+            assertEquals(Outcome.MADE, world.join(rewrite(rewriter)));
+            List<String> expected =
+                world.join(insert) == Outcome.MADE ? List.of("1", "2") : List.of("1");
+            assertEquals(expected, world.open().query("SELECT id FROM users"));
+          });
+    }
+  }
+
+  @Test
+  void aFamilyTakesWritesAgainSoonAfterItsRewriterDies() {
+    Scenario.passes(
+        world -> {
+          Host writer = open(world);
+          Host rewriter = world.open();
+          CompletableFuture<?> dead = rewriter.dieBefore(Request.read("users"));
+          var unused = rewrite(rewriter);
+          world.join(dead);
+          assertEquals(Outcome.FAILED, writer.attempt(DUPLICATE));
+          world.sleep(Duration.ofSeconds(30));
+          writer.execute(DUPLICATE);
+          assertEquals(List.of("1", "2"), writer.query("SELECT id FROM users ORDER BY id"));
+        });
   }
 
   /** After its commit it has yet to empty the schedule that the view needed. */
