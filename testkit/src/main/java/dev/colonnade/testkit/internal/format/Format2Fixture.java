@@ -78,6 +78,8 @@ public final class Format2Fixture {
 
       Migrator.open(Handles.database(store), Ddl.schema(OLDER));
       assertEquals(textOf(model), textOf(store));
+      assertThrows(InvalidInputException.class, () -> store.family("board"));
+      Migrator.open(Handles.database(store), store.schema());
       assertThrows(
           InvalidInputException.class,
           () -> Session.on(store).execute("INSERT INTO users VALUES (9, 'x', 'ANN@example.org')"));
