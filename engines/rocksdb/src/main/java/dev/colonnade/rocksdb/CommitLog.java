@@ -2,7 +2,6 @@ package dev.colonnade.rocksdb;
 
 import java.io.IOException;
 import java.util.Map;
-import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
@@ -19,17 +18,13 @@ final class CommitLog {
   }
 
   void commit(Map<Integer, ? extends Map<byte[], byte[]>> changes) throws RocksDBException {
-    try (WriteBatch batch = new WriteBatch()) {
-      for (Map.Entry<Integer, ? extends Map<byte[], byte[]>> map : changes.entrySet()) {
-        ColumnFamilyHandle handle = rocks.map(map.getKey());
-        for (Map.Entry<byte[], byte[]> change : map.getValue().entrySet()) {
-          if (change.getValue().length == 0) {
-            batch.delete(handle, change.getKey());
-          } else {
-            batch.put(handle, change.getKey(), change.getValue());
-          }
-        }
-      }
+    PackedBatch packed = new PackedBatch();
+    changes.forEach(
+        (map, values) -> {
+          int family = rocks.map(map).getID();
+          values.forEach((key, value) -> packed.add(family, key, value));
+        });
+    try (WriteBatch batch = packed.toBatch()) {
       rocks.db().write(rocks.options().write(), batch);
       committed = rocks.db().getLatestSequenceNumber();
     }
