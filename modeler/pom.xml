@@ -59,6 +59,11 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>dev.colonnade</groupId>
+          <artifactId>colonnade-testkit</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.cassandra</groupId>
           <artifactId>java-driver-core</artifactId>
           <version>${driver.version}</version>

@@ -20,6 +20,8 @@ module dev.colonnade.modeler {
       dev.colonnade.cli;
   exports dev.colonnade.modeler.bound to
       dev.colonnade.cli;
+  exports dev.colonnade.modeler.cost to
+      dev.colonnade.cli;
   exports dev.colonnade.modeler.measure to
       dev.colonnade.cli;
 

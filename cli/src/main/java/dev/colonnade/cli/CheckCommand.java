@@ -1,7 +1,8 @@
 package dev.colonnade.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.colonnade.ddl.source.Place;
@@ -34,7 +35,8 @@ import picocli.CommandLine.Option;
       "",
       "Examples:",
       "  colonnade check migrations queries.cql --strict",
-      "  colonnade check school.ddl --data grades=grades.csv"
+      "  colonnade check school.ddl --data grades=grades.csv",
+      "  colonnade check shop.ddl --costs"
     })
 final class CheckCommand extends ReviewCommand {
   enum Format {
@@ -59,6 +61,11 @@ final class CheckCommand extends ReviewCommand {
       description = "Exit with 1 on a warning too, or on a statement that is not judged.")
   boolean strict;
 
+  @Option(
+      names = "--costs",
+      description = "Print what each statement costs on a cluster, and the whole workload.")
+  boolean costs;
+
   @Override
   int run(Console console) throws IOException {
     Review review = review(console);
@@ -76,7 +83,7 @@ final class CheckCommand extends ReviewCommand {
         : 0;
   }
 
-  private static void printText(Review review, Console console) throws IOException {
+  private void printText(Review review, Console console) throws IOException {
     Writer out = console.out;
     for (Finding finding : Iterables.concat(review.findings(), review.unjudged())) {
       out.write(finding.describeIn(review.model()) + "\n\n");
@@ -96,6 +103,18 @@ final class CheckCommand extends ReviewCommand {
     if (!sizes.isEmpty()) {
       OutputFormat.TABLE.print(headings, sizes.iterator(), console);
     }
+    if (costs) {
+      new BillPrinter(review.analysis().bill(), name -> nameOf(name, review)).print(console);
+    }
+    if (!review.unsized().isEmpty()) {
+      out.write(
+          "not judged for size, with no EXPECT or data to go by: "
+              + Wording.visible(
+                  Wording.list(
+                      Lists.transform(
+                          review.unsized(), each -> nameOf(requireNonNull(each.family()), review))))
+              + "\n");
+    }
     int statements = review.analysis().model().parsed().cql().verdicts().size();
     long errors = review.findings().stream().filter(Finding::isError).count();
     out.write(
@@ -113,12 +132,21 @@ final class CheckCommand extends ReviewCommand {
             + "\n");
   }
 
-  private static Map<String, Object> jsonOf(Review review) {
-    return ImmutableMap.of(
-        "findings", Lists.transform(review.findings(), each -> jsonOf(each, review)),
-        "not_judged", Lists.transform(review.unjudged(), each -> jsonOf(each, review)),
+  private Map<String, Object> jsonOf(Review review) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("findings", Lists.transform(review.findings(), each -> jsonOf(each, review)));
+    json.put(
+        "not_judged",
+        Stream.concat(review.unjudged().stream(), review.unsized().stream())
+            .map(each -> jsonOf(each, review))
+            .toList());
+    json.put(
         "families",
-            Lists.transform(review.analysis().subjects(), subject -> sizeOf(subject, review)));
+        Lists.transform(review.analysis().subjects(), subject -> sizeOf(subject, review)));
+    if (costs) {
+      json.putAll(new BillPrinter(review.analysis().bill(), name -> nameOf(name, review)).toJson());
+    }
+    return json;
   }
 
   private static Map<String, @Nullable Object> jsonOf(Finding finding, Review review) {

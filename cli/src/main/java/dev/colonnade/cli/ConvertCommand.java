@@ -46,6 +46,7 @@ final class ConvertCommand extends Subcommand {
           SchemaStatement.CreateView.class,
           SchemaStatement.CreateComputedView.class,
           SchemaStatement.CreateQuery.class,
+          SchemaStatement.CreateWrite.class,
           SchemaStatement.DropKeyspace.class,
           SchemaStatement.Drop.class);
 

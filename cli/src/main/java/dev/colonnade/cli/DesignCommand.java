@@ -20,7 +20,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     description =
-        "Print a family for each entity or data file, and the fewest views that serve the queries.",
+        "Print a family for each entity or data file, and the views that make the workload"
+            + " cheapest.",
     footer = {
       "",
       "Examples:",

@@ -4,10 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.dialect.Reading;
+import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.formats.FileReplacement;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Review;
+import dev.colonnade.modeler.design.Designer;
+import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.report.Report;
 import java.io.File;
 import java.io.IOException;
@@ -20,7 +26,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     description = {
-      "Draw a schema, the sizes of its rows and what check finds, as one HTML file.",
+      "Draw a schema or a model, its bill, the sizes of its rows and what check finds, as one HTML"
+          + " file.",
       "With --data or --db, the file shows some real records."
     },
     footer = {
@@ -59,6 +66,27 @@ final class ReportCommand extends ReviewCommand {
     console.status(
         "wrote " + output + ", with " + Wording.count(review.findings().size(), "finding"));
     return 0;
+  }
+
+  /** A model with entities that have no families is shown as it would be designed. */
+  @Override
+  Model modelOf(Reading read, Console console) throws IOException {
+    Model model = Model.of(read);
+    if (model.bound().entities().stream()
+        .allMatch(entity -> model.schema().find(entity.name()).isPresent())) {
+      return model;
+    }
+    try {
+      Source first = read.dialects().keySet().iterator().next();
+      return Model.of(
+          Reading.of(
+              List.of(new Source(first.name(), Designer.design(model), first.directory())),
+              Dialect.DDL));
+    } catch (ScriptException e) {
+      console.status(
+          "note: the model is shown with no design; 'colonnade design' says why it has none");
+      return model;
+    }
   }
 
   private void refuseToReplaceInput() throws IOException {

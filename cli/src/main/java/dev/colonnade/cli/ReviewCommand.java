@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Splitter;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
@@ -66,7 +67,7 @@ abstract class ReviewCommand extends Subcommand {
     List<Waiver> allowed = waivers.stream().map(this::waiverOf).toList();
     List<List<String>> given =
         data.stream().map(each -> split(each, '=', "--data takes FAMILY=FILE")).toList();
-    Model model = Model.of(schemaFiles.readForReview(files, console));
+    Model model = modelOf(schemaFiles.readForReview(files, console), console);
     Map<QualifiedName, Measurement> measured = new HashMap<>();
     if (location != null) {
       measured.putAll(measureStore(model, location, console));
@@ -83,6 +84,11 @@ abstract class ReviewCommand extends Subcommand {
       review = fewer;
     }
     return review;
+  }
+
+  /** Returns what is to be reviewed of the files. */
+  Model modelOf(Reading read, Console console) throws IOException {
+    return Model.of(read);
   }
 
   private Map<QualifiedName, Measurement> measureStore(Model model, String address, Console console)

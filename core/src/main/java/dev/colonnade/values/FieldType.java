@@ -3,6 +3,7 @@ package dev.colonnade.values;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Range;
 import dev.colonnade.comparators.ColumnComparator;
@@ -43,8 +44,11 @@ public final class FieldType {
 
   private final @Nullable Elements elements;
 
+  /** The word by which a schema named it, or null. */
+  private final @Nullable String spelling;
+
   FieldType(String name, Elements elements) {
-    this(name, elements.keys() == null ? Kind.ARRAY : Kind.MAP, null, null, null, elements);
+    this(name, elements.keys() == null ? Kind.ARRAY : Kind.MAP, null, null, null, elements, null);
   }
 
   FieldType(
@@ -53,7 +57,7 @@ public final class FieldType {
       @Nullable ColumnComparator<?> comparator,
       @Nullable String collation,
       @Nullable Range<BigInteger> range) {
-    this(name, kind, comparator, collation, range, null);
+    this(name, kind, comparator, collation, range, null, null);
   }
 
   private FieldType(
@@ -62,7 +66,9 @@ public final class FieldType {
       @Nullable ColumnComparator<?> comparator,
       @Nullable String collation,
       @Nullable Range<BigInteger> range,
-      @Nullable Elements elements) {
+      @Nullable Elements elements,
+      @Nullable String spelling) {
+    this.spelling = spelling;
     this.elements = elements;
     this.name = name;
     this.kind = kind;
@@ -100,7 +106,7 @@ public final class FieldType {
     }
     try {
       ColumnComparator<String> comparator = Comparators.collation(collationName);
-      return new FieldType(name, kind, comparator, comparator.name(), null);
+      return new FieldType(name, kind, comparator, comparator.name(), null, null, spelling);
     } catch (IllegalArgumentException e) {
       throw new InvalidInputException(
           "no collation is named '" + Wording.excerpt(collationName) + "'",
@@ -119,6 +125,20 @@ public final class FieldType {
    */
   public String shortName() {
     return Vocabulary.shortNameOf(this);
+  }
+
+  /** Returns an equal type that remembers by which word a schema named it. */
+  public FieldType spelt(String word) {
+    return new FieldType(
+        name, kind, order == null ? null : order.comparator(), collation, range, elements, word);
+  }
+
+  /**
+   * As {@link #toString}, but with the word by which it was {@linkplain #spelt named}, or else its
+   * {@link #shortName}.
+   */
+  public String asWritten() {
+    return requireNonNullElse(spelling, shortName()) + toString().substring(name.length());
   }
 
   /** Returns the sort of value held. */

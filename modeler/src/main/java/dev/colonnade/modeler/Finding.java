@@ -43,6 +43,7 @@ public record Finding(
     INVALID_CQL(Severity.ERROR, "Cassandra 5 refuses the statement."),
     LOST_RECORDS(Severity.ERROR, "The key lets records overwrite each other."),
     UNSERVED_QUERY(Severity.ERROR, "No key, view or index serves the query."),
+    STALE_FAMILY(Severity.ERROR, "A family disagrees with its entity."),
     UNBOUNDED_ROW(Severity.WARNING, "A partition grows for ever."),
     OVERSIZED_ROW(Severity.WARNING, "A partition reaches 100,000 cells or 100 MB."),
     SKEWED_ROWS(Severity.WARNING, "One partition is far larger than most."),
@@ -50,6 +51,7 @@ public record Finding(
     FULL_SCAN(Severity.WARNING, "The query asks every node."),
     CHURN(Severity.WARNING, "A read passes over what has expired."),
     FAN_OUT(Severity.WARNING, "One write changes many entries of a view."),
+    HOT_ROW(Severity.WARNING, "One partition takes more requests than its nodes can serve."),
     SUSPECT_KEY(Severity.WARNING, "The key may not tell records apart."),
     FEW_PARTITIONS(Severity.WARNING, "The partition key has only a few values."),
     UNBOUNDED_COLLECTION(Severity.WARNING, "A collection grows for ever."),
@@ -58,7 +60,9 @@ public record Finding(
     UNPAGED_SORT(Severity.WARNING, "The query fails unless paging is turned off for it."),
     TUPLE_RANGE(Severity.WARNING, "A range of a tuple is not a range of the table's order."),
     STALE_COPY(Severity.WARNING, "No write maintains a copy."),
-    NOT_JUDGED(Severity.NOTE, "The statement is of a kind that is not judged.");
+    NOT_JUDGED(
+        Severity.NOTE,
+        "The statement is of a kind that is not judged, or the row has no known size.");
 
     private final Severity severity;
     private final String summary;

@@ -1,7 +1,10 @@
 package dev.colonnade.modeler;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSetMultimap;
+import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.cql.CqlChecker;
 import dev.colonnade.cql.CqlTable;
@@ -18,6 +21,8 @@ import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.modeler.cost.ReadCost;
+import dev.colonnade.modeler.cost.Statistics;
 import dev.colonnade.query.physical.ReadNode;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
@@ -45,18 +50,21 @@ final class QueryRules {
   }
 
   private final BoundModel model;
+  private final Statistics statistics;
   private final CqlTables tables;
+  private final SetMultimap<Query, QualifiedName> tablesRead = LinkedHashMultimap.create();
   private final Scope scope;
   private final ViewFixes fixes;
   private final List<Finding> findings = new ArrayList<>();
   private final Map<Query, QualifiedName> servedBy = new LinkedHashMap<>();
   private final ListMultimap<QualifiedName, Served> reads = ArrayListMultimap.create();
 
-  QueryRules(BoundModel model, List<Verdict> judged, CqlTables tables) {
+  QueryRules(BoundModel model, Statistics statistics, List<Verdict> judged, CqlTables tables) {
+    this.statistics = statistics;
     this.model = model;
     this.tables = tables;
     this.scope = new Scope(model.schema(), null);
-    this.fixes = new ViewFixes(model);
+    this.fixes = new ViewFixes(model, statistics);
     Map<Place, Verdict> verdicts = new HashMap<>();
     for (Verdict verdict : judged) {
       verdicts.put(verdict.place(), verdict);
@@ -86,6 +94,10 @@ final class QueryRules {
     return Collections.unmodifiableMap(servedBy);
   }
 
+  SetMultimap<Query, QualifiedName> tablesRead() {
+    return ImmutableSetMultimap.copyOf(tablesRead);
+  }
+
   List<Served> readsOf(QualifiedName layout) {
     return reads.get(layout);
   }
@@ -109,9 +121,12 @@ final class QueryRules {
     }
     Plan served = Planner.plan(bound, model.schema(), /* filters= */ false);
     if (!(served instanceof Plan.Unserved unserved)) {
-      checkServed(query, (Plan.Ready) served);
-    } else if (Planner.plan(bound, model.schema()) instanceof Plan.Unserved) {
+      noteServed(query, (Plan.Ready) served);
+      checkScans(query, (Plan.Ready) served);
+    } else if (!(Planner.plan(bound, model.schema()) instanceof Plan.Ready filtering)) {
       report(Finding.Code.UNSERVED_QUERY, query, " needs more than a slice: " + unserved.reason());
+    } else if (ReadCost.readsFew(filtering, statistics)) {
+      noteServed(query, filtering);
     } else if (query.isNamed()) {
       // A SELECT that stands by itself in a script, and says so, is a question that is asked once.
       report(
@@ -166,6 +181,7 @@ final class QueryRules {
   /** Only the rule of churn asks how such a query reads, and that only where records expire. */
   private void noteServedByCassandra(Query query) {
     servedBy.put(query, query.from());
+    tablesRead.put(query, query.from());
     if (model.schema().familyOf(query.from()).ttl() == 0) {
       return;
     }
@@ -179,14 +195,18 @@ final class QueryRules {
     }
   }
 
-  private void checkServed(Query query, Plan.Ready plan) {
+  private void noteServed(Query query, Plan.Ready plan) {
     // One record's rank reads far more of the ranking than of the record's own row.
     Stream.concat(
             plan.ranksLookedUp().map(Expr.RankIn::table),
             plan.reads().map(read -> read.table().name()))
         .findFirst()
         .ifPresent(serving -> servedBy.put(query, serving));
+    tablesRead.putAll(query, ReadCost.of(plan, statistics).byTable().keySet());
     plan.reads().forEach(read -> reads.put(read.table().name(), new Served(query, read)));
+  }
+
+  private void checkScans(Query query, Plan.Ready plan) {
     ReadNode read = plan.reads().filter(each -> each.slice().scansRows()).findFirst().orElse(null);
     if (query.isNamed() && read != null) {
       report(

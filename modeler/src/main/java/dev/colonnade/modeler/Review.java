@@ -4,9 +4,13 @@ import dev.colonnade.cql.Verdict;
 import dev.colonnade.modeler.analysis.Analysis;
 import dev.colonnade.modeler.analysis.Subject;
 import dev.colonnade.modeler.bound.BoundModel;
+import dev.colonnade.modeler.bound.Entity;
 import dev.colonnade.modeler.bound.Facts;
-import dev.colonnade.modeler.bound.FanOut;
 import dev.colonnade.modeler.bound.RowEstimate;
+import dev.colonnade.modeler.cost.Bill;
+import dev.colonnade.modeler.cost.FanOut;
+import dev.colonnade.modeler.cost.Statistics;
+import dev.colonnade.modeler.cost.WriteCost;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.modeler.model.Model;
 import dev.colonnade.schema.FamilySchema;
@@ -53,13 +57,20 @@ public final class Review {
   @SuppressWarnings({"exports", "InvalidBlockTag"})
   public static Review of(Model given, Map<QualifiedName, Measurement> measured) {
     BoundModel model = given.bound();
+    Statistics statistics = Statistics.of(model);
     List<Subject> subjects =
         model.schema().tables().stream()
-            .map(layout -> subjectOf(layout, model, measured.get(layout.name())))
+            .map(
+                layout ->
+                    subjectOf(
+                        layout,
+                        model,
+                        statistics.factsOf(layout.name()),
+                        measured.get(layout.name())))
             .toList();
     CqlTables tables = new CqlTables(model);
     List<Verdict> verdicts = VerdictRules.verdictsOn(model.parsed());
-    QueryRules queries = new QueryRules(model, verdicts, tables);
+    QueryRules queries = new QueryRules(model, statistics, verdicts, tables);
     Fixes fixes = new Fixes(model.schema(), tables);
     KeyRules keys = new KeyRules(subjects, fixes);
     List<Finding> findings = new ArrayList<>(queries.findings());
@@ -67,42 +78,38 @@ public final class Review {
       findings.addAll(keys.check(subject));
       findings.addAll(new SizeRules(subject, queries.readsOf(subject.name()), fixes).check());
     }
-    model.fanOuts().stream()
-        .filter(each -> each.entries() >= FanOut.LARGE)
-        .map(Review::findingOf)
-        .forEach(findings::add);
+    for (Entity entity : model.entities()) {
+      entity
+          .disagreementWith(model.schema())
+          .ifPresent(
+              problem ->
+                  findings.add(
+                      new Finding(
+                          Finding.Code.STALE_FAMILY,
+                          entity.name(),
+                          problem,
+                          Advice.ofHelp(
+                              "run 'colonnade design' on this file again; or, if the family is your"
+                                  + " own, make the two agree"),
+                          null)));
+    }
+    List<FanOut> fanOuts = WriteCost.fanOuts(statistics);
+    Bill bill = Bill.of(model, statistics);
+    findings.addAll(LoadRules.check(fanOuts, bill));
     findings.addAll(new Workload(verdicts, tables).check());
     findings.removeIf(new Waivers(model)::cover);
     findings.sort(Comparator.comparing(finding -> finding.code().severity()));
-    return new Review(given, new Analysis(model, subjects, queries.servedBy()), findings);
-  }
-
-  private static Finding findingOf(FanOut large) {
-    String source = "'" + large.source().name() + "'";
-    return new Finding(
-        Finding.Code.FAN_OUT,
-        large.view(),
-        "a write of "
-            + source
-            + " changes "
-            + large.describe()
-            + ", and other writes wait for that",
-        Advice.ofHelp(
-            large.isByReference()
-                ? "leave the fields of "
-                    + source
-                    + " out of the view, and JOIN it in the SELECT that reads the view; or, if they"
-                    + " hardly ever change, waive this"
-                : "JOIN in the SELECT that reads, and not in a view; or, if "
-                    + source
-                    + " is seldom written, waive this"),
-        null);
+    return new Review(
+        given,
+        new Analysis(
+            model, statistics, subjects, queries.servedBy(), queries.tablesRead(), fanOuts, bill),
+        findings);
   }
 
   private static Subject subjectOf(
-      FamilySchema layout, BoundModel model, @Nullable Measurement measured) {
+      FamilySchema layout, BoundModel model, Facts facts, @Nullable Measurement measured) {
     FamilySchema family = model.schema().familyOf(layout.name());
-    Facts facts = model.factsOf(layout.name());
+
     return new Subject(
         layout,
         family,
@@ -126,6 +133,24 @@ public final class Review {
   /** Returns a note for each statement of CQL on which there is no verdict. */
   public List<Finding> unjudged() {
     return all.stream().filter(each -> each.code() == Finding.Code.NOT_JUDGED).toList();
+  }
+
+  /**
+   * Returns a note for each family or view whose rows have no known size, so that none could be
+   * found too large.
+   */
+  public List<Finding> unsized() {
+    return analysis.subjects().stream()
+        .filter(each -> each.cellsPerRow().isEmpty() && !each.estimate().isUnbounded())
+        .map(
+            each ->
+                new Finding(
+                    Finding.Code.NOT_JUDGED,
+                    each.name(),
+                    "the size of its rows is not known",
+                    Advice.ofHelp("give an EXPECT, or measure it with --data or --db"),
+                    null))
+        .toList();
   }
 
   /**

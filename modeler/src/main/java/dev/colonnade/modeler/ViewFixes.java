@@ -8,6 +8,7 @@ import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.modeler.bound.Buckets;
 import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.modeler.bound.RowEstimate;
+import dev.colonnade.modeler.cost.Statistics;
 import dev.colonnade.query.plan.ComputedAdvice;
 import dev.colonnade.query.plan.Plan;
 import dev.colonnade.query.plan.Planner;
@@ -20,11 +21,13 @@ import java.util.Set;
 /** Proposes the views that would serve queries, so that all the proposals can be taken together. */
 final class ViewFixes {
   private final BoundModel model;
+  private final Statistics statistics;
 
   /** The model's schema, with the views that have been proposed. */
   private Schema proposed;
 
-  ViewFixes(BoundModel model) {
+  ViewFixes(BoundModel model, Statistics statistics) {
+    this.statistics = statistics;
     this.model = model;
     this.proposed = model.schema();
   }
@@ -109,14 +112,16 @@ final class ViewFixes {
 
   private ViewSchema bounded(ViewSchema view, BoundSelect select, FamilySchema family) {
     ViewSchema whole = view.withBucket(null);
-    return Buckets.widestFitting(whole.schemaOver(family), family, model.factsOf(family.name()))
+    return Buckets.widestFitting(
+            whole.schemaOver(family), family, statistics.factsOf(family.name()))
         .map(view::withBucket)
         .filter(bucketed -> isOversized(whole, family) && serves(bucketed, select, family))
         .orElse(view);
   }
 
   private boolean isOversized(ViewSchema view, FamilySchema family) {
-    return RowEstimate.of(view.schemaOver(family), family, model.factsOf(family.name()), Set.of())
+    return RowEstimate.of(
+            view.schemaOver(family), family, statistics.factsOf(family.name()), Set.of())
         .isOversized();
   }
 }

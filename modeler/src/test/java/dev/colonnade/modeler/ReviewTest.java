@@ -58,7 +58,10 @@ class ReviewTest {
       """;
 
   private static List<String> fanOutsOf(String select) {
-    return Model.parse(POSTS + "CREATE VIEW v AS " + select).bound().fanOuts().stream()
+    return Review.of(Model.parse(POSTS + "CREATE VIEW v AS " + select))
+        .analysis()
+        .fanOuts()
+        .stream()
         .map(each -> each.source().name() + ": " + each.describe())
         .toList();
   }
@@ -66,7 +69,7 @@ class ReviewTest {
   @Test
   void aPostFansOutToTheFollowersOfItsAuthor() {
     assertThat(fanOutsOf("SELECT follower, post FROM follows JOIN posts ON author = followee"))
-        .containsExactly(
+        .containsExactlyInAnyOrder(
             "follows: about 5 entries of v, one for each record of posts that it joins",
             "posts: about 60 entries of v, one for each record of follows that it joins");
   }

@@ -7,4 +7,9 @@ import dev.colonnade.internal.transaction.RecordStore;
 interface Action {
   /** Runs it once. */
   Result run(RecordStore store, Literals arguments);
+
+  /** Returns whether its result is {@link Rows}. */
+  default boolean givesRows() {
+    return false;
+  }
 }

@@ -2,8 +2,10 @@ package dev.colonnade.query;
 
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
+import dev.colonnade.ddl.syntax.Literals;
 import dev.colonnade.ddl.syntax.ParsedStatement;
 import dev.colonnade.ddl.syntax.ScriptParser;
+import dev.colonnade.ddl.tree.Literal;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
@@ -14,7 +16,9 @@ import dev.colonnade.formats.Exporter;
 import dev.colonnade.internal.catalog.ProgramSchema;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.text.Wording;
+import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.schema.NamedQuery;
+import java.util.List;
 import java.util.function.Function;
 
 /** Binds and plans the statements that read or write records, for one catalog. */
@@ -28,20 +32,20 @@ record Actions(ProgramSchema catalog, Scope scope, FileAccess files) {
     if (statement instanceof Select select) {
       return reading(select);
     } else if (statement instanceof Statement.Execute execute) {
-      return named(execute, reads -> reads);
+      return named(execute, this::of);
     } else if (statement instanceof Statement.Explain explain) {
+      Function<Statement, Action> explaining =
+          each -> reading(readOnly(each, explain.place()))::explain;
       return explain.query() instanceof Statement.Execute execute
-          ? named(execute, reads -> reads::explain)
-          : reading((Select) explain.query())::explain;
+          ? named(execute, explaining)
+          : explaining.apply(explain.query());
     } else if (statement instanceof Statement.Insert insert) {
       return new Inserts(
           insert,
           writable(insert.family()),
           insert.select() == null ? null : reading(insert.select()));
-    } else if (statement instanceof Statement.Update update) {
-      return Edits.of(update, writable(update.family()));
-    } else if (statement instanceof Statement.Delete delete) {
-      return Edits.of(delete, writable(delete.family()));
+    } else if (statement instanceof Statement.Write edit) {
+      return new Edits(edit, writable(edit.family()));
     } else if (statement instanceof Statement.Export copy) {
       return export(copy);
     } else if (statement instanceof Statement.Copy copy) {
@@ -87,24 +91,44 @@ record Actions(ProgramSchema catalog, Scope scope, FileAccess files) {
     return new FileReads(select, catalog, scope);
   }
 
-  private Action named(Statement.Execute execute, Function<SelectAction, Action> use) {
+  private static Select readOnly(Statement statement, Place place) {
+    if (statement instanceof Select select) {
+      return select;
+    }
+    throw place.error(
+        "EXPLAIN takes a read, and this query writes",
+        "'colonnade check --costs' says what a write takes");
+  }
+
+  private Action named(Statement.Execute execute, Function<Statement, Action> use) {
     Place place = execute.query().place();
     if (!(scope.resolve(execute.query()) instanceof NamedQuery query)) {
       throw place.error("'" + execute.query().name() + "' is not a query", "read it with SELECT");
     }
-    ParsedStatement select = ScriptParser.parseOne(ScriptParser.sourceOf(query));
-    if (select.parameters() != execute.arguments().size()) {
+    ParsedStatement named = ScriptParser.parseOne(ScriptParser.sourceOf(query));
+    if (named.parameters() != execute.arguments().size()) {
       throw place.error(
           "'"
               + query.name().name()
               + "' takes "
-              + Wording.count(select.parameters(), "value")
+              + Wording.count(named.parameters(), "value")
               + ", not "
               + execute.arguments().size(),
           "it is: " + query.text());
     }
-    Action action = use.apply(reading((Select) select.statement()));
-    return (store, arguments) -> action.run(store, arguments.passedAs(execute.arguments()));
+    return new Named(use.apply(named.statement()), execute.arguments());
+  }
+
+  private record Named(Action action, List<Literal> arguments) implements Action {
+    @Override
+    public Result run(RecordStore store, Literals given) {
+      return action.run(store, given.passedAs(arguments));
+    }
+
+    @Override
+    public boolean givesRows() {
+      return action.givesRows();
+    }
   }
 
   private Layout writable(Reference name) {

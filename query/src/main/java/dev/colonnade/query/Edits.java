@@ -3,26 +3,21 @@ package dev.colonnade.query;
 import com.google.common.collect.Iterators;
 import dev.colonnade.ddl.bind.BoundWrite;
 import dev.colonnade.ddl.syntax.Literals;
-import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
 import dev.colonnade.internal.expression.Context;
 import dev.colonnade.internal.read.Selection;
 import dev.colonnade.internal.text.Wording;
-import dev.colonnade.internal.transaction.BlindWrites;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.WriteOptions;
 import dev.colonnade.query.physical.TableSlice;
+import dev.colonnade.query.plan.WritePlan;
 import dev.colonnade.query.run.RecordEdit;
-import dev.colonnade.schema.FamilySchema;
 import java.util.Iterator;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,79 +31,17 @@ final class Edits implements Action {
   /** Whether it is an UPDATE of one record, whose absence is an error. */
   private final boolean mustExist;
 
-  private Edits(Statement statement, Layout layout, BoundWrite write) {
+  Edits(Statement.Write statement, Layout layout) {
+    WritePlan plan = WritePlan.of(statement, layout.schema());
     this.statement = statement;
     this.layout = layout;
-    this.write = write;
-    this.slice =
-        new TableSlice(
-            new Where(write.target(), write.where()), layout.schema(), /* filters= */ false);
+    this.write = plan.write();
+    this.slice = plan.slice();
     this.mustExist =
         statement instanceof Statement.Update update
             && (update.guard() == null || !update.guard().conditions().isEmpty())
             && update.where().stream()
                 .noneMatch(each -> Syntax.IN.isFormOf(each) || Syntax.IN_PARAMETER.isFormOf(each));
-  }
-
-  static Edits of(Statement.Update update, Layout layout) {
-    checkMayRead(update.family(), layout);
-    Edits edits =
-        new Edits(
-            update,
-            layout,
-            BoundWrite.of(
-                update.family(),
-                layout.schema(),
-                update.assignments(),
-                update.where(),
-                update.guard()));
-    if (!edits.slice.listsRecords() || !edits.slice.rest().isEmpty()) {
-      throw update
-          .family()
-          .place()
-          .error(
-              "an UPDATE changes the records that its WHERE names",
-              "give = or IN for each of "
-                  + Wording.list(layout.schema().identityNames())
-                  + "; test other fields with IF");
-    }
-    return edits;
-  }
-
-  static Edits of(Statement.Delete delete, Layout layout) {
-    if (delete.guard() != null) {
-      checkMayRead(delete.family(), layout);
-    }
-    FamilySchema family = layout.schema();
-    Edits edits =
-        new Edits(
-            delete,
-            layout,
-            BoundWrite.of(delete.family(), family, List.of(), delete.where(), delete.guard()));
-    Optional<String> obstacle =
-        edits.slice.scansRows()
-            ? Optional.of("it needs = or IN on the whole row key")
-            : edits.slice.rest().stream().findFirst().map(edits.slice::obstacleTo);
-    if (obstacle.isPresent()) {
-      throw delete
-          .family()
-          .place()
-          .error(
-              "this DELETE is not a slice of '" + family.name().name() + "': " + obstacle.get(),
-              "it is sorted by "
-                  + Wording.list(family.identityNames())
-                  + "; test other fields with IF");
-    }
-    return edits;
-  }
-
-  /** Refuses, as it is bound, a write that has to read a family with blind writes. */
-  static void checkMayRead(Reference family, Layout layout) {
-    try {
-      BlindWrites.checkMayRead(layout.schema());
-    } catch (InvalidInputException e) {
-      throw family.place().blame(e);
-    }
   }
 
   @Override

@@ -18,6 +18,7 @@ import dev.colonnade.internal.transaction.Insertion;
 import dev.colonnade.internal.transaction.OnConflict;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.WriteOptions;
+import dev.colonnade.query.plan.WritePlan;
 import dev.colonnade.query.run.RecordEdit;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
@@ -65,7 +66,7 @@ final class Inserts implements Action {
   }
 
   private @Nullable BoundWrite bind(Statement.OnConflict action) {
-    Edits.checkMayRead(insert.family(), layout);
+    WritePlan.checkMayRead(insert.family(), layout.schema());
     List<Name> identity = layout.schema().identityNames();
     List<Name> named = Lists.transform(action.target(), Identifier::name);
     if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(identity))) {
@@ -80,9 +81,7 @@ final class Inserts implements Action {
                   + Wording.list(identity),
               "name those fields, or none");
     }
-    return action.assignments().isEmpty()
-        ? null
-        : BoundWrite.of(insert.family(), layout.schema(), action);
+    return action.assignments().isEmpty() ? null : BoundWrite.of(insert, layout.schema());
   }
 
   static WriteOptions optionsOf(Statement.Using using, Literals arguments) {

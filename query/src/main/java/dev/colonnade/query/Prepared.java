@@ -48,7 +48,9 @@ public final class Prepared {
     return (Rows)
         session.rollingBackOnError(
             () -> {
-              if (!(statement() instanceof Select || statement() instanceof Statement.Execute)) {
+              if (!(statement() instanceof Select
+                  || (statement() instanceof Statement.Execute
+                      && session.actionOf(this).givesRows()))) {
                 throw statement()
                     .place()
                     .error("this statement is not a query", "run it with execute");

@@ -9,6 +9,7 @@ import dev.colonnade.internal.text.Wording;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.query.plan.NamedQueries;
 import dev.colonnade.query.plan.Planner;
+import dev.colonnade.query.plan.WritePlan;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.Migration;
 import dev.colonnade.schema.NamedQuery;
@@ -57,6 +58,9 @@ record SchemaChange(List<Result.Done> results, Scope scope) {
     if (statement instanceof SchemaStatement.CreateQuery create
         && !before.namesEntity(create.select().from())) {
       Planner.plan(create.select(), before);
+    } else if (statement instanceof SchemaStatement.CreateWrite create
+        && !before.namesEntity(create.write().family())) {
+      WritePlan.check(create.write(), before.schemaOf(create.write().family()));
     }
     return SchemaBinder.after(before, statement);
   }

@@ -40,4 +40,9 @@ sealed interface SelectAction extends Action permits StoreReads, FileReads {
   Rows run(RecordStore store, Literals arguments);
 
   Result explain(RecordStore store, Literals arguments);
+
+  @Override
+  default boolean givesRows() {
+    return true;
+  }
 }

@@ -107,15 +107,16 @@ public final class Session {
   public Prepared prepare(String statement) {
     Prepared prepared = remembered(statement);
     if (isAboutRecords(prepared.statement())) {
-      rollingBackOnError(
-          () ->
-              prepared
-                  .statement()
-                  .place()
-                  .check(
-                      () -> prepared.actionFor(transactions.records().catalog().program(), files)));
+      rollingBackOnError(() -> actionOf(prepared));
     }
     return prepared;
+  }
+
+  Action actionOf(Prepared prepared) {
+    return prepared
+        .statement()
+        .place()
+        .check(() -> prepared.actionFor(transactions.records().catalog().program(), files));
   }
 
   /** Runs a SELECT or an EXECUTE, as {@link Prepared#query} does. */

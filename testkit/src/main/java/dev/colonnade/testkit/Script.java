@@ -55,7 +55,8 @@ record Script(String name, String text) {
           "types",
           "collections",
           "schema",
-          "alter");
+          "alter",
+          "writes");
 
   static Script named(String name) throws IOException {
     return new Script(

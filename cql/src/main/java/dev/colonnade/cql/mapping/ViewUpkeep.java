@@ -58,7 +58,7 @@ public final class ViewUpkeep {
       ViewSchema view, Computation computation, Schema schema, List<String> notes) {
     notes.add(
         "this view is a table of its own, which must hold: "
-            + Printer.printSelect(view, view.name().keyspace()));
+            + Printer.printStatement(view, view.name().keyspace()));
     Multimaps.index(computation.sources(), Computation.Source::name)
         .asMap()
         .forEach((source, uses) -> notes.add(afterWriteOf(source, uses, computation.groups())));

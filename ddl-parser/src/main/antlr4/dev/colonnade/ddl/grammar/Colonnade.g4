@@ -30,7 +30,7 @@ createView
     : CREATE (UNIQUE? VIEW ifNotExists? view=reference (FROM family=reference clauses | clauses? AS select)
       | OR REPLACE UNIQUE? VIEW view=reference clauses? AS select)
     ;
-createQuery    : CREATE QUERY ifNotExists? reference AS select ;
+createQuery    : CREATE QUERY ifNotExists? reference AS (select | insert | update | delete) ;
 drop           : DROP (KEYSPACE ifExists? name | (SUPER? COLUMN FAMILY | VIEW | QUERY) ifExists? reference) ;
 
 own            : name ;
@@ -49,11 +49,12 @@ setting  : (name | NULL) '=' literal ;
 
 // Modeling
 
-createEntity : CREATE ENTITY reference clauses (REFERENCES link (',' link)* ','?)? ;
+createEntity : CREATE ENTITY reference clauses (REFERENCES link (',' link)* ','?)? settings? ;
 link         : reference (AS role=name)? ('(' names ')')? ;
 expect       : EXPECT reference (facts | unique | horizon)+ ;
 facts        : '(' fact (',' fact)* ','? ')' ;
-fact         : RECORDS amount | field (DISTINCT amount (BYTES NUMBER)? | BYTES NUMBER (DISTINCT amount)?) ;
+fact         : kind=(RECORDS | CALLS) amount | field measure+ ;
+measure      : kind=(DISTINCT | LARGEST) amount | kind=(BYTES | ELEMENTS) NUMBER ;
 amount       : NUMBER (PER unit=name)? ;
 unique       : UNIQUE '(' names ')' ;
 horizon      : FOR NUMBER unit=name ;
@@ -167,11 +168,11 @@ reference : name ('.' name)? ;
 field     : name ('.' name)? ;
 name
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | ADD | ALL | ALLOW | ALTER | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CASE | CAST | COLLATE | COLUMN | COMMIT
+    | ADD | ALL | ALLOW | ALTER | AND | AS | ASC | BEGIN | BETWEEN | BY | BYTES | CALLS | CASE | CAST | COLLATE | COLUMN | COMMIT
     | CONFLICT | CONTAINS | COPY | CREATE | CROSS | CURRENT | DEFAULT | DELETE | DESC | DESCRIBE
-    | DISTINCT | DO | DROP | EACH | ELSE | END | ENTITY | ESCAPE | EXCEPT | EXECUTE | EXISTS | EXPECT
+    | DISTINCT | DO | DROP | EACH | ELEMENTS | ELSE | END | ENTITY | ESCAPE | EXCEPT | EXECUTE | EXISTS | EXPECT
     | EXPLAIN | FAMILY | FILTER | FILTERING | FIRST | FOLLOWING | FOR | FULL | GROUP | HAVING | IF
-    | ILIKE | IN | INNER | INSERT | INTERSECT | INTERVAL | INTO | IS | JOIN | KEY | KEYSPACE | LAST | LEFT
+    | ILIKE | IN | INNER | INSERT | INTERSECT | INTERVAL | INTO | IS | JOIN | KEY | KEYSPACE | LARGEST | LAST | LEFT
     | LIKE | LIMIT | NOT | NOTHING | NULLS | OF | OFFSET | ON | OR | ORDER | OUTER | OVER | PARTITION | PER
     | PRECEDING | QUERY | RANGE | RECORDS | REFERENCES | RENAME | REPLACE | RIGHT | ROLLBACK | ROW | ROWS | SET | SIDE
     | STDIN | STDOUT | SUPER | SUPERCOLUMN | THEN | TIES | TIMESTAMP | TO | TRANSACTION | TTL
@@ -182,8 +183,8 @@ name
 // An alias needs AS before a keyword that could go on with the statement.
 bareAlias
     : IDENTIFIER | QUOTED_IDENTIFIER
-    | ADD | ALL | ALTER | BYTES | CAST | COLUMN | CURRENT | ENTITY | FAMILY | FILTER | FIRST | FOLLOWING | INTERVAL
-    | KEY | KEYSPACE | LAST | NULLS | PARTITION | PRECEDING | QUERY | RANGE | RECORDS | RENAME | REPLACE | ROW | ROWS
+    | ADD | ALL | ALTER | BYTES | CALLS | CAST | COLUMN | CURRENT | ELEMENTS | ENTITY | FAMILY | FILTER | FIRST | FOLLOWING | INTERVAL
+    | KEY | KEYSPACE | LARGEST | LAST | NULLS | PARTITION | PRECEDING | QUERY | RANGE | RECORDS | RENAME | REPLACE | ROW | ROWS
     | SIDE | TIES | TIMESTAMP | TRANSACTION | TTL | UNBOUNDED | UNNEST | VALUE | VIEW | WAS
     ;
 
@@ -198,6 +199,7 @@ BEGIN : 'BEGIN' ;
 BETWEEN : 'BETWEEN' ;
 BY : 'BY' ;
 BYTES : 'BYTES' ;
+CALLS : 'CALLS' ;
 CASE : 'CASE' ;
 CAST : 'CAST' ;
 COLLATE : 'COLLATE' ;
@@ -217,6 +219,7 @@ DISTINCT : 'DISTINCT' ;
 DO : 'DO' ;
 DROP : 'DROP' ;
 EACH : 'EACH' ;
+ELEMENTS : 'ELEMENTS' ;
 ELSE : 'ELSE' ;
 END : 'END' ;
 ENTITY : 'ENTITY' ;
@@ -249,6 +252,7 @@ IS : 'IS' ;
 JOIN : 'JOIN' ;
 KEY : 'KEY' ;
 KEYSPACE : 'KEYSPACE' ;
+LARGEST : 'LARGEST' ;
 LAST : 'LAST' ;
 LEFT : 'LEFT' ;
 LIKE : 'LIKE' ;

@@ -9,6 +9,7 @@ import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Types;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.values.Field;
 import dev.colonnade.values.FieldType;
@@ -34,8 +35,47 @@ public record BoundWrite(
   /** One item after SET. {@code index} is that of the field in the value. */
   public record Setter(int index, Field field, Expr value, Place place) {}
 
-  /** Binds an UPDATE or a DELETE. */
-  public static BoundWrite of(
+  /**
+   * Throws {@link ScriptException} if a write names a field that its family lacks, or has the wrong
+   * types.
+   */
+  public static void check(Statement.Write write, FamilySchema family) {
+    if (write instanceof Statement.Insert insert) {
+      insert.fields().forEach(each -> each.place().check(() -> family.indexOf(each.name())));
+      int most = insert.fields().isEmpty() ? family.fields().size() : insert.fields().size();
+      for (Statement.ValueList row : insert.rows()) {
+        int given = row.values().size();
+        if (insert.fields().isEmpty() ? given > most && !family.format().open() : given != most) {
+          throw row.place()
+              .error(
+                  "there are "
+                      + Wording.count(given, "value")
+                      + " for "
+                      + Wording.count(most, "field"),
+                  "give one for each");
+        }
+      }
+    }
+    var unused = of(write, family);
+  }
+
+  /**
+   * Binds what a write does to a record that exists; an INSERT without ON CONFLICT has nothing to
+   * bind.
+   */
+  public static BoundWrite of(Statement.Write write, FamilySchema family) {
+    if (write instanceof Statement.Update update) {
+      return of(update.family(), family, update.assignments(), update.where(), update.guard());
+    } else if (write instanceof Statement.Delete delete) {
+      return of(delete.family(), family, List.of(), delete.where(), delete.guard());
+    }
+    Statement.OnConflict action = ((Statement.Insert) write).onConflict();
+    return action == null
+        ? of(write.family(), family, List.of(), List.of(), null)
+        : of(write.family(), family, action);
+  }
+
+  private static BoundWrite of(
       Reference name,
       FamilySchema family,
       List<Statement.Assignment> assignments,
@@ -45,8 +85,7 @@ public record BoundWrite(
         namesOf(name, family), assignments, where, guard == null ? List.of() : guard.conditions());
   }
 
-  /** Binds what an INSERT does to a record that exists. */
-  public static BoundWrite of(Reference name, FamilySchema family, Statement.OnConflict action) {
+  private static BoundWrite of(Reference name, FamilySchema family, Statement.OnConflict action) {
     Namespace names = namesOf(name, family);
     names.add(
         new Identifier(EXCLUDED, name.place()),

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Alteration;
+import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.FamilySchema;
@@ -152,11 +155,54 @@ final class FamilyAlteration {
     if (Collections.disjoint(SchemaBinder.namesIn(query), renames.keySet())) {
       return query;
     }
-    Select select = follow(ScriptParser.selectOf(query)).select();
+    Statement statement = ScriptParser.statementOf(query);
+    if (statement instanceof Statement.Write write) {
+      return SchemaBinder.queryOf(
+          query.name(), follow(write, query.from()), new Scope(tables, null));
+    }
+    Select select = follow((Select) statement).select();
     return new NamedQuery(
         query.name(),
         newNameOf(query.from()),
         SchemaBinder.textOf(select, new Scope(tables, null)));
+  }
+
+  /** An INSERT that goes by position gets a list of fields, if theirs change. */
+  private Statement.Write follow(Statement.Write write, QualifiedName target) {
+    Statement.Write listed = write;
+    Map<Name, Name> fields = renames.getOrDefault(target, Map.of());
+    if (write instanceof Statement.Insert insert) {
+      List<Name> old = before.schema().schemaOf(target).fieldNames();
+      List<Name> given =
+          insert.rows().isEmpty()
+              ? old
+              : old.subList(0, Math.min(old.size(), insert.rows().get(0).values().size()));
+      boolean keepsPlaces =
+          Collections.indexOfSubList(
+                  tables.schemaOf(newNameOf(target)).fieldNames(),
+                  Lists.transform(given, each -> fields.getOrDefault(each, each)))
+              == 0;
+      listed =
+          insert.with(
+              keepsPlaces || !insert.fields().isEmpty()
+                  ? insert.fields()
+                  : Lists.transform(given, each -> new Identifier(each, insert.place())),
+              insert.select() == null ? null : follow(insert.select()).select());
+    }
+    return listed
+        .withTables(
+            table ->
+                table.equals(write.family())
+                    ? Reference.to(newNameOf(target), table.place())
+                    : table)
+        .withFields(
+            field ->
+                new Identifier(
+                    target.name().equals(field.qualifier())
+                        ? newNameOf(target).name()
+                        : field.qualifier(),
+                    fields.getOrDefault(field.name(), field.name()),
+                    field.place()));
   }
 
   private RenamedSelect follow(Select select) {

@@ -13,6 +13,7 @@ import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.HiddenNames;
 import dev.colonnade.schema.Definition;
@@ -26,6 +27,7 @@ import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a statement makes of a schema. */
@@ -96,6 +98,14 @@ public final class SchemaBinder {
           create.ifNotExists(),
           List.of(),
           name -> new NamedQuery(name, from, text));
+    } else if (statement instanceof SchemaStatement.CreateWrite create
+        && !scope.namesEntity(create.write().family())) {
+      return create(
+          create,
+          create.name(),
+          create.ifNotExists(),
+          List.of(),
+          name -> queryOf(name, create.write(), scope));
     } else if (statement instanceof SchemaStatement.DropKeyspace drop) {
       return dropKeyspace(drop);
     }
@@ -142,6 +152,24 @@ public final class SchemaBinder {
         select
             .withPlainFields()
             .withTables(table -> Reference.to(scope.schemaOf(table).name(), table.place())));
+  }
+
+  static NamedQuery queryOf(QualifiedName name, Statement.Write write, Scope scope) {
+    QualifiedName family = scope.schemaOf(write.family()).name();
+    if (scope.resolve(write.family()) instanceof ViewSchema) {
+      throw write
+          .family()
+          .place()
+          .error(
+              "'" + family.name() + "' is a view, and views are read-only",
+              "write to a family; its views follow");
+    }
+    BoundWrite.check(write, scope.schemaOf(write.family()));
+    return new NamedQuery(
+        name,
+        family,
+        Printer.print(
+            write.withTables(table -> Reference.to(scope.schemaOf(table).name(), table.place()))));
   }
 
   private Scope declare(SchemaStatement.CreateEntity create) {
@@ -253,9 +281,16 @@ public final class SchemaBinder {
     return scope.withSchema(rest);
   }
 
-  /** Returns all that a query names: in FROM, in a JOIN, or in a rank. */
+  /** Returns all that a query names: in FROM, in a JOIN, in a rank, or to write to. */
   public static List<QualifiedName> namesIn(NamedQuery query) {
-    return ScriptParser.selectOf(query).tables().stream()
+    Statement statement = ScriptParser.statementOf(query);
+    Stream<Reference> tables =
+        statement instanceof Statement.Write write
+            ? Stream.concat(
+                Stream.of(write.family()),
+                Stream.ofNullable(write.select()).flatMap(each -> each.tables().stream()))
+            : ((Select) statement).tables().stream();
+    return tables
         .map(
             table ->
                 new QualifiedName(

@@ -239,7 +239,14 @@ final class Declaration {
       faults.add(
           name.place(), "an entity has no WAS", "write it in the family that holds the records");
     }
-    faults.throwIfAny();
+    Alteration.Settings settings = settings(node.settings());
+    if (settings.fieldCount() != null || settings.blindWrites() != null) {
+      throw terms
+          .place(node.settings())
+          .error(
+              "an entity has only the setting ttl",
+              "how it is stored is for 'colonnade design' to say");
+    }
     List<SchemaStatement.Link> links =
         node.link().stream()
             .map(
@@ -252,7 +259,7 @@ final class Declaration {
     try {
       FamilySchema shape =
           new FamilySchema(provisional(name), key, null, List.of(), 0, TupleFormat.of(values), 0);
-      return new SchemaStatement.CreateEntity(name, shape, links, terms.place(node));
+      return new SchemaStatement.CreateEntity(name, settings.of(shape), links, terms.place(node));
     } catch (InvalidInputException e) {
       throw Identifier.placeOf(e, written, name.place()).blame(e);
     }
@@ -414,8 +421,9 @@ final class Declaration {
               "'" + entry.declared.getText() + "' has no type",
               "write one after it, such as string, integer or UTF8Type");
     }
+    String written = nameOf(entry.typeName());
     FieldType type =
-        terms.place(entry.typeName()).check(() -> FieldType.named(nameOf(entry.typeName())));
+        terms.place(entry.typeName()).check(() -> FieldType.named(written)).spelt(written);
     for (ModifierContext modifier : entry.modifier()) {
       if (modifier.COLLATE() != null) {
         Token word = modifier.getStop();

@@ -2,17 +2,22 @@ package dev.colonnade.ddl.syntax;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
+import dev.colonnade.ddl.grammar.ColonnadeParser;
 import dev.colonnade.ddl.grammar.ColonnadeParser.AmountContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.ExpectContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.FactContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.HorizonContext;
+import dev.colonnade.ddl.grammar.ColonnadeParser.MeasureContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.NameContext;
 import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.internal.text.Wording;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Reads an EXPECT. */
@@ -20,22 +25,35 @@ final class ExpectReader {
   private ExpectReader() {}
 
   static SchemaStatement.Expect read(ExpectContext node, Terms terms) {
-    Amount records = null;
+    Map<Integer, Amount> own = new HashMap<>();
     List<SchemaStatement.FieldFact> fields = new ArrayList<>();
     for (FactContext fact :
         node.facts().stream().flatMap(facts -> facts.fact().stream()).toList()) {
-      Amount amount = fact.amount() == null ? null : amount(fact.amount(), terms);
       if (fact.field() != null) {
-        fields.add(
-            new SchemaStatement.FieldFact(
-                terms.field(fact.field()),
-                amount,
-                fact.NUMBER() == null ? null : number(fact.NUMBER(), terms)));
-      } else if (records != null) {
-        throw terms.place(fact).error("RECORDS is given twice", "keep one");
+        fields.add(fieldFact(fact, terms));
       } else {
-        records = amount;
+        boolean isNeverCalled =
+            fact.CALLS() != null && fact.amount().NUMBER().getText().equals("0");
+        putOnce(
+            fact.kind,
+            isNeverCalled ? new Amount(0, Duration.ofSeconds(1)) : amount(fact.amount(), terms),
+            own,
+            terms);
+        if (fact.CALLS() != null && fact.amount().unit == null) {
+          throw terms.place(fact).error("CALLS is a rate", "add PER SECOND, or another unit");
+        }
       }
+    }
+    Amount calls = own.get(ColonnadeParser.CALLS);
+    if (calls != null
+        && (own.size() + fields.size() > 1
+            || !node.unique().isEmpty()
+            || !node.horizon().isEmpty())) {
+      throw terms
+          .place(node)
+          .error(
+              "CALLS is said of a query, and all else of records",
+              "give each an EXPECT of its own");
     }
     if (node.horizon().size() > 1) {
       throw terms.place(node.horizon(1)).error("FOR is given twice", "keep one");
@@ -43,7 +61,8 @@ final class ExpectReader {
     HorizonContext horizon = Iterables.getFirst(node.horizon(), null);
     return new SchemaStatement.Expect(
         terms.reference(node.reference()),
-        records,
+        own.get(ColonnadeParser.RECORDS),
+        calls,
         List.copyOf(fields),
         node.unique().stream().map(unique -> terms.identifiers(unique.names())).toList(),
         horizon == null
@@ -54,6 +73,32 @@ final class ExpectReader {
                     Math.round(
                         number(horizon.NUMBER(), terms) * unit(horizon.unit, terms).toSeconds()))),
         terms.place(node));
+  }
+
+  private static SchemaStatement.FieldFact fieldFact(FactContext fact, Terms terms) {
+    Map<Integer, Amount> amounts = new HashMap<>();
+    Map<Integer, Double> numbers = new HashMap<>();
+    for (MeasureContext measure : fact.measure()) {
+      if (measure.amount() != null) {
+        putOnce(measure.kind, amount(measure.amount(), terms), amounts, terms);
+      } else {
+        putOnce(measure.kind, number(measure.NUMBER(), terms), numbers, terms);
+      }
+    }
+    return new SchemaStatement.FieldFact(
+        terms.field(fact.field()),
+        amounts.get(ColonnadeParser.DISTINCT),
+        amounts.get(ColonnadeParser.LARGEST),
+        numbers.get(ColonnadeParser.BYTES),
+        numbers.get(ColonnadeParser.ELEMENTS));
+  }
+
+  private static <T> void putOnce(Token word, T value, Map<Integer, T> given, Terms terms) {
+    if (given.put(word.getType(), value) != null) {
+      throw terms
+          .place(word)
+          .error(Ascii.toUpperCase(word.getText()) + " is given twice", "keep one");
+    }
   }
 
   private static Amount amount(AmountContext node, Terms terms) {

@@ -10,6 +10,7 @@ import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Setting;
+import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.ddl.tree.Syntax;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.Bucket;
@@ -110,12 +111,34 @@ public final class Printer {
                   + printOnLines(ScriptParser.selectOf(view).within(selected)))
           + ";";
     }
-    return "CREATE QUERY " + name + " AS\n  " + printSelect(definition, selected) + ";";
+    return "CREATE QUERY " + name + " AS\n  " + printStatement(definition, selected) + ";";
   }
 
-  /** Returns the SELECT of a query or a view, while the keyspace {@code selected} is in use. */
-  public static String printSelect(Definition definition, Name selected) {
-    return print(ScriptParser.selectOf(definition).within(selected));
+  /** Returns the statement of a query or a view, while the keyspace {@code selected} is in use. */
+  public static String printStatement(Definition definition, Name selected) {
+    Statement statement = ScriptParser.statementOf(definition);
+    return statement instanceof Statement.Write write
+        ? print(write, selected)
+        : print(((Select) statement).within(selected));
+  }
+
+  /** Returns a write on one line, without a semicolon. */
+  public static String print(Statement.Write write) {
+    return WritePrinter.print(write);
+  }
+
+  /** Returns a write as it is written while the keyspace {@code selected} is in use. */
+  public static String print(Statement.Write write, Name selected) {
+    Statement.Write own =
+        write.withTables(
+            table ->
+                table.equals(write.family()) && selected.equals(table.keyspace())
+                    ? table.in(null)
+                    : table);
+    return print(
+        own instanceof Statement.Insert insert && insert.select() != null
+            ? insert.with(insert.fields(), insert.select().within(selected))
+            : own);
   }
 
   /** Returns what follows the name of a family in its CREATE, or AS in an ALTER. */
@@ -186,20 +209,25 @@ public final class Printer {
 
   /** Returns a field of a VALUE. */
   public static String print(Field field) {
-    return print(field.name())
-        + " "
-        + print(field.type())
-        + (field.nullable() ? " NULL" : "")
-        + (field.defaultValue() == null ? "" : " DEFAULT " + printValue(field.defaultValue()));
+    return print(field, print(field.type()));
   }
 
-  /** As above, for a field with no default, whose type goes by its name in CQL if it has one. */
+  /** As above, with its type as it was written, or else by its name in CQL if it has one. */
   public static String printBriefly(Field field) {
-    String type =
-        field.type().shortName().equals(field.type().name())
-            ? print(field.type())
-            : field.type().shortName();
-    return print(field.name()) + " " + type + (field.nullable() ? " NULL" : "");
+    return print(field, printBriefly(field.type()));
+  }
+
+  /** Returns a type as it was written, or else by its name in CQL if it has one. */
+  public static String printBriefly(FieldType type) {
+    return print(type).equals(type.toString()) ? type.asWritten() : print(type);
+  }
+
+  private static String print(Field field, String type) {
+    return print(field.name())
+        + " "
+        + type
+        + (field.nullable() ? " NULL" : "")
+        + (field.defaultValue() == null ? "" : " DEFAULT " + printValue(field.defaultValue()));
   }
 
   private static String printValue(Object value) {

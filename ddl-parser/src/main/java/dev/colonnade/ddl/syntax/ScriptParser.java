@@ -9,6 +9,7 @@ import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.Definition;
 import dev.colonnade.schema.NamedQuery;
@@ -62,9 +63,14 @@ public final class ScriptParser {
     return statements.get(0);
   }
 
-  /** Returns the SELECT that a named query, or a view that has one, keeps as text. */
-  public static Select selectOf(Definition definition) {
-    return (Select) Iterables.getOnlyElement(parse(sourceOf(definition))).statement();
+  /** Returns the SELECT of a view that has one. */
+  public static Select selectOf(ViewSchema view) {
+    return (Select) statementOf(view);
+  }
+
+  /** Returns the statement that a named query, or a view with a SELECT, keeps as text. */
+  public static Statement statementOf(Definition definition) {
+    return Iterables.getOnlyElement(parse(sourceOf(definition))).statement();
   }
 
   /** Returns that text, under the name by which errors refer to it. */

@@ -19,6 +19,7 @@ import dev.colonnade.ddl.grammar.ColonnadeParser.UsingContext;
 import dev.colonnade.ddl.grammar.ColonnadeParser.WriteOptionContext;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Literal;
+import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Statement;
@@ -61,11 +62,18 @@ final class TreeBuilder {
           : new Declaration(terms).view(view, selects.select(view.select()));
     } else if (node.createQuery() != null) {
       CreateQueryContext query = node.createQuery();
-      return new SchemaStatement.CreateQuery(
-          terms.reference(query.reference()),
-          query.ifNotExists() != null,
-          selects.select(query.select()),
-          place);
+      Reference name = terms.reference(query.reference());
+      boolean ifNotExists = query.ifNotExists() != null;
+      return query.select() != null
+          ? new SchemaStatement.CreateQuery(
+              name, ifNotExists, selects.select(query.select()), place)
+          : new SchemaStatement.CreateWrite(
+              name,
+              ifNotExists,
+              query.insert() != null
+                  ? insert(query.insert())
+                  : query.update() != null ? update(query.update()) : delete(query.delete()),
+              place);
     } else if (node.createEntity() != null) {
       return new Declaration(terms).entity(node.createEntity());
     } else if (node.expect() != null) {
@@ -118,7 +126,7 @@ final class TreeBuilder {
         kind, terms.reference(node.reference()), ifExists, terms.place(node));
   }
 
-  private Statement insert(InsertContext node) {
+  private Statement.Write insert(InsertContext node) {
     List<Statement.ValueList> rows = node.row().stream().map(terms::row).toList();
     Select select = node.select() == null ? null : selects.select(node.select());
     // Parameters are numbered as they are met, and USING may stand on either side of ON CONFLICT.
@@ -173,7 +181,7 @@ final class TreeBuilder {
         options.get(ColonnadeParser.TIMESTAMP), options.get(ColonnadeParser.TTL));
   }
 
-  private Statement update(UpdateContext node) {
+  private Statement.Write update(UpdateContext node) {
     return new Statement.Update(
         terms.reference(node.reference()),
         assignments(node.assignments()),
@@ -182,7 +190,7 @@ final class TreeBuilder {
         terms.place(node));
   }
 
-  private Statement delete(DeleteContext node) {
+  private Statement.Write delete(DeleteContext node) {
     Statement.Using using = using(node.using());
     if (using.ttl() != null) {
       throw using

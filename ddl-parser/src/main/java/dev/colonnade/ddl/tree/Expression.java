@@ -86,6 +86,12 @@ public sealed interface Expression
         && Aggregate.Function.named(call.function().folded()).isPresent();
   }
 
+  /** Returns whether it is a subquery that gives one value, or an EXISTS or an IN of one. */
+  default boolean isSubquery() {
+    return this instanceof Subquery
+        || ((Syntax.EXISTS.isFormOf(this) || Syntax.IN_SELECT.isFormOf(this)));
+  }
+
   /** Returns it with other names for its fields. */
   default Expression withFields(UnaryOperator<Identifier> change) {
     return withLeaves(
@@ -166,6 +172,12 @@ public sealed interface Expression
         window.order().forEach(each -> all.add(each.value()));
       }
       return all;
+    }
+
+    /** Returns the same call with another FILTER, or none. */
+    public Invocation withFilter(@Nullable Expression other) {
+      return new Invocation(
+          function, distinct, arguments, order, withinGroup, other, window, place);
     }
 
     private Invocation withOperands(List<Expression> others) {

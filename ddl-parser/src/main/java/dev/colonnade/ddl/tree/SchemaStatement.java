@@ -71,8 +71,12 @@ public sealed interface SchemaStatement extends Statement {
       Place place)
       implements SchemaStatement {}
 
-  /** CREATE QUERY. */
+  /** CREATE QUERY of a SELECT. */
   record CreateQuery(Reference name, boolean ifNotExists, Select select, Place place)
+      implements SchemaStatement {}
+
+  /** CREATE QUERY of an INSERT, an UPDATE or a DELETE. */
+  record CreateWrite(Reference name, boolean ifNotExists, Statement.Write write, Place place)
       implements SchemaStatement {}
 
   /** CREATE ENTITY, which a store ignores. The keyspace in {@code shape} is provisional. */
@@ -86,6 +90,7 @@ public sealed interface SchemaStatement extends Statement {
   record Expect(
       Reference subject,
       @Nullable Amount records,
+      @Nullable Amount calls,
       List<FieldFact> fields,
       List<List<Identifier>> unique,
       @Nullable Duration horizon,
@@ -93,7 +98,12 @@ public sealed interface SchemaStatement extends Statement {
       implements SchemaStatement {}
 
   /** What an EXPECT says of one field. */
-  record FieldFact(Identifier field, @Nullable Amount distinct, @Nullable Double bytes) {}
+  record FieldFact(
+      Identifier field,
+      @Nullable Amount distinct,
+      @Nullable Amount largest,
+      @Nullable Double bytes,
+      @Nullable Double elements) {}
 
   /** DROP KEYSPACE. */
   record DropKeyspace(Identifier name, boolean ifExists, Place place) implements SchemaStatement {}

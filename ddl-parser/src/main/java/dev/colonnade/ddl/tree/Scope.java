@@ -147,6 +147,10 @@ public record Scope(
     } else if (statement instanceof SchemaStatement.CreateQuery create
         && !namesEntity(create.select().from())) {
       return Optional.of(qualify(create.name(), resolve(create.select().from()).name().keyspace()));
+    } else if (statement instanceof SchemaStatement.CreateWrite create
+        && !namesEntity(create.write().family())) {
+      return Optional.of(
+          qualify(create.name(), resolve(create.write().family()).name().keyspace()));
     }
     return Optional.empty();
   }

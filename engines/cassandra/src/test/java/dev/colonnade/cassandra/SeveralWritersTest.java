@@ -127,9 +127,9 @@ class SeveralWritersTest {
   void twoVersionsOfAProgramThatStartTogetherEndWithTheNewerSchema() {
     String schema =
         "CREATE COLUMN FAMILY t (COLUMN (n int), VALUE (v int%s))%s; CREATE VIEW top FROM t (COLUMN"
-            + " (v %s, n))";
-    Schema first = Ddl.schema(schema.formatted("", " WITH ttl = 3600", "ASC"));
-    Schema second = Ddl.schema(schema.formatted(", phone text NULL", "", "DESC"));
+            + " (v DESC, n))";
+    Schema first = Ddl.schema(schema.formatted("", " WITH ttl = 3600"));
+    Schema second = Ddl.schema(schema.formatted(", phone text NULL", ""));
     Stores.open(place, "").close();
     List<CompletableFuture<Store>> opening =
         Stream.of(first, second)

@@ -4,18 +4,17 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.colonnade.cql.CqlTable;
-import dev.colonnade.ddl.bind.BoundSelect;
+import dev.colonnade.ddl.bind.BoundWrite;
 import dev.colonnade.ddl.bind.SchemaBinder;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.Faults;
-import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Alteration;
+import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
@@ -27,7 +26,6 @@ import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,9 +34,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
 
 /**
  * The schema, entities, queries and expectations of some files, with their names resolved.
@@ -58,7 +56,10 @@ public final class BoundModel {
   private final Map<QualifiedName, Statement.Copy> imports = new HashMap<>();
   private final Map<QualifiedName, Place> places = new HashMap<>();
 
-  private final Supplier<List<FanOut>> fanOuts = Suppliers.memoize(this::allFanOuts);
+  private final List<NamedWrite> writes = new ArrayList<>();
+
+  /** By the place of each CREATE QUERY. */
+  private final Map<Place, Double> callsPerSecond = new HashMap<>();
 
   /**
    * Resolves the names in what has been read.
@@ -205,6 +206,19 @@ public final class BoundModel {
       if (scope.namesEntity(create.select().from()) || scope.find(create.name()).isPresent()) {
         addQuery(statement, create.select(), scope);
       }
+    } else if (statement instanceof SchemaStatement.CreateWrite create
+        && (scope.namesEntity(create.write().family()) || scope.find(create.name()).isPresent())) {
+      Reference target = create.write().family();
+      BoundWrite.check(
+          create.write(),
+          scope.namesEntity(target)
+              ? scope.findEntity(target).orElseThrow()
+              : scope.schemaOf(target));
+      writes.add(
+          new NamedWrite(
+              create,
+              create.write().withTables(table -> Reference.to(nameOf(table, scope), table.place())),
+              nameOf(target, scope)));
     } else if (statement instanceof Select select) {
       addQuery(statement, select, scope);
     }
@@ -253,25 +267,58 @@ public final class BoundModel {
             entity ->
                 scope.namesEntity(name)
                     || (scope.resolve(name) instanceof FamilySchema family
-                        && family.name().equals(entity.name())
-                        && Set.copyOf(family.fieldNames())
-                            .equals(Set.copyOf(entity.fieldNames()))));
+                        && family.name().equals(entity.name())));
   }
 
   private void expect(SchemaStatement.Expect expect, Scope scope) {
     Reference subject = expect.subject();
-    if (entityOf(subject, scope).isPresent()) {
+    Amount calls = expect.calls();
+    if (calls != null) {
+      callsPerSecond.put(
+          queryNamed(subject, scope).place(),
+          calls.number() / requireNonNull(calls.per()).toSeconds());
+    } else if (entityOf(subject, scope).isPresent()) {
       QualifiedName name = scope.findEntity(subject).orElseThrow().name();
       entityFacts.put(
-          name, statedOf(name).and(expect, field -> joinOf(name).resolve(field).field().name()));
+          name,
+          Facts.of(expect, field -> joinOf(name).resolve(field).field().name()).or(statedOf(name)));
     } else {
-      FamilySchema named = scope.schemaOf(subject);
-      FamilySchema family = schema.familyOf(named.name());
-      familyFacts.put(
+      FamilySchema family = schema.familyOf(scope.schemaOf(subject).name());
+      familyFacts.merge(
           family.name(),
-          factsOf(family.name())
-              .and(expect, field -> field.place().check(() -> family.field(field.name()).name())));
+          Facts.of(expect, field -> field.place().check(() -> family.field(field.name()).name())),
+          (earlier, later) -> later.or(earlier));
     }
+  }
+
+  /** A query on entities is no part of the schema, so it is looked for among the statements. */
+  private Statement queryNamed(Reference name, Scope scope) {
+    List<Name> known = new ArrayList<>();
+    List<Statement> found = new ArrayList<>();
+    Name selected = Schema.MAIN;
+    for (Statement each : parsed.statements()) {
+      Reference own =
+          each instanceof SchemaStatement.CreateQuery read
+              ? read.name()
+              : each instanceof SchemaStatement.CreateWrite write ? write.name() : null;
+      if (each instanceof SchemaStatement.Use use) {
+        selected = use.keyspace().name();
+      } else if (each instanceof SchemaStatement.CreateKeyspace create) {
+        selected = create.name().name();
+      } else if (own != null && known.add(own.name()) && own.name().equals(name.name())) {
+        boolean isInKeyspace =
+            requireNonNullElse(own.keyspace(), selected).equals(keyspaceOf(name, scope));
+        found.add(isInKeyspace ? 0 : found.size(), each);
+      }
+    }
+    if (found.isEmpty()) {
+      throw name.place()
+          .error(
+              "no query is named '" + name.name() + "'",
+              Wording.suggest(
+                  name.name().toString(), known, "CALLS is said of what CREATE QUERY names"));
+    }
+    return found.get(0);
   }
 
   /** Returns what the files were read as. */
@@ -299,38 +346,25 @@ public final class BoundModel {
     return Collections.unmodifiableList(queries);
   }
 
-  /**
-   * Returns what is expected of a family or an entity. A view has the records of its family, or
-   * what its SELECT makes of those of its sources.
-   */
-  public Facts factsOf(QualifiedName familyOrView) {
-    QualifiedName name =
-        entities.containsKey(familyOrView) && schema.find(familyOrView).isEmpty()
-            ? familyOrView
-            : schema.familyOf(familyOrView).name();
-    Facts stated = familyFacts.get(name);
-    if (stated != null) {
-      return stated;
-    } else if (schema.find(name).orElse(null) instanceof ViewSchema view) {
-      return ResultFacts.of(
-          BoundSelect.of(ScriptParser.selectOf(view), new Scope(schema, null)), this::factsOf);
-    }
-    return entities.containsKey(name) ? joinOf(name).factsOf(this::statedOf) : Facts.NONE;
+  /** Returns the named writes. */
+  public List<NamedWrite> writes() {
+    return Collections.unmodifiableList(writes);
+  }
+
+  /** Returns how often the query of a CREATE QUERY is run, if an EXPECT says. */
+  public OptionalDouble callsPerSecondOf(Statement query) {
+    Double calls = callsPerSecond.get(query.place());
+    return calls == null ? OptionalDouble.empty() : OptionalDouble.of(calls);
+  }
+
+  /** Returns what the EXPECTs say of a family, an entity, or the results of a view's SELECT. */
+  public Facts statedFor(QualifiedName name) {
+    Facts ofEntity = entities.containsKey(name) ? joinOf(name).factsOf(this::statedOf) : Facts.NONE;
+    return familyFacts.getOrDefault(name, Facts.NONE).or(ofEntity);
   }
 
   private Facts statedOf(QualifiedName entity) {
     return entityFacts.getOrDefault(entity, Facts.NONE);
-  }
-
-  /** Returns the fan-out into each view, from each thing that it reads. Sources come first. */
-  public List<FanOut> fanOuts() {
-    return fanOuts.get();
-  }
-
-  private List<FanOut> allFanOuts() {
-    return schema.all(ViewSchema.class).stream()
-        .flatMap(view -> FanOut.into(view, this).stream())
-        .toList();
   }
 
   /** Returns the fields that CQL declares STATIC. */

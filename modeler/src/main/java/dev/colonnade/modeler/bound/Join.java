@@ -6,7 +6,6 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.ddl.tree.Amount;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.schema.KeyField;
@@ -24,11 +23,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The fields that a query on one entity sees: its own, and those of all that it references. */
 public final class Join {
@@ -206,26 +203,26 @@ public final class Join {
    */
   Facts factsOf(Function<QualifiedName, Facts> stated) {
     Facts own = stated.apply(root.entity.name());
-    Map<Name, Amount> distinct = new HashMap<>(own.distinct());
-    Map<Name, Double> bytes = new HashMap<>(own.bytes());
+    Map<Name, Facts.OfField> fields = new HashMap<>();
     for (Occurrence each : occurrences.values()) {
       Facts theirs = stated.apply(each.entity.name());
       each.fields.forEach(
           (field, attribute) -> {
+            Facts.OfField said = theirs.of(field);
             boolean isTheirKey =
                 each != root && each.entity.shape().keyNames().equals(List.of(field));
-            Optional.ofNullable(
-                    theirs.distinct().getOrDefault(field, isTheirKey ? theirs.records() : null))
-                .ifPresent(count -> distinct.putIfAbsent(attribute.name, count));
-            Optional.ofNullable(theirs.bytes().get(field))
-                .ifPresent(size -> bytes.putIfAbsent(attribute.name, size));
+            // How many of their records share a value says nothing of how many of these do.
+            Facts.OfField taken =
+                new Facts.OfField(
+                    said.distinct() == null && isTheirKey ? theirs.records() : said.distinct(),
+                    null,
+                    said.bytes(),
+                    said.elements());
+            fields.merge(attribute.name, taken, Facts.OfField::or);
           });
     }
-    List<List<Name>> unique =
-        Stream.concat(Stream.of(root.entity.shape().keyNames()), own.unique().stream())
-            .distinct()
-            .toList();
-    return new Facts(own.records(), distinct, bytes, unique, own.horizon(), List.of());
+    return own.or(
+        new Facts(null, fields, List.of(root.entity.shape().keyNames()), null, List.of()));
   }
 
   /** Returns whether a query can qualify a field by this name. */

@@ -1,5 +1,7 @@
 package dev.colonnade.modeler.bound;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Comparators;
 import dev.colonnade.ddl.tree.Amount;
@@ -11,6 +13,7 @@ import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import dev.colonnade.values.Name;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -19,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The size that a row is expected to reach, by the formulas of Cassandra's documentation. A number
- * is infinite if the row grows for ever, and NaN if too little is known.
+ * The size that the largest row is expected to reach, by the formulas of Cassandra's documentation.
+ * A number is infinite if the row grows for ever, and NaN if too little is known.
  *
  * @param recordsPerSecond how fast a row gains records, or 0 if it does not go on gaining them
  */
@@ -80,7 +83,15 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
     double window = Math.min(keptFor(family, facts), periodOf(layout, facts));
     Growth growth = recordsPerRow(layout, family, facts, window);
     boolean spreadsOverTime = bucket != null && growth.power() == 0 && Double.isFinite(horizon);
-    double expected = growth.after(window) * (spreadsOverTime ? window / horizon : 1);
+    // What would take over a century to grow too large is judged as it is after the usual lifetime.
+    boolean isSlow =
+        Double.isInfinite(window)
+            && growth.after(10.0 * LIFETIME.toSeconds())
+                    * Math.max(1, layout.format().fields().size())
+                < ADVISED_CELLS;
+    double expected =
+        growth.after(isSlow ? (double) LIFETIME.toSeconds() : window)
+            * (spreadsOverTime ? window / horizon : 1);
     double records = Math.max(1, Math.ceil(expected - 1e-6));
     List<Field> perRecord =
         layout.format().fields().stream().filter(field -> !statics.contains(field.name())).toList();
@@ -103,27 +114,20 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
     return total(Growth.of(facts.records()), family, facts);
   }
 
-  /** As {@link #totalRecords}; without RECORDS, as {@link #totalKeys}. */
-  static double expectedRecords(FamilySchema family, Facts facts) {
-    return facts.records() != null ? totalRecords(family, facts) : totalKeys(family, facts);
-  }
-
-  /** Returns how many combinations of these fields there come to be, if EXPECT says; else NaN. */
-  static double totalValues(List<Name> fields, FamilySchema family, Facts facts) {
-    return total(product(fields.stream(), family, facts), family, facts);
-  }
-
   /** Returns how many values its identity can have by then, if EXPECT says; else NaN. */
   public static double totalKeys(FamilySchema family, Facts facts) {
-    return totalValues(family.identityNames(), family, facts);
+    return total(product(family.identityNames().stream(), family, facts), family, facts);
   }
 
   private static double total(Growth growth, FamilySchema family, Facts facts) {
-    return Math.rint(
-        growth.after(
-            facts.horizon() == null && family.ttl() == 0
-                ? (double) LIFETIME.toSeconds()
-                : keptFor(family, facts)));
+    return Math.rint(growth.after(lifetimeOf(family, facts)));
+  }
+
+  /** Returns for how many seconds the records of a family pile up. For ever is ten years. */
+  public static double lifetimeOf(FamilySchema family, Facts facts) {
+    return facts.horizon() == null && family.ttl() == 0
+        ? (double) LIFETIME.toSeconds()
+        : keptFor(family, facts);
   }
 
   private static double horizonOf(Facts facts) {
@@ -145,7 +149,7 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
     double period =
         bucket == null ? Double.POSITIVE_INFINITY : (double) Buckets.secondsIn(bucket.unit());
     for (KeyField field : layout.key()) {
-      Growth values = Growth.of(facts.distinct().get(field.name()));
+      Growth values = Growth.of(facts.of(field.name()).distinct());
       if (values.power() == 1
           && (field.type().kind().isTemporal()
               || PERIOD.matcher(field.name().toString()).matches())) {
@@ -164,6 +168,10 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
         || key.containsAll(family.identityNames())) {
       return Growth.ONE;
     }
+    Growth largest = largestRow(key, layout, family, facts);
+    if (largest != null) {
+      return largest;
+    }
     List<Name> identity = family.identityNames();
     List<Name> identifying =
         facts.unique().stream().filter(identity::containsAll).findFirst().orElse(identity);
@@ -178,7 +186,7 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
         && key.stream()
             .anyMatch(
                 field ->
-                    !facts.distinct().containsKey(field) && mayKeepComing(family.field(field)))) {
+                    facts.of(field).distinct() == null && mayKeepComing(family.field(field)))) {
       // A key that is new every day, or for every order, may well keep pace with the records.
       share = new Growth(Double.NaN, 0);
     }
@@ -186,6 +194,30 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
         !Double.isNaN(combinations.factor())
             && !(share.after(window) <= combinations.after(window));
     return bounds ? combinations : share;
+  }
+
+  /** Returns the records that LARGEST allows one row, if it is said of a field of the key. */
+  private static @Nullable Growth largestRow(
+      List<Name> key, FamilySchema layout, FamilySchema family, Facts facts) {
+    double lifetime = lifetimeOf(family, facts);
+    boolean grows = Growth.of(facts.records()).power() == 1;
+    return key.stream()
+        .filter(field -> facts.of(field).largest() != null)
+        .map(
+            field -> {
+              Growth most = Growth.of(facts.of(field).largest());
+              Growth others =
+                  product(key.stream().filter(each -> !each.equals(field)), layout, facts);
+              // A total of records that keep coming is theirs over the whole time, which a bucket
+              // parts.
+              Growth paced =
+                  most.power() == 0 && grows && layout.bucket() != null
+                      ? new Growth(most.factor() / lifetime, 1)
+                      : most;
+              return Double.isNaN(others.factor()) ? paced : paced.over(others);
+            })
+        .min(Comparator.comparingDouble(each -> each.after(lifetime)))
+        .orElse(null);
   }
 
   private static boolean mayKeepComing(Field field) {
@@ -197,19 +229,21 @@ public record RowEstimate(double cells, double bytes, double recordsPerSecond) {
         .map(
             field ->
                 layout.field(field).type().kind() == Kind.BOOLEAN
-                        && !facts.distinct().containsKey(field)
+                        && facts.of(field).distinct() == null
                     ? new Growth(2, 0)
-                    : Growth.of(facts.distinct().get(field)))
+                    : Growth.of(facts.of(field).distinct()))
         .reduce(Growth.ONE, Growth::times);
   }
 
   private static double sizeOf(List<Field> fields, Facts facts) {
     return fields.stream()
-        .mapToDouble(field -> facts.bytes().getOrDefault(field.name(), usualSizeOf(field.type())))
+        .mapToDouble(
+            field -> requireNonNullElse(facts.of(field.name()).bytes(), usualSizeOf(field.type())))
         .sum();
   }
 
-  private static double usualSizeOf(FieldType type) {
+  /** Returns the bytes that a value of a type is taken to have, unless BYTES says. */
+  public static double usualSizeOf(FieldType type) {
     return switch (type.kind()) {
       case BOOLEAN -> 1;
       case FLOAT, DATE -> 4;

@@ -15,11 +15,14 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.Schema;
 import dev.colonnade.schema.ViewSchema;
 import dev.colonnade.values.Name;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query on records that need no join, and the key that would serve it if it were the only one.
@@ -27,9 +30,25 @@ import java.util.stream.Stream;
  * @param bound with the names that the records' fields have
  * @param ownOrder its leading {@code required} name fields are there for the query, the rest for
  *     identity
+ * @param verdicts remembers {@link #isServedBy}, which a search asks again and again
  */
 record AccessPattern(
-    Query query, BoundSelect bound, Where where, Shape ownOrder, int required, boolean ranksOne) {
+    Query query,
+    BoundSelect bound,
+    Where where,
+    Shape ownOrder,
+    int required,
+    boolean ranksOne,
+    Map<Shape, Boolean> verdicts) {
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
 
   /** Works out what a SELECT needs of the records that it reads, if any order serves it. */
   static Optional<AccessPattern> of(Query query, BoundSelect bound) {
@@ -53,7 +72,8 @@ record AccessPattern(
             select.limits().perRow() == null ? null : view.bucket(),
             view.columnName()),
         required,
-        Planner.ranksOne(bound));
+        Planner.ranksOne(bound),
+        new HashMap<>());
   }
 
   private static Set<Name> fieldsOf(Stream<Expr> values, BoundSelect bound) {
@@ -92,7 +112,7 @@ record AccessPattern(
         !isPerRow
             || (Objects.equals(shape.bucket(), ownOrder.bucket())
                 && Set.copyOf(shape.key()).equals(Set.copyOf(ownOrder.key())));
-    return sameRows && isSliceOf(shape.over(records));
+    return sameRows && verdicts.computeIfAbsent(shape, unused -> isSliceOf(shape.over(records)));
   }
 
   /** As above, for a layout whose rows need not be those of {@link #ownOrder}. */

@@ -11,8 +11,8 @@ import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.text.Wording;
-import dev.colonnade.modeler.bound.FanOut;
 import dev.colonnade.modeler.bound.RowEstimate;
+import dev.colonnade.modeler.cost.FanOut;
 import dev.colonnade.schema.Bucket;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.KeyField;
@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Prints a designed family or view, with the reason for each field of its key. */
-record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
+record AdditionPrinter(Addition addition, List<FanOut> fanOuts, boolean isBlind, Name selected) {
 
   /** A field of a key as it is declared, and why it is there. */
   private record Line(String declaration, String reason) {}
@@ -64,10 +64,23 @@ record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
     if (!layout.format().fields().isEmpty()) {
       clauses.add(
           "  VALUE ("
-              + Wording.list(Lists.transform(layout.format().fields(), Printer::print))
+              + Wording.list(Lists.transform(layout.format().fields(), Printer::printBriefly))
               + ")");
     }
-    return heading() + cost() + "CREATE COLUMN FAMILY " + name + body(clauses) + ";\n";
+    List<String> options = new ArrayList<>();
+    if (layout.ttl() > 0) {
+      options.add("ttl = " + layout.ttl());
+    }
+    if (isBlind) {
+      options.add("blind_writes = true");
+    }
+    return heading()
+        + cost()
+        + "CREATE COLUMN FAMILY "
+        + name
+        + body(clauses)
+        + (options.isEmpty() ? "" : " WITH " + String.join(" AND ", options))
+        + ";\n";
   }
 
   private String noun() {
@@ -92,6 +105,18 @@ record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
     List<String> purposes = new ArrayList<>();
     if (addition.definition() instanceof FamilySchema family) {
       purposes.add("Each " + FanOut.nounFor(family.name()) + " is written here.");
+      if (!family.identityNames().equals(records().identity())) {
+        purposes.add(
+            "None is changed, or found by "
+                + Wording.list(records().identity())
+                + " alone, so it has the key of its readers, and is stored once. An INSERT lists"
+                + " its fields.");
+      }
+      if (isBlind) {
+        purposes.add(
+            "Records are only added, and nothing is derived from them, so writes are blind: they"
+                + " need no commit, and cannot be in a transaction.");
+      }
     } else if (((ViewSchema) addition.definition()).unique()) {
       purposes.add(
           "Refuses two records with the same " + Wording.list(addition.layout().keyNames()) + ".");
@@ -109,14 +134,15 @@ record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
                 + Wording.count(Math.round(size.bytes()), "byte")
                 + "."
             : "";
-    return comment(String.join(" ", purposes) + rows)
-        + (size.isOversized()
-            ? "-- No time bucket brings its rows under the advised size: narrow the queries by one"
-                + " more field.\n"
-            : "");
+    String advice =
+        size.isOversized()
+            ? " No time bucket brings its rows under the advised size: narrow the queries by one"
+                + " more field."
+            : "";
+    return Marks.note(String.join(" ", purposes) + rows + advice);
   }
 
-  static String comment(String text) {
+  private static String comment(String text) {
     return "-- " + text + "\n";
   }
 
@@ -154,9 +180,11 @@ record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
     String otherwise =
         records().identity().contains(field.name())
             ? "tells one " + noun() + " from another"
-            : "must be unique";
+            : addition.definition() instanceof ViewSchema view && view.unique()
+                ? "must be unique"
+                : "part of the key of " + records().schema().name().name();
     String type =
-        addition.definition() instanceof ViewSchema ? "" : " " + Printer.print(field.type());
+        addition.definition() instanceof ViewSchema ? "" : " " + Printer.printBriefly(field.type());
     return new Line(
         Printer.print(field.name()) + type + (field.direction() == Direction.DESC ? " DESC" : ""),
         reason.isEmpty() ? otherwise : reason);
@@ -182,7 +210,9 @@ record AdditionPrinter(Addition addition, List<FanOut> fanOuts, Name selected) {
 
   private static String labelsOf(List<AccessPattern> patterns) {
     return Wording.list(
-        Lists.transform(
-            patterns, pattern -> pattern.query().isNamed() ? pattern.query().label() : "a SELECT"));
+        patterns.stream()
+            .map(pattern -> pattern.query().isNamed() ? pattern.query().label() : "a SELECT")
+            .distinct()
+            .toList());
   }
 }

@@ -8,257 +8,144 @@ import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.ddl.syntax.Printer;
-import dev.colonnade.ddl.tree.Expression;
-import dev.colonnade.ddl.tree.Identifier;
-import dev.colonnade.ddl.tree.Reference;
-import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.syntax.Faults;
 import dev.colonnade.ddl.tree.Select;
-import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.bound.BoundModel;
-import dev.colonnade.modeler.bound.FanOut;
+import dev.colonnade.modeler.bound.Entity;
+import dev.colonnade.modeler.bound.NamedWrite;
 import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.modeler.cost.WriteCost;
 import dev.colonnade.modeler.infer.DataEntities;
 import dev.colonnade.modeler.model.Model;
-import dev.colonnade.query.plan.ComputedAdvice;
-import dev.colonnade.query.plan.Planner;
-import dev.colonnade.schema.Definition;
-import dev.colonnade.schema.FamilySchema;
-import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
-import dev.colonnade.schema.ViewSchema;
-import dev.colonnade.values.Name;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 
 /**
- * Makes a schema in which each entity is written once, under its own name, and each query is one
- * slice of a family or of a view that the store keeps.
+ * Makes the cheapest schema for a model's workload. Each entity is written once, under its own
+ * name, and every copy is a view that the store keeps.
  *
  * <p>The result is the model's own text, comments and all. The families follow their entities, each
- * view comes just before the first query that needs it, and those queries are rewritten. So there
- * is nothing left for a second design to change.
+ * view comes just before the first query that needs it, and those queries are rewritten. What it
+ * adds is marked, and a design of that text starts again from the model.
  */
 public final class Designer {
-  private final BoundModel model;
-  private final QueryClassifier classifier;
-  private final Map<QualifiedName, Addition> additions = new LinkedHashMap<>();
-
-  /** For each query that needs something new, what it reads, and that as it will be written. */
-  private final Map<Query, Addition> serving = new HashMap<>();
-
-  private final Map<Query, Select> rewritten = new HashMap<>();
-
-  private Designer(BoundModel model) {
-    Set<QualifiedName> taken = new HashSet<>();
-    model.schema().definitions().forEach(definition -> taken.add(definition.name()));
-    model.entities().forEach(entity -> taken.add(entity.name()));
-    for (Query query : model.queries()) {
-      if (query.statement() instanceof SchemaStatement.CreateQuery create) {
-        taken.add(new QualifiedName(query.from().keyspace(), create.name().name()));
-      }
-    }
-    this.model = model;
-    this.classifier = new QueryClassifier(model, taken::add);
-    model.queries().stream()
-        .filter(Query::isOnEntity)
-        .forEach(query -> rewritten.put(query, classifier.selectOf(query)));
-    classifier
-        .records()
-        .forEach(records -> new LayoutChooser(records, taken::add).choose().forEach(this::add));
-  }
+  private Designer() {}
 
   /**
    * Returns the text of the schema.
    *
-   * @throws ScriptException if some query is one that no order serves
+   * @throws ScriptException if some query is one that nothing serves
    */
   public static String design(Model model) {
-    BoundModel given = model.bound();
-    for (Verdict verdict : given.parsed().cql().verdicts()) {
-      if (verdict.effect().spoilsSchema()) {
-        throw new ScriptException(List.of(requireNonNull(verdict.reason())));
-      }
-    }
-    boolean allOurs = given.parsed().dialects().values().stream().allMatch(Dialect.DDL::equals);
-    Designer designer =
-        new Designer(
-            allOurs
-                ? given
-                : new BoundModel(Reading.of(Translation.of(given.parsed()), Dialect.DDL)));
-    // What a write costs is known only of the finished schema.
-    BoundModel designed = Model.parse(designer.new Script(family -> List.of()).text()).bound();
-    return designer.new Script(family -> FanOut.from(family, designed)).text();
+    return design(model.bound().parsed());
   }
 
   /**
    * Returns the text of the schema for files that have been read. A COPY into something that
    * nothing declares makes an entity of what its file holds.
    *
-   * @throws ScriptException if such a file cannot be read, or some query is one that no order
-   *     serves
+   * @throws ScriptException if such a file cannot be read, or some query is one that nothing serves
    */
   public static String design(Reading parsed) {
-    Map<Place, String> found = DataEntities.in(parsed);
-    return design(Model.of(found.isEmpty() ? parsed : SourceEditor.withReplaced(parsed, found)));
+    Premises premises = new Premises(modelOf(parsed));
+    Ways ways = new Ways(premises);
+    Search search = searchOf(premises, ways);
+    Design design = search.best();
+    Schema schema = design.schema();
+    Faults faults = new Faults();
+    Map<Way, Select> selects = new LinkedHashMap<>();
+    for (Way way : design.ways()) {
+      design
+          .selectOf(way)
+          .flatMap(select -> design.serve(way, select, schema))
+          .ifPresentOrElse(
+              served -> selects.put(way, served.select()),
+              () -> faults.add(ways.refusalOf(way.query)));
+    }
+    for (NamedWrite write : premises.model.writes()) {
+      faults.attempt(
+          write.statement().place(),
+          () ->
+              WriteCost.of(premises.listingFields(write), write.target(), premises.stated(schema)));
+    }
+    faults.throwIfAny();
+    return Marks.withoutFiller(
+        new DesignPrinter(
+                design,
+                schema,
+                selects,
+                way ->
+                    search
+                        .runnerUpOf(design.ways().indexOf(way))
+                        .map(other -> reasonFor(way, other, search.lowest(), premises))
+                        .orElse(""))
+            .print());
   }
 
-  private void add(Addition addition) {
-    additions.put(addition.name(), addition);
-    for (AccessPattern pattern : addition.patterns()) {
-      Query query = pattern.query();
-      QualifiedName whole =
-          addition.records().origin() != Records.Origin.COMPUTED
-              ? query.from()
-              : ((ViewSchema) addition.definition()).family();
-      QualifiedName from = readsAlike(pattern, addition.layout()) ? addition.name() : whole;
-      Select select = pattern.select();
-      // A * means the fields of what the query named, in their order there.
-      if (addition.records().origin() == Records.Origin.STORED && !from.equals(whole)) {
-        select = select.withPlainFields().withStarAs(pattern.bound().from().named().fieldNames());
-      }
-      serving.put(query, addition);
-      rewritten.put(query, renamed(select, from));
-    }
+  private static String reasonFor(Way way, Search.RunnerUp other, Price lowest, Premises premises) {
+    double more = other.price().units() - lowest.units();
+    long percent = Math.round(100 * Math.abs(more) / lowest.units());
+    String units =
+        premises.hasRates() && Math.abs(more) >= 1
+            ? Wording.count(Math.round(Math.abs(more)), "unit") + " a second, "
+            : "";
+    String warning =
+        other.price().allWarnings() <= lowest.allWarnings()
+            ? ""
+            : (more < 0 ? ", but" : ", and") + " check would warn of it";
+    return "Served by %s. The runner-up, %s, would %s %s%s%% of the bill%s."
+        .formatted(
+            way.phrase,
+            other.way().phrase,
+            more < 0 ? "save" : "add",
+            units,
+            percent == 0 ? "under 1" : Wording.number(percent),
+            warning);
   }
 
-  /**
-   * Returns whether a query can name what serves it, and keep its answer. An entity has no rows but
-   * those that it is given here.
-   */
-  private static boolean readsAlike(AccessPattern pattern, FamilySchema layout) {
-    return (pattern.query().isOnEntity()
-            && !pattern.ranksOne()
-            && ComputedAdvice.dependsOnRows(pattern.bound()))
-        || Planner.answersAlikeFrom(pattern.bound(), layout);
+  /** Returns the model in our own language, without what an earlier design added. */
+  static BoundModel modelOf(Reading parsed) {
+    Reading source = Marks.undo(parsed);
+    Map<Place, String> found = DataEntities.in(source);
+    BoundModel given =
+        new BoundModel(found.isEmpty() ? source : SourceEditor.withReplaced(source, found));
+    for (Verdict verdict : given.parsed().cql().verdicts()) {
+      if (verdict.effect().spoilsSchema()) {
+        throw new ScriptException(List.of(requireNonNull(verdict.reason())));
+      }
+    }
+    Faults faults = new Faults();
+    for (Entity entity : given.entities()) {
+      entity
+          .disagreementWith(given.schema())
+          .ifPresent(
+              problem ->
+                  faults.add(
+                      given.placeOf(entity.name()).orElseThrow(),
+                      problem,
+                      "make the two agree, or take the family out, for design to make it"));
+    }
+    faults.throwIfAny();
+    return given.parsed().dialects().values().stream().allMatch(Dialect.DDL::equals)
+        ? given
+        : new BoundModel(Reading.of(Translation.of(given.parsed()), Dialect.DDL));
   }
 
-  /** The old name stays as an alias, if the SELECT has it before a field. */
-  private static Select renamed(Select select, QualifiedName from) {
-    Reference old = select.from();
-    boolean needsAlias =
-        select.alias() == null
-            && !old.name().equals(from.name())
-            && select
-                .expressions()
-                .flatMap(Expression::fields)
-                .anyMatch(field -> old.name().equals(field.qualifier()));
-    return select.withFrom(
-        Reference.to(from, old.place()),
-        needsAlias ? new Identifier(old.name(), old.place()) : select.alias());
-  }
-
-  /** One printing of the design. */
-  private final class Script {
-    private final Function<QualifiedName, List<FanOut>> fanOutOf;
-    private final Set<QualifiedName> printed = new HashSet<>();
-    private final StringBuilder pending = new StringBuilder();
-    private Name selected = Schema.MAIN;
-
-    Script(Function<QualifiedName, List<FanOut>> fanOutOf) {
-      this.fanOutOf = fanOutOf;
-    }
-
-    String text() {
-      SourceEditor text = new SourceEditor(model.parsed());
-      IdentityHashMap<Statement, Query> queries = new IdentityHashMap<>();
-      model.queries().forEach(query -> queries.put(query.statement(), query));
-      List<QualifiedName> entities = new ArrayList<>();
-      for (Statement statement : model.parsed().statements()) {
-        if (statement instanceof SchemaStatement.CreateEntity entity) {
-          entities.add(
-              new QualifiedName(
-                  requireNonNullElse(entity.name().keyspace(), selected), entity.name().name()));
-        } else if (!(statement instanceof SchemaStatement.Expect)) {
-          entities.forEach(this::print);
-          entities.clear();
-          Query query = queries.get(statement);
-          if (query != null && rewritten.containsKey(query)) {
-            text.replace(statement, print(query, requireNonNull(rewritten.get(query))));
-          }
-          text.insertBefore(statement, takePending());
-        }
-        if (statement instanceof SchemaStatement.Use use) {
-          selected = use.keyspace().name();
-        } else if (statement instanceof SchemaStatement.CreateKeyspace create) {
-          selected = create.name().name();
-        }
+  static Search searchOf(Premises premises, Ways ways) {
+    Faults faults = new Faults();
+    List<List<Way>> all = new ArrayList<>();
+    for (Query query : premises.model.queries()) {
+      List<Way> own = faults.attempt(query.statement().place(), () -> ways.of(query));
+      if (own != null && own.isEmpty()) {
+        faults.add(ways.refusalOf(query));
       }
-      entities.forEach(this::print);
-      return text.endingIn(takePending());
+      all.add(requireNonNullElse(own, List.of()));
     }
-
-    private String takePending() {
-      String paragraphs = pending.toString();
-      pending.setLength(0);
-      return paragraphs;
-    }
-
-    /** Prints what a query needs, and returns the query. */
-    private String print(Query query, Select select) {
-      printSourcesOf(select);
-      Optional.ofNullable(serving.get(query)).map(Addition::name).ifPresent(this::print);
-      String head = "";
-      if (query.statement() instanceof SchemaStatement.CreateQuery create) {
-        Name keyspace = create.name().keyspace();
-        head =
-            "CREATE QUERY "
-                + (keyspace == null ? "" : Printer.print(keyspace) + ".")
-                + Printer.print(create.name().name())
-                + " AS\n  ";
-      }
-      Select relative = select.within(selected);
-      return head
-          + (select.joins().isEmpty()
-              ? Printer.print(relative)
-              : Printer.printOnLines(relative).strip());
-    }
-
-    private void printSourcesOf(Select select) {
-      select.tables().stream()
-          .filter(table -> table.keyspace() != null)
-          .forEach(
-              table -> print(new QualifiedName(requireNonNull(table.keyspace()), table.name())));
-    }
-
-    /** Prints what the design adds under this name, after all that it rests on, unless it has. */
-    private void print(QualifiedName name) {
-      if (!printed.add(name)) {
-        return;
-      }
-      Definition totals = classifier.totalsNamed(name).orElse(null);
-      Addition addition = additions.get(name);
-      if (totals != null) {
-        totals.sources().forEach(this::print);
-        pending.append(
-            AdditionPrinter.comment(
-                "Sums up each " + totals.sources().get(0).name() + " under what it refers to."));
-        pending.append(Printer.print(totals, selected)).append("\n\n");
-      } else if (addition != null) {
-        Optional.ofNullable(addition.records().definition()).ifPresent(this::printSourcesOf);
-        addition.definition().sources().forEach(this::print);
-        boolean isFamily = addition.definition() instanceof FamilySchema;
-        pending
-            .append(
-                new AdditionPrinter(addition, isFamily ? fanOutOf.apply(name) : List.of(), selected)
-                    .print())
-            .append('\n');
-        additions.values().stream()
-            .filter(
-                each ->
-                    each.definition() instanceof ViewSchema view
-                        && view.unique()
-                        && view.family().equals(name))
-            .forEach(each -> print(each.name()));
-      }
-    }
+    faults.throwIfAny();
+    return new Search(premises, all);
   }
 }

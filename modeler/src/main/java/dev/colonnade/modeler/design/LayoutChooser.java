@@ -8,6 +8,7 @@ import dev.colonnade.modeler.bound.RowEstimate;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.ViewSchema;
+import dev.colonnade.values.Field;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +28,22 @@ final class LayoutChooser {
   private final Records records;
   private final FamilySchema flat;
   private final Predicate<QualifiedName> claimName;
+  private final KeyChoice keyChoice;
+
+  /**
+   * What settles the key of an entity's family, beside its queries.
+   *
+   * @param writes what its UPDATEs and DELETEs look for, which no view can find for them
+   * @param isFree whether it may have other fields than the entity's, and in another order
+   * @param inColumnName how many of the last fields of the entity's key are there, if no query says
+   */
+  record KeyChoice(List<AccessPattern> writes, boolean isFree, int inColumnName) {
+    static final KeyChoice NONE = new KeyChoice(List.of(), false, 0);
+  }
 
   /** {@code claimName} takes a name if it is free, and returns whether it was. */
-  LayoutChooser(Records records, Predicate<QualifiedName> claimName) {
+  LayoutChooser(Records records, KeyChoice keyChoice, Predicate<QualifiedName> claimName) {
+    this.keyChoice = keyChoice;
     this.records = records;
     this.flat = records.schema();
     this.claimName = claimName;
@@ -48,7 +63,7 @@ final class LayoutChooser {
       case COMPUTED -> additions.add(computedView(choices));
       case STORED -> {}
     }
-    QualifiedName base = additions.isEmpty() ? flat.name() : additions.get(0).name();
+    FamilySchema base = additions.isEmpty() ? flat : additions.get(0).layout();
     additions.addAll(unique);
     choices.forEach(choice -> additions.add(sortedView(choice, base)));
     return additions;
@@ -89,22 +104,70 @@ final class LayoutChooser {
   }
 
   /**
-   * Takes the family of an entity out of the choices. It has the entity's key, in the order in
-   * which that is declared: so an INSERT needs no list of fields, and any other field can be
-   * updated.
+   * Takes the family of an entity out of the choices. If it can, it has the entity's key, in the
+   * order in which that is declared: so an INSERT needs no list of fields, and any other field can
+   * be updated.
    */
   private Addition family(List<SetCover.Choice> choices) {
-    SetCover.Choice base =
-        choices.stream()
+    List<SetCover.Choice> fitting =
+        Stream.concat(
+                choices.stream(),
+                keyChoice.writes().stream()
+                    .map(write -> new SetCover.Choice(write.ownOrder(), List.of())))
             .map(
                 choice ->
                     new SetCover.Choice(
                         bounded(choice, null).withKeyAsIn(records.identity()), choice.patterns()))
+            .filter(
+                choice ->
+                    keyChoice.writes().stream()
+                        .allMatch(write -> write.isServedBy(choice.shape(), flat)))
+            .toList();
+    SetCover.Choice base =
+        fitting.stream()
             .filter(choice -> choice.shape().identity().equals(records.identity()))
             .min(Comparator.comparing(this::isOversized))
-            .orElse(new SetCover.Choice(new Shape(records.identity(), null, List.of()), List.of()));
-    FamilySchema family = base.shape().over(flat).named(flat.name()).withFormat(flat.format());
+            .or(
+                () ->
+                    fitting.stream()
+                        .filter(this::canBeKey)
+                        .max(Comparator.comparingInt(choice -> fieldsOf(choice).size())))
+            .orElseGet(this::plain);
+    List<Field> values =
+        flat.format().fields().stream()
+            .filter(field -> !base.shape().identity().contains(field.name()))
+            .toList();
+    FamilySchema family =
+        base.shape()
+            .over(flat)
+            .named(flat.name())
+            .withFormat(flat.format().withFields(values))
+            .withTtl(flat.ttl());
     return new Addition(family, family, records, takeWith(base, choices), /* isBase= */ true);
+  }
+
+  private SetCover.Choice plain() {
+    List<Name> identity = records.identity();
+    Shape shape =
+        new Shape(identity.subList(0, identity.size() - keyChoice.inColumnName()), null, List.of())
+            .thenFields(identity);
+    return new SetCover.Choice(bounded(new SetCover.Choice(shape, List.of()), null), List.of());
+  }
+
+  private boolean canBeKey(SetCover.Choice choice) {
+    return keyChoice.isFree()
+        && choice.shape().identity().stream()
+            .allMatch(
+                field ->
+                    flat.has(field)
+                        && !flat.field(field).nullable()
+                        && flat.field(field).defaultValue() == null);
+  }
+
+  private static Set<Name> fieldsOf(SetCover.Choice choice) {
+    return choice.patterns().stream()
+        .flatMap(pattern -> pattern.fields().stream())
+        .collect(toImmutableSet());
   }
 
   /**
@@ -144,19 +207,21 @@ final class LayoutChooser {
         && pattern.select().limits().perRow() == null;
   }
 
-  private Addition sortedView(SetCover.Choice choice, QualifiedName base) {
-    Shape shape = choice.shape().thenFields(records.identity());
-    Set<Name> read =
-        choice.patterns().stream()
-            .flatMap(pattern -> pattern.fields().stream())
-            .collect(toImmutableSet());
+  private Addition sortedView(SetCover.Choice choice, FamilySchema base) {
+    Shape shape =
+        choice
+            .shape()
+            .thenFields(records.identity())
+            .thenFields(
+                records.origin() == Records.Origin.ENTITY ? base.identityNames() : List.of());
+    Set<Name> read = fieldsOf(choice);
     List<Name> others =
         flat.fieldNames().stream().filter(field -> !shape.identity().contains(field)).toList();
     List<Name> copied =
         read.containsAll(others) ? null : others.stream().filter(read::contains).toList();
     ViewSchema view =
         bounded(new SetCover.Choice(shape, choice.patterns()), copied)
-            .asView(nameFor(shape), base, copied);
+            .asView(nameFor(shape), base.name(), copied);
     return new Addition(
         view, view.schemaOver(flat), records, choice.patterns(), /* isBase= */ false);
   }
@@ -197,7 +262,8 @@ final class LayoutChooser {
 
   private QualifiedName nameFor(Shape shape) {
     List<Name> own = flat.keyNames();
-    List<Name> telling = shape.key().stream().filter(field -> !own.contains(field)).toList();
+    List<Name> fresh = shape.key().stream().filter(field -> !own.contains(field)).toList();
+    List<Name> telling = fresh.isEmpty() && shape.key().size() < own.size() ? shape.key() : fresh;
     List<Name> by =
         telling.isEmpty() && !shape.name().isEmpty()
             ? List.of(shape.name().get(0).field())

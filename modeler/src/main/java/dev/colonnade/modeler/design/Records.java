@@ -33,7 +33,7 @@ record Records(
   /** Returns the same fields with no row key. */
   static FamilySchema inOneRow(FamilySchema layout) {
     return new FamilySchema(
-        layout.name(), List.of(), null, layout.identity(), 0, layout.format(), 0);
+        layout.name(), List.of(), null, layout.identity(), 0, layout.format(), layout.ttl());
   }
 
   /** Returns the results of a view in one row, as if no field that identifies one could be null. */

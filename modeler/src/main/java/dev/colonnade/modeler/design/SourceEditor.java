@@ -1,8 +1,10 @@
 package dev.colonnade.modeler.design;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
@@ -14,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The text of some files, comments and all, with statements added and replaced. */
 final class SourceEditor {
@@ -34,8 +37,22 @@ final class SourceEditor {
     insertions.merge(statement.place(), paragraphs, String::concat);
   }
 
-  void replace(Statement statement, String text) {
-    replacements.put(statement.place(), text);
+  /**
+   * Puts a {@code note} before a statement, unless that is empty, and a {@code rewritten} one in
+   * its place.
+   */
+  void mark(Statement statement, String note, @Nullable String rewritten) {
+    String original = textOf(statement.place());
+    String marks =
+        (note.isEmpty() ? "" : Marks.note(note))
+            + (rewritten == null ? "" : Marks.origin(original, rewritten));
+    replacements.put(statement.place(), marks + requireNonNullElse(rewritten, original));
+  }
+
+  static String textOf(Place place) {
+    String text = place.source().text();
+    int start = text.offsetByCodePoints(0, place.start());
+    return text.substring(start, text.offsetByCodePoints(start, place.end() - place.start()));
   }
 
   /**
@@ -84,9 +101,15 @@ final class SourceEditor {
             withInsertion(
                 new String(text, copied, place.start() - copied),
                 insertions.getOrDefault(place, "")));
-        out.append(
+        String own =
             replacements.getOrDefault(
-                place, new String(text, place.start(), place.end() - place.start())));
+                place, new String(text, place.start(), place.end() - place.start()));
+        if (own.startsWith("--")) {
+          // A mark begins a line.
+          out.setLength(CharMatcher.noneOf(" \t").lastIndexIn(out) + 1);
+          out.append(out.isEmpty() || out.charAt(out.length() - 1) == '\n' ? "" : "\n");
+        }
+        out.append(own);
         copied = place.end();
       }
     }
@@ -101,6 +124,9 @@ final class SourceEditor {
     int split = OWN_COMMENT.matcher(gap).results().findFirst().orElseThrow().start();
     String before = gap.substring(0, split);
     boolean isApart = paragraphs.isEmpty() || before.isBlank() || before.endsWith("\n\n");
-    return before + (isApart ? "" : "\n") + paragraphs + gap.substring(split);
+    return before
+        + (isApart ? "" : before.endsWith("\n") ? "\n" : "\n\n")
+        + paragraphs
+        + gap.substring(split);
   }
 }

@@ -7,8 +7,8 @@ import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.analysis.Subject;
 import dev.colonnade.modeler.bound.Entity;
-import dev.colonnade.modeler.bound.FanOut;
 import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.modeler.cost.FanOut;
 import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ record Chebotko(Review review, Index index) {
           subject.name(),
           boxOf(subject.isView() ? Box.Role.VIEW : Box.Role.FAMILY, subject.layout()));
     }
-    for (FanOut each : review.analysis().model().fanOuts()) {
+    for (FanOut each : review.analysis().fanOuts()) {
       arrows.add(
           new Diagram.Arrow(
               each.source(), each.view(), "feeds", each.entries() == 1 ? "" : each.amount()));
@@ -60,6 +60,9 @@ record Chebotko(Review review, Index index) {
               query.isOnEntity() ? new EntityKey(target) : target,
               served ? "reads" : "unserved",
               ""));
+      review.analysis().tablesRead().get(query).stream()
+          .filter(table -> !table.equals(target))
+          .forEach(table -> arrows.add(new Diagram.Arrow(query, table, "reads", "")));
     }
     return new Diagram(boxes, arrows);
   }

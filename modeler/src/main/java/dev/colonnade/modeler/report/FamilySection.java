@@ -4,10 +4,10 @@ import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.analysis.Subject;
-import dev.colonnade.modeler.bound.BoundModel;
-import dev.colonnade.modeler.bound.FanOut;
 import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.modeler.bound.RowEstimate;
+import dev.colonnade.modeler.cost.Statistics;
+import dev.colonnade.modeler.cost.WriteCost;
 import dev.colonnade.modeler.measure.Measurement;
 import dev.colonnade.schema.FamilySchema;
 import java.time.Duration;
@@ -47,13 +47,13 @@ record FamilySection(
             : layout.superDepth() > 0 ? "super column family" : "column family",
         subject.sources().stream().map(index::linkTo).toList(),
         index.findingsOn(subject.name()),
-        factsOf(subject, review.analysis().model()),
+        factsOf(subject, review.analysis().statistics()),
         samples.isEmpty(),
         samples.isEmpty()
             ? Schematic.rowsOf(layout)
             : samples.stream().map(row -> RowPicture.of(layout, row)).toList(),
         unshown > 0 ? Wording.count(unshown, "more row") : "",
-        review.analysis().servedBy().entrySet().stream()
+        review.analysis().tablesRead().entries().stream()
             .filter(served -> served.getValue().equals(subject.name()))
             .map(served -> readOf(served.getKey()))
             .toList(),
@@ -66,7 +66,7 @@ record FamilySection(
     return new Read(query.label(), Printer.print(query.select()));
   }
 
-  private static List<String> factsOf(Subject subject, BoundModel model) {
+  private static List<String> factsOf(Subject subject, Statistics statistics) {
     List<String> facts = new ArrayList<>();
     Measurement measured = subject.measured();
     if (measured != null) {
@@ -102,7 +102,7 @@ record FamilySection(
       facts.add("writes are blind: the last timestamp wins, and it can have no views");
     }
     if (!subject.isView()) {
-      FanOut.from(subject.name(), model)
+      WriteCost.fanOutsOf(subject.name(), statistics)
           .forEach(each -> facts.add("a write changes " + each.describe()));
     }
     return facts;

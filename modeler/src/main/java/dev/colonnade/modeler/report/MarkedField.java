@@ -43,6 +43,6 @@ record MarkedField(String name, String type, String mark) {
   }
 
   private static MarkedField of(Field field, String mark) {
-    return new MarkedField(field.name().toString(), field.type().toString(), mark);
+    return new MarkedField(field.name().toString(), field.type().asWritten(), mark);
   }
 }

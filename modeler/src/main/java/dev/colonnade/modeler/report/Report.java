@@ -12,7 +12,7 @@ import java.io.StringWriter;
 
 /**
  * A review as one HTML page, which has no script and loads nothing: a Chebotko diagram, the
- * findings, the sizes of rows, and each family as it is stored. Thread-safe.
+ * findings, the bill, the sizes of rows, and each family as it is stored. Thread-safe.
  *
  * <pre>{@code
  * Files.writeString(Path.of("review.html"), Report.html(Review.of(Model.read(schemaFile))));

@@ -24,6 +24,7 @@ record ReviewPage(
     List<Keyspace> families,
     List<Keyspace> entities,
     List<Note> findings,
+    BillSection bill,
     SizeChart sizes,
     List<FamilySection> sections) {
 
@@ -65,6 +66,7 @@ record ReviewPage(
         keyspacesOf(families, index),
         keyspacesOf(entities, index),
         review.findings().stream().map(finding -> noteOf(finding, index)).toList(),
+        BillSection.of(review.analysis(), index),
         SizeChart.of(review.analysis().subjects(), index),
         review.analysis().subjects().stream()
             .map(subject -> FamilySection.of(subject, review, index))

@@ -152,7 +152,7 @@ class DesignerTest {
     assertEquals(List.of("subject / -grade student"), keysOf(design(text)));
     assertThat(Designer.design(Model.parse(text)))
         .startsWith(family)
-        .contains("-- The best first.\nCREATE QUERY top");
+        .contains("-- The best first.\n-- Designed from");
   }
 
   @Test
@@ -269,11 +269,143 @@ class DesignerTest {
     Review lookedUp = design(model.formatted(5_000_000, shown));
     assertThat(lookedUp.model().bound().queries().get(0).select().joins()).hasSize(1);
     assertThat(lookedUp.findings()).noneMatch(finding -> finding.code() == Finding.Code.FAN_OUT);
-    assertThat(design(model.formatted(5_000_000, "branch FROM loan WHERE title = ?")).findings())
+    assertThat(
+            design(model.formatted(5_000_000, "lent FROM loan WHERE branch = ? ORDER BY title"))
+                .findings())
         .anyMatch(
             finding ->
                 finding.code() == Finding.Code.FAN_OUT
                     && finding.message().contains("about 50,000 entries"));
+  }
+
+  private static List<String> tablesOf(String model) {
+    return design(model).model().schema().tables().stream()
+        .map(table -> table.name().name().toString())
+        .toList();
+  }
+
+  @Test
+  void aStreamThatNothingReadsByIdIsStoredOnce() {
+    String model =
+        """
+        CREATE ENTITY message (KEY (id uuid), VALUE (room int, at timestamp, body text));
+        EXPECT message (RECORDS 1 PER MINUTE, room DISTINCT 1000);
+        CREATE QUERY latest AS SELECT body FROM message WHERE room = ? ORDER BY at DESC LIMIT 9;
+        """;
+    assertEquals(List.of("message"), tablesOf(model));
+    assertEquals(List.of("room / -at id"), keysOf(design(model)));
+    assertThat(tablesOf(model + "CREATE QUERY one AS SELECT body FROM message WHERE id = ?"))
+        .hasSize(2);
+    assertThat(tablesOf(model + "CREATE QUERY fix AS UPDATE message SET body = ? WHERE id = ?"))
+        .hasSize(2);
+  }
+
+  @Test
+  void twoCountsOverOneFamilyShareAView() {
+    String model =
+        """
+        CREATE ENTITY mail (KEY (id int), VALUE (owner int, seen boolean));
+        CREATE QUERY all_mail AS SELECT count(*) FROM mail WHERE owner = ?;
+        CREATE QUERY unseen AS SELECT count(*) FROM mail WHERE owner = ? AND NOT seen;
+        """;
+    assertThat(tablesOf(model)).hasSize(2);
+    Session session =
+        sessionFor(model, "INSERT INTO mail VALUES (1, 7, true), (2, 7, false), (3, 8, true)");
+    assertEquals(
+        "[[2]][[1]][[0]]",
+        answerOf("EXECUTE all_mail (7)", session)
+            + answerOf("EXECUTE unseen (7)", session)
+            + answerOf("EXECUTE unseen (8)", session));
+  }
+
+  @Test
+  void aPartOfAKeyGetsAViewThatIsNamedAfterIt() {
+    String model =
+        """
+        CREATE COLUMN FAMILY seat (KEY (hall int, guest int), VALUE (since date));
+        CREATE QUERY guests AS SELECT guest FROM seat WHERE hall = ?;
+        """;
+    assertEquals(List.of("seat", "seat_by_hall"), tablesOf(model));
+    assertThat(Review.of(Model.parse(model)).findings().get(0).fix())
+        .contains("CREATE VIEW seat_by_hall");
+  }
+
+  @Test
+  void aRollUpGetsABucketAndCheckWarnsOfOneWithNone() {
+    String model =
+        """
+        CREATE ENTITY sample (KEY (probe text, at timestamp), VALUE (site text, level double));
+        EXPECT sample (RECORDS 5000 PER SECOND, probe DISTINCT 5000, site DISTINCT 10);
+        CREATE QUERY q AS SELECT hour(at) AS h, probe, max(level) AS top FROM sample WHERE site = ? GROUP BY h, probe ORDER BY h DESC LIMIT 50;
+        """;
+    assertThat(keysOf(design(model)))
+        .singleElement()
+        .asString()
+        .matches("site (hour|day|week) / -h probe");
+    String unbucketed =
+        Designer.design(Model.parse(model)).replaceFirst("site, .*\n *\\w+\\(h\\)", "site");
+    assertThat(Review.of(Model.parse(unbucketed)).findings())
+        .map(Finding::code)
+        .containsExactly(Finding.Code.UNBOUNDED_ROW);
+  }
+
+  @Test
+  void aRowThatStaysSmallGetsNoBucket() {
+    assertEquals(
+        List.of("buyer / at"),
+        keysOf(
+            design(
+                """
+                CREATE ENTITY sale (KEY (buyer int, at timestamp), VALUE (sum decimal));
+                EXPECT sale (RECORDS 2000 PER DAY, buyer DISTINCT 1000000);
+                CREATE QUERY q AS SELECT sum FROM sale WHERE buyer = ? ORDER BY at;
+                """)));
+  }
+
+  @Test
+  void aBusyStreamWithNoViewsHasBlindWritesAndItsTtl() {
+    String model =
+        """
+        CREATE ENTITY tick (KEY (feed int, at timestamp), VALUE (price double)) WITH ttl = 3600;
+        EXPECT tick (RECORDS 9000 PER SECOND, feed DISTINCT 9000);
+        CREATE QUERY q AS SELECT price FROM tick WHERE feed = ? ORDER BY at DESC LIMIT 1;
+        EXPECT q (CALLS 100 PER SECOND);
+        """;
+    assertThat(Designer.design(Model.parse(model)))
+        .contains("WITH ttl = 3600 AND blind_writes = true;");
+    assertThat(
+            Designer.design(
+                Model.parse(
+                    model
+                        + "CREATE QUERY fix AS UPDATE tick SET price = price + 1 WHERE feed = ? AND"
+                        + " at = ?")))
+        .contains("WITH ttl = 3600;");
+  }
+
+  @Test
+  void aKeyIsSplitForADeleteOfPartOfIt() {
+    Session session =
+        sessionFor(
+            LIBRARY + "CREATE QUERY forget AS DELETE FROM loan WHERE isbn = ?;",
+            "INSERT INTO loan VALUES ('x', 0, 'n'), ('x', 1, 'n'), ('y', 0, 's'); EXECUTE forget"
+                + " ('x')");
+    assertEquals("[['s']]", answerOf("SELECT branch FROM loan", session));
+  }
+
+  @Test
+  void aRowThatAllWritesMeetAtIsHot() {
+    Review review =
+        design(
+            """
+            CREATE COLUMN FAMILY likes (KEY (post int), COLUMN (fan int));
+            EXPECT likes (RECORDS 100000, post DISTINCT 1000, post LARGEST 50000);
+            CREATE QUERY add_like AS INSERT INTO likes VALUES (?, ?);
+            EXPECT add_like (CALLS 4000 PER SECOND);
+            """);
+    assertThat(review.findings())
+        .singleElement()
+        .asString()
+        .contains("warning[hot-row] likes", "2,000 commits a second", "add_like");
   }
 
   @Test

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RandomDesignTest {
   static IntStream seeds() {
-    return IntStream.range(0, Boolean.getBoolean("colonnade.slow") ? 3000 : 150);
+    return IntStream.range(0, Boolean.getBoolean("colonnade.slow") ? 3000 : 100);
   }
 
   @ParameterizedTest

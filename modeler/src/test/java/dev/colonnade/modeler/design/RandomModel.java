@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -64,12 +66,58 @@ final class RandomModel {
   final StringBuilder text = new StringBuilder();
   final List<Ask> asks = new ArrayList<>();
   private final List<Thing> things = new ArrayList<>();
+
+  /** The entities whose named writes only add records. */
+  private final Set<String> growing = new HashSet<>();
+
   private final Random random;
 
   RandomModel(Random random) {
     this.random = random;
     IntStream.range(0, 1 + random.nextInt(4)).forEach(i -> addThing("e" + i));
     IntStream.range(0, 1 + random.nextInt(6)).forEach(i -> addAsk("q" + i));
+    if (random.nextInt(4) > 0) {
+      addWorkload();
+    }
+  }
+
+  /** A model with every figure stated. */
+  RandomModel(Random random, int entities, int queries) {
+    this.random = random;
+    IntStream.range(0, entities).forEach(i -> addThing("e" + i));
+    IntStream.range(0, queries).forEach(i -> addAsk("q" + i));
+    addWorkload();
+  }
+
+  private void addWorkload() {
+    for (Thing thing : things) {
+      int records = (int) Math.pow(10, 1 + thing.parents().size() + random.nextInt(3));
+      text.append(
+          "EXPECT %1$s (RECORDS %2$d, %1$s_a DISTINCT %3$d, %1$s_b DISTINCT 7);\n"
+              .formatted(thing.name(), records, records / 5));
+      String slots =
+          String.join(", ", Collections.nCopies(thing.key().size() + thing.values().size(), "?"));
+      addRated("add_" + thing.name(), "INSERT INTO " + thing.name() + " VALUES (" + slots + ")");
+      if (random.nextBoolean()) {
+        addRated(
+            "set_" + thing.name(),
+            "UPDATE %s SET %s = ? WHERE %s = ?"
+                .formatted(
+                    thing.name(), pick(thing.values()), String.join(" = ? AND ", thing.key())));
+      } else {
+        growing.add(thing.name());
+      }
+    }
+    asks.forEach(ask -> addRate(ask.name()));
+  }
+
+  private void addRated(String name, String write) {
+    text.append("CREATE QUERY " + name + " AS " + write + ";\n");
+    addRate(name);
+  }
+
+  private void addRate(String name) {
+    text.append("EXPECT %s (CALLS %d PER SECOND);\n".formatted(name, 1 << random.nextInt(9)));
   }
 
   private void addThing(String name) {
@@ -79,7 +127,8 @@ final class RandomModel {
     List<String> visible = new ArrayList<>(List.of(name + "_id", name + "_a", name + "_b"));
     for (Thing other : things) {
       // Two paths to one entity would make the names of its fields ambiguous.
-      if (random.nextBoolean() && Collections.disjoint(visible, other.visible())) {
+      if (random.nextInt(Math.max(2, things.size())) == 0
+          && Collections.disjoint(visible, other.visible())) {
         parents.add(other);
         visible.addAll(other.visible());
         (random.nextBoolean() ? key : values).addAll(other.key());
@@ -119,10 +168,16 @@ final class RandomModel {
           Map<String, Long> named = pick(List.copyOf(parent.records().values()));
           parent.key().forEach(field -> record.put(field, named.get(field)));
         }
-        thing.records().put(thing.keyOf(record), record);
-        rows.add(literals(fields, record));
+        if (!growing.contains(thing.name())) {
+          thing.records().put(thing.keyOf(record), record);
+          rows.add(literals(fields, record));
+        } else if (thing.records().putIfAbsent(thing.keyOf(record), record) == null) {
+          inserts.add("EXECUTE add_" + thing.name() + literals(fields, record));
+        }
       }
-      inserts.add("INSERT INTO " + thing.name() + " VALUES " + String.join(", ", rows));
+      if (!rows.isEmpty()) {
+        inserts.add("INSERT INTO " + thing.name() + " VALUES " + String.join(", ", rows));
+      }
     }
     Collections.shuffle(inserts, random);
     return inserts;

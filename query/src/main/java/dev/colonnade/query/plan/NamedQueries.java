@@ -1,8 +1,13 @@
 package dev.colonnade.query.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.ddl.syntax.ScriptParser;
 import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Select;
+import dev.colonnade.ddl.tree.Statement;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.schema.NamedQuery;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +25,29 @@ public final class NamedQueries {
   public static List<String> warnings(List<NamedQuery> queries, Scope scope) {
     List<String> warnings = new ArrayList<>();
     for (NamedQuery query : queries) {
-      if (Planner.plan(ScriptParser.selectOf(query), scope) instanceof Plan.Unserved unserved) {
-        String advice = unserved.advice(scope.keyspace());
-        warnings.add(
-            "warning: query '"
-                + query.name().name()
-                + "' cannot run: "
-                + unserved.reason()
-                + "\n  help: "
-                + advice.replace("\n", "\n    "));
+      Statement statement = ScriptParser.statementOf(query);
+      Select select =
+          statement instanceof Statement.Write write ? write.select() : (Select) statement;
+      if (select != null && Planner.plan(select, scope) instanceof Plan.Unserved unserved) {
+        warnings.add(warning(query, unserved.reason(), unserved.advice(scope.keyspace())));
+      } else if (statement instanceof Statement.Write write) {
+        try {
+          WritePlan.check(write, scope.schemaOf(write.family()));
+        } catch (InvalidInputException e) {
+          warnings.add(
+              warning(query, e.problem(), requireNonNullElse(e.help(), "change the query")));
+        }
       }
     }
     return warnings;
+  }
+
+  private static String warning(NamedQuery query, String reason, String advice) {
+    return "warning: query '"
+        + query.name().name()
+        + "' cannot run: "
+        + reason
+        + "\n  help: "
+        + advice.replace("\n", "\n    ");
   }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The main parts of a SELECT that joins tables and the elements of collections, groups them at most
- * once, and has subqueries only in WHERE and ON.
+ * once. If it does, it has subqueries only in WHERE and ON.
  *
  * @param rows those of FROM and WHERE
  * @param group that of GROUP BY, of a total or of DISTINCT
@@ -41,28 +41,35 @@ record Outline(Rel rows, Rel.@Nullable Group group, SortOrder order) {
     }
     Rel.Group group = rest instanceof Rel.Group found ? found : null;
     Rel rows = group == null ? rest : group.input();
-    return hasPlainClauses(query.select())
+    return joinsTables(query.select())
+            && (group == null || !showsSubquery(query.select()))
             && ownParts(rows)
-                .noneMatch(each -> each instanceof Rel.Group || each instanceof Rel.Window)
+                .noneMatch(
+                    each ->
+                        each instanceof Rel.Unary
+                            && !(each instanceof Rel.Filter || each instanceof Rel.Project))
         ? Optional.of(new Outline(rows, group, order))
         : Optional.empty();
   }
 
-  private static boolean hasPlainClauses(Select select) {
+  private static boolean joinsTables(Select select) {
     From source = select.source();
     return source != null
         && select.with().isEmpty()
         && source
             .parts()
-            .noneMatch(each -> each instanceof From.Derived || each instanceof From.Compound)
-        && Stream.of(
-                select.selectors().stream().map(Select.Selector::value),
-                select.groupBy().stream(),
-                select.having().stream(),
-                select.orderBy().stream().map(Select.Ordering::value),
-                select.limits().around().stream())
-            .flatMap(clause -> clause.flatMap(Expression::parts))
-            .noneMatch(Expression.Subquery.class::isInstance);
+            .noneMatch(each -> each instanceof From.Derived || each instanceof From.Compound);
+  }
+
+  private static boolean showsSubquery(Select select) {
+    return Stream.of(
+            select.selectors().stream().map(Select.Selector::value),
+            select.groupBy().stream(),
+            select.having().stream(),
+            select.orderBy().stream().map(Select.Ordering::value),
+            select.limits().around().stream())
+        .flatMap(clause -> clause.flatMap(Expression::parts))
+        .anyMatch(Expression.Subquery.class::isInstance);
   }
 
   /** Returns the nodes that are not those of a subquery. */

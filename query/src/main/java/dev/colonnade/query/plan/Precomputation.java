@@ -194,7 +194,8 @@ public final class Precomputation {
         : null;
   }
 
-  private static boolean varies(Expression expression) {
+  /** Returns whether an expression may differ from one run to the next. */
+  public static boolean varies(Expression expression) {
     return Stream.concat(
             Stream.of(expression), subqueriesOf(expression).flatMap(Select::expressions))
         .flatMap(Expression::parts)
@@ -263,7 +264,8 @@ public final class Precomputation {
         filters.stream().map(this::keyOf).toList(),
         groupFilters.stream().map(this::keyOf).toList(),
         outline.group() != null,
-        keys.keySet());
+        keys.keySet(),
+        select.selects().skip(1).map(Printer::print).toList());
   }
 
   /** Returns whether the view would do anything but sort and filter. */
@@ -306,7 +308,7 @@ public final class Precomputation {
   }
 
   /** Returns whether the view would keep groups. */
-  boolean groups() {
+  public boolean groups() {
     return outline.group() != null;
   }
 
@@ -352,7 +354,9 @@ public final class Precomputation {
     UnaryOperator<Expression> read = each -> each.replacing(part -> fieldFor(part, fields));
     List<Select.Selector> selectors =
         query.outputs().stream()
-            .map(output -> headed(read.apply(textOf(output.value())), output.heading()))
+            .map(
+                output ->
+                    Select.Selector.headed(read.apply(textOf(output.value())), output.heading()))
             .toList();
     // ORDER BY takes a name for that of a heading first.
     List<Expression> order = order().map(read).toList();
@@ -399,15 +403,6 @@ public final class Precomputation {
                 each -> each.alias() != null && each.alias().name().equals(plain.field().name()));
   }
 
-  private static Select.Selector headed(Expression value, Name heading) {
-    String own =
-        value instanceof Expression.FieldValue plain
-            ? plain.field().name().toString()
-            : Printer.print(value);
-    return new Select.Selector(
-        value, own.equals(heading.toString()) ? null : new Identifier(heading, value.place()));
-  }
-
   @CanIgnoreReturnValue
   private Name add(Object key, Expression value, ViewFields fields) {
     Name given =
@@ -427,7 +422,7 @@ public final class Precomputation {
       return aliased.replacing(each -> fieldFor(each, fields));
     }
     Name name =
-        part instanceof Expression.FieldValue || part.isAggregate()
+        part instanceof Expression.FieldValue || part.isAggregate() || part.isSubquery()
             ? add(keyOf(part), part, fields)
             : fields
                 .find(keyOf(part))

@@ -92,7 +92,9 @@ final class ViewAdvice {
     }
     Name telling =
         Iterables.getFirst(
-            Iterables.concat(Sets.filter(key, field -> !family.keyNames().contains(field)), name),
+            Iterables.concat(
+                Sets.filter(key, field -> !family.keyNames().contains(field)),
+                key.containsAll(family.keyNames()) ? name : Sets.union(key, name)),
             Name.of("key"));
     ViewSchema view =
         new ViewSchema(

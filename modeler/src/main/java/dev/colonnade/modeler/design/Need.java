@@ -1,0 +1,65 @@
+package dev.colonnade.modeler.design;
+
+import dev.colonnade.modeler.bound.Query;
+import dev.colonnade.query.plan.Precomputation;
+import dev.colonnade.schema.QualifiedName;
+import java.util.function.UnaryOperator;
+
+/**
+ * Something that must be stored for a query: an order of some records, or the results of a view.
+ */
+sealed interface Need {
+  Query query();
+
+  /** Returns a value that is equal for the needs which are laid out together. */
+  Object group();
+
+  /** An order of a family, or of the results of a view that the model declares. */
+  final class Order implements Need {
+    final AccessPattern pattern;
+
+    Order(AccessPattern pattern) {
+      this.pattern = pattern;
+    }
+
+    @Override
+    public Query query() {
+      return pattern.query();
+    }
+
+    @Override
+    public QualifiedName group() {
+      return pattern.bound().from().family().name();
+    }
+  }
+
+  /** A view with a SELECT. */
+  final class Results implements Need {
+    final Precomputation split;
+
+    /** What the view is named after. */
+    final QualifiedName source;
+
+    private final Query query;
+    private final Object group;
+
+    /** {@code interner} makes equal groups one object, which is quick to compare. */
+    Results(
+        Query query, Precomputation split, QualifiedName source, UnaryOperator<Object> interner) {
+      this.query = query;
+      this.split = split;
+      this.source = source;
+      this.group = interner.apply(split.sharedBy());
+    }
+
+    @Override
+    public Query query() {
+      return query;
+    }
+
+    @Override
+    public Object group() {
+      return group;
+    }
+  }
+}
