@@ -89,6 +89,10 @@
       <groupId>dev.colonnade</groupId>
       <artifactId>colonnade-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-modeler</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -66,6 +66,8 @@ public final class Suite {
     totals();
     timelines();
     viewMaking(lines);
+    rubis();
+    rekeying(lines);
     againstPeer("one column", "Reads.oneColumn", COLONNADE, "SQLite", 1.5);
     againstPeer("full scan, a column", "Reads.scan", COLONNADE, "SQLite", 3);
     againstPeer("batches of 1,000, a column", "Writes.batch", COLONNADE, "SQLite", 3);
@@ -220,6 +222,38 @@ public final class Suite {
       ViewMaking.Made theirs = ViewMaking.onSqlite(grades);
       checkState(ours.sum() == theirs.sum(), "the views disagree");
       faster(work, ours.seconds(), "SQLite", theirs.seconds(), 0.5, "");
+    }
+  }
+
+  private void rubis() throws IOException, SQLException {
+    String work = "RUBiS as designed: a statement of the bidding mix, by EXECUTE";
+    if (isWanted(work)) {
+      Rubis rubis = new Rubis();
+      Rubis.Run designed = rubis.onDesign();
+      Rubis.Run copies = rubis.onCopies();
+      Rubis.Run sqlite = rubis.onSqlite();
+      checkState(
+          designed.results() == copies.results() && designed.results() == sqlite.results(),
+          "the stores disagree");
+      faster(work, designed.seconds(), "with all copied", copies.seconds(), 1.3, "");
+      faster(work, designed.seconds(), "SQLite", sqlite.seconds(), 1, "");
+      double share = (double) designed.bytes() / copies.bytes();
+      row(
+          "its size on disk",
+          String.format("%.1f MB", designed.bytes() / 1e6),
+          String.format("with all copied %.1f MB", copies.bytes() / 1e6),
+          String.format("%.2f× as large", share),
+          "at most 0.5×",
+          share <= 0.5,
+          "");
+    }
+  }
+
+  private void rekeying(int records) throws IOException {
+    String work = "a new key for " + Wording.number(records) + " records, by ALTER";
+    if (isWanted(work)) {
+      Rekeying took = Rekeying.of(records);
+      slower(work, took.rekeySeconds(), "their COPY", took.copySeconds(), 1.5);
     }
   }
 

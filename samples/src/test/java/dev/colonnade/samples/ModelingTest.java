@@ -31,7 +31,7 @@ class ModelingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"hotels", "auction"})
+  @ValueSource(strings = {"hotels", "auction", "feed"})
   void aSchemaIsWhatItsModelDesigns(Path sample) {
     Path schema = sample.resolve("schema.ddl");
     assertThat(schema)

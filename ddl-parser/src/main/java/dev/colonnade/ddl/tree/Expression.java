@@ -89,7 +89,8 @@ public sealed interface Expression
   /** Returns whether it is a subquery that gives one value, or an EXISTS or an IN of one. */
   default boolean isSubquery() {
     return this instanceof Subquery
-        || ((Syntax.EXISTS.isFormOf(this) || Syntax.IN_SELECT.isFormOf(this)));
+        || Syntax.EXISTS.isFormOf(this)
+        || Syntax.IN_SELECT.isFormOf(this);
   }
 
   /** Returns it with other names for its fields. */

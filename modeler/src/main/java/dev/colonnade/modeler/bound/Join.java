@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The fields that a query on one entity sees: its own, and those of all that it references. */
 public final class Join {
@@ -69,7 +70,11 @@ public final class Join {
     private final List<Attribute> via;
     private final boolean optional;
     final Set<Name> aliases = new LinkedHashSet<>();
-    final Set<Name> under = new HashSet<>();
+
+    /** Those that the references of the query's own entity give it. */
+    final Set<Name> nearAliases = new HashSet<>();
+
+    final Set<Name> under = new LinkedHashSet<>();
     final Map<Name, Attribute> fields = new LinkedHashMap<>();
 
     Occurrence(Entity entity, List<Attribute> via) {
@@ -140,6 +145,9 @@ public final class Join {
       Occurrence reached =
           occurrences.computeIfAbsent(identity, unused -> new Occurrence(target, key));
       reached.aliases.add(link.alias());
+      if (path.isEmpty()) {
+        reached.nearAliases.add(link.alias());
+      }
       path.forEach(earlier -> reached.under.add(earlier.alias()));
       reached.fields.forEach(known::putIfAbsent);
       if (occurrences.size() > MOST_OCCURRENCES || path.size() > Values.MAX_DEPTH) {
@@ -242,6 +250,7 @@ public final class Join {
             ? List.of(root::equals, each -> true)
             : List.of(
                 each -> each == root && each.aliases.contains(qualifier),
+                each -> each.nearAliases.contains(qualifier),
                 each -> each.aliases.contains(qualifier),
                 each -> each.under.contains(qualifier));
     for (Predicate<Occurrence> circle : circles) {
@@ -260,7 +269,7 @@ public final class Join {
                 "write one of: "
                     + Wording.list(
                         Lists.transform(
-                            found, each -> each.owner.alias() + "." + each.declaredName())));
+                            found, each -> qualifierOf(each, found) + "." + each.declaredName())));
       } else if (found.size() == 1) {
         return found.get(0);
       }
@@ -276,5 +285,23 @@ public final class Join {
             Wording.suggest(
                 written.name().toString(),
                 attributes().stream().map(Attribute::declaredName).distinct().toList()));
+  }
+
+  /**
+   * Returns a name that leads to one attribute, and to none of its rivals if there is such a name.
+   */
+  private static Name qualifierOf(Attribute one, List<Attribute> rivals) {
+    return Stream.concat(one.owner.aliases.stream(), one.owner.under.stream())
+        .filter(
+            name ->
+                one.owner.nearAliases.contains(name)
+                    || rivals.stream()
+                        .noneMatch(
+                            other ->
+                                other != one
+                                    && (other.owner.aliases.contains(name)
+                                        || other.owner.under.contains(name))))
+        .findFirst()
+        .orElse(one.owner.alias());
   }
 }

@@ -55,7 +55,7 @@ public record Bill(List<Line> statements, Map<QualifiedName, Double> bytes) {
               parts.add(Wording.count(Math.round(count), noun));
             }
           });
-      return parts.isEmpty() ? "less than one request a second" : Wording.list(parts) + " a second";
+      return Wording.list(parts) + " a second";
     }
   }
 
@@ -190,7 +190,10 @@ public record Bill(List<Line> statements, Map<QualifiedName, Double> bytes) {
                         + " with no rate"));
   }
 
-  /** Returns the load on the busiest row of each table that has any, the heaviest first. */
+  /**
+   * Returns the load on the busiest row of each table, if that is a request a second or more, the
+   * heaviest first.
+   */
   public List<Load> loads() {
     List<Load> loads = new ArrayList<>();
     for (QualifiedName table : bytes.keySet()) {
@@ -201,7 +204,8 @@ public record Bill(List<Line> statements, Map<QualifiedName, Double> bytes) {
           .map(
               busiest ->
                   new Load(table, rated().map(share).reduce(Cost.NONE, Cost::plus), busiest.name()))
-          .filter(load -> load.perSecond().strain() > 0)
+          .filter(
+              load -> load.perSecond().partitionsRead() + load.perSecond().recordsWritten() >= 1)
           .ifPresent(loads::add);
     }
     loads.sort(Comparator.comparingDouble((Load load) -> load.perSecond().strain()).reversed());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
 import com.google.common.collect.Sets;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.expression.Operator;
@@ -234,9 +235,18 @@ record Population(
             .orElse(Double.NaN);
   }
 
-  /** Returns the share of the rows that have the commonest values in some columns. */
+  /**
+   * Returns the share of the writes that go to the commonest values in some columns. One that gains
+   * at most a value an hour is a period, and all go to its latest.
+   */
   double greatestShare(Set<Integer> some) {
-    double even = 1 / Math.max(1, distinct(some).size());
+    Set<Integer> lasting =
+        Sets.filter(
+            some,
+            each ->
+                !Range.openClosed(0.0, 1.0 / Duration.ofHours(1).toSeconds())
+                    .contains(requireNonNull(columns.get(each)).distinct().rate()));
+    double even = 1 / Math.max(1, distinct(lasting).size());
     double skew = skewOf(some);
     return Double.isNaN(skew) ? even : Double.isNaN(even) ? skew : Math.max(skew, even);
   }

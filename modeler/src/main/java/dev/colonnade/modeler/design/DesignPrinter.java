@@ -97,7 +97,7 @@ final class DesignPrinter {
   private void print(Way way) {
     Select select = requireNonNull(selects.get(way));
     Holding.tablesOf(select).forEach(this::print);
-    way.needs.forEach(need -> print(design.holdingOf(need).serving(need)));
+    way.needs.forEach(need -> print(design.holdingOf(need).serving(need).orElseThrow().name()));
     Statement statement = way.query.statement();
     Select relative = select.within(selected);
     boolean isSame = Printer.print(select).equals(Printer.print(way.query.select()));

@@ -42,7 +42,7 @@ final class Holding {
   final Set<QualifiedName> sources;
 
   private final Map<Need, Select> readings = new HashMap<>();
-  private final Map<Need, QualifiedName> serving = new HashMap<>();
+  private final Map<Need, Addition> serving = new HashMap<>();
 
   private Holding(
       Records records,
@@ -61,7 +61,7 @@ final class Holding {
       for (AccessPattern pattern : addition.patterns()) {
         Need need = requireNonNull(needs.get(pattern));
         readings.put(need, readingOf(pattern, addition));
-        serving.put(need, addition.name());
+        serving.put(need, addition);
       }
     }
   }
@@ -213,8 +213,24 @@ final class Holding {
    * @throws InvalidInputException if they cannot rest on those
    */
   Schema addTo(Schema schema) {
+    return add(views(), schema);
+  }
+
+  /** As {@link #addTo}, for only those that a need takes and that the schema lacks. */
+  Schema addFor(Need need, Schema schema) {
+    return add(
+        views().stream()
+            .filter(
+                each ->
+                    (each.isBase() || each == serving.get(need))
+                        && schema.find(each.name()).isEmpty())
+            .toList(),
+        schema);
+  }
+
+  private static Schema add(List<Addition> views, Schema schema) {
     Schema larger = schema;
-    for (Addition each : views()) {
+    for (Addition each : views) {
       ViewSchema view = (ViewSchema) each.definition();
       larger =
           larger.with(
@@ -234,8 +250,8 @@ final class Holding {
     return Optional.ofNullable(readings.get(need));
   }
 
-  /** Returns the family or view that meets a need, which is here. */
-  QualifiedName serving(Need need) {
-    return requireNonNull(serving.get(need));
+  /** Returns the family or view that meets a need, if one does. */
+  Optional<Addition> serving(Need need) {
+    return Optional.ofNullable(serving.get(need));
   }
 }

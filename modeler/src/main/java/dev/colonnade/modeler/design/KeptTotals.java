@@ -231,8 +231,7 @@ final class KeptTotals {
         Streams.mapWithIndex(
                 keys.stream(),
                 (key, i) ->
-                    (Expression)
-                        Syntax.EQUAL.of(place, key, new Literal.Parameter((int) i, null, place)))
+                    Syntax.EQUAL.of(place, key, new Literal.Parameter((int) i, null, place)))
             .toList(),
         keys,
         List.of(),

@@ -17,9 +17,11 @@ sealed interface Need {
   /** An order of a family, or of the results of a view that the model declares. */
   final class Order implements Need {
     final AccessPattern pattern;
+    private final QualifiedName family;
 
     Order(AccessPattern pattern) {
       this.pattern = pattern;
+      this.family = pattern.bound().from().family().name();
     }
 
     @Override
@@ -29,7 +31,7 @@ sealed interface Need {
 
     @Override
     public QualifiedName group() {
-      return pattern.bound().from().family().name();
+      return family;
     }
   }
 

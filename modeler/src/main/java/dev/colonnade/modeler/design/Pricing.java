@@ -3,8 +3,6 @@ package dev.colonnade.modeler.design;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
@@ -16,7 +14,9 @@ import dev.colonnade.schema.FamilySchema;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +36,8 @@ final class Pricing {
   private final Set<QualifiedName> readByWrites;
 
   private final Map<Way, Set<QualifiedName>> tables = new HashMap<>();
-  private final Map<FamilySchema, Object> layouts = new HashMap<>();
+  private final Map<Object, Object> tokens = new HashMap<>();
+  private final IdentityHashMap<Addition, Object> keysOfTable = new IdentityHashMap<>();
   private final Map<Holding, Object> layoutOfHolding = new HashMap<>();
   private final Map<List<Object>, Price> known = new HashMap<>();
 
@@ -74,11 +75,32 @@ final class Pricing {
     return Price.sum(parts);
   }
 
-  /** Returns the part that is the reads of one query. */
-  Price ofRead(Way way, Design design) {
+  private Price ofRead(Way way, Design design) {
     List<Object> key = new ArrayList<>(List.of(way));
-    way.needs.forEach(need -> key.add(design.holdingOf(need)));
+    way.needs.forEach(
+        need -> key.add(design.holdingOf(need).serving(need).map(this::keysOf).orElse(need)));
     return remembered(key, tablesOf(way), design, () -> priceRead(way, design));
+  }
+
+  /**
+   * Returns one object for all the tables that have the same name and keys, whatever else they
+   * hold.
+   */
+  private Object keysOf(Addition table) {
+    return keysOfTable.computeIfAbsent(
+        table,
+        unused ->
+            interned(
+                Arrays.asList(
+                    table.name(),
+                    table.layout().key(),
+                    table.layout().bucket(),
+                    table.layout().columnName())));
+  }
+
+  /** Returns one object for all that are equal, which is quick to compare. */
+  private Object interned(Object value) {
+    return tokens.computeIfAbsent(value, unused -> new Object());
   }
 
   /** Whatever way it is served, a query reads no entity but those that it would read as written. */
@@ -97,12 +119,7 @@ final class Pricing {
       if (holding != null) {
         key.add(
             layoutOfHolding.computeIfAbsent(
-                holding,
-                unused ->
-                    holding
-                        .family()
-                        .map(family -> layouts.computeIfAbsent(family, same -> new Object()))
-                        .orElse(name)));
+                holding, unused -> holding.family().map(this::interned).orElse(name)));
       }
     }
     return known.computeIfAbsent(
@@ -125,8 +142,8 @@ final class Pricing {
       return Price.UNSERVED;
     }
     Schema schema = premises.schemaWith(tablesOf(way), design::familyOf);
-    for (Holding holding : ImmutableSet.copyOf(Lists.transform(way.needs, design::holdingOf))) {
-      schema = holding.addTo(schema);
+    for (Need need : way.needs) {
+      schema = design.holdingOf(need).addFor(need, schema);
     }
     Design.Served served = design.serve(way, select, schema).orElse(null);
     if (served == null) {

@@ -1,8 +1,11 @@
 package dev.colonnade.modeler.design;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ContiguousSet;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
@@ -11,11 +14,13 @@ import dev.colonnade.modeler.bound.Entity;
 import dev.colonnade.modeler.bound.Query;
 import dev.colonnade.schema.QualifiedName;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,13 +118,42 @@ final class Search {
     }
     for (int i = 0; i < entities.size(); i++) {
       byGroup.put(entities.get(i), ways.size() + i);
+      // The split of a key also bears on the views that join its family.
+      for (int query = 0; query < ways.size() && keys.get(i).size() > 1; query++) {
+        if (Holding.tablesOf(premises.selectOf(ways.get(query).get(0).query))
+            .contains(entities.get(i))) {
+          byGroup.put(entities.get(i), query);
+        }
+      }
     }
-    Price before;
-    do {
-      before = lowest;
-      Multimaps.asMap(byGroup)
-          .forEach((group, decisions) -> improve(group, List.copyOf(decisions)));
-    } while (lowest.beats(before));
+    byGroup.values().removeIf(decision -> alternativesOf(decision).size() == 1);
+    Map<Object, Set<Integer>> turns = new LinkedHashMap<>(Multimaps.asMap(byGroup));
+    // A turn is needless if a larger one tries all that it would.
+    turns
+        .values()
+        .removeIf(
+            own ->
+                byGroup.asMap().values().stream()
+                    .anyMatch(
+                        other ->
+                            other.size() > own.size() && other.containsAll(own) && areFew(other)));
+    Set<Object> due = new LinkedHashSet<>(turns.keySet());
+    while (!due.isEmpty()) {
+      Object group = due.iterator().next();
+      Set<Integer> decisions = requireNonNull(turns.get(group));
+      Price before = lowest;
+      improve(group, List.copyOf(decisions));
+      due.remove(group);
+      if (lowest.beats(before)) {
+        due.addAll(
+            Maps.filterValues(
+                    turns,
+                    other ->
+                        !Collections.disjoint(other, decisions)
+                            && !(decisions.containsAll(other) && areFew(decisions)))
+                .keySet());
+      }
+    }
   }
 
   /**
@@ -162,7 +196,7 @@ final class Search {
         .asList();
   }
 
-  private boolean areFew(List<Integer> decisions) {
+  private boolean areFew(Collection<Integer> decisions) {
     return decisions.stream()
             .mapToDouble(each -> alternativesOf(each).size())
             .reduce(1, (a, b) -> a * b)
@@ -268,7 +302,7 @@ final class Search {
     return alternativesOf(query).stream()
         .filter(way -> !way.equals(best.get(query)) && !ways.get(query).get(way).needs.isEmpty())
         .map(way -> new RunnerUp(ways.get(query).get(way), priceOf(with(best, query, way))))
-        .filter(each -> each.price().unserved() == 0 && (lowest.beats(each.price())))
+        .filter(each -> each.price().unserved() == 0 && lowest.beats(each.price()))
         .min(Comparator.comparing(RunnerUp::price));
   }
 }

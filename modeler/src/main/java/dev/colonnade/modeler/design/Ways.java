@@ -10,6 +10,7 @@ import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.Where;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.modeler.bound.BoundModel;
 import dev.colonnade.modeler.bound.Query;
@@ -81,8 +82,19 @@ final class Ways {
               allowed,
               unused -> select));
     }
-    if (pattern == null || !(pattern.ranksOne() || pattern.where().identifiesOne())) {
-      addViews(query, bound, pattern != null, ways);
+    boolean readsOne =
+        bound
+                .tree()
+                .items()
+                .findFirst()
+                .filter(first -> Where.of(bound.tree(), first).identifiesOne())
+                .isPresent()
+            && !joinsMany(bound);
+    if (pattern == null || !(pattern.ranksOne() || (readsOne && select.readsOneTable()))) {
+      // Only a stated rate is reason to store a record twice under the same key.
+      if (!readsOne || ways.isEmpty() || model.callsPerSecondOf(query.statement()).isPresent()) {
+        addViews(query, bound, pattern != null, ways);
+      }
       KeptTotals.of(bound, scope)
           .ifPresent(totals -> addTotals(query, totals, access, allowed, ways));
       boolean isSameSlice = pattern != null && pattern.required() == 0;

@@ -409,6 +409,21 @@ class DesignerTest {
   }
 
   @Test
+  void allThatIsWrittenNowFallsOnTheTotalOfThisHour() {
+    Review review =
+        design(
+            """
+            CREATE COLUMN FAMILY hit (KEY (id uuid), VALUE (at timestamp));
+            CREATE VIEW per_hour AS SELECT hour(at) AS h, count(*) AS n FROM hit GROUP BY h;
+            EXPECT hit (RECORDS 3000 PER SECOND);
+            """);
+    assertThat(review.findings())
+        .singleElement()
+        .asString()
+        .contains("warning[hot-row] per_hour", "3,000 commits a second");
+  }
+
+  @Test
   void aKeyFieldThatAnotherSettlesDoesNotPartTheRows() {
     String model =
         """
@@ -468,6 +483,25 @@ class DesignerTest {
     assertEquals(List.of("name / sale_id"), keysOf(review));
     assertThat(Iterables.getLast(review.analysis().subjects()).layout().format().fields())
         .hasSize(1);
+  }
+
+  @Test
+  void theNearestOfTwoWaysToAnEntityHasItsName() {
+    String model =
+        """
+        CREATE ENTITY town (KEY (town_id int), VALUE (name text));
+        CREATE ENTITY shop (KEY (shop_id int), VALUE (town_id int)) REFERENCES town;
+        CREATE ENTITY clerk (KEY (id int), VALUE (shop_id int, town_id int)) REFERENCES shop, town;
+        CREATE QUERY q AS SELECT %s FROM clerk WHERE id = ?;
+        """;
+    assertThatThrownBy(() -> design(model.formatted("name")))
+        .hasMessageContaining("write one of: shop.name, town.name");
+    Session session =
+        sessionFor(
+            model.formatted("town.name, shop.name"),
+            "INSERT INTO town VALUES (1, 'a'), (2, 'b'); INSERT INTO shop VALUES (5, 1); INSERT"
+                + " INTO clerk VALUES (9, 5, 2)");
+    assertEquals("[['b', 'a']]", answerOf("EXECUTE q (9)", session));
   }
 
   @Test
