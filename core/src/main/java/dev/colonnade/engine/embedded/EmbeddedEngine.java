@@ -18,9 +18,11 @@ import dev.colonnade.engine.Tombstone;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -164,6 +166,9 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     /** For each family that is loaded, a place after which it had no cells. */
     private final Map<Integer, Cut> ends = new HashMap<>(0);
 
+    /** The tables that had neither cells nor tombstones when a load began. */
+    private final Set<Integer> blank = new HashSet<>();
+
     private long newest = lastTimestamp;
     private byte @Nullable [] newCatalog;
     private boolean staged;
@@ -179,6 +184,9 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
       if (reads) {
         List<Cell> last = read(family, Span.ALL, /* reversed= */ true, 1).cells();
         ends.put(family.id(), last.isEmpty() ? Span.ALL.start() : Cut.after(last.get(0).key()));
+        if (last.isEmpty() && !tombstones(family, Span.ALL).hasNext()) {
+          blank.add(family.id());
+        }
       }
     }
 
@@ -215,10 +223,14 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
       }
     }
 
-    /** A load gives all its cells one timestamp, but writes them in order. */
+    /**
+     * A load gives all its cells one timestamp, and a rewrite their old ones, but both write them
+     * in order.
+     */
     private boolean isUncontested(Table table, Cell cell) {
       boolean isFurthest = advance(table, Cut.after(cell.key()));
-      return cell.timestamp() > (isFurthest ? lastTimestamp : newest);
+      return cell.timestamp() > (isFurthest ? lastTimestamp : newest)
+          || (isFurthest && blank.contains(table.id()));
     }
 
     /** Returns whether {@code end} is beyond the frontier, which it then becomes. */

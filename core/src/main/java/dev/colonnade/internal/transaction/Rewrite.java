@@ -63,7 +63,7 @@ public record Rewrite(Layout old, Layout fresh, TableChange change) {
     Engine.Transaction transaction = cells.transaction();
     TableNote blank = TableNote.of(fresh.table(), transaction);
     TableNote[] note = {TableNote.of(old.table(), transaction)};
-    transaction.expectLoad(fresh.table(), /* reads= */ false);
+    transaction.expectLoad(fresh.table(), /* reads= */ true);
     convert(
         transaction,
         context,

@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.tree.Expression;
+import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Reference;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.ddl.tree.Setting;
@@ -235,6 +236,18 @@ public final class Printer {
         (value instanceof Double || value instanceof Float)
             && !Double.isFinite(((Number) value).doubleValue());
     return Values.toLiteral(nonFinite ? value.toString() : value);
+  }
+
+  /**
+   * Returns an item after SELECT that has a heading, with an alias only if it is not printed so.
+   */
+  public static Select.Selector headed(Expression value, Name heading) {
+    String own =
+        value instanceof Expression.FieldValue plain
+            ? plain.field().name().toString()
+            : print(value);
+    return new Select.Selector(
+        value, own.equals(heading.toString()) ? null : new Identifier(heading, value.place()));
   }
 
   /** Returns a type, with its collation. */

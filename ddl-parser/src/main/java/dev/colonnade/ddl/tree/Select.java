@@ -9,7 +9,6 @@ import com.google.common.graph.Traverser;
 import dev.colonnade.comparators.Direction;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.ScriptException;
-import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.values.Name;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,17 +40,7 @@ public record Select(
   public record Named(Identifier name, List<Identifier> fields, Select select) {}
 
   /** One item after SELECT. */
-  public record Selector(Expression value, @Nullable Identifier alias) {
-    /** Returns one that has a heading, with an alias only if it needs that. */
-    public static Selector headed(Expression value, Name heading) {
-      String own =
-          value instanceof Expression.FieldValue plain
-              ? plain.field().name().toString()
-              : Printer.print(value);
-      return new Selector(
-          value, own.equals(heading.toString()) ? null : new Identifier(heading, value.place()));
-    }
-  }
+  public record Selector(Expression value, @Nullable Identifier alias) {}
 
   /** One item after ORDER BY. */
   public record Ordering(Expression value, Direction direction, boolean nullsFirst) {

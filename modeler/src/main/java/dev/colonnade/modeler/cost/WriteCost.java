@@ -173,7 +173,7 @@ public final class WriteCost {
     for (ViewSchema view : schema.all(ViewSchema.class)) {
       if (view.computation() != null
           && view.sources().stream().anyMatch(each -> !changesOf(each).isEmpty())) {
-        changes.put(view.name(), Upkeep.of(view, this::changesOf, statistics, work));
+        changes.put(view.name(), ViewCost.of(view, this::changesOf, statistics, work));
       }
       if (!view.name().equals(source)) {
         changesOf(view.name()).forEach(each -> sort(source, view, each));

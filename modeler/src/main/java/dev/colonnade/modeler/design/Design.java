@@ -20,13 +20,13 @@ import java.util.Optional;
 /**
  * A way for each query, with what is stored for them.
  *
- * @param holdings by {@linkplain Need#group group}; each entity that needs a family has one
+ * @param holdings by {@linkplain Requirement#group group}; each entity that needs a family has one
  */
 record Design(Premises premises, List<Way> ways, Map<Object, Holding> holdings) {
   /** A SELECT as it is to be written, with its plan. */
   record Served(Select select, Plan.Ready plan, boolean isWarnedOf) {}
 
-  Holding holdingOf(Need need) {
+  Holding holdingOf(Requirement need) {
     return requireNonNull(holdings.get(need.group()));
   }
 

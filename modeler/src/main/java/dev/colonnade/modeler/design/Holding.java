@@ -31,8 +31,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The family and views that meet some needs of one {@linkplain Need#group group}. Each is equal
- * only to itself.
+ * The family and views that meet some needs of one {@linkplain Requirement#group group}. Each is
+ * equal only to itself.
  */
 final class Holding {
   /** What holds the records comes first, unless the model declares that. */
@@ -41,12 +41,12 @@ final class Holding {
   /** The families and views of the model, and the entities, that its views rest on. */
   final Set<QualifiedName> sources;
 
-  private final Map<Need, Select> readings = new HashMap<>();
-  private final Map<Need, Addition> serving = new HashMap<>();
+  private final Map<Requirement, Select> readings = new HashMap<>();
+  private final Map<Requirement, Addition> serving = new HashMap<>();
 
   private Holding(
       Records records,
-      Map<AccessPattern, Need> needs,
+      Map<AccessPattern, Requirement> needs,
       LayoutChooser.KeyChoice keyChoice,
       Predicate<QualifiedName> claimName) {
     this.additions = new LayoutChooser(records, keyChoice, claimName).choose();
@@ -59,7 +59,7 @@ final class Holding {
                 : Set.of();
     for (Addition addition : additions) {
       for (AccessPattern pattern : addition.patterns()) {
-        Need need = requireNonNull(needs.get(pattern));
+        Requirement need = requireNonNull(needs.get(pattern));
         readings.put(need, readingOf(pattern, addition));
         serving.put(need, addition);
       }
@@ -76,12 +76,12 @@ final class Holding {
   /** Lays out an entity, or more orders of what the model declares. */
   static Holding ofOrders(
       QualifiedName name,
-      List<Need> needs,
+      List<Requirement> needs,
       LayoutChooser.KeyChoice keyChoice,
       Premises premises,
       Predicate<QualifiedName> claimName) {
-    Map<AccessPattern, Need> byPattern =
-        Maps.uniqueIndex(needs, need -> ((Need.Order) need).pattern);
+    Map<AccessPattern, Requirement> byPattern =
+        Maps.uniqueIndex(needs, need -> ((Requirement.Order) need).pattern);
     Records records =
         new Records(
             premises.isStored(name) ? Records.Origin.STORED : Records.Origin.ENTITY,
@@ -97,12 +97,12 @@ final class Holding {
    * is left out.
    */
   static Holding ofResults(
-      List<Need> needs, Premises premises, Predicate<QualifiedName> claimName) {
-    Need.Results first = (Need.Results) needs.get(0);
+      List<Requirement> needs, Premises premises, Predicate<QualifiedName> claimName) {
+    Requirement.Results first = (Requirement.Results) needs.get(0);
     ViewFields fields = new ViewFields();
     List<Select> readings =
         needs.stream()
-            .map(need -> ((Need.Results) need).split.reading(fields, first.source))
+            .map(need -> ((Requirement.Results) need).split.reading(fields, first.source))
             .toList();
     Select definition = first.split.definition(fields);
     Schema sources = premises.schemaWith(tablesOf(definition), premises.provisional::familyOf);
@@ -117,7 +117,7 @@ final class Holding {
                 new QualifiedName(
                     first.source.keyspace(),
                     Name.abridged(first.source.name() + (first.split.groups() ? "_totals" : ""))));
-    Map<AccessPattern, Need> byPattern = new LinkedHashMap<>();
+    Map<AccessPattern, Requirement> byPattern = new LinkedHashMap<>();
     Streams.forEachPair(
         needs.stream(),
         readings.stream(),
@@ -217,12 +217,12 @@ final class Holding {
   }
 
   /** As {@link #addTo}, for only those that a need takes and that the schema lacks. */
-  Schema addFor(Need need, Schema schema) {
+  Schema addFor(Requirement need, Schema schema) {
     return add(
         views().stream()
             .filter(
                 each ->
-                    (each.isBase() || each == serving.get(need))
+                    (each.isBase() || each.name().equals(requireNonNull(serving.get(need)).name()))
                         && schema.find(each.name()).isEmpty())
             .toList(),
         schema);
@@ -246,12 +246,12 @@ final class Holding {
   }
 
   /** Returns the SELECT that reads what is needed, if that is here. */
-  Optional<Select> readingOf(Need need) {
+  Optional<Select> readingOf(Requirement need) {
     return Optional.ofNullable(readings.get(need));
   }
 
   /** Returns the family or view that meets a need, if one does. */
-  Optional<Addition> serving(Need need) {
+  Optional<Addition> serving(Requirement need) {
     return Optional.ofNullable(serving.get(need));
   }
 }

@@ -181,7 +181,7 @@ final class KeptTotals {
         select.selectors().stream()
             .map(
                 each ->
-                    Select.Selector.headed(
+                    Printer.headed(
                         each.value()
                             .replacing(
                                 part ->
@@ -295,7 +295,7 @@ final class KeptTotals {
             Streams.zip(
                     replaced.selectors().stream(),
                     bound.outputs().stream(),
-                    (each, output) -> Select.Selector.headed(each.value(), output.heading()))
+                    (each, output) -> Printer.headed(each.value(), output.heading()))
                 .toList())
         .withSource(source);
   }

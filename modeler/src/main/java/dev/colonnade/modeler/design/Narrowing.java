@@ -9,6 +9,7 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import dev.colonnade.ddl.bind.BoundSelect;
 import dev.colonnade.ddl.source.Place;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Identifier;
@@ -292,7 +293,7 @@ final class Narrowing {
               Streams.zip(
                       shown.stream().map(named),
                       bound.outputs().stream(),
-                      (value, output) -> Select.Selector.headed(value, output.heading()))
+                      (value, output) -> Printer.headed(value, output.heading()))
                   .toList())
           .withSource(source);
     }

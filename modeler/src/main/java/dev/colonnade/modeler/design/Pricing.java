@@ -142,7 +142,7 @@ final class Pricing {
       return Price.UNSERVED;
     }
     Schema schema = premises.schemaWith(tablesOf(way), design::familyOf);
-    for (Need need : way.needs) {
+    for (Requirement need : way.needs) {
       schema = design.holdingOf(need).addFor(need, schema);
     }
     Design.Served served = design.serve(way, select, schema).orElse(null);

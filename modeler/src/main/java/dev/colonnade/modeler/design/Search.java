@@ -111,7 +111,7 @@ final class Search {
     SetMultimap<Object, Integer> byGroup = LinkedHashMultimap.create();
     for (int i = 0; i < ways.size(); i++) {
       for (Way way : ways.get(i)) {
-        for (Need need : way.needs) {
+        for (Requirement need : way.needs) {
           byGroup.put(need.group(), i);
         }
       }
@@ -261,7 +261,7 @@ final class Search {
       Supplier<Predicate<QualifiedName>> names) {
     List<Way> chosen =
         IntStream.range(0, ways.size()).mapToObj(i -> ways.get(i).get(choices.get(i))).toList();
-    Map<Object, List<Need>> needs = new LinkedHashMap<>();
+    Map<Object, List<Requirement>> needs = new LinkedHashMap<>();
     entities.forEach(entity -> needs.put(entity, new ArrayList<>()));
     chosen.forEach(
         way ->

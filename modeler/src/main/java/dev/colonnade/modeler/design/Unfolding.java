@@ -86,7 +86,7 @@ final class Unfolding {
         select.selectors().stream()
             .map(
                 each ->
-                    Select.Selector.headed(
+                    Printer.headed(
                         defined.apply(each.value()),
                         nameOf(each).orElse(Name.abridged(Printer.print(each.value())))))
             .toList(),

@@ -21,7 +21,7 @@ final class Way {
   /** As it follows "is served by". */
   final String phrase;
 
-  final List<Need> needs;
+  final List<Requirement> needs;
   final Filtering filtering;
 
   /** Gives the query's SELECT from those that read what it needs, one for each. */
@@ -30,7 +30,7 @@ final class Way {
   Way(
       Query query,
       String phrase,
-      List<? extends Need> needs,
+      List<? extends Requirement> needs,
       Filtering filtering,
       Function<List<Select>, Select> select) {
     this.query = query;

@@ -70,7 +70,7 @@ final class Ways {
           new Way(
               query,
               phraseOf(bound),
-              List.of(new Need.Order(pattern)),
+              List.of(new Requirement.Order(pattern)),
               Way.Filtering.NEVER,
               all -> all.get(0)));
     } else if (bound.chain().isEmpty()) {
@@ -155,10 +155,10 @@ final class Ways {
   }
 
   /** Leaves out the orders that the model has already. */
-  private List<Need> needsOf(List<AccessPattern> patterns) {
+  private List<Requirement> needsOf(List<AccessPattern> patterns) {
     return patterns.stream()
         .filter(pattern -> !isStored(pattern))
-        .<Need>map(Need.Order::new)
+        .<Requirement>map(Requirement.Order::new)
         .toList();
   }
 
@@ -244,12 +244,12 @@ final class Ways {
                         all -> finish.apply(all.get(0)))));
   }
 
-  private Optional<Need> resultsOf(Query query, Select select) {
+  private Optional<Requirement> resultsOf(Query query, Select select) {
     BoundSelect bound = BoundSelect.of(select, scope);
     return Precomputation.of(bound, scope.schema())
         .map(
             split ->
-                new Need.Results(
+                new Requirement.Results(
                     query,
                     split,
                     bound.from().named().name(),
@@ -258,10 +258,10 @@ final class Ways {
 
   private void addTotals(
       Query query, KeptTotals totals, TableAccess access, Way.Filtering allowed, List<Way> ways) {
-    List<Need> kept =
+    List<Requirement> kept =
         totals.selects().stream().flatMap(each -> resultsOf(query, each).stream()).toList();
     if (kept.size() == totals.selects().size()) {
-      List<Need> needs =
+      List<Requirement> needs =
           ImmutableList.copyOf(
               Iterables.concat(kept, needsOf(access.inOrder(item -> !totals.sumsUp(item)))));
       ways.add(

@@ -354,9 +354,7 @@ public final class Precomputation {
     UnaryOperator<Expression> read = each -> each.replacing(part -> fieldFor(part, fields));
     List<Select.Selector> selectors =
         query.outputs().stream()
-            .map(
-                output ->
-                    Select.Selector.headed(read.apply(textOf(output.value())), output.heading()))
+            .map(output -> Printer.headed(read.apply(textOf(output.value())), output.heading()))
             .toList();
     // ORDER BY takes a name for that of a heading first.
     List<Expression> order = order().map(read).toList();

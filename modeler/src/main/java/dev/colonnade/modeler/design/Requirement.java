@@ -8,14 +8,14 @@ import java.util.function.UnaryOperator;
 /**
  * Something that must be stored for a query: an order of some records, or the results of a view.
  */
-sealed interface Need {
+sealed interface Requirement {
   Query query();
 
   /** Returns a value that is equal for the needs which are laid out together. */
   Object group();
 
   /** An order of a family, or of the results of a view that the model declares. */
-  final class Order implements Need {
+  final class Order implements Requirement {
     final AccessPattern pattern;
     private final QualifiedName family;
 
@@ -36,7 +36,7 @@ sealed interface Need {
   }
 
   /** A view with a SELECT. */
-  final class Results implements Need {
+  final class Results implements Requirement {
     final Precomputation split;
 
     /** What the view is named after. */

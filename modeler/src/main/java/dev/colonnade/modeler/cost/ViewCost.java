@@ -31,14 +31,14 @@ import java.util.function.Function;
  * Follows a change through the stages of one view with a SELECT, as the store's derivations would
  * on a cluster.
  */
-final class Upkeep {
+final class ViewCost {
   private final Statistics statistics;
   private final QualifiedName view;
   private final Computation computation;
   private final Work work;
   private final ListMultimap<Integer, Change> byTarget = ArrayListMultimap.create();
 
-  private Upkeep(Statistics statistics, ViewSchema view, Work work) {
+  private ViewCost(Statistics statistics, ViewSchema view, Work work) {
     this.statistics = statistics;
     this.view = view.name();
     this.computation = requireNonNull(view.computation());
@@ -54,7 +54,7 @@ final class Upkeep {
       Function<QualifiedName, List<Change>> changesOf,
       Statistics statistics,
       Work work) {
-    Upkeep upkeep = new Upkeep(statistics, view, work);
+    ViewCost upkeep = new ViewCost(statistics, view, work);
     for (StageFlow flow : statistics.flowsOf(view.name())) {
       for (int i = 0; i < flow.inputs.size(); i++) {
         for (Change change : upkeep.changesOf(flow.stage.inputs().get(i), changesOf)) {
