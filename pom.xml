@@ -16,6 +16,7 @@
     <module>cql</module>
     <module>formats</module>
     <module>query</module>
+    <module>jdbc</module>
     <module>modeler</module>
     <module>testkit</module>
     <module>engines/rocksdb</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>dev.colonnade</groupId>
         <artifactId>colonnade-query</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.colonnade</groupId>
+        <artifactId>colonnade-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

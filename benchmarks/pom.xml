@@ -93,6 +93,11 @@
       <groupId>dev.colonnade</groupId>
       <artifactId>colonnade-modeler</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

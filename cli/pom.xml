@@ -60,6 +60,11 @@
       <artifactId>pty4j</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -87,6 +87,11 @@
       <artifactId>colonnade-cassandra-node</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.colonnade</groupId>
+      <artifactId>colonnade-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

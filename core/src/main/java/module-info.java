@@ -93,9 +93,8 @@ module dev.colonnade {
       dev.colonnade.cql,
       dev.colonnade.ddl,
       dev.colonnade.formats,
-      dev.colonnade.modeler,
-      dev.colonnade.query,
-      dev.colonnade.rocksdb,
+ dev.colonnade.jdbc,
+ dev.colonnade.modeler, dev.colonnade.query, dev.colonnade.rocksdb,
       dev.colonnade.testkit;
   exports dev.colonnade.internal.transaction to
       dev.colonnade.cassandra,

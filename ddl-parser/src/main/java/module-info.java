@@ -24,6 +24,7 @@ module dev.colonnade.ddl {
       dev.colonnade.cli,
       dev.colonnade.cql,
       dev.colonnade.formats,
+      dev.colonnade.jdbc,
       dev.colonnade.modeler,
       dev.colonnade.query,
       dev.colonnade.testkit;

@@ -60,8 +60,8 @@ public final class Suite {
         "top-10 by SELECT, `Session.query`", "Reads.topTenBySelect", COLONNADE, "SQLite", 5);
     againstPeer(
         "top-10 by EXECUTE, `Session.query`", "Reads.topTenByExecute", COLONNADE, "SQLite", 5);
-    againstPeer(
-        "one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
+    againstPeer("top-10 by JDBC, a `PreparedStatement`", "JdbcReads.topTen", COLONNADE, "SQLite", 3);
+    againstPeer("one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
     places(lines);
     totals();
     timelines();
@@ -299,7 +299,7 @@ public final class Suite {
       String plain =
           benchmark
               .replaceFirst("topTen(Ranked|By.*)", "topTen")
-              .replace("oneBySelect", "oneColumn");
+              .replace("JdbcReads", "Reads").replace("oneBySelect", "oneColumn");
       String floor =
           benchmark.matches("(Boards|Places|Totals|Timelines).*")
               ? ""
@@ -343,7 +343,7 @@ public final class Suite {
     List<String> key = Lists.asList(benchmark, store, parameter);
     Double known = measured.get(key);
     if (known == null) {
-      if (benchmark.matches("Reads.*|Writes.*")) {
+      if (benchmark.matches(".*Reads.*|Writes.*")) {
         Data.build();
       }
       ChainedOptionsBuilder options =

@@ -20,7 +20,12 @@ public class InvalidInputException extends ColonnadeException {
 
   /** A refusal that is about the field or other named thing {@code subject}. */
   public InvalidInputException(String problem, @Nullable String help, @Nullable String subject) {
-    super(problem, help, null);
+    this(problem, help, subject, null);
+  }
+
+  /** A refusal that puts another in a place. */
+  protected InvalidInputException(String problem, @Nullable String help, @Nullable String subject, @Nullable InvalidInputException cause) {
+    super(problem, help, cause);
     this.subject = subject;
   }
 
@@ -31,6 +36,6 @@ public class InvalidInputException extends ColonnadeException {
 
   /** Returns this refusal with {@code place}, such as a file and line, in front of it. */
   public final InvalidInputException at(String place) {
-    return new InvalidInputException(place + ": " + problem(), help(), subject);
+    return new InvalidInputException(place + ": " + problem(), help(), subject, this);
   }
 }

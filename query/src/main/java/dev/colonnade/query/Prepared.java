@@ -48,9 +48,7 @@ public final class Prepared {
     return (Rows)
         session.rollingBackOnError(
             () -> {
-              if (!(statement() instanceof Select
-                  || (statement() instanceof Statement.Execute
-                      && session.actionOf(this).givesRows()))) {
+              if (!givesRows()) {
                 throw statement()
                     .place()
                     .error("this statement is not a query", "run it with execute");
@@ -63,6 +61,20 @@ public final class Prepared {
   @CanIgnoreReturnValue
   public Result execute(@Nullable Object... parameters) {
     return session.rollingBackOnError(() -> session.perform(this, valuesOf(parameters)));
+  }
+
+  /** Returns how many values it takes. */
+  public int parameterCount() {
+    return parsed.parameters();
+  }
+
+  /** Returns whether it only reads, so that its result is {@link Rows} or {@link Result.Text}. */
+  public boolean isReadOnly() {
+    return givesRows() || statement() instanceof Statement.Explain || statement() instanceof Statement.Describe;
+  }
+
+  private boolean givesRows() {
+    return statement() instanceof Select || (statement() instanceof Statement.Execute && session.actionOf(this).givesRows());
   }
 
   Statement statement() {

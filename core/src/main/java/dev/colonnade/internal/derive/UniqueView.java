@@ -1,5 +1,6 @@
 package dev.colonnade.internal.derive;
 
+import dev.colonnade.errors.UniqueViolationException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -196,8 +197,7 @@ public record UniqueView(SortedView sorted, boolean isShared) implements Stepwis
     if (one == null || other == null) {
       return one == null ? other : one;
     }
-    throw new InvalidInputException(
-        "view '"
+    throw new UniqueViolationException("view '"
             + view().name()
             + "' is unique, and the records "
             + source().describe(ownerOf(one))

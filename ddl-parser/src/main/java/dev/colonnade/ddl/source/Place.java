@@ -17,7 +17,7 @@ public record Place(Source source, int start, int end) {
   public ScriptException blame(InvalidInputException refusal) {
     return refusal instanceof ScriptException placed
         ? placed
-        : error(refusal.problem(), refusal.help());
+        : new ScriptException(error(refusal.problem(), refusal.help()).diagnostics(), refusal);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.colonnade.ddl.source;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.errors.InvalidInputException;
@@ -13,7 +14,11 @@ public final class ScriptException extends InvalidInputException {
 
   /** There is at least one diagnostic. */
   public ScriptException(List<Diagnostic> diagnostics) {
-    super(diagnostics.get(0).problem(), diagnostics.get(0).help());
+    this(diagnostics, null);
+  }
+
+  ScriptException(List<Diagnostic> diagnostics, @Nullable InvalidInputException cause) {
+    super(diagnostics.get(0).problem(), diagnostics.get(0).help(), null, cause);
     this.diagnostics = ImmutableList.copyOf(diagnostics);
   }
 

@@ -1,5 +1,8 @@
 package dev.colonnade.testkit.logic;
 
+import java.sql.DriverManager;
+import java.sql.Connection;
+import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.colonnade.Store;
@@ -26,8 +29,9 @@ class SqlLogicTest {
         Long.getLong("colonnade.seed", 1),
         size,
         (kind, steps) -> {
-          try (Store store = Store.inMemory(Schema.empty())) {
-            score.run(kind, steps, SqlRunner.on(store));
+          try (Connection connection = DriverManager.getConnection("jdbc:colonnade:mem:" + UUID.randomUUID())) {
+            score.run(kind, steps, SqlRunner.on(connection));
+            connection.unwrap(Store.class).close();
           }
         });
 

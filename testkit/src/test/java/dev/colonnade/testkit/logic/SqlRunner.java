@@ -20,19 +20,6 @@ interface SqlRunner {
    */
   List<List<Object>> run(String sql) throws SQLException;
 
-  static SqlRunner on(Store store) {
-    Session session = Session.on(store);
-    return sql -> {
-      try {
-        return session.execute(sql) instanceof Rows rows
-            ? rows.toList().stream().map(result -> result.toList()).toList()
-            : List.of();
-      } catch (InvalidInputException e) {
-        throw new SQLException(e.problem(), e);
-      }
-    };
-  }
-
   static SqlRunner on(Connection connection) {
     return sql -> {
       List<List<Object>> rows = new ArrayList<>();
