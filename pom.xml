@@ -24,6 +24,7 @@
     <module>engines/cassandra-node</module>
     <module>engines/cassandra-driver</module>
     <module>engines/cassandra</module>
+    <module>maven-plugin</module>
     <module>cli</module>
     <module>samples</module>
     <module>benchmarks</module>
@@ -49,6 +50,12 @@
 
   <dependencyManagement>
     <dependencies>
+      <!-- LSP4J asks for a range, which would let a build change by itself. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.15.0</version>
+      </dependency>
       <dependency>
         <groupId>dev.colonnade</groupId>
         <artifactId>colonnade-comparators</artifactId>

@@ -34,6 +34,11 @@
       <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>com.palantir.javapoet</groupId>
+      <artifactId>javapoet</artifactId>
+      <version>0.23.0</version>
+    </dependency>
   </dependencies>
 
   <profiles>

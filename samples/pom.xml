@@ -46,6 +46,26 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>dev.colonnade</groupId>
+        <artifactId>colonnade-maven-plugin</artifactId>
+        <version>${project.version}</version>
+        <configuration>
+          <files>
+            <file>auction/schema.ddl</file>
+          </files>
+          <packageName>dev.colonnade.samples.auction</packageName>
+          <strict>true</strict>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+              <goal>check</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>

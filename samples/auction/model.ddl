@@ -26,3 +26,10 @@ CREATE QUERY top_sellers AS
   SELECT seller.nickname, count(*) AS items FROM item GROUP BY seller_id ORDER BY items DESC LIMIT 10;
 
 CREATE QUERY feedback AS SELECT author.nickname, body FROM comment WHERE to_id = ? ORDER BY comment_id DESC LIMIT 20;
+
+CREATE QUERY name_user AS INSERT INTO user VALUES (?, ?);
+CREATE QUERY list_item AS INSERT INTO item VALUES (?, ?, ?);
+-- Of two bids of one amount, the first stands.
+CREATE QUERY place_bid AS INSERT INTO bid VALUES (?, ?, ?) IF NOT EXISTS;
+CREATE QUERY retract_bid AS DELETE FROM bid WHERE item_id = ? AND amount = ?;
+CREATE QUERY leave_comment AS INSERT INTO comment (comment_id, from_id, to_id, body) VALUES (now(), ?, ?, ?);

@@ -104,7 +104,7 @@ CREATE VIEW bid_by_item_id (
   JOIN user AS bidder ON bidder.user_id = bid.bidder_id;
 
 -- Designed: Served by a view with all that it shows. The runner-up, one slice with lookups of
--- bidder, would add 16% of the bill.
+-- bidder, would add 18% of the bill.
 -- Designed from (73df97): CREATE QUERY best_bids AS SELECT amount, bidder.nickname FROM bid WHERE item_id = ? ORDER BY amount DESC LIMIT 3
 CREATE QUERY best_bids AS
   SELECT amount, nickname FROM bid_by_item_id WHERE item_id = ? ORDER BY amount DESC LIMIT 3;
@@ -140,7 +140,14 @@ CREATE VIEW comment_by_to_id (
   JOIN user AS author ON author.user_id = comment.from_id;
 
 -- Designed: Served by a view with all that it shows. The runner-up, one slice with lookups of
--- author, would add 22% of the bill.
+-- author, would add 23% of the bill.
 -- Designed from (394815): CREATE QUERY feedback AS SELECT author.nickname, body FROM comment WHERE to_id = ? ORDER BY comment_id DESC LIMIT 20
 CREATE QUERY feedback AS
   SELECT nickname, body FROM comment_by_to_id WHERE to_id = ? ORDER BY comment_id DESC LIMIT 20;
+
+CREATE QUERY name_user AS INSERT INTO user VALUES (?, ?);
+CREATE QUERY list_item AS INSERT INTO item VALUES (?, ?, ?);
+-- Of two bids of one amount, the first stands.
+CREATE QUERY place_bid AS INSERT INTO bid VALUES (?, ?, ?) IF NOT EXISTS;
+CREATE QUERY retract_bid AS DELETE FROM bid WHERE item_id = ? AND amount = ?;
+CREATE QUERY leave_comment AS INSERT INTO comment (comment_id, from_id, to_id, body) VALUES (now(), ?, ?, ?);

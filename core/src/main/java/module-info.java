@@ -93,8 +93,10 @@ module dev.colonnade {
       dev.colonnade.cql,
       dev.colonnade.ddl,
       dev.colonnade.formats,
- dev.colonnade.jdbc,
- dev.colonnade.modeler, dev.colonnade.query, dev.colonnade.rocksdb,
+      dev.colonnade.jdbc,
+      dev.colonnade.modeler,
+      dev.colonnade.query,
+      dev.colonnade.rocksdb,
       dev.colonnade.testkit;
   exports dev.colonnade.internal.transaction to
       dev.colonnade.cassandra,

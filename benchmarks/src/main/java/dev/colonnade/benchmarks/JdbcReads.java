@@ -1,16 +1,18 @@
 package dev.colonnade.benchmarks;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import java.util.SplittableRandom;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.State;
-import java.sql.SQLException;
-import java.sql.PreparedStatement;
+
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
 /** {@link Reads#topTen} through our own driver, by the code that reads SQLite's results. */
 @State(org.openjdk.jmh.annotations.Scope.Benchmark)
 public class JdbcReads {
@@ -22,7 +24,9 @@ public class JdbcReads {
 
   @Setup
   public void open() throws SQLException {
-    top = DriverManager.getConnection("jdbc:colonnade:" + Data.of(Subject.Kind.valueOf(store))).prepareStatement(ColonnadeSubject.TOP_TEN);
+    top =
+        DriverManager.getConnection("jdbc:colonnade:" + Data.of(Subject.Kind.valueOf(store)))
+            .prepareStatement(ColonnadeSubject.TOP_TEN);
   }
 
   @TearDown
@@ -32,6 +36,7 @@ public class JdbcReads {
 
   @Benchmark
   public long topTen() throws SQLException {
-    return SqliteSubject.fold(SqliteSubject.given(requireNonNull(top), random.nextInt(Score.GAMES)));
+    return SqliteSubject.fold(
+        SqliteSubject.given(requireNonNull(top), random.nextInt(Score.GAMES)));
   }
 }

@@ -60,8 +60,10 @@ public final class Suite {
         "top-10 by SELECT, `Session.query`", "Reads.topTenBySelect", COLONNADE, "SQLite", 5);
     againstPeer(
         "top-10 by EXECUTE, `Session.query`", "Reads.topTenByExecute", COLONNADE, "SQLite", 5);
-    againstPeer("top-10 by JDBC, a `PreparedStatement`", "JdbcReads.topTen", COLONNADE, "SQLite", 3);
-    againstPeer("one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
+    againstPeer(
+        "top-10 by JDBC, a `PreparedStatement`", "JdbcReads.topTen", COLONNADE, "SQLite", 3);
+    againstPeer(
+        "one record by SELECT, `Session.query`", "Reads.oneBySelect", COLONNADE, "SQLite", 1);
     places(lines);
     totals();
     timelines();
@@ -299,7 +301,8 @@ public final class Suite {
       String plain =
           benchmark
               .replaceFirst("topTen(Ranked|By.*)", "topTen")
-              .replace("JdbcReads", "Reads").replace("oneBySelect", "oneColumn");
+              .replace("JdbcReads", "Reads")
+              .replace("oneBySelect", "oneColumn");
       String floor =
           benchmark.matches("(Boards|Places|Totals|Timelines).*")
               ? ""

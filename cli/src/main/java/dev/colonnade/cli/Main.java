@@ -110,12 +110,14 @@ public final class Main {
     commands.put("check", CheckCommand::new);
     commands.put("design", DesignCommand::new);
     commands.put("report", ReportCommand::new);
+    commands.put("generate", GenerateCommand::new);
     commands.put("convert", ConvertCommand::new);
     commands.put("diff", DiffCommand::new);
     commands.put("clone", CloneCommand::new);
     commands.put("stats", StatsCommand::new);
     commands.put("verify", VerifyCommand::new);
     commands.put("compact", CompactCommand::new);
+    commands.put("lsp", LspCommand::new);
     commands.put("completion", CompletionCommand::new);
     if (args.length > 0 && commands.containsKey(args[0])) {
       commands.keySet().retainAll(Set.of(args[0]));

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.ScriptException;
@@ -17,10 +20,17 @@ import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.report.Report;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -37,6 +47,8 @@ import picocli.CommandLine.Option;
       "  colonnade report school.ddl --data grades=grades.csv -o school.html"
     })
 final class ReportCommand extends ReviewCommand {
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
+
   @Option(
       names = {"-o", "--output"},
       required = true,
@@ -44,8 +56,60 @@ final class ReportCommand extends ReviewCommand {
       description = "The file to write, or - for the standard output.")
   Path output = Path.of("-");
 
+  @Option(
+      names = "--watch",
+      description = "Draw it again whenever one of the files is saved, until Ctrl-C.")
+  boolean watches;
+
   @Override
   int run(Console console) throws IOException {
+    if (!watches) {
+      return draw(console);
+    } else if (output.toString().equals("-") || files.contains("-")) {
+      throw new InvalidInputException("--watch takes files, and no standard input or output");
+    }
+    // Editors replace files in many ways, and a look at their times sees them all.
+    for (Map<Path, FileTime> drawn = null;
+        !Thread.currentThread().isInterrupted();
+        LockSupport.parkNanos(BETWEEN_LOOKS.toNanos())) {
+      Map<Path, FileTime> now = timesOfInputs();
+      if (!now.equals(drawn)) {
+        drawn = now;
+        try {
+          draw(console);
+        } catch (InvalidInputException e) {
+          console.report(e);
+        }
+      }
+    }
+    return 0;
+  }
+
+  private Map<Path, FileTime> timesOfInputs() {
+    Map<Path, FileTime> times = new HashMap<>();
+    for (String input :
+        Iterables.concat(
+            files, Lists.transform(data, pair -> pair.substring(pair.indexOf('=') + 1)))) {
+      try (Stream<Path> all =
+          Files.find(
+              Scripts.pathOf(input),
+              Integer.MAX_VALUE,
+              (file, attributes) ->
+                  file.equals(Scripts.pathOf(input))
+                      ? !attributes.isDirectory()
+                      : file.toString().matches("(?is).*\\.(cql|ddl|java)"))) {
+        for (Path file : all.toList()) {
+          times.put(file, Files.getLastModifiedTime(file));
+        }
+      } catch (IOException | UncheckedIOException e) {
+        // It is being saved; or it is missing, which drawing will report.
+      }
+    }
+    return times;
+  }
+
+  @CanIgnoreReturnValue
+  private int draw(Console console) throws IOException {
     Review review = review(console);
     if (output.toString().equals("-")) {
       console.out.write(Report.html(review));

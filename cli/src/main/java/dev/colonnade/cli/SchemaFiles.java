@@ -10,7 +10,9 @@ import dev.colonnade.ddl.source.Diagnostic;
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.internal.text.Wording;
+import dev.colonnade.modeler.model.ModelFiles;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +44,19 @@ final class SchemaFiles {
 
   /** As {@link #read}, with a verdict on every statement of CQL. */
   Reading readForReview(List<String> files, Console console) throws IOException {
-    Reading parsed = Reading.forReview(sourcesOf(files, console), this::dialectOf);
+    List<Source> sources =
+        ModelFiles.read(
+            files.stream().map(Scripts::pathOf).toList(),
+            file -> {
+              try {
+                return Scripts.read(file.toString(), console);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+    Reading parsed =
+        Reading.forReview(
+            sources, source -> ModelFiles.isJava(source.name()) ? Dialect.CQL : dialectOf(source));
     note(outsideCql(parsed), console);
     return parsed;
   }

@@ -24,7 +24,11 @@ public class InvalidInputException extends ColonnadeException {
   }
 
   /** A refusal that puts another in a place. */
-  protected InvalidInputException(String problem, @Nullable String help, @Nullable String subject, @Nullable InvalidInputException cause) {
+  protected InvalidInputException(
+      String problem,
+      @Nullable String help,
+      @Nullable String subject,
+      @Nullable InvalidInputException cause) {
     super(problem, help, cause);
     this.subject = subject;
   }

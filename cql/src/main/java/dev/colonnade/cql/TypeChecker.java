@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -101,12 +102,24 @@ final class TypeChecker {
           default -> sequence.kind() == type.kind();
         };
     if (hasShape) {
+      checkNoMarker(sequence, type);
       parts.forEach(part -> checkElement(part, type.values(), "an element of " + receiver));
     }
     return hasShape;
   }
 
+  private static void checkNoMarker(Term literal, CqlType type) {
+    Optional<Term> marker = literal.all().filter(Term.Marker.class::isInstance).findFirst();
+    if (type.isCollection() && marker.isPresent()) {
+      throw Refusal.invalid(
+          marker.get().place(),
+          "a bind marker cannot stand inside a collection",
+          "write one marker for the whole collection");
+    }
+  }
+
   private boolean checkEntries(Term.Entries entries, CqlType type, String receiver) {
+    checkNoMarker(entries, type);
     for (int i = 0; i < entries.keys().size(); i++) {
       Term key = entries.keys().get(i);
       Term value = entries.values().get(i);

@@ -61,6 +61,8 @@ SELECT * FROM f WHERE p = 'a' AND (a) > (1) AND up CONTAINS 1 ALLOW FILTERING;
 
 -- Writes
 UPDATE t USING TTL ? SET l = [1] + l, m['a'] = 1, home.zip = ? WHERE p = 1 AND a IN (1, 2) AND b = 1;
+UPDATE t SET l = l + [?] WHERE p = 1 AND a = 1 AND b = 1; -- INVALID cannot stand inside a collection
+UPDATE t SET m = {'a': ?} WHERE p = 1 AND a = 1 AND b = 1; -- INVALID cannot stand inside a collection
 UPDATE t SET s = 1 WHERE p = 1 IF s = null;
 UPDATE hits SET n = n -1 WHERE page = 'a';
 DELETE FROM t WHERE p = 1 AND a > 1;

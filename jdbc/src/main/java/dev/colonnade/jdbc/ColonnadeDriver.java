@@ -1,24 +1,27 @@
 package dev.colonnade.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
-import org.jspecify.annotations.Nullable;
+
 import com.google.common.base.Splitter;
-import dev.colonnade.errors.ColonnadeException;
-import java.sql.SQLException;
-import java.sql.DriverPropertyInfo;
-import java.sql.DriverManager;
-import java.sql.Driver;
-import java.sql.Connection;
-import java.util.logging.Logger;
-import java.util.Properties;
 import dev.colonnade.Store;
+import dev.colonnade.errors.ColonnadeException;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Connects to {@code jdbc:colonnade:PATH}, {@code jdbc:colonnade:mem:NAME} and {@code
  * jdbc:colonnade:cassandra://…}. With {@code ?files=true}, statements may read and replace files.
  * Connections to one address share a {@link Store}, which {@link Connection#unwrap} gives.
  */
 public final class ColonnadeDriver implements Driver {
-  static final String VERSION = requireNonNullElse(ColonnadeDriver.class.getPackage().getImplementationVersion(), "0.0");
+  static final String VERSION =
+      requireNonNullElse(ColonnadeDriver.class.getPackage().getImplementationVersion(), "0.0");
 
   static {
     try {
@@ -35,7 +38,10 @@ public final class ColonnadeDriver implements Driver {
     return Integer.parseInt(Splitter.onPattern("\\D").splitToList(VERSION).get(index));
   }
 
-  /** It takes no properties: a store in this process has no users, and a cluster's login is part of its address. */
+  /**
+   * It takes no properties: a store in this process has no users, and a cluster's login is part of
+   * its address.
+   */
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
     if (!acceptsURL(url)) {

@@ -1,12 +1,13 @@
 package dev.colonnade.jdbc;
 
-import com.google.common.collect.Iterables;
 import com.google.common.base.Splitter;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
+import com.google.common.collect.Iterables;
 import dev.colonnade.errors.InvalidInputException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * A JDBC URL.
  *
@@ -19,18 +20,28 @@ record JdbcAddress(String url, String location, boolean allowsFiles) {
   static JdbcAddress parse(String url) {
     List<String> parts = Splitter.on('?').limit(2).splitToList(url.substring(PREFIX.length()));
     String place = parts.get(0);
-    List<String> options = new ArrayList<>(Splitter.on('&').omitEmptyStrings().splitToList(Iterables.get(parts, 1, "")));
+    List<String> options =
+        new ArrayList<>(
+            Splitter.on('&').omitEmptyStrings().splitToList(Iterables.get(parts, 1, "")));
     boolean allowsFiles = options.remove("files=true");
     options.remove("files=false");
     if (place.contains("://")) {
-      return new JdbcAddress(url, place + (options.isEmpty() ? "" : "?" + String.join("&", options)), allowsFiles);
+      return new JdbcAddress(
+          url, place + (options.isEmpty() ? "" : "?" + String.join("&", options)), allowsFiles);
     } else if (!options.isEmpty()) {
-      throw new InvalidInputException("the address has an option that is not known", "the only one for a store in this process is files=true");
+      throw new InvalidInputException(
+          "the address has an option that is not known",
+          "the only one for a store in this process is files=true");
     } else if (place.isBlank()) {
-      throw new InvalidInputException("the address names no store", "end it with a directory, mem:NAME or cassandra://host/keyspace");
+      throw new InvalidInputException(
+          "the address names no store",
+          "end it with a directory, mem:NAME or cassandra://host/keyspace");
     }
     try {
-      return new JdbcAddress(url, place.startsWith(MEMORY) ? place : Path.of(place).toAbsolutePath().normalize().toString(), allowsFiles);
+      return new JdbcAddress(
+          url,
+          place.startsWith(MEMORY) ? place : Path.of(place).toAbsolutePath().normalize().toString(),
+          allowsFiles);
     } catch (InvalidPathException e) {
       throw new InvalidInputException("the address is no path: " + e.getReason());
     }

@@ -1,23 +1,29 @@
 package dev.colonnade.jdbc;
 
 import static java.util.Objects.requireNonNull;
-import java.util.TreeMap;
-import dev.colonnade.values.FieldType;
-import org.jspecify.annotations.Nullable;
+
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
-import com.google.common.base.Splitter;
-import java.util.List;
-import java.util.Map;
-import java.sql.SQLException;
-import java.sql.ResultSetMetaData;
+import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
 import java.lang.reflect.Method;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** A {@link ResultSetMetaData}. */
 final class JdbcColumns extends JdbcObject {
-  private static final Facade<ResultSetMetaData> FACADE = new Facade<>(ResultSetMetaData.class, JdbcColumns.class);
+  private static final Facade<ResultSetMetaData> FACADE =
+      new Facade<>(ResultSetMetaData.class, JdbcColumns.class);
 
-  /** What is so of every column. A result does not know the table of its fields, and no type has a declared size. */
+  /**
+   * What is so of every column. A result does not know the table of its fields, and no type has a
+   * declared size.
+   */
   private static final ImmutableMap<String, Object> CONSTANTS =
       ImmutableMap.<String, Object>builder()
           .put("getCatalogName", "")
@@ -53,13 +59,22 @@ final class JdbcColumns extends JdbcObject {
 
   /** Reads a list such as {@code "name, size int"}. A column with no type is text. */
   static JdbcColumns parse(String list) {
-    List<List<String>> columns = Splitter.on(", ").omitEmptyStrings().splitToStream(list).map(Splitter.on(' ')::splitToList).toList();
-    return new JdbcColumns(columns.stream().map(words -> words.get(0)).toList(), columns.stream().map(words -> FieldType.named(Iterables.get(words, 1, "text"))).toList());
+    List<List<String>> columns =
+        Splitter.on(", ")
+            .omitEmptyStrings()
+            .splitToStream(list)
+            .map(Splitter.on(' ')::splitToList)
+            .toList();
+    return new JdbcColumns(
+        columns.stream().map(words -> words.get(0)).toList(),
+        columns.stream().map(words -> FieldType.named(Iterables.get(words, 1, "text"))).toList());
   }
 
   static int indexOf(int column, int count) throws SQLException {
     if (column < 1 || column > count) {
-      throw SqlErrors.of(SqlErrors.NO_SUCH_INDEX, "the results have no column " + column + ": they have 1 to " + count);
+      throw SqlErrors.of(
+          SqlErrors.NO_SUCH_INDEX,
+          "the results have no column " + column + ": they have 1 to " + count);
     }
     return column - 1;
   }
@@ -67,7 +82,9 @@ final class JdbcColumns extends JdbcObject {
   int numberOf(String label) throws SQLException {
     Integer number = numbers.get(label);
     if (number == null) {
-      throw SqlErrors.of(SqlErrors.NO_SUCH_COLUMN, "the results have no column '" + label + "': they have " + String.join(", ", labels));
+      throw SqlErrors.of(
+          SqlErrors.NO_SUCH_COLUMN,
+          "the results have no column '" + label + "': they have " + String.join(", ", labels));
     }
     return number;
   }

@@ -1,27 +1,32 @@
 package dev.colonnade.jdbc;
 
-import java.io.OutputStream;
-import java.util.stream.Stream;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.io.InputStream;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.colonnade.errors.ColonnadeException;
-import java.sql.Statement;
-import java.sql.SQLWarning;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import java.sql.PreparedStatement;
-import java.sql.DatabaseMetaData;
-import java.sql.Connection;
-import java.util.concurrent.Executor;
-import java.util.Properties;
-import dev.colonnade.query.Result;
 import dev.colonnade.query.Prepared;
+import dev.colonnade.query.Result;
 import dev.colonnade.query.Session;
-/** A {@link Connection}, which is a {@link Session}. Without auto-commit, a transaction begins with its first statement. */
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link Connection}, which is a {@link Session}. Without auto-commit, a transaction begins with
+ * its first statement.
+ */
 final class JdbcConnection extends JdbcObject {
-  private static final Facade<Connection> FACADE = new Facade<>(Connection.class, JdbcConnection.class);
+  private static final Facade<Connection> FACADE =
+      new Facade<>(Connection.class, JdbcConnection.class);
 
   final Connection facade = FACADE.over(this);
   final JdbcAddress address;
@@ -31,7 +36,7 @@ final class JdbcConnection extends JdbcObject {
   private final Set<JdbcStatement> statements = ConcurrentHashMap.newKeySet();
   private boolean autoCommit = true;
   private boolean isReadOnly;
- private boolean hasFailed;
+  private boolean hasFailed;
   private int isolation = Connection.TRANSACTION_SERIALIZABLE;
   private volatile boolean isClosed;
 
@@ -41,7 +46,8 @@ final class JdbcConnection extends JdbcObject {
   JdbcConnection(JdbcAddress address, SharedStore store) {
     this.address = address;
     this.store = store;
-    Session plain = Session.on(store.store(), InputStream.nullInputStream(), OutputStream.nullOutputStream());
+    Session plain =
+        Session.on(store.store(), InputStream.nullInputStream(), OutputStream.nullOutputStream());
     this.session = address.allowsFiles() ? plain.allowingFiles() : plain;
   }
 
@@ -58,7 +64,11 @@ final class JdbcConnection extends JdbcObject {
   private void checkOwner() throws SQLException {
     Thread other = owner;
     if (other != null && other != Thread.currentThread()) {
-      throw SqlErrors.of(SqlErrors.WRONG_TRANSACTION, "the connection's transaction belongs to the thread '" + other.getName() + "', which must end it");
+      throw SqlErrors.of(
+          SqlErrors.WRONG_TRANSACTION,
+          "the connection's transaction belongs to the thread '"
+              + other.getName()
+              + "', which must end it");
     }
   }
 
@@ -76,15 +86,17 @@ final class JdbcConnection extends JdbcObject {
     try {
       if (isReadOnly && !statement.isReadOnly()) {
         throw SqlErrors.of(SqlErrors.READ_ONLY, "the connection is read-only");
-      } else if (!autoCommit && owner == null && (isolation > Connection.TRANSACTION_READ_COMMITTED || !statement.isReadOnly())) {
+      } else if (!autoCommit
+          && owner == null
+          && (isolation > Connection.TRANSACTION_READ_COMMITTED || !statement.isReadOnly())) {
         session.execute("BEGIN");
       }
       return statement.execute(parameters);
- } catch (ColonnadeException e) {
- throw failure(e, SqlErrors.BAD_VALUE);
- } finally {
+    } catch (ColonnadeException e) {
+      throw failure(e, SqlErrors.BAD_VALUE);
+    } finally {
       owner = session.isInTransaction() ? Thread.currentThread() : null;
- hasFailed &= owner != null;
+      hasFailed &= owner != null;
     }
   }
 
@@ -100,8 +112,8 @@ final class JdbcConnection extends JdbcObject {
     if (owner != null) {
       statements.forEach(JdbcStatement::closeResults);
       owner = null;
- hasFailed = false;
- try {
+      hasFailed = false;
+      try {
         session.execute(how);
       } catch (ColonnadeException e) {
         throw SqlErrors.of(e, SqlErrors.WRONG_TRANSACTION);
@@ -131,7 +143,8 @@ final class JdbcConnection extends JdbcObject {
     return opened(new JdbcPreparedStatement(this, prepare(text))).facade();
   }
 
-  public PreparedStatement prepareStatement(String text, int type, int concurrency) throws SQLException {
+  public PreparedStatement prepareStatement(String text, int type, int concurrency)
+      throws SQLException {
     checkCursor(type, concurrency);
     return prepareStatement(text);
   }
@@ -158,7 +171,8 @@ final class JdbcConnection extends JdbcObject {
   public void setAutoCommit(boolean wanted) throws SQLException {
     if (wanted != autoCommit) {
       checkOwner();
- autoCommit = wanted; end("COMMIT");
+      autoCommit = wanted;
+      end("COMMIT");
     }
   }
 
@@ -176,7 +190,10 @@ final class JdbcConnection extends JdbcObject {
 
   /** Below REPEATABLE READ, a transaction begins only with its first write. */
   public void setTransactionIsolation(int level) {
-    isolation = level > Connection.TRANSACTION_READ_COMMITTED ? Connection.TRANSACTION_SERIALIZABLE : Connection.TRANSACTION_READ_COMMITTED;
+    isolation =
+        level > Connection.TRANSACTION_READ_COMMITTED
+            ? Connection.TRANSACTION_SERIALIZABLE
+            : Connection.TRANSACTION_READ_COMMITTED;
   }
 
   public boolean isReadOnly() {

@@ -1,24 +1,26 @@
 package dev.colonnade.jdbc;
 
 import static java.util.Objects.requireNonNull;
-import dev.colonnade.values.Tuple;
-import dev.colonnade.errors.InvalidInputException;
-import java.util.Iterator;
-import org.jspecify.annotations.Nullable;
-import com.google.common.primitives.Ints;
-import java.util.function.Supplier;
-import java.util.List;
-import com.google.common.base.Suppliers;
-import java.sql.Statement;
-import java.sql.SQLWarning;
-import java.sql.SQLException;
-import java.sql.ResultSetMetaData;
-import java.sql.ResultSet;
-import com.google.common.primitives.Primitives;
+
 import com.google.common.base.Defaults;
-import java.util.Calendar;
-import java.lang.reflect.Method;
+import com.google.common.base.Suppliers;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Primitives;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.query.Rows;
+import dev.colonnade.values.Tuple;
+import java.lang.reflect.Method;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.Calendar;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** A {@link ResultSet}, which goes forward and streams. */
 final class JdbcResults extends JdbcObject {
   private static final Facade<ResultSet> FACADE = new Facade<>(ResultSet.class, JdbcResults.class);
@@ -43,7 +45,12 @@ final class JdbcResults extends JdbcObject {
     this(rows, rows::close, most, () -> new JdbcColumns(rows.headings(), rows.types()), statement);
   }
 
-  private JdbcResults(Iterator<Tuple> rows, Runnable release, long most, Supplier<JdbcColumns> columns, @Nullable Statement statement) {
+  private JdbcResults(
+      Iterator<Tuple> rows,
+      Runnable release,
+      long most,
+      Supplier<JdbcColumns> columns,
+      @Nullable Statement statement) {
     this.rows = rows;
     this.release = release;
     this.most = most > 0 ? most : Long.MAX_VALUE;
@@ -53,7 +60,8 @@ final class JdbcResults extends JdbcObject {
 
   /** {@code columns} is a list such as {@code "name text, size int"}. */
   static JdbcResults of(List<Tuple> rows, String columns, @Nullable Statement statement) {
-    return new JdbcResults(rows.iterator(), () -> {}, 0, () -> JdbcColumns.parse(columns), statement);
+    return new JdbcResults(
+        rows.iterator(), () -> {}, 0, () -> JdbcColumns.parse(columns), statement);
   }
 
   @Override
@@ -61,27 +69,42 @@ final class JdbcResults extends JdbcObject {
     return !isClosed;
   }
 
-  /** All the getters come here, but for the commonest. Those of streams, large objects and the like are not supported. */
+  /**
+   * All the getters come here, but for the commonest. Those of streams, large objects and the like
+   * are not supported.
+   */
   @Override
-  @Nullable Object otherwise(Object facade, Method method, @Nullable Object[] arguments) throws Throwable {
-    if (!method.getName().startsWith("get") || arguments.length == 0 || !JdbcValues.isValue(method.getReturnType())) {
+  @Nullable Object otherwise(Object facade, Method method, @Nullable Object[] arguments)
+      throws Throwable {
+    if (!method.getName().startsWith("get")
+        || arguments.length == 0
+        || !JdbcValues.isValue(method.getReturnType())) {
       return super.otherwise(facade, method, arguments);
     }
-    int column = arguments[0] instanceof String label ? findColumn(label) : (int) requireNonNull(arguments[0]);
+    int column =
+        arguments[0] instanceof String label
+            ? findColumn(label)
+            : (int) requireNonNull(arguments[0]);
     Object last = arguments[arguments.length - 1];
     Class<?> type = last instanceof Class<?> wanted ? wanted : method.getReturnType();
-    Object value = get(column, Primitives.wrap(type), last instanceof Calendar calendar ? calendar : null);
+    Object value =
+        get(column, Primitives.wrap(type), last instanceof Calendar calendar ? calendar : null);
     return value == null ? Defaults.defaultValue(method.getReturnType()) : value;
   }
 
-  private @Nullable Object get(int column, Class<?> type, @Nullable Calendar calendar) throws SQLException {
+  private @Nullable Object get(int column, Class<?> type, @Nullable Calendar calendar)
+      throws SQLException {
     if (row == null) {
-      throw SqlErrors.of(SqlErrors.NO_CURRENT_ROW, "the results are not at a row: next() must return true first");
+      throw SqlErrors.of(
+          SqlErrors.NO_CURRENT_ROW, "the results are not at a row: next() must return true first");
     }
     Object value = row.get(JdbcColumns.indexOf(column, row.size()));
     wasNull = value == null;
     try {
-      return value == null ? null : JdbcValues.toJdbc(value, type == Object.class ? columns.get().classAt(column) : type, calendar);
+      return value == null
+          ? null
+          : JdbcValues.toJdbc(
+              value, type == Object.class ? columns.get().classAt(column) : type, calendar);
     } catch (InvalidInputException e) {
       throw SqlErrors.of(e.at(columns.get().getColumnLabel(column)), SqlErrors.BAD_VALUE);
     }

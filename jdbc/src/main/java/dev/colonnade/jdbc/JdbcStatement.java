@@ -1,29 +1,32 @@
 package dev.colonnade.jdbc;
 
 import static java.util.Objects.requireNonNull;
-import dev.colonnade.values.Tuple;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import com.google.common.primitives.Ints;
-import java.util.ArrayList;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.function.Supplier;
-import java.util.List;
-import dev.colonnade.errors.ColonnadeException;
+
 import com.google.common.base.Suppliers;
-import java.sql.Statement;
-import java.sql.SQLWarning;
-import java.sql.SQLException;
-import java.sql.ResultSet;
+import com.google.common.primitives.ImmutableLongArray;
+import com.google.common.primitives.Ints;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.colonnade.errors.ColonnadeException;
+import dev.colonnade.query.Prepared;
+import dev.colonnade.query.Result;
+import dev.colonnade.query.Rows;
+import dev.colonnade.values.Tuple;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
-import com.google.common.primitives.ImmutableLongArray;
-import dev.colonnade.query.Rows;
-import dev.colonnade.query.Result;
-import dev.colonnade.query.Prepared;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
 /** A {@link Statement}. */
 class JdbcStatement extends JdbcObject {
-  private static final Facade<Statement> FACADE = new Facade<>(Statement.class, JdbcStatement.class);
+  private static final Facade<Statement> FACADE =
+      new Facade<>(Statement.class, JdbcStatement.class);
 
   /** One statement of a batch. */
   interface Queued {
@@ -71,14 +74,17 @@ class JdbcStatement extends JdbcObject {
     } else if (result instanceof Rows rows) {
       results = new JdbcResults(rows, maxRows, facade());
     } else {
-      results = JdbcResults.of(((Result.Text) result).text().lines().map(Tuple::of).toList(), "line text", facade());
+      results =
+          JdbcResults.of(
+              ((Result.Text) result).text().lines().map(Tuple::of).toList(), "line text", facade());
     }
     return results != null;
   }
 
   final ResultSet query(Prepared statement, @Nullable Object... parameters) throws SQLException {
     if (!statement.isReadOnly()) {
-      throw SqlErrors.of(SqlErrors.NO_RESULTS, "this statement gives no results: run it with executeUpdate");
+      throw SqlErrors.of(
+          SqlErrors.NO_RESULTS, "this statement gives no results: run it with executeUpdate");
     }
     run(statement, parameters);
     return requireNonNull(getResultSet());
@@ -86,7 +92,8 @@ class JdbcStatement extends JdbcObject {
 
   final long update(Prepared statement, @Nullable Object... parameters) throws SQLException {
     if (statement.isReadOnly()) {
-      throw SqlErrors.of(SqlErrors.REFUSED, "this statement gives results: run it with executeQuery");
+      throw SqlErrors.of(
+          SqlErrors.REFUSED, "this statement gives results: run it with executeQuery");
     }
     run(statement, parameters);
     return updated;
@@ -140,8 +147,12 @@ class JdbcStatement extends JdbcObject {
       }
       return counts.build().toArray();
     } catch (SQLException | ColonnadeException e) {
-      SQLException cause = e instanceof ColonnadeException failure ? SqlErrors.of(failure, SqlErrors.BAD_VALUE) : (SQLException) e;
-      throw new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts.build().toArray(), cause);
+      SQLException cause =
+          e instanceof ColonnadeException failure
+              ? SqlErrors.of(failure, SqlErrors.BAD_VALUE)
+              : (SQLException) e;
+      throw new BatchUpdateException(
+          cause.getMessage(), cause.getSQLState(), 0, counts.build().toArray(), cause);
     } finally {
       batch.clear();
     }

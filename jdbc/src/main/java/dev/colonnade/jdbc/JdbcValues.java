@@ -1,27 +1,36 @@
 package dev.colonnade.jdbc;
 
-import java.time.LocalTime;
-import java.time.ZoneId;
-import dev.colonnade.values.FieldType;
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.ImmutableSet;
-import java.time.ZonedDateTime;
-import java.time.OffsetDateTime;
-import java.time.Instant;
-import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.sql.JDBCType;
-import java.sql.Timestamp;
-import java.sql.Time;
-import java.sql.Date;
 import dev.colonnade.comparators.Bytes;
-import dev.colonnade.values.Values;
+import dev.colonnade.values.FieldType;
 import dev.colonnade.values.Kind;
-import java.util.UUID;
+import dev.colonnade.values.Values;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.JDBCType;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Calendar;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** Converts between JDBC's values and types, and a store's. */
 final class JdbcValues {
-  private static final ImmutableSet<Class<?>> CLASSES = ImmutableSet.of(Object.class, String.class, BigDecimal.class, byte[].class, Date.class, Time.class, Timestamp.class);
+  private static final ImmutableSet<Class<?>> CLASSES =
+      ImmutableSet.of(
+          Object.class,
+          String.class,
+          BigDecimal.class,
+          byte[].class,
+          Date.class,
+          Time.class,
+          Timestamp.class);
 
   private JdbcValues() {}
 
@@ -32,7 +41,12 @@ final class JdbcValues {
 
   static JDBCType typeOf(FieldType type) {
     return switch (type.kind()) {
-      case INTEGER -> !type.spans(Long.MAX_VALUE) ? JDBCType.INTEGER : type.name().equals(FieldType.named("varint").name()) ? JDBCType.NUMERIC : JDBCType.BIGINT;
+      case INTEGER ->
+          !type.spans(Long.MAX_VALUE)
+              ? JDBCType.INTEGER
+              : type.name().equals(FieldType.named("varint").name())
+                  ? JDBCType.NUMERIC
+                  : JDBCType.BIGINT;
       case DOUBLE -> JDBCType.DOUBLE;
       case FLOAT -> JDBCType.REAL;
       case DECIMAL, NUMBER -> JDBCType.DECIMAL;
@@ -64,7 +78,10 @@ final class JdbcValues {
     };
   }
 
-  /** A calendar gives the zone of a date or of a time of day. A timestamp is an instant in any zone. */
+  /**
+   * A calendar gives the zone of a date or of a time of day. A timestamp is an instant in any zone.
+   */
+  @SuppressWarnings("JavaUtilDate") // JDBC's own types
   static @Nullable Object fromJdbc(@Nullable Object value, @Nullable Calendar calendar) {
     if (value instanceof Timestamp time) {
       return time.toInstant();
@@ -95,16 +112,38 @@ final class JdbcValues {
       return Values.toText(value);
     } else if (value instanceof Boolean truth && Number.class.isAssignableFrom(type)) {
       return toJdbc(truth ? 1L : 0L, type, calendar);
-    } else if (value instanceof String text && (Number.class.isAssignableFrom(type) || type == Boolean.class)) {
-      return toJdbc(FieldType.named(type == Boolean.class ? "boolean" : "decimal").parse(text), type, calendar);
-    } else if (value instanceof Number number && (type == Double.class || type == Float.class || type == Boolean.class)) {
-      return type == Boolean.class ? (Object) (number.doubleValue() != 0) : type == Float.class ? (Object) number.floatValue() : (Object) number.doubleValue();
+    } else if (value instanceof String text
+        && (Number.class.isAssignableFrom(type) || type == Boolean.class)) {
+      return toJdbc(
+          FieldType.named(type == Boolean.class ? "boolean" : "decimal").parse(text),
+          type,
+          calendar);
+    } else if (value instanceof Number number
+        && (type == Double.class || type == Float.class || type == Boolean.class)) {
+      return type == Boolean.class
+          ? (Object) (number.doubleValue() != 0)
+          : type == Float.class ? (Object) number.floatValue() : (Object) number.doubleValue();
     } else if (type == Timestamp.class) {
-      return Timestamp.from(value instanceof LocalDate date ? date.atStartOfDay(zoneOf(calendar)).toInstant() : Values.as(value, Instant.class));
+      return Timestamp.from(
+          value instanceof LocalDate date
+              ? date.atStartOfDay(zoneOf(calendar)).toInstant()
+              : Values.as(value, Instant.class));
     } else if (type == Date.class) {
-      LocalDate date = value instanceof LocalDate plain ? plain : LocalDate.ofInstant(Values.as(value, Instant.class), zoneOf(calendar));
-      return calendar == null ? Date.valueOf(date) : new Date(date.atStartOfDay(zoneOf(calendar)).toInstant().toEpochMilli());
+      LocalDate date =
+          value instanceof LocalDate plain
+              ? plain
+              : LocalDate.ofInstant(Values.as(value, Instant.class), zoneOf(calendar));
+      return calendar == null
+          ? Date.valueOf(date)
+          : new Date(date.atStartOfDay(zoneOf(calendar)).toInstant().toEpochMilli());
     }
-    return type == Time.class ? new Time(Values.as(value, LocalTime.class).atDate(LocalDate.EPOCH).atZone(zoneOf(calendar)).toInstant().toEpochMilli()) : Values.as(value, type);
+    return type == Time.class
+        ? new Time(
+            Values.as(value, LocalTime.class)
+                .atDate(LocalDate.EPOCH)
+                .atZone(zoneOf(calendar))
+                .toInstant()
+                .toEpochMilli())
+        : Values.as(value, type);
   }
 }

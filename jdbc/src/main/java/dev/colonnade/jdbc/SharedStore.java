@@ -1,15 +1,18 @@
 package dev.colonnade.jdbc;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.colonnade.schema.Schema;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.colonnade.StoreOptions;
+
 import dev.colonnade.Store;
+import dev.colonnade.StoreOptions;
+import dev.colonnade.schema.Schema;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /**
- * A store that connections share. It is closed with the last of them; but one in memory stays for as
- * long as the JVM, or a pool that let go of its idle connections would lose the data. Thread-safe.
+ * A store that connections share. It is closed with the last of them; but one in memory stays for
+ * as long as the JVM, or a pool that let go of its idle connections would lose the data.
+ * Thread-safe.
  */
 final class SharedStore {
   private static final Map<String, SharedStore> ALL = new ConcurrentHashMap<>();
@@ -31,7 +34,10 @@ final class SharedStore {
 
   private synchronized void addUser() {
     if (store == null) {
-      store = isInMemory() ? Store.inMemory(Schema.empty()) : Store.open(location, Schema.empty(), StoreOptions.defaults());
+      store =
+          isInMemory()
+              ? Store.inMemory(Schema.empty())
+              : Store.open(location, Schema.empty(), StoreOptions.defaults());
     }
     users++;
   }

@@ -1,20 +1,21 @@
 package dev.colonnade.jdbc;
 
 import com.google.common.base.Throwables;
-import dev.colonnade.errors.TransactionConflictException;
-import dev.colonnade.errors.InvalidInputException;
-import org.jspecify.annotations.Nullable;
-import dev.colonnade.errors.OperationInterruptedException;
-import dev.colonnade.errors.UniqueViolationException;
-import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.ColonnadeException;
-import java.sql.SQLTransactionRollbackException;
-import java.sql.SQLSyntaxErrorException;
-import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLIntegrityConstraintViolationException;
-import java.sql.SQLFeatureNotSupportedException;
+import dev.colonnade.errors.DamagedDataException;
+import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.OperationInterruptedException;
+import dev.colonnade.errors.TransactionConflictException;
+import dev.colonnade.errors.UniqueViolationException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTransactionRollbackException;
+import org.jspecify.annotations.Nullable;
+
 /** Gives failures their SQLState, and the subclass of {@link SQLException} that goes with it. */
 final class SqlErrors {
   static final String NO_RESULTS = "02000";
@@ -29,10 +30,9 @@ final class SqlErrors {
   static final String REFUSED = "42000";
   static final String NO_SUCH_COLUMN = "42S22";
   static final String CLOSED = "HY010";
-  
-/** HikariCP takes 0A000 for a broken connection. */
-private static final String UNSUPPORTED = "HYC00";
 
+  /** HikariCP takes 0A000 for a broken connection. */
+  private static final String UNSUPPORTED = "HYC00";
 
   private static final String NOT_UNIQUE = "23505";
   private static final String CONFLICT = "40001";
@@ -53,7 +53,7 @@ private static final String UNSUPPORTED = "HYC00";
   static SQLException of(String state, @Nullable String message, @Nullable Throwable cause) {
     return switch (state.substring(0, 2)) {
       case "08" -> new SQLNonTransientConnectionException(message, state, cause);
-      
+
       case "22" -> new SQLDataException(message, state, cause);
       case "23" -> new SQLIntegrityConstraintViolationException(message, state, cause);
       case "40" -> new SQLTransactionRollbackException(message, state, cause);
@@ -69,7 +69,9 @@ private static final String UNSUPPORTED = "HYC00";
 
   private static String stateOf(ColonnadeException failure, String ifRefused) {
     if (failure instanceof InvalidInputException) {
-      return Throwables.getRootCause(failure) instanceof UniqueViolationException ? NOT_UNIQUE : ifRefused;
+      return Throwables.getRootCause(failure) instanceof UniqueViolationException
+          ? NOT_UNIQUE
+          : ifRefused;
     } else if (failure instanceof TransactionConflictException) {
       return CONFLICT;
     } else if (failure instanceof OperationInterruptedException) {

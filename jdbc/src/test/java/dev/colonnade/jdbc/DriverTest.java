@@ -1,54 +1,56 @@
 package dev.colonnade.jdbc;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.Arguments;
-import java.time.OffsetDateTime;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.List;
-import java.math.BigInteger;
-import org.junit.jupiter.api.AfterEach;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import java.time.Instant;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import com.google.common.base.Defaults;
+import dev.colonnade.Store;
+import dev.colonnade.query.Session;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.sql.Timestamp;
-import java.sql.Date;
-import java.sql.Types;
+import java.math.BigInteger;
+import java.nio.file.Path;
 import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.Date;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.sql.DatabaseMetaData;
-import java.sql.ResultSetMetaData;
-import java.sql.ResultSet;
-import java.sql.PreparedStatement;
 import java.sql.Statement;
-import java.sql.DriverManager;
-import java.sql.Connection;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-import org.junit.jupiter.api.function.Executable;
-import com.google.common.base.Defaults;
-import java.lang.reflect.Method;
-import java.util.TimeZone;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
 import java.util.UUID;
-import dev.colonnade.query.Session;
-import dev.colonnade.Store;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class DriverTest {
   private final String url = "jdbc:colonnade:mem:" + UUID.randomUUID();
   private Connection connection;
@@ -60,7 +62,8 @@ class DriverTest {
     statement = connection.createStatement();
     statement.execute("CREATE COLUMN FAMILY users (KEY (id int), VALUE (name text, age int NULL))");
     statement.execute("CREATE UNIQUE VIEW names FROM users (KEY (name))");
-    assertEquals(2, statement.executeUpdate("INSERT INTO users VALUES (1, 'ann', 30), (2, 'bo', NULL)"));
+    assertEquals(
+        2, statement.executeUpdate("INSERT INTO users VALUES (1, 'ann', 30), (2, 'bo', NULL)"));
   }
 
   @AfterEach
@@ -99,8 +102,14 @@ class DriverTest {
         arguments("blob", new byte[] {0, -1}, Types.VARBINARY),
         arguments("uuid", new UUID(0x4000, Long.MIN_VALUE), Types.OTHER),
         arguments("date", Date.valueOf("1500-03-04"), Types.DATE),
-        arguments("timestamp", Timestamp.from(Instant.parse("2024-03-31T01:30:00.123Z")), Types.TIMESTAMP),
-        arguments("datetime", OffsetDateTime.parse("2024-03-31T01:30+05:45"), Types.TIMESTAMP_WITH_TIMEZONE),
+        arguments(
+            "timestamp",
+            Timestamp.from(Instant.parse("2024-03-31T01:30:00.123Z")),
+            Types.TIMESTAMP),
+        arguments(
+            "datetime",
+            OffsetDateTime.parse("2024-03-31T01:30+05:45"),
+            Types.TIMESTAMP_WITH_TIMEZONE),
         arguments("list<text>", List.of("b", "a"), Types.OTHER));
   }
 
@@ -120,7 +129,9 @@ class DriverTest {
     ResultSet results = statement.executeQuery("SELECT v FROM t");
     assertEquals(code, results.getMetaData().getColumnType(1));
     assertTrue(results.next());
-    assertThat(results.getObject(1)).isEqualTo(value).isInstanceOf(Class.forName(results.getMetaData().getColumnClassName(1)));
+    assertThat(results.getObject(1))
+        .isEqualTo(value)
+        .isInstanceOf(Class.forName(results.getMetaData().getColumnClassName(1)));
     assertTrue(results.next());
     assertNull(results.getObject("v"));
     assertTrue(results.wasNull());
@@ -129,15 +140,22 @@ class DriverTest {
 
   @Test
   void aGetterConvertsButLosesNothing() throws SQLException {
-    ResultSet results = statement.executeQuery("SELECT '12' AS t, 5000000000 AS big, 2.5 AS half, CAST('2024-05-06' AS date) AS day, age FROM users WHERE id = 2");
+    ResultSet results =
+        statement.executeQuery(
+            "SELECT '12' AS t, 5000000000 AS big, 2.5 AS half, CAST('2024-05-06' AS date) AS day,"
+                + " age FROM users WHERE id = 2");
     assertEquals("24000", stateOf(() -> results.getInt(1)));
     assertTrue(results.next());
     assertEquals(12, results.getInt("t"));
     assertEquals("5000000000", results.getString(2));
     assertEquals(0, results.getInt("age"));
     assertEquals(LocalDate.of(2024, 5, 6), results.getObject("day", LocalDate.class));
-    assertEquals(Instant.parse("2024-05-05T15:00:00Z").toEpochMilli(), results.getDate(4, Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"))).getTime());
-    assertThatThrownBy(() -> results.getInt("big")).isInstanceOf(SQLDataException.class).hasMessageContaining("big: 5000000000 does not fit");
+    assertEquals(
+        Instant.parse("2024-05-05T15:00:00Z").toEpochMilli(),
+        results.getDate(4, Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"))).getTime());
+    assertThatThrownBy(() -> results.getInt("big"))
+        .isInstanceOf(SQLDataException.class)
+        .hasMessageContaining("big: 5000000000 does not fit");
     assertEquals("22000", stateOf(() -> results.getLong("half")));
     assertEquals("42S22", stateOf(() -> results.getInt("nothing")));
     assertEquals("07009", stateOf(() -> results.getInt(6)));
@@ -160,20 +178,28 @@ class DriverTest {
           SELECT * FROM '/etc/hostname'                    | 42000
           """)
   void aFailureHasItsState(String text, String state) {
-    assertEquals(state, stateOf(() -> {
-      if (statement.execute(text)) {
-        statement.getResultSet().next();
-      }
-    }));
+    assertEquals(
+        state,
+        stateOf(
+            () -> {
+              if (statement.execute(text)) {
+                statement.getResultSet().next();
+              }
+            }));
   }
 
   @Test
   void aStatementOfTheWrongKindIsNotRun() throws SQLException {
     assertEquals("02000", stateOf(() -> statement.executeQuery("DELETE FROM users WHERE id = 1")));
-    assertEquals("07001", stateOf(() -> connection.prepareStatement("DELETE FROM users WHERE id = ?").execute()));
+    assertEquals(
+        "07001",
+        stateOf(() -> connection.prepareStatement("DELETE FROM users WHERE id = ?").execute()));
     connection.setReadOnly(true);
     assertEquals("25006", stateOf(() -> statement.execute("DELETE FROM users WHERE id = 1")));
-    assertThat(column(statement.executeQuery("DESCRIBE users"), "line")).first().asString().startsWith("CREATE COLUMN FAMILY");
+    assertThat(column(statement.executeQuery("DESCRIBE users"), "line"))
+        .first()
+        .asString()
+        .startsWith("CREATE COLUMN FAMILY");
     assertThat(namesSeenByAnother()).containsExactly("ann", "bo");
   }
 
@@ -206,8 +232,10 @@ class DriverTest {
   void nothingOfAFailedTransactionIsCommitted() throws SQLException {
     connection.setAutoCommit(false);
     statement.execute("INSERT INTO users VALUES (3, 'cy', 1)");
-    assertEquals("23505", stateOf(() -> statement.execute("INSERT INTO users VALUES (4, 'cy', 1)")));
-    assertEquals("25000", stateOf(() -> statement.execute("INSERT INTO users VALUES (5, 'di', 1)")));
+    assertEquals(
+        "23505", stateOf(() -> statement.execute("INSERT INTO users VALUES (4, 'cy', 1)")));
+    assertEquals(
+        "25000", stateOf(() -> statement.execute("INSERT INTO users VALUES (5, 'di', 1)")));
     assertEquals("25000", stateOf(connection::commit));
     statement.execute("INSERT INTO users VALUES (6, 'ed', 1)");
     connection.setAutoCommit(true);
@@ -218,7 +246,11 @@ class DriverTest {
   void anotherThreadCannotSlipOutOfATransaction() throws SQLException {
     connection.setAutoCommit(false);
     statement.execute("DELETE FROM users WHERE id = 1");
-    for (Executable work : List.<Executable>of(() -> statement.execute("DELETE FROM users WHERE id = 2"), connection::commit, () -> connection.setAutoCommit(true))) {
+    for (Executable work :
+        List.<Executable>of(
+            () -> statement.execute("DELETE FROM users WHERE id = 2"),
+            connection::commit,
+            () -> connection.setAutoCommit(true))) {
       assertEquals("25000", CompletableFuture.supplyAsync(() -> stateOf(work)).join());
     }
     assertFalse(connection.getAutoCommit());
@@ -232,14 +264,16 @@ class DriverTest {
     connection.setAutoCommit(false);
     statement.executeQuery("SELECT * FROM users");
     Session.on(connection.unwrap(Store.class)).execute("DELETE FROM users WHERE id = 1");
-    assertThat(column(statement.executeQuery("SELECT name FROM users"), "name")).containsExactly("bo");
+    assertThat(column(statement.executeQuery("SELECT name FROM users"), "name"))
+        .containsExactly("bo");
   }
 
   @Test
   void aBatchSaysHowFarItCame() throws SQLException {
     statement.addBatch("INSERT INTO users VALUES (3, 'cy', 1)");
     statement.addBatch("INSERT INTO users VALUES (4, 'cy', 1)");
-    BatchUpdateException failure = assertThrows(BatchUpdateException.class, statement::executeBatch);
+    BatchUpdateException failure =
+        assertThrows(BatchUpdateException.class, statement::executeBatch);
     assertThat(failure.getUpdateCounts()).containsExactly(1);
     assertEquals("23505", failure.getSQLState());
   }
@@ -248,21 +282,34 @@ class DriverTest {
   void theCatalogHasTablesColumnsKeysAndIndexes() throws SQLException {
     statement.execute("CREATE VIEW by_age AS SELECT age, count(*) AS n FROM users GROUP BY age");
     DatabaseMetaData catalog = connection.getMetaData();
-    assertThat(column(catalog.getTables(null, "MAIN", "%", null), "TABLE_NAME")).containsExactly("users", "by_age", "names");
-    assertThat(column(catalog.getTables(null, null, "by\\_a_e", new String[] {"VIEW"}), "TABLE_NAME")).containsExactly("by_age");
-    assertThat(column(catalog.getColumns(null, null, "by_age", null), "COLUMN_NAME")).containsExactly("age", "n");
-    assertThat(column(catalog.getColumns(null, null, "users", null), "IS_NULLABLE")).containsExactly("NO", "NO", "YES");
-    assertThat(column(catalog.getPrimaryKeys(null, null, "users"), "COLUMN_NAME")).containsExactly("id");
-    assertThat(column(catalog.getIndexInfo(null, null, "users", true, true), "INDEX_NAME")).containsExactly("names");
+    assertThat(column(catalog.getTables(null, "MAIN", "%", null), "TABLE_NAME"))
+        .containsExactly("users", "by_age", "names");
+    assertThat(
+            column(catalog.getTables(null, null, "by\\_a_e", new String[] {"VIEW"}), "TABLE_NAME"))
+        .containsExactly("by_age");
+    assertThat(column(catalog.getColumns(null, null, "by_age", null), "COLUMN_NAME"))
+        .containsExactly("age", "n");
+    assertThat(column(catalog.getColumns(null, null, "users", null), "IS_NULLABLE"))
+        .containsExactly("NO", "NO", "YES");
+    assertThat(column(catalog.getPrimaryKeys(null, null, "users"), "COLUMN_NAME"))
+        .containsExactly("id");
+    assertThat(column(catalog.getIndexInfo(null, null, "users", true, true), "INDEX_NAME"))
+        .containsExactly("names");
     assertThat(column(catalog.getTypeInfo(), "TYPE_NAME")).contains("text");
   }
 
   @Test
   void everyQuestionAboutTheStoreHasAnAnswer() throws Exception {
     ResultSetMetaData columns = statement.executeQuery("SELECT id FROM users").getMetaData();
-    for (Map.Entry<Class<?>, Object> each : Map.<Class<?>, Object>of(DatabaseMetaData.class, connection.getMetaData(), ResultSetMetaData.class, columns).entrySet()) {
+    for (Map.Entry<Class<?>, Object> each :
+        Map.<Class<?>, Object>of(
+                DatabaseMetaData.class, connection.getMetaData(), ResultSetMetaData.class, columns)
+            .entrySet()) {
       for (Method method : each.getKey().getDeclaredMethods()) {
-        Object[] arguments = Stream.of(method.getParameterTypes()).map(type -> type == int.class ? (Object) 1 : Defaults.defaultValue(type)).toArray();
+        Object[] arguments =
+            Stream.of(method.getParameterTypes())
+                .map(type -> type == int.class ? (Object) 1 : Defaults.defaultValue(type))
+                .toArray();
         assertNotNull(method.invoke(each.getValue(), arguments), method.getName());
       }
     }

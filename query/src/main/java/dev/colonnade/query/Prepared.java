@@ -70,11 +70,14 @@ public final class Prepared {
 
   /** Returns whether it only reads, so that its result is {@link Rows} or {@link Result.Text}. */
   public boolean isReadOnly() {
-    return givesRows() || statement() instanceof Statement.Explain || statement() instanceof Statement.Describe;
+    return givesRows()
+        || statement() instanceof Statement.Explain
+        || statement() instanceof Statement.Describe;
   }
 
   private boolean givesRows() {
-    return statement() instanceof Select || (statement() instanceof Statement.Execute && session.actionOf(this).givesRows());
+    return statement() instanceof Select
+        || (statement() instanceof Statement.Execute && session.actionOf(this).givesRows());
   }
 
   Statement statement() {

@@ -1,9 +1,9 @@
 package dev.colonnade.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.colonnade.Store;
+import dev.colonnade.samples.auction.Queries;
 import dev.colonnade.testkit.WithStore;
 import java.math.BigDecimal;
 import org.junit.jupiter.api.BeforeEach;
@@ -12,45 +12,52 @@ import org.junit.jupiter.api.Test;
 @WithStore(schema = "auction/schema.ddl")
 class AuctionTest {
   private Auction site;
+  private Queries queries;
 
   @BeforeEach
   void open(Store store) {
     site = new Auction(store);
+    queries = site.queries();
     site.name(1, "otter");
     site.name(2, "heron");
-    site.list(10, 1, "Sextant");
-    site.list(11, 1, "Lantern");
-    site.list(12, 2, "Oar");
-    site.bid(10, 2, new BigDecimal("40.00"));
-    site.bid(10, 2, new BigDecimal("55.50"));
-    site.comment(2, 1, "Well packed");
+    site.list(10, 1, "Sextant", new BigDecimal("40.00"));
+    queries.listItem(11, 1, "Lantern");
+    queries.listItem(12, 2, "Oar");
+    queries.placeBid(10, new BigDecimal("55.50"), 2);
+    queries.leaveComment(2, 1, "Well packed");
   }
 
   @Test
   void aPageFollowsItsBids() {
-    assertThat(site.pageOf(11)).contains(new Auction.ItemPage("Lantern", "otter", 0, null));
-    assertThat(site.pageOf(10))
-        .contains(new Auction.ItemPage("Sextant", "otter", 2, new BigDecimal("55.50")));
-    site.retract(10, new BigDecimal("55.50"));
-    assertThat(site.pageOf(10))
-        .contains(new Auction.ItemPage("Sextant", "otter", 1, new BigDecimal("40.00")));
+    assertThat(queries.itemPage(11)).contains(new Queries.ItemPageRow("Lantern", "otter", 0, null));
+    assertThat(queries.itemPage(10))
+        .contains(new Queries.ItemPageRow("Sextant", "otter", 2, new BigDecimal("55.50")));
+
+    queries.retractBid(10, new BigDecimal("55.50"));
+
+    assertThat(queries.itemPage(10))
+        .contains(new Queries.ItemPageRow("Sextant", "otter", 1, new BigDecimal("40.00")));
   }
 
   @Test
   void aNewNicknameShowsEverywhere() {
     site.name(2, "egret");
-    assertThat(site.bestBids(10)).map(Auction.Bid::nickname).containsExactly("egret", "egret");
-    assertThat(site.topSellers())
-        .containsExactly(new Auction.Seller("otter", 2), new Auction.Seller("egret", 1));
-    assertThat(site.feedbackOn(1)).containsExactly(new Auction.Comment("egret", "Well packed"));
-    assertThat(site.userNamed("Egret")).contains(2L);
-    assertThat(site.userNamed("heron")).isEmpty();
+
+    assertThat(queries.bestBids(10))
+        .map(Queries.BestBidsRow::nickname)
+        .containsExactly("egret", "otter");
+    assertThat(queries.topSellers())
+        .containsExactly(
+            new Queries.TopSellersRow("otter", 2), new Queries.TopSellersRow("egret", 1));
+    assertThat(queries.feedback(1))
+        .containsExactly(new Queries.FeedbackRow("egret", "Well packed"));
+    assertThat(queries.login("Egret")).containsExactly(new Queries.LoginRow(2));
+    assertThat(queries.login("heron")).isEmpty();
   }
 
   @Test
   void aNicknameIsTakenOnce() {
-    assertThatThrownBy(() -> site.name(3, "OTTER"))
-        .hasMessageContaining("'user_by_nickname' is unique");
-    assertThat(site.userNamed("otter")).contains(1L);
+    assertThat(site.name(3, "OTTER")).isFalse();
+    assertThat(queries.login("otter")).containsExactly(new Queries.LoginRow(1));
   }
 }

@@ -213,9 +213,13 @@ final class ChangeHistory {
         bench.store().apply(wanted, Migration.Removal.DROP);
       }
     } catch (InvalidInputException e) {
-      if (!bench.isShared() || !String.valueOf(e.help()).contains("--offline")) {
+      String help = String.valueOf(e.help());
+      // A view keeps the heading of a renamed field, which then is in the way of that name.
+      boolean isInTheWay = e.toString().contains("with AS") && help.contains("colonnade apply");
+      if (!isInTheWay && !(bench.isShared() && help.contains("--offline"))) {
         throw e;
       }
+
       assertEquals(records, read());
       bench.store().apply(wanted, Migration.Removal.DROP, Migration.Writers.STOPPED);
     }

@@ -1,6 +1,5 @@
 package dev.colonnade.internal.derive;
 
-import dev.colonnade.errors.UniqueViolationException;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,7 +7,7 @@ import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.colonnade.engine.Cell;
 import dev.colonnade.engine.Cut;
-import dev.colonnade.errors.InvalidInputException;
+import dev.colonnade.errors.UniqueViolationException;
 import dev.colonnade.internal.codec.EncodedRecord;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.codec.StoredRecord;
@@ -197,7 +196,8 @@ public record UniqueView(SortedView sorted, boolean isShared) implements Stepwis
     if (one == null || other == null) {
       return one == null ? other : one;
     }
-    throw new UniqueViolationException("view '"
+    throw new UniqueViolationException(
+        "view '"
             + view().name()
             + "' is unique, and the records "
             + source().describe(ownerOf(one))

@@ -34,6 +34,9 @@ public final class Inputs {
   private final BitSet fresh = new BitSet();
   private final Map<Object, Expr> shared = new HashMap<>();
 
+  /** What each parameter is read as, by its index. The first mention counts. */
+  final Map<Integer, StatementParameter> parameters = new HashMap<>();
+
   Inputs() {}
 
   /**
@@ -48,6 +51,7 @@ public final class Inputs {
       return new Expr.Constant(value, type != null ? type : Types.ofValue(value));
     }
     FieldType known = requireNonNullElse(type, Types.ANY);
+    StatementParameter.note(literal, known, reading, parameters);
     boolean isFresh =
         eachTime && !known.kind().isTemporal() && has(literal, Literal.Call.class::isInstance);
     // Two mentions of one :name are one expression, as GROUP BY needs them to be.

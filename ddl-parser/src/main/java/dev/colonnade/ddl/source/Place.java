@@ -43,6 +43,13 @@ public record Place(Source source, int start, int end) {
   }
 
   /** Returns {@code file:line:column}. */
+  /** Returns what is written here. */
+  public String text() {
+    String all = source.text();
+    int from = all.offsetByCodePoints(0, start);
+    return all.substring(from, all.offsetByCodePoints(from, end - start));
+  }
+
   @Override
   public String toString() {
     return source.name() + ":" + line() + ":" + column();

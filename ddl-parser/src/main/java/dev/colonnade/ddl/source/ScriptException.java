@@ -1,10 +1,10 @@
 package dev.colonnade.ddl.source;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import dev.colonnade.errors.InvalidInputException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The faults of a script. Its message shows each in its place, and is ready to print. */
 public final class ScriptException extends InvalidInputException {

@@ -134,7 +134,7 @@ final class Marks {
   }
 
   private static String originalOf(Statement statement, String marks) {
-    String text = SourceEditor.textOf(statement.place());
+    String text = statement.place().text();
     Matcher origin = ORIGIN.matcher(marks);
     return origin.find() && checksumOf(text).equals(origin.group(1))
         ? origin.group(2).replaceAll("(\\R)" + MORE, "$1")
@@ -217,7 +217,7 @@ final class Marks {
     for (Statement statement : statements) {
       if (statement.place().source().equals(source)) {
         int start = text.offsetByCodePoints(0, statement.place().start());
-        int end = start + SourceEditor.textOf(statement.place()).length();
+        int end = start + statement.place().text().length();
         Matcher marks = BLOCK.matcher(text).region(copied, start);
         String other = marks.find() ? change.apply(statement, marks.group()) : null;
         if (other == null) {

@@ -42,17 +42,11 @@ final class SourceEditor {
    * its place.
    */
   void mark(Statement statement, String note, @Nullable String rewritten) {
-    String original = textOf(statement.place());
+    String original = statement.place().text();
     String marks =
         (note.isEmpty() ? "" : Marks.note(note))
             + (rewritten == null ? "" : Marks.origin(original, rewritten));
     replacements.put(statement.place(), marks + requireNonNullElse(rewritten, original));
-  }
-
-  static String textOf(Place place) {
-    String text = place.source().text();
-    int start = text.offsetByCodePoints(0, place.start());
-    return text.substring(start, text.offsetByCodePoints(start, place.end() - place.start()));
   }
 
   /**

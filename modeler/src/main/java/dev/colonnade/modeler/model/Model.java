@@ -1,6 +1,5 @@
 package dev.colonnade.modeler.model;
 
-import dev.colonnade.cql.migration.MigrationFiles;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.ScriptException;
@@ -19,15 +18,17 @@ public final class Model {
   }
 
   /**
-   * Reads and merges files, each in the dialect that its name suggests, and folders of migrations.
-   * CQL that Cassandra would refuse is left for a review to report.
+   * Reads and merges files, each in the dialect that its name suggests, folders of migrations, and
+   * the CQL in Java sources. CQL that Cassandra would refuse is left for a review to report.
    *
    * @throws ScriptException with all the faults that can be found
    */
   public static Model read(Path... files) {
-    List<Source> sources =
-        MigrationFiles.expand(List.of(files)).stream().map(Source::read).toList();
-    return of(Reading.forReview(sources, source -> Dialect.ofFile(source.name())));
+    return of(
+        Reading.forReview(
+            ModelFiles.read(List.of(files), Source::read),
+            source ->
+                ModelFiles.isJava(source.name()) ? Dialect.CQL : Dialect.ofFile(source.name())));
   }
 
   /** As {@link #read}, for text in our own language. */

@@ -3,7 +3,9 @@ package dev.colonnade.testkit.internal;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.values.Values;
 import java.math.BigDecimal;
@@ -71,6 +73,10 @@ public final class ChangingFamily {
   private final Random random;
   private final List<Part> parts = new ArrayList<>();
   private final List<View> views = new ArrayList<>();
+
+  /** By the numbers of fields. To drop one and add a former name of it is to rename it back. */
+  private final SetMultimap<Integer, String> formerNames = HashMultimap.create();
+
   private String name = "t";
   private @Nullable String was;
   private boolean hasBucket;
@@ -97,6 +103,8 @@ public final class ChangingFamily {
                 new Part(
                     p.id, p.name, p.type, p.role, p.isReversed, p.nullable, p.fallback, null)));
     views.addAll(other.views);
+    formerNames.putAll(other.formerNames);
+
     name = other.name;
     hasBucket = other.hasBucket;
     ttl = other.ttl;
@@ -164,6 +172,11 @@ public final class ChangingFamily {
             each ->
                 Stream.concat(parts.stream(), stored.parts.stream())
                     .noneMatch(part -> part.name.equals(each)))
+        .filter(
+            each ->
+                stored.parts.stream()
+                    .filter(old -> parts.stream().noneMatch(part -> part.id == old.id))
+                    .noneMatch(dropped -> formerNames.containsEntry(dropped.id, each)))
         .findFirst()
         .orElseGet(() -> "n" + numbers++);
   }
@@ -187,6 +200,8 @@ public final class ChangingFamily {
     switch (random.nextInt(12)) {
       case 0, 1 -> {
         String fresh = freeName(stored);
+        formerNames.put(p.id, p.name);
+
         replace(
             p,
             new Part(
@@ -210,7 +225,11 @@ public final class ChangingFamily {
       }
       case 5 -> {
         if (parts.stream().filter(each -> each.role != Role.VALUE && each.id != p.id).count() > 0
-            && !p.type.equals("timestamp")) {
+            && !p.type.equals("timestamp")
+            && parts.stream()
+                .noneMatch(
+                    each ->
+                        each.id >= stored.numbers && formerNames.containsEntry(p.id, each.name))) {
           parts.remove(p);
           boolean isRead = views.removeIf(each -> each.field == p.id);
           return isValue && !isRead ? "DROP " + p.name : null;

@@ -65,7 +65,8 @@ final class Score {
       if (refusal.getMessage().contains("by zero") && differences.dividesByZero(query)) {
         return Verdict.DIVISION_BY_ZERO;
       }
-      String message = refusal.getMessage().lines().findFirst().orElseThrow().replaceAll("'[^']*'|\\d+", "_");
+      String message =
+          refusal.getMessage().lines().findFirst().orElseThrow().replaceAll("'[^']*'|\\d+", "_");
       refusals.add(message);
       examples.merge(message, sql, (a, b) -> a.length() <= b.length() ? a : b);
       return Verdict.REFUSED;

@@ -1,17 +1,16 @@
 package dev.colonnade.testkit.logic;
 
-import java.sql.DriverManager;
-import java.sql.Connection;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.colonnade.Store;
-import dev.colonnade.schema.Schema;
 import dev.colonnade.testkit.internal.Rounds;
 import dev.colonnade.testkit.logic.Score.Verdict;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -29,7 +28,8 @@ class SqlLogicTest {
         Long.getLong("colonnade.seed", 1),
         size,
         (kind, steps) -> {
-          try (Connection connection = DriverManager.getConnection("jdbc:colonnade:mem:" + UUID.randomUUID())) {
+          try (Connection connection =
+              DriverManager.getConnection("jdbc:colonnade:mem:" + UUID.randomUUID())) {
             score.run(kind, steps, SqlRunner.on(connection));
             connection.unwrap(Store.class).close();
           }

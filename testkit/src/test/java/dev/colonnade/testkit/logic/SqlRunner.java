@@ -1,9 +1,5 @@
 package dev.colonnade.testkit.logic;
 
-import dev.colonnade.Store;
-import dev.colonnade.errors.InvalidInputException;
-import dev.colonnade.query.Rows;
-import dev.colonnade.query.Session;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,0 +1,18 @@
+package dev.colonnade.cli;
+
+import dev.colonnade.cli.lsp.EditorServer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    description =
+        "Serve an editor, by the Language Server Protocol on the standard input and output.")
+final class LspCommand extends Subcommand {
+  @Option(names = "--stdio", hidden = true, description = "Editors add this.")
+  boolean stdio;
+
+  @Override
+  int run(Console console) {
+    return EditorServer.serve(console.in, console.outBytes);
+  }
+}
