@@ -6,7 +6,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     description =
-        "Serve an editor, by the Language Server Protocol on the standard input and output.")
+        "Serve an editor, by the Language Server Protocol on the standard input and output.",
+    footer = {"", "Example, as the command in an editor's settings:", "  colonnade lsp"})
 final class LspCommand extends Subcommand {
   @Option(names = "--stdio", hidden = true, description = "Editors add this.")
   boolean stdio;
