@@ -44,8 +44,7 @@ abstract class ModelMojo extends AbstractMojo {
     try {
       run(Model.read(read.stream().map(File::toPath).toArray(Path[]::new)));
     } catch (InvalidInputException e) {
-      getLog().error(e.getMessage());
-      throw new MojoFailureException(e.problem(), e);
+      throw new MojoFailureException(e.getMessage(), e);
     } catch (IOException e) {
       throw new MojoFailureException(e.toString(), e);
     }

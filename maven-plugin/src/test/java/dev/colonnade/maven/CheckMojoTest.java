@@ -45,4 +45,21 @@ class CheckMojoTest {
         .asString()
         .contains("Users.java:3:37: error[invalid-cql]", "did you mean 'name'");
   }
+
+  @Test
+  void aQueryThatCannotRunFailsGenerationAtItsLine(@TempDir Path base) throws IOException {
+    Files.writeString(
+        Files.createDirectories(base.resolve("src/main/resources")).resolve("shop.ddl"),
+        """
+        CREATE COLUMN FAMILY items (KEY (id bigint), VALUE (title text));
+        CREATE QUERY item AS SELECT titel FROM items WHERE id = ?;
+        """);
+    GenerateMojo generate = new GenerateMojo();
+    generate.project.setFile(base.resolve("pom.xml").toFile());
+    generate.packageName = "shop";
+    generate.outputDirectory = base.resolve("target").toFile();
+
+    assertThat(assertThrows(MojoFailureException.class, generate::execute))
+        .hasMessageContainingAll("shop.ddl:2:", "'titel'");
+  }
 }

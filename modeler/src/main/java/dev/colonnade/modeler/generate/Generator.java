@@ -8,8 +8,11 @@ import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
+import dev.colonnade.ddl.source.ScriptException;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
+import dev.colonnade.modeler.Finding;
+import dev.colonnade.modeler.Review;
 import dev.colonnade.modeler.model.Model;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,8 +51,7 @@ public final class Generator {
     Path folder = root.resolve(packageName.replace('.', '/'));
     Map<Path, Optional<TypeSpec>> classes =
         ImmutableMap.of(
-            folder.resolve(StoreMethods.CLASS + ".java"),
-                StoreMethods.of(model.bound(), packageName),
+            folder.resolve(StoreMethods.CLASS + ".java"), storeMethodsOf(model, packageName),
             folder.resolve(CqlMethods.CLASS + ".java"),
                 CqlMethods.of(model.bound().parsed().cql(), packageName));
     List<Path> made = List.copyOf(Maps.filterValues(classes, Optional::isPresent).keySet());
@@ -76,6 +78,19 @@ public final class Generator {
       }
     }
     return made;
+  }
+
+  /** A schema keeps only the text of a named statement. The check knows where that was written. */
+  private static Optional<TypeSpec> storeMethodsOf(Model model, String packageName) {
+    try {
+      return StoreMethods.of(model.bound(), packageName);
+    } catch (ScriptException e) {
+      throw Review.of(model).findings().stream()
+          .filter(Finding::isError)
+          .findFirst()
+          .map(error -> new InvalidInputException(error.describeIn(model)))
+          .orElse(e);
+    }
   }
 
   private static boolean isGenerated(Path file) throws IOException {
