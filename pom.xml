@@ -455,6 +455,8 @@
                 <include>dev/colonnade/ddl/source/*.java</include>
                 <include>dev/colonnade/ddl/dialect/*.java</include>
                 <include>dev/colonnade/query/*.java</include>
+                <include>dev/colonnade/jdbc/ColonnadeDriver.java</include>
+                <include>dev/colonnade/maven/*.java</include>
                 <include>dev/colonnade/modeler/*.java</include>
                 <include>dev/colonnade/modeler/design/*.java</include>
                 <include>dev/colonnade/modeler/model/*.java</include>
