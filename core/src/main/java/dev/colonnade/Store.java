@@ -102,6 +102,24 @@ public final class Store extends Handle implements AutoCloseable {
     return new Store(engineAt(location, options, create), options, create);
   }
 
+  /**
+   * Opens the store in a directory as it is now, only to be read or {@linkplain #cloneTo cloned}.
+   * Another process may have it open, or open it later, and notices nothing. Open a new snapshot to
+   * see later writes.
+   *
+   * @throws StoreUnavailableException if there is no store there
+   */
+  public static Store openSnapshot(Path directory) {
+    return openSnapshot(directory, StoreOptions.defaults());
+  }
+
+  /** As {@link #openSnapshot(Path)}, with the clock and the cache of {@code options}. */
+  public static Store openSnapshot(Path directory, StoreOptions options) {
+    String location = directory.toString();
+    return new Store(
+        EngineProvider.of(location).openSnapshot(location), options, /* create= */ false);
+  }
+
   /** Returns the store on an engine that the caller opened. Closing the store closes the engine. */
   public static Store on(Engine engine, StoreOptions options) {
     return new Store(engine, options, /* create= */ true);

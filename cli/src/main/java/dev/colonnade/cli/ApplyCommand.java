@@ -57,7 +57,7 @@ final class ApplyCommand extends StoreCommand {
     Migration.Removal removal = allowDrop ? Migration.Removal.DROP : Migration.Removal.REFUSE;
     Migration.Writers writers = offline ? Migration.Writers.STOPPED : Migration.Writers.RUNNING;
     Migration migration;
-    try (Store store = openTarget()) {
+    try (Store store = openTarget(console)) {
       migration =
           dryRun
               ? store.plan(wanted, removal, writers)
@@ -96,12 +96,12 @@ final class ApplyCommand extends StoreCommand {
   }
 
   /** A dry run makes no store, and plans against an empty one where there is none. */
-  private Store openTarget() {
+  private Store openTarget(Console console) throws IOException {
     if (!dryRun) {
       return Store.open(location, Schema.empty(), StoreOptions.defaults());
     }
     try {
-      return open();
+      return Stores.openToRead(location, console);
     } catch (NoSuchStoreException e) {
       return Store.inMemory(Schema.empty());
     }

@@ -1,7 +1,6 @@
 package dev.colonnade.cli;
 
 import dev.colonnade.Store;
-import dev.colonnade.StoreOptions;
 import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -24,7 +23,7 @@ final class CloneCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    try (Store store = Store.open(source, StoreOptions.defaults())) {
+    try (Store store = Stores.openToRead(source, console)) {
       console.status("cloned " + Wording.count(store.cloneTo(target), "record"));
     }
     return 0;

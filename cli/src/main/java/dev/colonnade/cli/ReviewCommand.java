@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import dev.colonnade.Store;
-import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.engine.Engine;
 import dev.colonnade.errors.InvalidInputException;
@@ -94,7 +93,7 @@ abstract class ReviewCommand extends Subcommand {
   private Map<QualifiedName, Measurement> measureStore(Model model, String address, Console console)
       throws IOException {
     Map<QualifiedName, Measurement> measured = new HashMap<>();
-    try (Store store = Store.open(address, StoreOptions.defaults())) {
+    try (Store store = Stores.openToRead(address, console)) {
       measured.putAll(
           readsAll ? Measurements.ofStore(model, store) : Measurements.ofSample(model, store));
     }

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
+import dev.colonnade.ddl.syntax.Printer;
 import dev.colonnade.ddl.tree.SchemaStatement;
 import dev.colonnade.ddl.tree.Scope;
 import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.NoSuchStoreException;
+import dev.colonnade.errors.StoreInUseException;
 import dev.colonnade.internal.text.Wording;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Rows;
@@ -16,6 +18,7 @@ import dev.colonnade.schema.Schema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +31,7 @@ final class Runner implements AutoCloseable {
   private final Console console;
   private @Nullable Store store;
   private @Nullable Session session;
+  private boolean isSnapshot;
 
   /** With no location, the store is in memory. */
   Runner(@Nullable String location, Console console) {
@@ -66,21 +70,44 @@ final class Runner implements AutoCloseable {
   }
 
   /**
-   * Opens the store, unless it is open.
+   * Opens the store, unless it is open. While another process has it, each call outside a
+   * transaction takes a new snapshot, so that a shell shows what is there now.
    *
    * @throws NoSuchStoreException if there is none, and none of the statements would make one
    */
   void openFor(List<Statement> statements) {
-    if (store != null) {
+    if (store != null && (!isSnapshot || isInTransaction())) {
       return;
-    } else if (location == null) {
-      store = Store.inMemory(Schema.empty());
-    } else if (statements.stream().anyMatch(Runner::makesStore)) {
-      store = Store.open(location, Schema.empty(), StoreOptions.defaults());
-    } else {
-      store = Store.open(location, StoreOptions.defaults());
     }
-    session = Session.on(store, console.in, console.outBytes).allowingFiles();
+    Scope before = scope();
+    Store outdated = store;
+    store = open(statements);
+    try (outdated) {
+      session = Session.on(store, console.in, console.outBytes).allowingFiles();
+      if (outdated != null && !before.keyspace().equals(scope().keyspace())) {
+        session.execute("USE " + Printer.print(before.keyspace()));
+      }
+    }
+  }
+
+  private Store open(List<Statement> statements) {
+    if (location == null) {
+      return Store.inMemory(Schema.empty());
+    }
+    try {
+      Store own =
+          statements.stream().anyMatch(Runner::makesStore)
+              ? Store.open(location, Schema.empty(), StoreOptions.defaults())
+              : Store.open(location, StoreOptions.defaults());
+      isSnapshot = false;
+      return own;
+    } catch (StoreInUseException e) {
+      if (!isSnapshot) {
+        status(Stores.noteOf(e));
+      }
+      isSnapshot = true;
+      return Store.openSnapshot(Path.of(location));
+    }
   }
 
   private static boolean makesStore(Statement statement) {

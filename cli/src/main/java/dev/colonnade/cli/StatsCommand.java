@@ -37,7 +37,7 @@ final class StatsCommand extends StoreCommand {
 
   @Override
   int run(Console console) throws IOException {
-    try (Store store = open()) {
+    try (Store store = Stores.openToRead(location, console)) {
       format.print(HEADINGS, store.stats().stream().map(this::recordOf).iterator(), console);
       Lag lag = store.lag();
       if (lag.changes() > 0) {

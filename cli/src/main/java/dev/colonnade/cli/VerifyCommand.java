@@ -26,8 +26,7 @@ final class VerifyCommand extends StoreCommand {
 
   @Override
   int run(Console console) throws IOException {
-    try (Store store =
-        salvage ? Store.open(location, StoreOptions.defaults().withSalvage()) : open()) {
+    try (Store store = openTarget(console)) {
       Verification found = store.verify();
       if (repair
           && (found.remedy() == Verification.Remedy.REPAIR || !found.brokenViews().isEmpty())) {
@@ -56,5 +55,12 @@ final class VerifyCommand extends StoreCommand {
               });
       return Main.FAULT;
     }
+  }
+
+  private Store openTarget(Console console) throws IOException {
+    if (salvage) {
+      return Store.open(location, StoreOptions.defaults().withSalvage());
+    }
+    return repair ? open() : Stores.openToRead(location, console);
   }
 }

@@ -149,12 +149,24 @@ class RunCommandTest {
   }
 
   @Test
-  void aStoreThatAnotherProcessHoldsIsRefused() throws IOException, InterruptedException {
-    try (Store held = Store.open(directory, Ddl.schema(SCHEMA))) {
-      Outcome.ofProcess(List.of(), "run", "--db", directory, "-e", "DROP COLUMN FAMILY t")
-          .failedWith(directory.toString(), "in use by another process");
+  void aStoreThatAnotherProcessHoldsIsReadAndClonedButNotWritten()
+      throws IOException, InterruptedException {
+    Path store = directory.resolve("store");
+    try (Store held = Store.open(store, Ddl.schema(SCHEMA))) {
+      Outcome run =
+          Outcome.ofProcess(
+              List.of(),
+              "run",
+              "--db",
+              store,
+              "-e",
+              "SELECT count(*) FROM t; DROP COLUMN FAMILY t");
+      run.failedWith(store + " is in use by another process", "is read-only");
+      assertThat(run.out()).contains("count(*)");
+      Outcome.ofProcess(List.of(), "clone", store, directory.resolve("copy")).succeeded();
       assertThat(held.family("t").scan().count()).isZero();
     }
+    Outcome.of("run", "--db", directory.resolve("copy"), "-e", "SELECT * FROM t").succeeded();
   }
 
   @ParameterizedTest

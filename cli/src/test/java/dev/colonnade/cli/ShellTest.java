@@ -7,6 +7,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.colonnade.Store;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.query.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -57,6 +60,22 @@ class ShellTest {
       assertThat(shell.enter(".hlep\r")).contains("'.help'").doesNotContainPattern(COLOUR);
       shell.resize(18);
       assertThat(shell.enter(UP + UP + "\r")).contains(" topic │ 成绩\n");
+      assertEquals(0, shell.leave());
+    }
+  }
+
+  @Test
+  void aStoreThatIsInUseIsReadAnewForEachStatement() throws Exception {
+    Store held = Store.open(home.resolve("notes.db"), Ddl.schema("CREATE KEYSPACE own;" + NOTES));
+    try (PseudoTerminal shell = new PseudoTerminal(home, Map.of(), "shell", "--db", "notes.db")) {
+      try (held) {
+        assertThat(shell.awaitPrompt()).contains("in use by another process");
+        shell.enter("USE own;\r");
+        Session.on(held).execute("INSERT INTO own.notes VALUES ('a', 1, 'fresh')");
+        assertThat(shell.enter("SELECT body FROM notes;\r")).contains("fresh");
+        assertThat(shell.enter("DELETE FROM notes WHERE topic = 'a';\r")).contains("is read-only");
+      }
+      assertThat(shell.enter("DELETE FROM notes WHERE topic = 'a';\r")).contains("1 record");
       assertEquals(0, shell.leave());
     }
   }

@@ -25,6 +25,16 @@ public interface EngineProvider {
   Engine open(String location, Settings settings);
 
   /**
+   * Opens the store at {@code location} as it is now, only to be read, whoever else has it open.
+   *
+   * @throws StoreUnavailableException if this kind of engine has no snapshots, or there is no store
+   */
+  default Engine openSnapshot(String location) {
+    throw new StoreUnavailableException(
+        "only a store on disk has snapshots", "open the store itself, which processes can share");
+  }
+
+  /**
    * Makes a new store beside whatever is at {@code location}, which it leaves alone. Closing the
    * engine removes that store.
    *

@@ -101,7 +101,7 @@ public final class StoreContext {
     return engine
         .directory()
         .map(own -> own.resolve(Engine.SCRATCH))
-        .filter(Files::isWritable)
+        .filter(own -> engine.isWritable() && Files.isWritable(own))
         .orElseGet(() -> Path.of(System.getProperty("java.io.tmpdir")));
   }
 

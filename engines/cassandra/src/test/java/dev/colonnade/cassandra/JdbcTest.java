@@ -41,6 +41,28 @@ class JdbcTest {
   }
 
   @Test
+  void eachSnapshotShowsTheStoreAsItWasWhenItConnected(@TempDir Path directory)
+      throws SQLException {
+    String url = "jdbc:colonnade:" + directory + "?snapshot=true";
+    try (Store store =
+            Stores.open(directory.toString(), FAMILY + "; INSERT INTO counts VALUES (1, 7)");
+        Connection first = DriverManager.getConnection(url)) {
+      Stores.run(store, "UPDATE counts SET n = 8 WHERE id = 1");
+      try (Connection second = DriverManager.getConnection(url)) {
+        assertEquals(8, countIn(second));
+      }
+      first.setAutoCommit(false);
+      assertEquals(7, countIn(first));
+      assertEquals(
+          "25006",
+          assertThrows(
+                  SQLException.class,
+                  () -> first.createStatement().execute("DELETE FROM counts WHERE id = 1"))
+              .getSQLState());
+    }
+  }
+
+  @Test
   void aTransactionThatLosesOnAClusterSaysThatItMayRunAgain() throws SQLException {
     String place = LocalNode.shared().newPlace();
     try (Store other = Stores.open(place, FAMILY + "; INSERT INTO counts VALUES (1, 0)");

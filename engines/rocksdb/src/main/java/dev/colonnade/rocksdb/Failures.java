@@ -36,6 +36,11 @@ record Failures(Path shown, Path path, Path nativePath) {
     return FULL.matcher(String.valueOf(e.getMessage())).find();
   }
 
+  static StoreUnavailableException notOpened(Path shown, IOException e) {
+    return new StoreUnavailableException(
+        "cannot open the store " + shown + ": " + Wording.reason(e), null, e);
+  }
+
   /** Translates a failure of RocksDB or of the file system. */
   ColonnadeException of(Exception e) {
     Status status = e instanceof RocksDBException rocks ? rocks.getStatus() : null;
@@ -66,6 +71,12 @@ record Failures(Path shown, Path path, Path nativePath) {
     return new StoreUnavailableException(
         "the store " + shown + " is read-only: its directory cannot be written",
         "clone it to another place; or make it writable, and open it again");
+  }
+
+  StoreUnavailableException snapshotIsReadOnly() {
+    return new StoreUnavailableException(
+        "a snapshot of the store " + shown + " is read-only",
+        "write in the process that has the store open, or end that process first");
   }
 
   StoreUnavailableException readOnlyAndUnfinished() {

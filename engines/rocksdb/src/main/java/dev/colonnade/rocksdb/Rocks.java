@@ -9,6 +9,7 @@ import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
 
 /**
  * A store's open RocksDB database with its options, both of which it owns. The caller sees to it
@@ -74,6 +75,19 @@ final class Rocks implements AutoCloseable {
   void flush() throws RocksDBException {
     try (FlushOptions options = new FlushOptions().setWaitForFlush(true).setAllowWriteStall(true)) {
       db().flush(options, maps().handles());
+    }
+  }
+
+  /** Reads every block of data, which checks its checksum. */
+  void readAll() throws RocksDBException {
+    for (ColumnFamilyHandle map : maps().handles()) {
+      try (RocksIterator keys = db().newIterator(map)) {
+        keys.seekToFirst();
+        while (keys.isValid()) {
+          keys.next();
+        }
+        keys.status();
+      }
     }
   }
 

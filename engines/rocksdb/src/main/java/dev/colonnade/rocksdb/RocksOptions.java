@@ -57,6 +57,8 @@ final class RocksOptions implements AutoCloseable {
         .setDbWriteBufferSize(3 * MEMTABLE_BYTES)
         // A log is kept until every map has flushed what it holds, and the catalog seldom does.
         .setMaxTotalWalSize(MEMTABLE_BYTES)
+        // The default, which a checkpoint needs: all files are opened at once, and stay open.
+        .setMaxOpenFiles(-1)
         .setAllowFAllocate(false)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
         .setKeepLogFileNum(2)

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import org.rocksdb.RocksDB;
@@ -19,6 +20,7 @@ import org.rocksdb.util.Environment;
 /** Opens the store in a directory. */
 public final class RocksProvider implements EngineProvider {
   private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+://");
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   /** For {@link ServiceLoader}. */
   public RocksProvider() {}
@@ -30,7 +32,15 @@ public final class RocksProvider implements EngineProvider {
 
   @Override
   public Engine open(String location, Settings settings) {
-    Storage storage = openStorage(Path.of(location), settings);
+    return engineOn(openStorage(Path.of(location), settings));
+  }
+
+  @Override
+  public Engine openSnapshot(String location) {
+    return engineOn(openSnapshot(Path.of(location), PATIENCE));
+  }
+
+  private static Engine engineOn(Storage storage) {
     try {
       return new EmbeddedEngine(storage);
     } catch (RuntimeException e) {
@@ -41,10 +51,24 @@ public final class RocksProvider implements EngineProvider {
 
   static Storage openStorage(Path path, Settings settings) {
     loadLibrary();
-    StoreDirectory directory = StoreDirectory.claim(path, settings.create());
+    return storageIn(
+        StoreDirectory.claim(path, settings.create()), settings.salvage(), settings.durable());
+  }
+
+  static Storage openSnapshot(Path path, Duration patience) {
+    loadLibrary();
     try {
-      return new RocksStorage(
-          Rocks.open(directory, settings.salvage()), directory, settings.durable());
+      StoreDirectory.checkExists(path);
+      return new Checkpoint(path)
+          .open(copy -> storageIn(copy, /* salvage= */ false, /* durable= */ false), patience);
+    } catch (IOException e) {
+      throw Failures.notOpened(path, e);
+    }
+  }
+
+  private static Storage storageIn(StoreDirectory directory, boolean salvage, boolean durable) {
+    try {
+      return new RocksStorage(Rocks.open(directory, salvage), directory, durable);
     } catch (RuntimeException e) {
       directory.close();
       throw e;

@@ -128,7 +128,8 @@ final class RocksStorage implements Storage {
 
   @Override
   public void verifyChecksums() {
-    guard.lengthy(() -> rocks.db().verifyChecksum());
+    // RocksDB's own check opens each file again by its name, which a checkpoint's no longer have.
+    guard.lengthy(directory.isCheckpoint() ? rocks::readAll : () -> rocks.db().verifyChecksum());
   }
 
   @Override

@@ -28,6 +28,8 @@ import org.rocksdb.Status;
  * Opening the store finishes an intent that it finds.
  */
 final class Staging {
+  static final String INTENT = "COMMIT";
+
   private final Rocks rocks;
   private final Path directory;
   private final Path intent;
@@ -37,8 +39,8 @@ final class Staging {
   Staging(Rocks rocks, Path directory) {
     this.rocks = rocks;
     this.directory = directory;
-    this.intent = directory.resolve("COMMIT");
-    this.draft = directory.resolve("COMMIT.tmp");
+    this.intent = directory.resolve(INTENT);
+    this.draft = directory.resolve(INTENT + ".tmp");
   }
 
   /** Returns whether a write has been committed, and is not yet all in the database. */

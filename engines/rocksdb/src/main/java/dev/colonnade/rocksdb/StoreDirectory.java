@@ -7,8 +7,8 @@ import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
 import dev.colonnade.errors.DamagedDataException;
 import dev.colonnade.errors.NoSuchStoreException;
+import dev.colonnade.errors.StoreInUseException;
 import dev.colonnade.errors.StoreUnavailableException;
-import dev.colonnade.internal.text.Wording;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -16,6 +16,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,6 +43,7 @@ final class StoreDirectory implements AutoCloseable {
 
   private final Object identity;
   private final boolean writable;
+  private final boolean checkpoint;
   private final NativePath nativePath;
   private final Failures failures;
 
@@ -50,6 +52,7 @@ final class StoreDirectory implements AutoCloseable {
 
   private StoreDirectory(Path shown, Path path, Object identity) throws IOException {
     this.identity = identity;
+    this.checkpoint = false;
     this.writable = Files.isWritable(path) && Files.isWritable(path.resolve(MARKER));
     this.marker = new RandomAccessFile(path.resolve(MARKER).toFile(), writable ? "rw" : "r");
     try {
@@ -68,6 +71,49 @@ final class StoreDirectory implements AutoCloseable {
     this.failures = new Failures(shown, path, nativePath.path());
   }
 
+  private StoreDirectory(Failures failures, NativePath copy) throws IOException {
+    this.identity = copy;
+    this.checkpoint = true;
+    this.writable = false;
+    this.marker = new RandomAccessFile(copy.path().resolve(MARKER).toFile(), "r");
+    this.nativePath = copy;
+    this.failures = failures;
+  }
+
+  /** Returns {@code copy}, a {@link Checkpoint} that stands for the store at {@code path}. */
+  static StoreDirectory ofCheckpoint(Path shown, Path path, Path copy) throws IOException {
+    NativePath nativePath = NativePath.of(copy);
+    return new StoreDirectory(new Failures(shown, path, nativePath.path()), nativePath);
+  }
+
+  /** Throws unless there is a store at {@code shown}. */
+  static void checkExists(Path shown) throws IOException {
+    if (!Files.isRegularFile(shown.resolve(MARKER))) {
+      checkFree(shown, /* create= */ false);
+    }
+  }
+
+  /** Reads the marker of a store that may be open. It is empty if this process has checked it. */
+  static synchronized byte[] markerOf(Path path) throws IOException {
+    if (HELD.contains(identityOf(path))) {
+      return new byte[0];
+    }
+    // The number is written over in place, so one read alone could mix two of them.
+    byte[] last = new byte[0];
+    while (true) {
+      byte[] next = Files.readAllBytes(path.resolve(MARKER));
+      if (Arrays.equals(last, next)) {
+        return next;
+      }
+      last = next;
+    }
+  }
+
+  private static Object identityOf(Path path) throws IOException {
+    return requireNonNullElse(
+        Files.readAttributes(path.resolve(MARKER), BasicFileAttributes.class).fileKey(), path);
+  }
+
   /** Locks the store at {@code shown}. A directory that is not a store is left untouched. */
   static synchronized StoreDirectory claim(Path shown, boolean create) {
     try {
@@ -76,10 +122,7 @@ final class StoreDirectory implements AutoCloseable {
         createMarker(shown);
       }
       Path path = shown.toRealPath();
-      Object identity =
-          requireNonNullElse(
-              Files.readAttributes(path.resolve(MARKER), BasicFileAttributes.class).fileKey(),
-              path);
+      Object identity = identityOf(path);
       if (!HELD.add(identity)) {
         throw new StoreUnavailableException(
             "the store " + shown + " is already open in this process",
@@ -92,8 +135,7 @@ final class StoreDirectory implements AutoCloseable {
         throw e;
       }
     } catch (IOException e) {
-      throw new StoreUnavailableException(
-          "cannot open the store " + shown + ": " + Wording.reason(e), null, e);
+      throw Failures.notOpened(shown, e);
     }
   }
 
@@ -128,9 +170,7 @@ final class StoreDirectory implements AutoCloseable {
   /** Those who can only read share the lock, and so keep out a writer on another mount. */
   private void lock(Path shown) throws IOException {
     if (marker.getChannel().tryLock(0, Long.MAX_VALUE, /* shared= */ !writable) == null) {
-      throw new StoreUnavailableException(
-          "the store " + shown + " is in use by another process",
-          "wait for that process, or end it: one process at a time opens a store");
+      throw new StoreInUseException(shown.toString());
     }
   }
 
@@ -155,6 +195,10 @@ final class StoreDirectory implements AutoCloseable {
     return writable;
   }
 
+  boolean isCheckpoint() {
+    return checkpoint;
+  }
+
   Failures failures() {
     return failures;
   }
@@ -168,10 +212,14 @@ final class StoreDirectory implements AutoCloseable {
     return !files(ending).isEmpty();
   }
 
-  /** Returns RocksDB's files with this ending, which are numbered, that have anything in them. */
   List<Path> files(String ending) {
+    return files(nativePath(), ending);
+  }
+
+  /** Returns RocksDB's files with this ending, which are numbered, that have anything in them. */
+  static List<Path> files(Path directory, String ending) {
     File[] files =
-        nativePath()
+        directory
             .toFile()
             .listFiles(
                 file ->

@@ -41,7 +41,9 @@ final class WriteAccess {
 
   /** Throws if the store is read-only. */
   void check() {
-    if (!directory.isWritable()) {
+    if (directory.isCheckpoint()) {
+      throw directory.failures().snapshotIsReadOnly();
+    } else if (!directory.isWritable()) {
       throw directory.failures().readOnly();
     }
   }
