@@ -27,6 +27,7 @@
     <module>maven-plugin</module>
     <module>cli</module>
     <module>samples</module>
+    <module>samples/service</module>
     <module>benchmarks</module>
   </modules>
 
@@ -455,7 +456,7 @@
                 <include>dev/colonnade/ddl/source/*.java</include>
                 <include>dev/colonnade/ddl/dialect/*.java</include>
                 <include>dev/colonnade/query/*.java</include>
-                <include>dev/colonnade/jdbc/ColonnadeDriver.java</include>
+                <include>dev/colonnade/jdbc/Colonnade*.java</include>
                 <include>dev/colonnade/maven/*.java</include>
                 <include>dev/colonnade/modeler/*.java</include>
                 <include>dev/colonnade/modeler/design/*.java</include>

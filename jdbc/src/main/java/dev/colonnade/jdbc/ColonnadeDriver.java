@@ -49,7 +49,8 @@ public final class ColonnadeDriver implements Driver {
     }
     try {
       JdbcAddress address = JdbcAddress.parse(url);
-      return new JdbcConnection(address, SharedStore.acquire(address.location())).facade;
+      SharedStore shared = SharedStore.acquire(address);
+      return new JdbcConnection(address, shared.store(), shared::release).facade;
     } catch (ColonnadeException e) {
       throw SqlErrors.of(SqlErrors.CANNOT_CONNECT, e.getMessage(), e);
     }

@@ -13,9 +13,13 @@ import java.util.List;
  *
  * @param location {@code mem:NAME}, an absolute path, or an engine's URL with its own options
  */
-record JdbcAddress(String url, String location, boolean allowsFiles) {
+record JdbcAddress(String url, String location, boolean allowsFiles, boolean isSnapshot) {
   static final String PREFIX = "jdbc:colonnade:";
   static final String MEMORY = "mem:";
+
+  /** That of a store which the program has opened itself. */
+  static final JdbcAddress NONE =
+      new JdbcAddress(PREFIX, "", /* allowsFiles= */ false, /* isSnapshot= */ false);
 
   static JdbcAddress parse(String url) {
     List<String> parts = Splitter.on('?').limit(2).splitToList(url.substring(PREFIX.length()));
@@ -27,11 +31,16 @@ record JdbcAddress(String url, String location, boolean allowsFiles) {
     options.remove("files=false");
     if (place.contains("://")) {
       return new JdbcAddress(
-          url, place + (options.isEmpty() ? "" : "?" + String.join("&", options)), allowsFiles);
-    } else if (!options.isEmpty()) {
+          url,
+          place + (options.isEmpty() ? "" : "?" + String.join("&", options)),
+          allowsFiles,
+          /* isSnapshot= */ false);
+    }
+    boolean isSnapshot = !place.startsWith(MEMORY) && options.remove("snapshot=true");
+    if (!options.isEmpty()) {
       throw new InvalidInputException(
           "the address has an option that is not known",
-          "the only one for a store in this process is files=true");
+          "a store in memory takes files=true, and one on disk also snapshot=true");
     } else if (place.isBlank()) {
       throw new InvalidInputException(
           "the address names no store",
@@ -41,7 +50,8 @@ record JdbcAddress(String url, String location, boolean allowsFiles) {
       return new JdbcAddress(
           url,
           place.startsWith(MEMORY) ? place : Path.of(place).toAbsolutePath().normalize().toString(),
-          allowsFiles);
+          allowsFiles,
+          isSnapshot);
     } catch (InvalidPathException e) {
       throw new InvalidInputException("the address is no path: " + e.getReason());
     }

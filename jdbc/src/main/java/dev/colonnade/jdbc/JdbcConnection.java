@@ -1,6 +1,10 @@
 package dev.colonnade.jdbc;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.colonnade.Store;
 import dev.colonnade.errors.ColonnadeException;
+import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.query.Prepared;
 import dev.colonnade.query.Result;
 import dev.colonnade.query.Session;
@@ -27,12 +31,14 @@ import org.jspecify.annotations.Nullable;
 final class JdbcConnection extends JdbcObject {
   private static final Facade<Connection> FACADE =
       new Facade<>(Connection.class, JdbcConnection.class);
+  private static final String READ_ONLY = "the connection is read-only";
 
   final Connection facade = FACADE.over(this);
   final JdbcAddress address;
   final Session session;
 
-  private final SharedStore store;
+  private final Store store;
+  private final Runnable release;
   private final Set<JdbcStatement> statements = ConcurrentHashMap.newKeySet();
   private boolean autoCommit = true;
   private boolean isReadOnly;
@@ -43,12 +49,14 @@ final class JdbcConnection extends JdbcObject {
   /** The thread whose transaction is open. A session would run another's statements outside it. */
   private volatile @Nullable Thread owner;
 
-  JdbcConnection(JdbcAddress address, SharedStore store) {
+  /** {@code release} is run once it is closed. */
+  JdbcConnection(JdbcAddress address, Store store, Runnable release) {
     this.address = address;
     this.store = store;
+    this.release = release;
     Session plain =
-        Session.on(store.store(), InputStream.nullInputStream(), OutputStream.nullOutputStream());
-    this.session = address.allowsFiles() ? plain.allowingFiles() : plain;
+        Session.on(store, InputStream.nullInputStream(), OutputStream.nullOutputStream());
+    this.session = (address.allowsFiles() ? plain.allowingFiles() : plain).intercepted(this::admit);
   }
 
   @Override
@@ -58,7 +66,7 @@ final class JdbcConnection extends JdbcObject {
 
   @Override
   Stream<Object> wrapped() {
-    return Stream.of(store.store(), session);
+    return Stream.of(store, session);
   }
 
   private void checkOwner() throws SQLException {
@@ -84,12 +92,8 @@ final class JdbcConnection extends JdbcObject {
   Result run(Prepared statement, @Nullable Object[] parameters) throws SQLException {
     checkOwner();
     try {
-      if (isReadOnly && !statement.isReadOnly()) {
-        throw SqlErrors.of(SqlErrors.READ_ONLY, "the connection is read-only");
-      } else if (!autoCommit
-          && owner == null
-          && (isolation > Connection.TRANSACTION_READ_COMMITTED || !statement.isReadOnly())) {
-        session.execute("BEGIN");
+      if (isForbidden(statement)) {
+        throw SqlErrors.of(SqlErrors.READ_ONLY, READ_ONLY);
       }
       return statement.execute(parameters);
     } catch (ColonnadeException e) {
@@ -98,6 +102,26 @@ final class JdbcConnection extends JdbcObject {
       owner = session.isInTransaction() ? Thread.currentThread() : null;
       hasFailed &= owner != null;
     }
+  }
+
+  /** Every statement passes here, also one that is run in the unwrapped session. */
+  private void admit(Prepared statement) {
+    checkState(!isClosed, "the connection is closed");
+    checkState(
+        owner == null || owner == Thread.currentThread(),
+        "the connection's transaction belongs to another thread");
+    if (isForbidden(statement)) {
+      throw new InvalidInputException(READ_ONLY);
+    } else if (!autoCommit
+        && !session.isInTransaction()
+        && (isolation > Connection.TRANSACTION_READ_COMMITTED || !statement.isReadOnly())) {
+      session.execute("BEGIN");
+      owner = Thread.currentThread();
+    }
+  }
+
+  private boolean isForbidden(Prepared statement) {
+    return isReadOnly() && !statement.isReadOnly();
   }
 
   /** The first failure rolls a transaction back, and is the reason for all that follow in it. */
@@ -109,9 +133,9 @@ final class JdbcConnection extends JdbcObject {
 
   private void end(String how) throws SQLException {
     checkOwner();
-    if (owner != null) {
+    owner = null;
+    if (session.isInTransaction()) {
       statements.forEach(JdbcStatement::closeResults);
-      owner = null;
       hasFailed = false;
       try {
         session.execute(how);
@@ -197,7 +221,7 @@ final class JdbcConnection extends JdbcObject {
   }
 
   public boolean isReadOnly() {
-    return isReadOnly;
+    return isReadOnly || address.isSnapshot();
   }
 
   public void setReadOnly(boolean wanted) {
@@ -255,7 +279,7 @@ final class JdbcConnection extends JdbcObject {
       end("ROLLBACK");
       isClosed = true;
       statements.forEach(JdbcStatement::close);
-      store.release();
+      release.run();
     }
   }
 

@@ -12,6 +12,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.common.base.Defaults;
 import dev.colonnade.Store;
+import dev.colonnade.ddl.Ddl;
+import dev.colonnade.ddl.source.Source;
 import dev.colonnade.query.Session;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
@@ -212,6 +214,40 @@ class DriverTest {
       assertEquals(2, trusted.createStatement().executeUpdate(copy));
     }
     assertEquals("08001", stateOf(() -> DriverManager.getConnection(url + "?file=true")));
+  }
+
+  @Test
+  void theUnwrappedSessionFollowsTheConnection() throws SQLException {
+    Session session = connection.unwrap(Session.class);
+    connection.setAutoCommit(false);
+    session.execute("DELETE FROM users WHERE id = 1");
+    connection.commit();
+    session.execute("DELETE FROM users WHERE id = 2");
+    assertThat(namesSeenByAnother()).containsExactly("bo");
+    connection.rollback();
+    session.run(
+        Source.of(
+            "script",
+            "CREATE COLUMN FAMILY a (KEY (k int)); CREATE COLUMN FAMILY b (KEY (k int))"));
+    connection.rollback();
+    assertEquals("42000", stateOf(() -> statement.execute("SELECT * FROM a")));
+
+    connection.setReadOnly(true);
+    assertThatThrownBy(() -> session.execute("DELETE FROM users WHERE id = 2"))
+        .hasMessageContaining("read-only");
+    connection.close();
+    assertThatThrownBy(() -> session.query("SELECT * FROM users")).hasMessageContaining("closed");
+    assertThat(namesSeenByAnother()).containsExactly("bo");
+  }
+
+  @Test
+  void aDataSourceLeavesTheProgramsStoreOpen() throws SQLException {
+    try (Store store = Store.inMemory(Ddl.schema("CREATE COLUMN FAMILY a (KEY (k int))"))) {
+      try (Connection own = new ColonnadeDataSource(store).getConnection()) {
+        own.createStatement().execute("INSERT INTO a VALUES (1)");
+      }
+      assertEquals(1, store.family("a").scan().count());
+    }
   }
 
   @Test

@@ -29,6 +29,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,7 @@ public final class Session {
   private final RecordStore store;
   private final FileAccess files;
   private final Generators generators;
+  private final @Nullable Consumer<Prepared> interceptor;
 
   /**
    * The latest statements that were run as text. It is made at the first use, which a script may
@@ -68,6 +70,11 @@ public final class Session {
       Suppliers.memoize(() -> CacheBuilder.newBuilder().maximumSize(MOST_REMEMBERED).build());
 
   private Session(RecordStore store, FileAccess files) {
+    this(store, files, null);
+  }
+
+  private Session(RecordStore store, FileAccess files, @Nullable Consumer<Prepared> interceptor) {
+    this.interceptor = interceptor;
     this.store = store;
     this.transactions = new Transactions(store);
     this.files = files;
@@ -96,7 +103,16 @@ public final class Session {
    * streams, STDIN and STDOUT are those of the process.
    */
   public Session allowingFiles() {
-    return new Session(store, new FileAccess(/* allowsFiles= */ true, files.given()));
+    return new Session(store, new FileAccess(/* allowsFiles= */ true, files.given()), interceptor);
+  }
+
+  /**
+   * Returns a new session like this one, which shows each statement to {@code before} and then runs
+   * it. That may refuse the statement by throwing, or begin a transaction for it. It is not shown
+   * BEGIN, COMMIT and ROLLBACK.
+   */
+  public Session intercepted(Consumer<Prepared> before) {
+    return new Session(store, files, interceptor == null ? before : interceptor.andThen(before));
   }
 
   /**
@@ -191,8 +207,8 @@ public final class Session {
           step.forEach(statement -> runOne(statement, results));
         }
       }
-      Optional<Place> begun = transactions.begunAt();
-      if (begun.isPresent() && !begun.equals(outer)) {
+      Optional<Place> begun = leftOpenBy(script, outer);
+      if (begun.isPresent()) {
         throw begun
             .get()
             .error(
@@ -200,10 +216,18 @@ public final class Session {
                 "end it with COMMIT");
       }
     } finally {
-      if (!transactions.begunAt().equals(outer)) {
+      if (leftOpenBy(script, outer).isPresent()) {
         transactions.abandon();
       }
     }
+  }
+
+  /** A transaction that was open before it, or that an interceptor began, is not a script's. */
+  private Optional<Place> leftOpenBy(List<Statement> script, Optional<Place> outer) {
+    return transactions
+        .begunAt()
+        .filter(begun -> !outer.equals(Optional.of(begun)))
+        .filter(begun -> script.stream().anyMatch(each -> each.place().equals(begun)));
   }
 
   private void runOne(Statement statement, BiConsumer<Statement, Result> results) {
@@ -222,7 +246,8 @@ public final class Session {
    * their own.
    */
   private boolean createTogether(List<Statement> step, BiConsumer<Statement, Result> results) {
-    if (transactions.begunAt().isPresent()
+    if (interceptor != null
+        || transactions.begunAt().isPresent()
         || !(transactions.records() instanceof Database database)) {
       return false;
     }
@@ -280,6 +305,12 @@ public final class Session {
     }
   }
 
+  private void intercept(Prepared prepared) {
+    if (interceptor != null) {
+      interceptor.accept(prepared);
+    }
+  }
+
   Result perform(Prepared prepared, List<? extends @Nullable Object> parameters) {
     Statement statement = prepared.statement();
     return statement
@@ -287,12 +318,14 @@ public final class Session {
         .check(
             () -> {
               if (isAboutRecords(statement)) {
+                intercept(prepared);
                 Result result = act(prepared, new Literals(parameters, generators::call));
                 if (result instanceof Rows rows) {
                   rows.onFailure(transactions.rollbackOfPresent());
                 }
                 return result;
               } else if (statement instanceof SchemaStatement change) {
+                intercept(prepared);
                 SchemaChange made =
                     SchemaChange.make(
                         List.of(change), transactions.records(), transactions.names());
