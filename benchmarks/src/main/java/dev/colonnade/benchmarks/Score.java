@@ -19,7 +19,7 @@ record Score(long game, long points, long player, String nick) {
     return number(n, GAMES);
   }
 
-  /** As above, among another number of games. */
+  /** Returns score number {@code n}, where there are that many {@code games}. */
   static Score number(long n, int games) {
     long player = n / games;
     return new Score(n % games, pointsOf(n), player, "player-" + player);

@@ -44,7 +44,7 @@ final class Runner implements AutoCloseable {
     runAll(statements, format, () -> {});
   }
 
-  /** As above; {@code afterEach} may throw to end it. */
+  /** Runs a script up to its first error, or until {@code afterEach} throws. */
   void runAll(List<Statement> statements, OutputFormat format, Runnable afterEach) {
     openFor(statements);
     console.progress.restart();

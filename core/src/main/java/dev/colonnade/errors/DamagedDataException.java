@@ -11,7 +11,7 @@ public final class DamagedDataException extends ColonnadeException {
     this(problem, "restore the store from a clone", cause);
   }
 
-  /** As above, where there is more to try than a backup. */
+  /** Damage for which there is more to try than a backup, as {@code help} says. */
   public DamagedDataException(String problem, String help, @Nullable Throwable cause) {
     super(problem, help, cause);
   }

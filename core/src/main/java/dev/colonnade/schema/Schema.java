@@ -172,7 +172,7 @@ public final class Schema {
                         .toList())));
   }
 
-  /** As above, for {@code keyspace.name} or a name that is unambiguous without its keyspace. */
+  /** Finds {@code keyspace.name}, or a name that only one keyspace has, or else throws. */
   public Definition resolve(String name) {
     int dot = name.indexOf('.');
     boolean qualified = dot > 0 && keyspaces.contains(Name.of(name.substring(0, dot)));

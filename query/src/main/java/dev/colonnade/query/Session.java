@@ -193,12 +193,15 @@ public final class Session {
     run(rollingBackOnError(() -> Ddl.parse(script)));
   }
 
-  /** As above, for statements that have been parsed. */
+  /** Runs statements that have been parsed, as {@link #run(Source)} runs a script. */
   public void run(List<Statement> script) {
     run(script, (statement, result) -> {});
   }
 
-  /** As above; {@code results} takes the result of each statement, which is closed after it. */
+  /**
+   * As {@link #run(List)}; {@code results} takes the result of each statement, which is closed
+   * after it.
+   */
   public void run(List<Statement> script, BiConsumer<Statement, Result> results) {
     Optional<Place> outer = transactions.begunAt();
     try {

@@ -50,7 +50,9 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     this(storage, Math.min(DEFAULT_STAGING_BYTES, Runtime.getRuntime().maxMemory() / 12));
   }
 
-  /** As above; a transaction stages its changes whenever they take {@code stagingBytes}. */
+  /**
+   * Owns {@code storage}. A transaction stages its changes whenever they take {@code stagingBytes}.
+   */
   public EmbeddedEngine(Storage storage, long stagingBytes) {
     super(storage);
     this.storage = storage;

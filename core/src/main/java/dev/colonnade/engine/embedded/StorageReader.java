@@ -18,7 +18,7 @@ public interface StorageReader {
     /** Forgets what it has taken, because the scan starts again. */
     void restart();
 
-    /** As above, for arrays that hold nothing else. */
+    /** Visits a key and a value that fill their arrays, and returns whether to go on. */
     default boolean visit(Map.Entry<byte[], byte[]> entry) {
       return visit(
           entry.getKey(), entry.getKey().length, entry.getValue(), entry.getValue().length);

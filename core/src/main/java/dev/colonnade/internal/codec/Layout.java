@@ -234,7 +234,7 @@ public final class Layout {
     return encodeAccepted(Arrays.asList(key), schema.format().tupleOf(values), given, origin);
   }
 
-  /** As above, from the row key followed by the column name, and the value. */
+  /** Checks and encodes a record, from the row key followed by the column name, and the value. */
   public EncodedRecord encode(List<? extends @Nullable Object> key, Tuple value, long origin) {
     return encodeAccepted(accept(0, key), schema.format().conform(value), value.size(), origin);
   }

@@ -58,7 +58,10 @@ public final class RecordMapping<T extends Record> {
     return of(type, layout.fields(), "'" + layout.schema().name().name() + "'");
   }
 
-  /** As above; {@code owner} says in a message whose fields they are. */
+  /**
+   * Matches a record class to fields by name; {@code owner} says in a message whose fields they
+   * are.
+   */
   public static <T extends Record> RecordMapping<T> of(
       Class<T> type, List<Field> fields, String owner) {
     return new RecordMapping<>(type, fields, owner);

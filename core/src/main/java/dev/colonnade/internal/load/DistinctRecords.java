@@ -38,7 +38,7 @@ public final class DistinctRecords extends AbstractIterator<EncodedRecord> {
     this(sorted, keepLast, collision -> {});
   }
 
-  /** As above; {@code watcher} hears of each record that has the key of an earlier one. */
+  /** Keeps one record for each key; {@code watcher} hears of each that repeats a key. */
   public DistinctRecords(
       Iterator<EncodedRecord> sorted, boolean keepLast, Consumer<Collision> watcher) {
     this.watcher = watcher;

@@ -25,7 +25,7 @@ public final class RecordFields {
     this(family.fieldNames(), table);
   }
 
-  /** As above, for rows that have just these fields. */
+  /** For rows that have just these fields of {@code table}. */
   public RecordFields(List<Name> fields, FamilySchema table) {
     this.fields = fields;
     this.positions =

@@ -33,7 +33,10 @@ public final class RecordReader implements AutoCloseable {
     this(source, cells, second, runs -> {});
   }
 
-  /** As above; closing it calls {@code release}, with where it was slowed by expired cells. */
+  /**
+   * Reads as at {@code second}. Closing it calls {@code release}, with where it was slowed by
+   * expired cells.
+   */
   public RecordReader(
       RecordSource source, CellReader cells, long second, Consumer<List<ExpiredRuns.Run>> release) {
     this.source = source;

@@ -120,7 +120,7 @@ public final class SpanPlan {
     return spans(reader, span -> false);
   }
 
-  /** As above; it stops looking for the buckets of a row once that {@code isSkipped}. */
+  /** Returns the spans to read, but no more buckets of a row once that {@code isSkipped}. */
   Iterator<Span> spans(CellReader reader, Predicate<Span> isSkipped) {
     Iterator<Span> rowSpans = inOrder(rows, selection.rowsReversed());
     if (!wholeKey && isReversed() == selection.rowsReversed() && layout.bucketSource() < 0) {

@@ -253,7 +253,7 @@ final class Block {
     return chain(any -> 0);
   }
 
-  /** As above; see {@link ChainOrder#best}. */
+  /** Puts the operands in the order that {@link ChainOrder#best} chooses. */
   Chain chain(ToLongFunction<Chain> misfit) {
     List<Operand> all = new ArrayList<>(operands);
     if (all.stream().noneMatch(each -> each.isInner() && each.isTable())) {

@@ -26,7 +26,7 @@ public final class Wording {
     return count(n, noun, noun + "s");
   }
 
-  /** As above, for a noun whose plural is not just an s. */
+  /** Returns a number with its noun, whose plural is not just an s. */
   public static String count(long n, String one, String many) {
     return number(n) + " " + (n == 1 ? one : many);
   }
@@ -99,7 +99,7 @@ public final class Wording {
             : "choose one of: " + list(Iterables.limit(known, MOST_CHOICES)) + more);
   }
 
-  /** As above, with other advice for a name that is near none. */
+  /** Suggests the known name that is closest, or says {@code otherwise} if none is near. */
   public static String suggest(String written, Collection<?> known, String otherwise) {
     return closest(written, known).map(name -> "did you mean '" + name + "'?").orElse(otherwise);
   }

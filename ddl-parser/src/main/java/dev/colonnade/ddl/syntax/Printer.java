@@ -213,7 +213,7 @@ public final class Printer {
     return print(field, print(field.type()));
   }
 
-  /** As above, with its type as it was written, or else by its name in CQL if it has one. */
+  /** Prints a field with its type as it was written, or else by its name in CQL if it has one. */
   public static String printBriefly(Field field) {
     return print(field, printBriefly(field.type()));
   }

@@ -115,7 +115,10 @@ record AccessPattern(
     return sameRows && verdicts.computeIfAbsent(shape, unused -> isSliceOf(shape.over(records)));
   }
 
-  /** As above, for a layout whose rows need not be those of {@link #ownOrder}. */
+  /**
+   * Returns whether it reads a slice of a layout, whose rows need not be those of {@link
+   * #ownOrder}.
+   */
   boolean isSliceOf(FamilySchema layout) {
     return Planner.fit(bound, layout)
         .filter(read -> !read.slice().scansRows() || select().limits().perRow() != null)

@@ -197,10 +197,6 @@ final class Premises {
         .allMatch(query -> model.callsPerSecondOf(query.statement()).isPresent());
   }
 
-  List<NamedWrite> writesTo(QualifiedName family) {
-    return writes.get(family);
-  }
-
   /** Returns whether a named write changes the records that a family has. */
   boolean isUpdated(QualifiedName family) {
     return writes.get(family).stream()

@@ -6,7 +6,6 @@ import dev.colonnade.ddl.tree.Expression;
 import dev.colonnade.ddl.tree.Identifier;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.values.Name;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,11 +32,6 @@ public final class ViewFields {
    */
   public Name add(Object key, Expression value, @Nullable Name wanted) {
     return nameOf(byValue.computeIfAbsent(key, unused -> selectorOf(value, wanted)));
-  }
-
-  /** Keeps the fields that are added from now on from having these names. */
-  public void avoid(Collection<Name> names) {
-    taken.addAll(names);
   }
 
   Optional<Name> find(Object key) {

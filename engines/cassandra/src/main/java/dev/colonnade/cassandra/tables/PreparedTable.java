@@ -212,7 +212,8 @@ public final class PreparedTable {
   }
 
   /**
-   * As above, for the partitions between two tokens that have a row in a slice of their columns.
+   * Returns a query for the partitions between two tokens that have a row in a slice of their
+   * columns.
    */
   public BoundStatement partitions(TokenRange range, ClusteringRange slice) {
     List<String> conditions = slice.conditions(keys.clustering());
