@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.collect.Iterables;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.ddl.Ddl;
@@ -30,7 +29,6 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -151,53 +149,51 @@ class SnapshotTest {
     }
   }
 
-  /** Write number n puts the key n in two maps, so a state is committed if both have 0 to n. */
+  /**
+   * Each snapshot is opened during a burst of writes. Write number n puts the key n in two maps, so
+   * a state is committed if both have 0 to n.
+   */
   private static void race(Path place) {
     AtomicInteger acknowledged = new AtomicInteger();
-    AtomicBoolean isOver = new AtomicBoolean();
+    Random random = new Random(1);
     try (Storage storage = Storages.open(place)) {
       storage.setMaps(Set.of(1, 2));
-      CompletableFuture<Void> writer =
-          CompletableFuture.runAsync(
-              () -> {
-                Random random = new Random(1);
-                while (!isOver.get()) {
-                  write(storage, acknowledged.get(), random);
-                  acknowledged.incrementAndGet();
-                }
-              });
-      try {
-        for (int round = Rounds.of(30, 2000); round > 0; round--) {
-          int before = acknowledged.get();
-          try (Storage snapshot = RocksProvider.openSnapshot(place, Duration.ofMinutes(1))) {
-            List<Map.Entry<Integer, Integer>> first = Storages.all(snapshot, 1);
-            assertEquals(first, Storages.all(snapshot, 2));
-            assertThat(first.size())
-                .isGreaterThanOrEqualTo(before)
-                .isEqualTo(Iterables.getLast(first, Map.entry(-1, 0)).getKey() + 1);
-            snapshot.verifyChecksums();
-          }
+      for (int round = Rounds.of(40, 1000); round > 0; round--) {
+        int lead = acknowledged.get() + random.nextInt(10);
+        CompletableFuture<Void> burst =
+            CompletableFuture.runAsync(
+                () -> {
+                  for (int i = 0; i < 20; i++) {
+                    write(storage, acknowledged.get(), random);
+                    acknowledged.incrementAndGet();
+                  }
+                });
+        while (acknowledged.get() < lead && !burst.isDone()) {
+          Thread.onSpinWait();
         }
-      } finally {
-        isOver.set(true);
-        writer.join();
+        try (Storage snapshot = RocksProvider.openSnapshot(place, Duration.ofMinutes(1))) {
+          List<Map.Entry<Integer, Integer>> first = Storages.all(snapshot, 1);
+          assertEquals(first, Storages.all(snapshot, 2));
+          assertThat(first.size())
+              .isGreaterThanOrEqualTo(lead)
+              .isEqualTo(Iterables.getLast(first, Map.entry(-1, 0)).getKey() + 1);
+          snapshot.verifyChecksums();
+        } finally {
+          burst.join();
+        }
       }
     }
   }
 
   private static void write(Storage storage, int number, Random random) {
     NavigableMap<byte[], byte[]> key = Storages.fill(1, number, number + 1, 4).get(1);
-    if (random.nextInt(20) == 0) {
+    if (random.nextInt(4) == 0) {
       Storages.commitStaged(storage, Map.of(1, key, 2, key));
     } else {
       Storages.commit(storage, Map.of(1, key, 2, key));
     }
-    if (random.nextInt(50) == 0) {
+    if (random.nextInt(10) == 0) {
       storage.compact(1 + random.nextInt(2));
-    }
-    // In memory, files would otherwise never last as long as it takes to open them.
-    if (random.nextInt(100) == 0) {
-      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
     }
   }
 
