@@ -24,6 +24,11 @@ public interface CellReader {
   /** Returns the cell with this key, or null. */
   @Nullable Cell get(Table table, byte[] key);
 
+  /** As {@link #get}, for a cell that other readers are likely to want soon. */
+  default @Nullable Cell getHot(Table table, byte[] key) {
+    return get(table, key);
+  }
+
   /** Returns up to {@code limit} cells from one end of {@code span}; fewer if they are large. */
   Chunk read(Table table, Span span, boolean reversed, int limit);
 

@@ -151,6 +151,11 @@ public final class EmbeddedEngine extends StoredCells implements Engine {
     }
 
     @Override
+    public @Nullable Cell getHot(Table table, byte[] key) {
+      return cellOf(key, hot.get(source, version, table.id(), CellFormat.keyOf(key)));
+    }
+
+    @Override
     public void close() {
       source.close();
     }

@@ -13,7 +13,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored values of {@linkplain Table#hot hot} tables that were used lately. Thread-safe.
+ * The stored values that were used lately, of {@linkplain Table#hot hot} tables and of the cells
+ * that short joins look up. Thread-safe.
  *
  * <p>A commit replaces the entries that it changes before it becomes visible. So an entry is right
  * for every reader that began after it was made, or after that commit.

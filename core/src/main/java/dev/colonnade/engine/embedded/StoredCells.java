@@ -24,7 +24,10 @@ class StoredCells implements CellReader {
 
   @Override
   public @Nullable Cell get(Table table, byte[] key) {
-    byte[] value = valueOf(table, CellFormat.keyOf(key));
+    return cellOf(key, valueOf(table, CellFormat.keyOf(key)));
+  }
+
+  static @Nullable Cell cellOf(byte[] key, byte @Nullable [] value) {
     return value == null ? null : CellFormat.parse(key, value, value.length);
   }
 

@@ -34,6 +34,11 @@ public record Lookup(
   private static final int REMEMBERED = 1024;
   private static final int LARGEST_REMEMBERED = 4096;
 
+  /**
+   * A page of results names the same records again and again. A long join would only evict them.
+   */
+  private static final int HOT_READS = 128;
+
   /** Joins rows one at a time, while the table does not change. Not thread-safe. */
   public final class Finder {
     private final Layout layout;
@@ -43,6 +48,7 @@ public record Lookup(
     private final List<ValueOrder> orders =
         table.identity().stream().map(field -> new ValueOrder(field.type())).toList();
     private final Map<List<Object>, Optional<StoredRecord>> recent = new HashMap<>();
+    private long reads;
 
     /** {@code layout} is that of the table. */
     public Finder(Layout layout, RecordReader reader) {
@@ -62,7 +68,7 @@ public record Lookup(
     private Optional<StoredRecord> find(List<Object> key) {
       Optional<StoredRecord> found = recent.get(key);
       if (found == null) {
-        found = Optional.ofNullable(reader.find(layout, key));
+        found = Optional.ofNullable(reader.find(layout, key, /* isHot= */ reads++ < HOT_READS));
         if (recent.size() == REMEMBERED) {
           recent.clear();
         }

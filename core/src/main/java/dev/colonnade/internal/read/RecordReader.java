@@ -58,17 +58,29 @@ public final class RecordReader implements AutoCloseable {
   /** Returns the record with these accepted identity values, or null. */
   public @Nullable StoredRecord get(Layout layout, List<Object> identity) {
     checkOpen();
-    Cell cell = cells.get(layout.table(), layout.keyOf(identity));
-    return cell != null && cell.isLiveAt(second) ? new StoredRecord(layout, cell) : null;
+    return recordOf(layout, cells.get(layout.table(), layout.keyOf(identity)));
   }
 
   /** As {@link #get}, for values that may be too long for a key, and so name no record. */
   public @Nullable StoredRecord find(Layout layout, List<Object> identity) {
+    return find(layout, identity, /* isHot= */ false);
+  }
+
+  /** As {@link #find(Layout, List)}. A record that {@code isHot} may be kept for other readers. */
+  public @Nullable StoredRecord find(Layout layout, List<Object> identity, boolean isHot) {
+    checkOpen();
+    byte[] key;
     try {
-      return get(layout, identity);
+      key = layout.keyOf(identity);
     } catch (InvalidInputException tooLong) {
       return null;
     }
+    return recordOf(
+        layout, isHot ? cells.getHot(layout.table(), key) : cells.get(layout.table(), key));
+  }
+
+  private @Nullable StoredRecord recordOf(Layout layout, @Nullable Cell cell) {
+    return cell != null && cell.isLiveAt(second) ? new StoredRecord(layout, cell) : null;
   }
 
   /**
