@@ -13,6 +13,8 @@ import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
 import dev.colonnade.internal.reclaim.Reclaimer;
 import dev.colonnade.internal.transaction.ExpiryGuard;
+import dev.colonnade.internal.transaction.OpenTransaction;
+import dev.colonnade.internal.transaction.ReadTransaction;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.internal.transaction.RecordWriter;
 import dev.colonnade.internal.transaction.StoreContext;
@@ -224,6 +226,11 @@ public final class Database implements RecordStore, AutoCloseable {
     return begin(engine.locks().forOpenTransaction());
   }
 
+  /** As {@link #begin}, for a caller that will not write. It holds up nobody. */
+  public OpenTransaction beginReading() {
+    return engine.isShared() ? begin() : ReadTransaction.on(this);
+  }
+
   private Open begin(Locks.Lock lock) {
     Open open = new Open(lock);
     open.transaction.markExplicit();
@@ -253,7 +260,7 @@ public final class Database implements RecordStore, AutoCloseable {
   }
 
   /** A transaction with its lock, which is released when it ends. */
-  public final class Open implements AutoCloseable {
+  public final class Open implements OpenTransaction {
     private final Locks.Lock lock;
     private final WriteTransaction transaction;
 
@@ -269,12 +276,17 @@ public final class Database implements RecordStore, AutoCloseable {
       transaction.onRollback(lock::close);
     }
 
-    /** Returns the store as the transaction sees it. */
+    @Override
     public WriteTransaction records() {
       return transaction;
     }
 
-    /** Commits, and returns once that is durable. */
+    @Override
+    public boolean isOpen() {
+      return transaction.isOpen();
+    }
+
+    @Override
     public void commit() {
       transaction.checkCanCommit();
       try (lock) {
@@ -287,7 +299,6 @@ public final class Database implements RecordStore, AutoCloseable {
       engine.sync();
     }
 
-    /** Rolls back, unless it has ended. */
     @Override
     public void close() {
       transaction.close();

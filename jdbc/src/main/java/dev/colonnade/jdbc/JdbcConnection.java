@@ -114,14 +114,14 @@ final class JdbcConnection extends JdbcObject {
       throw new InvalidInputException(READ_ONLY);
     } else if (!autoCommit
         && !session.isInTransaction()
-        && (isolation > Connection.TRANSACTION_READ_COMMITTED || !statement.isReadOnly())) {
-      session.execute("BEGIN");
+        && (isolation > Connection.TRANSACTION_READ_COMMITTED || statement.changesStore())) {
+      session.execute(isReadOnly() ? "BEGIN READ ONLY" : "BEGIN");
       owner = Thread.currentThread();
     }
   }
 
   private boolean isForbidden(Prepared statement) {
-    return isReadOnly() && !statement.isReadOnly();
+    return isReadOnly() && statement.changesStore();
   }
 
   /** The first failure rolls a transaction back, and is the reason for all that follow in it. */

@@ -241,6 +241,20 @@ class DriverTest {
   }
 
   @Test
+  void aReadOnlyTransactionSeesOneMomentAndHoldsUpNobody() throws SQLException {
+    connection.setReadOnly(true);
+    connection.setAutoCommit(false);
+    connection.setSchema("main");
+    assertTrue(statement.executeQuery("SELECT * FROM users WHERE id = 2").next());
+    try (Connection other = DriverManager.getConnection(url)) {
+      other.createStatement().execute("DELETE FROM users WHERE id = 1");
+    }
+    assertTrue(statement.executeQuery("SELECT * FROM users WHERE id = 1").next());
+    connection.commit();
+    assertFalse(statement.executeQuery("SELECT * FROM users WHERE id = 1").next());
+  }
+
+  @Test
   void aDataSourceLeavesTheProgramsStoreOpen() throws SQLException {
     try (Store store = Store.inMemory(Ddl.schema("CREATE COLUMN FAMILY a (KEY (k int))"))) {
       try (Connection own = new ColonnadeDataSource(store).getConnection()) {

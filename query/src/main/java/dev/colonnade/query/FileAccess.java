@@ -19,7 +19,8 @@ record FileAccess(boolean allowsFiles, @Nullable CopyStreams given) {
     if (!allowsFiles) {
       throw place.error(
           "this session may not use files",
-          "a program that trusts its statements can run them in Session.on(store).allowingFiles()");
+          "a program that trusts its statements can run them in Session.on(store).allowingFiles(),"
+              + " or with files=true in its JDBC address");
     }
   }
 

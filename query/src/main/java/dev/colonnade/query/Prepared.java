@@ -75,6 +75,16 @@ public final class Prepared {
         || statement() instanceof Statement.Describe;
   }
 
+  /** Returns whether it writes records, or changes the schema. */
+  public boolean changesStore() {
+    Statement statement = statement();
+    return statement instanceof SchemaStatement
+        ? !(statement instanceof SchemaStatement.Use)
+        : statement instanceof Statement.Write
+            || statement instanceof Statement.Copy
+            || (statement instanceof Statement.Execute && !givesRows());
+  }
+
   private boolean givesRows() {
     return statement() instanceof Select
         || (statement() instanceof Statement.Execute && session.actionOf(this).givesRows());

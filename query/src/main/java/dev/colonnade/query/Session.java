@@ -109,7 +109,7 @@ public final class Session {
   /**
    * Returns a new session like this one, which shows each statement to {@code before} and then runs
    * it. That may refuse the statement by throwing, or begin a transaction for it. It is not shown
-   * BEGIN, COMMIT and ROLLBACK.
+   * USE, BEGIN, COMMIT and ROLLBACK.
    */
   public Session intercepted(Consumer<Prepared> before) {
     return new Session(store, files, interceptor == null ? before : interceptor.andThen(before));
@@ -308,9 +308,13 @@ public final class Session {
     }
   }
 
-  private void intercept(Prepared prepared) {
-    if (interceptor != null) {
+  private void admit(Prepared prepared) {
+    if (interceptor != null && !(prepared.statement() instanceof SchemaStatement.Use)) {
       interceptor.accept(prepared);
+    }
+    if (transactions.isReadOnly() && prepared.changesStore()) {
+      throw new InvalidInputException(
+          "the transaction is read-only", "write outside it, or begin it without READ ONLY");
     }
   }
 
@@ -321,21 +325,21 @@ public final class Session {
         .check(
             () -> {
               if (isAboutRecords(statement)) {
-                intercept(prepared);
+                admit(prepared);
                 Result result = act(prepared, new Literals(parameters, generators::call));
                 if (result instanceof Rows rows) {
                   rows.onFailure(transactions.rollbackOfPresent());
                 }
                 return result;
               } else if (statement instanceof SchemaStatement change) {
-                intercept(prepared);
+                admit(prepared);
                 SchemaChange made =
                     SchemaChange.make(
                         List.of(change), transactions.records(), transactions.names());
                 transactions.setNames(made.scope());
                 return made.results().get(0);
-              } else if (statement instanceof Statement.Begin) {
-                return transactions.begin(statement.place());
+              } else if (statement instanceof Statement.Begin begin) {
+                return transactions.begin(begin);
               }
               return statement instanceof Statement.Commit
                   ? transactions.commit()

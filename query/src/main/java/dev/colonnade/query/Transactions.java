@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.tree.Scope;
+import dev.colonnade.ddl.tree.Statement;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.Database;
+import dev.colonnade.internal.transaction.OpenTransaction;
 import dev.colonnade.internal.transaction.RecordStore;
 import dev.colonnade.schema.Schema;
 import java.util.Optional;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Transactions {
   /** {@code names} is null until a statement in the transaction has changed them. */
-  private record Begun(Database.Open open, Place place, @Nullable Scope names) {}
+  private record Begun(OpenTransaction open, Statement.Begin by, @Nullable Scope names) {}
 
   private final RecordStore store;
 
@@ -36,7 +38,7 @@ final class Transactions {
   /** Returns what this thread's next statement runs on. */
   RecordStore records() {
     Begun present = begun.get();
-    if (present != null && !present.open().records().isOpen()) {
+    if (present != null && !present.open().isOpen()) {
       throw new InvalidInputException(
           "the transaction was rolled back by an earlier error",
           "end it with ROLLBACK, and begin again");
@@ -47,7 +49,7 @@ final class Transactions {
   /** Returns the schema that this thread sees. */
   Schema schema() {
     Begun present = begun.get();
-    return (present != null && present.open().records().isOpen() ? present.open().records() : store)
+    return (present != null && present.open().isOpen() ? present.open().records() : store)
         .catalog()
         .program()
         .schema();
@@ -68,27 +70,33 @@ final class Transactions {
     if (present == null) {
       names = changed;
     } else {
-      begun.set(new Begun(present.open(), present.place(), changed));
+      begun.set(new Begun(present.open(), present.by(), changed));
     }
   }
 
   /** Returns where this thread's transaction was begun, if it has not been ended. */
   Optional<Place> begunAt() {
-    return Optional.ofNullable(begun.get()).map(Begun::place);
+    return Optional.ofNullable(begun.get()).map(present -> present.by().place());
   }
 
-  Result.Done begin(Place place) {
+  /** Returns whether this thread has a transaction that may not write. */
+  boolean isReadOnly() {
+    Begun present = begun.get();
+    return present != null && present.by().isReadOnly();
+  }
+
+  Result.Done begin(Statement.Begin by) {
     if (!(records() instanceof Database database)) {
       throw new InvalidInputException("a transaction is open already", "transactions do not nest");
     }
-    begun.set(new Begun(database.begin(), place, null));
+    begun.set(new Begun(by.isReadOnly() ? database.beginReading() : database.begin(), by, null));
     return new Result.Done(0, "began a transaction", /* isNews= */ false);
   }
 
   Result.Done commit() {
     Begun ended = end();
-    try (Database.Open open = ended.open()) {
-      if (!open.records().isOpen()) {
+    try (OpenTransaction open = ended.open()) {
+      if (!open.isOpen()) {
         throw new InvalidInputException(
             "nothing was committed: an earlier error rolled the transaction back", "begin again");
       }

@@ -37,6 +37,22 @@ class TransactionTest {
   private final Row scores = store.family("scores").row(1);
   private final Row board = store.family("board").row(1);
 
+  @Test
+  void oneThatOnlyReadsKeepsItsMomentWhileOthersWrite() {
+    scores.put(ANN, Tuple.of(5));
+    Session reader = Session.on(store);
+    reader.execute("BEGIN READ ONLY");
+    scores.put(ColumnKey.of("bo"), Tuple.of(9));
+    scores.put(ANN, Tuple.of(1));
+    String top = "SELECT rank(), player, score FROM board WHERE game = 1 LIMIT 5";
+    assertThat(reader.query(top).toList()).containsExactly(Tuple.of(1, "ann", 5));
+    assertThat(reader.query("SELECT count(*) FROM board WHERE game = 1").toList())
+        .containsExactly(Tuple.of(1));
+    reader.execute("COMMIT");
+    assertThat(reader.query(top).toList())
+        .containsExactly(Tuple.of(1, "bo", 9), Tuple.of(2, "ann", 1));
+  }
+
   private static List<Object> players(Row board) {
     return board.first(9).stream().map(column -> column.name().get(1)).toList();
   }

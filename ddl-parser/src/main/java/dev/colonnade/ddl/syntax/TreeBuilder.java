@@ -93,7 +93,7 @@ final class TreeBuilder {
     } else if (node.execute() != null) {
       return execute(node.execute());
     } else if (node.begin() != null) {
-      return new Statement.Begin(place);
+      return new Statement.Begin(node.begin().ONLY() != null, place);
     } else if (node.commit() != null) {
       return new Statement.Commit(place);
     } else if (node.rollback() != null) {

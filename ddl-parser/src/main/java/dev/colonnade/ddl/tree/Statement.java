@@ -193,7 +193,7 @@ public sealed interface Statement
   record Describe(@Nullable Reference name, Place place) implements Statement {}
 
   /** A BEGIN. */
-  record Begin(Place place) implements Statement {}
+  record Begin(boolean isReadOnly, Place place) implements Statement {}
 
   /** A COMMIT. */
   record Commit(Place place) implements Statement {}
