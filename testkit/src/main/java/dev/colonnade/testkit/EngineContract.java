@@ -236,6 +236,7 @@ public abstract class EngineContract {
     return Stream.concat(
         Stream.of(
             onBench("--allow-drop", directory, RefusedChanges::allowDrop),
+            onBench("WAS", directory, RefusedChanges::forgottenWas),
             onBench("apply", directory, RefusedChanges::useApply)),
         RefusedChanges.ALL.stream()
             .limit(steps(RefusedChanges.ALL.size()))

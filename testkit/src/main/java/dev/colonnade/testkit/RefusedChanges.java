@@ -158,6 +158,28 @@ final class RefusedChanges {
     assertReached(bench, bare, Migration.Removal.DROP);
   }
 
+  /** The help says that a family has been renamed, or else to declare the old one too. */
+  static void forgottenWas(Bench bench) {
+    fill(bench);
+    String totals = TOTALS.replace("FROM t", "FROM u");
+    String renamed = FAMILY.replace("FAMILY t", "FAMILY u");
+    assertRefused(
+        bench,
+        Ddl.schema(renamed + totals),
+        Migration.Removal.KEEP,
+        "view main.totals would move from main.t, which the schema lacks, to the new family main.u",
+        "write WAS t after it; if not, declare both");
+    bench
+        .store()
+        .apply(Ddl.schema(renamed.replace(" u ", " u WAS t ") + totals), Migration.Removal.KEEP);
+    assertEquals(2, bench.store().family("totals").scan().count());
+    bench.run("ALTER COLUMN FAMILY u RENAME TO t");
+    assertReached(
+        bench,
+        Ddl.schema(FAMILY + renamed.replace(" u ", " s ") + TOTALS.replace("FROM t", "FROM s")),
+        Migration.Removal.KEEP);
+  }
+
   /**
    * Opening refuses what only {@code apply} may do, and on a cluster that may need the writers
    * stopped.

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -54,6 +55,7 @@ final class Leftovers {
               .with(match == null ? each : withOldFields(match.change()))
               .withFormerNames(each.name(), wanted.formerNamesOf(each.name()));
     }
+    wanted.all(ViewSchema.class).forEach(view -> checkIsNoRenaming(view, wanted, matches));
     for (Definition old : stored.definitions()) {
       boolean isWanted =
           old instanceof FamilySchema
@@ -113,6 +115,39 @@ final class Leftovers {
                               + old.name()
                               + " after its type; if not, declare both")));
     }
+  }
+
+  /** A view that leaves a family for a new one would be emptied, if a WAS has been forgotten. */
+  private void checkIsNoRenaming(
+      ViewSchema view, Schema wanted, Map<QualifiedName, FamilyMatch> matches) {
+    Schema stored = catalog.schema();
+    Optional<QualifiedName> left =
+        stored.find(view.name()).stream()
+            .flatMap(old -> old.sources().stream())
+            .filter(each -> isFamily(each, stored) && !changes.containsKey(each))
+            .filter(each -> !view.sources().contains(each))
+            .findFirst();
+    Optional<QualifiedName> added =
+        view.sources().stream()
+            .filter(each -> isFamily(each, wanted) && !matches.containsKey(each))
+            .findFirst();
+    if (left.isPresent() && added.isPresent()) {
+      refuse.accept(
+          new Migration.Refusal(
+              "view "
+                  + view.name()
+                  + " would move from "
+                  + left.get()
+                  + ", which the schema lacks, to the new family "
+                  + added.get(),
+              "if that is its new name, write WAS "
+                  + left.get().name()
+                  + " after it; if not, declare both"));
+    }
+  }
+
+  private static boolean isFamily(QualifiedName name, Schema schema) {
+    return schema.find(name).orElse(null) instanceof FamilySchema;
   }
 
   private void keep(Definition old) {
