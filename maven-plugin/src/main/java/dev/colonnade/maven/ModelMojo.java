@@ -2,6 +2,7 @@ package dev.colonnade.maven;
 
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.modeler.model.Model;
+import dev.colonnade.modeler.model.ModelFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,12 +35,14 @@ abstract class ModelMojo extends AbstractMojo {
         files.isEmpty()
             ? usualFolders().stream()
                 .map(each -> new File(project.getBasedir(), each))
-                .filter(File::isDirectory)
+                .filter(each -> ModelFiles.hasAny(each.toPath()))
                 .toList()
             : files;
     if (read.isEmpty()) {
       throw new MojoFailureException(
-          "there is no " + String.join(" or ", usualFolders()) + ": name the schema in <files>");
+          "there is nothing to read in "
+              + String.join(" or ", usualFolders())
+              + ": name the schema in <files>");
     }
     try {
       run(Model.read(read.stream().map(File::toPath).toArray(Path[]::new)));

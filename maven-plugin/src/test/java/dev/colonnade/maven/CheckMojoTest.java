@@ -1,6 +1,7 @@
 package dev.colonnade.maven;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.io.IOException;
@@ -44,6 +45,20 @@ class CheckMojoTest {
         .singleElement()
         .asString()
         .contains("Users.java:3:37: error[invalid-cql]", "did you mean 'name'");
+  }
+
+  @Test
+  void aUsualFolderWithNothingToReadIsPassedOver(@TempDir Path base) throws IOException {
+    Files.createDirectories(base.resolve("src/main/java"));
+    CheckMojo check = new CheckMojo();
+    check.project.setFile(base.resolve("pom.xml").toFile());
+    assertThat(assertThrows(MojoFailureException.class, check::execute))
+        .hasMessageContaining("nothing to read");
+
+    Files.writeString(
+        Files.createDirectories(base.resolve("src/main/resources")).resolve("schema.cql"),
+        "CREATE TABLE users (id uuid PRIMARY KEY, name text);");
+    assertDoesNotThrow(check::execute);
   }
 
   @Test

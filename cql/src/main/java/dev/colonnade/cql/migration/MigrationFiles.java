@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
+import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.Dialect;
+import dev.colonnade.ddl.source.Source;
+import dev.colonnade.ddl.tree.SchemaStatement;
+import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
@@ -131,11 +135,38 @@ public final class MigrationFiles {
       if (files.isEmpty()) {
         throw new InvalidInputException("the folder " + folder + " has no .cql or .ddl file");
       }
-      return files;
+      return withQuestionsLast(files);
     } catch (UncheckedIOException e) {
       throw unreadable(folder, requireNonNull(e.getCause()));
     } catch (IOException e) {
       throw unreadable(folder, e);
+    }
+  }
+
+  /** By their names alone, {@code queries.ddl} would come before the {@code schema.ddl} it asks. */
+  private static List<Path> withQuestionsLast(List<Path> files) {
+    List<Path> arranged = new ArrayList<>(files);
+    Collections.rotate(arranged, -Math.max(0, Iterables.indexOf(files, file -> !onlyAsks(file))));
+    return arranged;
+  }
+
+  private static boolean onlyAsks(Path file) {
+    if (Dialect.ofFile(file.toString()) != Dialect.DDL
+        || !VersionedName.of(file).version().isEmpty()) {
+      return false;
+    }
+    try {
+      return Ddl.parse(Source.read(file)).stream()
+          .allMatch(
+              each ->
+                  each instanceof Select
+                      || each instanceof SchemaStatement.CreateQuery
+                      || each instanceof SchemaStatement.CreateWrite
+                      || each instanceof SchemaStatement.Expect
+                      || each instanceof SchemaStatement.Use);
+    } catch (InvalidInputException e) {
+      // The fault is reported when the file's turn comes.
+      return false;
     }
   }
 

@@ -97,6 +97,15 @@ class MigrationFilesTest {
   }
 
   @Test
+  void namedQueriesWaitForTheSchemaButNothingElseChangesPlaces() throws IOException {
+    Path queries = write("queries.ddl", "CREATE QUERY q AS SELECT k FROM t WHERE k = ?;");
+    Path reset = write("reset.ddl", "DROP COLUMN FAMILY IF EXISTS t;");
+    Path schema = write("schema.ddl", "CREATE COLUMN FAMILY t (KEY (k int));");
+
+    assertThat(MigrationFiles.expand(List.of(folder))).containsExactly(reset, schema, queries);
+  }
+
+  @Test
   void aFolderWithNothingToRunIsRefused() throws IOException {
     create("1_a.down");
     write("README.md", "");

@@ -38,8 +38,7 @@ public final class ModelFiles {
       List<Path> files = Files.isDirectory(path) ? filesUnder(path) : List.of(path);
       List<Path> own = files.stream().filter(file -> isJava(file.toString())).toList();
       java.addAll(own);
-      if (own.isEmpty()
-          || files.stream().anyMatch(file -> file.toString().matches("(?is).*\\.(cql|ddl)"))) {
+      if (own.isEmpty() || files.stream().anyMatch(ModelFiles::isSchema)) {
         schemas.add(path);
       }
     }
@@ -54,6 +53,16 @@ public final class ModelFiles {
       sources.addAll(JavaSources.cqlIn(java, /* makesSchema= */ sources.isEmpty(), compiler));
     }
     return sources;
+  }
+
+  /** Returns whether {@code path} is a folder with a schema file or a Java source under it. */
+  public static boolean hasAny(Path path) {
+    return Files.isDirectory(path)
+        && filesUnder(path).stream().anyMatch(file -> isSchema(file) || isJava(file.toString()));
+  }
+
+  private static boolean isSchema(Path file) {
+    return file.toString().matches("(?is).*\\.(cql|ddl)");
   }
 
   private static List<Path> filesUnder(Path folder) {
