@@ -26,6 +26,7 @@
       <excludes>
         <exclude>samples/target/**</exclude>
         <exclude>samples/pom.xml</exclude>
+        <exclude>samples/service/target/**</exclude>
       </excludes>
     </fileSet>
   </fileSets>

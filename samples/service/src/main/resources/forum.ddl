@@ -2,7 +2,7 @@
 CREATE COLUMN FAMILY account (KEY (id uuid), VALUE (name text COLLATE unicode_ci));
 CREATE COLUMN FAMILY post (KEY (author uuid), COLUMN (id timeuuid DESC), VALUE (body text));
 
--- No two accounts have one name, whatever its case.
+-- No two accounts have one name, whatever its case and accents.
 CREATE UNIQUE VIEW account_by_name FROM account (KEY (name));
 
 CREATE VIEW activity (COLUMN (posts DESC, author)) AS

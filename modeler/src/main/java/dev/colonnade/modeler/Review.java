@@ -89,8 +89,8 @@ public final class Review {
                           entity.name(),
                           problem,
                           Advice.ofHelp(
-                              "run 'colonnade design' on this file again; or, if the family is your"
-                                  + " own, make the two agree"),
+                              "if the family is marked '-- Designed', run 'colonnade design' on"
+                                  + " this file again; if not, make the two agree"),
                           null)));
     }
     List<FanOut> fanOuts = WriteCost.fanOuts(statistics);

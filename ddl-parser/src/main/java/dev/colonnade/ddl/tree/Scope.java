@@ -119,6 +119,7 @@ public record Scope(
           Stream.of(schema, entities)
               .flatMap(each -> each.definitions().stream())
               .map(each -> each.name().name())
+              .distinct()
               .toList();
       throw name.place()
           .error(
