@@ -38,6 +38,7 @@ final class Pricing {
   private final Map<Way, Set<QualifiedName>> tables = new HashMap<>();
   private final Map<Object, Object> tokens = new HashMap<>();
   private final IdentityHashMap<Addition, Object> keysOfTable = new IdentityHashMap<>();
+  private final IdentityHashMap<Addition, Object> shapeOfView = new IdentityHashMap<>();
   private final Map<Holding, Object> layoutOfHolding = new HashMap<>();
   private final Map<List<Object>, Price> known = new HashMap<>();
 
@@ -79,7 +80,21 @@ final class Pricing {
     List<Object> key = new ArrayList<>(List.of(way));
     way.needs.forEach(
         need -> key.add(design.holdingOf(need).serving(need).map(this::keysOf).orElse(need)));
+    copiesOpenTo(way, design).forEach(each -> each.views().forEach(view -> key.add(shapeOf(view))));
     return remembered(key, tablesOf(way), design, () -> priceRead(way, design));
+  }
+
+  /** The plan of a query that filters may take any sorted copy of its tables, whoever needs it. */
+  private List<Holding> copiesOpenTo(Way way, Design design) {
+    return way.filtering == Way.Filtering.NEVER
+        ? List.of()
+        : tablesOf(way).stream()
+            .flatMap(each -> Stream.ofNullable(design.holdings().get(each)))
+            .toList();
+  }
+
+  private Object shapeOf(Addition view) {
+    return shapeOfView.computeIfAbsent(view, unused -> interned(view.definition()));
   }
 
   /**
@@ -142,6 +157,9 @@ final class Pricing {
       return Price.UNSERVED;
     }
     Schema schema = premises.schemaWith(tablesOf(way), design::familyOf);
+    for (Holding copies : copiesOpenTo(way, design)) {
+      schema = copies.addTo(schema);
+    }
     for (Requirement need : way.needs) {
       schema = design.holdingOf(need).addFor(need, schema);
     }

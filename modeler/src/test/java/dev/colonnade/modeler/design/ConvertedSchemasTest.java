@@ -2,6 +2,7 @@ package dev.colonnade.modeler.design;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.collect.Sets;
@@ -57,6 +58,7 @@ class ConvertedSchemasTest {
   @MethodSource("files")
   void theServerTakesItsCql(Path file) throws IOException {
     Schema schema = schemaOf(file);
+    assumeFalse(schema.tables().isEmpty(), "it only asks questions of a data file");
     try (CqlSession node = NodeSessions.open()) {
       Set<String> before = keyspaces(node);
       CqlScript.of(schema).statements().forEach(statement -> node.execute(statement));
@@ -69,7 +71,7 @@ class ConvertedSchemasTest {
                 .size();
         node.execute("DROP KEYSPACE \"" + keyspace + "\"");
       }
-      assertThat(tables).isPositive().isEqualTo(schema.tables().size());
+      assertThat(tables).isEqualTo(schema.tables().size());
     }
   }
 

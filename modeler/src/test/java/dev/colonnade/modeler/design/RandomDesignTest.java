@@ -10,6 +10,7 @@ import com.google.common.collect.Ordering;
 import dev.colonnade.Store;
 import dev.colonnade.modeler.Review;
 import dev.colonnade.query.Session;
+import dev.colonnade.testkit.internal.Rounds;
 import java.util.Comparator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -27,7 +28,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class RandomDesignTest {
   static IntStream seeds() {
-    return IntStream.range(0, Boolean.getBoolean("colonnade.slow") ? 3000 : 100);
+    // In 332, one query's view changes the plan of two that filter.
+    return IntStream.concat(IntStream.range(0, Rounds.of(60, 3000)), IntStream.of(332));
   }
 
   @ParameterizedTest

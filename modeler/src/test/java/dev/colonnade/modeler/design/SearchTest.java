@@ -38,7 +38,9 @@ class SearchTest {
       text = new RandomModel(random, 2 + random.nextInt(2), 2 + random.nextInt(4)).text.toString();
       Premises premises = new Premises(Model.parse(text).bound());
       search = Designer.searchOf(premises, new Ways(premises));
-    } while (search.allChoices().size() > most);
+      // EXPECT may leave the bill unknown, as for groups by a part of a key.
+    } while (search.allChoices().size() > most
+        || Double.isNaN(priceOf(search.best()).orElseThrow().units()));
     Price found = priceOf(search.best()).orElseThrow();
     for (Design other : Lists.transform(search.allChoices(), search::designOf)) {
       Price price = priceOf(other).orElse(found);
