@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
@@ -20,16 +18,10 @@ import dev.colonnade.modeler.model.Model;
 import dev.colonnade.modeler.report.Report;
 import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,8 +39,6 @@ import picocli.CommandLine.Option;
       "  colonnade report school.ddl --data grades=grades.csv -o school.html"
     })
 final class ReportCommand extends ReviewCommand {
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
-
   @Option(
       names = {"-o", "--output"},
       required = true,
@@ -68,44 +58,21 @@ final class ReportCommand extends ReviewCommand {
     } else if (output.toString().equals("-") || files.contains("-")) {
       throw new InvalidInputException("--watch takes files, and no standard input or output");
     }
-    // Editors replace files in many ways, and a look at their times sees them all.
-    for (Map<Path, FileTime> drawn = null;
-        !Thread.currentThread().isInterrupted();
-        LockSupport.parkNanos(BETWEEN_LOOKS.toNanos())) {
-      Map<Path, FileTime> now = timesOfInputs();
-      if (!now.equals(drawn)) {
-        drawn = now;
-        try {
-          draw(console);
-        } catch (InvalidInputException e) {
-          console.report(e);
-        }
+    FileWatch inputs =
+        new FileWatch(
+            Stream.concat(
+                    files.stream(),
+                    data.stream().map(pair -> pair.substring(pair.indexOf('=') + 1)))
+                .map(Scripts::pathOf)
+                .toList());
+    while (inputs.awaitChange()) {
+      try {
+        draw(console);
+      } catch (InvalidInputException e) {
+        console.report(e);
       }
     }
     return 0;
-  }
-
-  private Map<Path, FileTime> timesOfInputs() {
-    Map<Path, FileTime> times = new HashMap<>();
-    for (String input :
-        Iterables.concat(
-            files, Lists.transform(data, pair -> pair.substring(pair.indexOf('=') + 1)))) {
-      try (Stream<Path> all =
-          Files.find(
-              Scripts.pathOf(input),
-              Integer.MAX_VALUE,
-              (file, attributes) ->
-                  file.equals(Scripts.pathOf(input))
-                      ? !attributes.isDirectory()
-                      : file.toString().matches("(?is).*\\.(cql|ddl|java)"))) {
-        for (Path file : all.toList()) {
-          times.put(file, Files.getLastModifiedTime(file));
-        }
-      } catch (IOException | UncheckedIOException e) {
-        // It is being saved; or it is missing, which drawing will report.
-      }
-    }
-    return times;
   }
 
   @CanIgnoreReturnValue

@@ -28,25 +28,16 @@ public record LookupChain(
     SortOrder order) {
   /** Returns a tree as a chain, if it is one. Its ranks and limits are left aside. */
   public static Optional<LookupChain> of(Rel tree) {
-    Rel rest = tree;
-    while (rest instanceof Rel.Limit || rest instanceof Rel.Around || rest instanceof Rel.Rank) {
-      rest = ((Rel.Unary) rest).input();
-    }
-    SortOrder order = SortOrder.NONE;
-    if (rest instanceof Rel.Sort sort) {
-      order = sort.order();
-      rest = sort.input();
-    }
-    List<Expr> having = List.of();
-    if (rest instanceof Rel.Filter filter && filter.input() instanceof Rel.Group) {
-      having = filter.conditions();
-      rest = filter.input();
-    }
-    Rel.Group group = rest instanceof Rel.Group found ? found : null;
-    Walk walk = new Walk(group == null ? rest : group.input());
+    SelectClauses top = SelectClauses.of(tree);
+    Walk walk = new Walk(top.rows());
     return walk.isChain
         ? Optional.of(
-            new LookupChain(walk.dependencies(), List.copyOf(walk.where), group, having, order))
+            new LookupChain(
+                walk.dependencies(),
+                List.copyOf(walk.where),
+                top.group(),
+                top.having(),
+                top.order()))
         : Optional.empty();
   }
 

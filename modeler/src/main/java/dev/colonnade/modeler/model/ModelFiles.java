@@ -57,8 +57,12 @@ public final class ModelFiles {
 
   /** Returns whether {@code path} is a folder with a schema file or a Java source under it. */
   public static boolean hasAny(Path path) {
-    return Files.isDirectory(path)
-        && filesUnder(path).stream().anyMatch(file -> isSchema(file) || isJava(file.toString()));
+    return Files.isDirectory(path) && filesUnder(path).stream().anyMatch(ModelFiles::isInput);
+  }
+
+  /** Returns whether a file in a folder is of a kind that is read. */
+  public static boolean isInput(Path file) {
+    return isSchema(file) || isJava(file.toString());
   }
 
   private static boolean isSchema(Path file) {

@@ -6,6 +6,7 @@ import dev.colonnade.ddl.tree.From;
 import dev.colonnade.ddl.tree.Select;
 import dev.colonnade.internal.algebra.FromItem;
 import dev.colonnade.internal.algebra.Rel;
+import dev.colonnade.internal.algebra.SelectClauses;
 import dev.colonnade.internal.algebra.SortOrder;
 import dev.colonnade.internal.expression.Expr;
 import dev.colonnade.internal.operator.JoinKind;
@@ -27,28 +28,15 @@ record Outline(Rel rows, Rel.@Nullable Group group, SortOrder order) {
 
   /** Returns the outline of a SELECT, if it is such a one. Its ranks and limits are left aside. */
   static Optional<Outline> of(BoundSelect query) {
-    Rel rest = query.tree();
-    while (rest instanceof Rel.Limit || rest instanceof Rel.Around || rest instanceof Rel.Rank) {
-      rest = ((Rel.Unary) rest).input();
-    }
-    SortOrder order = SortOrder.NONE;
-    if (rest instanceof Rel.Sort sort) {
-      order = sort.order();
-      rest = sort.input();
-    }
-    if (rest instanceof Rel.Filter having && having.input() instanceof Rel.Group) {
-      rest = having.input();
-    }
-    Rel.Group group = rest instanceof Rel.Group found ? found : null;
-    Rel rows = group == null ? rest : group.input();
+    SelectClauses top = SelectClauses.of(query.tree());
     return joinsTables(query.select())
-            && (group == null || !showsSubquery(query.select()))
-            && ownParts(rows)
+            && (top.group() == null || !showsSubquery(query.select()))
+            && ownParts(top.rows())
                 .noneMatch(
                     each ->
                         each instanceof Rel.Unary
                             && !(each instanceof Rel.Filter || each instanceof Rel.Project))
-        ? Optional.of(new Outline(rows, group, order))
+        ? Optional.of(new Outline(top.rows(), top.group(), top.order()))
         : Optional.empty();
   }
 
