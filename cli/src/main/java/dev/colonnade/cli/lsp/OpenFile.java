@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import dev.colonnade.cql.CqlChecker;
 import dev.colonnade.cql.migration.MigrationFiles;
+import dev.colonnade.ddl.Ddl;
 import dev.colonnade.ddl.dialect.Dialect;
 import dev.colonnade.ddl.dialect.Reading;
 import dev.colonnade.ddl.source.Place;
@@ -49,6 +50,13 @@ final class OpenFile {
 
   private static final Pattern DECLARES =
       Pattern.compile("(?im)^\\h*create\\s+(table|column\\s*family|entity)\\b");
+
+  /** A word, and then a line that begins a statement, which is where a missing end is noticed. */
+  private static final Pattern NEXT_STATEMENT =
+      Pattern.compile(
+          "(?i)(?<!\\S)(?!(?:as|union|all|except|intersect|explain)\\s)(\\S*[^\\s(])\\s*\\n"
+              + "(?:create|select|insert|update|delete|expect|execute|alter|drop|copy)\\s+");
+
   private static final Pattern MEANT = Pattern.compile("did you mean '(\\w+)'\\?");
   private static final Pattern TABLE = Pattern.compile("(?im)^create\\s+(table|column family)\\b");
 
@@ -143,14 +151,7 @@ final class OpenFile {
       } catch (ScriptException e) {
         for (var fault : e.diagnostics()) {
           if (isHere(fault.place())) {
-            mark(
-                rangeOf(fault.place()),
-                DiagnosticSeverity.Error,
-                null,
-                fault.problem(),
-                Strings.nullToEmpty(fault.help()),
-                Optional.empty());
-            blankOut(offsetOf(fault.place().start()), rest);
+            blankOut(markAndFindStatement(fault, rest), rest);
           } else {
             before.remove(fault.place().source());
           }
@@ -160,9 +161,48 @@ final class OpenFile {
     return null;
   }
 
-  /** It keeps the place of everything else. */
-  private void blankOut(int offset, int[] codePoints) {
+  /** Returns the span of the statement that is to blame. */
+  private int[] markAndFindStatement(dev.colonnade.ddl.source.Diagnostic fault, int[] rest) {
+    int offset = offsetOf(fault.place().start());
     int[] span = statementAt(offset);
+    Matcher next = NEXT_STATEMENT.matcher(text).region(Math.min(span[0], offset), span[1]);
+    while (next.find() && next.end(1) <= offset) {
+      if (offset <= next.end() && isUnfinished(span, rest)) {
+        Range lastWord = new Range(positionOf(next.start(1)), positionOf(next.end(1)));
+        mark(
+            lastWord,
+            DiagnosticSeverity.Error,
+            null,
+            "this statement is not finished",
+            "complete it, and end it with ;",
+            Optional.empty());
+        return new int[] {span[0], next.end(1)};
+      }
+    }
+    mark(
+        rangeOf(fault.place()),
+        DiagnosticSeverity.Error,
+        null,
+        fault.problem(),
+        Strings.nullToEmpty(fault.help()),
+        Optional.empty());
+    return span;
+  }
+
+  /** A statement that parses may well have a line that begins like another. */
+  private boolean isUnfinished(int[] span, int[] rest) {
+    if (dialect != Dialect.DDL || rest[text.codePointCount(0, span[0])] == ' ') {
+      return false;
+    }
+    try {
+      return Ddl.parse(Source.of("statement", text.substring(span[0], span[1]))).isEmpty();
+    } catch (ScriptException e) {
+      return true;
+    }
+  }
+
+  /** It keeps the place of everything else. */
+  private void blankOut(int[] span, int[] codePoints) {
     for (int i = text.codePointCount(0, span[0]), end = text.codePointCount(0, span[1]);
         i < end;
         i++) {

@@ -79,6 +79,21 @@ class OpenFileTest {
   }
 
   @Test
+  void norDoesOneThatHasNoSemicolonYet() {
+    for (String next : List.of("CREATE QUERY r AS SELECT", "SELECT")) {
+      OpenFile file =
+          open(
+              "a.ddl",
+              USERS
+                  + "CREATE QUERY q AS\nSELECT name FROM users WHERE\n\n"
+                  + next
+                  + " nam FROM users WHERE city = ?;");
+
+      assertThat(marksOf(file)).containsExactly("2:WHERE", "4:nam");
+    }
+  }
+
+  @Test
   void itsFixesLeaveNothingToFind() throws IOException {
     assertThat(
             fixed("a.ddl", USERS + "CREATE QUERY q AS SELECT nam FROM users WHERE name = ?;")
