@@ -53,6 +53,12 @@ final class Placeholders {
   }
 
   static Refusal note(Place place, String placeholder) {
+    if (place.source().name().endsWith(".java")) {
+      return Refusal.notJudged(
+          place,
+          "this statement is put together at run time",
+          "make it of constants, with ? for its values; a session's keyspace need not be named");
+    }
     return Refusal.notJudged(
         place, "'" + Wording.excerpt(placeholder) + "' is a placeholder", LexicalFaults.FILL_IN);
   }

@@ -1,6 +1,9 @@
 package dev.colonnade.modeler;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.colonnade.ddl.source.Place;
 import dev.colonnade.modeler.model.Model;
@@ -74,6 +77,38 @@ class JavaReviewTest {
   }
 
   @Test
+  void aConstantMayBeInheritedOrBeTheStartOfOthers() throws IOException {
+    assertThat(
+            check(
+                """
+                interface Own { String OWN = "users"; } static class Base<T> implements Own {}
+                class Sub extends Base<String> { void f() { s.execute("SELECT id,"
+                    + "nam FROM " + OWN); } }
+                void g() { String base = "SELECT name FROM users WHERE"; s.prepare(base + " id = ?"); }
+                void h() { String all = "SELECT nam FROM users";
+                    s.prepare(all); s.prepare(all + " LIMIT 1"); }
+                """))
+        .containsExactly(
+            "Dao.java:4 invalid-cql", "Dao.java:6 invalid-cql", "Dao.java:7 invalid-cql");
+  }
+
+  @Test
+  void aFileIsReadHoweverItIsSavedOrElseRefused() throws IOException {
+    String text =
+        "import com.datastax.X; /* é */ class Saved { final String a = \"SELECT nam FROM users\";"
+            + " }";
+    Path file = directory.resolve("Saved.java");
+    Files.writeString(file, "\uFEFF" + text);
+    assertThat(check("")).containsExactly("Saved.java:1 invalid-cql");
+    Files.writeString(file, text, ISO_8859_1);
+    assertThat(check("")).containsExactly("Saved.java:1 invalid-cql");
+    Files.writeString(file, text.replace("nam", "né"), ISO_8859_1);
+    assertThatThrownBy(() -> check("")).hasMessageContainingAll("Saved.java:1:", "not UTF-8");
+    Files.writeString(file, text, UTF_16);
+    assertThatThrownBy(() -> check("")).hasMessageContainingAll("Saved.java", "not UTF-8");
+  }
+
+  @Test
   void annotationsHaveTheirOwnMarkers() throws IOException {
     assertThat(
             check(
@@ -82,6 +117,7 @@ class JavaReviewTest {
                 @Query(value = "SELECT * FROM users WHERE id = :#{#user.id} AND name = ?1", allowFiltering = true) User b(User user, String name);
                 @Query("UPDATE users SET nam = :name WHERE id = :id") void c(UUID id, String name);
                 @Query("SELECT * FROM ${qualifiedTableId}") User d();
+                @Query("SELECT * FROM users WHERE id = :id LIMIT :limit") User e(UUID id, int limit);
                 """))
         .containsExactly("Dao.java:4 invalid-cql", "Dao.java:5 not-judged");
   }

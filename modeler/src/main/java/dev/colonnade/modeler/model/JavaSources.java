@@ -7,7 +7,10 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import com.google.common.base.Strings;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import com.sun.source.tree.AnnotationTree;
 import com.sun.source.tree.AssignmentTree;
@@ -24,15 +27,14 @@ import com.sun.source.util.SourcePositions;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
+import dev.colonnade.ddl.source.Place;
 import dev.colonnade.ddl.source.Source;
 import dev.colonnade.errors.InvalidInputException;
 import dev.colonnade.internal.text.Wording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -77,12 +79,16 @@ final class JavaSources {
       Pattern.compile(
           "append|concat|join|format|formatted|replace.*|StringBuilder|StringBuffer|StringJoiner");
 
-  /** Spring Data's {@code ?0} and its expressions. */
-  private static final Pattern SPRING_MARKER = Pattern.compile("\\?\\d+|[?:]#\\{[^}]*}");
+  /** Spring Data fills these in itself, so a name may be one that CQL reserves. */
+  private static final Pattern SPRING_MARKER =
+      Pattern.compile("('[^']*')|\\?\\d+|[?:]#\\{[^}]*}|(?<![\\w'\"]):[a-zA-Z]\\w*");
 
   /** The parser would make one literal of several, which then had one line. */
   private static final ImmutableList<String> OPTIONS =
       ImmutableList.of("-proc:none", "-XDallowStringFolding=false");
+
+  private static final CharMatcher SEPARATOR =
+      CharMatcher.whitespace().or(CharMatcher.anyOf(",()?"));
 
   private static final String UNKNOWN = "${runtime}";
 
@@ -99,12 +105,18 @@ final class JavaSources {
   private final SourcePositions positions;
   private final List<Found> found = new ArrayList<>();
 
-  /**
-   * The constants that files which use Cassandra name, and those that are made into longer strings.
-   */
-  private final Set<Tree> named = new HashSet<>();
+  /** How the constants are used. */
+  private enum Use {
+    /** A file that uses Cassandra names it. */
+    NAMED,
+    WHOLE,
+    /** It is part of a longer statement that is found. */
+    IN_STATEMENT,
+    /** It is part of some other string. */
+    IN_OTHER
+  }
 
-  private final Set<Tree> extended = new HashSet<>();
+  private final SetMultimap<Tree, Use> uses = HashMultimap.create();
 
   private JavaSources(SourcePositions positions) {
     this.positions = positions;
@@ -117,22 +129,11 @@ final class JavaSources {
    * @param makesSchema whether their CREATEs count, which then come first, in scripts of their own
    */
   static List<Source> cqlIn(List<Path> files, boolean makesSchema, JavaCompiler compiler) {
-    for (Path file : files) {
-      if (!Files.isReadable(file)) {
-        throw new InvalidInputException("cannot read " + file + ": no such file, or no permission");
-      }
-    }
+    List<JavaText> texts = files.stream().map(JavaText::new).toList();
     try (StandardJavaFileManager manager =
         compiler.getStandardFileManager(ignored -> {}, null, UTF_8)) {
       JavacTask task =
-          (JavacTask)
-              compiler.getTask(
-                  null,
-                  manager,
-                  ignored -> {},
-                  OPTIONS,
-                  null,
-                  manager.getJavaFileObjectsFromPaths(files));
+          (JavacTask) compiler.getTask(null, manager, ignored -> {}, OPTIONS, null, texts);
       List<CompilationUnitTree> units = ImmutableList.copyOf(task.parse());
       JavaSources all = new JavaSources(Trees.instance(task).getSourcePositions());
       units.forEach(all.strings::declare);
@@ -165,8 +166,14 @@ final class JavaSources {
           boolean isPart =
               BUILDER.matcher(userOf(path)).matches() || parent instanceof CompoundAssignmentTree;
           Optional<Tree> constant = strings.declarationOf(value, path);
-          constant.filter(unused -> usesCassandra).ifPresent(named::add);
-          constant.filter(unused -> isOperand || isPart).ifPresent(extended::add);
+          constant.filter(unused -> usesCassandra).ifPresent(each -> uses.put(each, Use.NAMED));
+          constant.ifPresent(
+              each ->
+                  uses.put(
+                      each,
+                      isOperand && isInStatement(path)
+                          ? Use.IN_STATEMENT
+                          : isOperand || isPart ? Use.IN_OTHER : Use.WHOLE));
           if (!isOperand
               && JavaStrings.lastNameOf(value) == null
               && !MESSAGE.matcher(userOf(path)).matches()) {
@@ -180,6 +187,10 @@ final class JavaSources {
         return super.scan(tree, null);
       }
     }.scan(new TreePath(unit), null);
+  }
+
+  private boolean isInStatement(TreePath operand) {
+    return !found.isEmpty() && Iterables.contains(operand, Iterables.getLast(found).path.getLeaf());
   }
 
   /**
@@ -218,22 +229,30 @@ final class JavaSources {
       Tree holder = each.path.getParentPath().getLeaf();
       if (each.path.getCompilationUnit().equals(unit)
           && kind.matcher(each.text()).matches()
-          && (usesCassandra(unit) || named.contains(holder))) {
-        boolean isPart = each.isPart || extended.contains(holder);
-        // Those would put all the tables in doubt: a keyspace that is named at run time, and the
-        // start of a CREATE that is found whole.
+          && (usesCassandra(unit) || uses.containsEntry(holder, Use.NAMED))) {
+        Set<Use> used = uses.get(holder);
+        boolean isExtended =
+            !used.contains(Use.WHOLE)
+                && (used.contains(Use.IN_STATEMENT) || used.contains(Use.IN_OTHER));
+        boolean isPart = each.isPart || isExtended;
+        // A keyspace that is named at run time would put all the tables in doubt, as would the
+        // start
+        // of a CREATE. The start of another statement is judged where that is whole.
         boolean saysNothing =
             KEYSPACE.matcher(each.text()).lookingAt()
                 ? isPart || each.text().contains(UNKNOWN)
-                : kind == SCHEMA && extended.contains(holder);
+                : isExtended && (kind == SCHEMA || !used.contains(Use.IN_OTHER));
         if (!saysNothing) {
           append(each, isPart, script);
         }
       }
     }
-    return script.isEmpty()
-        ? Optional.empty()
-        : Optional.of(Source.of(unit.getSourceFile().getName(), script.toString()));
+    Source source = Source.of(unit.getSourceFile().getName(), script.toString());
+    if (script.indexOf("\uFFFD") >= 0) {
+      int at = script.codePointCount(0, script.indexOf("\uFFFD"));
+      throw new Place(source, at, at + 1).error("this is not UTF-8 text", "save the file as UTF-8");
+    }
+    return Optional.of(source).filter(unused -> !script.isEmpty());
   }
 
   private void append(Found statement, boolean isPart, StringBuilder script) {
@@ -245,8 +264,8 @@ final class JavaSources {
       String text = requireNonNullElse(piece.text(), UNKNOWN);
       boolean isBetweenWords =
           script.length() == start
-              || Character.isWhitespace(script.charAt(script.length() - 1))
-              || text.startsWith(" ");
+              || SEPARATOR.matches(script.charAt(script.length() - 1))
+              || SEPARATOR.indexIn(text) == 0;
       if (piece.literal() != null && isBetweenWords) {
         moveTo(piece.literal(), unit, script);
       }
@@ -269,10 +288,23 @@ final class JavaSources {
         script.length(),
         isOpen
             ? beginningOf(text)
-            : (annotation.isPresent() ? SPRING_MARKER.matcher(text).replaceAll("?") : text)
+            : (annotation.isPresent() && !isOfMapper(unit) ? withPlainMarkers(text) : text)
                 + (filters ? " ALLOW FILTERING" : ""));
     script.append(
         script.substring(script.lastIndexOf("\n") + 1).matches(".*(--|//).*") ? "\n;" : ";");
+  }
+
+  /** The driver's mapper sends a query as it is written. */
+  private static boolean isOfMapper(CompilationUnitTree unit) {
+    return unit.getImports().toString().contains(".driver.api.mapper.");
+  }
+
+  /** Everything after a marker keeps its place. */
+  private static String withPlainMarkers(String query) {
+    return SPRING_MARKER
+        .matcher(query)
+        .replaceAll(
+            each -> each.group(1) != null ? "$1" : Strings.padEnd("?", each.group().length(), ' '));
   }
 
   /** A quote or a comment that is left open would swallow the statements after it. */

@@ -3,8 +3,11 @@ package dev.colonnade.modeler.model;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import com.google.common.collect.Table;
+import com.google.common.graph.Traverser;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.ClassTree;
@@ -14,6 +17,7 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.ParameterizedTypeTree;
 import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
@@ -51,6 +55,9 @@ final class JavaStrings {
   /** By the simple name of their class, or by their block; and by their own name. */
   private final Table<Object, String, Optional<Constant>> variables = HashBasedTable.create();
 
+  /** By simple names. */
+  private final SetMultimap<String, String> supertypes = LinkedHashMultimap.create();
+
   /** Notes the variables of a file. */
   void declare(CompilationUnitTree file) {
     Set<String> assigned = new HashSet<>();
@@ -66,6 +73,16 @@ final class JavaStrings {
       }
     }.scan(file, null);
     new TreePathScanner<@Nullable Void, @Nullable Void>() {
+      @Override
+      public @Nullable Void visitClass(ClassTree type, @Nullable Void none) {
+        Stream.concat(
+                Stream.ofNullable(type.getExtendsClause()), type.getImplementsClause().stream())
+            .map(each -> each instanceof ParameterizedTypeTree generic ? generic.getType() : each)
+            .flatMap(each -> Stream.ofNullable(lastNameOf(each)))
+            .forEach(each -> supertypes.put(type.getSimpleName().toString(), each));
+        return super.visitClass(type, null);
+      }
+
       @Override
       public @Nullable Void visitVariable(VariableTree variable, @Nullable Void none) {
         Tree scope = getCurrentPath().getParentPath().getLeaf();
@@ -154,9 +171,21 @@ final class JavaStrings {
                                 ((MemberSelectTree) each.getQualifiedIdentifier())
                                     .getExpression())));
     return scopes
+        .filter(Objects::nonNull)
+        .flatMap(this::withSupertypes)
         .map(scope -> variables.get(scope, name))
         .filter(Objects::nonNull)
         .findFirst()
         .flatMap(found -> found);
+  }
+
+  /** Returns a scope and, if it is a class or the name of one, those that it inherits from. */
+  private Stream<Object> withSupertypes(Object scope) {
+    Object name = scope instanceof ClassTree type ? type.getSimpleName().toString() : scope;
+    return name instanceof String own
+        ? Stream.concat(
+            Stream.of(scope),
+            Streams.stream(Traverser.<String>forGraph(supertypes::get).breadthFirst(own)).skip(1))
+        : Stream.of(scope);
   }
 }
