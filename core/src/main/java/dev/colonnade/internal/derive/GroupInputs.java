@@ -49,11 +49,18 @@ record GroupInputs(StateTable table, List<Aggregate> aggregates) {
         .encode(value, aggregate.isExtreme() ? aggregate.direction() : Direction.ASC, order);
     // These bytes sort as Types.plainer compares.
     byte[] spelling =
-        aggregate.function() != Aggregate.Function.COUNT && Types.hasSpellings(type)
+        aggregate.function() != Aggregate.Function.COUNT
+                && (Types.hasSpellings(type) || hasTwoSigns(value))
             ? Values.toText(value).getBytes(UTF_16BE)
             : StateTable.EMPTY;
     return Cut.join(
         group, StateTable.key(Chars.toByteArray((char) number), order.toByteArray(), spelling));
+  }
+
+  /** -0.0 and 0.0 have one order, and are the only doubles that do. */
+  private static boolean hasTwoSigns(Object value) {
+    return (value instanceof Double || value instanceof Float)
+        && ((Number) value).doubleValue() == 0;
   }
 
   /**

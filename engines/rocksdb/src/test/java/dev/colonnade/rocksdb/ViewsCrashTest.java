@@ -93,7 +93,7 @@ class ViewsCrashTest {
       TestClock clock = new TestClock(startOf(round));
       try (Store store = Store.open(place.toString(), StoreOptions.defaults().withClock(clock))) {
         ViewComparison views = new ViewComparison(new Random(schema));
-        assertEquals(List.of(), store.verify().problems());
+        assertEquals(List.of(), store.verify().problems(), "round " + round);
         entries += views.check(Session.on(store));
         clock.advance(Duration.ofHours(12));
         views.check(Session.on(store));
