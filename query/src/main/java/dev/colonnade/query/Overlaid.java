@@ -9,7 +9,6 @@ import dev.colonnade.engine.Span;
 import dev.colonnade.engine.Table;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.count.Backlog;
-import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
 import java.util.List;
@@ -77,11 +76,6 @@ final class Overlaid implements RecordSource {
   @Override
   public RecordReader latest(List<Layout> tables) {
     return over(store.latest(tables));
-  }
-
-  @Override
-  public HeadCache heads(Layout table) {
-    return new HeadCache(this, 0);
   }
 
   @Override

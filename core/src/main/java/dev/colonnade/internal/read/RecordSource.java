@@ -32,8 +32,10 @@ public interface RecordSource {
    */
   RecordReader latest(List<Layout> tables);
 
-  /** Returns the cache of the heads of a table's rows, which may keep nothing. */
-  HeadCache heads(Layout table);
+  /** Returns the cache of the heads of a table's rows, which by default keeps nothing. */
+  default HeadCache heads(Layout table) {
+    return new HeadCache(this, 0);
+  }
 
   /**
    * Makes the counts of a view ready to be read from {@code cells}, and returns the changes that

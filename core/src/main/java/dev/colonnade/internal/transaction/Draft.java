@@ -10,7 +10,6 @@ import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.count.Backlog;
 import dev.colonnade.internal.derive.Schedule;
-import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.internal.read.RecordSource;
 import java.lang.ref.Cleaner;
@@ -60,11 +59,6 @@ final class Draft implements RecordSource {
   @Override
   public RecordReader latest(List<Layout> tables) {
     return new RecordReader(this, cells, second());
-  }
-
-  @Override
-  public HeadCache heads(Layout table) {
-    return new HeadCache(this, 0);
   }
 
   @Override

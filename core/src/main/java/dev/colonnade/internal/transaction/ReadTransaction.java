@@ -6,7 +6,6 @@ import dev.colonnade.engine.CellReader;
 import dev.colonnade.internal.catalog.Catalog;
 import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.count.Backlog;
-import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import java.util.List;
 import java.util.function.Function;
@@ -58,11 +57,6 @@ public final class ReadTransaction implements OpenTransaction, RecordStore {
   }
 
   @Override
-  public Catalog presentCatalog() {
-    return catalog();
-  }
-
-  @Override
   public RecordReader read(List<Layout> tables) {
     checkOpen();
     return new RecordReader(this, moment.cells(), second());
@@ -71,11 +65,6 @@ public final class ReadTransaction implements OpenTransaction, RecordStore {
   @Override
   public RecordReader latest(List<Layout> tables) {
     return read(tables);
-  }
-
-  @Override
-  public HeadCache heads(Layout table) {
-    return new HeadCache(this, 0);
   }
 
   @Override

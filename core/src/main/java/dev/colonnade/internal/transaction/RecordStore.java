@@ -17,8 +17,10 @@ public interface RecordStore extends RecordSource {
   /** Returns the catalog. Another process may have changed it a moment ago. */
   Catalog catalog();
 
-  /** As {@link #catalog}, but never out of date. */
-  Catalog presentCatalog();
+  /** As {@link #catalog}, but never out of date. A transaction's catalog never is. */
+  default Catalog presentCatalog() {
+    return catalog();
+  }
 
   /** Fixes the present moment for reading any table. The caller closes the reader. */
   default RecordReader read() {

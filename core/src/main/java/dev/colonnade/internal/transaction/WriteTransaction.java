@@ -15,7 +15,6 @@ import dev.colonnade.internal.codec.Layout;
 import dev.colonnade.internal.count.Backlog;
 import dev.colonnade.internal.count.PendingCounts;
 import dev.colonnade.internal.derive.Schedule;
-import dev.colonnade.internal.read.HeadCache;
 import dev.colonnade.internal.read.RecordReader;
 import dev.colonnade.schema.QualifiedName;
 import dev.colonnade.schema.Schema;
@@ -138,11 +137,6 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
   }
 
   @Override
-  public Catalog presentCatalog() {
-    return catalog();
-  }
-
-  @Override
   public RecordReader read(List<Layout> tables) {
     if (!writing) {
       return exclusively(self -> read(tables));
@@ -198,11 +192,6 @@ public final class WriteTransaction implements RecordStore, AutoCloseable {
       rollBack("the transaction was rolled back, because a write in it failed");
       throw e;
     }
-  }
-
-  @Override
-  public HeadCache heads(Layout table) {
-    return new HeadCache(this, 0);
   }
 
   @Override
