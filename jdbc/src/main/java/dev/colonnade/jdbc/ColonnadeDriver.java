@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Splitter;
 import dev.colonnade.Store;
 import dev.colonnade.errors.ColonnadeException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -49,7 +50,11 @@ public final class ColonnadeDriver implements Driver {
     }
     try {
       JdbcAddress address = JdbcAddress.parse(url);
-      SharedStore shared = SharedStore.acquire(address);
+      if (address.isSnapshot()) {
+        Store own = Store.openSnapshot(Path.of(address.location()));
+        return new JdbcConnection(address, own, own::close).facade;
+      }
+      SharedStore shared = SharedStore.acquire(address.location());
       return new JdbcConnection(address, shared.store(), shared::release).facade;
     } catch (ColonnadeException e) {
       throw SqlErrors.of(SqlErrors.CANNOT_CONNECT, e.getMessage(), e);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.colonnade.Store;
 import dev.colonnade.StoreOptions;
 import dev.colonnade.schema.Schema;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -18,42 +17,33 @@ import org.jspecify.annotations.Nullable;
 final class SharedStore {
   private static final Map<String, SharedStore> ALL = new ConcurrentHashMap<>();
 
-  private final JdbcAddress address;
+  private final String location;
   private @Nullable Store store;
   private int users;
 
-  private SharedStore(JdbcAddress address) {
-    this.address = address;
+  private SharedStore(String location) {
+    this.location = location;
   }
 
-  /** Opens the store if need be, and makes it if there is none. A snapshot is always a new one. */
-  static SharedStore acquire(JdbcAddress address) {
-    SharedStore shared =
-        address.isSnapshot()
-            ? new SharedStore(address)
-            : ALL.computeIfAbsent(address.location(), unused -> new SharedStore(address));
+  /** Opens the store if need be, and makes it if there is none. */
+  static SharedStore acquire(String location) {
+    SharedStore shared = ALL.computeIfAbsent(location, SharedStore::new);
     shared.addUser();
     return shared;
   }
 
   private synchronized void addUser() {
     if (store == null) {
-      store = open();
+      store =
+          isInMemory()
+              ? Store.inMemory(Schema.empty())
+              : Store.open(location, Schema.empty(), StoreOptions.defaults());
     }
     users++;
   }
 
-  private Store open() {
-    if (address.isSnapshot()) {
-      return Store.openSnapshot(Path.of(address.location()));
-    }
-    return isInMemory()
-        ? Store.inMemory(Schema.empty())
-        : Store.open(address.location(), Schema.empty(), StoreOptions.defaults());
-  }
-
   private boolean isInMemory() {
-    return address.location().startsWith(JdbcAddress.MEMORY);
+    return location.startsWith(JdbcAddress.MEMORY);
   }
 
   synchronized Store store() {
