@@ -165,15 +165,13 @@ final class JavaSources {
               parent.getKind() == Tree.Kind.PLUS || parent instanceof ParenthesizedTree;
           boolean isPart =
               BUILDER.matcher(userOf(path)).matches() || parent instanceof CompoundAssignmentTree;
-          Optional<Tree> constant = strings.declarationOf(value, path);
-          constant.filter(unused -> usesCassandra).ifPresent(each -> uses.put(each, Use.NAMED));
-          constant.ifPresent(
-              each ->
-                  uses.put(
-                      each,
-                      isOperand && isInStatement(path)
-                          ? Use.IN_STATEMENT
-                          : isOperand || isPart ? Use.IN_OTHER : Use.WHOLE));
+          Tree constant = strings.declarationOf(value, path).orElse(null);
+          if (constant != null) {
+            uses.put(constant, useAt(path, isOperand, isPart));
+            if (usesCassandra) {
+              uses.put(constant, Use.NAMED);
+            }
+          }
           if (!isOperand
               && JavaStrings.lastNameOf(value) == null
               && !MESSAGE.matcher(userOf(path)).matches()) {
@@ -189,8 +187,14 @@ final class JavaSources {
     }.scan(new TreePath(unit), null);
   }
 
-  private boolean isInStatement(TreePath operand) {
-    return !found.isEmpty() && Iterables.contains(operand, Iterables.getLast(found).path.getLeaf());
+  /** The scan goes from the top, so a statement that has an operand is the last that was found. */
+  private Use useAt(TreePath name, boolean isOperand, boolean isPart) {
+    if (isOperand
+        && !found.isEmpty()
+        && Iterables.contains(name, Iterables.getLast(found).path.getLeaf())) {
+      return Use.IN_STATEMENT;
+    }
+    return isOperand || isPart ? Use.IN_OTHER : Use.WHOLE;
   }
 
   /**
@@ -236,8 +240,7 @@ final class JavaSources {
                 && (used.contains(Use.IN_STATEMENT) || used.contains(Use.IN_OTHER));
         boolean isPart = each.isPart || isExtended;
         // A keyspace that is named at run time would put all the tables in doubt, as would the
-        // start
-        // of a CREATE. The start of another statement is judged where that is whole.
+        // start of a CREATE. The start of another statement is judged where that is whole.
         boolean saysNothing =
             KEYSPACE.matcher(each.text()).lookingAt()
                 ? isPart || each.text().contains(UNKNOWN)
@@ -247,12 +250,15 @@ final class JavaSources {
         }
       }
     }
+    if (script.isEmpty()) {
+      return Optional.empty();
+    }
     Source source = Source.of(unit.getSourceFile().getName(), script.toString());
     if (script.indexOf("\uFFFD") >= 0) {
       int at = script.codePointCount(0, script.indexOf("\uFFFD"));
       throw new Place(source, at, at + 1).error("this is not UTF-8 text", "save the file as UTF-8");
     }
-    return Optional.of(source).filter(unused -> !script.isEmpty());
+    return Optional.of(source);
   }
 
   private void append(Found statement, boolean isPart, StringBuilder script) {
