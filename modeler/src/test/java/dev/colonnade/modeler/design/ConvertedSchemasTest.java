@@ -58,7 +58,9 @@ class ConvertedSchemasTest {
   @MethodSource("files")
   void theServerTakesItsCql(Path file) throws IOException {
     Schema schema = schemaOf(file);
-    assumeFalse(schema.tables().isEmpty(), "it only asks questions of a data file");
+    assumeFalse(
+        !file.startsWith(CassandraNode.ROOT.resolve("samples")) && schema.tables().isEmpty(),
+        "this reference file only asks questions of a data file");
     try (CqlSession node = NodeSessions.open()) {
       Set<String> before = keyspaces(node);
       CqlScript.of(schema).statements().forEach(statement -> node.execute(statement));
@@ -71,7 +73,7 @@ class ConvertedSchemasTest {
                 .size();
         node.execute("DROP KEYSPACE \"" + keyspace + "\"");
       }
-      assertThat(tables).isEqualTo(schema.tables().size());
+      assertThat(tables).isPositive().isEqualTo(schema.tables().size());
     }
   }
 

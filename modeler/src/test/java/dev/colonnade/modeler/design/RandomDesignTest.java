@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RandomDesignTest {
   static IntStream seeds() {
     // In 332, one query's view changes the plan of two that filter.
-    return IntStream.concat(IntStream.range(0, Rounds.of(60, 3000)), IntStream.of(332));
+    return IntStream.concat(IntStream.range(0, Rounds.of(100, 3000)), IntStream.of(332));
   }
 
   @ParameterizedTest
